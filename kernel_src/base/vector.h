@@ -1,0 +1,183 @@
+/* Scalars, vectors and affine maps. Plain structs, because no vector extension works on all three compilers.
+ */
+#ifndef KERNEL_BASE_VECTOR_H
+#define KERNEL_BASE_VECTOR_H
+
+#include "kernel_src/base/compat.h"
+
+#define RS_PI 3.14159265358979f
+#define RS_INV_PI 0.318309886183791f
+#define RS_FAR 3.0e38f           /* Stands for an endless distance. */
+#define RS_BELOW_ONE 0.99999994f /* The largest float under 1. */
+
+typedef struct rs_vec2 {
+    float x, y;
+} rs_vec2;
+
+typedef struct rs_vec3 {
+    float x, y, z;
+} rs_vec3;
+
+/* Maps p to x * p.x + y * p.y + z * p.z + origin. */
+typedef struct rs_affine {
+    rs_vec3 x, y, z, origin;
+} rs_affine;
+
+typedef union rs_float_bits {
+    float value;
+    uint32_t bits;
+} rs_float_bits;
+
+RS_DEVICE uint32_t float_to_bits(float value) {
+    rs_float_bits both;
+    both.value = value;
+    return both.bits;
+}
+
+RS_DEVICE float bits_to_float(uint32_t bits) {
+    rs_float_bits both;
+    both.bits = bits;
+    return both.value;
+}
+
+/* These give `b` if either is NaN, and unlike fminf and fmaxf are one instruction on a CPU. */
+RS_DEVICE float min_f(float a, float b) {
+    return a < b ? a : b;
+}
+
+RS_DEVICE float max_f(float a, float b) {
+    return a > b ? a : b;
+}
+
+RS_DEVICE uint32_t min_u(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+
+RS_DEVICE uint32_t max_u(uint32_t a, uint32_t b) {
+    return a > b ? a : b;
+}
+
+/* NaN gives `low`. */
+RS_DEVICE float clamp_f(float value, float low, float high) {
+    return min_f(max_f(value, low), high);
+}
+
+RS_DEVICE float mix_f(float a, float b, float share) {
+    return a + (b - a) * share;
+}
+
+RS_DEVICE float square(float value) {
+    return value * value;
+}
+
+RS_DEVICE float safe_sqrt(float value) {
+    return sqrtf(max_f(value, 0.0f));
+}
+
+/* `value`, negated if `sign` has its sign bit set. */
+RS_DEVICE float times_sign(float value, float sign) {
+    return bits_to_float(float_to_bits(value) ^ (float_to_bits(sign) & 0x80000000u));
+}
+
+RS_DEVICE rs_vec2 vec2(float x, float y) {
+    const rs_vec2 v = {x, y};
+    return v;
+}
+
+RS_DEVICE rs_vec3 vec3(float x, float y, float z) {
+    const rs_vec3 v = {x, y, z};
+    return v;
+}
+
+RS_DEVICE rs_vec3 splat3(float value) {
+    return vec3(value, value, value);
+}
+
+RS_DEVICE rs_vec3 add3(rs_vec3 a, rs_vec3 b) {
+    return vec3(a.x + b.x, a.y + b.y, a.z + b.z);
+}
+
+RS_DEVICE rs_vec3 sub3(rs_vec3 a, rs_vec3 b) {
+    return vec3(a.x - b.x, a.y - b.y, a.z - b.z);
+}
+
+RS_DEVICE rs_vec3 mul3(rs_vec3 a, rs_vec3 b) {
+    return vec3(a.x * b.x, a.y * b.y, a.z * b.z);
+}
+
+RS_DEVICE rs_vec3 scale3(rs_vec3 v, float factor) {
+    return vec3(v.x * factor, v.y * factor, v.z * factor);
+}
+
+/* a + b * factor */
+RS_DEVICE rs_vec3 add_scaled3(rs_vec3 a, rs_vec3 b, float factor) {
+    return add3(a, scale3(b, factor));
+}
+
+RS_DEVICE rs_vec3 negate3(rs_vec3 v) {
+    return vec3(-v.x, -v.y, -v.z);
+}
+
+RS_DEVICE rs_vec3 abs3(rs_vec3 v) {
+    return vec3(fabsf(v.x), fabsf(v.y), fabsf(v.z));
+}
+
+RS_DEVICE rs_vec3 min3(rs_vec3 a, rs_vec3 b) {
+    return vec3(min_f(a.x, b.x), min_f(a.y, b.y), min_f(a.z, b.z));
+}
+
+RS_DEVICE rs_vec3 max3(rs_vec3 a, rs_vec3 b) {
+    return vec3(max_f(a.x, b.x), max_f(a.y, b.y), max_f(a.z, b.z));
+}
+
+RS_DEVICE rs_vec3 mix3(rs_vec3 a, rs_vec3 b, float share) {
+    return add_scaled3(a, sub3(b, a), share);
+}
+
+RS_DEVICE float largest3(rs_vec3 v) {
+    return max_f(max_f(v.x, v.y), v.z);
+}
+
+RS_DEVICE float smallest3(rs_vec3 v) {
+    return min_f(min_f(v.x, v.y), v.z);
+}
+
+RS_DEVICE float mean3(rs_vec3 v) {
+    return (v.x + v.y + v.z) * (1.0f / 3.0f);
+}
+
+RS_DEVICE float component3(rs_vec3 v, uint32_t axis) {
+    return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
+}
+
+RS_DEVICE float dot3(rs_vec3 a, rs_vec3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+RS_DEVICE rs_vec3 cross3(rs_vec3 a, rs_vec3 b) {
+    return vec3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
+}
+
+RS_DEVICE float length3(rs_vec3 v) {
+    return sqrtf(dot3(v, v));
+}
+
+RS_DEVICE rs_vec3 normalize3(rs_vec3 v) {
+    return scale3(v, 1.0f / length3(v));
+}
+
+RS_DEVICE rs_vec3 affine_vector(rs_affine map, rs_vec3 v) {
+    return add_scaled3(add_scaled3(scale3(map.x, v.x), map.y, v.y), map.z, v.z);
+}
+
+/* The translation comes last, which keeps the rounding error small far from the origin. */
+RS_DEVICE rs_vec3 affine_point(rs_affine map, rs_vec3 p) {
+    return add3(affine_vector(map, p), map.origin);
+}
+
+/* Applies the transposed linear part: given the inverse of a map, this carries normals. */
+RS_DEVICE rs_vec3 affine_transposed(rs_affine map, rs_vec3 v) {
+    return vec3(dot3(map.x, v), dot3(map.y, v), dot3(map.z, v));
+}
+
+#endif

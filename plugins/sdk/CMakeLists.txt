@@ -1,0 +1,6 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(raysplit_sdk STATIC ${sources})
+target_include_directories(raysplit_sdk PUBLIC include ${PROJECT_SOURCE_DIR})
+target_link_libraries(raysplit_sdk PUBLIC raysplit_abi Threads::Threads m)
+target_compile_options(raysplit_sdk PRIVATE -fno-math-errno)
+raysplit_strict(raysplit_sdk)

@@ -1,0 +1,25 @@
+pkg_check_modules(CRITERION IMPORTED_TARGET criterion)
+if(NOT CRITERION_FOUND)
+  message(STATUS "Criterion was not found: the tests are left out")
+  return()
+endif()
+
+# Criterion exits with 0 after a sanitizer's report, unless the sanitizer aborts.
+set(test_environment ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=halt_on_error=1:abort_on_error=1)
+
+# Makes one Criterion program, and one ctest test, of each *_test.c in a folder.
+function(raysplit_add_tests folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.c)
+  foreach(source IN LISTS sources)
+    get_filename_component(stem ${source} NAME_WE)
+    string(REGEX REPLACE "_test$" "" stem ${stem})
+    string(REPLACE "/" "." name ${folder}/${stem})
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE PkgConfig::CRITERION ${ARGN})
+    add_test(NAME ${name} COMMAND ${name} --jobs 1)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 600)
+  endforeach()
+endfunction()
+
+raysplit_add_tests(unit/host raysplit_host)
+raysplit_add_tests(unit/sdk raysplit_sdk)
