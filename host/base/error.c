@@ -18,7 +18,10 @@ void error_prefix(rs_error *error, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
-    strncat(error->message, cause.message, sizeof error->message - strlen(error->message) - 1);
+    const size_t used = strlen(error->message);
+    const size_t kept = strnlen(cause.message, sizeof error->message - used - 1);
+    memcpy(error->message + used, cause.message, kept);
+    error->message[used + kept] = '\0';
 }
 
 void warn_input(const warnings *sink, const char *format, ...) {
