@@ -1,0 +1,33 @@
+#include "host/base/array.h"
+
+#include <stdint.h>
+#include <string.h>
+
+bool array_grow(void *data_address, size_t *capacity, size_t wanted, size_t element_size) {
+    const size_t limit = PTRDIFF_MAX / element_size;
+    if (wanted > limit)
+        return false;
+    size_t grown = *capacity + *capacity / 2 + 8;
+    if (grown < wanted || grown > limit)
+        grown = wanted;
+    void *data;
+    memcpy((void *)&data, data_address, sizeof data);
+    data = realloc(data, grown * element_size);
+    if (!data)
+        return false;
+    memcpy(data_address, (void *)&data, sizeof data);
+    *capacity = grown;
+    return true;
+}
+
+void *allocate_array(size_t count, size_t size) {
+    if (size && count > PTRDIFF_MAX / size)
+        return NULL;
+    const size_t bytes = count * size;
+    return malloc(bytes ? bytes : 1);
+}
+
+void *shrink_block(void *block, size_t size) {
+    void *smaller = block ? realloc(block, size ? size : 1) : NULL;
+    return smaller ? smaller : block;
+}

@@ -1,0 +1,81 @@
+/* The bounds-checked cursor through which every binary file is read. A read past the end gives zeros and
+ * sets `overrun`, which stays set, so that a reader can check once for a whole record. */
+#ifndef HOST_BASE_CURSOR_H
+#define HOST_BASE_CURSOR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+typedef struct byte_cursor {
+    const uint8_t *at, *end;
+    bool big_endian;
+    bool overrun;
+} byte_cursor;
+
+/* A little-endian cursor. */
+static inline byte_cursor cursor_over(const void *data, size_t size) {
+    return (byte_cursor){.at = data, .end = (const uint8_t *)data + size};
+}
+
+static inline size_t cursor_left(const byte_cursor *cursor) {
+    return (size_t)(cursor->end - cursor->at);
+}
+
+/* Steps over `size` bytes and returns them, or NULL if there are fewer. */
+static inline const uint8_t *cursor_take(byte_cursor *cursor, uint64_t size) {
+    if (size > cursor_left(cursor)) {
+        cursor->at = cursor->end;
+        cursor->overrun = true;
+        return NULL;
+    }
+    cursor->at += size;
+    return cursor->at - size;
+}
+
+/* Copies the bytes of one number, and tells whether they are in the reverse of this machine's order. */
+static inline bool cursor_copy_number(byte_cursor *cursor, void *number, size_t size) {
+    const uint8_t *bytes = cursor_take(cursor, size);
+    if (bytes)
+        memcpy(number, bytes, size);
+    return cursor->big_endian != (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
+}
+
+static inline uint8_t cursor_u8(byte_cursor *cursor) {
+    const uint8_t *byte = cursor_take(cursor, 1);
+    return byte ? *byte : 0;
+}
+
+static inline uint16_t cursor_u16(byte_cursor *cursor) {
+    uint16_t value = 0;
+    return cursor_copy_number(cursor, &value, sizeof value) ? __builtin_bswap16(value) : value;
+}
+
+static inline uint32_t cursor_u32(byte_cursor *cursor) {
+    uint32_t value = 0;
+    return cursor_copy_number(cursor, &value, sizeof value) ? __builtin_bswap32(value) : value;
+}
+
+static inline uint64_t cursor_u64(byte_cursor *cursor) {
+    uint64_t value = 0;
+    return cursor_copy_number(cursor, &value, sizeof value) ? __builtin_bswap64(value) : value;
+}
+
+static inline float cursor_f32(byte_cursor *cursor) {
+    const union {
+        uint32_t bits;
+        float value;
+    } number = {cursor_u32(cursor)};
+    return number.value;
+}
+
+static inline double cursor_f64(byte_cursor *cursor) {
+    const union {
+        uint64_t bits;
+        double value;
+    } number = {cursor_u64(cursor)};
+    return number.value;
+}
+
+#endif

@@ -1,0 +1,134 @@
+#include "host/base/file.h"
+
+#include "host/base/array.h"
+#include "host/base/utf8.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Mapping pays off from about this size, which is also a multiple of every page size. */
+enum {
+    MAP_STEP_BYTES = 1 << 20
+};
+
+/* These return 0, or a value of errno. */
+static int read_whole(int descriptor, size_t size, input_file *file) {
+    uint8_t *bytes = allocate_array(size, 1);
+    if (!bytes)
+        return ENOMEM;
+    file->data = file->allocation = bytes;
+    while (file->size < size) {
+        const ssize_t count = read(descriptor, bytes + file->size, size - file->size);
+        if (count == 0)
+            break;
+        if (count > 0)
+            file->size += (size_t)count;
+        else if (errno != EINTR)
+            return errno;
+    }
+    return 0;
+}
+
+static int map_whole(int descriptor, size_t size, input_file *file) {
+    void *mapping = mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    if (mapping == MAP_FAILED)
+        return errno == ENOMEM ? ENOMEM : read_whole(descriptor, size, file);
+    file->data = file->mapping = mapping;
+    file->size = size;
+    return 0;
+}
+
+static bool load(int descriptor, input_file *file, rs_error *error) {
+    struct stat status;
+    if (fstat(descriptor, &status) != 0)
+        return FAIL_INPUT(error, "%s: cannot read: %s", file->path, strerror(errno));
+    if (!S_ISREG(status.st_mode))
+        return FAIL_INPUT(error, "%s: is %s", file->path,
+                          S_ISDIR(status.st_mode) ? "a folder, not a file" : "not an ordinary file");
+    const size_t size = (size_t)status.st_size;
+    const int cause =
+        size < MAP_STEP_BYTES ? read_whole(descriptor, size, file) : map_whole(descriptor, size, file);
+    if (cause == ENOMEM)
+        return FAIL_MEMORY(error, file->path);
+    return cause == 0 || FAIL_INPUT(error, "%s: cannot read: %s", file->path, strerror(cause));
+}
+
+bool file_open(const char *path, input_file *file, rs_error *error) {
+    *file = (input_file){.path = path};
+    /* Without O_NONBLOCK, opening a pipe would wait for a writer. */
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0)
+        return FAIL_INPUT(error, "%s: cannot open: %s", path, strerror(errno));
+    const bool ok = load(descriptor, file, error);
+    close(descriptor);
+    if (!ok)
+        file_close(file);
+    return ok;
+}
+
+static uint32_t utf16_unit(const uint8_t *bytes, bool big_endian) {
+    return (uint32_t)bytes[big_endian ? 0 : 1] << 8 | bytes[big_endian ? 1 : 0];
+}
+
+static bool decode_utf16(input_file *file, bool big_endian, rs_error *error) {
+    if (file->size % 2)
+        return FAIL_INPUT(error, "%s: the file is cut off within a UTF-16 character", file->path);
+    char *text = allocate_array(file->size / 2, 3);
+    if (!text)
+        return FAIL_MEMORY(error, file->path);
+    size_t length = 0;
+    for (size_t i = 0; i < file->size; i += 2) {
+        uint32_t code = utf16_unit(file->data + i, big_endian);
+        const uint32_t next = i + 2 < file->size ? utf16_unit(file->data + i + 2, big_endian) : 0;
+        if ((code & 0xfc00) == 0xd800 && (next & 0xfc00) == 0xdc00) {
+            code = 0x10000 + ((code & 0x3ff) << 10 | (next & 0x3ff));
+            i += 2;
+        }
+        length += utf8_encode(code, text + length);
+    }
+    file_close(file);
+    file->data = file->allocation = text;
+    file->size = length;
+    return true;
+}
+
+bool file_decode_text(input_file *file, rs_error *error) {
+    if (file->size >= 2) {
+        const uint8_t first = file->data[0], second = file->data[1];
+        const bool little_endian = file_starts_with(file, "\xff\xfe") || (first && !second);
+        const bool big_endian = file_starts_with(file, "\xfe\xff") || (!first && second);
+        if ((little_endian || big_endian) && !decode_utf16(file, big_endian, error))
+            return false;
+    }
+    if (file_starts_with(file, "\xef\xbb\xbf")) {
+        file->data += 3;
+        file->size -= 3;
+    }
+    return true;
+}
+
+void file_release_before(input_file *file, const void *position) {
+    if (!file->mapping)
+        return;
+    uint8_t *start = file->mapping;
+    const size_t offset = (size_t)((const uint8_t *)position - start) / MAP_STEP_BYTES * MAP_STEP_BYTES;
+    if (offset > file->released)
+        madvise(start + file->released, offset - file->released, MADV_DONTNEED);
+    file->released = offset;
+}
+
+bool file_starts_with(const input_file *file, const char *magic) {
+    const size_t length = strlen(magic);
+    return file->size >= length && memcmp(file->data, magic, length) == 0;
+}
+
+void file_close(input_file *file) {
+    if (file->mapping)
+        munmap(file->mapping, (size_t)(file->data - (const uint8_t *)file->mapping) + file->size);
+    free(file->allocation);
+    *file = (input_file){.path = file->path};
+}

@@ -1,0 +1,32 @@
+/* A whole input file in memory. */
+#ifndef HOST_BASE_FILE_H
+#define HOST_BASE_FILE_H
+
+#include "host/base/error.h"
+
+#include <stddef.h>
+
+/* Readers take one of these, so a test can give them any bytes by setting the first three fields. */
+typedef struct input_file {
+    const char *path;    /* Borrowed; for messages, and for finding the files that this one names. */
+    const uint8_t *data; /* Not terminated. */
+    size_t size;
+    void *allocation, *mapping;
+    size_t released; /* Mapped pages below this offset have been given back. */
+} input_file;
+
+/* Reads a small file, and maps a large one. The message of a failure starts with the path. */
+bool file_open(const char *path, input_file *file, rs_error *error);
+
+/* Makes an open text file UTF-8 with no byte order mark. UTF-16 is told by its mark or by its zero bytes. */
+bool file_decode_text(input_file *file, rs_error *error);
+
+/* Tells that reading has reached `position`, so that the pages before it need not stay in memory. They can
+ * still be read. Cheap enough to call for each line or record. */
+void file_release_before(input_file *file, const void *position);
+
+bool file_starts_with(const input_file *file, const char *magic);
+
+void file_close(input_file *file);
+
+#endif

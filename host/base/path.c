@@ -1,0 +1,84 @@
+#include "host/base/path.h"
+
+#include "host/base/text.h"
+
+#include <dirent.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+const char *path_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *path_extension(const char *path) {
+    const char *dot = strrchr(path_name(path), '.');
+    return dot ? dot + 1 : "";
+}
+
+bool path_has_extension(const char *path, const char *extension) {
+    return span_is(span_of(path_extension(path)), extension);
+}
+
+char *path_stem(const char *path) {
+    const char *name = path_name(path);
+    const char *dot = strrchr(name, '.');
+    return dot ? strndup(name, (size_t)(dot - name)) : strdup(name);
+}
+
+char *path_beside(const char *referrer, const char *path) {
+    const int folder_length = path[0] == '/' ? 0 : (int)(path_name(referrer) - referrer);
+    char *joined;
+    return asprintf(&joined, "%.*s%s", folder_length, referrer, path) < 0 ? NULL : joined;
+}
+
+bool path_is_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+}
+
+/* Respells `name`, the last part of `path`, as its folder does. Among several spellings it takes the first in
+ * byte order, so that the order of the listing cannot matter. */
+static void match_case(const char *path, char *name) {
+    char *folder_path = name == path ? strdup(".") : strndup(path, (size_t)(name - path));
+    DIR *folder = folder_path ? opendir(folder_path) : NULL;
+    free(folder_path);
+    if (!folder)
+        return;
+    bool found = false;
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        if (span_is(span_of(entry->d_name), name) && (!found || strcmp(entry->d_name, name) < 0)) {
+            memcpy(name, entry->d_name, strlen(name) + 1);
+            found = true;
+        }
+    }
+    closedir(folder);
+}
+
+/* Mends separators and letter case in `path`, from `part` on. */
+static void respell(const char *path, char *part) {
+    for (bool last = false; !last;) {
+        char *end = part + strcspn(part, "/\\");
+        last = *end == '\0';
+        *end = '\0';
+        if (*part && access(path, F_OK) != 0)
+            match_case(path, part);
+        if (!last)
+            *end = '/';
+        part = end + 1;
+    }
+}
+
+char *path_find(const char *referrer, const char *path) {
+    char *found = path_beside(referrer, path);
+    if (!found || path_is_file(found))
+        return found;
+    respell(found, found + strlen(found) - strlen(path));
+    if (path_is_file(found))
+        return found;
+    free(found);
+    return path_beside(referrer, path);
+}

@@ -1,0 +1,29 @@
+/* File names. What returns `char *` allocates it, and gives NULL when memory runs out. */
+#ifndef HOST_BASE_PATH_H
+#define HOST_BASE_PATH_H
+
+#include <stdbool.h>
+
+/* What follows the last slash. */
+const char *path_name(const char *path);
+
+/* What follows the name's last dot, or "". */
+const char *path_extension(const char *path);
+
+/* Compares in any letter case; `extension` has no dot. */
+bool path_has_extension(const char *path, const char *extension);
+
+/* The name without its extension. */
+char *path_stem(const char *path);
+
+/* `path` as seen from the folder that holds `referrer`; an absolute one stays as it is. */
+char *path_beside(const char *referrer, const char *path);
+
+/* Like path_beside(), for a path that may have been written on Windows: if no such file exists, backslashes
+ * separate folders and letter case is ignored. If that finds none either, the result is path_beside()'s. */
+char *path_find(const char *referrer, const char *path);
+
+/* Whether something other than a folder is there. */
+bool path_is_file(const char *path);
+
+#endif

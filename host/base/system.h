@@ -1,0 +1,18 @@
+/* Processors and time. */
+#ifndef HOST_BASE_SYSTEM_H
+#define HOST_BASE_SYSTEM_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* How many processors this process's affinity lets it use; at least 1. */
+uint32_t cpu_count(void);
+
+/* Seconds on a clock that never goes back. */
+double clock_seconds(void);
+
+/* Calls work(context, i) once for each i below `count`, on up to `threads` threads, the caller's among them.
+ * If threads cannot be started, fewer do the work. */
+void parallel_for(uint32_t threads, size_t count, void (*work)(void *context, size_t index), void *context);
+
+#endif

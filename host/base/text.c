@@ -1,0 +1,61 @@
+#include "host/base/text.h"
+
+#include <string.h>
+
+span span_of(const char *text) {
+    return (span){text, text + strlen(text)};
+}
+
+span span_trim(span text) {
+    span_skip_space(&text);
+    while (text.end > text.at && is_space(text.end[-1]))
+        text.end--;
+    return text;
+}
+
+span span_before(span text, char mark) {
+    const char *found = span_is_empty(text) ? NULL : memchr(text.at, mark, span_length(text));
+    return (span){text.at, found ? found : text.end};
+}
+
+static int lower_case(char c) {
+    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
+bool span_is(span text, const char *word) {
+    for (; text.at < text.end; text.at++, word++)
+        if (!*word || lower_case(*text.at) != lower_case(*word))
+            return false;
+    return !*word;
+}
+
+char *span_copy(span text) {
+    return strndup(span_is_empty(text) ? "" : text.at, span_length(text));
+}
+
+line_scanner scanner_over(const void *text, size_t size) {
+    line_scanner scanner = {.rest = {text, (const char *)text + size}};
+    if (size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0)
+        scanner.rest.at += 3;
+    return scanner;
+}
+
+bool scanner_next_line(line_scanner *scanner, span *line) {
+    span *rest = &scanner->rest;
+    if (span_is_empty(*rest))
+        return false;
+    /* Searching a window at a time keeps the work linear in a file that has only one of the two marks. */
+    const size_t window_bytes = 256;
+    *line = (span){rest->at, rest->at};
+    for (bool ended = false; !ended;) {
+        const size_t left = (size_t)(rest->end - line->end);
+        const span window = {line->end, line->end + (left < window_bytes ? left : window_bytes)};
+        line->end = span_before(span_before(window, '\n'), '\r').end;
+        ended = line->end < window.end || line->end == rest->end;
+    }
+    rest->at = line->end;
+    if (rest->at < rest->end && *rest->at++ == '\r' && rest->at < rest->end && *rest->at == '\n')
+        rest->at++;
+    scanner->line++;
+    return true;
+}

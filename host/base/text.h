@@ -1,0 +1,66 @@
+/* Splits text into lines and words without copying it. Nothing here depends on the locale. */
+#ifndef HOST_BASE_TEXT_H
+#define HOST_BASE_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Borrowed text, not terminated. */
+typedef struct span {
+    const char *at, *end;
+} span;
+
+/* The arguments for "%.*s", cut to a length that suits a message. */
+#define SPAN_FORMAT(text) (int)(span_length(text) < 80 ? span_length(text) : 80), (text).at
+
+static inline size_t span_length(span text) {
+    return (size_t)(text.end - text.at);
+}
+
+static inline bool span_is_empty(span text) {
+    return text.at == text.end;
+}
+
+static inline bool is_space(char c) {
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+static inline void span_skip_space(span *text) {
+    while (text->at < text->end && is_space(*text->at))
+        text->at++;
+}
+
+/* Takes the next word off the front of `text`; an empty one if there is none. */
+static inline span span_next_word(span *text) {
+    span_skip_space(text);
+    span word = {text->at, text->at};
+    while (word.end < text->end && !is_space(*word.end))
+        word.end++;
+    text->at = word.end;
+    return word;
+}
+
+span span_of(const char *text);
+span span_trim(span text);
+
+/* What comes before the first `mark`, or all of it. */
+span span_before(span text, char mark);
+
+/* Compares in any ASCII letter case. */
+bool span_is(span text, const char *word);
+
+/* A terminated copy to free, or NULL when memory runs out. */
+char *span_copy(span text);
+
+typedef struct line_scanner {
+    span rest;
+    size_t line; /* The number of the line last taken, from 1. */
+} line_scanner;
+
+/* Starts after the UTF-8 byte order mark, if there is one. */
+line_scanner scanner_over(const void *text, size_t size);
+
+/* Takes a line, without its ending: LF, CRLF or CR. False at the end of the text. */
+bool scanner_next_line(line_scanner *scanner, span *line);
+
+#endif
