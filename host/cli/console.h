@@ -1,0 +1,19 @@
+/* Everything that is said on standard error, made safe for a terminal. */
+#ifndef HOST_CLI_CONSOLE_H
+#define HOST_CLI_CONSOLE_H
+
+#include "host/base/error.h"
+
+#include <stdatomic.h>
+#include <stdio.h>
+
+/* Prints one line, with control characters from names and files disarmed. Any thread. */
+void console_line(FILE *stream, const char *format, ...) PRINTF_LIKE(2);
+
+/* A sink that prints warnings about the input, and counts them. */
+warnings console_warnings(atomic_size_t *count);
+
+/* Fails under --strict if there have been any. */
+bool console_check_strict(bool strict, size_t warning_count, rs_error *error);
+
+#endif

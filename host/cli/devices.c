@@ -1,0 +1,124 @@
+/* `render devices`: every plugin found, its devices, and for an unusable one the reason. */
+#include "host/base/json_writer.h"
+#include "host/cli/commands.h"
+#include "host/cli/console.h"
+#include "host/loader/device.h"
+#include "host/scene/abi_array.h"
+
+#include <string.h>
+
+enum {
+    FEATURE_LINE_COLUMNS = 96
+};
+
+typedef struct plugin_report {
+    const plugin_file *file;
+    device_list devices;
+    const char *unusable; /* NULL if the plugin loaded and has devices. */
+} plugin_report;
+
+static const char *kind_name(uint32_t kind) {
+    return kind == RS_DEVICE_CPU ? "cpu" : kind == RS_DEVICE_GPU ? "gpu" : "other";
+}
+
+static void write_device(json_writer *json, const device *found) {
+    const rs_device_info *info = &found->info;
+    json_begin_object(json, NULL);
+    json_string(json, "id", found->label);
+    json_string(json, "name", info->name);
+    json_string(json, "kind", kind_name(info->kind));
+    json_string(json, "detail", info->detail);
+    json_string(json, "unusable", info->unusable[0] ? info->unusable : NULL);
+    json_integer(json, "memory_bytes", info->memory_bytes);
+    json_number(json, "speed", info->speed);
+    json_begin_array(json, "features");
+    for (uint64_t i = 0; i < info->features.count; i++)
+        json_string(json, NULL, ABI_ELEMENT(const char *, info->features, i));
+    json_end_array(json);
+    json_end_object(json);
+}
+
+static void write_plugin(json_writer *json, const plugin_report *report) {
+    json_begin_object(json, NULL);
+    json_string(json, "name", report->file->name);
+    json_string(json, "path", report->file->path);
+    json_string(json, "description",
+                report->devices.count ? report->devices.data[0].plugin.description : NULL);
+    json_string(json, "unusable", report->unusable);
+    json_begin_array(json, "devices");
+    for (size_t i = 0; i < report->devices.count; i++)
+        write_device(json, &report->devices.data[i]);
+    json_end_array(json);
+    json_end_object(json);
+}
+
+static void print_features(rs_array features) {
+    const char *heading = "features";
+    for (uint64_t i = 0; i < features.count; heading = "") {
+        char line[2 * FEATURE_LINE_COLUMNS] = "";
+        do
+            snprintf(line + strlen(line), sizeof line - strlen(line), " %s",
+                     ABI_ELEMENT(const char *, features, i));
+        while (++i < features.count &&
+               strlen(line) + strlen(ABI_ELEMENT(const char *, features, i)) < FEATURE_LINE_COLUMNS);
+        console_line(stdout, "    %-9s%s", heading, line);
+    }
+}
+
+static void print_device(const device *found) {
+    const rs_device_info *info = &found->info;
+    console_line(stdout, "  %s  %s", found->label, info->name);
+    if (info->unusable[0])
+        console_line(stdout, "    unusable  %s", info->unusable);
+    if (info->detail[0])
+        console_line(stdout, "    detail    %s", info->detail);
+    if (info->memory_bytes)
+        console_line(stdout, "    memory    %.1f GiB", (double)info->memory_bytes / (1 << 30));
+    print_features(info->features);
+}
+
+static void print_plugin(const plugin_report *report) {
+    if (report->unusable)
+        console_line(stdout, "%s  unusable: %s", report->file->name, report->unusable);
+    else
+        console_line(stdout, "%s  %s", report->file->name, report->file->path);
+    for (size_t i = 0; i < report->devices.count; i++)
+        print_device(&report->devices.data[i]);
+}
+
+/* `json` is NULL for plain text. */
+static void list_plugins(const plugin_catalog *catalog, json_writer *json) {
+    for (size_t i = 0; i < catalog->files.count; i++) {
+        rs_error cause = NO_ERROR;
+        plugin_report report = {.file = &catalog->files.data[i]};
+        if (!device_list_add(&report.devices, report.file, &cause))
+            report.unusable = cause.message;
+        if (json)
+            write_plugin(json, &report);
+        else
+            print_plugin(&report);
+        ARRAY_FREE(&report.devices);
+    }
+    for (size_t i = 0; !json && !catalog->files.count && i < catalog->folders.count; i++)
+        console_line(stdout, "No plugin in %s", catalog->folders.data[i]);
+}
+
+bool run_devices(const options *given, rs_error *error) {
+    if (given->files.count)
+        return FAIL_INPUT(error, "'render devices' takes no file, but was given '%s'", given->files.items[0]);
+    plugin_catalog catalog;
+    const bool found =
+        plugin_catalog_read(&catalog, given->plugin_folders.items, given->plugin_folders.count, error);
+    if (found && given->json) {
+        json_writer json = {.stream = stdout};
+        json_begin_object(&json, NULL);
+        json_begin_array(&json, "plugins");
+        list_plugins(&catalog, &json);
+        json_end_array(&json);
+        json_end_object(&json);
+    } else if (found) {
+        list_plugins(&catalog, NULL);
+    }
+    plugin_catalog_free(&catalog);
+    return found;
+}

@@ -1,0 +1,16 @@
+/* Turns the files and overrides of the command line into checked settings. */
+#ifndef HOST_CLI_INPUTS_H
+#define HOST_CLI_INPUTS_H
+
+#include "host/cli/options.h"
+#include "host/scene/settings.h"
+
+/* The model among the files, or else the first file. There must be one. */
+const char *inputs_subject(const options *given);
+
+/* settings_free() is due even after a failure. */
+bool inputs_read(const options *given, settings *all, rs_error *error);
+
+uint32_t inputs_threads(const options *given);
+
+#endif

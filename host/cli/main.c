@@ -1,0 +1,39 @@
+/* The render program's entry, and the only place that decides an exit status. */
+#include "host/cli/commands.h"
+#include "host/cli/console.h"
+#include "host/cli/interrupt.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum {
+    STATUS_FAILED = 1,
+    STATUS_BAD_INPUT = 2,
+    STATUS_SIGNAL_BASE = 128
+};
+
+static bool run(const command *chosen, const options *given, rs_error *error) {
+    if (given->help)
+        command_print_help(chosen);
+    else if (given->version)
+        printf("raysplit %s (plugin interface %d.%d)\n", RAYSPLIT_VERSION, RS_ABI_MAJOR, RS_ABI_MINOR);
+    else if (!chosen->run(given, error))
+        return false;
+    return (fflush(stdout) == 0 && !ferror(stdout)) ||
+           FAIL_RUNTIME(error, "cannot write to standard output: %s", strerror(errno));
+}
+
+int main(int argc, char **argv) {
+    const command *chosen = command_find(argc > 1 ? argv[1] : NULL);
+    const int first = chosen->name ? 2 : argc > 0;
+    options given;
+    rs_error error = NO_ERROR;
+    const bool done = options_parse(&given, chosen->bit, (size_t)(argc - first), argv + first, &error) &&
+                      run(chosen, &given, &error);
+    options_free(&given);
+    if (done)
+        return interrupt_signal() ? STATUS_SIGNAL_BASE + interrupt_signal() : 0;
+    console_line(stderr, "%s", error.message);
+    return error.kind == RS_ERROR_INPUT || error.kind == RS_ERROR_UNSUPPORTED ? STATUS_BAD_INPUT
+                                                                              : STATUS_FAILED;
+}

@@ -1,0 +1,151 @@
+#include "host/loader/device.h"
+
+#include "host/base/number.h"
+#include "host/scene/abi_array.h"
+#include "host/scene/suggest.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define TERMINATE(text) ((text)[sizeof(text) - 1] = '\0')
+
+bool device_call(const device *target, bool succeeded, rs_error *error) {
+    if (!succeeded) {
+        TERMINATE(error->message);
+        error_prefix(error, "device '%s': ", target->label);
+    }
+    return succeeded;
+}
+
+static void describe(device *target) {
+    rs_error cause = NO_ERROR;
+    rs_device_info *info = &target->info;
+    *info = (rs_device_info){.size = sizeof *info};
+    if (!target->plugin.describe_device(target->index, info, &cause)) {
+        *info = (rs_device_info){.size = sizeof *info};
+        snprintf(info->unusable, sizeof info->unusable, "it cannot be described: %.200s", cause.message);
+    }
+    TERMINATE(info->name);
+    TERMINATE(info->detail);
+    TERMINATE(info->unusable);
+}
+
+bool device_list_add(device_list *devices, const plugin_file *file, rs_error *error) {
+    device found = {0};
+    uint32_t count = 0;
+    if (!plugin_load(file, &found.plugin, error))
+        return false;
+    if (!found.plugin.count_devices(&count, error)) {
+        TERMINATE(error->message);
+        error->kind = RS_ERROR_UNSUPPORTED;
+        error_prefix(error, "%s: no device: ", file->path);
+        return false;
+    }
+    for (; found.index < count; found.index++) {
+        snprintf(found.label, sizeof found.label, "%.80s:%u", file->name, found.index);
+        describe(&found);
+        if (!ARRAY_PUSH(devices, found))
+            return FAIL_MEMORY(error, "the list of devices");
+    }
+    return count || FAIL_INPUT(error, "%s: no device", file->path);
+}
+
+static bool choose_fastest(const plugin_catalog *catalog, device_list *devices, size_t *chosen,
+                           rs_error *error) {
+    /* A plugin that fails has nothing to offer; 'render devices' says why. */
+    for (size_t i = 0; i < catalog->files.count; i++)
+        device_list_add(devices, &catalog->files.data[i], &NO_ERROR);
+    const device *best = NULL;
+    for (size_t i = 0; i < devices->count; i++)
+        if (!devices->data[i].info.unusable[0] && (!best || devices->data[i].info.speed > best->info.speed)) {
+            best = &devices->data[i];
+            *chosen = i;
+        }
+    return best || FAIL_INPUT(error, "no device is usable; 'render devices' says why");
+}
+
+static bool refuse_name(const plugin_catalog *catalog, const char *name, rs_error *error) {
+    suggestion guess = {.typed = name};
+    for (size_t i = 0; i < catalog->files.count; i++)
+        suggestion_offer(&guess, catalog->files.data[i].name);
+    suggestion_offer(&guess, "auto");
+    char folders[1200] = "";
+    for (size_t i = 0; i < catalog->folders.count; i++)
+        snprintf(folders + strlen(folders), sizeof folders - strlen(folders), "%s%s", i ? ", " : "",
+                 catalog->folders.data[i]);
+    return FAIL_INPUT(error, "unknown device '%s' (no raysplit_%s.so in %s)%s", name, name, folders,
+                      suggestion_hint(&guess));
+}
+
+static bool choose_named(const plugin_catalog *catalog, const char *request, device_list *devices,
+                         size_t *chosen, rs_error *error) {
+    char name[128];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(request, ":"), request);
+    const char *colon = strchr(request, ':');
+    int64_t index = 0;
+    if (strchr(request, ',') || (colon && (!parse_integer(span_of(colon + 1), &index) || index < 0)))
+        return FAIL_INPUT(error, "device '%.80s' is not one NAME or NAME:INDEX; 'render devices' lists them",
+                          request);
+    const plugin_file *file = plugin_catalog_find(catalog, name);
+    if (!file)
+        return refuse_name(catalog, name, error);
+    if (!device_list_add(devices, file, error))
+        return false;
+    if ((uint64_t)index >= devices->count)
+        return FAIL_INPUT(error, "unknown device '%.80s': the plugin has %zu, numbered from 0", request,
+                          devices->count);
+    *chosen = (size_t)index;
+    for (size_t i = devices->count; !colon && i-- > 0;)
+        if (!devices->data[i].info.unusable[0])
+            *chosen = i;
+    const device *found = &devices->data[*chosen];
+    return !found->info.unusable[0] ||
+           FAIL_INPUT(error, "device '%s' is unusable: %s", found->label, found->info.unusable);
+}
+
+bool device_choose(const plugin_catalog *catalog, const char *request, device *chosen, rs_error *error) {
+    device_list devices = {0};
+    size_t index = 0;
+    const bool found = strcmp(request, "auto") == 0 ? choose_fastest(catalog, &devices, &index, error)
+                                                    : choose_named(catalog, request, &devices, &index, error);
+    if (found)
+        *chosen = devices.data[index];
+    ARRAY_FREE(&devices);
+    return found;
+}
+
+/* In the plain form that rs_option promises; its value is NULL when memory runs out. */
+static rs_option option_of(const setting *value, arena *memory) {
+    rs_option option = {sizeof option, value->name, value->text};
+    if (!value->key)
+        option.key += strlen(FOREIGN_KEY_PREFIX);
+    else if (value->key->type == VALUE_SWITCH)
+        option.value = value->number[0] != 0 ? "true" : "false";
+    else if (value->key->type == VALUE_INTEGER || value->key->type == VALUE_BYTES)
+        option.value = arena_format(memory, "%.0f", value->number[0]);
+    return option;
+}
+
+bool device_open(device *target, const section *keys, uint32_t threads,
+                 void (*log)(void *context, uint32_t level, const char *message), rs_error *error) {
+    arena memory = {0};
+    ARRAY(rs_option) given = {0};
+    bool listed = true;
+    for (const setting *value = keys->first; value && listed; value = value->next)
+        if (*value->text)
+            listed = ARRAY_PUSH(&given, option_of(value, &memory)) && given.data[given.count - 1].value;
+    const rs_open_request request = {sizeof request, target->index, threads, ABI_ARRAY_OF(given), log, NULL};
+    rs_device *handle = NULL;
+    const bool opened = listed ? device_call(target, target->plugin.open(&request, &handle, error), error)
+                               : FAIL_MEMORY(error, "the device's options");
+    target->handle = opened ? handle : NULL;
+    ARRAY_FREE(&given);
+    arena_free(&memory);
+    return opened;
+}
+
+void device_close(device *target) {
+    if (target->handle)
+        target->plugin.close(target->handle);
+    target->handle = NULL;
+}

@@ -1,0 +1,76 @@
+#include "host/loader/features.h"
+
+#include "host/scene/abi_array.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct feature_check {
+    rs_array offered;
+    char missing[1600]; /* Each in quotes, separated by commas. */
+} feature_check;
+
+PRINTF_LIKE(2) static void need(feature_check *check, const char *format, ...) {
+    char feature[200];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(feature, sizeof feature, format, arguments);
+    va_end(arguments);
+    for (uint64_t i = 0; i < check->offered.count; i++)
+        if (strcmp(ABI_ELEMENT(const char *, check->offered, i), feature) == 0)
+            return;
+    char quoted[sizeof feature + 2];
+    snprintf(quoted, sizeof quoted, "'%s'", feature);
+    const size_t used = strlen(check->missing);
+    if (!strstr(check->missing, quoted) && used + strlen(quoted) + 3 < sizeof check->missing)
+        snprintf(check->missing + used, sizeof check->missing - used, "%s%s", used ? ", " : "", quoted);
+}
+
+static void need_node(feature_check *check, const char *kind, const rs_node *node) {
+    need(check, "%s.%s", kind, node->type);
+    for (uint64_t i = 0; i < node->parameters.count; i++) {
+        const rs_parameter *parameter = &ABI_ELEMENT(rs_parameter, node->parameters, i);
+        if (parameter->text)
+            need(check, "%s.%s.%s=%s", kind, node->type, parameter->name, parameter->text);
+        else
+            need(check, "%s.%s.%s%s", kind, node->type, parameter->name,
+                 parameter->texture == RS_NONE ? "" : ":texture");
+    }
+}
+
+static void need_nodes(feature_check *check, const char *kind, rs_array nodes) {
+    for (uint64_t i = 0; i < nodes.count; i++)
+        need_node(check, kind, &ABI_ELEMENT(rs_node, nodes, i));
+}
+
+static void need_scene(feature_check *check, const rs_scene *description) {
+    need_node(check, "integrator", description->integrator);
+    need_node(check, "filter", description->filter);
+    need_node(check, "camera", description->camera);
+    need_node(check, "world", description->world);
+    need_nodes(check, "light", description->lights);
+    need_nodes(check, "material", description->materials);
+    need_nodes(check, "texture", description->textures);
+    for (uint64_t i = 0; i < description->meshes.count; i++) {
+        const rs_array attributes = ABI_ELEMENT(rs_mesh, description->meshes, i).attributes;
+        for (uint64_t j = 0; j < attributes.count; j++)
+            need(check, "mesh.%s", ABI_ELEMENT(rs_attribute, attributes, j).name);
+    }
+}
+
+bool features_check(const device *target, const rs_scene *description, const rs_film *film,
+                    const char *view_transform, rs_error *error) {
+    feature_check check = {.offered = target->info.features};
+    need_scene(&check, description);
+    for (uint64_t i = 0; i < film->channels.count; i++)
+        need(&check, "film.%s", ABI_ELEMENT(rs_film_channel, film->channels, i).name);
+    if (view_transform)
+        need(&check, "view_transform.%s", view_transform);
+    if (!check.missing[0])
+        return true;
+    error_set(error, RS_ERROR_UNSUPPORTED,
+              "device '%s' lacks what this render needs: %s; 'render devices' lists each device's features",
+              target->label, check.missing);
+    return false;
+}

@@ -1,0 +1,70 @@
+/* The sections and keys of scene files. One table gives each key's type, default, range and the parameter
+ * that carries it to a plugin; docs/scenes.md lists the same keys, and a test holds the two together. */
+#ifndef HOST_SCENE_SCHEMA_H
+#define HOST_SCENE_SCHEMA_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef enum section_kind {
+    SECTION_SCENE,
+    SECTION_RENDER,
+    SECTION_FILM,
+    SECTION_CAMERA,
+    SECTION_WORLD,
+    SECTION_DEVICE,
+    SECTION_MATERIAL,
+    SECTION_LIGHT,
+    SECTION_OBJECT,
+    SECTION_KIND_COUNT
+} section_kind;
+
+typedef struct section_schema {
+    const char *name;
+    bool named; /* Written [kind NAME], any number of times. */
+} section_schema;
+
+typedef enum value_type {
+    VALUE_INTEGER,
+    VALUE_BYTES, /* An integer that takes K, M, G or T. */
+    VALUE_NUMBER,
+    VALUE_TRIPLE,    /* Three numbers, or one that stands for three. */
+    VALUE_POINT,     /* A triple that plugins get relative to the scene's origin. */
+    VALUE_DIRECTION, /* A triple that is brought to unit length. */
+    VALUE_SWITCH,
+    VALUE_WORD, /* One of the key's `words`. */
+    VALUE_TEXT,
+    VALUE_PATH,
+    VALUE_COLOR_TEXTURE /* The path of an image that multiplies the key's parameter; integers are sRGB. */
+} value_type;
+
+static inline bool value_is_path(value_type type) {
+    return type == VALUE_PATH || type == VALUE_COLOR_TEXTURE;
+}
+
+typedef struct value_range {
+    double low, high;
+} value_range;
+
+typedef struct scene_key {
+    section_kind section;
+    const char *name;
+    value_type type;
+    const char *fallback;  /* The default, as a file would give it; NULL if there is none. */
+    value_range range;     /* Of each number, both ends included. */
+    const char *parameter; /* Of the section's node, whose default is the same; NULL if code reads the key. */
+    const char *only_for;  /* The one value of the section's `type` that the key applies to, or NULL. */
+    const char *const *words;
+} scene_key;
+
+/* [device] keys with this prefix go to the plugin unchecked, and without the prefix. */
+#define FOREIGN_KEY_PREFIX "x_"
+
+extern const section_schema section_schemas[SECTION_KIND_COUNT];
+extern const scene_key scene_keys[];
+extern const size_t scene_key_count;
+
+/* Finds a key by its lower-case name, or returns NULL. */
+const scene_key *schema_find_key(section_kind section, const char *name);
+
+#endif

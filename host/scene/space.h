@@ -1,0 +1,97 @@
+/* Vectors, boxes and affine maps in double precision, in which the host places everything. */
+#ifndef HOST_SCENE_SPACE_H
+#define HOST_SCENE_SPACE_H
+
+#include <math.h>
+#include <stdbool.h>
+
+typedef struct vector {
+    double x, y, z;
+} vector;
+
+static inline vector vector_of(const double v[3]) {
+    return (vector){v[0], v[1], v[2]};
+}
+
+static inline vector vector_of_floats(const float v[3]) {
+    return (vector){v[0], v[1], v[2]};
+}
+
+static inline void vector_store(vector v, double out[3]) {
+    out[0] = v.x;
+    out[1] = v.y;
+    out[2] = v.z;
+}
+
+static inline void vector_store_floats(vector v, float out[3]) {
+    out[0] = (float)v.x;
+    out[1] = (float)v.y;
+    out[2] = (float)v.z;
+}
+
+static inline vector vector_add(vector a, vector b) {
+    return (vector){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+static inline vector vector_subtract(vector a, vector b) {
+    return (vector){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static inline vector vector_scale(vector v, double factor) {
+    return (vector){v.x * factor, v.y * factor, v.z * factor};
+}
+
+static inline double vector_dot(vector a, vector b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline vector vector_cross(vector a, vector b) {
+    return (vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static inline double vector_length(vector v) {
+    return sqrt(vector_dot(v, v));
+}
+
+/* Zero stays zero. */
+static inline vector vector_unit(vector v) {
+    const double length = vector_length(v);
+    return length > 0 ? (vector){v.x / length, v.y / length, v.z / length} : v;
+}
+
+static inline double radians(double degrees) {
+    return degrees * (M_PI / 180);
+}
+
+typedef struct box {
+    vector low, high;
+} box;
+
+#define EMPTY_BOX ((box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
+
+void box_add_point(box *bounds, vector point);
+void box_add_box(box *bounds, box other);
+bool box_holds(box bounds, box other);
+
+/* `corner` is from 0 to 7. */
+vector box_corner(box bounds, int corner);
+vector box_center(box bounds);
+double box_radius(box bounds);
+
+typedef struct affine {
+    double rows[3][4];
+} affine;
+
+/* Scales, then rotates about X, Y and Z by degrees, then translates. Right angles are exact. */
+affine affine_from_parts(const double scale[3], const double degrees[3], const double translation[3]);
+
+/* The map that applies `inner` first. */
+affine affine_compose(const affine *outer, const affine *inner);
+
+vector affine_direction(const affine *map, vector direction);
+vector affine_point(const affine *map, vector point);
+
+/* The box around a mapped box. */
+box affine_box(const affine *map, box bounds);
+
+#endif

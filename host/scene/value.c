@@ -1,0 +1,141 @@
+#include "host/scene/value.h"
+
+#include "host/base/array.h"
+#include "host/base/number.h"
+#include "host/scene/suggest.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+#define REFUSE(format, ...) FAIL_INPUT(error, "%s = %.80s: " format, key->name, text, __VA_ARGS__)
+
+/* "1,2,3" and "1, 2, 3" are lists. Any other comma between two digits may be part of one number. */
+static bool has_doubtful_comma(const char *text) {
+    size_t between_digits = 0;
+    size_t commas = 0;
+    bool groups_thousands = false;
+    for (const char *comma = strchr(text, ','); comma; comma = strchr(comma + 1, ',')) {
+        commas++;
+        between_digits +=
+            comma > text && isdigit((unsigned char)comma[-1]) && isdigit((unsigned char)comma[1]);
+        groups_thousands |= comma[1] == '0' && isdigit((unsigned char)comma[2]);
+    }
+    return between_digits && (commas != 2 || strpbrk(text, " \t") || groups_thousands);
+}
+
+/* Reads up to three numbers, with white space or a comma between them. */
+static bool parse_numbers(const scene_key *key, const char *text, double number[3], size_t *count,
+                          rs_error *error) {
+    if (has_doubtful_comma(text))
+        return REFUSE("%s", "this may be a decimal comma; write 0.5 and 1000, with spaces between numbers");
+    span rest = span_trim(span_of(text));
+    for (*count = 0; !span_is_empty(rest); ++*count) {
+        double value;
+        if (!take_double(&rest, &value) || !(span_is_empty(rest) || is_space(*rest.at) || *rest.at == ','))
+            return REFUSE("expected %s", key->type < VALUE_TRIPLE ? "a number" : "one number or three");
+        if (!isfinite(value))
+            return REFUSE("%s is not a finite number", isnan(value) ? "NaN" : "infinity");
+        if (*count < 3)
+            number[*count] = value;
+        span_skip_space(&rest);
+        rest.at += span_length(rest) > 1 && *rest.at == ',';
+        span_skip_space(&rest);
+    }
+    return true;
+}
+
+static bool check_range(const scene_key *key, const char *text, double value, rs_error *error) {
+    if (value >= key->range.low && value <= key->range.high)
+        return true;
+    if (key->range.low == key->range.high)
+        return REFUSE("this version of raysplit takes only %.10g", key->range.low);
+    return REFUSE("must be from %.10g to %.10g", key->range.low, key->range.high);
+}
+
+static bool parse_scalar(const scene_key *key, const char *text, double number[3], rs_error *error) {
+    size_t count;
+    if (!parse_numbers(key, text, number, &count, error))
+        return false;
+    if (count != 1)
+        return REFUSE("expected one number, not %zu", count);
+    if (key->type == VALUE_INTEGER && number[0] != floor(number[0]))
+        return REFUSE("%s", "expected a whole number");
+    return check_range(key, text, number[0], error);
+}
+
+static bool parse_triple(const scene_key *key, const char *text, double number[3], rs_error *error) {
+    size_t count;
+    if (!parse_numbers(key, text, number, &count, error))
+        return false;
+    if (count == 1)
+        number[1] = number[2] = number[0];
+    else if (count != 3)
+        return REFUSE("expected one number or three, not %zu", count);
+    for (int i = 0; i < 3; i++)
+        if (!check_range(key, text, number[i], error))
+            return false;
+    if (key->type != VALUE_DIRECTION)
+        return true;
+    const double length = hypot(hypot(number[0], number[1]), number[2]);
+    if (length == 0)
+        return REFUSE("%s", "a direction cannot be zero");
+    for (int i = 0; i < 3; i++)
+        number[i] /= length;
+    return true;
+}
+
+static bool parse_bytes(const scene_key *key, const char *text, double number[3], rs_error *error) {
+    static const char *const units[] = {"", "K", "M", "G", "T"};
+    span rest = span_of(text);
+    if (take_double(&rest, &number[0]))
+        for (size_t i = 0; i < COUNT_OF(units); i++)
+            if (span_is(span_trim(rest), units[i])) {
+                number[0] = floor(ldexp(number[0], 10 * (int)i));
+                return check_range(key, text, number[0], error);
+            }
+    return REFUSE("%s", "expected a size in bytes, such as 4096, 64K, 512M or 1.5G");
+}
+
+static bool parse_switch(const scene_key *key, const char *text, double number[3], rs_error *error) {
+    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (strcasecmp(text, words[i]) == 0) {
+            number[0] = (double)(i % 2);
+            return true;
+        }
+    return REFUSE("%s", "expected true or false");
+}
+
+static bool parse_word(const scene_key *key, const char *text, double number[3], rs_error *error) {
+    for (size_t i = 0; key->words[i]; i++)
+        if (strcasecmp(text, key->words[i]) == 0) {
+            number[0] = (double)i;
+            return true;
+        }
+    suggestion guess = {.typed = text};
+    for (size_t i = 0; key->words[i]; i++)
+        suggestion_offer(&guess, key->words[i]);
+    return FAIL_INPUT(error, "unknown %s '%.80s'%s", key->name, text, suggestion_hint(&guess));
+}
+
+bool value_parse(const scene_key *key, const char *text, double number[3], rs_error *error) {
+    number[0] = number[1] = number[2] = 0;
+    switch (key->type) {
+    case VALUE_INTEGER:
+    case VALUE_NUMBER:
+        return parse_scalar(key, text, number, error);
+    case VALUE_BYTES:
+        return parse_bytes(key, text, number, error);
+    case VALUE_TRIPLE:
+    case VALUE_POINT:
+    case VALUE_DIRECTION:
+        return parse_triple(key, text, number, error);
+    case VALUE_SWITCH:
+        return parse_switch(key, text, number, error);
+    case VALUE_WORD:
+        return parse_word(key, text, number, error);
+    default:
+        return true;
+    }
+}

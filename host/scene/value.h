@@ -1,0 +1,12 @@
+/* Turns the text of one value into numbers, as its key's type demands, and checks its range. */
+#ifndef HOST_SCENE_VALUE_H
+#define HOST_SCENE_VALUE_H
+
+#include "host/base/error.h"
+#include "host/scene/schema.h"
+
+/* Components that the type does not use are 0. A switch is 0 or 1, and a word its index among the key's.
+ * The error names the key and the text, and leaves the place to the caller. */
+bool value_parse(const scene_key *key, const char *text, double number[3], rs_error *error);
+
+#endif

@@ -1,0 +1,27 @@
+/* Writes the JSON of --stats: the host's phases, and the device's stages and counters. */
+#ifndef HOST_SESSION_STATISTICS_H
+#define HOST_SESSION_STATISTICS_H
+
+#include "host/session/session.h"
+
+typedef enum host_phase {
+    PHASE_LOAD,         /* Reading the scene and its files. */
+    PHASE_DEVICE_SETUP, /* Loading the plugin, opening the device and giving it the scene. */
+    PHASE_TRACE,
+    PHASE_WRITE,
+    PHASE_COUNT
+} host_phase;
+
+typedef struct phase_timer {
+    double seconds[PHASE_COUNT];
+    double mark; /* On clock_seconds(). */
+} phase_timer;
+
+/* Adds the time since the last mark to a phase. */
+void phase_ended(phase_timer *timer, host_phase phase);
+double phase_total(const phase_timer *timer);
+
+bool statistics_write(const char *path, const session *job, const phase_timer *timer, uint32_t threads,
+                      rs_error *error);
+
+#endif
