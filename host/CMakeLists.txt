@@ -14,3 +14,13 @@ target_compile_definitions(render PRIVATE RAYSPLIT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(render PRIVATE raysplit_host)
 set_target_properties(render PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 raysplit_strict(render)
+
+# Of OpenEXR only the C library is linked. The C++ one is loaded by name, for the files that need it.
+pkg_check_modules(IMAGE_CODECS REQUIRED IMPORTED_TARGET libpng libjpeg zlib)
+pkg_check_modules(OPENEXR REQUIRED OpenEXR>=3.1.3)
+find_library(OPENEXR_CORE_LIBRARY OpenEXRCore HINTS ${OPENEXR_LIBDIR} REQUIRED)
+file(REAL_PATH ${OPENEXR_CORE_LIBRARY} openexr_core_file)
+string(REGEX REPLACE ".*/libOpenEXRCore(.*\\.so\\.[0-9]+).*" "libOpenEXR\\1" openexr_soname ${openexr_core_file})
+target_compile_definitions(raysplit_host PRIVATE RAYSPLIT_OPENEXR_SONAME="${openexr_soname}")
+target_include_directories(raysplit_host SYSTEM PUBLIC ${OPENEXR_INCLUDE_DIRS})
+target_link_libraries(raysplit_host PUBLIC PkgConfig::IMAGE_CODECS ${OPENEXR_CORE_LIBRARY})

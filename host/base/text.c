@@ -22,11 +22,17 @@ static int lower_case(char c) {
     return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
 }
 
-bool span_is(span text, const char *word) {
-    for (; text.at < text.end; text.at++, word++)
-        if (!*word || lower_case(*text.at) != lower_case(*word))
+bool spans_match(span a, span b) {
+    if (span_length(a) != span_length(b))
+        return false;
+    for (; a.at < a.end; a.at++, b.at++)
+        if (lower_case(*a.at) != lower_case(*b.at))
             return false;
-    return !*word;
+    return true;
+}
+
+bool span_is(span text, const char *word) {
+    return spans_match(text, span_of(word));
 }
 
 char *span_copy(span text) {

@@ -46,7 +46,8 @@ span span_trim(span text);
 /* What comes before the first `mark`, or all of it. */
 span span_before(span text, char mark);
 
-/* Compares in any ASCII letter case. */
+/* These compare in any ASCII letter case. */
+bool spans_match(span a, span b);
 bool span_is(span text, const char *word);
 
 /* A terminated copy to free, or NULL when memory runs out. */

@@ -35,6 +35,11 @@ bool image_is_known(const char *path);
 
 void image_free(image *picture);
 
+/* The size of one value in an RS_FORMAT_... */
+static inline size_t format_bytes(uint32_t format) {
+    return format == RS_FORMAT_U8 ? 1 : format == RS_FORMAT_FLOAT ? 4 : 2;
+}
+
 /* Borrows the pixels. */
 rs_image image_view(const image *picture);
 

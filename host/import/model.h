@@ -57,6 +57,9 @@ bool model_is_known(const char *path);
 /* Gives at least one triangle. After a failure `out` is empty, and the message starts with a path. */
 bool model_load(const char *path, uint32_t threads, const warnings *sink, model *out, rs_error *error);
 
+/* The same for a file in memory, whose path gives the format. The file may be changed, but stays open. */
+bool model_decode(input_file *file, uint32_t threads, const warnings *sink, model *out, rs_error *error);
+
 void model_free(model *loaded);
 void model_mesh_free(model_mesh *mesh);
 

@@ -1,0 +1,27 @@
+/* What image.c and the reader of each format share. A decoder's messages leave out the path, and its caller
+ * frees the image after a failure. */
+#ifndef HOST_IMAGE_DECODERS_H
+#define HOST_IMAGE_DECODERS_H
+
+#include "host/image/image.h"
+
+bool decode_png(const input_file *file, uint32_t threads, image *out, rs_error *error);
+bool decode_jpeg(const input_file *file, uint32_t threads, image *out, rs_error *error);
+bool decode_hdr(const input_file *file, uint32_t threads, image *out, rs_error *error);
+bool decode_exr(const input_file *file, uint32_t threads, image *out, rs_error *error);
+bool decode_exr_channel(const input_file *file, const char *channel, image *out, rs_error *error);
+
+/* Fills in an allocated image of floats through OpenEXR's C++ library. `left` and `top` are those of the data
+ * window. */
+bool decode_exr_as_halves(const char *path, int left, int top, image *out, rs_error *error);
+
+/* Sets the size if it is within the limits. */
+bool image_set_size(image *picture, int64_t width, int64_t height, rs_error *error);
+
+/* Allocates the pixels, unless the file is shorter than `least_file_bytes`, the least that could hold them.
+ */
+bool image_allocate(image *picture, const input_file *file, uint64_t least_file_bytes, rs_error *error);
+
+size_t image_row_bytes(const image *picture);
+
+#endif

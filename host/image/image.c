@@ -1,0 +1,124 @@
+/* Picks an image's decoder, and holds every decoder to the same limits. */
+#include "host/image/image.h"
+
+#include "host/base/array.h"
+#include "host/base/path.h"
+#include "host/image/decoders.h"
+
+#include <inttypes.h>
+
+typedef struct image_format {
+    const char *name;
+    const char *magic;
+    const char *extensions[2];
+    bool (*decode)(const input_file *file, uint32_t threads, image *out, rs_error *error); /* NULL: refused */
+} image_format;
+
+static const image_format formats[] = {
+    {"PNG", "\x89PNG", {"png"}, decode_png},
+    {"JPEG", "\xff\xd8\xff", {"jpg", "jpeg"}, decode_jpeg},
+    {"Radiance HDR", "#?", {"hdr"}, decode_hdr},
+    {"OpenEXR", "\x76\x2f\x31\x01", {"exr"}, decode_exr},
+    {"BMP", "BM", {0}, NULL},
+    {"DDS", "DDS ", {0}, NULL},
+    {"GIF", "GIF8", {0}, NULL},
+    {"KTX", "\xabKTX", {0}, NULL},
+    {"TIFF", "II*", {0}, NULL},
+    {"WebP", "RIFF", {0}, NULL},
+};
+
+static const image_format *find_format(const input_file *file) {
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (file_starts_with(file, formats[i].magic))
+            return &formats[i];
+    return NULL;
+}
+
+static bool discard(image *picture, const char *path, rs_error *error) {
+    image_free(picture);
+    error_prefix(error, "%s: ", path);
+    return false;
+}
+
+bool image_decode(const input_file *file, uint32_t threads, image *out, rs_error *error) {
+    *out = (image){0};
+    const image_format *format = find_format(file);
+    if (!format)
+        return FAIL_INPUT(error, "%s: %s", file->path,
+                          file->size ? "not a PNG, JPEG, HDR or EXR image" : "the file is empty");
+    if (!format->decode)
+        return FAIL_INPUT(error, "%s: %s images cannot be read; convert it to PNG", file->path, format->name);
+    return format->decode(file, threads, out, error) || discard(out, file->path, error);
+}
+
+bool image_load_raw(const char *path, uint32_t threads, image *out, rs_error *error) {
+    *out = (image){0};
+    input_file file;
+    const bool ok = file_open(path, &file, error) && image_decode(&file, threads, out, error);
+    file_close(&file);
+    return ok;
+}
+
+bool image_load(const char *path, uint32_t threads, const warnings *sink, image *out, rs_error *error) {
+    if (!image_load_raw(path, threads, out, error))
+        return false;
+    image_clean(out, path, sink);
+    return true;
+}
+
+bool image_load_exr_channel(const char *path, const char *channel, image *out, rs_error *error) {
+    *out = (image){0};
+    input_file file;
+    const bool ok = file_open(path, &file, error) &&
+                    (decode_exr_channel(&file, channel, out, error) || discard(out, path, error));
+    file_close(&file);
+    return ok;
+}
+
+bool image_is_known(const char *path) {
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        for (size_t j = 0; j < COUNT_OF(formats[i].extensions) && formats[i].extensions[j]; j++)
+            if (path_has_extension(path, formats[i].extensions[j]))
+                return true;
+    input_file file;
+    const image_format *format = file_open(path, &file, &NO_ERROR) ? find_format(&file) : NULL;
+    file_close(&file);
+    return format && format->decode;
+}
+
+bool image_set_size(image *picture, int64_t width, int64_t height, rs_error *error) {
+    if (width < 1 || height < 1)
+        return FAIL_INPUT(error, "the image has no pixels");
+    if (width > IMAGE_MAX_SIDE || height > IMAGE_MAX_SIDE || (uint64_t)(width * height) > IMAGE_MAX_PIXELS)
+        return FAIL_INPUT(
+            error, "%" PRId64 "x%" PRId64 " pixels is past the limit of %u a side and %" PRIu64 " in all",
+            width, height, IMAGE_MAX_SIDE, IMAGE_MAX_PIXELS);
+    picture->width = (uint32_t)width;
+    picture->height = (uint32_t)height;
+    return true;
+}
+
+bool image_allocate(image *picture, const input_file *file, uint64_t least_file_bytes, rs_error *error) {
+    if (file->size < least_file_bytes)
+        return FAIL_INPUT(error, "the file is cut off: %zu bytes cannot hold %ux%u pixels", file->size,
+                          picture->width, picture->height);
+    picture->pixels = allocate_array(picture->height, image_row_bytes(picture));
+    return picture->pixels || FAIL_MEMORY(error, "the image");
+}
+
+size_t image_row_bytes(const image *picture) {
+    return format_bytes(picture->format) * picture->channels * picture->width;
+}
+
+rs_image image_view(const image *picture) {
+    return (rs_image){.size = sizeof(rs_image),
+                      .format = picture->format,
+                      .channels = picture->channels,
+                      .width = picture->width,
+                      .rows = {picture->pixels, picture->height, image_row_bytes(picture)}};
+}
+
+void image_free(image *picture) {
+    free(picture->pixels);
+    *picture = (image){0};
+}

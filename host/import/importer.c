@@ -1,0 +1,102 @@
+#include "host/import/importer.h"
+
+#include "host/base/path.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+void error_locate(rs_error *error, const char *path, size_t line) {
+    if (line)
+        error_prefix(error, "%s:%zu: ", path, line);
+    else
+        error_prefix(error, "%s: ", path);
+}
+
+void import_warn_once(importer *job, const char *path, size_t line, const char *format, ...) {
+    const size_t most_warnings = 100; /* More would only bury the first ones. */
+    rs_error warning = NO_ERROR;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(warning.message, sizeof warning.message, format, arguments);
+    va_end(arguments);
+    if (job->warned.count > most_warnings || string_map_get(&job->warned, span_of(warning.message), NULL))
+        return;
+    string_map_put(&job->warned, span_of(warning.message), 0); /* At worst, the warning comes again. */
+    if (job->warned.count > most_warnings)
+        error_set(&warning, RS_ERROR_INPUT, "further warnings are not shown");
+    error_locate(&warning, path, line);
+    warn_input(job->sink, "%s", warning.message);
+}
+
+/* Exporters often write a path that held only on their machine, and ship the file beside the model. */
+char *import_find_file(const char *referrer, span name) {
+    char *written = span_copy(name);
+    char *path = written ? path_find(referrer, written) : NULL;
+    if (path && !path_is_file(path)) {
+        const char *last_part = written;
+        for (const char *c = written; *c; c++)
+            if (*c == '/' || *c == '\\')
+                last_part = c + 1;
+        char *beside = path_find(referrer, last_part);
+        const bool found = beside && path_is_file(beside);
+        free(found ? path : beside);
+        path = found ? beside : path;
+    }
+    free(written);
+    return path;
+}
+
+static bool load_texture(importer *job, const char *referrer, size_t line, const char *path,
+                         uint32_t *texture) {
+    model *out = job->model;
+    if (!import_allocated(job, ARRAY_RESERVE(&out->images, out->images.count + 1)))
+        return false;
+    image *picture = &out->images.data[out->images.count];
+    rs_error cause = NO_ERROR;
+    *texture = RS_NONE;
+    if (image_load(path, job->threads, job->sink, picture, &cause)) {
+        *texture = (uint32_t)out->textures.count;
+        const model_texture added = {(uint32_t)out->images.count++, picture->format != RS_FORMAT_FLOAT};
+        return import_allocated(job, ARRAY_PUSH(&out->textures, added));
+    }
+    if (cause.kind == RS_ERROR_MEMORY) {
+        *job->error = cause;
+        return false;
+    }
+    import_warn_once(job, referrer, line, "a texture is left out: %s", cause.message);
+    return true;
+}
+
+bool import_texture(importer *job, const char *referrer, size_t line, span name, uint32_t *texture) {
+    char *path = import_find_file(referrer, name);
+    if (!path)
+        return import_allocated(job, false);
+    const bool ok = string_map_get(&job->textures_by_path, span_of(path), texture) ||
+                    (load_texture(job, referrer, line, path, texture) &&
+                     import_allocated(job, string_map_put(&job->textures_by_path, span_of(path), *texture)));
+    free(path);
+    return ok;
+}
+
+bool import_material(importer *job, span name) {
+    const model_material material = {.name = span_copy(name)};
+    if (material.name && ARRAY_PUSH(&job->model->materials, material))
+        return true;
+    free(material.name);
+    return import_allocated(job, false);
+}
+
+bool import_color(importer *job, const char *name, const double color[3], uint32_t texture) {
+    model_material *material = &job->model->materials.data[job->model->materials.count - 1];
+    const rs_parameter parameter = {
+        .size = sizeof parameter, .texture = texture, .name = name, .value = {color[0], color[1], color[2]}};
+    return import_allocated(job, ARRAY_PUSH(&material->parameters, parameter));
+}
+
+bool import_number(importer *job, const char *name, double value) {
+    return import_color(job, name, (double[3]){value}, RS_NONE);
+}
+
+bool import_white_material(importer *job, span name, uint32_t texture) {
+    return import_material(job, name) && import_color(job, "base_color", (double[3]){1, 1, 1}, texture);
+}

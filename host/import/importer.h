@@ -1,0 +1,55 @@
+/* What model.c and the reader of each format share. */
+#ifndef HOST_IMPORT_IMPORTER_H
+#define HOST_IMPORT_IMPORTER_H
+
+#include "host/base/file.h"
+#include "host/base/string_map.h"
+#include "host/import/model.h"
+
+typedef struct importer {
+    input_file *file;
+    uint32_t threads;
+    const warnings *sink;
+    model *model; /* Freed by the caller after a failure. */
+    rs_error *error;
+    string_map textures_by_path;
+    string_map warned;
+} importer;
+
+bool import_ply(importer *job);
+bool import_obj(importer *job);
+bool import_stl(importer *job);
+
+/* False, with an input error of the form "path:line: message". A line of 0 is left out. */
+#define FAIL_AT(error, path, line, ...) \
+    (error_set(error, RS_ERROR_INPUT, __VA_ARGS__), error_locate(error, path, line), false)
+void error_locate(rs_error *error, const char *path, size_t line);
+
+/* Passes `ok` on; if it is false, memory has run out, and this says so. */
+static inline bool import_allocated(const importer *job, bool ok) {
+    if (!ok)
+        error_set(job->error, RS_ERROR_MEMORY, "%s: out of memory", job->file->path);
+    return ok;
+}
+
+/* Warns, unless the same message has been given for another line. */
+void import_warn_once(importer *job, const char *path, size_t line, const char *format, ...) PRINTF_LIKE(4);
+
+/* Like path_find(), but failing that looks for the bare name beside `referrer`. */
+char *import_find_file(const char *referrer, span name);
+
+/* Finds and reads a colour texture that line `line` of the file `referrer` names. One that cannot be read
+ * only warns, and gives RS_NONE. */
+bool import_texture(importer *job, const char *referrer, size_t line, span name, uint32_t *texture);
+
+/* Adds a material with no parameters, which is then the model's last. */
+bool import_material(importer *job, span name);
+
+/* Add a parameter to the last material. */
+bool import_number(importer *job, const char *name, double value);
+bool import_color(importer *job, const char *name, const double color[3], uint32_t texture);
+
+/* Adds a white material, for vertex colours or a texture to show as they are. */
+bool import_white_material(importer *job, span name, uint32_t texture);
+
+#endif

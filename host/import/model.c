@@ -1,0 +1,150 @@
+/* Picks a model's reader, and measures, lends and frees what it gives. */
+#include "host/import/model.h"
+
+#include "host/base/path.h"
+#include "host/import/importer.h"
+#include "host/import/vector.h"
+
+typedef struct model_format {
+    const char *extension;
+    bool (*import)(importer *job);
+} model_format;
+
+static const model_format formats[] = {
+    {"obj", import_obj},
+    {"ply", import_ply},
+    {"stl", import_stl},
+};
+
+static const model_format *find_format(const char *path) {
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (path_has_extension(path, formats[i].extension))
+            return &formats[i];
+    return NULL;
+}
+
+bool model_is_known(const char *path) {
+    return find_format(path) != NULL;
+}
+
+bool model_decode(input_file *file, uint32_t threads, const warnings *sink, model *out, rs_error *error) {
+    *out = (model){0};
+    const model_format *format = find_format(file->path);
+    if (!format)
+        return FAIL_INPUT(error, "%s: not a format of model that can be read; convert it to OBJ, PLY or STL",
+                          file->path);
+    if (file->size == 0)
+        return FAIL_INPUT(error, "%s: the file is empty", file->path);
+    if (file_starts_with(file, "version https://git-lfs"))
+        return FAIL_INPUT(error, "%s: is only a Git LFS pointer; fetch the file with 'git lfs pull'",
+                          file->path);
+    importer job = {.file = file, .threads = threads, .sink = sink, .model = out, .error = error};
+    const bool ok = format->import(&job);
+    string_map_free(&job.textures_by_path);
+    string_map_free(&job.warned);
+    if (!ok)
+        model_free(out);
+    return ok;
+}
+
+bool model_load(const char *path, uint32_t threads, const warnings *sink, model *out, rs_error *error) {
+    *out = (model){0};
+    input_file file;
+    const bool ok = file_open(path, &file, error) && model_decode(&file, threads, sink, out, error);
+    file_close(&file);
+    return ok;
+}
+
+void model_mesh_free(model_mesh *mesh) {
+    free(mesh->positions);
+    free(mesh->normals);
+    free(mesh->uvs);
+    free(mesh->colors);
+    free(mesh->triangles);
+    free(mesh->slots);
+    *mesh = (model_mesh){0};
+}
+
+void model_free(model *loaded) {
+    for (size_t i = 0; i < loaded->meshes.count; i++)
+        model_mesh_free(&loaded->meshes.data[i]);
+    for (size_t i = 0; i < loaded->instances.count; i++)
+        free(loaded->instances.data[i].materials.data);
+    for (size_t i = 0; i < loaded->materials.count; i++) {
+        free(loaded->materials.data[i].name);
+        free(loaded->materials.data[i].parameters.data);
+    }
+    for (size_t i = 0; i < loaded->images.count; i++)
+        image_free(&loaded->images.data[i]);
+    free(loaded->meshes.data);
+    free(loaded->instances.data);
+    free(loaded->materials.data);
+    free(loaded->textures.data);
+    free(loaded->images.data);
+    *loaded = (model){0};
+}
+
+rs_mesh model_mesh_view(const model_mesh *mesh, rs_attribute attributes[MODEL_MAX_ATTRIBUTES]) {
+    const rs_attribute all[MODEL_MAX_ATTRIBUTES] = {
+        {sizeof *all, RS_FORMAT_FLOAT, 3, "position", {.data = mesh->positions}},
+        {sizeof *all, RS_FORMAT_FLOAT, 3, "normal", {.data = mesh->normals}},
+        {sizeof *all, RS_FORMAT_FLOAT, 2, "uv0", {.data = mesh->uvs}},
+        {sizeof *all, mesh->color_format, mesh->color_components, "color", {.data = mesh->colors}},
+    };
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(all); i++) {
+        if (!all[i].values.data)
+            continue;
+        attributes[count] = all[i];
+        attributes[count].values.count = mesh->vertex_count;
+        attributes[count++].values.stride = all[i].components * format_bytes(all[i].format);
+    }
+    return (rs_mesh){.size = sizeof(rs_mesh),
+                     .attributes = {attributes, count, sizeof *attributes},
+                     .triangles = {mesh->triangles, mesh->triangle_count, 3 * sizeof(uint32_t)},
+                     .slots = {mesh->slots, mesh->slots ? mesh->triangle_count : 0, sizeof(uint32_t)}};
+}
+
+static vector3 place_vertex(const model_instance *instance, const model_mesh *mesh, uint32_t vertex) {
+    const vector3 local = vector_at(mesh->positions, vertex);
+    vector3 placed;
+    for (size_t axis = 0; axis < 3; axis++) {
+        const double *row = instance->to_model[axis];
+        placed.v[axis] = vector_dot((vector3){{row[0], row[1], row[2]}}, local) + row[3];
+    }
+    return placed;
+}
+
+static void add_triangle(model_summary *summary, const vector3 corners[3]) {
+    summary->triangles++;
+    summary->area += vector_length(vector_cross(vector_from(corners[0], corners[1]),
+                                                vector_from(corners[0], corners[2]))) /
+                     2;
+    for (size_t i = 0; i < 3; i++) {
+        for (size_t axis = 0; axis < 3; axis++) {
+            const double value = corners[i].v[axis];
+            summary->bounds_min[axis] = value < summary->bounds_min[axis] ? value : summary->bounds_min[axis];
+            summary->bounds_max[axis] = value > summary->bounds_max[axis] ? value : summary->bounds_max[axis];
+        }
+    }
+}
+
+model_summary model_summarize(const model *loaded) {
+    model_summary summary = {.bounds_min = {INFINITY, INFINITY, INFINITY},
+                             .bounds_max = {-INFINITY, -INFINITY, -INFINITY}};
+    for (size_t i = 0; i < loaded->instances.count; i++) {
+        const model_instance *instance = &loaded->instances.data[i];
+        const model_mesh *mesh = &loaded->meshes.data[instance->mesh];
+        for (size_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
+            vector3 corners[3];
+            for (size_t c = 0; c < 3; c++)
+                corners[c] = place_vertex(instance, mesh, mesh->triangles[3 * triangle + c]);
+            add_triangle(&summary, corners);
+        }
+    }
+    for (size_t axis = 0; axis < 3; axis++) {
+        summary.bounds_min[axis] += loaded->origin[axis];
+        summary.bounds_max[axis] += loaded->origin[axis];
+    }
+    return summary;
+}

@@ -1,0 +1,206 @@
+/* Finds and parses MTL files. */
+#include "host/base/number.h"
+#include "host/import/mtl.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct mtl_reader {
+    obj_text text;
+    mtl_library *library;
+    mtl_material *material; /* NULL before the first. */
+} mtl_reader;
+
+static const char *const key_names[MTL_KEY_COUNT] = {
+    [MTL_KD] = "Kd", [MTL_KS] = "Ks", [MTL_KE] = "Ke",       [MTL_NS] = "Ns", [MTL_NI] = "Ni",
+    [MTL_D] = "d",   [MTL_TR] = "Tr", [MTL_ILLUM] = "illum", [MTL_PR] = "Pr", [MTL_PM] = "Pm",
+};
+
+/* Keys that are not rendered, with the value at which nothing is lost. NaN stands for any: ambient terms are
+ * a rasteriser's stand-in for the light that is traced here, and the rest only qualify other keys. */
+static const struct {
+    const char *name;
+    double neutral;
+} unused_keys[] = {{"Ka", NAN}, {"map_Ka", NAN}, {"sharpness", NAN}, {"Pcr", NAN}, {"anisor", NAN},
+                   {"Tf", 1},   {"Kt", 0},       {"Ps", 0},          {"Pc", 0},    {"aniso", 0}};
+
+/* The options of a map, other than -s and -o. */
+static const struct {
+    const char *name;
+    size_t words;
+    const char *neutral; /* The first word at which nothing is lost; NULL for any. */
+} map_options[] = {{"-blendu", 1, NULL},       {"-blendv", 1, NULL}, {"-bm", 1, NULL},
+                   {"-boost", 1, NULL},        {"-cc", 1, NULL},     {"-texres", 1, NULL},
+                   {"-colorspace", 1, "sRGB"}, {"-clamp", 1, "off"}, {"-imfchan", 1, ""},
+                   {"-type", 1, ""},           {"-mm", 2, "0"}};
+
+static bool read_value(mtl_reader *reader, mtl_key key) {
+    span rest = reader->text.arguments;
+    const span form = span_next_word(&rest);
+    if (span_is(form, "spectral") || span_is(form, "xyz") || span_is(form, "-halo")) {
+        WARN_STATEMENT(&reader->text, "'%s %.*s' is left out", key_names[key], SPAN_FORMAT(form));
+        return true;
+    }
+    double values[4];
+    size_t count;
+    if (!obj_read_numbers(&reader->text, values, 1, COUNT_OF(values), &count))
+        return false;
+    if (count == 2)
+        return FAIL_STATEMENT(&reader->text, "'%s' needs one number or three", key_names[key]);
+    for (size_t i = 0; i < 3; i++) {
+        const double value = values[count == 1 ? 0 : i];
+        if (!isfinite(value))
+            return FAIL_STATEMENT(&reader->text, "'%s' is not finite", key_names[key]);
+        reader->material->values[key][i] = fmax(value, 0);
+    }
+    reader->material->has[key] = true;
+    return true;
+}
+
+/* Takes one option off the front of `rest`, if it starts with one. */
+static bool take_map_option(obj_text *text, span *rest, mtl_map *map) {
+    span after = *rest;
+    const span option = span_next_word(&after);
+    double unused[3], value;
+    double *numbers = span_is(option, "-s")   ? map->scale
+                      : span_is(option, "-o") ? map->offset
+                      : span_is(option, "-t") ? unused
+                                              : NULL;
+    for (size_t i = 0; numbers && i < 3 && next_double(&after, &value); i++)
+        numbers[i] = value;
+    bool known = numbers != NULL;
+    for (size_t i = 0; i < COUNT_OF(map_options) && !known; i++) {
+        known = span_is(option, map_options[i].name);
+        for (size_t word = 0; known && word < map_options[i].words; word++) {
+            const span argument = span_next_word(&after);
+            if (word == 0 && map_options[i].neutral && !span_is(argument, map_options[i].neutral))
+                WARN_STATEMENT(text, "the texture option '%s' is left out", map_options[i].name);
+        }
+    }
+    if (known)
+        *rest = after;
+    return known;
+}
+
+static bool read_map(mtl_reader *reader, mtl_map *map) {
+    free(map->name);
+    *map = (mtl_map){.line = reader->text.scanner.line, .scale = {1, 1, 1}};
+    span rest = reader->text.arguments;
+    while (take_map_option(&reader->text, &rest, map)) {
+    }
+    if (span_is_empty(obj_name(rest)))
+        return true;
+    map->name = span_copy(obj_name(rest));
+    return import_allocated(reader->text.job, map->name != NULL);
+}
+
+static bool begin_material(mtl_reader *reader) {
+    mtl_library *library = reader->library;
+    const span name = obj_name(reader->text.arguments);
+    const mtl_material material = {.path = reader->text.file->path, .line = reader->text.scanner.line};
+    if (string_map_get(&library->materials_by_name, name, NULL))
+        WARN_STATEMENT(&reader->text, "material '%.*s' is defined again; the last one is used",
+                       SPAN_FORMAT(name));
+    if (!ARRAY_PUSH(&library->materials, material) ||
+        !string_map_put(&library->materials_by_name, name, (uint32_t)library->materials.count - 1))
+        return import_allocated(reader->text.job, false);
+    reader->material = &library->materials.data[library->materials.count - 1];
+    return true;
+}
+
+static bool loses_nothing(span keyword, span arguments) {
+    for (size_t i = 0; i < COUNT_OF(unused_keys); i++) {
+        if (!span_is(keyword, unused_keys[i].name))
+            continue;
+        bool neutral = true;
+        for (double value; next_double(&arguments, &value);)
+            neutral = neutral && value == unused_keys[i].neutral;
+        return neutral || isnan(unused_keys[i].neutral);
+    }
+    return false;
+}
+
+static bool read_statement(void *context) {
+    mtl_reader *reader = context;
+    const span keyword = reader->text.keyword;
+    if (span_is(keyword, "newmtl"))
+        return begin_material(reader);
+    if (!reader->material) {
+        WARN_STATEMENT(&reader->text, "what comes before the first 'newmtl' is left out");
+        return true;
+    }
+    for (mtl_key key = 0; key < MTL_KEY_COUNT; key++)
+        if (span_is(keyword, key_names[key]))
+            return read_value(reader, key);
+    if (span_is(keyword, "map_Kd"))
+        return read_map(reader, &reader->material->color_map);
+    if (span_is(keyword, "map_Ke"))
+        return read_map(reader, &reader->material->emission_map);
+    if (!loses_nothing(keyword, reader->text.arguments))
+        WARN_STATEMENT(&reader->text, "'%.*s' is not rendered, and is left out", SPAN_FORMAT(keyword));
+    return true;
+}
+
+/* Takes over `path`. */
+static bool read_library(mtl_library *library, obj_text *statement, char *path) {
+    for (size_t i = 0; path && i < library->paths.count; i++) {
+        if (strcmp(library->paths.data[i], path) == 0) {
+            free(path);
+            return true;
+        }
+    }
+    if (!path || !ARRAY_PUSH(&library->paths, path)) {
+        free(path);
+        return import_allocated(statement->job, false);
+    }
+    input_file file;
+    rs_error cause = NO_ERROR;
+    if (!file_open(path, &file, &cause)) {
+        WARN_STATEMENT(statement, "materials are left out: %s", cause.message);
+        library->incomplete = true;
+        return true;
+    }
+    mtl_reader reader = {.text = {.job = statement->job, .file = &file}, .library = library};
+    const bool ok = file_decode_text(&file, statement->job->error) &&
+                    obj_read_statements(&reader.text, read_statement, &reader);
+    file_close(&file);
+    return ok;
+}
+
+/* Takes one name off a list, where it ends with ".mtl" and may hold spaces, bare or after a backslash. */
+static char *take_library_path(const char *referrer, span *list) {
+    span name = span_next_word(list);
+    while (!span_is_empty(*list) && !(span_length(obj_name(name)) >= 4 &&
+                                      span_is((span){obj_name(name).end - 4, obj_name(name).end}, ".mtl")))
+        name.end = span_next_word(list).end;
+    char *written = span_copy(obj_name(name));
+    if (!written)
+        return NULL;
+    size_t length = 0;
+    for (const char *c = written; *c; c++)
+        if (c[0] != '\\' || c[1] != ' ')
+            written[length++] = *c;
+    written[length] = '\0';
+    char *path = import_find_file(referrer, span_of(written));
+    free(written);
+    return path;
+}
+
+bool mtl_read_libraries(mtl_library *library, obj_text *statement) {
+    for (span list = statement->arguments; !obj_at_end(&list);)
+        if (!read_library(library, statement, take_library_path(statement->file->path, &list)))
+            return false;
+    return true;
+}
+
+void mtl_free(mtl_library *library) {
+    for (size_t i = 0; i < library->materials.count; i++) {
+        free(library->materials.data[i].color_map.name);
+        free(library->materials.data[i].emission_map.name);
+    }
+    for (size_t i = 0; i < library->paths.count; i++)
+        free(library->paths.data[i]);
+    ARRAY_FREE(&library->materials);
+    ARRAY_FREE(&library->paths);
+    string_map_free(&library->materials_by_name);
+}

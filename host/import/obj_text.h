@@ -1,0 +1,36 @@
+/* The syntax that OBJ and MTL files share: a keyword and its arguments on each line. */
+#ifndef HOST_IMPORT_OBJ_TEXT_H
+#define HOST_IMPORT_OBJ_TEXT_H
+
+#include "host/import/importer.h"
+
+typedef struct obj_text {
+    importer *job;
+    input_file *file;
+    line_scanner scanner;
+    span keyword, arguments; /* Of the statement last read. */
+    ARRAY(char) joined;      /* Holds a statement of several lines. */
+} obj_text;
+
+#define FAIL_STATEMENT(text, ...) \
+    FAIL_AT((text)->job->error, (text)->file->path, (text)->scanner.line, __VA_ARGS__)
+#define WARN_STATEMENT(text, ...) \
+    import_warn_once((text)->job, (text)->file->path, (text)->scanner.line, __VA_ARGS__)
+
+/* Calls `handle` for each statement, until it fails. Lines that end in a backslash are joined, and blank
+ * lines and comments are skipped. Set `job` and `file` first. */
+bool obj_read_statements(obj_text *text, bool (*handle)(void *context), void *context);
+
+/* Whether only space or a comment is left. */
+static inline bool obj_at_end(span *arguments) {
+    span_skip_space(arguments);
+    return span_is_empty(*arguments) || *arguments->at == '#';
+}
+
+/* Reads the rest of the statement as from `least` to `most` numbers, and counts them. */
+bool obj_read_numbers(obj_text *text, double *values, size_t least, size_t most, size_t *count);
+
+/* Trims a name or a path, and takes off any quotes round it. */
+span obj_name(span arguments);
+
+#endif

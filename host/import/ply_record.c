@@ -1,0 +1,125 @@
+/* Reads one record of a PLY element into doubles, which hold any of its 32-bit values exactly. */
+#include "host/base/number.h"
+#include "host/import/importer.h"
+#include "host/import/ply_stream.h"
+
+#include <inttypes.h>
+
+typedef enum record_result {
+    RECORD_READ,
+    RECORD_CUT_OFF,
+    RECORD_BAD_LIST,
+    RECORD_BAD_NUMBER,
+    RECORD_TOO_SHORT,
+    RECORD_TOO_LONG,
+    RECORD_NO_MEMORY
+} record_result;
+
+static inline double read_binary_value(byte_cursor *cursor, ply_type type) {
+    switch (type) {
+    case PLY_I8:
+        return (int8_t)cursor_u8(cursor);
+    case PLY_U8:
+        return cursor_u8(cursor);
+    case PLY_I16:
+        return (int16_t)cursor_u16(cursor);
+    case PLY_U16:
+        return cursor_u16(cursor);
+    case PLY_I32:
+        return (int32_t)cursor_u32(cursor);
+    case PLY_U32:
+        return cursor_u32(cursor);
+    case PLY_I64:
+        return (double)(int64_t)cursor_u64(cursor);
+    case PLY_U64:
+        return (double)cursor_u64(cursor);
+    case PLY_F32:
+        return cursor_f32(cursor);
+    default:
+        return cursor_f64(cursor);
+    }
+}
+
+/* Makes room for a property's values, of which the rest of the input could hold at most `most`. */
+static inline record_result claim_values(ply_stream *ply, ply_property *property, double count, size_t most) {
+    if (!(count >= 0))
+        return RECORD_BAD_LIST;
+    if (count > (double)most)
+        return ply->is_text ? RECORD_TOO_SHORT : RECORD_CUT_OFF;
+    property->first = ply->values.count;
+    property->count = (size_t)(int64_t)count;
+    if ((double)(int64_t)count != count)
+        return RECORD_BAD_LIST;
+    if (!ARRAY_RESERVE(&ply->values, property->first + property->count + 1))
+        return RECORD_NO_MEMORY;
+    ply->values.count += property->count;
+    return RECORD_READ;
+}
+
+static record_result read_binary_record(ply_stream *ply, ply_element *element) {
+    byte_cursor cursor = ply->position.bytes;
+    for (size_t p = 0; p < element->properties.count; p++) {
+        ply_property *property = &element->properties.data[p];
+        const double count = property->count_type ? read_binary_value(&cursor, property->count_type) : 1;
+        const record_result result = claim_values(ply, property, count, cursor_left(&cursor));
+        if (result != RECORD_READ)
+            return result;
+        for (size_t i = property->first; i < ply->values.count; i++)
+            ply->values.data[i] = read_binary_value(&cursor, property->type);
+    }
+    ply->position.bytes = cursor;
+    file_release_before(ply->file, cursor.at);
+    return cursor.overrun ? RECORD_CUT_OFF : RECORD_READ;
+}
+
+static record_result why_no_number(span rest) {
+    return span_is_empty(rest) ? RECORD_TOO_SHORT : RECORD_BAD_NUMBER;
+}
+
+/* A record is a line. Leaves `line` at what is wrong. */
+static record_result read_text_record(ply_stream *ply, ply_element *element, span *line) {
+    while (span_is_empty(*line)) {
+        if (!scanner_next_line(&ply->position.text, line))
+            return RECORD_CUT_OFF;
+        span_skip_space(line);
+    }
+    file_release_before(ply->file, line->at);
+    for (size_t p = 0; p < element->properties.count; p++) {
+        ply_property *property = &element->properties.data[p];
+        double count = 1;
+        if (property->count_type && !next_double(line, &count))
+            return why_no_number(*line);
+        const record_result result = claim_values(ply, property, count, span_length(*line));
+        if (result != RECORD_READ)
+            return result;
+        for (size_t i = property->first; i < ply->values.count; i++)
+            if (!next_double(line, &ply->values.data[i]))
+                return why_no_number(*line);
+    }
+    span_skip_space(line);
+    return span_is_empty(*line) ? RECORD_READ : RECORD_TOO_LONG;
+}
+
+bool ply_read_record(ply_stream *ply, ply_element *element, uint64_t index, rs_error *error) {
+    static const char *const causes[] = {
+        [RECORD_CUT_OFF] = "the file is cut off",
+        [RECORD_BAD_LIST] = "a list's length is negative or not whole",
+        [RECORD_BAD_NUMBER] = "not a number: ",
+        [RECORD_TOO_SHORT] = "fewer values than the header lists; is the file cut off?",
+        [RECORD_TOO_LONG] = "more values than the header lists: ",
+        [RECORD_NO_MEMORY] = "out of memory",
+    };
+    span line = {0};
+    ply->values.count = 0;
+    const record_result result =
+        ply->is_text ? read_text_record(ply, element, &line) : read_binary_record(ply, element);
+    if (result == RECORD_READ)
+        return true;
+    const span culprit =
+        result == RECORD_BAD_NUMBER || result == RECORD_TOO_LONG ? span_next_word(&line) : span_of("");
+    error_set(error, result == RECORD_NO_MEMORY ? RS_ERROR_MEMORY : RS_ERROR_INPUT,
+              "%.*s %" PRIu64 " of %" PRIu64 ": %s%.*s", SPAN_FORMAT(element->name), index + 1,
+              element->count, causes[result], SPAN_FORMAT(culprit));
+    error_locate(error, ply->file->path, ply_line(ply));
+    return false;
+}

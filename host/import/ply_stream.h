@@ -1,0 +1,77 @@
+/* The PLY container (Turk 1994), with no meaning given to it: a header, then one record at a time, in text or
+ * in either byte order. Memory does not grow with the file, so it serves point clouds of any size too. */
+#ifndef HOST_IMPORT_PLY_STREAM_H
+#define HOST_IMPORT_PLY_STREAM_H
+
+#include "host/base/array.h"
+#include "host/base/cursor.h"
+#include "host/base/file.h"
+#include "host/base/text.h"
+
+typedef enum ply_type {
+    PLY_NONE,
+    PLY_I8,
+    PLY_U8,
+    PLY_I16,
+    PLY_U16,
+    PLY_I32,
+    PLY_U32,
+    PLY_I64,
+    PLY_U64,
+    PLY_F32,
+    PLY_F64
+} ply_type;
+
+typedef struct ply_property {
+    span name;
+    ply_type type;
+    ply_type count_type; /* PLY_NONE unless this is a list. */
+    /* Where the record last read has its values in ply_stream.values. */
+    size_t first, count;
+} ply_property;
+
+typedef struct ply_element {
+    span name;
+    uint64_t count; /* Checked against the file's length. */
+    ARRAY(ply_property) properties;
+} ply_element;
+
+/* Can be saved and put back, to read elements out of order. */
+typedef struct ply_position {
+    byte_cursor bytes;
+    line_scanner text;
+} ply_position;
+
+typedef struct ply_stream {
+    input_file *file;
+    bool is_text;
+    ARRAY(ply_element) elements;
+    ARRAY(span) comments;
+    ply_position position;
+    ARRAY(double) values;
+} ply_stream;
+
+/* Reads the header. Call ply_close() whatever the result. */
+bool ply_open(input_file *file, ply_stream *ply, rs_error *error);
+void ply_close(ply_stream *ply);
+
+/* These give NULL if there is none. `names` holds alternatives, separated by spaces. */
+ply_element *ply_find_element(const ply_stream *ply, const char *name);
+const ply_property *ply_find_property(const ply_element *element, const char *names, bool is_list);
+
+/* False for a point cloud. */
+bool ply_has_faces(const ply_stream *ply);
+
+/* Reads the next record, which the caller knows to be number `index` of `element`. */
+bool ply_read_record(ply_stream *ply, ply_element *element, uint64_t index, rs_error *error);
+
+static inline const double *ply_values(const ply_stream *ply, const ply_property *property) {
+    return ply->values.data + property->first;
+}
+
+/* The line of the record last read; 0 in a binary file. */
+static inline size_t ply_line(const ply_stream *ply) {
+    return ply->is_text ? ply->position.text.line : 0;
+}
+
+#endif

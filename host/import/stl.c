@@ -1,0 +1,181 @@
+/* Reads binary and text STL. Equal corners become one vertex, so that the mesh can be smoothed. The stored
+ * normals are not used: they are often wrong, and the winding says the same. */
+#include "host/base/cursor.h"
+#include "host/base/number.h"
+#include "host/import/mesh_builder.h"
+
+enum {
+    TITLE_BYTES = 80,
+    HEADER_BYTES = 84,
+    FACET_BYTES = 50
+};
+
+typedef struct stl_reader {
+    importer *job;
+    mesh_builder builder;
+    ARRAY(uint32_t) corners; /* Indices of points; RS_NONE ends each facet. */
+    line_scanner scanner;
+    span line; /* What is left of it. */
+} stl_reader;
+
+#define FAIL_HERE(reader, ...) \
+    FAIL_AT((reader)->job->error, (reader)->job->file->path, (reader)->scanner.line, __VA_ARGS__)
+
+static bool add_corner(stl_reader *reader, vector3 point) {
+    if (!is_point(point))
+        return FAIL_HERE(reader, BAD_POINT_MESSAGE);
+    for (size_t axis = 0; axis < 3; axis++)
+        point.v[axis] += 0.0; /* Turns -0 into 0, whose bytes differ. */
+    uint32_t index;
+    return import_allocated(reader->job, record_set_intern(&reader->builder.points, &point, &index) &&
+                                             ARRAY_PUSH(&reader->corners, index));
+}
+
+static bool end_facet(stl_reader *reader) {
+    return import_allocated(reader->job, ARRAY_PUSH(&reader->corners, RS_NONE));
+}
+
+static bool read_binary_facet(stl_reader *reader, byte_cursor *cursor, bool *has_color) {
+    cursor_take(cursor, 3 * sizeof(float));
+    for (size_t corner = 0; corner < 3; corner++) {
+        vector3 point;
+        for (size_t axis = 0; axis < 3; axis++)
+            point.v[axis] = cursor_f32(cursor);
+        if (!add_corner(reader, point))
+            return false;
+    }
+    *has_color = cursor_u16(cursor) >> 15;
+    return end_facet(reader);
+}
+
+static bool read_binary(stl_reader *reader) {
+    importer *job = reader->job;
+    byte_cursor cursor = cursor_over(job->file->data, job->file->size);
+    const uint8_t *title = cursor_take(&cursor, TITLE_BYTES);
+    const uint32_t count = cursor_u32(&cursor);
+    if (cursor.overrun)
+        return FAIL_HERE(reader, "the file is cut off within its header");
+    if (count > cursor_left(&cursor) / FACET_BYTES)
+        return FAIL_HERE(reader, "the file is cut off: it holds %zu of %u triangles",
+                         cursor_left(&cursor) / FACET_BYTES, count);
+    /* Materialise marks colours in the title, and VisCAM by the top bit of a facet's spare bytes. */
+    bool colored = memmem(title, TITLE_BYTES, "COLOR=", strlen("COLOR=")) != NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        bool has_color = false;
+        if (!read_binary_facet(reader, &cursor, &has_color))
+            return false;
+        colored = colored || has_color;
+        file_release_before(job->file, cursor.at);
+    }
+    if (colored)
+        import_warn_once(job, job->file->path, 0, "the colours of STL facets are left out");
+    if (cursor_left(&cursor) >= FACET_BYTES)
+        import_warn_once(job, job->file->path, 0,
+                         "%zu bytes follow the %u triangles that the header counts, and are left out",
+                         cursor_left(&cursor), count);
+    return true;
+}
+
+/* Empty at the end of the file. */
+static span next_word(stl_reader *reader) {
+    span word = span_next_word(&reader->line);
+    while (span_is_empty(word) && scanner_next_line(&reader->scanner, &reader->line))
+        word = span_next_word(&reader->line);
+    return word;
+}
+
+static bool fail_expecting(stl_reader *reader, const char *expected, span found) {
+    if (span_is_empty(found) || found.end == reader->scanner.rest.end)
+        return FAIL_HERE(reader, "the file is cut off: expected %s", expected);
+    return FAIL_HERE(reader, "expected %s, not '%.*s'", expected, SPAN_FORMAT(found));
+}
+
+static bool expect(stl_reader *reader, const char *keyword) {
+    const span word = next_word(reader);
+    return span_is(word, keyword) || fail_expecting(reader, keyword, word);
+}
+
+static bool read_text_facet(stl_reader *reader) {
+    span word = next_word(reader);
+    for (size_t skipped = 0; skipped < 4 && !span_is(word, "outer"); skipped++) /* "normal" and its numbers */
+        word = next_word(reader);
+    if (!span_is(word, "outer"))
+        return fail_expecting(reader, "outer loop", word);
+    if (!expect(reader, "loop"))
+        return false;
+    for (word = next_word(reader); span_is(word, "vertex"); word = next_word(reader)) {
+        vector3 point;
+        for (size_t axis = 0; axis < 3; axis++) {
+            word = next_word(reader);
+            if (!parse_double(word, &point.v[axis]))
+                return fail_expecting(reader, "a number", word);
+        }
+        if (!add_corner(reader, point))
+            return false;
+    }
+    if (!span_is(word, "endloop"))
+        return fail_expecting(reader, "vertex or endloop", word);
+    return expect(reader, "endfacet") && end_facet(reader);
+}
+
+static bool read_text(stl_reader *reader) {
+    input_file *file = reader->job->file;
+    if (!file_decode_text(file, reader->job->error))
+        return false;
+    reader->scanner = scanner_over(file->data, file->size);
+    for (span word = next_word(reader); !span_is_empty(word); word = next_word(reader)) {
+        if (!span_is(word, "solid"))
+            return fail_expecting(reader, "solid", word);
+        reader->line.at = reader->line.end; /* The solid's name. */
+        for (word = next_word(reader); span_is(word, "facet"); word = next_word(reader)) {
+            if (!read_text_facet(reader))
+                return false;
+            file_release_before(file, word.at);
+        }
+        if (!span_is(word, "endsolid") && !span_is(word, "end"))
+            return fail_expecting(reader, "facet or endsolid", word);
+        reader->line.at = reader->line.end;
+    }
+    return true;
+}
+
+/* Many binary files start with "solid" too. Their length gives them away; if that is wrong, their control
+ * bytes do, of which the count alone has one below 150 million triangles. */
+static bool is_binary(const input_file *file) {
+    byte_cursor cursor = cursor_over(file->data, file->size);
+    cursor_take(&cursor, TITLE_BYTES);
+    if (HEADER_BYTES + (uint64_t)cursor_u32(&cursor) * FACET_BYTES == file->size)
+        return true;
+    if (file_starts_with(file, "\xff\xfe") || file_starts_with(file, "\xfe\xff") ||
+        (file->size >= 4 && memcmp(file->data, "s\0o\0", 4) == 0))
+        return false;
+    for (size_t i = 0; i < file->size && i < HEADER_BYTES + FACET_BYTES; i++)
+        if (file->data[i] < '\t')
+            return true;
+    return false;
+}
+
+static bool add_facets(stl_reader *reader) {
+    mesh_builder *builder = &reader->builder;
+    for (size_t i = 0; i < reader->corners.count; i++) {
+        const mesh_corner corner = {.point = reader->corners.data[i]};
+        if (corner.point != RS_NONE) {
+            if (!import_allocated(reader->job, ARRAY_PUSH(&builder->polygon, corner)))
+                return false;
+            continue;
+        }
+        if (!builder_add_polygon(builder, 0, 0))
+            return false;
+        builder->polygon.count = 0;
+    }
+    return true;
+}
+
+bool import_stl(importer *job) {
+    stl_reader reader = {.job = job, .builder = builder_start(job)};
+    const bool ok = (is_binary(job->file) ? read_binary(&reader) : read_text(&reader)) &&
+                    builder_place(&reader.builder) && add_facets(&reader) && builder_finish(&reader.builder);
+    ARRAY_FREE(&reader.corners);
+    builder_free(&reader.builder);
+    return ok;
+}
