@@ -9,7 +9,7 @@ raysplit_strict(raysplit_host)
 pkg_check_modules(INIH REQUIRED IMPORTED_TARGET inih)
 target_link_libraries(raysplit_host PRIVATE PkgConfig::INIH)
 
-add_executable(render EXCLUDE_FROM_ALL cli/main.c)
+add_executable(render cli/main.c)
 target_compile_definitions(render PRIVATE RAYSPLIT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(render PRIVATE raysplit_host)
 set_target_properties(render PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
