@@ -10,7 +10,7 @@ bool add_image(scene_builder *builder, const setting *path, bool as_linear_float
     image *picture = &out->own_images.data[out->own_images.count - 1];
     if (!image_load(path->text, builder->threads, builder->sink, picture, builder->error) ||
         (as_linear_float && !image_to_linear_float(picture, builder->error))) {
-        error_locate(builder->error, path->place);
+        error_at_place(builder->error, path->place);
         return false;
     }
     *index = (uint32_t)out->images.count;

@@ -26,7 +26,7 @@ static bool load_model(scene_builder *builder, const setting *source, bool is_sh
     if (is_shape ? shape_make(source->text, added, builder->error)
                  : model_load(source->text, builder->threads, builder->sink, added, builder->error))
         return true;
-    error_locate(builder->error, source->place);
+    error_at_place(builder->error, source->place);
     return false;
 }
 

@@ -5,7 +5,7 @@
 #include <assert.h>
 #include <string.h>
 
-void error_locate(rs_error *error, source_place place) {
+void error_at_place(rs_error *error, source_place place) {
     if (place.line)
         error_prefix(error, "%s:%zu: ", place.file, place.line);
     else if (*place.file)

@@ -198,7 +198,7 @@ bool settings_override(settings *all, const char *option, const char *assignment
         return false;
     if (take_assignment(&reading, copy, error))
         return true;
-    error_locate(error, reading.place);
+    error_at_place(error, reading.place);
     return false;
 }
 

@@ -82,10 +82,10 @@ double section_number(const section *source, const char *key);
 const char *section_text(const section *source, const char *key);
 
 /* Puts "file:line: " before the error's message. */
-void error_locate(rs_error *error, source_place place);
+void error_at_place(rs_error *error, source_place place);
 
 /* Is false, after filling in an input error that starts with the place. */
 #define FAIL_AT(error, place, ...) \
-    (error_set(error, RS_ERROR_INPUT, __VA_ARGS__), error_locate(error, place), false)
+    (error_set(error, RS_ERROR_INPUT, __VA_ARGS__), error_at_place(error, place), false)
 
 #endif
