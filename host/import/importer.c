@@ -5,7 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-void error_locate(rs_error *error, const char *path, size_t line) {
+void import_locate(rs_error *error, const char *path, size_t line) {
     if (line)
         error_prefix(error, "%s:%zu: ", path, line);
     else
@@ -24,7 +24,7 @@ void import_warn_once(importer *job, const char *path, size_t line, const char *
     string_map_put(&job->warned, span_of(warning.message), 0); /* At worst, the warning comes again. */
     if (job->warned.count > most_warnings)
         error_set(&warning, RS_ERROR_INPUT, "further warnings are not shown");
-    error_locate(&warning, path, line);
+    import_locate(&warning, path, line);
     warn_input(job->sink, "%s", warning.message);
 }
 

@@ -21,9 +21,9 @@ bool import_obj(importer *job);
 bool import_stl(importer *job);
 
 /* False, with an input error of the form "path:line: message". A line of 0 is left out. */
-#define FAIL_AT(error, path, line, ...) \
-    (error_set(error, RS_ERROR_INPUT, __VA_ARGS__), error_locate(error, path, line), false)
-void error_locate(rs_error *error, const char *path, size_t line);
+#define FAIL_IN_FILE(error, path, line, ...) \
+    (error_set(error, RS_ERROR_INPUT, __VA_ARGS__), import_locate(error, path, line), false)
+void import_locate(rs_error *error, const char *path, size_t line);
 
 /* Passes `ok` on; if it is false, memory has run out, and this says so. */
 static inline bool import_allocated(const importer *job, bool ok) {

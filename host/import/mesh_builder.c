@@ -149,15 +149,17 @@ bool builder_add_polygon(mesh_builder *builder, uint32_t slot, size_t line) {
     }
     const size_t index_count = 3 * (count - 2);
     if ((first + index_count) / 3 > MODEL_MAX_COUNT)
-        return FAIL_AT(job->error, job->file->path, line, "past the limit of %u triangles", MODEL_MAX_COUNT);
+        return FAIL_IN_FILE(job->error, job->file->path, line, "past the limit of %u triangles",
+                            MODEL_MAX_COUNT);
     if (!import_allocated(job, ARRAY_RESERVE(&builder->triangles, first + index_count)))
         return false;
     uint32_t *indices = builder->triangles.data + first;
     if (count > 3 && !builder_trace_outline(builder))
         return false;
     if (count > 3 && !triangulate(builder->outline.data, (uint32_t)count, indices))
-        return FAIL_AT(job->error, job->file->path, line,
-                       "a concave face of %zu corners is past the limit of %d", count, CONCAVE_MAX_CORNERS);
+        return FAIL_IN_FILE(job->error, job->file->path, line,
+                            "a concave face of %zu corners is past the limit of %d", count,
+                            CONCAVE_MAX_CORNERS);
     for (size_t i = 0; i < index_count; i++)
         if (!find_vertex(builder, &builder->polygon.data[count > 3 ? indices[i] : i], &indices[i]))
             return import_allocated(job, false);

@@ -109,9 +109,9 @@ static bool add_instance(mesh_builder *builder, bool colored) {
 bool builder_finish(mesh_builder *builder) {
     importer *job = builder->job;
     if (builder->triangles.count == 0)
-        return FAIL_AT(job->error, job->file->path, 0, "the file has no faces");
+        return FAIL_IN_FILE(job->error, job->file->path, 0, "the file has no faces");
     if (vertex_count(builder) > MODEL_MAX_COUNT)
-        return FAIL_AT(job->error, job->file->path, 0, "past the limit of %u vertices", MODEL_MAX_COUNT);
+        return FAIL_IN_FILE(job->error, job->file->path, 0, "past the limit of %u vertices", MODEL_MAX_COUNT);
     model_mesh mesh = {0};
     if (!import_allocated(job, fill_mesh(builder, &mesh) && ARRAY_PUSH(&job->model->meshes, mesh))) {
         model_mesh_free(&mesh);

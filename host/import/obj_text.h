@@ -13,7 +13,7 @@ typedef struct obj_text {
 } obj_text;
 
 #define FAIL_STATEMENT(text, ...) \
-    FAIL_AT((text)->job->error, (text)->file->path, (text)->scanner.line, __VA_ARGS__)
+    FAIL_IN_FILE((text)->job->error, (text)->file->path, (text)->scanner.line, __VA_ARGS__)
 #define WARN_STATEMENT(text, ...) \
     import_warn_once((text)->job, (text)->file->path, (text)->scanner.line, __VA_ARGS__)
 

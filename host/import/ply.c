@@ -21,7 +21,7 @@ typedef struct ply_reader {
 } ply_reader;
 
 #define FAIL_HERE(reader, ...) \
-    FAIL_AT((reader)->job->error, (reader)->job->file->path, ply_line(&(reader)->ply), __VA_ARGS__)
+    FAIL_IN_FILE((reader)->job->error, (reader)->job->file->path, ply_line(&(reader)->ply), __VA_ARGS__)
 
 static ply_vector find_vector(const ply_element *element, const char *first, const char *second,
                               const char *third) {
@@ -102,18 +102,18 @@ static bool find_layout(ply_reader *reader) {
     if (reader->vertices)
         reader->point = find_vector(reader->vertices, "x", "y", "z");
     if (!reader->vertices || !reader->point.count)
-        return FAIL_AT(error, path, 0, "the header has no element 'vertex' with properties x, y and z");
+        return FAIL_IN_FILE(error, path, 0, "the header has no element 'vertex' with properties x, y and z");
     if (!ply_has_faces(&reader->ply))
-        return FAIL_AT(error, path, 0, "the file is a point cloud, with no faces");
+        return FAIL_IN_FILE(error, path, 0, "the file is a point cloud, with no faces");
     if (reader->vertices->count > MODEL_MAX_COUNT)
-        return FAIL_AT(error, path, 0, "past the limit of %u vertices", MODEL_MAX_COUNT);
+        return FAIL_IN_FILE(error, path, 0, "past the limit of %u vertices", MODEL_MAX_COUNT);
     reader->faces = ply_find_element(&reader->ply, "face");
     reader->has_strips = !reader->faces || !reader->faces->count;
     if (reader->has_strips)
         reader->faces = ply_find_element(&reader->ply, "tristrips");
     reader->indices = ply_find_property(reader->faces, "vertex_indices vertex_index", true);
     if (!reader->indices)
-        return FAIL_AT(error, path, 0, "the faces have no list 'vertex_indices'");
+        return FAIL_IN_FILE(error, path, 0, "the faces have no list 'vertex_indices'");
     find_attributes(reader);
     return true;
 }

@@ -75,7 +75,7 @@ static bool read_header(ply_stream *ply, rs_error *error) {
     line_scanner *scanner = &ply->position.text;
     span line;
     if (!scanner_next_line(scanner, &line) || !span_is(span_trim(line), "ply"))
-        return FAIL_AT(error, path, 0, "not a PLY file: it does not start with 'ply'");
+        return FAIL_IN_FILE(error, path, 0, "not a PLY file: it does not start with 'ply'");
     const bool ends_lines_with_cr = scanner->rest.at[-1] == '\r';
     bool has_format = false;
     while (scanner_next_line(scanner, &line) && !span_is_empty(scanner->rest)) {
@@ -85,15 +85,15 @@ static bool read_header(ply_stream *ply, rs_error *error) {
             const char *data = ends_lines_with_cr ? line.end + 1 : scanner->rest.at;
             ply->position.bytes.at = (const uint8_t *)data;
             ply->position.bytes.end = (const uint8_t *)scanner->rest.end;
-            return has_format || FAIL_AT(error, path, 0, "the header has no 'format' line");
+            return has_format || FAIL_IN_FILE(error, path, 0, "the header has no 'format' line");
         }
         has_format = has_format || span_is(keyword, "format");
         if (!parse_line(ply, keyword, line, error)) {
-            error_locate(error, path, scanner->line);
+            import_locate(error, path, scanner->line);
             return false;
         }
     }
-    return FAIL_AT(error, path, 0, "the file is cut off: it ends before any data");
+    return FAIL_IN_FILE(error, path, 0, "the file is cut off: it ends before any data");
 }
 
 static bool check_counts(const ply_stream *ply, rs_error *error) {
@@ -110,12 +110,12 @@ static bool check_counts(const ply_stream *ply, rs_error *error) {
         if (element->count == 0)
             continue;
         if (least_bytes == 0)
-            return FAIL_AT(error, ply->file->path, 0, "element '%.*s' has no properties",
-                           SPAN_FORMAT(element->name));
+            return FAIL_IN_FILE(error, ply->file->path, 0, "element '%.*s' has no properties",
+                                SPAN_FORMAT(element->name));
         if (element->count > left / least_bytes)
-            return FAIL_AT(error, ply->file->path, 0,
-                           "the file is cut off: it is too short for %" PRIu64 " of element '%.*s'",
-                           element->count, SPAN_FORMAT(element->name));
+            return FAIL_IN_FILE(error, ply->file->path, 0,
+                                "the file is cut off: it is too short for %" PRIu64 " of element '%.*s'",
+                                element->count, SPAN_FORMAT(element->name));
         left -= element->count * least_bytes;
     }
     return true;

@@ -19,7 +19,7 @@ typedef struct stl_reader {
 } stl_reader;
 
 #define FAIL_HERE(reader, ...) \
-    FAIL_AT((reader)->job->error, (reader)->job->file->path, (reader)->scanner.line, __VA_ARGS__)
+    FAIL_IN_FILE((reader)->job->error, (reader)->job->file->path, (reader)->scanner.line, __VA_ARGS__)
 
 static bool add_corner(stl_reader *reader, vector3 point) {
     if (!is_point(point))
