@@ -50,7 +50,7 @@ bool device_list_add(device_list *devices, const plugin_file *file, rs_error *er
     return count || FAIL_INPUT(error, "%s: no device", file->path);
 }
 
-static bool choose_fastest(const plugin_catalog *catalog, device_list *devices, size_t *chosen,
+static bool choose_fastest(const plugin_catalog *catalog, device_list *devices, device *chosen,
                            rs_error *error) {
     /* A plugin that fails has nothing to offer; 'render devices' says why. */
     for (size_t i = 0; i < catalog->files.count; i++)
@@ -59,9 +59,11 @@ static bool choose_fastest(const plugin_catalog *catalog, device_list *devices, 
     for (size_t i = 0; i < devices->count; i++)
         if (!devices->data[i].info.unusable[0] && (!best || devices->data[i].info.speed > best->info.speed)) {
             best = &devices->data[i];
-            *chosen = i;
         }
-    return best || FAIL_INPUT(error, "no device is usable; 'render devices' says why");
+    if (!best)
+        return FAIL_INPUT(error, "no device is usable; 'render devices' says why");
+    *chosen = *best;
+    return true;
 }
 
 static bool refuse_name(const plugin_catalog *catalog, const char *name, rs_error *error) {
@@ -78,7 +80,7 @@ static bool refuse_name(const plugin_catalog *catalog, const char *name, rs_erro
 }
 
 static bool choose_named(const plugin_catalog *catalog, const char *request, device_list *devices,
-                         size_t *chosen, rs_error *error) {
+                         device *chosen, rs_error *error) {
     char name[128];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(request, ":"), request);
     const char *colon = strchr(request, ':');
@@ -94,22 +96,18 @@ static bool choose_named(const plugin_catalog *catalog, const char *request, dev
     if ((uint64_t)index >= devices->count)
         return FAIL_INPUT(error, "unknown device '%.80s': the plugin has %zu, numbered from 0", request,
                           devices->count);
-    *chosen = (size_t)index;
+    *chosen = devices->data[index];
     for (size_t i = devices->count; !colon && i-- > 0;)
         if (!devices->data[i].info.unusable[0])
-            *chosen = i;
-    const device *found = &devices->data[*chosen];
-    return !found->info.unusable[0] ||
-           FAIL_INPUT(error, "device '%s' is unusable: %s", found->label, found->info.unusable);
+            *chosen = devices->data[i];
+    return !chosen->info.unusable[0] ||
+           FAIL_INPUT(error, "device '%s' is unusable: %s", chosen->label, chosen->info.unusable);
 }
 
 bool device_choose(const plugin_catalog *catalog, const char *request, device *chosen, rs_error *error) {
     device_list devices = {0};
-    size_t index = 0;
-    const bool found = strcmp(request, "auto") == 0 ? choose_fastest(catalog, &devices, &index, error)
-                                                    : choose_named(catalog, request, &devices, &index, error);
-    if (found)
-        *chosen = devices.data[index];
+    const bool found = strcmp(request, "auto") == 0 ? choose_fastest(catalog, &devices, chosen, error)
+                                                    : choose_named(catalog, request, &devices, chosen, error);
     ARRAY_FREE(&devices);
     return found;
 }

@@ -148,7 +148,7 @@ bool plugin_load(const plugin_file *file, rs_plugin *table, rs_error *error) {
         void *address;
         const rs_plugin *(*function)(void);
     } entry = {dlsym(library, RS_PLUGIN_ENTRY_NAME)};
-    if (!entry.address)
+    if (!entry.function)
         return FAIL_INPUT(error, "%s: not a raysplit plugin: it does not export " RS_PLUGIN_ENTRY_NAME,
                           file->path);
     return copy_table(file, entry.function(), table, error);

@@ -79,7 +79,7 @@ box instance_bounds(const scene *built, const rs_instance *instance);
 /* Needs the scene's bounds and origin. */
 bool add_camera(scene_builder *builder);
 
-/* Needs the finished description. */
-int32_t choose_film_exponent(const scene *built);
+/* Needs the finished description. Warns of a scene with no light. */
+int32_t choose_film_exponent(const scene *built, const warnings *sink);
 
 #endif

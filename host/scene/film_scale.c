@@ -116,8 +116,11 @@ static light_level estimate_level(const scene *built) {
     return level;
 }
 
-int32_t choose_film_exponent(const scene *built) {
+int32_t choose_film_exponent(const scene *built, const warnings *sink) {
     const light_level level = estimate_level(built);
+    if (level.typical == 0)
+        warn_input(sink,
+                   "the scene has no light, so its image is black; add a [light], a [world] or an emission");
     double exponent = TYPICAL_BITS - (level.typical > 0 ? logb(level.typical) : 0);
     if (level.brightest > 0)
         exponent = fmin(exponent, BRIGHTEST_BITS - 1 - logb(level.brightest));

@@ -72,6 +72,13 @@ static bool read_title(ini_source *source) {
                                      source->error);
 }
 
+/* Text pasted from a web page has no-break spaces. Quotes keep one, for a name that really holds it. */
+static void plain_spaces(char *line) {
+    for (char *at = line; *at && *at != '"' && *at != '\''; at++)
+        if (at[0] == '\xc2' && at[1] == '\xa0')
+            at[0] = at[1] = ' ';
+}
+
 static bool keep_line(ini_source *source, span line) {
     const size_t length = span_length(line);
     if (memchr(line.at, '\0', length))
@@ -80,6 +87,9 @@ static bool keep_line(ini_source *source, span line) {
         return FAIL_MEMORY(source->error, "a line");
     memcpy(source->line.data, line.at, length);
     source->line.data[length] = '\0';
+    plain_spaces(source->line.data);
+    const char *trimmed = ini_trim(source->line.data);
+    memmove(source->line.data, trimmed, strlen(trimmed) + 1);
     return true;
 }
 
@@ -90,7 +100,7 @@ static bool advance(ini_source *source) {
                           source->line.data);
     span line;
     while (!source->awaits_key && scanner_next_line(&source->lines, &line)) {
-        if (!keep_line(source, span_trim(line)))
+        if (!keep_line(source, line))
             return false;
         if (source->line.data[0] != '[')
             source->awaits_key = !is_blank(source->line.data);

@@ -111,7 +111,7 @@ static bool build(scene_builder *builder) {
     if (!add_camera(builder) || !add_lights(builder) || !add_world(builder) ||
         !add_integrator_and_filter(builder) || !describe(builder))
         return false;
-    builder->out->film_exponent = choose_film_exponent(builder->out);
+    builder->out->film_exponent = choose_film_exponent(builder->out, builder->sink);
     return true;
 }
 

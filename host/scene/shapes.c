@@ -7,7 +7,7 @@
 
 enum {
     /* Parts of each of the icosahedron's edges: the fewest that keep the sphere round to within 0.1%. */
-    SPHERE_STEPS = 16,
+    SPHERE_STEPS = 17,
     ICOSAHEDRON_FACES = 20,
     SPHERE_VERTICES = ICOSAHEDRON_FACES * (SPHERE_STEPS + 1) * (SPHERE_STEPS + 2) / 2,
     SPHERE_TRIANGLES = ICOSAHEDRON_FACES * SPHERE_STEPS * SPHERE_STEPS
