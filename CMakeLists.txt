@@ -6,6 +6,7 @@ include(CTest)
 
 add_subdirectory(plugins)
 add_subdirectory(host)
+add_subdirectory(scenes)
 if(BUILD_TESTING)
   add_subdirectory(tests)
 endif()
