@@ -1,6 +1,7 @@
 pkg_check_modules(CRITERION IMPORTED_TARGET criterion)
-if(NOT CRITERION_FOUND)
-  message(STATUS "Criterion was not found: the tests are left out")
+pkg_check_modules(CJSON IMPORTED_TARGET libcjson)
+if(NOT CRITERION_FOUND OR NOT CJSON_FOUND)
+  message(STATUS "Criterion or cJSON was not found: the tests are left out")
   return()
 endif()
 
@@ -23,3 +24,12 @@ endfunction()
 
 raysplit_add_tests(unit/host raysplit_host)
 raysplit_add_tests(unit/sdk raysplit_sdk)
+
+# Tests that link test_program run build/render as a user would.
+add_library(test_program STATIC support/program.c)
+target_link_libraries(test_program PUBLIC raysplit_host PkgConfig::CRITERION PkgConfig::CJSON)
+target_compile_definitions(test_program PUBLIC
+  RENDER_PROGRAM="$<TARGET_FILE:render>" SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+add_dependencies(test_program render)
+add_subdirectory(cli)
+raysplit_add_tests(cli test_program)
