@@ -86,7 +86,7 @@ typedef struct rs_device_info {
      *   KIND.TYPE.PARAMETER           for each of its parameters
      *   KIND.TYPE.PARAMETER=TEXT      in place of that, for one that holds text
      *   KIND.TYPE.PARAMETER:texture   in place of that, for one that holds a texture
-     *   mesh.ATTRIBUTE, film.CHANNEL, view_transform.NAME */
+     *   geometry.octree, mesh.ATTRIBUTE, film.CHANNEL, view_transform.NAME */
     rs_array features;
 } rs_device_info;
 
@@ -146,8 +146,9 @@ typedef struct rs_image {
 /* One value for each vertex:
  *   "position"  3 floats; required
  *   "normal"    3 floats of any length; where one is zero, the triangle's own normal serves
- *   "uv0"       2 floats
- *   "color"     3 or 4 components that multiply the base colour: U8 is sRGB, U16 and FLOAT are linear */
+ *   "tangent"   4 floats: where u rises, then 1 or -1; the normal cross the tangent, times that, is where v
+ * does "uv0"       2 floats; likewise "uv1" to "uv3" "color"     3 or 4 components that multiply base colour
+ * and alpha: U8 is sRGB, U16 and FLOAT are linear */
 typedef struct rs_attribute {
     uint32_t size;
     uint32_t format;
@@ -163,17 +164,73 @@ typedef struct rs_mesh {
     rs_array slots;      /* Of uint32_t, for each triangle, into rs_instance.materials. Empty means all 0. */
 } rs_mesh;
 
+/* Densities, finite and not negative, at the centres of equal cells that fill the unit cube. */
+typedef struct rs_grid {
+    uint32_t size;
+    uint32_t counts[3];
+    const float *values; /* Packed; x varies fastest, then y. */
+} rs_grid;
+
+/* ---- Octrees ----
+ * A node divides its cube into 4x4x4 cells, and cell (x, y, z) is bit x + 4 y + 16 z of its mask. Each set
+ * bit is a voxel in a node of the last level, and otherwise a node of the next. Nodes and cells that share a
+ * parent follow each other in the order of their bits. A page holds nodes of one level, and the root is node
+ * 0 of page 0. The host has checked every link and offset of a page that it hands over. */
+
+#define RS_OCTREE_LAYOUT 1
+#define RS_OCTREE_PAGE_BYTES 32768
+#define RS_OCTREE_MAX_LEVELS 10
+
+typedef struct rs_octree_node {
+    uint64_t mask;
+    uint32_t child_page;  /* The page that holds all its children; RS_NONE in the last level. */
+    uint16_t first_child; /* Among that page's nodes. */
+    uint16_t first_cell;  /* Among this page's cells. */
+} rs_octree_node;
+
+/* Starts a page, and is followed by its nodes. A channel is a packed array with a value for each cell, at an
+ * offset in bytes from the page's start, or 0 if the octree lacks it. An inner cell's value is filtered. */
+typedef struct rs_octree_page {
+    uint16_t node_count, cell_count;
+    uint16_t level;  /* The root's is 0. */
+    uint16_t colors; /* 3 bytes, sRGB, that multiply the base colour. */
+    /* 2 bytes (a, b), octahedral: x = a / 127 - 1, y = b / 127 - 1 and z = 1 - |x| - |y|; where z < 0, x and
+     * y become (1 - |y|) sign x and (1 - |x|) sign y. A normal may point to either side of its surface. Where
+     * a is 255, or there is no channel, the normal is that of the cube's face. */
+    uint16_t normals;
+    uint16_t materials; /* 1 byte, into rs_instance.materials. Without it, all are 0. */
+    uint16_t reserved[2];
+} rs_octree_page;
+
+/* In its own space a voxel has edge 1, and the root's cube reaches from 0 to 4^levels. */
+typedef struct rs_octree {
+    uint32_t size;
+    uint32_t levels;
+    uint32_t low[3], high[3]; /* The box around its voxels. */
+    uint32_t material_count;  /* Above every value of the material channel; at least 1. */
+    uint32_t exact;           /* If not 0, level of detail does not apply. */
+    uint64_t page_count;      /* Below 2^32. */
+    /* Writes page ids[i] to pages[i], which has RS_OCTREE_PAGE_BYTES and is aligned to 16, and returns when
+     * all are there. Callable from several threads at once, for as long as the device holds the scene. */
+    bool (*read_pages)(void *context, const uint64_t *ids, void *const *pages, uint32_t count,
+                       uint64_t *bytes_read,
+                       rs_error *error); /* Adds what it read from disk to `bytes_read`. */
+    void *context;
+} rs_octree;
+
 enum {
-    RS_GEOMETRY_MESH = 1
+    RS_GEOMETRY_MESH = 1,
+    RS_GEOMETRY_OCTREE = 2
 };
 
 typedef struct rs_instance {
     uint32_t size;
     uint32_t geometry_kind; /* RS_GEOMETRY_... */
     uint32_t geometry;      /* Into the scene's array of that kind. */
-    uint32_t object_id;     /* Shared by the instances that the user sees as one object. */
+    uint32_t object_id;     /* From 1; shared by the instances that the user sees as one object. */
     double to_world[3][4];  /* Rows of an invertible affine map. A mirror keeps the outside outside. */
     rs_array materials;     /* Of uint32_t, for each slot, into rs_scene.materials. */
+    const rs_node *object;  /* NULL if it has no parameters. */
 } rs_instance;
 
 typedef struct rs_scene {
@@ -183,18 +240,23 @@ typedef struct rs_scene {
     const rs_node *filter;
     const rs_node *camera;
     const rs_node *world;
-    rs_array lights;    /* Of rs_node. */
-    rs_array materials; /* Of rs_node. */
-    rs_array textures;  /* Of rs_node. */
-    rs_array images;    /* Of rs_image. */
-    rs_array meshes;    /* Of rs_mesh. */
-    rs_array instances; /* Of rs_instance. */
+    rs_array lights;          /* Of rs_node. */
+    rs_array materials;       /* Of rs_node. */
+    rs_array textures;        /* Of rs_node. */
+    rs_array images;          /* Of rs_image. */
+    rs_array meshes;          /* Of rs_mesh. */
+    rs_array instances;       /* Of rs_instance. */
+    rs_array volumes;         /* Of rs_node. */
+    rs_array grids;           /* Of rs_grid. */
+    rs_array octrees;         /* Of rs_octree. */
+    const rs_node *streaming; /* NULL if there is no octree. */
 } rs_scene;
 
 /* What differs from the scene that the device holds. A plugin may always reload more than it is told. */
 enum {
     RS_CHANGED_VIEW = 1,    /* integrator, filter, camera */
-    RS_CHANGED_CONTENT = 2, /* everything else */
+    RS_CHANGED_CONTENT = 2, /* everything else but the next */
+    RS_CHANGED_OCTREES = 4, /* octrees, streaming; otherwise their pages are those that the device has seen */
     RS_CHANGED_ALL = 0x7fffffff
 };
 
@@ -220,7 +282,7 @@ typedef struct rs_film {
     uint32_t width, height; /* Of the whole image. */
     rs_rect window;         /* The part that the device holds: whole tiles, cut by the image's edge. */
     /* Of rs_film_channel. The first four are "samples" (a count, with exponent 0), then "red", "green" and
-     * "blue", which share one exponent. */
+     * "blue", which share one exponent. docs/device-abi.md lists those that may follow. */
     rs_array channels;
 } rs_film;
 
