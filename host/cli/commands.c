@@ -1,18 +1,20 @@
-/* The table of commands, and the help that it and the table of options give. */
+/* The table of commands, and the help that it and their options give. */
 #include "host/cli/commands.h"
 
 #include <stdio.h>
 #include <string.h>
 
-const command commands[] = {
-    {NULL, FOR_RENDER, "FILE... [-o OUTPUT]... [options]",
-     "Path traces scene files, layered in order with later keys winning, or a model.", run_render},
-    {"devices", FOR_DEVICES, "[options]", "Lists the plugins and their devices, and why any is unusable.",
-     run_devices},
-    {"info", FOR_INFO, "FILE... [options]", "Checks and describes a scene, a model or an image.", run_info},
-};
+/* clang-format off */
+#define COMMANDS(X)        \
+    X(render_command)      \
+    X(info_command)        \
+    X(devices_command)
+/* clang-format on */
 
-const size_t command_count = sizeof commands / sizeof *commands;
+#define DECLARE(name) extern const command name;
+#define ADDRESS(name) &(name),
+COMMANDS(DECLARE)
+const command *const commands[] = {COMMANDS(ADDRESS) NULL};
 
 static const char overview[] =
     "\nExamples:\n"
@@ -25,33 +27,31 @@ static const char overview[] =
     "The keys of scene files are in docs/scenes.md.\n";
 
 const command *command_find(const char *word) {
-    for (size_t i = 1; word && i < command_count; i++)
-        if (strcmp(commands[i].name, word) == 0)
-            return &commands[i];
-    return &commands[0];
+    for (size_t i = 1; word && commands[i]; i++)
+        if (strcmp(commands[i]->name, word) == 0)
+            return commands[i];
+    return commands[0];
 }
 
-static void print_options(unsigned command_bit) {
-    puts("\nOptions:");
-    for (const option_schema *option = option_schemas; option < option_schemas + option_schema_count;
-         option++) {
-        if (!(option->commands & command_bit))
-            continue;
-        char form[64];
-        snprintf(form, sizeof form, "%s %s", option->name, option->argument ? option->argument : "");
-        printf("  %2s%c %-24s %s\n", option->short_name ? option->short_name : "",
-               option->short_name ? ',' : ' ', form, option->help);
-    }
+static void print_option(const option_schema *option) {
+    char form[64];
+    snprintf(form, sizeof form, "%s %s", option->name, option->argument ? option->argument : "");
+    printf("  %2s%c %-28s %s", option->short_name ? option->short_name : "", option->short_name ? ',' : ' ',
+           form, option->help);
+    if (option->fallback)
+        printf(" (default: %s)", option->fallback);
+    putchar('\n');
 }
 
 void command_print_help(const command *chosen) {
-    printf("Usage: render %s%s%s\n%s\n", chosen->name ? chosen->name : "", chosen->name ? " " : "",
-           chosen->arguments, chosen->summary);
-    print_options(chosen->bit);
+    printf("Usage: render %s%s%s\n%s\n\nOptions:\n", chosen->name ? chosen->name : "",
+           chosen->name ? " " : "", chosen->arguments, chosen->summary);
+    for (size_t i = 0; option_at(&chosen->options, i); i++)
+        print_option(option_at(&chosen->options, i));
     if (chosen->name)
         return;
     puts("\nOther commands, each with its own --help:");
-    for (size_t i = 1; i < command_count; i++)
-        printf("  render %-9s %s\n", commands[i].name, commands[i].summary);
+    for (size_t i = 1; commands[i]; i++)
+        printf("  render %-12s %s\n", commands[i]->name, commands[i]->summary);
     fputs(overview, stdout);
 }

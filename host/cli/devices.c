@@ -103,13 +103,13 @@ static void list_plugins(const plugin_catalog *catalog, json_writer *json) {
         console_line(stdout, "No plugin in %s", catalog->folders.data[i]);
 }
 
-bool run_devices(const options *given, rs_error *error) {
+static bool run_devices(const options *given, rs_error *error) {
     if (given->files.count)
         return FAIL_INPUT(error, "'render devices' takes no file, but was given '%s'", given->files.items[0]);
     plugin_catalog catalog;
-    const bool found =
-        plugin_catalog_read(&catalog, given->plugin_folders.items, given->plugin_folders.count, error);
-    if (found && given->json) {
+    const bool found = plugin_catalog_read(&catalog, option_list(given, "--plugin-path").items,
+                                           option_list(given, "--plugin-path").count, error);
+    if (found && option_given(given, "--json")) {
         json_writer json = {.stream = stdout};
         json_begin_object(&json, NULL);
         json_begin_array(&json, "plugins");
@@ -122,3 +122,11 @@ bool run_devices(const options *given, rs_error *error) {
     plugin_catalog_free(&catalog);
     return found;
 }
+
+static const option_schema devices_options[] = {PLUGIN_PATH_OPTION, JSON_OPTION, {0}};
+
+const command devices_command = {"devices",
+                                 "[options]",
+                                 "Lists the plugins and their devices, and why any is unusable.",
+                                 {{devices_options}},
+                                 run_devices};

@@ -52,7 +52,7 @@ static void add_geometry(report *out, const model_summary *summary, size_t meshe
 
 static bool describe_image(const options *given, const warnings *sink, report *out, rs_error *error) {
     image picture;
-    if (!image_load_raw(given->files.items[0], inputs_threads(given), &picture, error))
+    if (!image_load_raw(given->files.items[0], option_threads(given), &picture, error))
         return false;
     const image_summary summary = image_summarize(&picture);
     out->kind = "image";
@@ -66,7 +66,7 @@ static bool describe_image(const options *given, const warnings *sink, report *o
 
 static bool describe_model(const options *given, const warnings *sink, report *out, rs_error *error) {
     model loaded;
-    if (!model_load(given->files.items[0], inputs_threads(given), sink, &loaded, error))
+    if (!model_load(given->files.items[0], option_threads(given), sink, &loaded, error))
         return false;
     const model_summary summary = model_summarize(&loaded);
     out->kind = "mesh";
@@ -81,7 +81,7 @@ static bool describe_scene(const options *given, const warnings *sink, report *o
     scene built = {0};
     model_summary summary;
     const bool read = inputs_read(given, &all, error) &&
-                      scene_build(&all, inputs_threads(given), sink, &built, error) &&
+                      scene_build(&all, option_threads(given), sink, &built, error) &&
                       scene_summarize(&built, &summary, error);
     if (read) {
         const section *render = settings_section(&all, SECTION_RENDER);
@@ -121,7 +121,7 @@ static void print_report(const report *found) {
     }
 }
 
-bool run_info(const options *given, rs_error *error) {
+static bool run_info(const options *given, rs_error *error) {
     bool (*describe)(const options *, const warnings *, report *, rs_error *) = describe_scene;
     if (given->files.count == 1 && !given->overrides) {
         const char *path = given->files.items[0];
@@ -133,11 +133,20 @@ bool run_info(const options *given, rs_error *error) {
     atomic_size_t warning_count = 0;
     const warnings sink = console_warnings(&warning_count);
     report found = {0};
-    if (!describe(given, &sink, &found, error) || !console_check_strict(given->strict, warning_count, error))
+    if (!describe(given, &sink, &found, error) ||
+        !console_check_strict(option_given(given, "--strict"), warning_count, error))
         return false;
-    if (given->json)
+    if (option_given(given, "--json"))
         write_report(&found);
     else
         print_report(&found);
     return true;
 }
+
+static const option_schema info_options[] = {JSON_OPTION, STRICT_OPTION, THREADS_OPTION, {0}};
+
+const command info_command = {"info",
+                              "FILE... [options]",
+                              "Checks and describes any file that can be read.",
+                              {{info_options, scene_options}},
+                              run_info};

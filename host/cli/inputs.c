@@ -1,18 +1,25 @@
 #include "host/cli/inputs.h"
 
 #include "host/base/path.h"
-#include "host/base/system.h"
 #include "host/import/model.h"
+
+const option_schema scene_options[] = {
+    {"--samples", "N", OPTION_KEY, .help = "Samples for each pixel", .key = "render.samples"},
+    {"--size", "WxH", OPTION_SIZE, .help = "The image's size in pixels"},
+    {"--seed", "N", OPTION_KEY, .help = "Choose another pattern of noise", .key = "render.seed"},
+    {"--set", "SECTION.KEY=VALUE", OPTION_KEY, .help = "Override a key of the scene; may be repeated"},
+    {0},
+};
+
+bool inputs_is_model(const char *path) {
+    return model_is_known(path);
+}
 
 const char *inputs_subject(const options *given) {
     for (size_t i = 0; i < given->files.count; i++)
-        if (model_is_known(given->files.items[i]))
+        if (inputs_is_model(given->files.items[i]))
             return given->files.items[i];
     return given->files.items[0];
-}
-
-uint32_t inputs_threads(const options *given) {
-    return given->threads > 0 ? (uint32_t)given->threads : cpu_count();
 }
 
 /* A sky, and a soft warm sun from over the framing camera's left shoulder. */
@@ -31,7 +38,7 @@ static bool light_if_dark(settings *all, rs_error *error) {
 }
 
 static bool read_scene_file(settings *all, const char *path, const char *subject, rs_error *error) {
-    if (model_is_known(path))
+    if (inputs_is_model(path))
         return FAIL_INPUT(error, "%s: a second model, after %s; name each in an [object] of a scene file",
                           path, subject);
     /* A name with no extension may be a pipe, such as /dev/stdin. */
@@ -46,7 +53,7 @@ bool inputs_read(const options *given, settings *all, rs_error *error) {
     if (!given->files.count)
         return FAIL_INPUT(error, "no input file; try 'render scenes/box.ini' or 'render --help'");
     const char *subject = inputs_subject(given);
-    const bool is_model = model_is_known(subject);
+    const bool is_model = inputs_is_model(subject);
     if (is_model && !settings_add_model(all, subject, error))
         return false;
     for (size_t i = 0; i < given->files.count; i++)

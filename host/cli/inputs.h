@@ -5,12 +5,16 @@
 #include "host/cli/options.h"
 #include "host/scene/settings.h"
 
+/* The options that shape the scene, for every command that reads one. */
+extern const option_schema scene_options[];
+
+/* Whether the file is rendered as a model, as against layered as a scene file. */
+bool inputs_is_model(const char *path);
+
 /* The model among the files, or else the first file. There must be one. */
 const char *inputs_subject(const options *given);
 
 /* settings_free() is due even after a failure. */
 bool inputs_read(const options *given, settings *all, rs_error *error);
-
-uint32_t inputs_threads(const options *given);
 
 #endif

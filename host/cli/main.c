@@ -13,9 +13,9 @@ enum {
 };
 
 static bool run(const command *chosen, const options *given, rs_error *error) {
-    if (given->help)
+    if (option_given(given, "--help"))
         command_print_help(chosen);
-    else if (given->version)
+    else if (option_given(given, "--version"))
         printf("raysplit %s (plugin interface %d.%d)\n", RAYSPLIT_VERSION, RS_ABI_MAJOR, RS_ABI_MINOR);
     else if (!chosen->run(given, error))
         return false;
@@ -28,7 +28,7 @@ int main(int argc, char **argv) {
     const int first = chosen->name ? 2 : argc > 0;
     options given;
     rs_error error = NO_ERROR;
-    const bool done = options_parse(&given, chosen->bit, (size_t)(argc - first), argv + first, &error) &&
+    const bool done = options_parse(&given, &chosen->options, (size_t)(argc - first), argv + first, &error) &&
                       run(chosen, &given, &error);
     options_free(&given);
     if (done)

@@ -35,13 +35,13 @@ static bool name_default_output(render_run *run, rs_error *error) {
 }
 
 static bool check_outputs(render_run *run, rs_error *error) {
-    run->outputs = run->given->outputs;
+    run->outputs = option_list(run->given, "--output");
     if (!run->outputs.count && !name_default_output(run, error))
         return false;
     for (size_t i = 0; i < run->outputs.count; i++)
         if (!image_output_check(run->outputs.items[i], error))
             return false;
-    const char *stats_path = run->given->stats_path;
+    const char *stats_path = option_text(run->given, "--stats");
     /* So that `--stats scene.ini`, with the name forgotten, cannot replace the scene. */
     if (stats_path && *path_extension(stats_path) && !path_has_extension(stats_path, "json"))
         return FAIL_INPUT(error, "%s: --stats writes JSON; end the name with .json", stats_path);
@@ -51,11 +51,11 @@ static bool check_outputs(render_run *run, rs_error *error) {
 static bool choose_device(render_run *run, rs_error *error) {
     const options *given = run->given;
     plugin_catalog catalog;
-    const bool chosen =
-        plugin_catalog_read(&catalog, given->plugin_folders.items, given->plugin_folders.count, error) &&
-        device_choose(&catalog, given->device, &run->target, error);
+    const bool chosen = plugin_catalog_read(&catalog, option_list(given, "--plugin-path").items,
+                                            option_list(given, "--plugin-path").count, error) &&
+                        device_choose(&catalog, option_text(given, "--device"), &run->target, error);
     plugin_catalog_free(&catalog);
-    if (chosen && strcmp(given->device, "auto") == 0 && !given->quiet)
+    if (chosen && strcmp(option_text(given, "--device"), "auto") == 0 && !option_given(given, "--quiet"))
         console_line(stderr, "Using %s, %s", run->target.label, run->target.info.name);
     phase_ended(&run->timer, PHASE_DEVICE_SETUP);
     return chosen;
@@ -65,7 +65,7 @@ static bool load_scene(render_run *run, rs_error *error) {
     atomic_size_t warning_count = 0;
     const warnings sink = console_warnings(&warning_count);
     const bool loaded = scene_build(&run->all, run->threads, &sink, &run->built, error) &&
-                        console_check_strict(run->given->strict, warning_count, error);
+                        console_check_strict(option_given(run->given, "--strict"), warning_count, error);
     phase_ended(&run->timer, PHASE_LOAD);
     return loaded;
 }
@@ -87,10 +87,11 @@ static bool set_up_device(render_run *run, rs_error *error) {
     for (size_t i = 0; i < run->outputs.count; i++)
         if (image_output_is_for_display(run->outputs.items[i]))
             view_transform = section_text(settings_section(&run->all, SECTION_FILM), "view_transform");
-    const bool ready = features_check(&run->target, &run->built.description, &film, view_transform, error) &&
-                       device_open(&run->target, settings_section(&run->all, SECTION_DEVICE), run->threads,
-                                   run->given->quiet ? print_device_warnings : print_device_log, error) &&
-                       session_load(&run->job, &run->built, error);
+    const bool ready =
+        features_check(&run->target, &run->built.description, &film, view_transform, error) &&
+        device_open(&run->target, settings_section(&run->all, SECTION_DEVICE), run->threads,
+                    option_given(run->given, "--quiet") ? print_device_warnings : print_device_log, error) &&
+        session_load(&run->job, &run->built, error);
     scene_free(&run->built);
     phase_ended(&run->timer, PHASE_DEVICE_SETUP);
     return ready;
@@ -98,13 +99,13 @@ static bool set_up_device(render_run *run, rs_error *error) {
 
 static bool follow_progress(void *context, double share, double seconds) {
     render_run *run = context;
-    if (!run->given->quiet)
+    if (!option_given(run->given, "--quiet"))
         progress_show(&run->display, share, seconds);
     return !interrupt_signal();
 }
 
 static bool trace(render_run *run, rs_error *error) {
-    const trace_control control = {run->given->time_limit_seconds, follow_progress, run};
+    const trace_control control = {option_number(run->given, "--time-limit"), follow_progress, run};
     run->display = progress_start();
     interrupt_catch();
     const bool traced = session_trace(&run->job, &control, error);
@@ -120,7 +121,7 @@ static void report_early_stop(const render_run *run) {
     else if (job->cancelled)
         console_line(stderr, "Interrupted after %u of %u samples; writing the image so far",
                      job->samples_done, job->samples_wanted);
-    else if (job->samples_done < job->samples_wanted && !run->given->quiet)
+    else if (job->samples_done < job->samples_wanted && !option_given(run->given, "--quiet"))
         console_line(stderr, "The time limit allowed %u of %u samples", job->samples_done,
                      job->samples_wanted);
 }
@@ -135,7 +136,7 @@ static bool write_images(render_run *run, rs_error *error) {
         const bool written =
             image_output_write(job, settings_section(&run->all, SECTION_FILM), path, run->threads, &cause);
         phase_ended(&run->timer, PHASE_WRITE);
-        if (written && !run->given->quiet)
+        if (written && !option_given(run->given, "--quiet"))
             console_line(stderr, "Wrote %s: %ux%u, %u sample%s, %.1f s on %s", path, job->width, job->height,
                          job->samples_done, job->samples_done == 1 ? "" : "s", phase_total(&run->timer),
                          run->target.label);
@@ -157,16 +158,36 @@ static bool render(render_run *run, rs_error *error) {
         !trace(run, error))
         return false;
     report_early_stop(run);
-    const char *stats_path = run->given->stats_path;
+    const char *stats_path = option_text(run->given, "--stats");
     return write_images(run, error) &&
            (!stats_path || statistics_write(stats_path, &run->job, &run->timer, run->threads, error));
 }
 
-bool run_render(const options *given, rs_error *error) {
-    render_run run = {.given = given, .threads = inputs_threads(given), .timer = {.mark = clock_seconds()}};
+static bool run_render(const options *given, rs_error *error) {
+    render_run run = {.given = given, .threads = option_threads(given), .timer = {.mark = clock_seconds()}};
     const bool rendered = render(&run, error);
     device_close(&run.target);
     scene_free(&run.built);
     settings_free(&run.all);
     return rendered;
 }
+
+static const option_schema render_options[] = {
+    OUTPUT_OPTION("FILE", "Write a .png or .exr; may be repeated (default: NAME.png)"),
+    {"--time-limit", "SECONDS", OPTION_NUMBER,
+     .help = "Stop tracing after about this long, with fewer samples", .range = {0.001, 1e9}},
+    {"--stats", "FILE.json", OPTION_TEXT, .help = "Write times and counts for each stage"},
+    DEVICE_OPTION,
+    THREADS_OPTION,
+    PLUGIN_PATH_OPTION,
+    STRICT_OPTION,
+    QUIET_OPTION,
+    {0},
+};
+
+const command render_command = {
+    NULL,
+    "FILE... [-o OUTPUT]... [options]",
+    "Path traces scene files, layered in order with later keys winning, or a model.",
+    {{scene_options, render_options}},
+    run_render};

@@ -1,5 +1,5 @@
 /* The manual lists every key and option, and the bundled scenes and configurations are sound. */
-#include "host/cli/options.h"
+#include "host/cli/commands.h"
 #include "host/scene/schema.h"
 #include "tests/support/program.h"
 
@@ -27,12 +27,13 @@ Test(manual, lists_each_key_and_default_under_its_section) {
 
 Test(manual, lists_each_option) {
     char *manual = read_text(SOURCE_FOLDER "/docs/command-line.md");
-    for (const option_schema *option = option_schemas; option < option_schemas + option_schema_count;
-         option++) {
-        char form[64];
-        snprintf(form, sizeof form, option->argument ? "`%s %s`" : "`%s`", option->name, option->argument);
-        cr_expect(strstr(manual, form), "docs/command-line.md lacks %s", form);
-    }
+    for (const command *const *each = commands; *each; each++)
+        for (size_t i = 0; option_at(&(*each)->options, i); i++) {
+            const option_schema *option = option_at(&(*each)->options, i);
+            char form[64];
+            snprintf(form, sizeof form, option->argument ? "`%s " : "`%s`", option->name);
+            cr_expect(strstr(manual, form), "docs/command-line.md lacks %s", form);
+        }
     free(manual);
 }
 
