@@ -120,7 +120,7 @@ bool options_parse(options *parsed, const option_tables *known, size_t count, ch
         return FAIL_MEMORY(error, "options");
     bool only_files = false;
     for (size_t at = 0; at < count; at++) {
-        if (only_files || words[at][0] != '-')
+        if (only_files || words[at][0] != '-' || !words[at][1])
             parsed->files.items[parsed->files.count++] = words[at];
         else if (strcmp(words[at], "--") == 0)
             only_files = true;
