@@ -132,7 +132,7 @@ static bool read_text(stl_reader *reader) {
                 return false;
             file_release_before(file, word.at);
         }
-        if (!span_is(word, "endsolid") && !span_is(word, "end"))
+        if (!span_is(word, "endsolid"))
             return fail_expecting(reader, "facet or endsolid", word);
         reader->line.at = reader->line.end;
     }

@@ -1,0 +1,70 @@
+/* Numbers, text, JSON and output files. */
+#include "files.h"
+#include "host/base/json_writer.h"
+#include "host/base/number.h"
+#include "host/base/output.h"
+#include "host/image/write.h"
+
+#include <glob.h>
+#include <signal.h>
+#include <sys/resource.h>
+
+TestSuite(base, .init = enter_scratch, .fini = leave_scratch);
+
+Test(base, numbers_round_as_strtod_does) {
+    unsigned short seed[3] = {1, 2, 3};
+    size_t wrong = 0;
+    for (int i = 0; i < 20000; i++) {
+        char text[64];
+        double value;
+        snprintf(text, sizeof text, "%.*g", 1 + i % 21, (erand48(seed) - 0.5) * pow(10, i % 61 - 30));
+        wrong += !parse_double(span_of(text), &value) || value != strtod(text, NULL);
+    }
+    cr_assert_eq(wrong, 0);
+    const char *bad[] = {"", "-", ".", "1,5", "1e", "0x10", "1.2.3"};
+    for (size_t i = 0; i < COUNT_OF(bad); i++)
+        cr_assert(!parse_double(span_of(bad[i]), &(double){0}), "%s", bad[i]);
+}
+
+Test(base, utf16_becomes_utf8) {
+    put_bytes("a",
+              "\xff\xfe"
+              "a\0\xe9\0\x3d\xd8\x00\xde",
+              10);
+    input_file file;
+    cr_assert(file_open("a", &file, &NO_ERROR) && file_decode_text(&file, &NO_ERROR));
+    cr_assert(file.size == 7 && file_starts_with(&file, "a\xc3\xa9\xf0\x9f\x98\x80"));
+    file_close(&file);
+}
+
+Test(base, json_escapes_any_name) {
+    char text[128] = "";
+    json_writer json = {.stream = fmemopen(text, sizeof text, "w")};
+    json_begin_object(&json, NULL);
+    json_numbers(&json, "\"\n\xff", (double[]){0.1, NAN}, 2);
+    json_end_object(&json);
+    fclose(json.stream);
+    cr_assert_str_eq(text, "{\n  \"\\\"\\u000a\xef\xbf\xbd\": [0.1, null]\n}\n");
+}
+
+Test(base, failed_writes_keep_the_earlier_file_and_leave_nothing) {
+    cr_assert(output_check("new", &NO_ERROR) && !output_check("lost/new", &NO_ERROR) &&
+              !output_check(".", &NO_ERROR));
+    put_text("a", "earlier");
+    struct rlimit limit;
+    getrlimit(RLIMIT_FSIZE, &limit);
+    signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){20, limit.rlim_max});
+    const float pixel = 1;
+    const exr_channel channel = {"Y", RS_FORMAT_FLOAT, &pixel, 4, 4};
+    const bool png = write_png("a", &(png_request){1, 1, RS_FORMAT_U8, false, &pixel, 4}, 1, &NO_ERROR);
+    const bool exr = write_exr("a", &(exr_request){1, 1, &channel, 1, NULL, 0}, 1, &NO_ERROR);
+    setrlimit(RLIMIT_FSIZE, &limit);
+    cr_assert(!png && !exr);
+    input_file file;
+    cr_assert(file_open("a", &file, &NO_ERROR) && file_starts_with(&file, "earlier"));
+    file_close(&file);
+    glob_t names;
+    cr_assert(glob("*", GLOB_PERIOD, NULL, &names) == 0 && names.gl_pathc == 3); /* With . and .. */
+    globfree(&names);
+}

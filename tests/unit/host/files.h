@@ -1,0 +1,103 @@
+/* For tests of readers and writers: a scratch working folder, files in it, and captured warnings. */
+#ifndef TESTS_UNIT_HOST_FILES_H
+#define TESTS_UNIT_HOST_FILES_H
+
+#include "host/import/model.h"
+
+#include <criterion/criterion.h>
+#include <ftw.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static char scratch_folder[] = "/tmp/raysplit-test-XXXXXX";
+static char warned[8192];
+
+static inline void enter_scratch(void) {
+    cr_assert(mkdtemp(scratch_folder) && chdir(scratch_folder) == 0);
+}
+
+static inline int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
+    (void)status, (void)kind, (void)walk;
+    return remove(path);
+}
+
+static inline void leave_scratch(void) {
+    nftw(scratch_folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+static inline void put_bytes(const char *path, const void *bytes, size_t size) {
+    FILE *stream = fopen(path, "wb");
+    cr_assert(stream && fwrite(bytes, 1, size, stream) == size && fclose(stream) == 0);
+}
+
+static inline void put_text(const char *path, const char *text) {
+    put_bytes(path, text, strlen(text));
+}
+
+static inline void note_warning(void *context, const char *message) {
+    (void)context;
+    snprintf(warned + strlen(warned), sizeof warned - strlen(warned), "%s\n", message);
+}
+
+static inline const warnings *fresh_warnings(void) {
+    static const warnings sink = {note_warning, NULL};
+    warned[0] = '\0';
+    return &sink;
+}
+
+/* Loads a model, and checks its count of triangles and its area. */
+static inline model expect_model(const char *path, uint64_t triangles, double area) {
+    model loaded;
+    rs_error error = NO_ERROR;
+    cr_assert(model_load(path, 1, fresh_warnings(), &loaded, &error), "%s", error.message);
+    const model_summary summary = model_summarize(&loaded);
+    cr_assert_eq(summary.triangles, triangles);
+    cr_assert(fabs(summary.area - area) <= 1e-5 * area, "area %.9g, not %.9g", summary.area, area);
+    return loaded;
+}
+
+static inline void expect_shape(const char *path, uint64_t triangles, double area) {
+    model loaded = expect_model(path, triangles, area);
+    model_free(&loaded);
+}
+
+static inline void expect_refusal(const char *path, const char *cause) {
+    model loaded;
+    rs_error error = NO_ERROR;
+    cr_assert(!model_load(path, 1, NULL, &loaded, &error), "expected '%s'", cause);
+    cr_assert(error.kind == RS_ERROR_INPUT && strstr(error.message, cause), "%s", error.message);
+}
+
+/* Refuses each cut of the file that has fewer than `harmless` bytes. */
+static inline void expect_cuts_refused(const char *path, const void *bytes, size_t harmless) {
+    for (size_t size = 0; size < harmless; size++) {
+        put_bytes(path, bytes, size);
+        expect_refusal(path, path);
+    }
+}
+
+/* Whatever a cut or a changed byte does to the file, it is refused or gives a sound mesh. */
+static inline void expect_damage_survived(const char *path, const void *bytes, size_t size) {
+    const char replacements[] = {0, '-', '9', ' ', '\n', (char)0xff};
+    for (size_t trial = 0; trial < size * (sizeof replacements + 1); trial++) {
+        const size_t at = trial % size, kind = trial / size, kept = kind == sizeof replacements ? at : size;
+        uint8_t *copy = memcpy(allocate_array(kept, 1), bytes, kept);
+        if (kind < sizeof replacements)
+            copy[at] = (uint8_t)replacements[kind];
+        input_file file = {.path = path, .data = copy, .size = kept, .allocation = copy};
+        model loaded;
+        if (model_decode(&file, 1, NULL, &loaded, &NO_ERROR)) {
+            const model_mesh *mesh = loaded.meshes.data;
+            bool sound = true;
+            for (size_t i = 0; i < 3 * mesh->triangle_count; i++)
+                sound = sound && mesh->triangles[i] < mesh->vertex_count;
+            cr_assert(sound && isfinite(model_summarize(&loaded).area));
+            model_free(&loaded);
+        }
+        file_close(&file);
+    }
+}
+
+#endif
