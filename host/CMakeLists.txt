@@ -9,6 +9,9 @@ raysplit_strict(raysplit_host)
 pkg_check_modules(INIH REQUIRED IMPORTED_TARGET inih)
 target_link_libraries(raysplit_host PRIVATE PkgConfig::INIH)
 
+pkg_check_modules(HOST_LIBRARIES REQUIRED IMPORTED_TARGET libcjson libxxhash libzstd)
+target_link_libraries(raysplit_host PUBLIC PkgConfig::HOST_LIBRARIES)
+
 add_executable(render cli/main.c)
 target_compile_definitions(render PRIVATE RAYSPLIT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(render PRIVATE raysplit_host)

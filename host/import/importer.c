@@ -56,7 +56,8 @@ static bool load_texture(importer *job, const char *referrer, size_t line, const
     *texture = RS_NONE;
     if (image_load(path, job->threads, job->sink, picture, &cause)) {
         *texture = (uint32_t)out->textures.count;
-        const model_texture added = {(uint32_t)out->images.count++, picture->format != RS_FORMAT_FLOAT};
+        const model_texture added = {.image = (uint32_t)out->images.count++,
+                                     .srgb = picture->format != RS_FORMAT_FLOAT};
         return import_allocated(job, ARRAY_PUSH(&out->textures, added));
     }
     if (cause.kind == RS_ERROR_MEMORY) {

@@ -5,21 +5,25 @@
 #include "host/import/importer.h"
 #include "host/import/vector.h"
 
+#include <assert.h>
+
 typedef struct model_format {
-    const char *extension;
+    const char *extensions; /* Separated by spaces. */
+    const char *name;
     bool (*import)(importer *job);
 } model_format;
 
 static const model_format formats[] = {
-    {"obj", import_obj},
-    {"ply", import_ply},
-    {"stl", import_stl},
+    {"obj", "OBJ", import_obj},
+    {"ply", "PLY", import_ply},
+    {"stl", "STL", import_stl},
 };
 
 static const model_format *find_format(const char *path) {
     for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (path_has_extension(path, formats[i].extension))
-            return &formats[i];
+        for (span rest = span_of(formats[i].extensions); !span_is_empty(rest);)
+            if (span_is(span_next_word(&rest), path_extension(path)))
+                return &formats[i];
     return NULL;
 }
 
@@ -39,6 +43,7 @@ bool model_decode(input_file *file, uint32_t threads, const warnings *sink, mode
         return FAIL_INPUT(error, "%s: is only a Git LFS pointer; fetch the file with 'git lfs pull'",
                           file->path);
     importer job = {.file = file, .threads = threads, .sink = sink, .model = out, .error = error};
+    out->format = format->name;
     const bool ok = format->import(&job);
     string_map_free(&job.textures_by_path);
     string_map_free(&job.warned);
@@ -55,17 +60,34 @@ bool model_load(const char *path, uint32_t threads, const warnings *sink, model 
     return ok;
 }
 
+bool model_pose(model *posed, uint32_t clip, double seconds, rs_error *error) {
+    assert(clip == MODEL_DEFAULT_CLIP || clip < posed->animation.clips.count);
+    return !posed->animation.pose || posed->animation.pose(posed, clip, seconds, error);
+}
+
 void model_mesh_free(model_mesh *mesh) {
     free(mesh->positions);
     free(mesh->normals);
+    free(mesh->tangents);
     free(mesh->uvs);
+    for (size_t i = 0; i < COUNT_OF(mesh->further_uvs); i++)
+        free(mesh->further_uvs[i]);
     free(mesh->colors);
     free(mesh->triangles);
     free(mesh->slots);
     *mesh = (model_mesh){0};
 }
 
+static void free_animation(model_animation *animation) {
+    if (animation->release)
+        animation->release(animation->context);
+    for (size_t i = 0; i < animation->clips.count; i++)
+        free(animation->clips.data[i].name);
+    free(animation->clips.data);
+}
+
 void model_free(model *loaded) {
+    free_animation(&loaded->animation);
     for (size_t i = 0; i < loaded->meshes.count; i++)
         model_mesh_free(&loaded->meshes.data[i]);
     for (size_t i = 0; i < loaded->instances.count; i++)
@@ -76,6 +98,14 @@ void model_free(model *loaded) {
     }
     for (size_t i = 0; i < loaded->images.count; i++)
         image_free(&loaded->images.data[i]);
+    for (size_t i = 0; i < loaded->textures.count; i++)
+        free(loaded->textures.data[i].parameters.data);
+    for (size_t i = 0; i < loaded->cameras.count; i++)
+        free(loaded->cameras.data[i].name);
+    for (size_t i = 0; i < loaded->lights.count; i++)
+        free(loaded->lights.data[i].name);
+    free(loaded->cameras.data);
+    free(loaded->lights.data);
     free(loaded->meshes.data);
     free(loaded->instances.data);
     free(loaded->materials.data);
@@ -89,6 +119,10 @@ rs_mesh model_mesh_view(const model_mesh *mesh, rs_attribute attributes[MODEL_MA
         {sizeof *all, RS_FORMAT_FLOAT, 3, "position", {.data = mesh->positions}},
         {sizeof *all, RS_FORMAT_FLOAT, 3, "normal", {.data = mesh->normals}},
         {sizeof *all, RS_FORMAT_FLOAT, 2, "uv0", {.data = mesh->uvs}},
+        {sizeof *all, RS_FORMAT_FLOAT, 2, "uv1", {.data = mesh->further_uvs[0]}},
+        {sizeof *all, RS_FORMAT_FLOAT, 2, "uv2", {.data = mesh->further_uvs[1]}},
+        {sizeof *all, RS_FORMAT_FLOAT, 2, "uv3", {.data = mesh->further_uvs[2]}},
+        {sizeof *all, RS_FORMAT_FLOAT, 4, "tangent", {.data = mesh->tangents}},
         {sizeof *all, mesh->color_format, mesh->color_components, "color", {.data = mesh->colors}},
     };
     size_t count = 0;
@@ -135,7 +169,7 @@ model_summary model_summarize(const model *loaded) {
     for (size_t i = 0; i < loaded->instances.count; i++) {
         const model_instance *instance = &loaded->instances.data[i];
         const model_mesh *mesh = &loaded->meshes.data[instance->mesh];
-        for (size_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
+        for (size_t triangle = 0; triangle < mesh->triangle_count && !instance->hidden; triangle++) {
             vector3 corners[3];
             for (size_t c = 0; c < 3; c++)
                 corners[c] = place_vertex(instance, mesh, mesh->triangles[3 * triangle + c]);
