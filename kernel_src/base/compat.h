@@ -7,6 +7,8 @@
  *   RS_GLOBAL                            qualifies a pointer into a buffer
  *   RS_TABLE                             starts a constant array at file level
  *   RS_ALIGNED(bytes)                    follows `struct`
+ *   RS_ZEROED                            initialises a struct with zeros
+ *   RS_VECTOR_LOOP                       precedes a short loop that should become vector code; may be empty
  *   rs_count_bits(u32)                   the number of set bits
  *   rs_leading_zeros(u32)                of a value that is not 0
  *   rs_atomic_add_32(u32 *, u32)         returns the value before; atomic among the items of one launch

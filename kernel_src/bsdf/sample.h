@@ -1,0 +1,66 @@
+/* Picks a direction from a BSDF. Rough lobes are weighted by the density of all lobes together. */
+#ifndef KERNEL_BSDF_SAMPLE_H
+#define KERNEL_BSDF_SAMPLE_H
+
+#include "kernel_src/bsdf/evaluate.h"
+
+/* Gloss or glass, at one facet. The weight is that of a mirror. `pick` is uniform below the two chances' sum.
+ */
+RS_DEVICE rs_bsdf_sample scatter_at_facet(const rs_bsdf *bsdf, rs_vec3 facet, float pick) {
+    const float cosine = clamp_f(dot3(bsdf->view, facet), 0.0f, 1.0f);
+    const float reflected = bsdf_transmits(bsdf) ? glass_reflectance(bsdf, cosine) : 0.0f;
+    const float reflect_chance = bsdf->gloss_chance + bsdf->glass_chance * reflected;
+    rs_bsdf_sample sample = RS_ZEROED;
+    sample.direction = reflect_about(bsdf->view, facet);
+    sample.compression = 1.0f;
+    sample.through = pick >= reflect_chance && reflected < 1.0f && bsdf_transmits(bsdf);
+    if (!sample.through) {
+        const rs_vec3 color = add3(gloss_reflectance(bsdf, cosine), splat3(bsdf->glass * reflected));
+        sample.weight = scale3(color, 1.0f / max_f(reflect_chance, 1e-20f));
+        return sample;
+    }
+    sample.direction.z = -sample.direction.z;
+    if (!bsdf->thin) {
+        sample.direction = refract_about(bsdf->view, facet, bsdf->eta);
+        sample.compression = 1.0f / square(bsdf->eta);
+    }
+    sample.weight = scale3(bsdf->glass_tint, bsdf->glass / bsdf->glass_chance * sample.compression);
+    return sample;
+}
+
+/* The direction is in the shading frame. */
+RS_DEVICE rs_bsdf_sample layered_sample(const rs_bsdf *bsdf, rs_vec2 random, float pick) {
+    rs_bsdf_sample sample = RS_ZEROED;
+    sample.compression = 1.0f;
+    if (pick < bsdf->diffuse_chance) {
+        sample.direction = sample_cosine(random);
+    } else {
+        const rs_vec3 facet = bsdf->smooth ? vec3(0.0f, 0.0f, 1.0f)
+                                           : ggx_sample_visible_normal(bsdf->view, bsdf->alpha, random);
+        sample = scatter_at_facet(bsdf, facet, pick - bsdf->diffuse_chance);
+        if (bsdf->smooth)
+            return sample;
+    }
+    const rs_bsdf_value all = layered_evaluate(bsdf, sample.direction);
+    const bool valid = all.pdf > 0.0f && (sample.direction.z < 0.0f) == sample.through;
+    sample.weight = valid ? scale3(all.value, 1.0f / all.pdf) : splat3(0.0f);
+    sample.pdf = all.pdf;
+    return sample;
+}
+
+RS_DEVICE rs_bsdf_sample bsdf_sample(const rs_bsdf *bsdf, rs_vec2 random, float pick) {
+    rs_bsdf_sample sample;
+    if (bsdf->lambert) {
+        sample.direction = sample_cosine(random);
+        sample.pdf = max_f(sample.direction.z, 1e-6f) * RS_INV_PI;
+        sample.weight = bsdf->diffuse;
+        sample.compression = 1.0f;
+        sample.through = false;
+    } else {
+        sample = layered_sample(bsdf, random, pick);
+    }
+    sample.direction = frame_to_world(bsdf->frame, sample.direction);
+    return sample;
+}
+
+#endif

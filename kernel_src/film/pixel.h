@@ -1,0 +1,38 @@
+/* Where a pixel's sums lie in the film, and what they stand for. raysplit/device.h gives the format. */
+#ifndef KERNEL_FILM_PIXEL_H
+#define KERNEL_FILM_PIXEL_H
+
+#include "kernel_src/base/call.h"
+
+enum {
+    RS_CHANNEL_SAMPLES,
+    RS_CHANNEL_RED,
+    RS_CHANNEL_GREEN,
+    RS_CHANNEL_BLUE,
+    RS_FIXED_CHANNELS
+};
+
+RS_DEVICE uint64_t film_index(rs_film_view film, uint32_t x, uint32_t y) {
+    return ((uint64_t)(y - film.y) * film.width + (x - film.x)) * film.channels;
+}
+
+/* Gives the four components of a conversion's pixel number `item`, or false past its last pixel. */
+RS_DEVICE bool film_components(const rs_call *call, uint32_t item, float *components) {
+    const rs_convert_values convert = call->values.convert;
+    if (item >= convert.width * convert.height)
+        return false;
+    const RS_GLOBAL int64_t *sums =
+        (const RS_GLOBAL int64_t *)call->buffers[0] +
+        film_index(convert.film, convert.x + item % convert.width, convert.y + item / convert.width);
+    const float samples = (float)sums[RS_CHANNEL_SAMPLES];
+    for (uint32_t i = 0; i < 4; i++) {
+        if (convert.channels[i] == RS_NO_INDEX)
+            components[i] = 1.0f;
+        else
+            components[i] =
+                samples > 0.0f ? (float)sums[convert.channels[i]] / samples * convert.units[i] : 0.0f;
+    }
+    return true;
+}
+
+#endif

@@ -1,0 +1,18 @@
+/* All device code. An entry file includes its compatibility header, then this, and expands RS_KERNELS into
+ * entry points. */
+#ifndef KERNEL_KERNELS_H
+#define KERNEL_KERNELS_H
+
+#include "kernel_src/kernel_list.h"
+#include "kernel_src/parallel/serial.h"
+#include "kernel_src/stages/convert_to_byte.h"
+#include "kernel_src/stages/convert_to_half_float.h"
+#include "kernel_src/stages/data_init.h"
+#include "kernel_src/stages/enqueue_inactive.h"
+#include "kernel_src/stages/path_init.h"
+#include "kernel_src/stages/scene_intersect.h"
+#include "kernel_src/stages/shade.h"
+#include "kernel_src/stages/shader_sort.h"
+#include "kernel_src/stages/shadow_blocked_dl.h"
+
+#endif

@@ -1,0 +1,29 @@
+/* Starts an iteration, as a single item: empties the stores that the last one used up, and claims new work
+ * for the room that finished paths have left in the pool. */
+#ifndef KERNEL_STAGES_ENQUEUE_INACTIVE_H
+#define KERNEL_STAGES_ENQUEUE_INACTIVE_H
+
+#include "kernel_src/state/queue.h"
+
+RS_DEVICE void kernel_enqueue_inactive(const rs_call *call, uint32_t item) {
+    if (item != 0)
+        return;
+    const rs_queue queue = queue_of(call);
+    RS_GLOBAL rs_control *control = queue.control;
+    control->rays += control->path_count[queue.values.parity ^ 1];
+    control->path_count[queue.values.parity ^ 1] = 0;
+    control->shadow_rays += control->shadow_count;
+    control->shadow_count = 0;
+
+    const uint64_t next =
+        control->next_work > queue.values.work_begin ? control->next_work : queue.values.work_begin;
+    const uint64_t left = queue.values.work_end - next;
+    const uint32_t room = queue.values.pool - queued_paths(&queue);
+    const uint32_t block_paths = RS_BLOCK_PIXELS * queue.values.sample_count;
+    control->new_count = left < room ? (uint32_t)left : room;
+    control->new_block = (uint32_t)(next / block_paths);
+    control->new_offset = (uint32_t)(next % block_paths);
+    control->next_work = next + control->new_count;
+}
+
+#endif

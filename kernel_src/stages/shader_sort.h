@@ -1,0 +1,17 @@
+/* Gives each path the key that it is sorted by, so that neighbours shade alike: 0 for a miss, and otherwise
+ * one more than its material. parallel/sort.h does the sorting. */
+#ifndef KERNEL_STAGES_SHADER_SORT_H
+#define KERNEL_STAGES_SHADER_SORT_H
+
+#include "kernel_src/stages/shader_setup.h"
+
+RS_DEVICE void kernel_shader_sort(const rs_call *call, uint32_t item) {
+    const rs_queue queue = queue_of(call);
+    if (item >= queued_paths(&queue))
+        return;
+    const rs_hit hit = queue.paths.hit[item];
+    ((RS_GLOBAL uint32_t *)call->buffers[RS_BUFFER_KEYS])[item] =
+        hit.instance == RS_NO_INDEX ? 0 : 1 + hit_material(&queue, hit);
+}
+
+#endif

@@ -1,0 +1,29 @@
+/* How much memory a queue needs. The lists in state/fields.h decide; the SDK calls this on the host. */
+#ifndef KERNEL_STAGES_STATE_BUFFER_SIZE_H
+#define KERNEL_STAGES_STATE_BUFFER_SIZE_H
+
+#include "kernel_src/state/store.h"
+
+typedef struct rs_state_size {
+    uint32_t path_capacity, shadow_capacity;
+    uint64_t path_store_bytes, shadow_store_bytes; /* A queue has two of the first and one of the second. */
+} rs_state_size;
+
+/* A path samples each of these classes of light once at each bounce. */
+#define RS_LIGHT_CLASSES (RS_USES_EMITTERS | RS_USES_SUNS | RS_USES_WORLD_LIGHT)
+
+/* An odd number of cache lines, so that the fields' arrays do not compete for the same sets of the cache. */
+RS_DEVICE uint32_t store_capacity(uint32_t records) {
+    return ((records + 15) / 16 | 1) * 16;
+}
+
+RS_DEVICE rs_state_size state_buffer_size(uint32_t pool, uint32_t uses) {
+    rs_state_size size;
+    size.path_capacity = store_capacity(pool);
+    size.shadow_capacity = store_capacity(pool * rs_count_bits(uses & RS_LIGHT_CLASSES));
+    size.path_store_bytes = (uint64_t)size.path_capacity * path_bytes(uses);
+    size.shadow_store_bytes = (uint64_t)size.shadow_capacity * shadow_bytes(uses);
+    return size;
+}
+
+#endif

@@ -1,0 +1,58 @@
+/* A stage's view of its queue: the call's values and buffers, with their types. */
+#ifndef KERNEL_STATE_QUEUE_H
+#define KERNEL_STATE_QUEUE_H
+
+#include "kernel_src/base/sampler.h"
+#include "kernel_src/state/control.h"
+#include "kernel_src/state/store.h"
+
+typedef struct rs_queue {
+    rs_trace_values values;
+    RS_GLOBAL rs_control *control;
+    rs_path_store paths, next_paths;
+    rs_shadow_store shadows;
+    RS_GLOBAL uint64_t *film;
+    const RS_GLOBAL rs_scene_data *scene;
+    const RS_GLOBAL void *geometry;
+    const RS_GLOBAL void *texels;
+} rs_queue;
+
+RS_DEVICE rs_queue queue_of(const rs_call *call) {
+    const rs_trace_values values = call->values.trace;
+    const rs_queue queue = {
+        values,
+        (RS_GLOBAL rs_control *)call->buffers[RS_BUFFER_CONTROL],
+        path_store(call->buffers[RS_BUFFER_PATHS], values.path_capacity, values.uses),
+        path_store(call->buffers[RS_BUFFER_NEXT_PATHS], values.path_capacity, values.uses),
+        shadow_store(call->buffers[RS_BUFFER_SHADOWS], values.shadow_capacity, values.uses),
+        (RS_GLOBAL uint64_t *)call->buffers[RS_BUFFER_FILM],
+        (const RS_GLOBAL rs_scene_data *)call->buffers[RS_BUFFER_SCENE],
+        call->buffers[RS_BUFFER_GEOMETRY],
+        call->buffers[RS_BUFFER_TEXELS]};
+    return queue;
+}
+
+RS_DEVICE bool scene_uses(const rs_queue *queue, uint32_t features) {
+    return (queue->values.uses & features) != 0;
+}
+
+RS_DEVICE uint32_t queued_paths(const rs_queue *queue) {
+    return queue->control->path_count[queue->values.parity];
+}
+
+/* The sampler's groups of four numbers: one for the camera, then these for each bounce. */
+enum {
+    RS_GROUP_SCATTER, /* Two for the direction, one for roulette, one for the lobe. */
+    RS_GROUP_LIGHT,   /* Two for the point on a light, one for which light. */
+    RS_GROUPS_PER_BOUNCE
+};
+
+RS_DEVICE rs_sampler path_sampler(const rs_queue *queue, const rs_path *path) {
+    return sampler_start(path->pixel, path->sample, queue->scene->view.seed);
+}
+
+RS_DEVICE uint32_t bounce_group(const rs_path *path, uint32_t group) {
+    return 1 + path->bounce * RS_GROUPS_PER_BOUNCE + group;
+}
+
+#endif
