@@ -37,7 +37,7 @@ typedef struct rs_limits {
 
 /* Every kernel has the same parameters: one block of plain values and this many buffers. */
 #define RS_LAUNCH_VALUE_BYTES 128
-#define RS_LAUNCH_BUFFERS 16
+#define RS_LAUNCH_BUFFERS 24
 
 typedef struct rs_launch {
     uint32_t size;

@@ -12,6 +12,15 @@
 #define RS_GLOBAL
 #define RS_TABLE static const __attribute__((unused))
 #define RS_ALIGNED(bytes) __attribute__((aligned(bytes)))
+#define RS_ZEROED \
+    { 0 }
+
+/* gcc would unroll a short loop before its vectoriser sees it. */
+#if defined(__GNUC__) && !defined(__clang__)
+#define RS_VECTOR_LOOP _Pragma("GCC unroll 1")
+#else
+#define RS_VECTOR_LOOP
+#endif
 
 RS_DEVICE uint32_t rs_count_bits(uint32_t bits) {
     return (uint32_t)__builtin_popcount(bits);

@@ -1,0 +1,56 @@
+#include "plugins/sdk/base/blob.h"
+
+#include <raysplit/compat_c.h>
+
+#include "kernel_src/scene/layout.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool lack_host_memory(double bytes, const char *what, rs_error *error) {
+    return rs_fail(error, RS_ERROR_MEMORY, "out of host memory: %.1f MB are needed for %s", bytes / 1048576,
+                   what);
+}
+
+bool rs_blob_reserve(rs_blob *blob, uint64_t bytes, uint32_t *offset, rs_error *error) {
+    const uint64_t padded = (bytes + RS_OFFSET_UNIT - 1) / RS_OFFSET_UNIT * RS_OFFSET_UNIT;
+    const uint64_t size = blob->size + padded;
+    if (size / RS_OFFSET_UNIT >= RS_NO_INDEX)
+        return rs_fail(error, RS_ERROR_UNSUPPORTED, "the scene has over 64 GB of geometry or of textures");
+    if (size > blob->capacity || !blob->bytes) {
+        const uint64_t capacity = size + size / 2 + RS_OFFSET_UNIT;
+        unsigned char *grown = realloc(blob->bytes, capacity);
+        if (!grown)
+            return lack_host_memory((double)capacity, "the scene", error);
+        blob->bytes = grown;
+        blob->capacity = capacity;
+    }
+    memset(blob->bytes + blob->size + bytes, 0, padded - bytes);
+    *offset = (uint32_t)(blob->size / RS_OFFSET_UNIT);
+    blob->size = size;
+    return true;
+}
+
+bool rs_blob_append(rs_blob *blob, const void *from, uint64_t bytes, uint32_t *offset, rs_error *error) {
+    if (!rs_blob_reserve(blob, bytes, offset, error))
+        return false;
+    if (bytes > 0)
+        memcpy(rs_blob_at(blob, *offset), from, bytes);
+    return true;
+}
+
+void *rs_blob_at(const rs_blob *blob, uint32_t offset) {
+    return blob->bytes + (uint64_t)offset * RS_OFFSET_UNIT;
+}
+
+void rs_blob_free(rs_blob *blob) {
+    free(blob->bytes);
+    *blob = (rs_blob){0};
+}
+
+void *rs_allocate(uint64_t count, size_t size, const char *what, rs_error *error) {
+    void *memory = calloc(count > 0 ? count : 1, size);
+    if (!memory)
+        lack_host_memory((double)count * (double)size, what, error);
+    return memory;
+}

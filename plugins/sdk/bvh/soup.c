@@ -1,0 +1,89 @@
+/* Reads triangles out of meshes: as boxes for the builder, and again for the finished tree. */
+#include "plugins/sdk/bvh/soup.h"
+
+#include "plugins/sdk/base/threads.h"
+
+#include <stdlib.h>
+
+enum {
+    CHUNK_TRIANGLES = 16384
+}; /* Enough to be worth a thread. */
+
+typedef struct source_triangle {
+    const float *a, *b, *c;
+    uint32_t instance, primitive;
+} source_triangle;
+
+typedef struct pass {
+    const bvh_soup *soup;
+    uint32_t count;
+    bvh_box *boxes;
+    bvh_triangle *triangles;
+} pass;
+
+static inline source_triangle find_triangle(const bvh_soup *soup, uint32_t number) {
+    const bvh_part *part = soup->parts;
+    for (uint32_t count = soup->part_count; count > 1; count -= count / 2)
+        part += part[count / 2].first_triangle <= number ? count / 2 : 0;
+    const uint32_t primitive = number - part->first_triangle;
+    const uint32_t *corners = &part->indices[(size_t)primitive * 3];
+    return (source_triangle){&part->positions[(size_t)corners[0] * 3],
+                             &part->positions[(size_t)corners[1] * 3],
+                             &part->positions[(size_t)corners[2] * 3], part->instance, primitive};
+}
+
+/* Empty if the triangle has no normal to shade with. */
+static bvh_box triangle_box(source_triangle triangle) {
+    const bvh_lanes a = lanes_of(triangle.a), b = lanes_of(triangle.b), c = lanes_of(triangle.c);
+    const bvh_lanes u = b - a, v = c - a, size = lanes_abs(a) + lanes_abs(b) + lanes_abs(c);
+    const bool has_area =
+        u[1] * v[2] != u[2] * v[1] || u[2] * v[0] != u[0] * v[2] || u[0] * v[1] != u[1] * v[0];
+    if (has_area && size[0] + size[1] + size[2] < BVH_MAX_COORDINATE)
+        return box_with_point(box_with_point((bvh_box){a, a}, b), c);
+    return box_empty();
+}
+
+static void bound_chunk(void *context, size_t chunk) {
+    const pass *all = context;
+    const uint32_t first = (uint32_t)chunk * CHUNK_TRIANGLES;
+    for (uint32_t i = first; i < min_u(first + CHUNK_TRIANGLES, all->count); i++)
+        all->boxes[i] = box_numbered(triangle_box(find_triangle(all->soup, i)), i);
+}
+
+static void write_chunk(void *context, size_t chunk) {
+    const pass *all = context;
+    const uint32_t first = (uint32_t)chunk * CHUNK_TRIANGLES;
+    for (uint32_t i = first; i < min_u(first + CHUNK_TRIANGLES, all->count); i++) {
+        const source_triangle from = find_triangle(all->soup, all->soup->tree.order[i]);
+        all->triangles[i] = (bvh_triangle){{{from.a[0], from.b[0], from.c[0], from.primitive},
+                                            {from.a[1], from.b[1], from.c[1], from.instance},
+                                            {from.a[2], from.b[2], from.c[2], 0}}};
+    }
+}
+
+static void run_pass(pass *all, uint32_t threads, void (*work)(void *context, size_t chunk)) {
+    rs_parallel_for(threads, (all->count + CHUNK_TRIANGLES - 1) / CHUNK_TRIANGLES, work, all);
+}
+
+void bvh_soup_build(bvh_soup *soup, uint32_t threads) {
+    if (soup->triangle_count == 0)
+        return;
+    bvh_box *boxes = malloc(soup->triangle_count * sizeof *boxes);
+    if (!boxes) {
+        soup->failed = true;
+        return;
+    }
+    run_pass(&(pass){.soup = soup, .count = (uint32_t)soup->triangle_count, .boxes = boxes}, threads,
+             bound_chunk);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < soup->triangle_count; i++)
+        if (boxes[i].low[0] <= boxes[i].high[0])
+            boxes[kept++] = boxes[i];
+    soup->failed = kept > 0 && !bvh_tree_build(boxes, kept, false, threads, &soup->tree);
+    free(boxes);
+}
+
+void bvh_soup_write(const bvh_soup *soup, uint32_t threads, bvh_triangle *triangles) {
+    run_pass(&(pass){.soup = soup, .count = soup->tree.item_count, .triangles = triangles}, threads,
+             write_chunk);
+}

@@ -1,0 +1,33 @@
+/* The triangles of one bottom-level tree: those of a shared mesh, or of all placements in world space. */
+#ifndef SDK_BVH_SOUP_H
+#define SDK_BVH_SOUP_H
+
+#include <raysplit/backend.h>
+
+#include "plugins/sdk/bvh/tree.h"
+
+/* Coordinates beyond this would overflow the areas of boxes, and count as not finite. */
+#define BVH_MAX_COORDINATE 1e17f
+
+typedef struct bvh_part {
+    const float *positions;
+    const uint32_t *indices;
+    uint32_t first_triangle; /* The sum over the parts before it. */
+    uint32_t instance;       /* RS_NONE for a shared mesh. */
+} bvh_part;
+
+typedef struct bvh_soup {
+    bvh_tree tree; /* It has no items if no triangle can be hit. */
+    const bvh_part *parts;
+    uint32_t part_count;
+    uint64_t triangle_count;
+    uint32_t first_record, first_triangle; /* Where it goes in the block. */
+    bool failed;                           /* For lack of memory. */
+} bvh_soup;
+
+void bvh_soup_build(bvh_soup *soup, uint32_t threads);
+
+/* Writes the triangles in the tree's order. */
+void bvh_soup_write(const bvh_soup *soup, uint32_t threads, bvh_triangle *triangles);
+
+#endif

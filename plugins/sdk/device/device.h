@@ -1,0 +1,39 @@
+/* An open device: the back end, and what each part of the SDK keeps on it. */
+#ifndef SDK_DEVICE_DEVICE_H
+#define SDK_DEVICE_DEVICE_H
+
+#include <raysplit/backend.h>
+#include <raysplit/compat_c.h>
+
+#include "kernel_src/kernel_list.h"
+
+#include <stdatomic.h>
+#include <stddef.h>
+
+/* The [device] keys that the SDK knows. */
+typedef struct rs_settings {
+    uint32_t pool; /* 0 leaves it to the back end and the free memory. */
+    bool sort;
+    bool portable;
+} rs_settings;
+
+struct rs_device {
+    const rs_backend *backend;
+    rs_context *context;
+    rs_limits limits;
+    rs_settings settings;
+    uint32_t threads;
+    rs_stream *stream; /* For all but tracing. */
+    uint32_t kernel_group_sizes[RS_KERNEL_COUNT];
+    atomic_uint_least64_t allocated_bytes, peak_allocated_bytes;
+
+    struct rs_loaded_scene *scene; /* These two may be NULL. */
+    struct rs_device_film *film;
+    struct rs_tracer *tracer;
+};
+
+bool rs_device_open(const rs_backend *backend, const rs_open_request *request, rs_device **opened,
+                    rs_error *error);
+void rs_device_close(rs_device *device);
+
+#endif

@@ -1,0 +1,175 @@
+/* Makes emitters of emissive triangles. Two that form a parallelogram become one. */
+#include "plugins/sdk/scene/emitters.h"
+
+#include "kernel_src/base/sampler.h"
+#include "kernel_src/geometry/surface.h"
+
+#include <assert.h>
+
+/* The inside of a closed mesh is seldom seen, so it is sampled this much less. Any share is free of bias. */
+#define INSIDE_SHARE 0.02f
+
+static_assert(sizeof(rs_listed_emitter) % RS_OFFSET_UNIT == 0, "a blob of them is an array");
+
+typedef struct mesh_view {
+    const rs_packed_scene *packed;
+    const rs_instance_data *instance;
+    const uint32_t *indices;
+    uint32_t triangle_count;
+} mesh_view;
+
+bool rs_emitters_add(rs_emitter_list *list, const rs_listed_emitter *emitter, rs_error *error) {
+    uint32_t offset;
+    list->count++;
+    return rs_blob_append(&list->blob, emitter, sizeof *emitter, &offset, error);
+}
+
+static const rs_material_data *triangle_material(const mesh_view *mesh, uint32_t triangle) {
+    const rs_packed_scene *packed = mesh->packed;
+    return &packed->materials[instance_material(mesh->instance, packed->tables.bytes, packed->geometry.bytes,
+                                                triangle)];
+}
+
+static void triangle_corners(const mesh_view *mesh, uint32_t triangle, rs_vec3 *corners) {
+    const rs_vec3 *positions = rs_blob_at(&mesh->packed->geometry, mesh->instance->positions);
+    for (int i = 0; i < 3; i++) {
+        corners[i] = positions[mesh->indices[(uint64_t)triangle * 3 + (uint64_t)i]];
+        if (!(mesh->instance->flags & RS_INSTANCE_IN_WORLD))
+            corners[i] = affine_point(mesh->instance->to_world, corners[i]);
+    }
+}
+
+static uint32_t hash_position(rs_vec3 p) {
+    /* Adding zero makes -0 equal to 0. */
+    return hash_u32(float_to_bits(p.x + 0.0f) +
+                    hash_u32(float_to_bits(p.y + 0.0f) + hash_u32(float_to_bits(p.z + 0.0f))));
+}
+
+/* 1 or -1 if the mesh is closed and wound outward or inward, else 0. In a closed mesh every edge is walked as
+ * often in one direction as in the other, so their hashes cancel. */
+static int closed_winding(const mesh_view *mesh) {
+    uint32_t open_edges = 0;
+    double volume = 0;
+    rs_vec3 first[3];
+    triangle_corners(mesh, 0, first);
+    for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
+        rs_vec3 p[3];
+        triangle_corners(mesh, triangle, p);
+        for (int i = 0; i < 3; i++) {
+            const uint32_t from = hash_position(p[i]);
+            const uint32_t to = hash_position(p[(i + 1) % 3]);
+            open_edges += hash_u32(from + hash_u32(to)) - hash_u32(to + hash_u32(from));
+        }
+        volume += dot3(sub3(p[0], first[0]), cross3(sub3(p[1], p[0]), sub3(p[2], p[0])));
+    }
+    return open_edges != 0 ? 0 : (volume > 0) - (volume < 0);
+}
+
+static bool same_position(rs_vec3 a, rs_vec3 b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+/* The corner of `own` that faces the edge along which `other` completes it to a parallelogram, or -1. */
+static int parallelogram_corner(const rs_vec3 *own, const rs_vec3 *other) {
+    for (int i = 0; i < 3; i++)
+        for (int j = 0; j < 3; j++) {
+            const rs_vec3 b = own[(i + 1) % 3];
+            const rs_vec3 c = own[(i + 2) % 3];
+            if (!same_position(b, other[(j + 2) % 3]) || !same_position(c, other[(j + 1) % 3]))
+                continue;
+            const rs_vec3 gap = sub3(sub3(other[j], b), sub3(c, own[i]));
+            const float rounding = RS_POSITION_ERROR * largest3(add3(abs3(b), add3(abs3(c), abs3(own[i]))));
+            if (length3(gap) <= min_f(rounding, 1e-3f * length3(sub3(b, c))))
+                return i;
+        }
+    return -1;
+}
+
+static void set_uvs(const mesh_view *mesh, uint32_t triangle, rs_emitter *emitter) {
+    if (mesh->instance->uvs == RS_NONE)
+        return;
+    const rs_vec2 *uvs = rs_blob_at(&mesh->packed->geometry, mesh->instance->uvs);
+    const uint32_t *corners = mesh->indices + (uint64_t)triangle * 3;
+    emitter->uv = uvs[corners[0]];
+    emitter->uv_edge_u = vec2(uvs[corners[1]].x - emitter->uv.x, uvs[corners[1]].y - emitter->uv.y);
+    emitter->uv_edge_v = vec2(uvs[corners[2]].x - emitter->uv.x, uvs[corners[2]].y - emitter->uv.y);
+}
+
+/* The emitter that starts at a triangle; it has no power if that is dark or has no area. */
+static rs_listed_emitter polygon_emitter(const mesh_view *mesh, uint32_t triangle, int winding) {
+    const rs_material_data *material = triangle_material(mesh, triangle);
+    rs_listed_emitter listed = {
+        .emitter = {.radiance = material->emission, .texture = material->emission_texture},
+        .back_share = winding == 0 ? 1 : INSIDE_SHARE};
+    rs_emitter *emitter = &listed.emitter;
+    if (!(material->flags & RS_MATERIAL_EMITS))
+        return listed;
+    rs_vec3 own[3];
+    rs_vec3 next[3];
+    triangle_corners(mesh, triangle, own);
+    int corner = -1;
+    if (emitter->texture == RS_NONE && triangle + 1 < mesh->triangle_count &&
+        triangle_material(mesh, triangle + 1) == material) {
+        triangle_corners(mesh, triangle + 1, next);
+        corner = parallelogram_corner(own, next);
+    }
+    emitter->kind = corner < 0 ? RS_EMITTER_TRIANGLE : RS_EMITTER_PARALLELOGRAM;
+    corner = corner < 0 ? 0 : corner;
+    emitter->corner = own[corner];
+    emitter->edge_u = sub3(own[(corner + 1) % 3], own[corner]);
+    emitter->edge_v = sub3(own[(corner + 2) % 3], own[corner]);
+    const rs_vec3 across = cross3(emitter->edge_u, emitter->edge_v);
+    const float span = length3(across);
+    if (!(span > 1e-18f && span < RS_FAR))
+        return listed;
+    emitter->size = emitter->kind == RS_EMITTER_TRIANGLE ? span / 2 : span;
+    emitter->normal = scale3(across, (winding < 0 ? -1.0f : 1.0f) / span);
+    /* A parallelogram's second triangle may leave the plane by the rounding of all four corners. */
+    emitter->error = 4 * plane_error(emitter->corner, emitter->normal, emitter->edge_u, emitter->edge_v) +
+                     2 * mesh->instance->transform_error;
+    set_uvs(mesh, triangle, emitter);
+    listed.power = emitter->size * mean3(emitter->radiance) *
+                   (emitter->texture == RS_NONE ? 1 : mesh->packed->texture_means[emitter->texture]);
+    return listed;
+}
+
+static bool has_emissive_material(const rs_packed_scene *packed, uint64_t index) {
+    const rs_array materials = RS_ELEMENT(rs_instance, packed->source.instances, index)->materials;
+    for (uint64_t slot = 0; slot < materials.count; slot++) {
+        const uint32_t material = *RS_ELEMENT(uint32_t, materials, slot);
+        if (material < packed->source.materials.count &&
+            (packed->materials[material].flags & RS_MATERIAL_EMITS))
+            return true;
+    }
+    return false;
+}
+
+static bool add_instance(rs_packed_scene *packed, uint64_t index, rs_emitter_list *list, rs_error *error) {
+    rs_instance_data *instance = &packed->instances[index];
+    const mesh_view mesh = {packed, instance, rs_blob_at(&packed->geometry, instance->indices),
+                            packed->meshes[packed->placements[index].mesh].triangle_count};
+    if (!rs_blob_reserve(&packed->tables, (uint64_t)mesh.triangle_count * sizeof(uint32_t),
+                         &instance->emitter_map, error))
+        return false;
+    uint32_t *map = rs_blob_at(&packed->tables, instance->emitter_map);
+    const int winding = closed_winding(&mesh);
+    for (uint32_t triangle = 0; triangle < mesh.triangle_count; triangle++) {
+        const rs_listed_emitter listed = polygon_emitter(&mesh, triangle, winding);
+        map[triangle] = listed.power > 0 ? list->count : RS_NONE;
+        if (!(listed.power > 0))
+            continue;
+        if (listed.emitter.kind == RS_EMITTER_PARALLELOGRAM)
+            map[++triangle] = list->count;
+        if (!rs_emitters_add(list, &listed, error))
+            return false;
+    }
+    return true;
+}
+
+bool rs_emitters_add_surfaces(rs_packed_scene *packed, rs_emitter_list *list, rs_error *error) {
+    for (uint64_t i = 0; i < packed->source.instances.count; i++)
+        if (packed->placements[i].mesh != RS_NONE && has_emissive_material(packed, i) &&
+            !add_instance(packed, i, list, error))
+            return false;
+    return true;
+}

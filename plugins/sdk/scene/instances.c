@@ -1,0 +1,167 @@
+/* Packs instances. Those of a mesh that is small or used once are moved into world space, where one tree over
+ * all of them is quicker than a tree for each; the others share their mesh's positions and tree. */
+#include "plugins/sdk/scene/mesh.h"
+
+#include "kernel_src/geometry/surface.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+/* A mesh is copied for each instance while the copies add no more than this many triangles, or if it is as
+ * small as a cube, which takes less memory than an instance does. */
+#define COPIED_TRIANGLES 8192u
+#define TINY_MESH_TRIANGLES 12u
+
+typedef struct mesh_use {
+    rs_packed_mesh packed;
+    uint64_t instances;
+    uint32_t shared_mesh; /* Among the intersector's meshes, or RS_NONE before the first instance. */
+} mesh_use;
+
+static_assert(sizeof(rs_affine) == sizeof((rs_placement){0}.to_world), "both are four columns");
+
+static rs_affine narrow_affine(const double (*map)[4]) {
+    rs_vec3 columns[4];
+    for (int i = 0; i < 4; i++)
+        columns[i] = vec3((float)map[0][i], (float)map[1][i], (float)map[2][i]);
+    return (rs_affine){columns[0], columns[1], columns[2], columns[3]};
+}
+
+/* Returns the determinant. */
+static double invert_affine(const double (*map)[4], double (*inverse)[4]) {
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 3; column++) {
+            const double *a = map[(column + 1) % 3];
+            const double *b = map[(column + 2) % 3];
+            inverse[row][column] = a[(row + 1) % 3] * b[(row + 2) % 3] - a[(row + 2) % 3] * b[(row + 1) % 3];
+        }
+    const double determinant =
+        inverse[0][0] * map[0][0] + inverse[0][1] * map[1][0] + inverse[0][2] * map[2][0];
+    for (int row = 0; row < 3; row++) {
+        inverse[row][3] = 0;
+        for (int column = 0; column < 3; column++) {
+            inverse[row][column] /= determinant;
+            inverse[row][3] -= inverse[row][column] * map[column][3];
+        }
+    }
+    return determinant;
+}
+
+/* The largest number that carrying one of the mesh's points into the world can involve. */
+static double world_reach(const double (*map)[4], const double *reach) {
+    double largest = 0;
+    for (int row = 0; row < 3; row++)
+        largest = fmax(largest, fabs(map[row][0]) * reach[0] + fabs(map[row][1]) * reach[1] +
+                                    fabs(map[row][2]) * reach[2] + fabs(map[row][3]));
+    return largest;
+}
+
+static bool pack_transform(const rs_instance *instance, const double *reach, rs_instance_data *data,
+                           rs_error *error) {
+    double inverse[3][4];
+    const double determinant = invert_affine(instance->to_world, inverse);
+    const double farthest = world_reach(instance->to_world, reach);
+    if (!isfinite(determinant) || determinant == 0 || !(farthest < 1e18))
+        return rs_fail(error, RS_ERROR_INPUT, "object %u has a transform that is flat or too large",
+                       instance->object_id);
+    data->to_world = narrow_affine(instance->to_world);
+    data->to_object = narrow_affine((const double(*)[4])inverse);
+    data->flags |= determinant < 0 ? RS_INSTANCE_MIRRORED : 0;
+    data->transform_error = data->flags & RS_INSTANCE_IN_WORLD ? 0 : (float)(farthest * RS_POSITION_ERROR);
+    return true;
+}
+
+static bool pack_material_list(rs_packed_scene *packed, const rs_instance *instance, uint32_t slot_count,
+                               rs_instance_data *data, rs_error *error) {
+    if (instance->materials.count < slot_count)
+        return rs_fail(error, RS_ERROR_INPUT, "object %u has fewer materials than slots",
+                       instance->object_id);
+    for (uint32_t slot = 0; slot < slot_count; slot++)
+        if (*RS_ELEMENT(uint32_t, instance->materials, slot) >= packed->source.materials.count)
+            return rs_fail(error, RS_ERROR_INPUT, "object %u names a material that the scene lacks",
+                           instance->object_id);
+    data->material = *RS_ELEMENT(uint32_t, instance->materials, 0);
+    if (data->slots == RS_NONE)
+        return true;
+    if (!rs_blob_reserve(&packed->tables, (uint64_t)slot_count * sizeof(uint32_t), &data->material, error))
+        return false;
+    for (uint32_t slot = 0; slot < slot_count; slot++)
+        ((uint32_t *)rs_blob_at(&packed->tables, data->material))[slot] =
+            *RS_ELEMENT(uint32_t, instance->materials, slot);
+    return true;
+}
+
+/* Finds or adds the intersector's mesh for an instance. */
+static bool place_mesh(rs_packed_scene *packed, const rs_instance *instance, mesh_use *use,
+                       rs_placement *placement, rs_error *error) {
+    const rs_packed_mesh *mesh = &use->packed;
+    if (placement->in_world || use->shared_mesh == RS_NONE) {
+        uint32_t positions;
+        if (!rs_pack_positions(mesh, placement->in_world ? instance->to_world : NULL, &packed->geometry,
+                               &positions, error))
+            return false;
+        use->shared_mesh = packed->mesh_count++;
+        packed->meshes[use->shared_mesh] = (rs_triangle_mesh){
+            sizeof(rs_triangle_mesh), (uint32_t)mesh->positions.count, mesh->triangle_count,
+            (uint64_t)positions * RS_OFFSET_UNIT, (uint64_t)mesh->shared.indices * RS_OFFSET_UNIT};
+    }
+    placement->mesh = use->shared_mesh;
+    return true;
+}
+
+static bool pack_instance(rs_packed_scene *packed, uint64_t index, mesh_use *uses, rs_error *error) {
+    const rs_instance instance = RS_READ_ELEMENT(rs_instance, packed->source.instances, index);
+    mesh_use *use = &uses[instance.geometry];
+    const uint32_t triangles = use->packed.triangle_count;
+    rs_placement *placement = &packed->placements[index];
+    *placement = (rs_placement){.size = sizeof *placement,
+                                .mesh = RS_NONE,
+                                .in_world = triangles <= TINY_MESH_TRIANGLES ||
+                                            (use->instances - 1) * triangles <= COPIED_TRIANGLES};
+    rs_instance_data *data = &packed->instances[index];
+    *data = use->packed.shared;
+    data->object_id = instance.object_id;
+    data->flags |= placement->in_world ? RS_INSTANCE_IN_WORLD : 0;
+    if (!pack_transform(&instance, use->packed.reach, data, error) ||
+        !pack_material_list(packed, &instance, use->packed.slot_count, data, error))
+        return false;
+    memcpy(placement->to_world, &data->to_world, sizeof placement->to_world);
+    memcpy(placement->to_object, &data->to_object, sizeof placement->to_object);
+    if (triangles == 0)
+        return true;
+    if (!place_mesh(packed, &instance, use, placement, error))
+        return false;
+    data->positions = (uint32_t)(packed->meshes[placement->mesh].positions_offset / RS_OFFSET_UNIT);
+    return true;
+}
+
+static bool pack_used_meshes(rs_packed_scene *packed, mesh_use *uses, rs_error *error) {
+    for (uint64_t i = 0; i < packed->source.instances.count; i++) {
+        const rs_instance instance = RS_READ_ELEMENT(rs_instance, packed->source.instances, i);
+        if (instance.geometry_kind != RS_GEOMETRY_MESH || instance.geometry >= packed->source.meshes.count)
+            return rs_fail(error, RS_ERROR_INPUT, "object %u names geometry that the scene lacks",
+                           instance.object_id);
+        mesh_use *use = &uses[instance.geometry];
+        use->shared_mesh = RS_NONE;
+        const rs_mesh mesh = RS_READ_ELEMENT(rs_mesh, packed->source.meshes, instance.geometry);
+        if (use->instances++ == 0 && !rs_pack_mesh(&mesh, &packed->geometry, &use->packed, error))
+            return false;
+    }
+    return true;
+}
+
+bool rs_pack_instances(rs_packed_scene *packed, rs_error *error) {
+    const uint64_t count = packed->source.instances.count;
+    mesh_use *uses = rs_allocate(packed->source.meshes.count, sizeof *uses, "meshes", error);
+    packed->instances = rs_allocate(count, sizeof *packed->instances, "instances", error);
+    packed->placements = rs_allocate(count, sizeof *packed->placements, "instances", error);
+    packed->meshes = rs_allocate(count, sizeof *packed->meshes, "instances", error);
+    bool ok = uses && packed->instances && packed->placements && packed->meshes &&
+              pack_used_meshes(packed, uses, error);
+    for (uint64_t i = 0; ok && i < count; i++)
+        ok = pack_instance(packed, i, uses, error);
+    free(uses);
+    /* An intersector may read past the last position. */
+    uint32_t end;
+    return ok && rs_blob_append(&packed->geometry, (char[16]){0}, 16, &end, error);
+}

@@ -1,0 +1,140 @@
+#include "plugins/sdk/scene/mesh.h"
+
+static bool pack_elements(rs_array from, size_t bytes, rs_blob *geometry, uint32_t *offset, rs_error *error) {
+    if (from.stride == bytes)
+        return rs_blob_append(geometry, from.data, from.count * bytes, offset, error);
+    if (!rs_blob_reserve(geometry, from.count * bytes, offset, error))
+        return false;
+    for (uint64_t i = 0; i < from.count; i++)
+        memcpy((char *)rs_blob_at(geometry, *offset) + i * bytes, RS_ELEMENT(char, from, i), bytes);
+    return true;
+}
+
+static bool pack_colors(const rs_attribute *colors, rs_blob *geometry, rs_instance_data *shared,
+                        rs_error *error) {
+    const bool bytes = colors->format == RS_FORMAT_U8;
+    shared->flags |= bytes ? RS_INSTANCE_BYTE_COLORS : 0;
+    if (!rs_blob_reserve(geometry, colors->values.count * 4 * (bytes ? 1 : sizeof(float)), &shared->colors,
+                         error))
+        return false;
+    void *to = rs_blob_at(geometry, shared->colors);
+    for (uint64_t vertex = 0; vertex < colors->values.count; vertex++)
+        for (uint32_t i = 0; i < 4; i++) {
+            const bool given = i < colors->components;
+            if (bytes)
+                ((uint8_t *)to)[4 * vertex + i] =
+                    given ? RS_ELEMENT(uint8_t, colors->values, vertex)[i] : UINT8_MAX;
+            else if (colors->format == RS_FORMAT_U16)
+                ((float *)to)[4 * vertex + i] =
+                    given ? (float)RS_ELEMENT(uint16_t, colors->values, vertex)[i] / UINT16_MAX : 1;
+            else
+                ((float *)to)[4 * vertex + i] = given ? RS_ELEMENT(float, colors->values, vertex)[i] : 1;
+        }
+    return true;
+}
+
+/* Lengths would otherwise weight the interpolation. */
+static bool pack_normals(rs_array from, rs_blob *geometry, uint32_t *offset, rs_error *error) {
+    if (!pack_elements(from, sizeof(rs_vec3), geometry, offset, error))
+        return false;
+    rs_vec3 *normals = rs_blob_at(geometry, *offset);
+    for (uint64_t i = 0; i < from.count; i++) {
+        const float length = length3(normals[i]);
+        normals[i] = length > 0 && length < RS_FAR ? scale3(normals[i], 1 / length) : splat3(0);
+    }
+    return true;
+}
+
+static bool is_attribute(const rs_attribute *attribute, const char *name, uint32_t floats) {
+    return strcmp(attribute->name, name) == 0 && attribute->format == RS_FORMAT_FLOAT &&
+           attribute->components == floats;
+}
+
+static bool pack_attribute(const rs_attribute *attribute, rs_blob *geometry, rs_packed_mesh *packed,
+                           rs_error *error) {
+    if (is_attribute(attribute, "position", 3)) {
+        packed->positions = attribute->values;
+        return true;
+    }
+    if (is_attribute(attribute, "normal", 3))
+        return pack_normals(attribute->values, geometry, &packed->shared.normals, error);
+    if (is_attribute(attribute, "uv0", 2))
+        return pack_elements(attribute->values, sizeof(rs_vec2), geometry, &packed->shared.uvs, error);
+    if (strcmp(attribute->name, "color") == 0 && attribute->format != RS_FORMAT_HALF &&
+        (attribute->components == 3 || attribute->components == 4))
+        return pack_colors(attribute, geometry, &packed->shared, error);
+    return rs_fail(error, RS_ERROR_UNSUPPORTED,
+                   "this device cannot take the mesh attribute '%s' in this format", attribute->name);
+}
+
+static uint32_t largest_word(const uint32_t *words, uint64_t count) {
+    uint32_t largest = 0;
+    for (uint64_t i = 0; i < count; i++)
+        largest = max_u(largest, words[i]);
+    return largest;
+}
+
+static bool measure_reach(rs_packed_mesh *packed, rs_error *error) {
+    for (uint64_t vertex = 0; vertex < packed->positions.count; vertex++)
+        for (int axis = 0; axis < 3; axis++) {
+            const double size = fabsf(RS_ELEMENT(float, packed->positions, vertex)[axis]);
+            if (!(size < RS_FAR))
+                return rs_fail(error, RS_ERROR_INPUT, "a mesh has a position that is not finite");
+            packed->reach[axis] = size > packed->reach[axis] ? size : packed->reach[axis];
+        }
+    return true;
+}
+
+static bool pack_triangles(const rs_mesh *mesh, rs_blob *geometry, rs_packed_mesh *packed, rs_error *error) {
+    const uint64_t count = mesh->triangles.count;
+    if (count >= RS_NONE || packed->positions.count >= RS_NONE)
+        return rs_fail(error, RS_ERROR_UNSUPPORTED, "a mesh has 2^32 or more triangles or vertices");
+    packed->triangle_count = (uint32_t)count;
+    if (!pack_elements(mesh->triangles, 3 * sizeof(uint32_t), geometry, &packed->shared.indices, error))
+        return false;
+    if (count > 0 &&
+        largest_word(rs_blob_at(geometry, packed->shared.indices), 3 * count) >= packed->positions.count)
+        return rs_fail(error, RS_ERROR_INPUT, "a triangle names a vertex that its mesh lacks");
+    if (mesh->slots.count == 0)
+        return true;
+    if (mesh->slots.count != count)
+        return rs_fail(error, RS_ERROR_INPUT, "a mesh needs a slot for every triangle, or for none");
+    if (!pack_elements(mesh->slots, sizeof(uint32_t), geometry, &packed->shared.slots, error))
+        return false;
+    packed->slot_count =
+        min_u(largest_word(rs_blob_at(geometry, packed->shared.slots), count), RS_NONE - 1) + 1;
+    return true;
+}
+
+bool rs_pack_mesh(const rs_mesh *mesh, rs_blob *geometry, rs_packed_mesh *packed, rs_error *error) {
+    *packed = (rs_packed_mesh){.shared = {.normals = RS_NONE,
+                                          .uvs = RS_NONE,
+                                          .colors = RS_NONE,
+                                          .slots = RS_NONE,
+                                          .emitter_map = RS_NONE},
+                               .slot_count = 1};
+    for (uint64_t i = 0; i < mesh->attributes.count; i++) {
+        const rs_attribute attribute = RS_READ_ELEMENT(rs_attribute, mesh->attributes, i);
+        if (attribute.values.count != RS_ELEMENT(rs_attribute, mesh->attributes, 0)->values.count)
+            return rs_fail(error, RS_ERROR_INPUT, "a mesh's attributes differ in length");
+        if (!pack_attribute(&attribute, geometry, packed, error))
+            return false;
+    }
+    return measure_reach(packed, error) && pack_triangles(mesh, geometry, packed, error);
+}
+
+bool rs_pack_positions(const rs_packed_mesh *mesh, const double (*to_world)[4], rs_blob *geometry,
+                       uint32_t *offset, rs_error *error) {
+    if (!pack_elements(mesh->positions, sizeof(rs_vec3), geometry, offset, error))
+        return false;
+    float *position = rs_blob_at(geometry, *offset);
+    for (uint64_t vertex = 0; to_world && vertex < mesh->positions.count; vertex++, position += 3) {
+        const double x = position[0];
+        const double y = position[1];
+        const double z = position[2];
+        for (int row = 0; row < 3; row++)
+            position[row] = (float)(to_world[row][0] * x + to_world[row][1] * y + to_world[row][2] * z +
+                                    to_world[row][3]);
+    }
+    return true;
+}

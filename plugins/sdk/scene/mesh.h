@@ -1,0 +1,22 @@
+/* Checks a mesh, and copies its attributes into the geometry buffer. */
+#ifndef SDK_SCENE_MESH_H
+#define SDK_SCENE_MESH_H
+
+#include "plugins/sdk/scene/pack.h"
+
+typedef struct rs_packed_mesh {
+    rs_instance_data
+        shared;         /* The offsets and flags that its instances start from; `positions` is not set. */
+    rs_array positions; /* Still the host's. */
+    uint32_t triangle_count;
+    uint32_t slot_count;
+    double reach[3]; /* The largest size of each coordinate. */
+} rs_packed_mesh;
+
+bool rs_pack_mesh(const rs_mesh *mesh, rs_blob *geometry, rs_packed_mesh *packed, rs_error *error);
+
+/* Copies the positions, through `to_world` unless that is NULL. */
+bool rs_pack_positions(const rs_packed_mesh *mesh, const double (*to_world)[4], rs_blob *geometry,
+                       uint32_t *offset, rs_error *error);
+
+#endif

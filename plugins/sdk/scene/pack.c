@@ -1,0 +1,42 @@
+#include "plugins/sdk/scene/pack.h"
+
+#include <stdlib.h>
+
+bool rs_pack_scene(const rs_scene *scene, uint32_t threads, rs_packed_scene *packed, rs_error *error) {
+    *packed = (rs_packed_scene){.source = RS_READ(rs_scene, scene), .threads = threads};
+    const rs_scene *source = &packed->source;
+    rs_scene_data *header = &packed->header;
+    uint32_t start;
+    if (!rs_blob_reserve(&packed->tables, sizeof *header, &start, error) ||
+        !rs_pack_view(source, &header->view, error) || !rs_pack_textures(packed, error) ||
+        !rs_pack_world(packed, error) || !rs_pack_materials(packed, error) ||
+        !rs_pack_albedos(packed, error) || !rs_pack_instances(packed, error) ||
+        !rs_pack_lights(packed, error) ||
+        !rs_blob_append(&packed->tables, packed->materials,
+                        source->materials.count * sizeof *packed->materials, &header->materials, error) ||
+        !rs_blob_append(&packed->tables, packed->instances,
+                        source->instances.count * sizeof *packed->instances, &header->instances, error))
+        return false;
+    memcpy(rs_blob_at(&packed->tables, start), header, sizeof *header);
+    return true;
+}
+
+rs_geometry rs_packed_geometry(const rs_packed_scene *packed, rs_buffer *buffer) {
+    return (rs_geometry){
+        .size = sizeof(rs_geometry),
+        .data = packed->geometry.bytes,
+        .buffer = buffer,
+        .meshes = {packed->meshes, packed->mesh_count, sizeof *packed->meshes},
+        .placements = {packed->placements, packed->source.instances.count, sizeof *packed->placements}};
+}
+
+void rs_packed_free(rs_packed_scene *packed) {
+    rs_blob_free(&packed->tables);
+    rs_blob_free(&packed->geometry);
+    rs_blob_free(&packed->texels);
+    free(packed->materials);
+    free(packed->instances);
+    free(packed->texture_means);
+    free(packed->meshes);
+    free(packed->placements);
+}

@@ -1,0 +1,50 @@
+/* Packing: turns the ABI's description of a scene into the kernels' layout, in host memory.
+ * Each step is a file of this folder, and rs_pack_scene() gives their order. */
+#ifndef SDK_SCENE_PACK_H
+#define SDK_SCENE_PACK_H
+
+#include <raysplit/compat_c.h>
+
+#include "kernel_src/scene/layout.h"
+#include "plugins/sdk/base/blob.h"
+#include "plugins/sdk/base/sized.h"
+#include "plugins/sdk/scene/nodes.h"
+
+typedef struct rs_packed_scene {
+    rs_scene source;
+    uint32_t threads;
+    uint32_t uses;        /* RS_USES_... */
+    rs_scene_data header; /* Copied to the start of `tables` at the end. */
+    rs_blob tables, geometry, texels;
+
+    /* What later steps need of earlier ones. */
+    rs_material_data *materials;
+    rs_instance_data *instances;
+    float *texture_means; /* The mean of each texture's linear values. */
+    rs_triangle_mesh *meshes;
+    uint32_t mesh_count;
+    rs_placement *placements;
+} rs_packed_scene;
+
+/* Call rs_packed_free() afterwards, also after a failure. */
+bool rs_pack_scene(const rs_scene *scene, uint32_t threads, rs_packed_scene *packed, rs_error *error);
+void rs_packed_free(rs_packed_scene *packed);
+
+/* The triangles, as an intersector sees them. */
+rs_geometry rs_packed_geometry(const rs_packed_scene *packed, rs_buffer *buffer);
+
+bool rs_pack_view(const rs_scene *scene, rs_view_data *view, rs_error *error);
+bool rs_pack_textures(rs_packed_scene *packed, rs_error *error);
+bool rs_pack_world(rs_packed_scene *packed, rs_error *error);
+bool rs_pack_materials(rs_packed_scene *packed, rs_error *error);
+bool rs_pack_albedos(rs_packed_scene *packed, rs_error *error);
+bool rs_pack_instances(rs_packed_scene *packed, rs_error *error);
+bool rs_pack_lights(rs_packed_scene *packed, rs_error *error);
+
+/* Checks and copies the description of one of the scene's images. */
+bool rs_scene_image(const rs_scene *scene, uint32_t index, rs_image *image, rs_error *error);
+
+extern const rs_node_kind rs_integrator_nodes, rs_filter_nodes, rs_camera_nodes, rs_world_nodes,
+    rs_light_nodes, rs_material_nodes, rs_texture_nodes;
+
+#endif

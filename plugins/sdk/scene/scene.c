@@ -1,0 +1,78 @@
+#include "plugins/sdk/scene/scene.h"
+
+#include "plugins/sdk/base/threads.h"
+#include "plugins/sdk/bvh/bvh.h"
+#include "plugins/sdk/scene/pack.h"
+#include "plugins/sdk/schedule/tracer.h"
+
+#include <stdlib.h>
+
+static bool upload_blob(rs_device *device, rs_memory *memory, const rs_blob *blob, const char *what,
+                        rs_error *error) {
+    return rs_memory_fill(device, memory, blob->bytes, blob->size, what, error);
+}
+
+static bool build_accelerator(rs_device *device, const rs_packed_scene *packed, rs_error *error) {
+    rs_loaded_scene *loaded = device->scene;
+    const rs_geometry geometry = rs_packed_geometry(packed, loaded->geometry.buffer);
+    if (device->backend->intersector && !device->settings.portable)
+        return device->backend->intersector->build(device->context, &geometry, &loaded->accelerator, error);
+    rs_bvh bvh = {0};
+    const bool ok = rs_bvh_build(&geometry, device->threads, &bvh, error) &&
+                    rs_memory_fill(device, &loaded->bvh, bvh.data, bvh.bytes, "the BVH", error);
+    free(bvh.data);
+    return ok;
+}
+
+static bool load_all(rs_device *device, const rs_scene *scene, rs_error *error) {
+    rs_scene_release(device);
+    rs_tracer_reset(device);
+    rs_loaded_scene *loaded = device->scene = rs_allocate(1, sizeof *loaded, "the scene", error);
+    if (!loaded)
+        return false;
+    const double start = rs_seconds();
+    rs_packed_scene packed;
+    bool ok =
+        rs_pack_scene(scene, device->threads, &packed, error) &&
+        upload_blob(device, &loaded->tables, &packed.tables, "instances, materials and lights", error) &&
+        upload_blob(device, &loaded->texels, &packed.texels, "textures", error);
+    rs_blob_free(&packed.texels);
+    ok = ok && upload_blob(device, &loaded->geometry, &packed.geometry, "geometry", error);
+    loaded->uses = packed.uses;
+    loaded->material_count = (uint32_t)packed.source.materials.count;
+    loaded->pack_seconds = rs_seconds() - start;
+    ok = ok && build_accelerator(device, &packed, error);
+    loaded->build_seconds = rs_seconds() - start - loaded->pack_seconds;
+    rs_packed_free(&packed);
+    return ok;
+}
+
+static bool load_view(rs_device *device, const rs_scene *scene, rs_error *error) {
+    rs_view_data view = {0};
+    return rs_pack_view(&RS_READ(rs_scene, scene), &view, error) &&
+           device->backend->upload(device->stream, device->scene->tables.buffer,
+                                   offsetof(rs_scene_data, view), &view, sizeof view, error) &&
+           device->backend->wait(device->stream, error);
+}
+
+bool rs_scene_load(rs_device *device, const rs_scene *scene, uint32_t changed, rs_error *error) {
+    const bool only_view = device->scene && (changed & ~(uint32_t)RS_CHANGED_VIEW) == 0;
+    if (only_view ? load_view(device, scene, error) : load_all(device, scene, error))
+        return true;
+    rs_scene_release(device);
+    return false;
+}
+
+void rs_scene_release(rs_device *device) {
+    rs_loaded_scene *loaded = device->scene;
+    if (!loaded)
+        return;
+    if (loaded->accelerator)
+        device->backend->intersector->destroy(loaded->accelerator);
+    rs_memory_release(device, &loaded->tables);
+    rs_memory_release(device, &loaded->geometry);
+    rs_memory_release(device, &loaded->texels);
+    rs_memory_release(device, &loaded->bvh);
+    free(loaded);
+    device->scene = NULL;
+}

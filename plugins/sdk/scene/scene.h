@@ -1,0 +1,19 @@
+/* The scene on the device. */
+#ifndef SDK_SCENE_SCENE_H
+#define SDK_SCENE_SCENE_H
+
+#include "plugins/sdk/device/memory.h"
+
+typedef struct rs_loaded_scene {
+    uint32_t uses; /* RS_USES_... */
+    uint32_t material_count;
+    rs_memory tables, geometry, texels;
+    rs_memory bvh;               /* The portable one, unless there is... */
+    rs_accelerator *accelerator; /* ...the back end's own. */
+    double pack_seconds, build_seconds;
+} rs_loaded_scene;
+
+bool rs_scene_load(rs_device *device, const rs_scene *scene, uint32_t changed, rs_error *error);
+void rs_scene_release(rs_device *device);
+
+#endif

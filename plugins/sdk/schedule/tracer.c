@@ -1,0 +1,160 @@
+#include "plugins/sdk/schedule/tracer.h"
+
+#include "kernel_src/base/vector.h"
+#include "kernel_src/state/control.h"
+#include "plugins/sdk/base/blob.h"
+#include "plugins/sdk/base/sized.h"
+#include "plugins/sdk/base/threads.h"
+#include "plugins/sdk/film/film.h"
+#include "plugins/sdk/scene/scene.h"
+#include "plugins/sdk/schedule/scheduler.h"
+
+#include <stdlib.h>
+
+/* So that a path's number within its block, plus a pool, fits 32 bits. */
+#define MOST_SAMPLES_PER_JOB (1u << 25)
+
+typedef struct run {
+    rs_tracer *tracer;
+    rs_work work;
+    rs_arguments arguments;
+} run;
+
+bool rs_tracer_create(rs_device *device, rs_error *error) {
+    rs_tracer *tracer = device->tracer = rs_allocate(1, sizeof *tracer, "queues", error);
+    if (!tracer)
+        return false;
+    tracer->pools = rs_allocate(device->limits.queues, sizeof *tracer->pools, "queues", error);
+    for (; tracer->pools && tracer->pool_count < device->limits.queues; tracer->pool_count++) {
+        rs_workspace *space = &tracer->pools[tracer->pool_count].space;
+        space->device = device;
+        if (!device->backend->create_stream(device->context, &space->stream, error))
+            return false;
+    }
+    return tracer->pools != NULL;
+}
+
+void rs_tracer_reset(rs_device *device) {
+    rs_tracer *tracer = device->tracer;
+    for (uint32_t i = 0; i < tracer->pool_count; i++) {
+        rs_pool_release(&tracer->pools[i]);
+        tracer->pools[i].totals = (rs_totals){0};
+    }
+    rs_memory_release(device, &tracer->tiles);
+    tracer->paths_started = 0;
+}
+
+void rs_tracer_destroy(rs_device *device) {
+    rs_tracer *tracer = device->tracer;
+    if (!tracer)
+        return;
+    for (uint32_t i = 0; i < tracer->pool_count; i++)
+        device->backend->destroy_stream(tracer->pools[i].space.stream);
+    rs_tracer_reset(device);
+    free(tracer->pools);
+    free(tracer);
+}
+
+static rs_rect tile_rect(const rs_device_film *film, const rs_job *job, uint64_t index) {
+    const uint32_t tile = *RS_ELEMENT(uint32_t, job->tiles, index);
+    const uint32_t across = (film->width - 1) / RS_TILE_SIZE + 1;
+    const uint32_t x = tile % across * RS_TILE_SIZE;
+    const uint32_t y = min_u(tile / across, film->height) * RS_TILE_SIZE;
+    return (rs_rect){x, y, min_u(RS_TILE_SIZE, film->width - x),
+                     y < film->height ? min_u(RS_TILE_SIZE, film->height - y) : RS_TILE_SIZE};
+}
+
+static bool upload_tiles(rs_device *device, const rs_job *job, rs_error *error) {
+    uint32_t *corners = rs_allocate(job->tiles.count, sizeof *corners, "tiles", error);
+    bool ok = corners != NULL;
+    for (uint64_t i = 0; ok && i < job->tiles.count; i++) {
+        const rs_rect rect = tile_rect(device->film, job, i);
+        corners[i] = rect.x | rect.y << 16;
+        ok = rs_film_check_rect(device, rect, error);
+    }
+    ok = ok && rs_memory_fill(device, &device->tracer->tiles, corners, job->tiles.count * sizeof *corners,
+                              "tiles", error);
+    free(corners);
+    return ok;
+}
+
+static bool reserve_pools(rs_device *device, const rs_job *job, rs_error *error) {
+    rs_tracer *tracer = device->tracer;
+    const uint64_t paths = job->tiles.count * RS_TILE_SIZE * RS_TILE_SIZE * job->sample_count;
+    const uint32_t asked = device->settings.pool != 0 ? device->settings.pool : device->limits.pool;
+    /* A tenth of the memory stays free for converting the film, and for the driver. */
+    uint64_t budget = rs_memory_available(device) / 10 * 9;
+    for (uint32_t i = 0; i < tracer->pool_count; i++)
+        budget += rs_pool_bytes(&tracer->pools[i]);
+    for (uint32_t i = 0; i < tracer->pool_count; i++)
+        if (!rs_pool_reserve(&tracer->pools[i], paths < asked ? (uint32_t)paths : asked,
+                             budget / tracer->pool_count, error))
+            return false;
+    return true;
+}
+
+static rs_arguments shared_arguments(const rs_device *device, const rs_job *job, uint32_t slab) {
+    const rs_loaded_scene *scene = device->scene;
+    rs_arguments arguments = {.buffers = {[RS_BUFFER_TILES] = device->tracer->tiles.buffer,
+                                          [RS_BUFFER_FILM] = device->film->slabs[slab].buffer,
+                                          [RS_BUFFER_SCENE] = scene->tables.buffer,
+                                          [RS_BUFFER_GEOMETRY] = scene->geometry.buffer,
+                                          [RS_BUFFER_TEXELS] = scene->texels.buffer,
+                                          [RS_BUFFER_BVH] = scene->bvh.buffer}};
+    arguments.values.trace = (rs_trace_values){.first_sample = job->first_sample,
+                                               .sample_count = job->sample_count,
+                                               .image_width = device->film->width,
+                                               .image_height = device->film->height,
+                                               .film = rs_film_slab_view(device->film, slab),
+                                               .uses = scene->uses,
+                                               .sorted = device->settings.sort};
+    return arguments;
+}
+
+static void run_queue(void *context, size_t queue) {
+    run *shared = context;
+    rs_error error = {.size = sizeof error};
+    if (!rs_schedule(&shared->tracer->pools[queue], &shared->work, &shared->arguments, &error))
+        rs_work_fail(&shared->work, &error);
+}
+
+/* A launch sees one buffer of the film, so each run of tiles within a slab is traced to its end by itself. */
+static bool trace_slabs(rs_device *device, const rs_job *job, uint64_t *tiles_done, rs_error *error) {
+    rs_tracer *tracer = device->tracer;
+    const rs_device_film *film = device->film;
+    run shared = {
+        .tracer = tracer,
+        .work = {
+            .job = job, .queues = tracer->pool_count, .lock = PTHREAD_MUTEX_INITIALIZER, .error = error}};
+    while (*tiles_done < job->tiles.count && !shared.work.cancelled && !shared.work.failed) {
+        const uint32_t slab = rs_film_slab(film, tile_rect(film, job, *tiles_done).y);
+        uint64_t end = *tiles_done + 1;
+        while (end < job->tiles.count && rs_film_slab(film, tile_rect(film, job, end).y) == slab)
+            end++;
+        shared.work.end_block = end * RS_TILE_BLOCKS;
+        shared.arguments = shared_arguments(device, job, slab);
+        rs_parallel_for(tracer->pool_count, tracer->pool_count, run_queue, &shared);
+        for (; *tiles_done < shared.work.end_block / RS_TILE_BLOCKS; ++*tiles_done) {
+            const rs_rect rect = tile_rect(film, job, *tiles_done);
+            tracer->paths_started += (uint64_t)rect.width * rect.height * job->sample_count;
+        }
+    }
+    pthread_mutex_destroy(&shared.work.lock);
+    return !shared.work.failed;
+}
+
+bool rs_trace(rs_device *device, const rs_job *job, uint64_t *tiles_done, rs_error *error) {
+    const rs_job whole = RS_READ(rs_job, job);
+    *tiles_done = 0;
+    if (!device->scene || !device->film)
+        return rs_fail(error, RS_ERROR_INPUT, "the device holds no %s", device->scene ? "film" : "scene");
+    if (whole.sample_count > MOST_SAMPLES_PER_JOB || whole.first_sample > UINT32_MAX - whole.sample_count)
+        return rs_fail(error, RS_ERROR_UNSUPPORTED, "a job takes at most %u samples, numbered below 2^32",
+                       MOST_SAMPLES_PER_JOB);
+    if (whole.sample_count == 0 || whole.tiles.count == 0) {
+        *tiles_done = whole.tiles.count;
+        return true;
+    }
+    return upload_tiles(device, &whole, error) && reserve_pools(device, &whole, error) &&
+           trace_slabs(device, &whole, tiles_done, error);
+}

@@ -1,0 +1,30 @@
+/* Tracing a job: runs the scheduler on each of the device's queues, and reports what they have done. */
+#ifndef SDK_SCHEDULE_TRACER_H
+#define SDK_SCHEDULE_TRACER_H
+
+#include "plugins/sdk/schedule/pool.h"
+
+#define RS_MOST_COUNTERS 40
+
+typedef struct rs_tracer {
+    rs_pool *pools; /* One for each queue. */
+    uint32_t pool_count;
+    rs_memory tiles; /* The job's, each as its corner's x | y << 16. */
+    uint64_t paths_started;
+
+    /* What rs_read_statistics() lends to the host. */
+    rs_stage_statistics stages[RS_LAUNCH_COUNT];
+    rs_counter counters[RS_MOST_COUNTERS];
+    uint32_t counter_count;
+} rs_tracer;
+
+bool rs_tracer_create(rs_device *device, rs_error *error);
+void rs_tracer_destroy(rs_device *device);
+
+/* For a new scene: forgets the totals, and gives back the pools' memory. */
+void rs_tracer_reset(rs_device *device);
+
+bool rs_trace(rs_device *device, const rs_job *job, uint64_t *tiles_done, rs_error *error);
+void rs_read_statistics(rs_device *device, rs_statistics *statistics);
+
+#endif
