@@ -1,0 +1,202 @@
+/* The CPU as a device: each thread is a queue, memory is the heap, and a launch is a loop that has run when
+ * the call returns. */
+#include "plugins/cpu/embree.h"
+#include "plugins/cpu/entry.h"
+#include "plugins/cpu/handles.h"
+#include "plugins/sdk/base/threads.h"
+
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* With its shadow rays, a pool of this many paths takes a third of a small L2 cache. */
+#define POOL_PATHS 512
+#define HUGE_PAGE_BYTES ((size_t)2 << 20)
+
+#ifdef RAYSPLIT_EMBREE
+#define INTERSECTOR (&rs_embree_intersector)
+#define INTERSECTOR_NAME "Embree"
+#else
+#define INTERSECTOR NULL
+#define INTERSECTOR_NAME "portable BVH"
+#endif
+
+static const rs_cpu_kernel *best_kernels(void) {
+#ifdef RAYSPLIT_AVX2
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
+        return rs_cpu_kernels_avx2;
+#endif
+    return rs_cpu_kernels_baseline;
+}
+
+static uint64_t physical_bytes(void) {
+    return (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+}
+
+static bool count_devices(uint32_t *count, rs_error *error) {
+    (void)error;
+    *count = 1;
+    return true;
+}
+
+static void read_model_name(char name[256]) {
+    memcpy(name, "CPU", sizeof "CPU");
+    FILE *file = fopen("/proc/cpuinfo", "re");
+    if (!file)
+        return;
+    char line[512];
+    while (fgets(line, sizeof line, file) && sscanf(line, "model name : %255[^\n]", name) != 1)
+        continue;
+    (void)fclose(file);
+}
+
+static bool describe_device(uint32_t index, rs_device_info *info, rs_error *error) {
+    (void)index;
+    (void)error;
+    cpu_set_t cores;
+    info->kind = RS_DEVICE_CPU;
+    info->memory_bytes = physical_bytes();
+    info->speed = sched_getaffinity(0, sizeof cores, &cores) == 0 ? (float)CPU_COUNT(&cores) : 1;
+    read_model_name(info->name);
+    (void)snprintf(info->detail, sizeof info->detail, "%s kernels, " INTERSECTOR_NAME,
+                   best_kernels() == rs_cpu_kernels_baseline ? "baseline" : "AVX2");
+    return true;
+}
+
+/* `instructions = baseline` lets unlike machines give the same bits. */
+static bool read_options(rs_array options, const rs_cpu_kernel **kernels, rs_error *error) {
+    *kernels = best_kernels();
+    for (uint64_t i = 0; i < options.count; i++) {
+        const rs_option *option = RS_ELEMENT(rs_option, options, i);
+        if (strcmp(option->key, "instructions") != 0)
+            return rs_refuse_option(option, error);
+        if (strcmp(option->value, "baseline") == 0)
+            *kernels = rs_cpu_kernels_baseline;
+        else if (strcmp(option->value, "auto") != 0)
+            return rs_fail(error, RS_ERROR_INPUT, "device.instructions is '%s', and must be auto or baseline",
+                           option->value);
+    }
+    return true;
+}
+
+static bool open_context(const rs_open_request *request, rs_context **context, rs_limits *limits,
+                         rs_error *error) {
+    const rs_cpu_kernel *kernels;
+    if (!read_options(request->options, &kernels, error))
+        return false;
+    *context = malloc(sizeof **context);
+    if (!*context)
+        return rs_fail(error, RS_ERROR_MEMORY, "out of memory for a device");
+    **context = (rs_context){request->threads, kernels};
+    limits->queues = request->threads;
+    limits->pool = POOL_PATHS;
+    limits->max_group_size = 1;
+    limits->free_bytes = limits->max_allocation_bytes = physical_bytes();
+    limits->synchronous = true;
+    return true;
+}
+
+static void close_context(rs_context *context) {
+    free(context);
+}
+
+static bool load_kernel(rs_context *context, uint32_t kernel, const char *name, uint32_t *max_group_size,
+                        rs_error *error) {
+    (void)context;
+    (void)kernel;
+    (void)name;
+    (void)error;
+    *max_group_size = 1;
+    return true;
+}
+
+static bool allocate(rs_context *context, uint64_t bytes, rs_buffer **buffer, rs_error *error) {
+    (void)context;
+    /* Rays roam all over a large buffer, and with small pages would often miss the TLB. */
+    const bool large = bytes >= 2 * HUGE_PAGE_BYTES;
+    void *memory = NULL;
+    *buffer = malloc(sizeof **buffer);
+    if (!*buffer || posix_memalign(&memory, large ? HUGE_PAGE_BYTES : 128, (bytes + 127) / 128 * 128) != 0) {
+        free(*buffer);
+        return rs_fail(error, RS_ERROR_MEMORY, "out of memory");
+    }
+    if (large)
+        (void)madvise(memory, bytes, MADV_HUGEPAGE);
+    **buffer = (rs_buffer){memory, bytes};
+    return true;
+}
+
+static void release(rs_context *context, rs_buffer *buffer) {
+    (void)context;
+    free(buffer->bytes);
+    free(buffer);
+}
+
+static bool create_stream(rs_context *context, rs_stream **stream, rs_error *error) {
+    *stream = malloc(sizeof **stream);
+    if (!*stream)
+        return rs_fail(error, RS_ERROR_MEMORY, "out of memory for a stream");
+    (*stream)->context = context;
+    return true;
+}
+
+static void destroy_stream(rs_stream *stream) {
+    free(stream);
+}
+
+static bool upload(rs_stream *stream, rs_buffer *to, uint64_t offset, const void *from, uint64_t bytes,
+                   rs_error *error) {
+    (void)stream;
+    (void)error;
+    memcpy(to->bytes + offset, from, bytes);
+    return true;
+}
+
+static bool download(rs_stream *stream, void *to, rs_buffer *from, uint64_t offset, uint64_t bytes,
+                     rs_error *error) {
+    (void)stream;
+    (void)error;
+    memcpy(to, from->bytes + offset, bytes);
+    return true;
+}
+
+static bool launch(rs_stream *stream, const rs_launch *request, rs_error *error) {
+    (void)error;
+    void *addresses[RS_LAUNCH_BUFFERS];
+    for (int i = 0; i < RS_LAUNCH_BUFFERS; i++)
+        addresses[i] = request->buffers[i] ? request->buffers[i]->bytes : NULL;
+    const double start = request->seconds ? rs_seconds() : 0;
+    stream->context->kernels[request->kernel].run(request->values, addresses, request->items);
+    if (request->seconds)
+        *request->seconds += rs_seconds() - start;
+    return true;
+}
+
+static bool wait_for_stream(rs_stream *stream, rs_error *error) {
+    (void)stream;
+    (void)error;
+    return true;
+}
+
+static const rs_backend backend = {.size = sizeof backend,
+                                   .name = "cpu",
+                                   .description = "The host's own processors",
+                                   .intersector = INTERSECTOR,
+                                   .count_devices = count_devices,
+                                   .describe_device = describe_device,
+                                   .open = open_context,
+                                   .close = close_context,
+                                   .load_kernel = load_kernel,
+                                   .allocate = allocate,
+                                   .release = release,
+                                   .create_stream = create_stream,
+                                   .destroy_stream = destroy_stream,
+                                   .upload = upload,
+                                   .download = download,
+                                   .launch = launch,
+                                   .wait = wait_for_stream};
+
+RS_DEFINE_PLUGIN(backend)

@@ -1,0 +1,223 @@
+/* Builds Embree's scenes over the geometry buffer, and traces batches through them. Each ray is traced by
+ * itself, so its hit cannot depend on its batch. */
+#include "plugins/cpu/embree.h"
+
+#include "plugins/cpu/handles.h"
+#include "plugins/sdk/base/threads.h"
+
+#if RAYSPLIT_EMBREE == 3
+#include <embree3/rtcore.h>
+#define SCENE_FLAG_FILTERED RTC_SCENE_FLAG_CONTEXT_FILTER_FUNCTION
+typedef struct RTCIntersectContext embree_context;
+#else
+#include <embree4/rtcore.h>
+#define SCENE_FLAG_FILTERED RTC_SCENE_FLAG_FILTER_FUNCTION_IN_ARGUMENTS
+typedef struct RTCRayQueryContext embree_context;
+#endif
+
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct rs_accelerator {
+    RTCDevice device;
+    RTCScene world; /* A geometry's number in it is its instance number. */
+};
+
+/* ---- Building ---- */
+
+static bool check(RTCDevice device, rs_error *error) {
+    const enum RTCError code = rtcGetDeviceError(device);
+    if (code == RTC_ERROR_OUT_OF_MEMORY)
+        return rs_fail(error, RS_ERROR_MEMORY, "out of memory while Embree built its BVH");
+    return code == RTC_ERROR_NONE ||
+           rs_fail(error, RS_ERROR_RUNTIME, "Embree failed with error %d", (int)code);
+}
+
+static RTCScene new_scene(RTCDevice device) {
+    RTCScene scene = rtcNewScene(device);
+    rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST | SCENE_FLAG_FILTERED);
+    return scene;
+}
+
+static void attach(RTCScene scene, RTCGeometry part, uint32_t number) {
+    rtcCommitGeometry(part);
+    rtcAttachGeometryByID(scene, part, number);
+    rtcReleaseGeometry(part);
+}
+
+static RTCGeometry new_triangles(RTCDevice device, const rs_geometry *geometry,
+                                 const rs_triangle_mesh *mesh) {
+    RTCGeometry part = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
+    const unsigned char *bytes = geometry->buffer->bytes;
+    rtcSetSharedGeometryBuffer(part, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
+                               bytes + mesh->positions_offset, 0, 3 * sizeof(float), mesh->vertex_count);
+    rtcSetSharedGeometryBuffer(part, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, bytes + mesh->indices_offset,
+                               0, 3 * sizeof(uint32_t), mesh->triangle_count);
+    return part;
+}
+
+static void destroy(rs_accelerator *accelerator) {
+    if (accelerator->world)
+        rtcReleaseScene(accelerator->world);
+    if (accelerator->device)
+        rtcReleaseDevice(accelerator->device);
+    free(accelerator);
+}
+
+static bool build(rs_context *context, const rs_geometry *geometry, rs_accelerator **accelerator,
+                  rs_error *error) {
+    rs_accelerator *made = calloc(1, sizeof *made);
+    RTCScene *shared = calloc(geometry->meshes.count + 1, sizeof(RTCScene));
+    if (!made || !shared) {
+        free(made);
+        free(shared);
+        return rs_fail(error, RS_ERROR_MEMORY, "out of memory for Embree's list of meshes");
+    }
+    char settings[32];
+    (void)snprintf(settings, sizeof settings, "threads=%u", context->threads);
+    RTCDevice device = made->device = rtcNewDevice(settings);
+    made->world = device ? new_scene(device) : NULL;
+    for (uint32_t i = 0; device && i < geometry->placements.count; i++) {
+        const rs_placement *placement = RS_ELEMENT(rs_placement, geometry->placements, i);
+        if (placement->mesh == RS_NONE)
+            continue;
+        const rs_triangle_mesh *mesh = RS_ELEMENT(rs_triangle_mesh, geometry->meshes, placement->mesh);
+        if (mesh->triangle_count == 0)
+            continue;
+        if (placement->in_world) {
+            attach(made->world, new_triangles(device, geometry, mesh), i);
+            continue;
+        }
+        RTCScene *scene = &shared[placement->mesh];
+        if (!*scene) {
+            *scene = new_scene(device);
+            attach(*scene, new_triangles(device, geometry, mesh), 0);
+            rtcCommitScene(*scene);
+        }
+        RTCGeometry instance = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_INSTANCE);
+        rtcSetGeometryInstancedScene(instance, *scene);
+        rtcSetGeometryTransform(instance, 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, placement->to_world);
+        attach(made->world, instance, i);
+    }
+    if (device)
+        rtcCommitScene(made->world);
+    for (uint32_t i = 0; i < geometry->meshes.count; i++)
+        if (shared[i])
+            rtcReleaseScene(shared[i]);
+    free(shared);
+    if (!check(device, error)) {
+        destroy(made);
+        return false;
+    }
+    *accelerator = made;
+    return true;
+}
+
+/* ---- Tracing ---- */
+
+/* Embree counts a hit at tnear itself. */
+static inline float just_above(float distance) {
+    uint32_t bits;
+    memcpy(&bits, &distance, sizeof bits);
+    bits++;
+    memcpy(&distance, &bits, sizeof bits);
+    return distance > FLT_MIN ? distance : FLT_MIN;
+}
+
+static inline struct RTCRay embree_ray(const rs_batch_ray *ray) {
+    return (struct RTCRay){ray->origin[0],
+                           ray->origin[1],
+                           ray->origin[2],
+                           just_above(ray->t_min),
+                           ray->direction[0],
+                           ray->direction[1],
+                           ray->direction[2],
+                           0.0f,
+                           ray->t_max,
+                           ~0u,
+                           0,
+                           0};
+}
+
+/* One ray's search for its closest hit. */
+typedef struct query {
+    embree_context context; /* First, since the filter is given its address. */
+    rs_batch_hit best;
+} query;
+
+/* Sees each hit that is no farther than the best, and settles equal distances by their numbers. */
+static void keep_if_better(const struct RTCFilterFunctionNArguments *arguments) {
+    rs_batch_hit *best = &((query *)(void *)arguments->context)->best;
+    const struct RTCHit *found = (const void *)arguments->hit;
+    const float t = ((const struct RTCRay *)(const void *)arguments->ray)->tfar;
+    const uint32_t instance = found->instID[0] != RS_NONE ? found->instID[0] : found->geomID;
+    if (t >= best->t && (t > best->t || (instance == best->instance ? found->primID > best->primitive
+                                                                    : instance > best->instance)))
+        arguments->valid[0] = 0;
+    else
+        *best = (rs_batch_hit){t, found->u, found->v, instance, found->primID};
+}
+
+static void trace_closest(RTCScene world, const rs_batch_ray *rays, rs_batch_hit *hits, uint32_t count) {
+    query search;
+#if RAYSPLIT_EMBREE == 3
+    rtcInitIntersectContext(&search.context);
+    search.context.filter = keep_if_better;
+#else
+    struct RTCIntersectArguments arguments;
+    rtcInitRayQueryContext(&search.context);
+    rtcInitIntersectArguments(&arguments);
+    arguments.flags = RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER;
+    arguments.context = &search.context;
+    arguments.filter = keep_if_better;
+#endif
+    for (uint32_t i = 0; i < count; i++) {
+        struct RTCRayHit both = {embree_ray(&rays[i]),
+                                 {.primID = RS_NONE, .geomID = RS_NONE, .instID = {RS_NONE}}};
+        search.best = (rs_batch_hit){rays[i].t_max, 0, 0, RS_NONE, RS_NONE};
+#if RAYSPLIT_EMBREE == 3
+        rtcIntersect1(world, &search.context, &both);
+#else
+        rtcIntersect1(world, &both, &arguments);
+#endif
+        hits[i] = search.best;
+    }
+}
+
+static void trace_any(RTCScene world, const rs_batch_ray *rays, rs_batch_hit *hits, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        struct RTCRay ray = embree_ray(&rays[i]);
+#if RAYSPLIT_EMBREE == 3
+        embree_context context;
+        rtcInitIntersectContext(&context);
+        rtcOccluded1(world, &context, &ray);
+#else
+        rtcOccluded1(world, &ray, NULL);
+#endif
+        hits[i].instance = ray.tfar == -INFINITY ? 0 : RS_NONE;
+    }
+}
+
+static bool intersect(rs_stream *stream, const rs_accelerator *accelerator, const rs_ray_batch *batch,
+                      rs_error *error) {
+    (void)stream;
+    (void)error;
+    const double start = batch->seconds ? rs_seconds() : 0;
+    uint32_t count;
+    memcpy(&count, batch->count->bytes + batch->count_offset, sizeof count);
+    const rs_batch_ray *rays = (const void *)(batch->rays->bytes + batch->rays_offset);
+    rs_batch_hit *hits = (void *)(batch->hits->bytes + batch->hits_offset);
+    (batch->any_hit ? trace_any : trace_closest)(accelerator->world, rays, hits, count);
+    if (batch->seconds)
+        *batch->seconds += rs_seconds() - start;
+    return true;
+}
+
+const rs_intersector rs_embree_intersector = {.size = sizeof(rs_intersector),
+                                              .name = "embree",
+                                              .build = build,
+                                              .destroy = destroy,
+                                              .intersect = intersect};
