@@ -3,10 +3,9 @@
 #ifndef KERNEL_KERNELS_H
 #define KERNEL_KERNELS_H
 
+#include "kernel_src/film/kernels.h"
 #include "kernel_src/kernel_list.h"
-#include "kernel_src/parallel/serial.h"
-#include "kernel_src/stages/convert_to_byte.h"
-#include "kernel_src/stages/convert_to_half_float.h"
+#include "kernel_src/parallel/kernels.h"
 #include "kernel_src/stages/data_init.h"
 #include "kernel_src/stages/enqueue_inactive.h"
 #include "kernel_src/stages/path_init.h"

@@ -2,18 +2,12 @@
 #ifndef KERNEL_BASE_CALL_H
 #define KERNEL_BASE_CALL_H
 
-#include "kernel_src/base/compat.h"
+#include "kernel_src/film/values.h"
+#include "kernel_src/parallel/values.h"
 
 /* These agree with RS_LAUNCH_VALUE_BYTES and RS_LAUNCH_BUFFERS of raysplit/backend.h. */
 #define RS_CALL_WORDS 32
 #define RS_CALL_BUFFERS 24
-
-/* The rows of the film that one buffer holds. */
-typedef struct rs_film_view {
-    uint32_t x, y, width; /* Where the buffer's first pixel lies in the image, and the pixels in a row. */
-    uint32_t channels;
-    float radiance_scale; /* 2^exponent of the colour channels. */
-} rs_film_view;
 
 /* For the stages of path tracing. */
 typedef struct rs_trace_values {
@@ -43,25 +37,6 @@ enum {
     RS_BUFFER_TEXELS,
     RS_BUFFER_BVH
 };
-
-/* For film conversion. Buffer 0 is the film, and buffer 1 receives packed pixels. */
-typedef struct rs_convert_values {
-    rs_film_view film;
-    uint32_t x, y, width, height;
-    uint32_t channels[4];
-    float units[4]; /* 2^-exponent of each channel. */
-    float gain;
-    uint32_t view_transform;
-} rs_convert_values;
-
-/* For the parallel building blocks, each of which says what its buffers are. */
-typedef struct rs_block_values {
-    uint32_t count;        /* The number of elements, or a bound if it is on the device. */
-    uint32_t count_offset; /* The word of the count's buffer that holds it, or RS_NO_INDEX. */
-    uint32_t first;
-    uint32_t key_limit;
-    uint32_t operation;
-} rs_block_values;
 
 typedef union rs_values {
     uint32_t words[RS_CALL_WORDS];

@@ -2,30 +2,9 @@
 #ifndef KERNEL_STAGES_PATH_INIT_H
 #define KERNEL_STAGES_PATH_INIT_H
 
-#include "kernel_src/base/warp.h"
+#include "kernel_src/camera/camera.h"
 #include "kernel_src/stages/buffer_update.h"
 #include "kernel_src/stages/queue_enqueue.h"
-
-RS_DEVICE float sample_filter(const RS_GLOBAL rs_view_data *view, float random) {
-    const float position = random * RS_FILTER_STEPS;
-    const int32_t step = (int32_t)position;
-    return mix_f(view->filter[step], view->filter[step + 1], position - (float)step);
-}
-
-/* A thin lens. `screen` goes from -1 at the image's bottom to 1 at its top, and likewise to the right. */
-RS_DEVICE rs_ray camera_ray(const rs_camera_data *camera, rs_vec2 screen, rs_vec2 lens_random) {
-    rs_vec2 slope = vec2(screen.x * camera->tan_half_fov, screen.y * camera->tan_half_fov);
-    rs_ray ray = {camera->position, 0.0f, camera->forward, RS_FAR};
-    if (camera->aperture_radius > 0.0f) {
-        const rs_vec2 disc = sample_disc(lens_random);
-        const rs_vec2 lens = vec2(disc.x * camera->aperture_radius, disc.y * camera->aperture_radius);
-        ray.origin = add3(ray.origin, add_scaled3(scale3(camera->right, lens.x), camera->up, lens.y));
-        slope = vec2(slope.x - lens.x / camera->focus_distance, slope.y - lens.y / camera->focus_distance);
-    }
-    ray.direction =
-        normalize3(add_scaled3(add_scaled3(camera->forward, camera->right, slope.x), camera->up, slope.y));
-    return ray;
-}
 
 RS_DEVICE void kernel_path_init(const rs_call *call, uint32_t item) {
     const rs_queue queue = queue_of(call);
@@ -53,13 +32,12 @@ RS_DEVICE void kernel_path_init(const rs_call *call, uint32_t item) {
     float random[4];
     sampler_draw(path_sampler(&queue, &path), 0, 1, random);
     const RS_GLOBAL rs_view_data *view = &queue.scene->view;
-    const float width = (float)(int32_t)queue.values.image_width;
-    const float height = (float)(int32_t)queue.values.image_height;
-    const float right = (float)(int32_t)x + 0.5f - 0.5f * width + sample_filter(view, random[0]);
-    const float down = (float)(int32_t)y + 0.5f - 0.5f * height + sample_filter(view, random[1]);
+    const rs_vec2 at = vec2((float)(int32_t)x + 0.5f + sample_filter(view, random[0]),
+                            (float)(int32_t)y + 0.5f + sample_filter(view, random[1]));
+    const rs_vec2 size =
+        vec2((float)(int32_t)queue.values.image_width, (float)(int32_t)queue.values.image_height);
     const rs_camera_data camera = view->camera;
-    path.ray = camera_ray(&camera, vec2(right * (2.0f / height), down * (-2.0f / height)),
-                          vec2(random[2], random[3]));
+    path.ray = camera_ray(&camera, at, size, vec2(random[2], random[3]));
 
     buffer_count_sample(&queue, path.pixel);
     enqueue_new_path(&queue, &path);

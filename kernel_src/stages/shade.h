@@ -9,8 +9,8 @@
 #include "kernel_src/stages/next_iteration_setup.h"
 #include "kernel_src/stages/shader_eval.h"
 
-RS_DEVICE void kernel_shade(const rs_call *call, uint32_t item) {
-    const rs_queue queue = queue_of(call);
+RS_DEVICE void shade(const rs_call *call, uint32_t item, uint32_t compiled) {
+    const rs_queue queue = queue_using(call, compiled);
     if (item >= queued_paths(&queue))
         return;
     const RS_GLOBAL uint32_t *order = (const RS_GLOBAL uint32_t *)call->buffers[RS_BUFFER_ORDER];
@@ -33,6 +33,14 @@ RS_DEVICE void kernel_shade(const rs_call *call, uint32_t item) {
     direct_lighting(&queue, &path, &surface, &bsdf, random + 4);
     if (next_iteration_setup(&queue, &path, &surface, &bsdf, random))
         enqueue_next_bounce(&queue, &path);
+}
+
+RS_DEVICE void kernel_shade_lean(const rs_call *call, uint32_t item) {
+    shade(call, item, RS_USES_LEAN);
+}
+
+RS_DEVICE void kernel_shade(const rs_call *call, uint32_t item) {
+    shade(call, item, RS_USES_ALL);
 }
 
 #endif

@@ -17,8 +17,10 @@ typedef struct rs_queue {
     const RS_GLOBAL void *texels;
 } rs_queue;
 
-RS_DEVICE rs_queue queue_of(const rs_call *call) {
-    const rs_trace_values values = call->values.trace;
+/* With a constant for `compiled`, the code of all other features falls away. */
+RS_DEVICE rs_queue queue_using(const rs_call *call, uint32_t compiled) {
+    rs_trace_values values = call->values.trace;
+    values.uses &= compiled;
     const rs_queue queue = {
         values,
         (RS_GLOBAL rs_control *)call->buffers[RS_BUFFER_CONTROL],
@@ -30,6 +32,10 @@ RS_DEVICE rs_queue queue_of(const rs_call *call) {
         call->buffers[RS_BUFFER_GEOMETRY],
         call->buffers[RS_BUFFER_TEXELS]};
     return queue;
+}
+
+RS_DEVICE rs_queue queue_of(const rs_call *call) {
+    return queue_using(call, RS_USES_ALL);
 }
 
 RS_DEVICE bool scene_uses(const rs_queue *queue, uint32_t features) {

@@ -105,7 +105,10 @@ static bool trace_bounce(scheduler *s) {
     s->arguments.buffers[RS_BUFFER_PATHS] = s->pool->paths[parity].buffer;
     s->arguments.buffers[RS_BUFFER_NEXT_PATHS] = s->pool->paths[parity ^ 1].buffer;
     return LAUNCH(s, path_init, s->most_new) && intersect_paths(s) && sort_paths(s) &&
-           LAUNCH(s, shade, s->most_paths) && trace_shadows(s);
+           launch(s, RS_LAUNCH_shade,
+                  s->arguments.values.trace.uses & ~RS_USES_LEAN ? RS_KERNEL_shade : RS_KERNEL_shade_lean,
+                  s->most_paths) &&
+           trace_shadows(s);
 }
 
 /* A lone queue's claims adjoin, so it can add to one that it has not used up, and never runs dry between

@@ -1,0 +1,25 @@
+/* The camera, the pixel filter and the integrator's settings: all that can change without the scene. */
+#ifndef KERNEL_CAMERA_LAYOUT_H
+#define KERNEL_CAMERA_LAYOUT_H
+
+#include "kernel_src/base/vector.h"
+
+typedef struct rs_camera_data {
+    rs_vec3 position, right, up, forward;
+    float tan_half_fov;
+    float aperture_radius;
+    float focus_distance;
+} rs_camera_data;
+
+/* The pixel filter's inverse distribution, in pixels from the centre, at this many equal steps. */
+#define RS_FILTER_STEPS 256
+
+typedef struct rs_view_data {
+    rs_camera_data camera;
+    uint32_t seed;
+    uint32_t max_bounces;
+    float clamp; /* RS_FAR if off. */
+    float filter[RS_FILTER_STEPS + 1];
+} rs_view_data;
+
+#endif

@@ -1,0 +1,32 @@
+/* What a scene uses, and so pays for in state and time. */
+#ifndef KERNEL_SCENE_USES_H
+#define KERNEL_SCENE_USES_H
+
+#define RS_USES_ALWAYS 0u
+
+#define RS_USES_EMITTERS 0x1u     /* Emissive surfaces or lamps. */
+#define RS_USES_LIGHT_TREE 0x2u   /* More than one of them. */
+#define RS_USES_SPHERE_LAMPS 0x4u /* Lamps that a ray can hit. */
+#define RS_USES_SUNS 0x8u
+#define RS_USES_WORLD_LIGHT 0x10u /* A world that is uneven enough to be sampled. */
+#define RS_USES_REFRACTION 0x20u
+
+/* The lean build of a kernel serves scenes that use no more than these, and has no code for the rest. */
+#define RS_USES_LEAN 0xffu
+
+#define RS_USES_RICH_MATERIALS 0x100u /* More than base colour, metal, gloss, glass and emission. */
+#define RS_USES_RICH_LIGHTS 0x200u    /* Lamps other than points and spheres. */
+#define RS_USES_ALPHA 0x400u          /* Surfaces that rays may pass straight through. */
+#define RS_USES_SUBSURFACE 0x800u
+#define RS_USES_ATTENUATION 0x1000u /* Glass that absorbs. */
+#define RS_USES_SINGLE_SIDED 0x2000u
+#define RS_USES_VOLUMES 0x4000u
+#define RS_USES_GRIDS 0x8000u /* Volumes of uneven density. */
+#define RS_USES_OCTREES 0x10000u
+#define RS_USES_MATTES 0x20000u /* Holdouts or shadow catchers. */
+#define RS_USES_PASSES 0x40000u /* Film channels after the first four. */
+#define RS_USES_OCCLUSION 0x80000u
+#define RS_USES_BLURRING 0x100000u
+#define RS_USES_ALL 0xffffffffu
+
+#endif
