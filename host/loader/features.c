@@ -52,6 +52,14 @@ static void need_scene(feature_check *check, const rs_scene *description) {
     need_nodes(check, "light", description->lights);
     need_nodes(check, "material", description->materials);
     need_nodes(check, "texture", description->textures);
+    need_nodes(check, "volume", description->volumes);
+    if (description->streaming)
+        need_node(check, "streaming", description->streaming);
+    if (description->octrees.count)
+        need(check, "geometry.octree");
+    for (uint64_t i = 0; i < description->instances.count; i++)
+        if (ABI_ELEMENT(rs_instance, description->instances, i).object)
+            need_node(check, "object", ABI_ELEMENT(rs_instance, description->instances, i).object);
     for (uint64_t i = 0; i < description->meshes.count; i++) {
         const rs_array attributes = ABI_ELEMENT(rs_mesh, description->meshes, i).attributes;
         for (uint64_t j = 0; j < attributes.count; j++)

@@ -109,11 +109,29 @@ const rs_plugin *rs_plugin_entry(void) {
     static struct {
         rs_plugin table;
         char later_entries[64];
-    } whole = {
-        {sizeof(rs_plugin), RS_ABI_MAJOR, RS_ABI_MINOR,    MOCK_NAME,  "A stand-in", NULL,      count_devices,
-         describe_device,   open_device,  close_device,    load_scene, clear_film,   read_film, restore_film,
-         convert_film,      trace,        read_statistics, NULL,       NULL,         NULL,      NULL},
-        ""};
+    } whole = {{sizeof(rs_plugin),
+                RS_ABI_MAJOR,
+                RS_ABI_MINOR,
+                MOCK_NAME,
+                "A stand-in",
+                NULL,
+                count_devices,
+                describe_device,
+                open_device,
+                close_device,
+                load_scene,
+                clear_film,
+                read_film,
+                restore_film,
+                convert_film,
+                trace,
+                read_statistics,
+                NULL,
+                NULL,
+                NULL,
+                NULL,
+                NULL},
+               ""};
     whole.table.abi_major = is("newer") ? RS_ABI_MAJOR + 1 : RS_ABI_MAJOR;
     whole.table.size = is("short")  ? offsetof(rs_plugin, trace)
                        : is("long") ? sizeof whole

@@ -146,9 +146,9 @@ typedef struct rs_image {
 /* One value for each vertex:
  *   "position"  3 floats; required
  *   "normal"    3 floats of any length; where one is zero, the triangle's own normal serves
- *   "tangent"   4 floats: where u rises, then 1 or -1; the normal cross the tangent, times that, is where v
- * does "uv0"       2 floats; likewise "uv1" to "uv3" "color"     3 or 4 components that multiply base colour
- * and alpha: U8 is sRGB, U16 and FLOAT are linear */
+ *   "tangent"   4 floats: where u rises, then 1 or -1, by which the normal cross it is where v rises
+ *   "uv0"       2 floats; likewise "uv1" to "uv3"
+ *   "color"     3 or 4 components that multiply base colour and alpha: U8 is sRGB, U16 and FLOAT linear */
 typedef struct rs_attribute {
     uint32_t size;
     uint32_t format;
@@ -255,8 +255,9 @@ typedef struct rs_scene {
 /* What differs from the scene that the device holds. A plugin may always reload more than it is told. */
 enum {
     RS_CHANGED_VIEW = 1,    /* integrator, filter, camera */
-    RS_CHANGED_CONTENT = 2, /* everything else but the next */
+    RS_CHANGED_CONTENT = 2, /* everything that has no bit of its own */
     RS_CHANGED_OCTREES = 4, /* octrees, streaming; otherwise their pages are those that the device has seen */
+    RS_CHANGED_INSTANCES = 8, /* instances, lights; the meshes that they place are as they were */
     RS_CHANGED_ALL = 0x7fffffff
 };
 
@@ -288,16 +289,36 @@ typedef struct rs_film {
 
 typedef struct rs_conversion {
     uint32_t size;
-    uint32_t format;      /* RS_FORMAT_U8 for a display; _HALF (saturating) or _FLOAT for linear values */
-    uint32_t channels[4]; /* The film's channel for each of the four components; RS_NONE gives 1. */
-    rs_rect rect;         /* Within the window. A pixel with no samples gives 0 in each film channel. */
-    void *pixels;         /* Receives the rectangle's top left pixel; four packed components a pixel. */
-    uint64_t row_stride;  /* Bytes. What lies between rows is left alone. */
-    /* For a display only: the first three components are multiplied by `gain`, pass through the view
-     * transform ("standard", which clips, or "neutral") and are encoded as sRGB. */
+    uint32_t format; /* RS_FORMAT_U8 or _U16 for a display; _HALF (saturating) or _FLOAT for linear values */
+    /* The film's channel for each of the four components. RS_NONE gives 1, and "transparency" gives alpha. */
+    uint32_t channels[4];
+    rs_rect rect;        /* Within the window. A pixel with no samples gives 0 in each film channel. */
+    void *pixels;        /* Receives the rectangle's top left pixel; four packed components a pixel. */
+    uint64_t row_stride; /* Bytes. What lies between rows is left alone. */
+    /* For a display only: the first three components are divided by the fourth where that is above 0,
+     * multiplied by `gain`, pass through a view transform of docs/film.md and are encoded as sRGB. */
     float gain;
     const char *view_transform;
+    /* If not 0, those three go to the level above or below by a pattern that is fixed to the image, so that
+     * their mean is kept. Otherwise they go to the nearest. */
+    uint32_t dither;
 } rs_conversion;
+
+/* What a pixel with samples adds to its tile's measure. Y is the luminance of its colour over its alpha. */
+enum {
+    /* The fourth power of |2 `even` - m| / (m + floor), where m is the mean of its red, green and blue. */
+    RS_MEASURE_NOISE = 1,
+    RS_MEASURE_LIT_AREA = 2,     /* Its alpha, if Y is above the floor. */
+    RS_MEASURE_LOG_LUMINANCE = 3 /* That, times log2(Y / floor). */
+};
+
+typedef struct rs_measurement {
+    uint32_t size;
+    uint32_t quantity; /* RS_MEASURE_... */
+    float floor;       /* A radiance above 0. */
+    rs_array tiles;    /* Of uint32_t, within the window. */
+    double *results;   /* Receives a sum for each tile, which depends on nothing but that tile's pixels. */
+} rs_measurement;
 
 /* ---- Path tracing ---- */
 
@@ -368,7 +389,8 @@ typedef struct rs_plugin {
      * complete either way. After a failure the device holds no scene. The film is left alone. */
     bool (*load_scene)(rs_device *device, const rs_scene *scene, uint32_t changed, rs_error *error);
 
-    /* Replaces the film with one of zeros. After a failure the device holds no film. */
+    /* Replaces the film with one of zeros. After a failure the device holds no film; if that was
+     * RS_ERROR_MEMORY, the host tries a smaller window. */
     bool (*clear_film)(rs_device *device, const rs_film *film, rs_error *error);
 
     /* Copy a rectangle of the window's sums out, or in. A row holds its pixels one after the other, and
@@ -408,6 +430,10 @@ typedef struct rs_plugin {
      */
     bool (*reduce)(rs_device *device, uint32_t operation, const float *values, uint64_t first, uint64_t count,
                    double *result, rs_error *error);
+
+    /* Measures tiles of the film, for adaptive sampling and automatic exposure; a plugin that leaves it NULL
+     * has neither. Needs no scene, and leaves the film as it is. */
+    bool (*measure_film)(rs_device *device, const rs_measurement *measurement, rs_error *error);
 } rs_plugin;
 
 /* The one symbol that a plugin exports. The table lasts as long as the library, which is never unloaded. */
