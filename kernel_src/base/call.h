@@ -42,6 +42,7 @@ typedef union rs_values {
     uint32_t words[RS_CALL_WORDS];
     rs_trace_values trace;
     rs_convert_values convert;
+    rs_measure_values measure;
     rs_block_values block;
 } rs_values;
 

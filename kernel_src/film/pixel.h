@@ -16,6 +16,13 @@ RS_DEVICE uint64_t film_index(rs_film_view film, uint32_t x, uint32_t y) {
     return ((uint64_t)(y - film.y) * film.width + (x - film.x)) * film.channels;
 }
 
+/* Of a pixel with samples. Subtracting first keeps an empty pixel at exactly 0 where division is inexact. */
+RS_DEVICE float film_alpha(rs_film_view film, const RS_GLOBAL int64_t *sums) {
+    const float whole = (float)sums[RS_CHANNEL_SAMPLES] * film.unit_scale;
+    const float missing = film.transparency != 0 ? (float)sums[film.transparency] : 0.0f;
+    return missing <= 0.0f ? 1.0f : missing < whole ? (whole - missing) / whole : 0.0f;
+}
+
 /* Gives the four components of a conversion's pixel number `item`, or false past its last pixel. */
 RS_DEVICE bool film_components(const rs_call *call, uint32_t item, float *components) {
     const rs_convert_values convert = call->values.convert;
@@ -28,9 +35,12 @@ RS_DEVICE bool film_components(const rs_call *call, uint32_t item, float *compon
     for (uint32_t i = 0; i < 4; i++) {
         if (convert.channels[i] == RS_NO_INDEX)
             components[i] = 1.0f;
+        else if (samples <= 0.0f)
+            components[i] = 0.0f;
+        else if (convert.film.transparency != 0 && convert.channels[i] == convert.film.transparency)
+            components[i] = film_alpha(convert.film, sums);
         else
-            components[i] =
-                samples > 0.0f ? (float)sums[convert.channels[i]] / samples * convert.units[i] : 0.0f;
+            components[i] = (float)sums[convert.channels[i]] / samples * convert.units[i];
     }
     return true;
 }

@@ -49,6 +49,7 @@ static rs_plugin table = {
     .read_film = rs_film_read,
     .restore_film = rs_film_restore,
     .convert_film = rs_film_convert,
+    .measure_film = rs_film_measure,
     .trace = rs_trace,
     .read_statistics = rs_read_statistics,
     .sort = rs_entry_sort,

@@ -10,6 +10,7 @@
 static const struct output_format {
     uint32_t format, kernel, pixel_bytes;
 } formats[] = {{RS_FORMAT_U8, RS_KERNEL_convert_to_byte, 4},
+               {RS_FORMAT_U16, RS_KERNEL_convert_to_short, 8},
                {RS_FORMAT_HALF, RS_KERNEL_convert_to_half_float, 8},
                {RS_FORMAT_FLOAT, RS_KERNEL_convert_to_float, 16}};
 
@@ -20,13 +21,14 @@ static bool read_values(const rs_device_film *film, const rs_conversion *convers
                         rs_convert_values *values, rs_error *error) {
     for (int i = 0; i < 4; i++) {
         const uint32_t channel = values->channels[i] = conversion->channels[i];
-        if (channel != RS_NONE && channel >= film->channel_count)
+        if (channel != RS_NONE && channel >= film->view.channels)
             return rs_fail(error, RS_ERROR_INPUT, "the film has no channel %u", channel);
         values->units[i] = channel == RS_NONE ? 1 : ldexpf(1, -film->exponents[channel]);
     }
-    if (conversion->format != RS_FORMAT_U8)
+    if (conversion->format != RS_FORMAT_U8 && conversion->format != RS_FORMAT_U16)
         return true;
     values->gain = conversion->gain;
+    values->dither = conversion->dither;
     const char *name = conversion->view_transform ? conversion->view_transform : "";
     for (values->view_transform = 0; values->view_transform < RS_VIEW_COUNT; values->view_transform++)
         if (strcmp(view_names[values->view_transform], name) == 0)

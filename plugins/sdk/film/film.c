@@ -12,8 +12,6 @@
 /* So that one launch can clear a slab. */
 #define LARGEST_SLAB_BYTES ((uint64_t)1 << 32)
 
-static const char *const fixed_channels[RS_FIXED_CHANNELS] = {"samples", "red", "green", "blue"};
-
 static bool is_tile_span(uint32_t start, uint32_t length, uint32_t side) {
     return start % RS_TILE_SIZE == 0 && start < side && length > 0 && length <= side - start &&
            (length % RS_TILE_SIZE == 0 || start + length == side);
@@ -26,26 +24,16 @@ static bool read_layout(const rs_film *given, rs_device_film *film, rs_error *er
     if (!is_tile_span(given->window.x, given->window.width, given->width) ||
         !is_tile_span(given->window.y, given->window.height, given->height))
         return rs_fail(error, RS_ERROR_INPUT, "the film's window must be whole tiles of the image");
-    if (given->channels.count < RS_FIXED_CHANNELS)
-        return rs_fail(error, RS_ERROR_INPUT, "a film needs the channels samples, red, green and blue");
-    *film = (rs_device_film){.width = given->width, .height = given->height, .window = given->window};
-    for (; film->channel_count < given->channels.count; film->channel_count++) {
-        const uint32_t i = film->channel_count;
-        const rs_film_channel channel = RS_READ_ELEMENT(rs_film_channel, given->channels, i);
-        if (i >= RS_FIXED_CHANNELS || strcmp(channel.name, fixed_channels[i]) != 0)
-            return rs_fail(error, RS_ERROR_UNSUPPORTED, "this device cannot put '%s' in channel %u",
-                           channel.name, i);
-        film->exponents[i] = channel.exponent;
-        const int32_t required = i == RS_CHANNEL_SAMPLES ? 0 : film->exponents[RS_CHANNEL_RED];
-        if (channel.exponent != required || abs(channel.exponent) > 100)
-            return rs_fail(error, RS_ERROR_INPUT, "the film's channel '%s' has a wrong exponent",
-                           channel.name);
-    }
-    return true;
+    *film =
+        (rs_device_film){.width = given->width,
+                         .height = given->height,
+                         .window = given->window,
+                         .view = {.x = given->window.x, .y = given->window.y, .width = given->window.width}};
+    return rs_film_read_channels(given->channels, film, error);
 }
 
 static uint64_t pixel_bytes(const rs_device_film *film) {
-    return film->channel_count * sizeof(int64_t);
+    return film->view.channels * sizeof(int64_t);
 }
 
 static bool allocate_slabs(rs_device *device, rs_device_film *film, rs_error *error) {
@@ -90,13 +78,22 @@ void rs_film_release(rs_device *device) {
     device->film = NULL;
 }
 
+rs_rect rs_film_tile_rect(const rs_device_film *film, uint32_t tile) {
+    const uint32_t across = (film->width - 1) / RS_TILE_SIZE + 1;
+    const uint32_t x = tile % across * RS_TILE_SIZE;
+    const uint32_t y = min_u(tile / across, film->height) * RS_TILE_SIZE;
+    return (rs_rect){x, y, min_u(RS_TILE_SIZE, film->width - x),
+                     y < film->height ? min_u(RS_TILE_SIZE, film->height - y) : RS_TILE_SIZE};
+}
+
 uint32_t rs_film_slab(const rs_device_film *film, uint32_t y) {
     return (y - film->window.y) / film->slab_rows;
 }
 
 rs_film_view rs_film_slab_view(const rs_device_film *film, uint32_t slab) {
-    return (rs_film_view){film->window.x, film->window.y + slab * film->slab_rows, film->window.width,
-                          film->channel_count, ldexpf(1, film->exponents[RS_CHANNEL_RED])};
+    rs_film_view view = film->view;
+    view.y += slab * film->slab_rows;
+    return view;
 }
 
 static bool is_within(uint32_t start, uint32_t length, uint32_t outer_start, uint32_t outer_length) {

@@ -9,7 +9,7 @@
 typedef struct rs_device_film {
     uint32_t width, height;
     rs_rect window;
-    uint32_t channel_count;
+    rs_film_view view; /* Of the first slab. */
     int32_t exponents[RS_MOST_CHANNELS];
     uint32_t slab_rows, slab_count;
     rs_memory *slabs;
@@ -20,10 +20,20 @@ bool rs_film_read(rs_device *device, rs_rect rect, int64_t *sums, uint64_t row_s
 bool rs_film_restore(rs_device *device, rs_rect rect, const int64_t *sums, uint64_t row_stride,
                      rs_error *error);
 bool rs_film_convert(rs_device *device, const rs_conversion *conversion, rs_error *error);
+bool rs_film_measure(rs_device *device, const rs_measurement *measurement, rs_error *error);
 void rs_film_release(rs_device *device);
+
+/* Fills in the film's exponents, and what its view says of channels. */
+bool rs_film_read_channels(rs_array channels, rs_device_film *film, rs_error *error);
+
+/* Calls add("film", ".", NAME) for each channel that a film may have. */
+void rs_film_list_features(void (*add)(const char *stem, const char *separator, const char *ending));
 
 /* Fails unless the device holds a film whose window contains `rect`. */
 bool rs_film_check_rect(const rs_device *device, rs_rect rect, rs_error *error);
+
+/* The pixels of a tile; for one past the image, a rectangle that no window contains. */
+rs_rect rs_film_tile_rect(const rs_device_film *film, uint32_t tile);
 
 /* The slab that holds a row of the image, and what a kernel must know of it. */
 uint32_t rs_film_slab(const rs_device_film *film, uint32_t y);

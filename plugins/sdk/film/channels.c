@@ -1,0 +1,99 @@
+/* Finds the groups of channels that the kernels know among those of a film, and checks their exponents. */
+#include "plugins/sdk/film/film.h"
+
+#include "kernel_src/film/pixel.h"
+#include "plugins/sdk/base/sized.h"
+
+#include <stdio.h>
+
+typedef enum scale_kind {
+    SCALE_COUNT,
+    SCALE_LIGHT,
+    SCALE_UNIT,
+    SCALE_DEPTH,
+    SCALE_KINDS
+} scale_kind;
+
+typedef struct channel_group {
+    const char *name, *letters;
+    scale_kind scale;
+    size_t field; /* Of rs_film_view; 0 for the channels that every film starts with. */
+} channel_group;
+
+#define GROUP(field, name, letters, scale) {name, letters, SCALE_##scale, offsetof(rs_film_view, field)},
+static const channel_group groups[] = {{"samples", "", SCALE_COUNT, 0},
+                                       {"red", "", SCALE_LIGHT, 0},
+                                       {"green", "", SCALE_LIGHT, 0},
+                                       {"blue", "", SCALE_LIGHT, 0},
+                                       RS_FILM_GROUPS(GROUP)};
+
+typedef struct channel_name {
+    char text[32];
+} channel_name;
+
+static uint32_t member_count(const channel_group *group) {
+    return *group->letters ? (uint32_t)strlen(group->letters) : 1;
+}
+
+static channel_name member_name(const channel_group *group, uint32_t member) {
+    channel_name name;
+    snprintf(name.text, sizeof name.text, "%s%s%.1s", group->name, *group->letters ? "." : "",
+             group->letters + member);
+    return name;
+}
+
+void rs_film_list_features(void (*add)(const char *stem, const char *separator, const char *ending)) {
+    for (size_t i = 0; i < RS_COUNT(groups); i++)
+        for (uint32_t member = 0; member < member_count(&groups[i]); member++)
+            add("film", ".", member_name(&groups[i], member).text);
+}
+
+static bool starts_at(const channel_group *group, rs_array channels, uint32_t first) {
+    for (uint32_t member = 0; member < member_count(group); member++)
+        if (first + member >= channels.count ||
+            strcmp(RS_ELEMENT(rs_film_channel, channels, first + member)->name,
+                   member_name(group, member).text) != 0)
+            return false;
+    return true;
+}
+
+/* The group that starts at `first`, if it may stand there and has not come before. */
+static const channel_group *claim_group(rs_array channels, uint32_t first, rs_film_view *view) {
+    if (first < RS_FIXED_CHANNELS)
+        return starts_at(&groups[first], channels, first) ? &groups[first] : NULL;
+    for (const channel_group *group = groups; group < groups + RS_COUNT(groups); group++) {
+        uint8_t *place = (uint8_t *)view + group->field;
+        if (group->field && !*place && starts_at(group, channels, first)) {
+            *place = (uint8_t)first;
+            return group;
+        }
+    }
+    return NULL;
+}
+
+bool rs_film_read_channels(rs_array channels, rs_device_film *film, rs_error *error) {
+    if (channels.count < RS_FIXED_CHANNELS)
+        return rs_fail(error, RS_ERROR_INPUT, "a film needs the channels samples, red, green and blue");
+    int32_t exponents[SCALE_KINDS] = {0};
+    bool known[SCALE_KINDS] = {[SCALE_COUNT] = true};
+    for (uint32_t i = 0; i < channels.count;) {
+        const channel_group *group = claim_group(channels, i, &film->view);
+        if (!group)
+            return rs_fail(error, RS_ERROR_UNSUPPORTED, "this device cannot put '%s' in channel %u",
+                           RS_ELEMENT(rs_film_channel, channels, i)->name, i);
+        for (const uint32_t end = i + member_count(group); i < end; i++) {
+            const rs_film_channel *channel = RS_ELEMENT(rs_film_channel, channels, i);
+            if (channel->exponent < -100 || channel->exponent > 100 ||
+                (known[group->scale] && channel->exponent != exponents[group->scale]))
+                return rs_fail(error, RS_ERROR_INPUT, "the film's channel '%s' has a wrong exponent",
+                               channel->name);
+            film->exponents[i] = exponents[group->scale] = channel->exponent;
+            known[group->scale] = true;
+        }
+    }
+    film->view.channels = (uint32_t)channels.count;
+    film->view.radiance_scale = ldexpf(1, exponents[SCALE_LIGHT]);
+    film->view.unit_scale = ldexpf(1, exponents[SCALE_UNIT]);
+    film->view.depth_scale = ldexpf(1, exponents[SCALE_DEPTH]);
+    return true;
+}
