@@ -24,12 +24,23 @@ endfunction()
 
 raysplit_add_tests(unit/host raysplit_host)
 raysplit_add_tests(unit/sdk raysplit_sdk)
+raysplit_add_tests(unit/kernel raysplit_sdk)
 
 # Tests that link test_program run build/render as a user would.
 add_library(test_program STATIC support/program.c)
 target_link_libraries(test_program PUBLIC raysplit_host PkgConfig::CRITERION PkgConfig::CJSON)
 target_compile_definitions(test_program PUBLIC
-  RENDER_PROGRAM="$<TARGET_FILE:render>" SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
-add_dependencies(test_program render)
+  RENDER_PROGRAM="$<TARGET_FILE:render>" SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
+  PLUGIN_FOLDER="${PROJECT_BINARY_DIR}/plugins")
+add_dependencies(test_program render raysplit_cpu)
 add_subdirectory(cli)
 raysplit_add_tests(cli test_program)
+raysplit_add_tests(render test_program)
+
+# Each C file of tests/bench is a program, bench.NAME, that is built only on request.
+file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.c)
+foreach(source IN LISTS benchmarks)
+  get_filename_component(stem ${source} NAME_WE)
+  add_executable(bench.${stem} EXCLUDE_FROM_ALL ${source})
+  target_link_libraries(bench.${stem} PRIVATE raysplit_host raysplit_sdk)
+endforeach()

@@ -1,8 +1,8 @@
 /* What a device's compatibility header defines before it includes any kernel. The kernels use the common
  * ground of C11, OpenCL C 1.2 and CUDA, with no doubles, and nothing of a device but these names.
  *
- *   bool, uint8_t, uint16_t, uint32_t, int32_t, uint64_t, int64_t
- *   sqrtf, fabsf, floorf, powf           as in C
+ *   bool, int8_t to int64_t, uint8_t to uint64_t
+ *   sqrtf, fabsf, floorf, powf, expf, logf   as in C
  *   RS_DEVICE, RS_DEVICE_COLD            start a function: inlined, or large and rarely called
  *   RS_GLOBAL                            qualifies a pointer into a buffer
  *   RS_TABLE                             starts a constant array at file level
@@ -13,6 +13,11 @@
  *   rs_leading_zeros(u32)                of a value that is not 0
  *   rs_atomic_add_32(u32 *, u32)         returns the value before; atomic among the items of one launch
  *   rs_atomic_add_64(u64 *, u64)         only the final sum must be right, so two adds and a carry will do
+ *
+ * A device that has work groups also defines these, and gets the kernels of RS_GROUP_KERNELS:
+ *
+ *   RS_LOCAL                             qualifies a pointer into a group's local memory
+ *   rs_barrier()                         waits for the group's items, and for their stores to local memory
  */
 #ifndef KERNEL_BASE_COMPAT_H
 #define KERNEL_BASE_COMPAT_H

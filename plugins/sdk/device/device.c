@@ -7,15 +7,23 @@
 #include "plugins/sdk/scene/scene.h"
 #include "plugins/sdk/schedule/tracer.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
-
-#define KERNEL_NAME(name) #name,
-static const char *const kernel_names[] = {RS_KERNELS(KERNEL_NAME)};
 
 static void log_nothing(void *context, uint32_t level, const char *message) {
     (void)context;
     (void)level;
     (void)message;
+}
+
+void rs_device_log(const rs_device *device, uint32_t level, const char *format, ...) {
+    char message[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    device->log(device->log_context, level, message);
 }
 
 /* Opens the back end with the options that are not the SDK's. */
@@ -26,7 +34,8 @@ static bool open_backend(rs_device *device, rs_open_request request, rs_error *e
     request.size = sizeof request;
     request.options.data = others;
     request.options.stride = sizeof *others;
-    request.log = request.log ? request.log : log_nothing;
+    device->log = request.log = request.log ? request.log : log_nothing;
+    device->log_context = request.log_context;
     device->limits.size = sizeof device->limits;
     ok = ok && device->backend->open(&request, &device->context, &device->limits, error);
     free(others);
@@ -35,14 +44,6 @@ static bool open_backend(rs_device *device, rs_open_request request, rs_error *e
     else
         device->context = NULL;
     return ok;
-}
-
-static bool load_kernels(rs_device *device, rs_error *error) {
-    for (uint32_t kernel = 0; kernel < RS_KERNEL_COUNT; kernel++)
-        if (!device->backend->load_kernel(device->context, kernel, kernel_names[kernel],
-                                          &device->kernel_group_sizes[kernel], error))
-            return false;
-    return true;
 }
 
 bool rs_device_open(const rs_backend *backend, const rs_open_request *request, rs_device **opened,
@@ -61,7 +62,8 @@ bool rs_device_open(const rs_backend *backend, const rs_open_request *request, r
         return false;
     device->backend = backend;
     device->threads = whole.threads;
-    if (!open_backend(device, whole, error) || !load_kernels(device, error) ||
+    pthread_mutex_init(&device->loading, NULL);
+    if (!open_backend(device, whole, error) ||
         !backend->create_stream(device->context, &device->stream, error) ||
         !rs_tracer_create(device, error)) {
         rs_device_close(device);
@@ -79,5 +81,6 @@ void rs_device_close(rs_device *device) {
     rs_scene_release(device);
     if (device->context)
         device->backend->close(device->context);
+    pthread_mutex_destroy(&device->loading);
     free(device);
 }

@@ -7,8 +7,15 @@
 
 #include "kernel_src/kernel_list.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stddef.h>
+
+/* The ids of the kernels that run in work groups. */
+enum {
+    RS_LAST_ITEM_KERNEL = RS_KERNEL_COUNT - 1,
+    RS_GROUP_KERNELS(RS_KERNEL_ID) RS_ALL_KERNEL_COUNT
+};
 
 /* The [device] keys that the SDK knows. */
 typedef struct rs_settings {
@@ -23,8 +30,12 @@ struct rs_device {
     rs_limits limits;
     rs_settings settings;
     uint32_t threads;
-    rs_stream *stream; /* For all but tracing. */
-    uint32_t kernel_group_sizes[RS_KERNEL_COUNT];
+    void (*log)(void *context, uint32_t level, const char *message);
+    void *log_context;
+    rs_stream *stream;                                   /* For all but tracing. */
+    atomic_uint kernel_group_sizes[RS_ALL_KERNEL_COUNT]; /* The largest; 0 until the kernel is loaded. */
+    pthread_mutex_t loading;
+    double loading_seconds;
     atomic_uint_least64_t allocated_bytes, peak_allocated_bytes;
 
     struct rs_loaded_scene *scene; /* These two may be NULL. */
@@ -35,5 +46,9 @@ struct rs_device {
 bool rs_device_open(const rs_backend *backend, const rs_open_request *request, rs_device **opened,
                     rs_error *error);
 void rs_device_close(rs_device *device);
+
+/* Tells the user something, at a level of RS_LOG_... Any thread. */
+__attribute__((format(printf, 3, 4))) void rs_device_log(const rs_device *device, uint32_t level,
+                                                         const char *format, ...);
 
 #endif

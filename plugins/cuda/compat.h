@@ -1,0 +1,35 @@
+/* The kernels' compatibility layer for CUDA. kernel_src/base/compat.h says what each name means. */
+#ifndef CUDA_COMPAT_H
+#define CUDA_COMPAT_H
+
+#include <stdint.h>
+
+#define RS_DEVICE static __device__ __forceinline__
+#define RS_DEVICE_COLD static __device__ __noinline__
+#define RS_GLOBAL
+#define RS_TABLE static __device__ const
+#define RS_ALIGNED(bytes) __align__(bytes)
+#define RS_ZEROED \
+    {}
+#define RS_VECTOR_LOOP
+
+#define RS_LOCAL
+#define rs_barrier() __syncthreads()
+
+RS_DEVICE uint32_t rs_count_bits(uint32_t bits) {
+    return __popc(bits);
+}
+
+RS_DEVICE uint32_t rs_leading_zeros(uint32_t bits) {
+    return __clz(bits);
+}
+
+RS_DEVICE uint32_t rs_atomic_add_32(uint32_t *sum, uint32_t value) {
+    return atomicAdd(sum, value);
+}
+
+RS_DEVICE void rs_atomic_add_64(uint64_t *sum, uint64_t value) {
+    atomicAdd((unsigned long long *)sum, value);
+}
+
+#endif
