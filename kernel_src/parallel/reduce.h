@@ -19,7 +19,7 @@ RS_DEVICE uint32_t reduce_local(uint32_t operation, const RS_LOCAL uint32_t *bit
 
 RS_DEVICE void kernel_reduce_tiles(const rs_call *call, rs_group group) {
     const rs_block_values block = call->values.block;
-    const rs_run tile = block_run(call, group.tile, group.size * block.run);
+    const rs_run tile = block_run(call, group.tile, block.run);
     const RS_GLOBAL float *values = RS_BLOCK_FLOATS(call, RS_BLOCK_INPUT) + block.first + tile.begin;
     /* Order is free here, so neighbouring lanes read neighbouring values. */
     float own = reduce_identity(block.operation);
@@ -34,8 +34,8 @@ RS_DEVICE void kernel_reduce_tiles(const rs_call *call, rs_group group) {
     rs_barrier();
     if (group.lane == 0)
         RS_BLOCK_FLOATS(call, RS_BLOCK_OUTPUT)
-        [block.output_first + group.tile] =
-            bits_to_float(reduce_local(block.operation, group.memory->rows, rows));
+    [block.output_first + group.tile] =
+        bits_to_float(reduce_local(block.operation, group.memory->rows, rows));
 }
 
 #endif

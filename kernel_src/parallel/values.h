@@ -32,7 +32,7 @@ typedef struct rs_block_values {
     uint32_t key_limit;
     uint32_t shift;     /* The lowest bit of a sort's digit. */
     uint32_t operation; /* RS_SCAN_..., or RS_REDUCE_... of raysplit/device.h */
-    uint32_t run;       /* The elements that each item takes. A group's runs are a tile. */
+    uint32_t run;       /* The elements that each item takes; in a reduction, each tile. */
     uint32_t tiles;
 } rs_block_values;
 

@@ -1,9 +1,6 @@
-add_library(raysplit_cpu MODULE backend.c)
-target_link_libraries(raysplit_cpu PRIVATE raysplit_sdk)
+raysplit_bundle_plugin(cpu backend.c)
 # Embree's worker threads outlive its device, so the library must never be unloaded.
 target_link_options(raysplit_cpu PRIVATE LINKER:-z,nodelete)
-set_target_properties(raysplit_cpu PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/plugins)
-raysplit_strict(raysplit_cpu)
 
 # Compiles the kernels for one instruction set, as the table rs_cpu_kernels_NAME.
 function(raysplit_cpu_kernels name)

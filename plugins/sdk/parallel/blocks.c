@@ -8,7 +8,7 @@
 #define MOST_TILES 1024u
 
 /* A pass of a reduction adds few enough values for a float's precision; the host takes the last ones. */
-#define REDUCE_LANE_RUN 16u
+#define REDUCE_GROUP_RUN 4096u
 #define REDUCE_SERIAL_RUN 256u
 #define REDUCE_HOST_COUNT 1024u
 
@@ -163,29 +163,23 @@ double rs_reduce_identity(uint32_t operation) {
     return operation == RS_REDUCE_SUM ? 0 : operation == RS_REDUCE_MIN ? INFINITY : -INFINITY;
 }
 
-/* Each pass writes its results in the scratch after those of the last. Leaves `first` and `count` at them. */
-static bool reduce_on_device(block *b) {
+/* Reduces each run to one value, which goes in the scratch after those of the last pass. These values are
+ * then the block's input. */
+static bool reduce_pass(block *b) {
     rs_block_values *values = &b->arguments.values.block;
-    const bool grouped = has_groups(b->space);
-    if (grouped && !rs_fit_group(b->space->device, RS_KERNEL_reduce_tiles,
-                                 RS_GROUP_RANGE(RS_GROUP_LEAST, RS_GROUP_MOST), &b->group_size, b->error))
-        return false;
-    values->run = grouped ? REDUCE_LANE_RUN : REDUCE_SERIAL_RUN;
-    const uint32_t tile = b->group_size * values->run;
-    if (!reserve_scratch(b, 2 * (uint64_t)divide_up(values->count, tile)))
-        return false;
-    b->arguments.buffers[RS_BLOCK_OUTPUT] = b->space->scratch.buffer;
-    do {
-        values->tiles = divide_up(values->count, tile);
-        if (!(grouped ? launch_tiles(b, RS_KERNEL_reduce_tiles)
-                      : launch_serial(b, RS_KERNEL_reduce_serial, values->tiles)))
-            return false;
-        b->arguments.buffers[RS_BLOCK_INPUT] = b->space->scratch.buffer;
-        values->first = values->output_first;
-        values->count = values->tiles;
-        values->output_first += values->tiles;
-    } while (values->count > REDUCE_HOST_COUNT);
-    return true;
+    rs_buffer **buffers = b->arguments.buffers;
+    buffers[RS_BLOCK_OUTPUT] = buffers[RS_BLOCK_SCRATCH];
+    values->tiles = divide_up(values->count, values->run);
+    const bool ok = has_groups(b->space) ? rs_fit_group(b->space->device, RS_KERNEL_reduce_tiles,
+                                                        RS_GROUP_RANGE(RS_GROUP_LEAST, RS_GROUP_MOST),
+                                                        &b->group_size, b->error) &&
+                                               launch_tiles(b, RS_KERNEL_reduce_tiles)
+                                         : launch_serial(b, RS_KERNEL_reduce_serial, values->tiles);
+    buffers[RS_BLOCK_INPUT] = buffers[RS_BLOCK_SCRATCH];
+    values->first = values->output_first;
+    values->count = values->tiles;
+    values->output_first += values->tiles;
+    return ok;
 }
 
 bool rs_reduce(rs_workspace *space, uint32_t operation, rs_buffer *values, uint32_t first, uint32_t count,
@@ -196,14 +190,28 @@ bool rs_reduce(rs_workspace *space, uint32_t operation, rs_buffer *values, uint3
     rs_block_values *left = &b.arguments.values.block;
     left->first = first;
     left->operation = operation;
+    left->run = has_groups(space) ? REDUCE_GROUP_RUN : REDUCE_SERIAL_RUN;
+    bool ok = reserve_scratch(&b, 2 * (uint64_t)divide_up(count, left->run)) && reduce_pass(&b);
+    while (ok && left->count > REDUCE_HOST_COUNT)
+        ok = reduce_pass(&b);
     float remainder[REDUCE_HOST_COUNT];
-    if (!reduce_on_device(&b) || !read_scratch(&b, left->first, remainder, left->count))
+    if (!ok || !read_scratch(&b, left->first, remainder, left->count))
         return false;
     for (uint32_t i = 0; i < left->count; i++)
         *result = operation == RS_REDUCE_SUM   ? *result + remainder[i]
                   : operation == RS_REDUCE_MIN ? fmin(*result, remainder[i])
                                                : fmax(*result, remainder[i]);
     return true;
+}
+
+bool rs_reduce_each(rs_workspace *space, uint32_t operation, rs_buffer *values, uint32_t length,
+                    uint32_t count, float *results, rs_error *error) {
+    if (count == 0)
+        return true;
+    block b = block_on(space, values, (rs_count){.most = length * count}, NULL, error);
+    b.arguments.values.block.operation = operation;
+    b.arguments.values.block.run = length;
+    return reserve_scratch(&b, count) && reduce_pass(&b) && read_scratch(&b, 0, results, count);
 }
 
 void rs_workspace_release(rs_workspace *space) {

@@ -32,6 +32,11 @@ bool rs_reduce(rs_workspace *space, uint32_t operation, rs_buffer *values, uint3
                double *result, rs_error *error);
 double rs_reduce_identity(uint32_t operation);
 
+/* Reduces each of `count` consecutive segments of `length` values, a few thousand at most, in one launch. A
+ * segment's result does not depend on where it lies. */
+bool rs_reduce_each(rs_workspace *space, uint32_t operation, rs_buffer *values, uint32_t length,
+                    uint32_t count, float *results, rs_error *error);
+
 /* The stream must be idle. */
 void rs_workspace_release(rs_workspace *space);
 
