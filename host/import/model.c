@@ -3,6 +3,7 @@
 
 #include "host/base/path.h"
 #include "host/import/importer.h"
+#include "host/octree/importers.h"
 #include "host/import/vector.h"
 
 #include <assert.h>
@@ -17,6 +18,7 @@ static const model_format formats[] = {
     {"obj", "OBJ", import_obj},
     {"ply", "PLY", import_ply},
     {"stl", "STL", import_stl},
+    {"svo", "SVO", import_svo},
 };
 
 static const model_format *find_format(const char *path) {
@@ -104,6 +106,12 @@ void model_free(model *loaded) {
         free(loaded->cameras.data[i].name);
     for (size_t i = 0; i < loaded->lights.count; i++)
         free(loaded->lights.data[i].name);
+    for (size_t i = 0; i < loaded->octrees.count; i++)
+        svo_close(loaded->octrees.data[i]);
+    for (size_t i = 0; i < loaded->octree_instances.count; i++)
+        free(loaded->octree_instances.data[i].materials.data);
+    free((void *)loaded->octrees.data);
+    free(loaded->octree_instances.data);
     free(loaded->cameras.data);
     free(loaded->lights.data);
     free(loaded->meshes.data);

@@ -114,6 +114,8 @@ typedef struct model {
     double sky[3]; /* The radiance of an even sky. */
     ARRAY(model_mesh) meshes;
     ARRAY(model_instance) instances;
+    ARRAY(struct svo *) octrees;            /* Open files; see host/octree/svo.h. */
+    ARRAY(model_instance) octree_instances; /* Their `mesh` is into `octrees`, and positions are voxels. */
     ARRAY(model_material) materials;
     ARRAY(model_texture) textures;
     ARRAY(image) images;
