@@ -10,26 +10,53 @@
 #define RS_ALBEDO_COLUMNS 32
 #define RS_ALBEDO_ENTRIES (RS_ALBEDO_ROWS * RS_ALBEDO_COLUMNS)
 
-/* The first tables; those of each kind of glass follow. */
+/* Tables come in pairs. These are the first; a pair for each kind of glass, for rays that enter and for those
+ * that leave, may follow. */
 enum {
     RS_ALBEDO_MIRROR,  /* Of a GGX lobe that reflects everything. */
     RS_ALBEDO_GRAZING, /* Of one that reflects Schlick's weight. */
-    RS_ALBEDO_SHARED_TABLES
+    RS_ALBEDO_SHEEN
 };
 
-RS_DEVICE uint32_t albedo_row(float roughness) {
-    return min_u((uint32_t)(int32_t)(roughness * (RS_ALBEDO_ROWS - 1)), RS_ALBEDO_ROWS - 2);
+/* An anisotropic lobe has a pair for each of these steps of anisotropy and, within that, of the cosine
+ * between the view's azimuth and the rougher axis. */
+#define RS_ALBEDO_ANISOTROPIES 9
+#define RS_ALBEDO_AZIMUTHS 6
+
+/* The first of the two steps, among `steps` from 0 to 1, that a value lies between. */
+RS_DEVICE uint32_t albedo_step(float value, uint32_t steps) {
+    return min_u((uint32_t)(int32_t)(value * (float)(steps - 1)), steps - 2);
 }
 
 RS_DEVICE float albedo_lookup(const RS_GLOBAL float *tables, uint32_t table, float roughness, float cosine) {
     const float x = sqrtf(cosine) * (RS_ALBEDO_COLUMNS - 1);
     const uint32_t column = min_u((uint32_t)(int32_t)x, RS_ALBEDO_COLUMNS - 2);
-    const uint32_t row = albedo_row(roughness);
+    const uint32_t row = albedo_step(roughness, RS_ALBEDO_ROWS);
     const RS_GLOBAL float *cell = &tables[table * RS_ALBEDO_ENTRIES + row * RS_ALBEDO_COLUMNS + column];
     const float share = x - (float)column;
     return mix_f(mix_f(cell[0], cell[1], share),
                  mix_f(cell[RS_ALBEDO_COLUMNS], cell[RS_ALBEDO_COLUMNS + 1], share),
                  roughness * (RS_ALBEDO_ROWS - 1) - (float)row);
+}
+
+RS_DEVICE_COLD float anisotropic_albedo(const RS_GLOBAL float *tables, uint32_t table, float roughness,
+                                        float anisotropy, rs_vec3 view) {
+    const float azimuth = fabsf(view.x) / sqrtf(max_f(view.x * view.x + view.y * view.y, 1e-20f));
+    const uint32_t level = albedo_step(anisotropy, RS_ALBEDO_ANISOTROPIES);
+    const uint32_t turn = albedo_step(azimuth, RS_ALBEDO_AZIMUTHS);
+    float corners[4];
+    for (uint32_t i = 0; i < 4; i++)
+        corners[i] = albedo_lookup(tables, table + 2 * ((level + i / 2) * RS_ALBEDO_AZIMUTHS + turn + i % 2),
+                                   roughness, view.z);
+    const float share = azimuth * (RS_ALBEDO_AZIMUTHS - 1) - (float)turn;
+    return mix_f(mix_f(corners[0], corners[1], share), mix_f(corners[2], corners[3], share),
+                 anisotropy * (RS_ALBEDO_ANISOTROPIES - 1) - (float)level);
+}
+
+RS_DEVICE float lobe_albedo(const RS_GLOBAL float *tables, uint32_t table, float roughness, float anisotropy,
+                            rs_vec3 view) {
+    return anisotropy > 0.0f ? anisotropic_albedo(tables, table, roughness, anisotropy, view)
+                             : albedo_lookup(tables, table, roughness, view.z);
 }
 
 #endif

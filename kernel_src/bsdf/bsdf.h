@@ -1,15 +1,13 @@
 /* The lobes of glTF's metallic-roughness material at one point, seen from one direction:
- *   diffuse  Lambert, dimmed by what the coating above it reflects
- *   gloss    GGX reflection of the metal and of that coating, with Schlick's Fresnel
- *   glass    GGX reflection and transmission, with exact Fresnel */
+ *   diffuse     Lambert, dimmed by what the gloss above it reflects
+ *   subsurface  the share of that which enters the object instead; only sampling finds it
+ *   gloss       GGX reflection of the metal and of the dielectric, with Schlick's Fresnel
+ *   glass       GGX reflection and transmission, with exact Fresnel
+ *   cover       clear coat and sheen, over all of those */
 #ifndef KERNEL_BSDF_BSDF_H
 #define KERNEL_BSDF_BSDF_H
 
-#include "kernel_src/base/warp.h"
-#include "kernel_src/bsdf/albedo.h"
-#include "kernel_src/bsdf/fresnel.h"
-#include "kernel_src/bsdf/ggx.h"
-#include "kernel_src/scene/layout.h"
+#include "kernel_src/bsdf/cover.h"
 
 typedef struct rs_bsdf {
     rs_frame frame;
@@ -17,28 +15,35 @@ typedef struct rs_bsdf {
     bool lambert; /* If so, nothing below is used. */
     bool smooth;  /* Gloss and glass are mirrors, which only sampling finds. */
     bool thin;    /* Glass lets light through unbent. */
+    bool covered;
     rs_vec3 view; /* In the frame. */
-    float alpha;
+    rs_vec2 alpha;
     rs_vec3 gloss_facing, gloss_grazing; /* Reflectances. */
-    float glass;                         /* The lobe's weight. */
-    rs_vec3 glass_tint;
+    float glass, subsurface;             /* The lobes' weights. */
+    rs_vec3 glass_tint, glass_facing_tint;
     float glass_specular;
     float eta;
-    float diffuse_chance, gloss_chance, glass_chance;
+    float diffuse_chance, subsurface_chance, gloss_chance, glass_chance;
+    rs_cover cover;
+    rs_vec3 albedo; /* Of all lobes. */
 } rs_bsdf;
-
-typedef struct rs_bsdf_value {
-    rs_vec3 value; /* Times the cosine. */
-    float pdf;
-} rs_bsdf_value;
 
 typedef struct rs_bsdf_sample {
     rs_vec3 direction; /* In the world. */
     rs_vec3 weight;    /* Value over density; zero if there is no sample. */
-    float pdf;         /* 0 for a mirror. */
+    float pdf;         /* 0 for a mirror, and for subsurface. */
     float compression; /* The part of the weight that only tells how refraction changed the beam's width. */
     bool through;
+    bool subsurface; /* If so, the weight lacks the base colour, which the walk brings. */
 } rs_bsdf_sample;
+
+/* How a material lies at a point. All are in the world, and the normals face the view. */
+typedef struct rs_shading_point {
+    rs_frame frame; /* X is the rougher axis. */
+    rs_vec3 coat_normal;
+    rs_vec3 view;
+    bool from_outside;
+} rs_shading_point;
 
 RS_DEVICE rs_bsdf bsdf_lambert(rs_vec3 normal, rs_vec3 color) {
     rs_bsdf bsdf = RS_ZEROED;
@@ -48,70 +53,106 @@ RS_DEVICE rs_bsdf bsdf_lambert(rs_vec3 normal, rs_vec3 color) {
     return bsdf;
 }
 
-/* `material` has its textures applied. `view` is in the world, and on the normal's side. */
-RS_DEVICE rs_bsdf bsdf_layered(const rs_material_data *material, const RS_GLOBAL float *albedos,
-                               rs_vec3 normal, rs_vec3 view, bool from_outside) {
-    rs_bsdf bsdf;
-    bsdf.frame = frame_around(normal);
-    bsdf.view = frame_to_local(bsdf.frame, view);
-    bsdf.view.z = clamp_f(bsdf.view.z, 1e-6f, 1.0f);
-    bsdf.lambert = false;
-    bsdf.alpha = square(material->roughness);
-    bsdf.smooth = bsdf.alpha < RS_SMOOTH_ALPHA;
-    bsdf.thin = (material->flags & RS_MATERIAL_THIN) != 0;
-
-    const float cosine = bsdf.view.z;
+/* Sets the weights of all lobes but the cover's, for the share `passed` of the light, and then the chances:
+ * each lobe is sampled in proportion to its albedo. */
+RS_DEVICE void weigh_lobes(rs_bsdf *bsdf, const rs_material_data *material, const RS_GLOBAL float *albedos,
+                           bool from_outside, float passed) {
     const float roughness = material->roughness;
-    const float kept = bsdf.smooth ? 1.0f : albedo_lookup(albedos, RS_ALBEDO_MIRROR, roughness, cosine);
-    const float grazing =
-        bsdf.smooth ? schlick_weight(cosine) : albedo_lookup(albedos, RS_ALBEDO_GRAZING, roughness, cosine);
+    const float anisotropy = material->anisotropy;
+    float kept = 1.0f;
+    float grazing = schlick_weight(bsdf->view.z);
+    if (!bsdf->smooth) {
+        const uint32_t tables = anisotropy > 0.0f ? material->gloss_albedos : 0;
+        kept = lobe_albedo(albedos, tables + RS_ALBEDO_MIRROR, roughness, anisotropy, bsdf->view);
+        grazing = lobe_albedo(albedos, tables + RS_ALBEDO_GRAZING, roughness, anisotropy, bsdf->view);
+    }
     const float lost = (1.0f - kept) / kept;
 
     const rs_vec3 color = material->base_color;
-    const rs_vec3 metal = scale3(add_scaled3(splat3(1.0f), color, lost), material->metallic);
-    const float opaque = (1.0f - material->metallic) * (1.0f - material->transmission);
-    const float coat_facing = square((material->ior - 1.0f) / (material->ior + 1.0f));
-    const float coat = material->specular * (1.0f + coat_facing * lost);
-    const float coat_albedo = coat * (coat_facing * (kept - grazing) + grazing);
-    bsdf.gloss_facing = add3(mul3(metal, color), splat3(opaque * coat * coat_facing));
-    bsdf.gloss_grazing = add3(metal, splat3(opaque * coat));
-    bsdf.diffuse = scale3(color, opaque * max_f(1.0f - coat_albedo, 0.0f));
+    const rs_vec3 metal = scale3(add_scaled3(splat3(1.0f), color, lost), passed * material->metallic);
+    const float dielectric = passed * (1.0f - material->metallic);
+    const float opaque = dielectric * (1.0f - material->transmission);
+    const rs_vec3 facing =
+        min3(scale3(material->specular_color, square((material->ior - 1.0f) / (material->ior + 1.0f))),
+             splat3(1.0f));
+    const float gloss = material->specular * (1.0f + largest3(facing) * lost);
+    const float under = opaque * max_f(1.0f - gloss * (largest3(facing) * (kept - grazing) + grazing), 0.0f);
+    bsdf->gloss_facing = add_scaled3(mul3(metal, color), facing, opaque * gloss);
+    bsdf->gloss_grazing = add3(metal, splat3(opaque * gloss));
+    bsdf->diffuse = scale3(color, under * (1.0f - material->subsurface));
+    bsdf->subsurface = under * material->subsurface;
 
-    const float glass = (1.0f - material->metallic) * material->transmission;
-    bsdf.glass_tint = color;
+    const float glass = dielectric * material->transmission;
+    bsdf->glass = glass / kept;
+    if (glass > 0.0f && !bsdf->smooth && !bsdf->thin)
+        bsdf->glass = glass / lobe_albedo(albedos, material->glass_albedos + (from_outside ? 0 : 1),
+                                          roughness, anisotropy, bsdf->view);
+
+    const rs_vec3 gloss_albedo =
+        add_scaled3(scale3(bsdf->gloss_facing, kept - grazing), bsdf->gloss_grazing, grazing);
+    const float subsurface_albedo = material->subsurface > 0.0f ? bsdf->subsurface * mean3(color) : 0.0f;
+    const float cover_albedo = bsdf->cover.coat_albedo + mean3(bsdf->cover.sheen_albedo);
+    const float scale =
+        1.0f /
+        max_f(mean3(bsdf->diffuse) + mean3(gloss_albedo) + glass + subsurface_albedo + cover_albedo, 1e-20f);
+    bsdf->diffuse_chance = mean3(bsdf->diffuse) * scale;
+    bsdf->subsurface_chance = material->subsurface > 0.0f ? subsurface_albedo * scale : 0.0f;
+    bsdf->gloss_chance = mean3(gloss_albedo) * scale;
+    bsdf->glass_chance = glass * scale;
+    if (bsdf->covered) {
+        bsdf->cover.coat_chance = bsdf->cover.coat_albedo * scale;
+        bsdf->cover.sheen_chance = mean3(bsdf->cover.sheen_albedo) * scale;
+    }
+    bsdf->albedo = add3(add_scaled3(gloss_albedo, color, under + glass),
+                        add3(bsdf->cover.sheen_albedo, splat3(bsdf->cover.coat_albedo)));
+}
+
+/* `material` has its textures applied. */
+RS_DEVICE rs_bsdf bsdf_layered(const rs_material_data *material, const RS_GLOBAL float *albedos,
+                               const rs_shading_point *point) {
+    rs_bsdf bsdf = RS_ZEROED;
+    bsdf.frame = point->frame;
+    bsdf.view = view_in_frame(point->frame, point->view);
+    bsdf.alpha = ggx_alpha(material->roughness, material->anisotropy);
+    bsdf.smooth = ggx_is_smooth(bsdf.alpha);
+    bsdf.thin = (material->flags & RS_MATERIAL_THIN) != 0;
+
+    const bool inside_solid = !point->from_outside && !bsdf.thin && material->transmission > 0.0f;
+    bsdf.glass_tint = material->base_color;
+    bsdf.glass_facing_tint = inside_solid ? splat3(1.0f) : min3(material->specular_color, splat3(1.0f));
     bsdf.glass_specular = material->specular;
-    bsdf.eta = from_outside || bsdf.thin ? material->ior : 1.0f / material->ior;
-    bsdf.glass = glass / kept;
-    if (glass > 0.0f && !bsdf.smooth && !bsdf.thin)
-        bsdf.glass = glass / albedo_lookup(albedos, material->glass_albedos + (from_outside ? 0 : 1),
-                                           roughness, cosine);
+    bsdf.eta = inside_solid ? 1.0f / material->ior : material->ior;
 
-    /* Each lobe is sampled in proportion to its albedo. */
-    const float diffuse_albedo = mean3(bsdf.diffuse);
-    const float gloss_albedo =
-        mean3(bsdf.gloss_facing) * (kept - grazing) + mean3(bsdf.gloss_grazing) * grazing;
-    const float total = max_f(diffuse_albedo + gloss_albedo + glass, 1e-20f);
-    bsdf.diffuse_chance = diffuse_albedo / total;
-    bsdf.gloss_chance = gloss_albedo / total;
-    bsdf.glass_chance = glass / total;
+    bsdf.covered = (material->clearcoat > 0.0f || largest3(material->sheen_color) > 0.0f) && !inside_solid;
+    if (bsdf.covered)
+        bsdf.cover = cover_of(material, albedos, frame_to_local(point->frame, point->coat_normal), bsdf.view);
+    weigh_lobes(&bsdf, material, albedos, point->from_outside, bsdf.covered ? bsdf.cover.passed : 1.0f);
     return bsdf;
 }
 
 /* Whether sampling a light can find anything. */
 RS_DEVICE bool bsdf_is_broad(const rs_bsdf *bsdf) {
-    return largest3(bsdf->diffuse) > 0.0f || !(bsdf->lambert || bsdf->smooth);
+    return largest3(bsdf->diffuse) > 0.0f ||
+           (!bsdf->smooth && bsdf->gloss_chance + bsdf->glass_chance > 0.0f) || cover_is_broad(&bsdf->cover);
 }
 
 RS_DEVICE bool bsdf_transmits(const rs_bsdf *bsdf) {
     return bsdf->glass_chance > 0.0f;
 }
 
-RS_DEVICE rs_vec3 gloss_reflectance(const rs_bsdf *bsdf, float cosine) {
-    return mix3(bsdf->gloss_facing, bsdf->gloss_grazing, schlick_weight(cosine));
+RS_DEVICE rs_vec3 bsdf_albedo(const rs_bsdf *bsdf) {
+    return bsdf->lambert ? bsdf->diffuse : bsdf->albedo;
 }
 
 RS_DEVICE float glass_reflectance(const rs_bsdf *bsdf, float cosine) {
     return fresnel_dielectric(cosine, bsdf->eta, bsdf->glass_specular);
+}
+
+/* Of gloss and glass together, given that of glass. */
+RS_DEVICE rs_vec3 facet_reflectance(const rs_bsdf *bsdf, float cosine, float by_glass) {
+    const float glass = bsdf->glass * by_glass;
+    return mix3(add_scaled3(bsdf->gloss_facing, bsdf->glass_facing_tint, glass),
+                add3(bsdf->gloss_grazing, splat3(glass)), schlick_weight(cosine));
 }
 
 #endif

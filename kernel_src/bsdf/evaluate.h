@@ -12,7 +12,7 @@ RS_DEVICE rs_bsdf_value mirrored_lobes(const rs_bsdf *bsdf, rs_vec3 light, bool 
     const float density = 0.25f * ggx_visible_density(bsdf->view, facet, bsdf->alpha);
     const float reflected = bsdf_transmits(bsdf) ? glass_reflectance(bsdf, cosine) : 0.0f;
     const rs_vec3 color = through ? scale3(bsdf->glass_tint, bsdf->glass * (1.0f - reflected))
-                                  : add3(gloss_reflectance(bsdf, cosine), splat3(bsdf->glass * reflected));
+                                  : facet_reflectance(bsdf, cosine, reflected);
     const float chance = through ? bsdf->glass_chance * (1.0f - reflected)
                                  : bsdf->gloss_chance + bsdf->glass_chance * reflected;
     const rs_bsdf_value lobes = {scale3(color, density * ggx_unshadowed(bsdf->view, light, bsdf->alpha)),
@@ -51,6 +51,11 @@ RS_DEVICE rs_bsdf_value layered_evaluate(const rs_bsdf *bsdf, rs_vec3 light) {
     const float lambert = max_f(light.z, 0.0f) * RS_INV_PI;
     result.value = add_scaled3(result.value, bsdf->diffuse, lambert);
     result.pdf += bsdf->diffuse_chance * lambert;
+    if (bsdf->covered && !through) {
+        const rs_bsdf_value cover = cover_evaluate(bsdf->cover, bsdf->view, light);
+        result.value = add3(result.value, cover.value);
+        result.pdf += cover.pdf;
+    }
     return result;
 }
 

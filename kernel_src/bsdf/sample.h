@@ -15,8 +15,8 @@ RS_DEVICE rs_bsdf_sample scatter_at_facet(const rs_bsdf *bsdf, rs_vec3 facet, fl
     sample.compression = 1.0f;
     sample.through = pick >= reflect_chance && reflected < 1.0f && bsdf_transmits(bsdf);
     if (!sample.through) {
-        const rs_vec3 color = add3(gloss_reflectance(bsdf, cosine), splat3(bsdf->glass * reflected));
-        sample.weight = scale3(color, 1.0f / max_f(reflect_chance, 1e-20f));
+        sample.weight =
+            scale3(facet_reflectance(bsdf, cosine, reflected), 1.0f / max_f(reflect_chance, 1e-20f));
         return sample;
     }
     sample.direction.z = -sample.direction.z;
@@ -32,12 +32,28 @@ RS_DEVICE rs_bsdf_sample scatter_at_facet(const rs_bsdf *bsdf, rs_vec3 facet, fl
 RS_DEVICE rs_bsdf_sample layered_sample(const rs_bsdf *bsdf, rs_vec2 random, float pick) {
     rs_bsdf_sample sample = RS_ZEROED;
     sample.compression = 1.0f;
-    if (pick < bsdf->diffuse_chance) {
+    /* What is left of `pick` after each lobe; the lobe at which it turns negative is picked. */
+    const float after_diffuse = pick - bsdf->diffuse_chance;
+    const float after_subsurface = after_diffuse - bsdf->subsurface_chance;
+    const float after_cover = after_subsurface - (bsdf->cover.sheen_chance + bsdf->cover.coat_chance);
+    if (after_diffuse < 0.0f) {
         sample.direction = sample_cosine(random);
+    } else if (bsdf->subsurface_chance > 0.0f && after_subsurface < 0.0f) {
+        sample.direction = negate3(sample_cosine(random));
+        sample.weight = splat3(bsdf->subsurface / bsdf->subsurface_chance);
+        sample.through = sample.subsurface = true;
+        return sample;
+    } else if (bsdf->covered && after_cover < 0.0f) {
+        const bool coat = after_subsurface >= bsdf->cover.sheen_chance;
+        sample.direction = coat ? coat_sample(bsdf->cover, bsdf->view, random) : sheen_sample(random);
+        if (coat && ggx_is_smooth(bsdf->cover.coat_alpha)) {
+            sample.weight = splat3(bsdf->cover.coat_albedo / bsdf->cover.coat_chance);
+            return sample;
+        }
     } else {
         const rs_vec3 facet = bsdf->smooth ? vec3(0.0f, 0.0f, 1.0f)
                                            : ggx_sample_visible_normal(bsdf->view, bsdf->alpha, random);
-        sample = scatter_at_facet(bsdf, facet, pick - bsdf->diffuse_chance);
+        sample = scatter_at_facet(bsdf, facet, after_cover);
         if (bsdf->smooth)
             return sample;
     }
@@ -55,7 +71,7 @@ RS_DEVICE rs_bsdf_sample bsdf_sample(const rs_bsdf *bsdf, rs_vec2 random, float 
         sample.pdf = max_f(sample.direction.z, 1e-6f) * RS_INV_PI;
         sample.weight = bsdf->diffuse;
         sample.compression = 1.0f;
-        sample.through = false;
+        sample.through = sample.subsurface = false;
     } else {
         sample = layered_sample(bsdf, random, pick);
     }

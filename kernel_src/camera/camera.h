@@ -12,20 +12,57 @@ RS_DEVICE float sample_filter(const RS_GLOBAL rs_view_data *view, float random) 
     return mix_f(view->filter[step], view->filter[step + 1], position - (float)step);
 }
 
-/* A thin lens. `at` is in pixels from the top left corner of an image of `size`. */
-RS_DEVICE rs_ray camera_ray(const rs_camera_data *camera, rs_vec2 at, rs_vec2 size, rs_vec2 lens_random) {
-    const rs_vec2 screen = vec2((2.0f * at.x - size.x) / size.y, (size.y - 2.0f * at.y) / size.y);
-    rs_vec2 slope = vec2(screen.x * camera->tan_half_fov, screen.y * camera->tan_half_fov);
+/* `screen` is where the ray crosses the plane at a distance of 1. */
+RS_DEVICE rs_ray thin_lens_ray(const rs_camera_data *camera, rs_vec2 screen, rs_vec2 lens_random) {
     rs_ray ray = {camera->position, 0.0f, camera->forward, RS_FAR};
     if (camera->aperture_radius > 0.0f) {
         const rs_vec2 disc = sample_disc(lens_random);
         const rs_vec2 lens = vec2(disc.x * camera->aperture_radius, disc.y * camera->aperture_radius);
         ray.origin = add3(ray.origin, add_scaled3(scale3(camera->right, lens.x), camera->up, lens.y));
-        slope = vec2(slope.x - lens.x / camera->focus_distance, slope.y - lens.y / camera->focus_distance);
+        screen = vec2(screen.x - lens.x / camera->focus_distance, screen.y - lens.y / camera->focus_distance);
     }
     ray.direction =
-        normalize3(add_scaled3(add_scaled3(camera->forward, camera->right, slope.x), camera->up, slope.y));
+        normalize3(add_scaled3(add_scaled3(camera->forward, camera->right, screen.x), camera->up, screen.y));
     return ray;
+}
+
+/* `share` is of the image's width and height, which span a whole and a half turn. */
+RS_DEVICE rs_ray latlong_ray(const rs_camera_data *camera, rs_vec2 share) {
+    const rs_vec2 around = unit_circle(share.x - floorf(share.x) - 0.5f);
+    const rs_vec2 down = unit_circle(0.5f * clamp_f(share.y, 0.0f, 1.0f));
+    const rs_frame frame = {camera->right, camera->up, camera->forward};
+    const rs_ray ray = {camera->position, 0.0f,
+                        normalize3(frame_to_world(frame, vec3(down.y * around.y, down.x, down.y * around.x))),
+                        RS_FAR};
+    return ray;
+}
+
+/* `at` is in pixels from the top left corner of an image of `size`. */
+RS_DEVICE rs_ray camera_ray(const rs_camera_data *camera, rs_vec2 at, rs_vec2 size, rs_vec2 lens_random) {
+    if (camera->kind == RS_CAMERA_LATLONG)
+        return latlong_ray(camera, vec2(at.x / size.x, at.y / size.y));
+    const rs_vec2 screen =
+        vec2(((2.0f * at.x - size.x) / size.y + 2.0f * camera->shift.x) * camera->half_height *
+                 camera->pixel_aspect,
+             ((size.y - 2.0f * at.y) / size.y + 2.0f * camera->shift.y) * camera->half_height);
+    if (camera->kind == RS_CAMERA_PERSPECTIVE)
+        return thin_lens_ray(camera, screen, lens_random);
+    const rs_ray parallel = {
+        add3(camera->position, add_scaled3(scale3(camera->right, screen.x), camera->up, screen.y)), 0.0f,
+        camera->forward, RS_FAR};
+    return parallel;
+}
+
+/* What a pixel in the image's centre spans at a distance. */
+RS_DEVICE float camera_pixel_width(const rs_camera_data *camera, float distance, float image_height) {
+    return 2.0f * camera->half_height / image_height *
+           (camera->kind == RS_CAMERA_ORTHOGRAPHIC ? 1.0f : distance);
+}
+
+/* Along the view axis; for a camera that looks all around, the distance. */
+RS_DEVICE float camera_depth(const rs_camera_data *camera, rs_vec3 point) {
+    const rs_vec3 away = sub3(point, camera->position);
+    return camera->kind == RS_CAMERA_LATLONG ? length3(away) : dot3(away, camera->forward);
 }
 
 #endif

@@ -4,9 +4,16 @@
 
 #include "kernel_src/base/vector.h"
 
+#define RS_CAMERA_PERSPECTIVE 0u
+#define RS_CAMERA_ORTHOGRAPHIC 1u
+#define RS_CAMERA_LATLONG 2u
+
 typedef struct rs_camera_data {
+    uint32_t kind; /* RS_CAMERA_... */
     rs_vec3 position, right, up, forward;
-    float tan_half_fov;
+    float half_height; /* Of the view; in perspective, at a distance of 1. */
+    float pixel_aspect;
+    rs_vec2 shift;
     float aperture_radius;
     float focus_distance;
 } rs_camera_data;
@@ -19,6 +26,9 @@ typedef struct rs_view_data {
     uint32_t seed;
     uint32_t max_bounces;
     float clamp; /* RS_FAR if off. */
+    float blur_glossy;
+    float occlusion_distance;
+    uint32_t transparent;
     float filter[RS_FILTER_STEPS + 1];
 } rs_view_data;
 

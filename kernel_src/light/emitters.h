@@ -2,27 +2,70 @@
 #ifndef KERNEL_LIGHT_EMITTERS_H
 #define KERNEL_LIGHT_EMITTERS_H
 
-#include "kernel_src/light/lamp.h"
 #include "kernel_src/light/polygon.h"
+#include "kernel_src/light/sphere.h"
 #include "kernel_src/light/tree.h"
-#include "kernel_src/state/queue.h"
+
+RS_DEVICE rs_emitter emitter_at(const rs_queue *queue, uint32_t index) {
+    return RS_SCENE_TABLE(rs_emitter, queue->scene, emitters)[index];
+}
+
+/* In the lean kernel this is a constant for the kinds that it lacks. */
+RS_DEVICE bool emitter_is(const rs_queue *queue, const rs_emitter *emitter, uint32_t kinds) {
+    return (emitter->kind & kinds & (scene_uses(queue, RS_USES_RICH_LIGHTS) ? ~0u : RS_EMITTER_LEAN)) != 0;
+}
+
+RS_DEVICE rs_vec3 emitter_centre(const rs_queue *queue, uint32_t index) {
+    const rs_emitter emitter = emitter_at(queue, index);
+    return emitter.kind & RS_EMITTER_ROUND ? emitter.corner : add3(emitter.corner, polygon_centre(&emitter));
+}
+
+/* `point_error` is how far from `point` the shadow ray may start. */
+RS_DEVICE rs_light_sample emitter_sample(const rs_queue *queue, uint32_t index, rs_vec3 point,
+                                         float point_error, rs_vec2 random) {
+    rs_emitter emitter = emitter_at(queue, index);
+    if (!scene_uses(queue, RS_USES_RICH_LIGHTS))
+        emitter.kind &= RS_EMITTER_LEAN;
+    return emitter.kind & RS_EMITTER_ROUND
+               ? sphere_sample(&emitter, point, random)
+               : polygon_sample(scene_buffers(queue), &emitter, point, point_error, random);
+}
 
 RS_DEVICE rs_light_sample emitters_sample(const rs_queue *queue, rs_vec3 point, float point_error,
                                           rs_vec3 normal, rs_vec2 random, float pick) {
     rs_light_choice choice = {0, 1.0f};
     if (scene_uses(queue, RS_USES_LIGHT_TREE))
-        choice =
-            light_tree_pick(RS_SCENE_TABLE(rs_light_node, queue->scene, light_nodes), point, normal, pick);
+        choice = light_tree_pick(RS_SCENE_TABLE(rs_light_node, queue->scene, light_nodes),
+                                 receiver_at(point, normal), pick);
     if (!(choice.chance > 0.0f)) {
         const rs_light_sample none = RS_ZEROED;
         return none;
     }
-    const rs_emitter emitter = RS_SCENE_TABLE(rs_emitter, queue->scene, emitters)[choice.emitter];
-    return light_picked(
-        emitter.kind == RS_EMITTER_LAMP
-            ? lamp_sample(&emitter, point, random)
-            : polygon_sample(queue->scene, queue->texels, &emitter, point, point_error, random),
-        choice.chance);
+    return light_picked(emitter_sample(queue, choice.emitter, point, point_error, random), choice.chance);
+}
+
+/* Picks an emitter for a whole stretch of a ray in a medium. None has a chance of 0. */
+RS_DEVICE rs_light_choice emitters_pick_for_segment(const rs_queue *queue, rs_vec3 origin, rs_vec3 direction,
+                                                    float length, float pick) {
+    const rs_light_choice only = {0, 1.0f};
+    return scene_uses(queue, RS_USES_LIGHT_TREE)
+               ? light_tree_pick(RS_SCENE_TABLE(rs_light_node, queue->scene, light_nodes),
+                                 receiver_along(origin, direction, length), pick)
+               : only;
+}
+
+RS_DEVICE float emitters_chance_for_segment(const rs_queue *queue, rs_vec3 origin, rs_vec3 direction,
+                                            float length, uint32_t index) {
+    return scene_uses(queue, RS_USES_LIGHT_TREE)
+               ? light_tree_chance(RS_SCENE_TABLE(rs_light_node, queue->scene, light_nodes),
+                                   receiver_along(origin, direction, length), emitter_at(queue, index).leaf)
+               : 1.0f;
+}
+
+/* The density of emitter_sample() for a ray from `point` that meets the emitter at `distance`. */
+RS_DEVICE float emitter_pdf(const rs_emitter *emitter, rs_vec3 point, rs_vec3 direction, float distance) {
+    return emitter->kind & RS_EMITTER_ROUND ? sphere_pdf(emitter, point)
+                                            : polygon_pdf(emitter, point, direction, distance);
 }
 
 /* The weight of an emitter's light for a path that has run into it at `distance`. */
@@ -30,13 +73,25 @@ RS_DEVICE float emitter_hit_weight(const rs_queue *queue, const rs_path *path, c
                                    float distance) {
     if (path->scatter_pdf == 0.0f)
         return 1.0f;
-    float pdf = emitter->kind == RS_EMITTER_LAMP
-                    ? lamp_pdf(emitter, path->ray.origin)
-                    : polygon_pdf(emitter, path->ray.origin, path->ray.direction, distance);
+    float pdf = emitter_pdf(emitter, path->ray.origin, path->ray.direction, distance);
     if (scene_uses(queue, RS_USES_LIGHT_TREE))
-        pdf *= light_tree_chance(RS_SCENE_TABLE(rs_light_node, queue->scene, light_nodes), path->ray.origin,
-                                 path->scatter_normal, emitter->leaf);
+        pdf *= light_tree_chance(RS_SCENE_TABLE(rs_light_node, queue->scene, light_nodes),
+                                 receiver_at(path->ray.origin, path->scatter_normal), emitter->leaf);
     return weight_of_hit(path->scatter_pdf, pdf);
+}
+
+/* Where a ray enters a lamp's shining side; negative if it does not. */
+RS_DEVICE float lamp_entry(const rs_queue *queue, const rs_emitter *lamp, rs_ray ray) {
+    return emitter_is(queue, lamp, RS_EMITTER_PANEL) ? panel_entry(lamp, ray.origin, ray.direction)
+                                                     : sphere_entry(lamp, ray.origin, ray.direction);
+}
+
+/* For a ray that has entered it. */
+RS_DEVICE rs_vec3 lamp_radiance(const rs_queue *queue, const rs_emitter *lamp, rs_vec3 direction) {
+    if (emitter_is(queue, lamp, RS_EMITTER_PANEL))
+        return lamp->radiance;
+    return scale3(sphere_radiance(lamp),
+                  emitter_is(queue, lamp, RS_EMITTER_SPOT) ? spot_share(lamp, direction) : 1.0f);
 }
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef KERNEL_LIGHT_LAYOUT_H
 #define KERNEL_LIGHT_LAYOUT_H
 
-#include "kernel_src/base/vector.h"
+#include "kernel_src/base/warp.h"
 
 /* A texel of the world's image. */
 typedef struct RS_ALIGNED(16) rs_world_texel {
@@ -20,24 +20,34 @@ typedef struct rs_world_data {
     uint32_t width, height; /* 0 if there is no image. */
     uint32_t texels;        /* A texel offset. */
     uint32_t distributions; /* A texel offset: that over the rows, then one for each row. */
+    uint32_t turned;        /* Whether `axes` differ from the world's. */
+    rs_frame axes;          /* Of the image. */
+    uint32_t hidden;        /* Whether camera rays see `backdrop` in its place. */
+    rs_vec3 backdrop;
+    uint32_t volume; /* What fills the world, or RS_NO_INDEX. */
 } rs_world_data;
 
-#define RS_EMITTER_TRIANGLE 0u
-#define RS_EMITTER_PARALLELOGRAM 1u /* Two triangles, sampled as one. */
-#define RS_EMITTER_LAMP 2u
+/* An emitter's kind is a set of these. With none it is a triangle of a mesh, and shines from both sides. */
+#define RS_EMITTER_FOUR_SIDED 0x1u /* A parallelogram; of a mesh, two triangles sampled as one. */
+#define RS_EMITTER_VARIED 0x2u     /* A triangle whose emission or coverage differs from place to place. */
+#define RS_EMITTER_ROUND 0x4u      /* A lamp that is a point or a sphere. */
+#define RS_EMITTER_LEAN 0x7u       /* The rest need RS_USES_RICH_LIGHTS. */
+#define RS_EMITTER_SPOT 0x8u       /* A round lamp that shines into a cone around its normal. */
+#define RS_EMITTER_PANEL 0x10u     /* A four-sided lamp, which shines toward its normal. */
+#define RS_EMITTER_DISC 0x20u      /* A panel cut to the ellipse that fits into it. */
 
 typedef struct RS_ALIGNED(16) rs_emitter {
-    rs_vec3 corner; /* A lamp's centre. */
+    rs_vec3 corner; /* A round lamp's centre. */
     uint32_t kind;
+    /* For a spot, x is the cosine at which it is dark, and y how fast it brightens as that rises. */
     rs_vec3 edge_u;
-    float size; /* A polygon's area, or a lamp's radius. */
+    float size; /* The area, or a round lamp's radius. */
     rs_vec3 edge_v;
     float error; /* How far rounding may put a ray's hit from the polygon's plane. */
     rs_vec3 normal;
-    uint32_t leaf;    /* Its place in the light tree: node * RS_LIGHT_CHILDREN + child. */
-    rs_vec3 radiance; /* A lamp's radiant intensity. */
-    uint32_t texture; /* Multiplies the radiance, or RS_NO_INDEX. */
-    rs_vec2 uv, uv_edge_u, uv_edge_v;
+    uint32_t leaf;                /* Its place in the light tree: node * RS_LIGHT_CHILDREN + child. */
+    rs_vec3 radiance;             /* A round lamp's radiant intensity. */
+    uint32_t instance, primitive; /* Of a varied triangle. */
 } rs_emitter;
 
 #define RS_LIGHT_CHILDREN 8
@@ -49,11 +59,13 @@ typedef struct RS_ALIGNED(16) rs_light_node {
     /* Their normals lie within the spread of the axis. */
     float axis_x[RS_LIGHT_CHILDREN], axis_y[RS_LIGHT_CHILDREN], axis_z[RS_LIGHT_CHILDREN];
     float cos_spread[RS_LIGHT_CHILDREN], sin_spread[RS_LIGHT_CHILDREN];
-    float power[RS_LIGHT_CHILDREN];      /* As a share of the node's. */
+    float
+        cos_cone[RS_LIGHT_CHILDREN]; /* They shine within this angle of their normals; at most 90 degrees. */
+    float power[RS_LIGHT_CHILDREN];  /* As a share of the node's. */
     float back_share[RS_LIGHT_CHILDREN]; /* How much their back sides count. */
     uint32_t child[RS_LIGHT_CHILDREN];   /* A node, or RS_LIGHT_LEAF and an emitter. */
     uint32_t parent;                     /* Like an emitter's `leaf`; RS_NO_INDEX at the root. */
-    uint32_t sphere_lamps;               /* A bit for each child that has some under it. */
+    uint32_t solid_lamps;                /* A bit for each child with lamps under it that a ray can enter. */
 } rs_light_node;
 
 typedef struct rs_sun {

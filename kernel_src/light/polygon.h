@@ -1,5 +1,6 @@
-/* Emissive triangles and parallelograms. Near ones are sampled by solid angle, and far ones, where that gains
- * nothing, by area. The choice depends on the receiving point alone, so a hit can repeat it. */
+/* Flat emitters: triangles, parallelograms and discs. Near ones are sampled by solid angle, and far ones,
+ * where that gains nothing, by area. The choice depends on the receiving point alone, so a hit can repeat it.
+ */
 #ifndef KERNEL_LIGHT_POLYGON_H
 #define KERNEL_LIGHT_POLYGON_H
 
@@ -24,12 +25,19 @@ RS_DEVICE float triangle_solid_angle(rs_vec3 a, rs_vec3 b, rs_vec3 c) {
     return 2.0f * angle_of(1.0f + dot3(a, b) + dot3(b, c) + dot3(c, a), volume);
 }
 
+/* From its corner. */
+RS_DEVICE rs_vec3 polygon_centre(const rs_emitter *polygon) {
+    return scale3(add3(polygon->edge_u, polygon->edge_v),
+                  polygon->kind & RS_EMITTER_FOUR_SIDED ? 0.5f : 1.0f / 3.0f);
+}
+
+/* A disc counts as its whole parallelogram. */
 RS_DEVICE rs_spherical_polygon polygon_on_sphere(const rs_emitter *polygon, rs_vec3 point) {
     rs_spherical_polygon shape = RS_ZEROED;
-    const bool four_sided = polygon->kind == RS_EMITTER_PARALLELOGRAM;
+    const bool four_sided = (polygon->kind & RS_EMITTER_FOUR_SIDED) != 0;
     const rs_vec3 corner = sub3(polygon->corner, point);
     const rs_vec3 diagonal = add3(polygon->edge_u, polygon->edge_v);
-    const rs_vec3 centre = add_scaled3(corner, diagonal, four_sided ? 0.5f : 1.0f / 3.0f);
+    const rs_vec3 centre = add3(corner, polygon_centre(polygon));
     if (dot3(centre, centre) > square(RS_NEAR_POLYGON) * polygon->size)
         return shape;
     shape.a = normalize3(corner);
@@ -68,7 +76,11 @@ RS_DEVICE rs_vec3 sample_spherical_polygon(const rs_spherical_polygon *shape, rs
 
 /* Uniform weights of the two edges; for a triangle, by Heitz's map of low distortion (2019). */
 RS_DEVICE rs_vec2 sample_polygon_area(const rs_emitter *polygon, rs_vec2 random) {
-    if (polygon->kind == RS_EMITTER_PARALLELOGRAM)
+    if (polygon->kind & RS_EMITTER_DISC) {
+        const rs_vec2 disc = sample_disc(random);
+        return vec2(0.5f + 0.5f * disc.x, 0.5f + 0.5f * disc.y);
+    }
+    if (polygon->kind & RS_EMITTER_FOUR_SIDED)
         return random;
     const float fold = 0.5f * min_f(random.x, random.y);
     return vec2(random.x - fold, random.y - fold);
@@ -86,19 +98,46 @@ RS_DEVICE float polygon_pdf(const rs_emitter *polygon, rs_vec3 point, rs_vec3 di
     return polygon_density(polygon, &shape, distance, max_f(fabsf(dot3(polygon->normal, direction)), 1e-10f));
 }
 
-RS_DEVICE rs_vec2 polygon_uv(const rs_emitter *polygon, rs_vec3 position) {
-    const rs_vec3 inside = sub3(position, polygon->corner);
+/* The weights of the two edges that lead from the corner to a point `inside` the polygon's plane. */
+RS_DEVICE rs_vec2 polygon_weights(const rs_emitter *polygon, rs_vec3 inside) {
     const float scale = 1.0f / dot3(cross3(polygon->edge_u, polygon->edge_v), polygon->normal);
-    const float u = dot3(cross3(inside, polygon->edge_v), polygon->normal) * scale;
-    const float v = dot3(cross3(polygon->edge_u, inside), polygon->normal) * scale;
-    return vec2(polygon->uv.x + u * polygon->uv_edge_u.x + v * polygon->uv_edge_v.x,
-                polygon->uv.y + u * polygon->uv_edge_u.y + v * polygon->uv_edge_v.y);
+    return vec2(dot3(cross3(inside, polygon->edge_v), polygon->normal) * scale,
+                dot3(cross3(polygon->edge_u, inside), polygon->normal) * scale);
 }
 
-/* `point_error` is how far from `point` the shadow ray may start. The scene is read only for a texture. */
-RS_DEVICE rs_light_sample polygon_sample(const RS_GLOBAL rs_scene_data *scene, const RS_GLOBAL void *texels,
-                                         const rs_emitter *polygon, rs_vec3 point, float point_error,
-                                         rs_vec2 random) {
+RS_DEVICE bool panel_covers(const rs_emitter *panel, rs_vec3 inside) {
+    const rs_vec2 at = polygon_weights(panel, inside);
+    const float u = square(at.x - 0.5f);
+    const float v = square(at.y - 0.5f);
+    return (panel->kind & RS_EMITTER_DISC ? u + v : max_f(u, v)) <= 0.25f;
+}
+
+/* Where a ray meets a panel's shining side; negative if it does not. A ray stops just short of the plane, as
+ * a shadow ray does, so that a panel may lie on a ceiling. */
+RS_DEVICE float panel_entry(const rs_emitter *panel, rs_vec3 origin, rs_vec3 direction) {
+    const rs_vec3 from_corner = sub3(origin, panel->corner);
+    const float cosine = -dot3(panel->normal, direction);
+    const float distance = dot3(panel->normal, from_corner) / cosine;
+    return cosine > 0.0f && panel_covers(panel, add_scaled3(from_corner, direction, distance))
+               ? distance - (panel->error + 2e-6f * distance) / cosine
+               : -1.0f;
+}
+
+/* What multiplies a varied triangle's radiance at a point. */
+RS_DEVICE_COLD rs_vec3 polygon_variation(rs_scene_buffers buffers, rs_texture_point point) {
+    const uint32_t index =
+        instance_material(&RS_SCENE_TABLE(rs_instance_data, buffers.scene, instances)[point.hit.instance],
+                          buffers.scene, buffers.geometry, point.hit.primitive);
+    const RS_GLOBAL rs_material_data *material =
+        &RS_SCENE_TABLE(rs_material_data, buffers.scene, materials)[index];
+    return times_texture(buffers, splat3(material_coverage(buffers, material, point)),
+                         material->emission_texture, point);
+}
+
+/* `point_error` is how far from `point` the shadow ray may start. The scene is read only for a varied
+ * triangle. */
+RS_DEVICE rs_light_sample polygon_sample(rs_scene_buffers buffers, const rs_emitter *polygon, rs_vec3 point,
+                                         float point_error, rs_vec2 random) {
     rs_light_sample sample = RS_ZEROED;
     const rs_spherical_polygon shape = polygon_on_sphere(polygon, point);
     const rs_vec3 corner = sub3(polygon->corner, point);
@@ -115,11 +154,17 @@ RS_DEVICE rs_light_sample polygon_sample(const RS_GLOBAL rs_scene_data *scene, c
     sample.distance = distance - (polygon->error + point_error + 2e-6f * distance) / cosine;
     if (!(sample.distance > 0.0f && distance < RS_FAR))
         return sample;
+    const rs_vec3 inside = sub3(scale3(sample.direction, distance), corner);
+    if (((polygon->kind & RS_EMITTER_PANEL) && dot3(polygon->normal, corner) > 0.0f) ||
+        ((polygon->kind & RS_EMITTER_DISC) && shape.solid_angle > 0.0f && !panel_covers(polygon, inside)))
+        return sample;
     sample.pdf = polygon_density(polygon, &shape, distance, cosine);
     sample.weight = scale3(polygon->radiance, 1.0f / sample.pdf);
-    if (polygon->texture != RS_NO_INDEX) {
-        const rs_vec2 uv = polygon_uv(polygon, add_scaled3(point, sample.direction, distance));
-        sample.weight = mul3(sample.weight, texture_color(scene, texels, polygon->texture, uv));
+    if (polygon->kind & RS_EMITTER_VARIED) {
+        const rs_vec2 at = polygon_weights(polygon, inside);
+        const rs_texture_point found = {{distance, at.x, at.y, polygon->instance, polygon->primitive},
+                                        add3(polygon->corner, inside)};
+        sample.weight = mul3(sample.weight, polygon_variation(buffers, found));
     }
     return sample;
 }

@@ -4,7 +4,7 @@
 #define KERNEL_LIGHT_WORLD_H
 
 #include "kernel_src/light/sample.h"
-#include "kernel_src/scene/texture.h"
+#include "kernel_src/scene/image.h"
 
 RS_DEVICE rs_world_texel mix_world_texels(rs_world_texel a, rs_world_texel b, float share) {
     const rs_world_texel mixed = {mix3(a.radiance, b.radiance, share), mix_f(a.density, b.density, share)};
@@ -12,8 +12,8 @@ RS_DEVICE rs_world_texel mix_world_texels(rs_world_texel a, rs_world_texel b, fl
 }
 
 /* At (u, v) from the image's top left; `sine` is that of the angle from +Y. The density is by solid angle. */
-RS_DEVICE rs_world_texel world_at(const rs_world_data *world, const RS_GLOBAL void *texels, rs_vec2 at,
-                                  float sine) {
+RS_DEVICE rs_world_texel world_at(const RS_GLOBAL rs_world_data *world, const RS_GLOBAL void *texels,
+                                  rs_vec2 at, float sine) {
     const rs_texel_pair x = texels_repeating(at.x, world->width);
     const rs_texel_pair y = texels_clamped(at.y, world->height);
     const RS_GLOBAL rs_world_texel *image = RS_OFFSET(rs_world_texel, texels, world->texels);
@@ -27,12 +27,14 @@ RS_DEVICE rs_world_texel world_at(const rs_world_data *world, const RS_GLOBAL vo
 }
 
 /* The radiance from a direction, and the density of world_sample() there. */
-RS_DEVICE rs_world_texel world_toward(const rs_world_data *world, const RS_GLOBAL void *texels,
+RS_DEVICE rs_world_texel world_toward(const RS_GLOBAL rs_world_data *world, const RS_GLOBAL void *texels,
                                       rs_vec3 direction) {
     if (world->width == 0) {
         const rs_world_texel constant = {world->radiance, 0.0f};
         return constant;
     }
+    if (world->turned)
+        direction = frame_to_local(world->axes, direction);
     const float sine = sqrtf(square(direction.x) + square(direction.z));
     const rs_vec2 at = vec2(0.5f + angle_of(direction.x, direction.z) * (0.5f * RS_INV_PI),
                             angle_of(direction.y, sine) * RS_INV_PI);
@@ -60,7 +62,7 @@ RS_DEVICE float sample_tent(float random) {
     return times_sign(1.0f - safe_sqrt(1.0f - fabsf(centred)), centred);
 }
 
-RS_DEVICE rs_light_sample world_sample(const rs_world_data *world, const RS_GLOBAL void *texels,
+RS_DEVICE rs_light_sample world_sample(const RS_GLOBAL rs_world_data *world, const RS_GLOBAL void *texels,
                                        rs_vec2 random) {
     const RS_GLOBAL uint32_t *rows = RS_OFFSET(uint32_t, texels, world->distributions);
     const uint32_t row = distribution_pick(rows, world->height, &random.y);
@@ -74,8 +76,9 @@ RS_DEVICE rs_light_sample world_sample(const rs_world_data *world, const RS_GLOB
     const rs_vec2 around = unit_circle(u - 0.5f);
     const rs_vec2 down = unit_circle(0.5f * v);
     const rs_world_texel texel = world_at(world, texels, vec2(u, v), down.y);
+    const rs_vec3 direction = vec3(down.y * around.x, down.x, down.y * around.y);
     const rs_light_sample sample = {
-        vec3(down.y * around.x, down.x, down.y * around.y), RS_FAR,
+        world->turned ? frame_to_world(world->axes, direction) : direction, RS_FAR,
         scale3(texel.radiance, texel.density > 0.0f ? 1.0f / texel.density : 0.0f), texel.density};
     return sample;
 }

@@ -1,24 +1,42 @@
-/* An instance of a mesh as the kernels see it. */
+/* An instance of a mesh or an octree as the kernels see it. */
 #ifndef KERNEL_SCENE_INSTANCE_H
 #define KERNEL_SCENE_INSTANCE_H
 
 #include "kernel_src/base/vector.h"
 #include "kernel_src/scene/offset.h"
 
-#define RS_INSTANCE_IN_WORLD 1u /* Its positions are in world space already. */
-#define RS_INSTANCE_MIRRORED 2u
-#define RS_INSTANCE_BYTE_COLORS 4u /* Colours are four sRGB bytes, and not four floats. */
+#define RS_INSTANCE_IN_WORLD 0x1u /* Its positions are in world space already. */
+#define RS_INSTANCE_MIRRORED 0x2u
+#define RS_INSTANCE_BYTE_COLORS 0x4u  /* Colours are four sRGB bytes, and not four floats. */
+#define RS_INSTANCE_VERTEX_ALPHA 0x8u /* Some colour has an alpha below 1. */
+#define RS_INSTANCE_HOLDOUT 0x10u
+#define RS_INSTANCE_CATCHER 0x20u
+#define RS_INSTANCE_OCTREE 0x40u
+
+#define RS_UV_SETS 4
 
 typedef struct RS_ALIGNED(16) rs_instance_data {
     uint32_t flags;
-    uint32_t positions, indices;          /* Offsets into RS_BUFFER_GEOMETRY. */
-    uint32_t normals, uvs, colors, slots; /* Likewise, or RS_NO_INDEX. */
-    uint32_t material;                    /* With slots, the offset in the scene of a material for each. */
-    uint32_t emitter_map; /* The offset in the scene of an emitter, or RS_NO_INDEX, for each triangle. */
-    uint32_t object_id;
-    float transform_error; /* Bounds what the transforms add to the error of a position. */
+    uint32_t positions, indices;     /* Offsets into RS_BUFFER_GEOMETRY. */
+    uint32_t normals, colors, slots; /* Likewise, or RS_NO_INDEX. */
+    uint32_t material;               /* With slots, the offset in the scene of a material for each. */
+    float transform_error;           /* Bounds what the transforms add to the error of a position. */
     rs_affine to_world, to_object;
+    uint32_t tangents, uvs[RS_UV_SETS]; /* Like `normals`. */
+    /* The offset in the scene of an emitter, or RS_NO_INDEX, for each triangle; RS_NO_INDEX if none emits. */
+    uint32_t emitter_map;
+    uint32_t object_id;
+    uint32_t interior, octree; /* Indices, or RS_NO_INDEX. */
 } rs_instance_data;
+
+RS_DEVICE rs_instance_data instance_without_attributes(void) {
+    rs_instance_data instance = RS_ZEROED;
+    instance.normals = instance.colors = instance.slots = instance.tangents = RS_NO_INDEX;
+    instance.emitter_map = instance.interior = instance.octree = RS_NO_INDEX;
+    for (uint32_t set = 0; set < RS_UV_SETS; set++)
+        instance.uvs[set] = RS_NO_INDEX;
+    return instance;
+}
 
 RS_DEVICE uint32_t instance_material(const RS_GLOBAL rs_instance_data *instance, const RS_GLOBAL void *scene,
                                      const RS_GLOBAL void *geometry, uint32_t triangle) {

@@ -1,34 +1,90 @@
-/* Materials and textures as the kernels see them. */
+/* Materials and textures as the kernels see them. docs/device-abi.md says what each input means. */
 #ifndef KERNEL_SCENE_MATERIAL_H
 #define KERNEL_SCENE_MATERIAL_H
 
 #include "kernel_src/base/vector.h"
 
-#define RS_MATERIAL_LAMBERT 1u /* No specular lobe of any kind. */
-#define RS_MATERIAL_EMITS 2u
-#define RS_MATERIAL_THIN 4u
-#define RS_MATERIAL_TEXTURED 8u
+#define RS_MATERIAL_LAMBERT 0x1u /* One diffuse lobe and no other. */
+#define RS_MATERIAL_EMITS 0x2u   /* Its surfaces are sampled as lights. */
+#define RS_MATERIAL_THIN 0x4u
+#define RS_MATERIAL_TEXTURED 0x8u       /* Base colour or emission has a texture. */
+#define RS_MATERIAL_RICH_TEXTURES 0x10u /* So has an input of the other lobes. */
+#define RS_MATERIAL_TANGENTS 0x20u      /* It has a normal map, or anisotropy. */
+#define RS_MATERIAL_INVISIBLE 0x40u
+#define RS_MATERIAL_ALPHA 0x80u /* Its coverage is below 1 somewhere; an invisible one has this too. */
+#define RS_MATERIAL_SINGLE_SIDED 0x100u
+#define RS_MATERIAL_UNLIT 0x200u
 
+/* A texture is an index, or RS_NO_INDEX. */
 typedef struct RS_ALIGNED(16) rs_material_data {
     rs_vec3 base_color;
     uint32_t flags;
     rs_vec3 emission;
     float metallic;
     float roughness, specular, ior, transmission;
-    uint32_t base_color_texture, emission_texture; /* Or RS_NO_INDEX. */
-    uint32_t glass_albedos; /* Its table among the albedos for rays that enter; the next is for leaving. */
+    uint32_t base_color_texture, emission_texture;
+    uint32_t gloss_albedos, glass_albedos; /* The first of their tables among the albedos. */
+
+    /* The lean kernel reads nothing below. */
+    float alpha, alpha_cutoff;
+    rs_vec3 specular_color;
+    rs_vec3 attenuation; /* Absorption for a unit of length. */
+    float subsurface;
+    rs_vec3 subsurface_radius;
+    float clearcoat, clearcoat_roughness;
+    rs_vec3 sheen_color;
+    float sheen_roughness;
+    float anisotropy;
+    /* In tangent space. */
+    rs_vec2 anisotropy_turn; /* (cos, sin) of the angle by which the direction is turned. */
+    rs_vec2 anisotropy_direction;
+    rs_vec3 normal, clearcoat_normal;
+
+    uint32_t alpha_texture, metallic_texture, roughness_texture, specular_texture, specular_color_texture;
+    uint32_t transmission_texture, subsurface_texture, clearcoat_texture, clearcoat_roughness_texture;
+    uint32_t sheen_color_texture, sheen_roughness_texture, anisotropy_texture, anisotropy_direction_texture;
+    uint32_t normal_texture, clearcoat_normal_texture;
 } rs_material_data;
+
+#define RS_TEXTURE_IMAGE 0u
+#define RS_TEXTURE_CHECKER 1u
+#define RS_TEXTURE_NOISE 2u
 
 /* Texels always have four components. */
 #define RS_TEXELS_BYTE 0u
 #define RS_TEXELS_SHORT 1u
 #define RS_TEXELS_FLOAT 2u
 
-typedef struct rs_texture_data {
+#define RS_TEXTURE_ALPHA 3u /* The channels red, green and blue come before. */
+#define RS_TEXTURE_RGB 4u
+
+#define RS_WRAP_REPEAT 0u
+#define RS_WRAP_CLAMP 1u
+#define RS_WRAP_MIRROR 2u
+
+typedef struct rs_image_data {
     uint32_t texels; /* An offset into RS_BUFFER_TEXELS. */
     uint32_t width, height;
     uint32_t format; /* RS_TEXELS_... */
-    uint32_t srgb;
+} rs_image_data;
+
+/* Patterns repeat after this many squares or bumps. */
+#define RS_PATTERN_PERIOD 1024u
+
+typedef struct rs_texture_data {
+    uint32_t kind; /* RS_TEXTURE_... */
+    uint32_t uv_set;
+    rs_vec3 u_row, v_row;
+
+    rs_image_data image;
+    uint32_t srgb, channel, wrap_u, wrap_v, nearest;
+    float invert;
+
+    /* A pattern. */
+    rs_vec3 color_a, color_b;
+    float scale;
+    uint32_t in_world, octaves;
+    rs_vec3 shift; /* Where in the pattern the scene's origin lies. */
 } rs_texture_data;
 
 #endif

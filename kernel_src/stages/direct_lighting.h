@@ -26,8 +26,7 @@ RS_DEVICE rs_light_sample sample_light_class(const rs_queue *queue, uint32_t lig
                                receiving_normal(bsdf), on_light, random[2]);
     if (light_class == RS_USES_SUNS)
         return suns_sample(queue->scene, on_light, random[2]);
-    const rs_world_data world = queue->scene->world;
-    return world_sample(&world, queue->texels, on_light);
+    return world_sample(&queue->scene->world, queue->texels, on_light);
 }
 
 /* `random` is the bounce's RS_GROUP_LIGHT. */

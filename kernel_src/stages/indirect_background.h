@@ -1,4 +1,4 @@
-/* Adds the world and the suns to a ray that has hit nothing. Camera rays do not see suns. */
+/* The world and the suns, for a ray that has hit nothing. Camera rays do not see suns. */
 #ifndef KERNEL_STAGES_INDIRECT_BACKGROUND_H
 #define KERNEL_STAGES_INDIRECT_BACKGROUND_H
 
@@ -6,9 +6,12 @@
 #include "kernel_src/light/world.h"
 #include "kernel_src/stages/buffer_update.h"
 
-RS_DEVICE void indirect_background(const rs_queue *queue, const rs_path *path) {
-    const rs_world_data world = queue->scene->world;
-    const rs_world_texel sky = world_toward(&world, queue->texels, path->ray.direction);
+/* Less the share that light samples have already brought. */
+RS_DEVICE rs_vec3 background_radiance(const rs_queue *queue, const rs_path *path) {
+    const RS_GLOBAL rs_world_data *world = &queue->scene->world;
+    if (world->hidden && path->bounce == 0)
+        return world->backdrop;
+    const rs_world_texel sky = world_toward(world, queue->texels, path->ray.direction);
     rs_vec3 radiance = scale3(sky.radiance, weight_of_hit(path->scatter_pdf, sky.density));
     for (uint32_t i = 0; i < queue->scene->sun_count; i++) {
         const rs_sun sun = RS_SCENE_TABLE(rs_sun, queue->scene, suns)[i];
@@ -17,7 +20,11 @@ RS_DEVICE void indirect_background(const rs_queue *queue, const rs_path *path) {
                 add_scaled3(radiance, sun.irradiance,
                             sun_pdf(&sun) * weight_of_hit(path->scatter_pdf, sun_pdf(&sun) * sun.chance));
     }
-    buffer_add_found_light(queue, path, radiance);
+    return radiance;
+}
+
+RS_DEVICE void indirect_background(const rs_queue *queue, const rs_path *path) {
+    buffer_add_found_light(queue, path, background_radiance(queue, path));
 }
 
 #endif

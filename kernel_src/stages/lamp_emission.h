@@ -1,49 +1,110 @@
-/* Adds the light of the sphere lamps that a ray enters before its hit. Camera rays do not see lamps. */
+/* The light of the lamps that a ray enters before its hit. Camera rays do not see lamps. */
 #ifndef KERNEL_STAGES_LAMP_EMISSION_H
 #define KERNEL_STAGES_LAMP_EMISSION_H
 
 #include "kernel_src/light/emitters.h"
 #include "kernel_src/stages/buffer_update.h"
 
-RS_DEVICE bool ray_nears_light_child(const RS_GLOBAL rs_light_node *node, uint32_t child,
-                                     const rs_path *path) {
-    const rs_vec3 to_centre = sub3(vec3(node->x[child], node->y[child], node->z[child]), path->ray.origin);
-    const float radius = node->radius[child];
-    const float along = dot3(to_centre, path->ray.direction);
-    return along + radius > 0.0f && along - radius < path->hit.t &&
-           half_chord_squared(to_centre, radius, path->ray.direction) >= 0.0f;
+/* Lamps along a ray are ordered by distance, and then by number. */
+typedef struct rs_lamp_hit {
+    float t;
+    uint32_t emitter; /* RS_NO_INDEX if there is none. */
+} rs_lamp_hit;
+
+/* A place in a walk of the light tree by its parent links, which takes no stack. */
+typedef struct rs_lamp_walk {
+    uint32_t node;
+    uint32_t children; /* A bit for each that is still to be visited. */
+} rs_lamp_walk;
+
+/* A bit for each child that holds lamps, and whose sphere the ray meets. */
+RS_DEVICE uint32_t lamp_children_near(const RS_GLOBAL rs_light_node *node, const rs_path *path) {
+    const rs_ray ray = path->ray;
+    const float end = path->hit.t;
+    uint32_t near = 0;
+    RS_VECTOR_LOOP
+    for (uint32_t i = 0; i < RS_LIGHT_CHILDREN; i++) {
+        const rs_vec3 to_centre = sub3(vec3(node->x[i], node->y[i], node->z[i]), ray.origin);
+        const float radius = node->radius[i];
+        const float along = dot3(to_centre, ray.direction);
+        const float chord = half_chord_squared(to_centre, radius, ray.direction);
+        near |= (uint32_t)(min_f(min_f(along + radius, end - (along - radius)), chord) >= 0.0f) << i;
+    }
+    return near & node->solid_lamps;
 }
 
-RS_DEVICE void add_lamp_if_entered(const rs_queue *queue, const rs_path *path, uint32_t emitter) {
-    const rs_emitter lamp = RS_SCENE_TABLE(rs_emitter, queue->scene, emitters)[emitter];
-    const float entry = lamp_entry(&lamp, path->ray.origin, path->ray.direction);
-    if (entry > path->ray.t_min && entry <= path->hit.t)
-        buffer_add_found_light(queue, path,
-                               scale3(lamp_radiance(&lamp), emitter_hit_weight(queue, path, &lamp, entry)));
+RS_DEVICE rs_lamp_walk lamp_walk_start(const rs_queue *queue, const rs_path *path) {
+    rs_lamp_walk walk = {0, 0};
+    if (scene_uses(queue, RS_USES_SPHERE_LAMPS) && path->bounce > 0)
+        walk.children = lamp_children_near(RS_SCENE_TABLE(rs_light_node, queue->scene, light_nodes), path);
+    return walk;
 }
 
-/* Walks the light tree by its parent links, which takes no stack. */
-RS_DEVICE void lamp_emission(const rs_queue *queue, const rs_path *path) {
-    if (!scene_uses(queue, RS_USES_SPHERE_LAMPS) || path->bounce == 0)
-        return;
+/* Some lamp that the ray enters, and that the walk has not given before. */
+RS_DEVICE rs_lamp_hit lamp_walk_next(const rs_queue *queue, const rs_path *path, rs_lamp_walk *walk) {
     const RS_GLOBAL rs_light_node *nodes = RS_SCENE_TABLE(rs_light_node, queue->scene, light_nodes);
-    uint32_t index = 0;
-    uint32_t child = 0;
-    for (;;) {
-        const RS_GLOBAL rs_light_node *node = &nodes[index];
-        if (node->sphere_lamps >> child == 0) {
-            if (node->parent == RS_NO_INDEX)
-                return;
-            index = node->parent / RS_LIGHT_CHILDREN;
-            child = node->parent % RS_LIGHT_CHILDREN + 1;
-        } else if (!(node->sphere_lamps >> child & 1) || !ray_nears_light_child(node, child, path)) {
-            child++;
-        } else if (node->child[child] & RS_LIGHT_LEAF) {
-            add_lamp_if_entered(queue, path, node->child[child++] & ~RS_LIGHT_LEAF);
+    while (walk->children != 0 || walk->node != 0) {
+        uint32_t wanted = 0xffu;
+        if (walk->children == 0) {
+            const uint32_t place = nodes[walk->node].parent;
+            walk->node = place / RS_LIGHT_CHILDREN;
+            wanted = (1u << place % RS_LIGHT_CHILDREN) - 1;
         } else {
-            index = node->child[child];
-            child = 0;
+            const uint32_t child = 31 - rs_leading_zeros(walk->children);
+            const uint32_t link = nodes[walk->node].child[child];
+            walk->children ^= 1u << child;
+            if (link & RS_LIGHT_LEAF) {
+                const rs_emitter lamp = emitter_at(queue, link & ~RS_LIGHT_LEAF);
+                const rs_lamp_hit hit = {lamp_entry(queue, &lamp, path->ray), link & ~RS_LIGHT_LEAF};
+                if (hit.t > path->ray.t_min && hit.t <= path->hit.t)
+                    return hit;
+                continue;
+            }
+            walk->node = link;
         }
+        walk->children = lamp_children_near(&nodes[walk->node], path) & wanted;
+    }
+    const rs_lamp_hit none = {RS_FAR, RS_NO_INDEX};
+    return none;
+}
+
+/* Less the share that light samples have already brought. */
+RS_DEVICE rs_vec3 lamp_found_radiance(const rs_queue *queue, const rs_path *path, rs_lamp_hit hit) {
+    const rs_emitter lamp = emitter_at(queue, hit.emitter);
+    return scale3(lamp_radiance(queue, &lamp, path->ray.direction),
+                  emitter_hit_weight(queue, path, &lamp, hit.t));
+}
+
+/* Adds them all, for a ray that nothing dims on its way. */
+RS_DEVICE void lamp_emission(const rs_queue *queue, const rs_path *path) {
+    rs_lamp_walk walk = lamp_walk_start(queue, path);
+    for (;;) {
+        const rs_lamp_hit hit = lamp_walk_next(queue, path, &walk);
+        if (hit.emitter == RS_NO_INDEX)
+            return;
+        buffer_add_found_light(queue, path, lamp_found_radiance(queue, path, hit));
+    }
+}
+
+/* What comes before the first lamp. */
+RS_DEVICE rs_lamp_hit lamp_search_start(const rs_path *path) {
+    const rs_lamp_hit start = {path->ray.t_min, RS_NO_INDEX};
+    return start;
+}
+
+RS_DEVICE bool lamp_precedes(rs_lamp_hit a, rs_lamp_hit b) {
+    return a.t < b.t || (a.t == b.t && a.emitter < b.emitter);
+}
+
+RS_DEVICE rs_lamp_hit lamp_after(const rs_queue *queue, const rs_path *path, rs_lamp_hit previous) {
+    rs_lamp_walk walk = lamp_walk_start(queue, path);
+    rs_lamp_hit next = {RS_FAR, RS_NO_INDEX};
+    for (;;) {
+        const rs_lamp_hit hit = lamp_walk_next(queue, path, &walk);
+        if (hit.emitter == RS_NO_INDEX)
+            return next;
+        if (lamp_precedes(previous, hit) && lamp_precedes(hit, next))
+            next = hit;
     }
 }
 

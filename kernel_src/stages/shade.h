@@ -29,7 +29,7 @@ RS_DEVICE void shade(const rs_call *call, uint32_t item, uint32_t compiled) {
 
     float random[8];
     sampler_draw(path_sampler(&queue, &path), bounce_group(&path, RS_GROUP_SCATTER), 2, random);
-    const rs_bsdf bsdf = shader_lobes(&queue, &path, &surface, &material);
+    const rs_bsdf bsdf = shader_lobes(&queue, &path, &surface, &material, 0.0f);
     direct_lighting(&queue, &path, &surface, &bsdf, random + 4);
     if (next_iteration_setup(&queue, &path, &surface, &bsdf, random))
         enqueue_next_bounce(&queue, &path);

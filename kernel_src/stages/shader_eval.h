@@ -4,43 +4,148 @@
 
 #include "kernel_src/bsdf/bsdf.h"
 #include "kernel_src/geometry/surface.h"
-#include "kernel_src/scene/texture.h"
-#include "kernel_src/state/queue.h"
+#include "kernel_src/scene/tangents.h"
 
-RS_DEVICE rs_vec3 times_texture(const rs_queue *queue, rs_vec3 color, uint32_t texture, rs_vec2 uv) {
-    return texture == RS_NO_INDEX ? color
-                                  : mul3(color, texture_color(queue->scene, queue->texels, texture, uv));
+RS_DEVICE rs_texture_point texture_point(const rs_surface *surface) {
+    const rs_texture_point point = {surface->hit, surface->position};
+    return point;
 }
 
+RS_DEVICE const RS_GLOBAL rs_material_data *surface_material(const rs_queue *queue,
+                                                             const rs_surface *surface) {
+    return &RS_SCENE_TABLE(rs_material_data, queue->scene, materials)[surface->material];
+}
+
+/* The chance that a ray stops at the surface. */
+RS_DEVICE float material_alpha(const rs_queue *queue, const rs_surface *surface) {
+    return material_coverage(scene_buffers(queue), surface_material(queue, surface), texture_point(surface));
+}
+
+/* A texture's 0 to 1 stand for -1 to 1. */
+RS_DEVICE rs_vec3 times_signed_texture(rs_scene_buffers buffers, rs_vec3 scale, uint32_t texture,
+                                       rs_texture_point point, rs_vec3 otherwise) {
+    if (texture == RS_NO_INDEX)
+        return otherwise;
+    return mul3(scale, add_scaled3(splat3(-1.0f), texture_color(buffers, texture, point), 2.0f));
+}
+
+RS_DEVICE void apply_rich_textures(rs_scene_buffers buffers, rs_material_data *material,
+                                   rs_texture_point point) {
+#define APPLY(multiply, input) \
+    material->input = multiply(buffers, material->input, material->input##_texture, point)
+    APPLY(share_times_texture, metallic);
+    APPLY(share_times_texture, roughness);
+    APPLY(share_times_texture, specular);
+    APPLY(times_texture, specular_color);
+    APPLY(share_times_texture, transmission);
+    APPLY(share_times_texture, subsurface);
+    APPLY(share_times_texture, clearcoat);
+    APPLY(share_times_texture, clearcoat_roughness);
+    APPLY(times_texture, sheen_color);
+    APPLY(share_times_texture, sheen_roughness);
+    APPLY(share_times_texture, anisotropy);
+#undef APPLY
+}
+
+/* The directions in tangent space are left for shader_lobes(), which a path may never reach. */
 RS_DEVICE rs_material_data shader_eval(const rs_queue *queue, const rs_surface *surface) {
-    rs_material_data material = RS_SCENE_TABLE(rs_material_data, queue->scene, materials)[surface->material];
+    const rs_scene_buffers buffers = scene_buffers(queue);
+    const rs_texture_point point = texture_point(surface);
+    rs_material_data material = *surface_material(queue, surface);
     material.base_color = mul3(material.base_color, surface->tint);
     if (material.flags & RS_MATERIAL_TEXTURED) {
-        material.base_color =
-            times_texture(queue, material.base_color, material.base_color_texture, surface->uv);
-        material.emission = times_texture(queue, material.emission, material.emission_texture, surface->uv);
+        material.base_color = times_texture(buffers, material.base_color, material.base_color_texture, point);
+        material.emission = times_texture(buffers, material.emission, material.emission_texture, point);
+    }
+    if (!scene_uses(queue, RS_USES_RICH_MATERIALS)) {
+        /* They have these values anyway, but as constants they let the code for them fall away. */
+        material.flags &= ~(RS_MATERIAL_RICH_TEXTURES | RS_MATERIAL_TANGENTS | RS_MATERIAL_UNLIT);
+        material.specular_color = splat3(1.0f);
+        material.sheen_color = splat3(0.0f);
+        material.subsurface = material.clearcoat = material.anisotropy = 0.0f;
+    }
+    if (material.flags & RS_MATERIAL_RICH_TEXTURES)
+        apply_rich_textures(buffers, &material, point);
+    if (material.flags & RS_MATERIAL_UNLIT) {
+        material.emission = material.base_color;
+        material.base_color = splat3(0.0f);
     }
     return material;
 }
 
-/* Bends the shading normal just enough that the view's reflection clears the true surface, which would
+/* Bends a shading normal just enough that the view's reflection clears the true surface, which would
  * otherwise leave black rims (Keller et al. 2017, appendix A.3). */
-RS_DEVICE rs_vec3 normal_for_reflection(const rs_surface *surface, rs_vec3 view) {
-    const rs_vec3 reflection = reflect_about(view, surface->shading_normal);
-    const float lack = min_f(0.9f * dot3(view, surface->normal), 0.01f) - dot3(reflection, surface->normal);
+RS_DEVICE rs_vec3 normal_for_reflection(rs_vec3 shading_normal, rs_vec3 normal, rs_vec3 view) {
+    const rs_vec3 reflection = reflect_about(view, shading_normal);
+    const float lack = min_f(0.9f * dot3(view, normal), 0.01f) - dot3(reflection, normal);
     if (lack <= 0.0f)
-        return surface->shading_normal;
-    const rs_vec3 bisector = add3(view, normalize3(add_scaled3(reflection, surface->normal, lack)));
-    return dot3(bisector, bisector) > 1e-12f ? normalize3(bisector) : surface->normal;
+        return shading_normal;
+    const rs_vec3 bisector = add3(view, normalize3(add_scaled3(reflection, normal, lack)));
+    return dot3(bisector, bisector) > 1e-12f ? normalize3(bisector) : normal;
 }
 
+/* A material's directions in the world. */
+typedef struct rs_mapped_directions {
+    rs_vec3 normal, coat_normal, rougher_axis;
+} rs_mapped_directions;
+
+/* A normal that the map has tipped under the true surface is mirrored back out of it. */
+RS_DEVICE rs_vec3 mapped_normal(rs_scene_buffers buffers, const rs_surface *surface, rs_frame tangents,
+                                rs_vec3 scale, uint32_t texture) {
+    const rs_vec3 mapped =
+        frame_to_world(tangents, times_signed_texture(buffers, scale, texture, texture_point(surface),
+                                                      vec3(0.0f, 0.0f, 1.0f)));
+    return direction_or(
+        add_scaled3(mapped, surface->normal, -2.0f * min_f(dot3(mapped, surface->normal), 0.0f)),
+        surface->shading_normal);
+}
+
+RS_DEVICE_COLD rs_mapped_directions map_directions(rs_scene_buffers buffers, rs_surface surface) {
+    const RS_GLOBAL rs_material_data *material =
+        &RS_SCENE_TABLE(rs_material_data, buffers.scene, materials)[surface.material];
+    const uint32_t leading = material->normal_texture != RS_NO_INDEX ? material->normal_texture
+                             : material->clearcoat_normal_texture != RS_NO_INDEX
+                                 ? material->clearcoat_normal_texture
+                                 : material->anisotropy_direction_texture;
+    const rs_frame tangents =
+        tangent_frame(buffers, surface.hit, surface.shading_normal, surface.from_outside, leading);
+    const rs_vec3 axis = times_signed_texture(
+        buffers, vec3(material->anisotropy_direction.x, material->anisotropy_direction.y, 0.0f),
+        material->anisotropy_direction_texture, texture_point(&surface), vec3(1.0f, 0.0f, 0.0f));
+    const rs_vec2 turn = material->anisotropy_turn;
+    const rs_mapped_directions directions = {
+        mapped_normal(buffers, &surface, tangents, material->normal, material->normal_texture),
+        mapped_normal(buffers, &surface, tangents, material->clearcoat_normal,
+                      material->clearcoat_normal_texture),
+        frame_to_world(tangents,
+                       vec3(turn.x * axis.x - turn.y * axis.y, turn.y * axis.x + turn.x * axis.y, 0.0f))};
+    return directions;
+}
+
+/* No lobe is smoother than `least_roughness`. */
 RS_DEVICE rs_bsdf shader_lobes(const rs_queue *queue, const rs_path *path, const rs_surface *surface,
-                               const rs_material_data *material) {
+                               const rs_material_data *material, float least_roughness) {
+    rs_mapped_directions directions = {surface->shading_normal, surface->shading_normal, splat3(0.0f)};
+    if (material->flags & RS_MATERIAL_TANGENTS)
+        directions = map_directions(scene_buffers(queue), *surface);
     if (material->flags & RS_MATERIAL_LAMBERT)
-        return bsdf_lambert(surface->shading_normal, material->base_color);
-    const rs_vec3 view = negate3(path->ray.direction);
-    return bsdf_layered(material, RS_SCENE_TABLE(float, queue->scene, albedos),
-                        normal_for_reflection(surface, view), view, surface->from_outside);
+        return bsdf_lambert(directions.normal, material->base_color);
+
+    rs_shading_point point;
+    point.view = negate3(path->ray.direction);
+    point.from_outside = surface->from_outside;
+    point.frame = frame_around(normal_for_reflection(directions.normal, surface->normal, point.view));
+    if (material->anisotropy > 0.0f) {
+        point.frame.y = direction_or(cross3(point.frame.z, directions.rougher_axis), point.frame.y);
+        point.frame.x = cross3(point.frame.y, point.frame.z);
+    }
+    point.coat_normal = material->clearcoat > 0.0f
+                            ? normal_for_reflection(directions.coat_normal, surface->normal, point.view)
+                            : point.frame.z;
+    rs_material_data blurred = *material;
+    blurred.roughness = max_f(blurred.roughness, least_roughness);
+    blurred.clearcoat_roughness = max_f(blurred.clearcoat_roughness, least_roughness);
+    return bsdf_layered(&blurred, RS_SCENE_TABLE(float, queue->scene, albedos), &point);
 }
 
 #endif

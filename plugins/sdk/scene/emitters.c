@@ -24,6 +24,21 @@ bool rs_emitters_add(rs_emitter_list *list, const rs_listed_emitter *emitter, rs
     return rs_blob_append(&list->blob, emitter, sizeof *emitter, &offset, error);
 }
 
+void rs_emitter_measure(rs_listed_emitter *listed) {
+    rs_emitter *emitter = &listed->emitter;
+    const rs_vec3 across = cross3(emitter->edge_u, emitter->edge_v);
+    const float span = length3(across);
+    if (!(span > 1e-18f && span < RS_FAR))
+        return;
+    emitter->size = span * (emitter->kind & RS_EMITTER_DISC         ? RS_PI / 4
+                            : emitter->kind & RS_EMITTER_FOUR_SIDED ? 1
+                                                                    : 0.5f);
+    emitter->normal = scale3(across, 1 / span);
+    /* A parallelogram's second triangle may leave the plane by the rounding of all four corners. */
+    emitter->error = 4 * plane_error(emitter->corner, emitter->normal, emitter->edge_u, emitter->edge_v);
+    listed->power = emitter->size * mean3(emitter->radiance);
+}
+
 static const rs_material_data *triangle_material(const mesh_view *mesh, uint32_t triangle) {
     const rs_packed_scene *packed = mesh->packed;
     return &packed->materials[instance_material(mesh->instance, packed->tables.bytes, packed->geometry.bytes,
@@ -85,51 +100,37 @@ static int parallelogram_corner(const rs_vec3 *own, const rs_vec3 *other) {
     return -1;
 }
 
-static void set_uvs(const mesh_view *mesh, uint32_t triangle, rs_emitter *emitter) {
-    if (mesh->instance->uvs == RS_NONE)
-        return;
-    const rs_vec2 *uvs = rs_blob_at(&mesh->packed->geometry, mesh->instance->uvs);
-    const uint32_t *corners = mesh->indices + (uint64_t)triangle * 3;
-    emitter->uv = uvs[corners[0]];
-    emitter->uv_edge_u = vec2(uvs[corners[1]].x - emitter->uv.x, uvs[corners[1]].y - emitter->uv.y);
-    emitter->uv_edge_v = vec2(uvs[corners[2]].x - emitter->uv.x, uvs[corners[2]].y - emitter->uv.y);
-}
-
 /* The emitter that starts at a triangle; it has no power if that is dark or has no area. */
 static rs_listed_emitter polygon_emitter(const mesh_view *mesh, uint32_t triangle, int winding) {
     const rs_material_data *material = triangle_material(mesh, triangle);
-    rs_listed_emitter listed = {
-        .emitter = {.radiance = material->emission, .texture = material->emission_texture},
-        .back_share = winding == 0 ? 1 : INSIDE_SHARE};
-    rs_emitter *emitter = &listed.emitter;
     if (!(material->flags & RS_MATERIAL_EMITS))
-        return listed;
+        return (rs_listed_emitter){0};
+    const uint32_t texture = material->emission_texture;
+    const bool holes = material->flags & RS_MATERIAL_ALPHA;
+    rs_listed_emitter listed = {.emitter = {.kind = holes || texture != RS_NONE ? RS_EMITTER_VARIED : 0,
+                                            .radiance = material->emission,
+                                            .instance = (uint32_t)(mesh->instance - mesh->packed->instances),
+                                            .primitive = triangle},
+                                .back_share = winding == 0 || holes ? 1 : INSIDE_SHARE};
+    rs_emitter *emitter = &listed.emitter;
     rs_vec3 own[3];
     rs_vec3 next[3];
     triangle_corners(mesh, triangle, own);
     int corner = -1;
-    if (emitter->texture == RS_NONE && triangle + 1 < mesh->triangle_count &&
+    if (emitter->kind == 0 && triangle + 1 < mesh->triangle_count &&
         triangle_material(mesh, triangle + 1) == material) {
         triangle_corners(mesh, triangle + 1, next);
         corner = parallelogram_corner(own, next);
     }
-    emitter->kind = corner < 0 ? RS_EMITTER_TRIANGLE : RS_EMITTER_PARALLELOGRAM;
+    emitter->kind |= corner < 0 ? 0 : RS_EMITTER_FOUR_SIDED;
     corner = corner < 0 ? 0 : corner;
     emitter->corner = own[corner];
     emitter->edge_u = sub3(own[(corner + 1) % 3], own[corner]);
     emitter->edge_v = sub3(own[(corner + 2) % 3], own[corner]);
-    const rs_vec3 across = cross3(emitter->edge_u, emitter->edge_v);
-    const float span = length3(across);
-    if (!(span > 1e-18f && span < RS_FAR))
-        return listed;
-    emitter->size = emitter->kind == RS_EMITTER_TRIANGLE ? span / 2 : span;
-    emitter->normal = scale3(across, (winding < 0 ? -1.0f : 1.0f) / span);
-    /* A parallelogram's second triangle may leave the plane by the rounding of all four corners. */
-    emitter->error = 4 * plane_error(emitter->corner, emitter->normal, emitter->edge_u, emitter->edge_v) +
-                     2 * mesh->instance->transform_error;
-    set_uvs(mesh, triangle, emitter);
-    listed.power = emitter->size * mean3(emitter->radiance) *
-                   (emitter->texture == RS_NONE ? 1 : mesh->packed->texture_means[emitter->texture]);
+    rs_emitter_measure(&listed);
+    emitter->normal = scale3(emitter->normal, winding < 0 ? -1.0f : 1.0f);
+    emitter->error += 2 * mesh->instance->transform_error;
+    listed.power *= texture == RS_NONE ? 1 : mesh->packed->texture_means[texture];
     return listed;
 }
 
@@ -158,7 +159,7 @@ static bool add_instance(rs_packed_scene *packed, uint64_t index, rs_emitter_lis
         map[triangle] = listed.power > 0 ? list->count : RS_NONE;
         if (!(listed.power > 0))
             continue;
-        if (listed.emitter.kind == RS_EMITTER_PARALLELOGRAM)
+        if (listed.emitter.kind & RS_EMITTER_FOUR_SIDED)
             map[++triangle] = list->count;
         if (!rs_emitters_add(list, &listed, error))
             return false;

@@ -17,6 +17,9 @@ typedef struct rs_emitter_list {
 
 bool rs_emitters_add(rs_emitter_list *list, const rs_listed_emitter *emitter, rs_error *error);
 
+/* Sets a flat emitter's size, normal, error and power from its edges, unless they span no area. */
+void rs_emitter_measure(rs_listed_emitter *listed);
+
 /* Adds the emissive triangles of all instances, and packs the maps from triangles to emitters. */
 bool rs_emitters_add_surfaces(rs_packed_scene *packed, rs_emitter_list *list, rs_error *error);
 

@@ -48,11 +48,15 @@ static double cost_of(extent e) {
 
 /* Writes points whose hull, grown by the radius that is returned, holds the emitter. */
 static float emitter_hull(const rs_emitter *emitter, rs_vec3 *points) {
+    if (emitter->kind & RS_EMITTER_ROUND) {
+        points[0] = points[1] = points[2] = points[3] = emitter->corner;
+        return emitter->size;
+    }
     points[0] = emitter->corner;
     points[1] = add3(emitter->corner, emitter->edge_u);
     points[2] = add3(emitter->corner, emitter->edge_v);
-    points[3] = emitter->kind == RS_EMITTER_PARALLELOGRAM ? add3(points[1], emitter->edge_v) : points[0];
-    return emitter->kind == RS_EMITTER_LAMP ? emitter->size : 0;
+    points[3] = emitter->kind & RS_EMITTER_FOUR_SIDED ? add3(points[1], emitter->edge_v) : points[0];
+    return 0;
 }
 
 static extent emitter_extent(const rs_listed_emitter *listed) {
@@ -146,6 +150,11 @@ static rs_vec3 normal_near(const rs_listed_emitter *listed, rs_vec3 axis) {
     return listed->back_share == 1 && dot3(normal, axis) < 0 ? negate3(normal) : normal;
 }
 
+/* The cosine of the angle from its normal within which an emitter shines. */
+static float emitter_cone(const rs_emitter *emitter) {
+    return emitter->kind & RS_EMITTER_SPOT ? emitter->edge_u.x : emitter->kind & RS_EMITTER_ROUND ? -1 : 0;
+}
+
 static void bound_child(const rs_listed_emitter *emitters, const cluster *part, rs_light_node *node,
                         uint32_t child) {
     rs_vec3 axis = splat3(0);
@@ -155,16 +164,18 @@ static void bound_child(const rs_listed_emitter *emitters, const cluster *part, 
     const rs_vec3 centre = centre_of(part->extent);
     float radius = 0;
     float cos_spread = 1;
+    float cos_cone = 1;
     for (uint32_t i = 0; i < part->count; i++) {
         const rs_listed_emitter *listed = &emitters[part->items[i].emitter];
-        const bool lamp = listed->emitter.kind == RS_EMITTER_LAMP;
+        const float cone = emitter_cone(&listed->emitter);
         rs_vec3 points[4];
         const float margin = emitter_hull(&listed->emitter, points);
         for (int corner = 0; corner < 4; corner++)
             radius = max_f(radius, length3(sub3(points[corner], centre)) + margin);
-        cos_spread = lamp ? -1 : clamp_f(dot3(normal_near(listed, axis), axis), -1, cos_spread);
+        cos_cone = clamp_f(cone - 1e-5f, 0, cos_cone);
+        cos_spread = cone < 0 ? -1 : clamp_f(dot3(normal_near(listed, axis), axis), -1, cos_spread);
         node->back_share[child] = max_f(node->back_share[child], listed->back_share);
-        node->sphere_lamps |= (uint32_t)(margin > 0) << child;
+        node->solid_lamps |= (uint32_t)(margin > 0 || (listed->emitter.kind & RS_EMITTER_PANEL)) << child;
     }
     node->x[child] = centre.x;
     node->y[child] = centre.y;
@@ -173,6 +184,7 @@ static void bound_child(const rs_listed_emitter *emitters, const cluster *part, 
     node->axis_x[child] = axis.x;
     node->axis_y[child] = axis.y;
     node->axis_z[child] = axis.z;
+    node->cos_cone[child] = cos_cone;
     node->cos_spread[child] = cos_spread;
     node->sin_spread[child] = safe_sqrt(1 - square(cos_spread));
 }

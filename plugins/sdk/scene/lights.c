@@ -2,44 +2,91 @@
 #include "plugins/sdk/scene/emitters.h"
 
 typedef struct light_node {
-    rs_vec3 position, direction, strength;
-    float radius, angle_degrees;
+    rs_vec3 position, direction, strength, edge_u, edge_v;
+    float radius, angle_degrees, inner_degrees;
 } light_node;
 
-static const rs_parameter_spec point_parameters[] = {
-    {"position", RS_PARAMETER_VEC3, offsetof(light_node, position), {0, 0, 0}, -1e18, 1e18, 0},
-    {"intensity", RS_PARAMETER_VEC3, offsetof(light_node, strength), {1, 1, 1}, RS_NOT_NEGATIVE, 0},
-    {"radius", RS_PARAMETER_FLOAT, offsetof(light_node, radius), {0}, 0, 1e18, 0},
+#define FIELD(name) offsetof(light_node, name)
+#define LENGTH RS_RANGE(-1e18, 1e18)
+/* clang-format off */
+#define POINT_PARAMETERS                                                           \
+    {"position", RS_PARAMETER_VEC3, FIELD(position), {0, 0, 0}, LENGTH},           \
+    {"intensity", RS_PARAMETER_VEC3, FIELD(strength), {1, 1, 1}, RS_NOT_NEGATIVE}, \
+    {"radius", RS_PARAMETER_FLOAT, FIELD(radius), {0}, RS_RANGE(0, 1e18)}
+/* clang-format on */
+static const rs_parameter_spec point_parameters[] = {POINT_PARAMETERS, {0}};
+static const rs_parameter_spec spot_parameters[] = {
+    POINT_PARAMETERS,
+    {"direction", RS_PARAMETER_VEC3, FIELD(direction), {0, -1, 0}, LENGTH},
+    {"inner_angle", RS_PARAMETER_FLOAT, FIELD(inner_degrees), {0}, RS_RANGE(0, 180)},
+    {"outer_angle", RS_PARAMETER_FLOAT, FIELD(angle_degrees), {45}, RS_RANGE(0, 180)},
+    {0}};
+static const rs_parameter_spec panel_parameters[] = {
+    {"position", RS_PARAMETER_VEC3, FIELD(position), {0, 0, 0}, LENGTH},
+    {"edge_u", RS_PARAMETER_VEC3, FIELD(edge_u), {1, 0, 0}, LENGTH},
+    {"edge_v", RS_PARAMETER_VEC3, FIELD(edge_v), {0, 0, 1}, LENGTH},
+    {"radiance", RS_PARAMETER_VEC3, FIELD(strength), {1, 1, 1}, RS_NOT_NEGATIVE},
     {0}};
 static const rs_parameter_spec sun_parameters[] = {
-    {"direction", RS_PARAMETER_VEC3, offsetof(light_node, direction), {0, -1, 0}, RS_ANY, 0},
-    {"irradiance", RS_PARAMETER_VEC3, offsetof(light_node, strength), {1, 1, 1}, RS_NOT_NEGATIVE, 0},
-    {"angle", RS_PARAMETER_FLOAT, offsetof(light_node, angle_degrees), {0.53}, 0, 180, 0},
+    {"direction", RS_PARAMETER_VEC3, FIELD(direction), {0, -1, 0}, LENGTH},
+    {"irradiance", RS_PARAMETER_VEC3, FIELD(strength), {1, 1, 1}, RS_NOT_NEGATIVE},
+    {"angle", RS_PARAMETER_FLOAT, FIELD(angle_degrees), {0.53}, RS_RANGE(0, 180)},
     {0}};
-const rs_node_kind rs_light_nodes = {
-    "light", (const rs_node_type[]){{"point", point_parameters}, {"sun", sun_parameters}, {0}}};
+const rs_node_kind rs_light_nodes = {"light", (const rs_node_type[]){{"point", point_parameters},
+                                                                     {"spot", spot_parameters},
+                                                                     {"rectangle", panel_parameters},
+                                                                     {"disc", panel_parameters},
+                                                                     {"sun", sun_parameters},
+                                                                     {0}}};
 
 enum {
     LIGHT_POINT,
+    LIGHT_SPOT,
+    LIGHT_RECTANGLE,
+    LIGHT_DISC,
     LIGHT_SUN
 };
 
-static bool add_lamp(rs_packed_scene *packed, const light_node *node, rs_emitter_list *list,
+static rs_listed_emitter round_lamp(const light_node *node, uint32_t type) {
+    rs_listed_emitter lamp = {.emitter = {.kind = RS_EMITTER_ROUND,
+                                          .corner = node->position,
+                                          .size = node->radius,
+                                          .radiance = node->strength},
+                              .power = mean3(node->strength)};
+    if (type == LIGHT_SPOT) {
+        const double outer = cos(node->angle_degrees * M_PI / 180);
+        const double inner = cos(node->inner_degrees * M_PI / 180);
+        lamp.emitter.kind |= RS_EMITTER_SPOT;
+        lamp.emitter.normal = normalize3(node->direction);
+        lamp.emitter.edge_u = vec3((float)outer, (float)(1 / fmax(inner - outer, 1e-7)), 0);
+    }
+    return lamp;
+}
+
+static rs_listed_emitter panel_lamp(const light_node *node, uint32_t type) {
+    rs_listed_emitter lamp = {
+        .emitter = {.kind =
+                        RS_EMITTER_FOUR_SIDED | RS_EMITTER_PANEL | (type == LIGHT_DISC ? RS_EMITTER_DISC : 0),
+                    .corner = add_scaled3(node->position, add3(node->edge_u, node->edge_v), -0.5f),
+                    .edge_u = node->edge_u,
+                    .edge_v = node->edge_v,
+                    .radiance = node->strength}};
+    rs_emitter_measure(&lamp);
+    return lamp;
+}
+
+static bool add_lamp(rs_packed_scene *packed, const light_node *node, uint32_t type, rs_emitter_list *list,
                      rs_error *error) {
-    const rs_listed_emitter lamp = {.emitter = {.kind = RS_EMITTER_LAMP,
-                                                .corner = node->position,
-                                                .size = node->radius,
-                                                .radiance = node->strength,
-                                                .texture = RS_NONE},
-                                    .power = mean3(node->strength),
-                                    .back_share = 1};
-    packed->uses |= node->radius > 0 ? RS_USES_SPHERE_LAMPS : 0;
+    const bool panel = type == LIGHT_RECTANGLE || type == LIGHT_DISC;
+    const rs_listed_emitter lamp = panel ? panel_lamp(node, type) : round_lamp(node, type);
+    if (!(lamp.power > 0))
+        return true;
+    packed->uses |=
+        (lamp.emitter.size > 0 ? RS_USES_SPHERE_LAMPS : 0) | (type != LIGHT_POINT ? RS_USES_RICH_LIGHTS : 0);
     return rs_emitters_add(list, &lamp, error);
 }
 
-static bool add_sun(rs_packed_scene *packed, const light_node *node, rs_error *error) {
-    if (!(length3(node->direction) > 0))
-        return rs_fail(error, RS_ERROR_INPUT, "a sun has no direction");
+static void add_sun(rs_packed_scene *packed, const light_node *node) {
     /* Floats cannot tell the directions within a narrower disc apart. */
     const double least_degrees = 0.001;
     const double height =
@@ -50,7 +97,6 @@ static bool add_sun(rs_packed_scene *packed, const light_node *node, rs_error *e
                  .height = (float)height,
                  .irradiance = scale3(node->strength, (float)(2 / (2 - height)))};
     packed->uses |= RS_USES_SUNS;
-    return true;
 }
 
 static void share_among_suns(rs_sun *suns, uint32_t count) {
@@ -71,8 +117,11 @@ static bool add_lights(rs_packed_scene *packed, rs_emitter_list *list, rs_error 
         uint32_t type;
         if (!rs_node_read(&rs_light_nodes, RS_ELEMENT(rs_node, nodes, i), 0, &node, &type, error))
             return false;
-        if (mean3(node.strength) > 0 &&
-            !(type == LIGHT_SUN ? add_sun(packed, &node, error) : add_lamp(packed, &node, list, error)))
+        if ((type == LIGHT_SUN || type == LIGHT_SPOT) && !(length3(node.direction) > 0))
+            return rs_fail(error, RS_ERROR_INPUT, "a sun or a spot has no direction");
+        if (type == LIGHT_SUN && mean3(node.strength) > 0)
+            add_sun(packed, &node);
+        if (type != LIGHT_SUN && !add_lamp(packed, &node, type, list, error))
             return false;
     }
     share_among_suns(rs_blob_at(&packed->tables, packed->header.suns), packed->header.sun_count);

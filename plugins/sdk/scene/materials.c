@@ -1,59 +1,165 @@
 /* Packs materials, and notes which of them can take the short ways through shading. */
-#include "plugins/sdk/scene/pack.h"
+#include "plugins/sdk/scene/mesh.h"
+
+#include <stdlib.h>
 
 typedef struct pbr_node {
     rs_material_data data;
-    uint32_t thin;
+    uint32_t thin, unlit, single_sided;
+    rs_vec3 attenuation_color;
+    float attenuation_distance, anisotropy_degrees;
 } pbr_node;
 
-#define FIELD(name) offsetof(pbr_node, data.name)
+#define FIELD(name) offsetof(pbr_node, name)
+/* clang-format off */
+#define INPUT(name, type, range, ...) \
+    {#name, RS_PARAMETER_##type, FIELD(data.name), {__VA_ARGS__}, range, FIELD(data.name##_texture)}
+/* clang-format on */
 static const rs_parameter_spec pbr_parameters[] = {
-    {"base_color",
-     RS_PARAMETER_VEC3,
-     FIELD(base_color),
-     {0.8, 0.8, 0.8},
-     RS_NOT_NEGATIVE,
-     FIELD(base_color_texture)},
-    {"metallic", RS_PARAMETER_FLOAT, FIELD(metallic), {0}, RS_UNIT, 0},
-    {"roughness", RS_PARAMETER_FLOAT, FIELD(roughness), {0.5}, RS_UNIT, 0},
-    {"specular", RS_PARAMETER_FLOAT, FIELD(specular), {1}, RS_UNIT, 0},
-    {"ior", RS_PARAMETER_FLOAT, FIELD(ior), {1.5}, 1e-3, 1e6, 0},
-    {"transmission", RS_PARAMETER_FLOAT, FIELD(transmission), {0}, RS_UNIT, 0},
-    {"thin", RS_PARAMETER_UINT, offsetof(pbr_node, thin), {0}, RS_UNIT, 0},
-    {"emission", RS_PARAMETER_VEC3, FIELD(emission), {0, 0, 0}, RS_NOT_NEGATIVE, FIELD(emission_texture)},
+    INPUT(base_color, VEC3, RS_NOT_NEGATIVE, 0.8, 0.8, 0.8),
+    INPUT(metallic, FLOAT, RS_UNIT, 0),
+    INPUT(roughness, FLOAT, RS_UNIT, 0.5),
+    INPUT(emission, VEC3, RS_NOT_NEGATIVE, 0, 0, 0),
+    {"unlit", RS_PARAMETER_UINT, FIELD(unlit), {0}, RS_UNIT},
+    INPUT(specular, FLOAT, RS_UNIT, 1),
+    INPUT(specular_color, VEC3, RS_NOT_NEGATIVE, 1, 1, 1),
+    {"ior", RS_PARAMETER_FLOAT, FIELD(data.ior), {1.5}, RS_RANGE(0, 1e6)},
+    INPUT(transmission, FLOAT, RS_UNIT, 0),
+    {"thin", RS_PARAMETER_UINT, FIELD(thin), {0}, RS_UNIT},
+    {"attenuation_color", RS_PARAMETER_VEC3, FIELD(attenuation_color), {1, 1, 1}, RS_UNIT},
+    {"attenuation_distance", RS_PARAMETER_FLOAT, FIELD(attenuation_distance), {1}, RS_POSITIVE},
+    INPUT(alpha, FLOAT, RS_UNIT, 1),
+    {"alpha_cutoff", RS_PARAMETER_FLOAT, FIELD(data.alpha_cutoff), {0}, RS_NOT_NEGATIVE},
+    {"single_sided", RS_PARAMETER_UINT, FIELD(single_sided), {0}, RS_UNIT},
+    INPUT(normal, VEC3, RS_ANY, 1, 1, 1),
+    INPUT(clearcoat, FLOAT, RS_UNIT, 0),
+    INPUT(clearcoat_roughness, FLOAT, RS_UNIT, 0),
+    INPUT(clearcoat_normal, VEC3, RS_ANY, 1, 1, 1),
+    INPUT(sheen_color, VEC3, RS_NOT_NEGATIVE, 0, 0, 0),
+    INPUT(sheen_roughness, FLOAT, RS_UNIT, 0),
+    INPUT(anisotropy, FLOAT, RS_UNIT, 0),
+    {"anisotropy_rotation", RS_PARAMETER_FLOAT, FIELD(anisotropy_degrees), {0}, RS_ANY},
+    INPUT(anisotropy_direction, VEC2, RS_ANY, 1, 1),
+    INPUT(subsurface, FLOAT, RS_UNIT, 0),
+    {"subsurface_radius", RS_PARAMETER_VEC3, FIELD(data.subsurface_radius), {0.1, 0.1, 0.1}, RS_NOT_NEGATIVE},
     {0}};
-const rs_node_kind rs_material_nodes = {"material", (const rs_node_type[]){{"pbr", pbr_parameters}, {0}}};
+const rs_node_kind rs_material_nodes = {
+    "material", (const rs_node_type[]){{"pbr", pbr_parameters}, {"invisible", NULL}, {0}}};
 
-static rs_material_data finish_material(pbr_node node) {
-    rs_material_data material = node.data;
-    if (material.metallic == 0 && material.specular == 0 && material.transmission == 0)
-        material.flags |= RS_MATERIAL_LAMBERT;
-    if (largest3(material.emission) > 0)
-        material.flags |= RS_MATERIAL_EMITS;
-    if (node.thin)
-        material.flags |= RS_MATERIAL_THIN;
-    if (material.base_color_texture != RS_NONE || material.emission_texture != RS_NONE)
-        material.flags |= RS_MATERIAL_TEXTURED;
+enum {
+    MATERIAL_PBR,
+    MATERIAL_INVISIBLE
+};
+
+static uint32_t flag_if(bool condition, uint32_t flag) {
+    return condition ? flag : 0;
+}
+
+static uint32_t material_flags(const pbr_node *node) {
+    const rs_material_data *data = &node->data;
+    const bool lambert = data->metallic == 0 && data->specular == 0 && data->transmission == 0 &&
+                         data->subsurface == 0 && data->clearcoat == 0 && largest3(data->sheen_color) == 0;
+    /* RS_NONE has every bit set. */
+    const uint32_t lobe_textures = data->metallic_texture & data->roughness_texture & data->specular_texture &
+                                   data->specular_color_texture & data->transmission_texture &
+                                   data->subsurface_texture & data->clearcoat_texture &
+                                   data->clearcoat_roughness_texture & data->sheen_color_texture &
+                                   data->sheen_roughness_texture & data->anisotropy_texture;
+    return flag_if(lambert || node->unlit, RS_MATERIAL_LAMBERT) |
+           flag_if(largest3(data->emission) > 0 && !node->unlit, RS_MATERIAL_EMITS) |
+           flag_if(node->thin, RS_MATERIAL_THIN) |
+           flag_if((data->base_color_texture & data->emission_texture) != RS_NONE, RS_MATERIAL_TEXTURED) |
+           flag_if(lobe_textures != RS_NONE, RS_MATERIAL_RICH_TEXTURES) |
+           flag_if((data->normal_texture & data->clearcoat_normal_texture) != RS_NONE || data->anisotropy > 0,
+                   RS_MATERIAL_TANGENTS) |
+           flag_if(data->alpha < 1 || data->alpha_texture != RS_NONE || data->alpha_cutoff > 1,
+                   RS_MATERIAL_ALPHA) |
+           flag_if(node->single_sided, RS_MATERIAL_SINGLE_SIDED) | flag_if(node->unlit, RS_MATERIAL_UNLIT);
+}
+
+/* By Beer's law. Black stands for a very dark grey. */
+static float absorption(float color, float distance) {
+    return (float)fmin(fabs(log(fmax(color, 1e-12))) / distance, 1e30);
+}
+
+static rs_material_data finish_material(const pbr_node *node, float blur) {
+    rs_material_data material = node->data;
+    material.flags = material_flags(node);
+    material.ior = material.ior == 0 ? 1e6f : max_f(material.ior, 1e-3f);
     /* At an index of 1 no facet bends light, and the rough lobe's density has no finite value. */
     const float least_contrast = 2e-3f;
-    if (material.transmission > 0 && material.roughness > 0 && fabsf(material.ior - 1) < least_contrast)
+    if (material.transmission > 0 && material.roughness + material.anisotropy + blur > 0 &&
+        fabsf(material.ior - 1) < least_contrast)
         material.ior = 1 + least_contrast;
+    if (material.transmission > 0 && !node->thin)
+        material.attenuation = vec3(absorption(node->attenuation_color.x, node->attenuation_distance),
+                                    absorption(node->attenuation_color.y, node->attenuation_distance),
+                                    absorption(node->attenuation_color.z, node->attenuation_distance));
+    const double radians = node->anisotropy_degrees * M_PI / 180;
+    material.anisotropy_turn = vec2((float)cos(radians), (float)sin(radians));
     return material;
 }
 
-bool rs_pack_materials(rs_packed_scene *packed, rs_error *error) {
-    const rs_array nodes = packed->source.materials;
-    packed->materials = rs_allocate(nodes.count, sizeof *packed->materials, "materials", error);
-    if (!packed->materials)
+static uint32_t material_uses(const rs_material_data *material) {
+    const bool rich =
+        (material->flags & (RS_MATERIAL_RICH_TEXTURES | RS_MATERIAL_TANGENTS | RS_MATERIAL_UNLIT)) ||
+        material->subsurface > 0 || material->clearcoat > 0 || largest3(material->sheen_color) > 0 ||
+        largest3(material->specular_color) != 1 || smallest3(material->specular_color) != 1;
+    return flag_if(material->transmission > 0 && !(material->flags & RS_MATERIAL_THIN), RS_USES_REFRACTION) |
+           flag_if(rich, RS_USES_RICH_MATERIALS) |
+           flag_if(material->flags & RS_MATERIAL_ALPHA, RS_USES_ALPHA) |
+           flag_if(material->subsurface > 0, RS_USES_SUBSURFACE) |
+           flag_if(largest3(material->attenuation) > 0, RS_USES_ATTENUATION) |
+           flag_if(material->flags & RS_MATERIAL_SINGLE_SIDED, RS_USES_SINGLE_SIDED);
+}
+
+static bool pack_material(rs_packed_scene *packed, uint64_t index, rs_error *error) {
+    const rs_node plain = {.size = sizeof plain, .type = "pbr"};
+    pbr_node node = {0};
+    uint32_t type;
+    if (!rs_node_read(&rs_material_nodes, &plain, 0, &node, NULL, error) ||
+        !rs_node_read(&rs_material_nodes, RS_ELEMENT(rs_node, packed->source.materials, index),
+                      packed->source.textures.count, &node, &type, error))
         return false;
-    for (uint64_t i = 0; i < nodes.count; i++) {
-        pbr_node node = {0};
-        if (!rs_node_read(&rs_material_nodes, RS_ELEMENT(rs_node, nodes, i), packed->source.textures.count,
-                          &node, NULL, error))
-            return false;
-        packed->materials[i] = finish_material(node);
-        if (node.data.transmission > 0 && !node.thin)
-            packed->uses |= RS_USES_REFRACTION;
-    }
+    if (type == MATERIAL_INVISIBLE)
+        node.data.alpha = node.data.specular = 0;
+    packed->materials[index] = finish_material(&node, packed->header.view.blur_glossy);
+    packed->materials[index].flags |= flag_if(type == MATERIAL_INVISIBLE, RS_MATERIAL_INVISIBLE);
     return true;
+}
+
+/* Indices that name nothing are left for the packing of instances to refuse. */
+static bool note_vertex_alpha(rs_packed_scene *packed, rs_error *error) {
+    const rs_scene *source = &packed->source;
+    bool *has_alpha = rs_allocate(source->meshes.count, sizeof *has_alpha, "meshes", error);
+    if (!has_alpha)
+        return false;
+    for (uint64_t i = 0; i < source->meshes.count; i++)
+        has_alpha[i] = rs_mesh_has_alpha(&RS_READ_ELEMENT(rs_mesh, source->meshes, i));
+    for (uint64_t i = 0; i < source->instances.count; i++) {
+        const rs_instance instance = RS_READ_ELEMENT(rs_instance, source->instances, i);
+        if (instance.geometry_kind != RS_GEOMETRY_MESH || instance.geometry >= source->meshes.count ||
+            !has_alpha[instance.geometry])
+            continue;
+        for (uint64_t slot = 0; slot < instance.materials.count; slot++) {
+            const uint32_t material = *RS_ELEMENT(uint32_t, instance.materials, slot);
+            if (material < source->materials.count)
+                packed->materials[material].flags |= RS_MATERIAL_ALPHA;
+        }
+    }
+    free(has_alpha);
+    return true;
+}
+
+bool rs_pack_materials(rs_packed_scene *packed, rs_error *error) {
+    const uint64_t count = packed->source.materials.count;
+    packed->materials = rs_allocate(count, sizeof *packed->materials, "materials", error);
+    bool ok = packed->materials != NULL;
+    for (uint64_t i = 0; ok && i < count; i++)
+        ok = pack_material(packed, i, error);
+    ok = ok && note_vertex_alpha(packed, error);
+    for (uint64_t i = 0; ok && i < count; i++)
+        packed->uses |= material_uses(&packed->materials[i]);
+    packed->uses |= flag_if(packed->header.view.blur_glossy > 0, RS_USES_BLURRING);
+    return ok;
 }

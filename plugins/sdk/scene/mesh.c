@@ -10,10 +10,36 @@ static bool pack_elements(rs_array from, size_t bytes, rs_blob *geometry, uint32
     return true;
 }
 
+static bool is_color(const rs_attribute *attribute) {
+    return strcmp(attribute->name, "color") == 0 &&
+           (attribute->components == 3 || attribute->components == 4) &&
+           (attribute->format == RS_FORMAT_U8 || attribute->format == RS_FORMAT_U16 ||
+            attribute->format == RS_FORMAT_FLOAT);
+}
+
+static bool has_alpha(const rs_attribute *colors) {
+    for (uint64_t i = 0; colors->components == 4 && i < colors->values.count; i++)
+        if (colors->format == RS_FORMAT_U8    ? RS_ELEMENT(uint8_t, colors->values, i)[3] < UINT8_MAX
+            : colors->format == RS_FORMAT_U16 ? RS_ELEMENT(uint16_t, colors->values, i)[3] < UINT16_MAX
+                                              : RS_ELEMENT(float, colors->values, i)[3] < 1)
+            return true;
+    return false;
+}
+
+bool rs_mesh_has_alpha(const rs_mesh *mesh) {
+    for (uint64_t i = 0; i < mesh->attributes.count; i++) {
+        const rs_attribute attribute = RS_READ_ELEMENT(rs_attribute, mesh->attributes, i);
+        if (is_color(&attribute) && has_alpha(&attribute))
+            return true;
+    }
+    return false;
+}
+
 static bool pack_colors(const rs_attribute *colors, rs_blob *geometry, rs_instance_data *shared,
                         rs_error *error) {
     const bool bytes = colors->format == RS_FORMAT_U8;
-    shared->flags |= bytes ? RS_INSTANCE_BYTE_COLORS : 0;
+    shared->flags |=
+        (bytes ? RS_INSTANCE_BYTE_COLORS : 0) | (has_alpha(colors) ? RS_INSTANCE_VERTEX_ALPHA : 0);
     if (!rs_blob_reserve(geometry, colors->values.count * 4 * (bytes ? 1 : sizeof(float)), &shared->colors,
                          error))
         return false;
@@ -58,10 +84,13 @@ static bool pack_attribute(const rs_attribute *attribute, rs_blob *geometry, rs_
     }
     if (is_attribute(attribute, "normal", 3))
         return pack_normals(attribute->values, geometry, &packed->shared.normals, error);
-    if (is_attribute(attribute, "uv0", 2))
-        return pack_elements(attribute->values, sizeof(rs_vec2), geometry, &packed->shared.uvs, error);
-    if (strcmp(attribute->name, "color") == 0 && attribute->format != RS_FORMAT_HALF &&
-        (attribute->components == 3 || attribute->components == 4))
+    if (is_attribute(attribute, "tangent", 4))
+        return pack_elements(attribute->values, 4 * sizeof(float), geometry, &packed->shared.tangents, error);
+    for (int set = 0; set < RS_UV_SETS; set++)
+        if (is_attribute(attribute, (const char[]){'u', 'v', (char)('0' + set), 0}, 2))
+            return pack_elements(attribute->values, sizeof(rs_vec2), geometry, &packed->shared.uvs[set],
+                                 error);
+    if (is_color(attribute))
         return pack_colors(attribute, geometry, &packed->shared, error);
     return rs_fail(error, RS_ERROR_UNSUPPORTED,
                    "this device cannot take the mesh attribute '%s' in this format", attribute->name);
@@ -107,12 +136,7 @@ static bool pack_triangles(const rs_mesh *mesh, rs_blob *geometry, rs_packed_mes
 }
 
 bool rs_pack_mesh(const rs_mesh *mesh, rs_blob *geometry, rs_packed_mesh *packed, rs_error *error) {
-    *packed = (rs_packed_mesh){.shared = {.normals = RS_NONE,
-                                          .uvs = RS_NONE,
-                                          .colors = RS_NONE,
-                                          .slots = RS_NONE,
-                                          .emitter_map = RS_NONE},
-                               .slot_count = 1};
+    *packed = (rs_packed_mesh){.shared = instance_without_attributes(), .slot_count = 1};
     for (uint64_t i = 0; i < mesh->attributes.count; i++) {
         const rs_attribute attribute = RS_READ_ELEMENT(rs_attribute, mesh->attributes, i);
         if (attribute.values.count != RS_ELEMENT(rs_attribute, mesh->attributes, 0)->values.count)

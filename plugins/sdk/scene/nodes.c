@@ -2,14 +2,17 @@
 
 #include "plugins/sdk/base/sized.h"
 
+#include <stdio.h>
+
 static unsigned component_count(const rs_parameter_spec *spec) {
-    return spec->type == RS_PARAMETER_VEC3 ? 3 : spec->type == RS_PARAMETER_VEC2 ? 2 : 1;
+    return spec->type <= RS_PARAMETER_VEC4 ? 1u + spec->type - RS_PARAMETER_FLOAT : 1;
 }
 
 static void write_parameter(const rs_parameter_spec *spec, const double *value, uint32_t texture,
                             char *target) {
-    if (spec->type == RS_PARAMETER_UINT)
-        memcpy(target + spec->offset, &(uint32_t){(uint32_t)value[0]}, sizeof(uint32_t));
+    if (spec->type > RS_PARAMETER_VEC4)
+        memcpy(target + spec->offset, &(uint32_t){value[0] < 0 ? RS_NONE : (uint32_t)value[0]},
+               sizeof(uint32_t));
     else
         for (unsigned i = 0; i < component_count(spec); i++)
             memcpy(target + spec->offset + i * sizeof(float), &(float){(float)value[i]}, sizeof(float));
@@ -17,13 +20,25 @@ static void write_parameter(const rs_parameter_spec *spec, const double *value, 
         memcpy(target + spec->texture_offset, &texture, sizeof texture);
 }
 
-/* Returns what is wrong with the parameter, or NULL. */
+/* These return what is wrong with the parameter, or NULL. */
+
+static const char *read_choice(const rs_parameter_spec *spec, const char *text, char *target) {
+    for (unsigned i = 0; text && spec->choices[i]; i++)
+        if (strcmp(spec->choices[i], text) == 0) {
+            write_parameter(spec, (const double[4]){i}, RS_NONE, target);
+            return NULL;
+        }
+    return "is none of the words that this device knows for it";
+}
+
 static const char *read_parameter(const rs_parameter_spec *spec, const rs_parameter *given,
                                   uint64_t texture_count, char *target) {
     while (spec && spec->name && strcmp(spec->name, given->name) != 0)
         spec++;
     if (!spec || !spec->name)
         return "is unknown to this device";
+    if (spec->type == RS_PARAMETER_CHOICE)
+        return read_choice(spec, given->text, target);
     if (given->text)
         return "takes no text";
     if (given->texture != RS_NONE && spec->texture_offset == 0)
@@ -60,4 +75,31 @@ bool rs_node_read(const rs_node_kind *kind, const rs_node *node, uint64_t textur
                            whole.name ? whole.name : whole.type, given.name, fault);
     }
     return true;
+}
+
+static void list_parameter(const char *node, const rs_parameter_spec *spec,
+                           void (*add)(const char *feature)) {
+    char feature[200];
+    for (const char *const *word = spec->choices; word && *word; word++) {
+        snprintf(feature, sizeof feature, "%s.%s=%s", node, spec->name, *word);
+        add(feature);
+    }
+    if (spec->type != RS_PARAMETER_CHOICE) {
+        snprintf(feature, sizeof feature, "%s.%s", node, spec->name);
+        add(feature);
+    }
+    if (spec->texture_offset != 0) {
+        snprintf(feature, sizeof feature, "%s.%s:texture", node, spec->name);
+        add(feature);
+    }
+}
+
+void rs_node_list_features(const rs_node_kind *kind, void (*add)(const char *feature)) {
+    for (const rs_node_type *type = kind->types; type->name; type++) {
+        char node[100];
+        snprintf(node, sizeof node, "%s.%s", kind->name, type->name);
+        add(node);
+        for (const rs_parameter_spec *spec = type->parameters; spec && spec->name; spec++)
+            list_parameter(node, spec, add);
+    }
 }

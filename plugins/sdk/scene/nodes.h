@@ -10,23 +10,31 @@ typedef enum rs_parameter_type {
     RS_PARAMETER_FLOAT,
     RS_PARAMETER_VEC2,
     RS_PARAMETER_VEC3,
-    RS_PARAMETER_UINT
+    RS_PARAMETER_VEC4,
+    RS_PARAMETER_UINT,
+    RS_PARAMETER_INDEX, /* A uint32_t, where -1 gives RS_NONE. */
+    RS_PARAMETER_CHOICE /* A uint32_t: the position of a word among `choices`. */
 } rs_parameter_type;
 
 typedef struct rs_parameter_spec {
     const char *name; /* NULL ends a table. */
     rs_parameter_type type;
     size_t offset;
-    double fallback[3];
-    double least, most;    /* Of each component. */
-    size_t texture_offset; /* Of a uint32_t for its texture; 0 if it takes none. */
+    double fallback[4];
+    double least, most;         /* Of each component. */
+    size_t texture_offset;      /* Of a uint32_t for its texture; 0 if it takes none. */
+    const char *const *choices; /* Ended by NULL. */
 } rs_parameter_spec;
 
-/* The usual ranges. */
-#define RS_ANY -1e30, 1e30
-#define RS_NOT_NEGATIVE 0, 1e30
-#define RS_UNIT 0, 1
-#define RS_INDEX 0, 4294967295.0
+/* What follows the fallback in a table's row. */
+#define RS_RANGE(low, high) .least = (low), .most = (high)
+#define RS_ANY RS_RANGE(-1e30, 1e30)
+#define RS_NOT_NEGATIVE RS_RANGE(0, 1e30)
+#define RS_POSITIVE RS_RANGE(1e-30, 1e30)
+#define RS_UNIT RS_RANGE(0, 1)
+#define RS_INDEX RS_RANGE(0, 4294967295.0)
+#define RS_INDEX_OR_NONE RS_RANGE(-1, 4294967294.0)
+#define RS_CHOICES(...) .choices = ((const char *const[]){__VA_ARGS__, NULL})
 
 typedef struct rs_node_type {
     const char *name; /* NULL ends a table. */
@@ -42,5 +50,8 @@ typedef struct rs_node_kind {
  * `type` is NULL. Refuses whatever the tables do not know, and textures from `texture_count` up. */
 bool rs_node_read(const rs_node_kind *kind, const rs_node *node, uint64_t texture_count, void *target,
                   uint32_t *type, rs_error *error);
+
+/* Calls `add` with the name, valid during the call, of each feature that the kind's tables stand for. */
+void rs_node_list_features(const rs_node_kind *kind, void (*add)(const char *feature));
 
 #endif

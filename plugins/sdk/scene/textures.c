@@ -1,19 +1,49 @@
-/* Packs image textures. Texels keep their number format, and textures of one image share them. */
+/* Packs textures. Texels keep their number format, and textures of one image share them. */
 #include "plugins/sdk/scene/pack.h"
 
-#include "kernel_src/scene/texture.h"
+#include "kernel_src/scene/image.h"
 
 #include <stdlib.h>
 
-typedef struct image_texture {
-    uint32_t image, srgb;
-} image_texture;
+typedef struct texture_node {
+    rs_texture_data data;
+    uint32_t image;
+} texture_node;
 
+#define FIELD(name) offsetof(texture_node, data.name)
+#define WRAPS RS_CHOICES("repeat", "clamp", "mirror")
+/* clang-format off */
+#define MAPPING_PARAMETERS                                                          \
+    {"uv_set", RS_PARAMETER_UINT, FIELD(uv_set), {0}, RS_RANGE(0, RS_UV_SETS - 1)}, \
+    {"u_row", RS_PARAMETER_VEC3, FIELD(u_row), {1, 0, 0}, RS_ANY},                  \
+    {"v_row", RS_PARAMETER_VEC3, FIELD(v_row), {0, 1, 0}, RS_ANY}
+#define PATTERN_PARAMETERS                                                      \
+    {"color_a", RS_PARAMETER_VEC3, FIELD(color_a), {0, 0, 0}, RS_NOT_NEGATIVE}, \
+    {"color_b", RS_PARAMETER_VEC3, FIELD(color_b), {1, 1, 1}, RS_NOT_NEGATIVE}, \
+    {"scale", RS_PARAMETER_FLOAT, FIELD(scale), {1}, RS_ANY},                   \
+    {"space", RS_PARAMETER_CHOICE, FIELD(in_world), {0}, RS_CHOICES("uv", "world")}
+/* clang-format on */
 static const rs_parameter_spec image_parameters[] = {
-    {"image", RS_PARAMETER_UINT, offsetof(image_texture, image), {0}, RS_INDEX, 0},
-    {"srgb", RS_PARAMETER_UINT, offsetof(image_texture, srgb), {0}, RS_UNIT, 0},
+    MAPPING_PARAMETERS,
+    {"image", RS_PARAMETER_UINT, offsetof(texture_node, image), {0}, RS_INDEX},
+    {"srgb", RS_PARAMETER_UINT, FIELD(srgb), {0}, RS_UNIT},
+    {"channel", RS_PARAMETER_CHOICE, FIELD(channel), {RS_TEXTURE_RGB}, RS_CHOICES("r", "g", "b", "a", "rgb")},
+    {"wrap_u", RS_PARAMETER_CHOICE, FIELD(wrap_u), {RS_WRAP_REPEAT}, WRAPS},
+    {"wrap_v", RS_PARAMETER_CHOICE, FIELD(wrap_v), {RS_WRAP_REPEAT}, WRAPS},
+    {"filter", RS_PARAMETER_CHOICE, FIELD(nearest), {0}, RS_CHOICES("linear", "nearest")},
+    {"invert", RS_PARAMETER_FLOAT, FIELD(invert), {0}, RS_ANY},
     {0}};
-const rs_node_kind rs_texture_nodes = {"texture", (const rs_node_type[]){{"image", image_parameters}, {0}}};
+static const rs_parameter_spec checker_parameters[] = {MAPPING_PARAMETERS, PATTERN_PARAMETERS, {0}};
+static const rs_parameter_spec noise_parameters[] = {
+    MAPPING_PARAMETERS,
+    PATTERN_PARAMETERS,
+    {"octaves", RS_PARAMETER_UINT, FIELD(octaves), {4}, RS_RANGE(1, 16)},
+    {0}};
+/* In the order of RS_TEXTURE_... */
+const rs_node_kind rs_texture_nodes = {"texture", (const rs_node_type[]){{"image", image_parameters},
+                                                                         {"checker", checker_parameters},
+                                                                         {"noise", noise_parameters},
+                                                                         {0}}};
 
 bool rs_scene_image(const rs_scene *scene, uint32_t index, rs_image *image, rs_error *error) {
     if (index >= scene->images.count)
@@ -40,7 +70,7 @@ static inline void widen_row(const unsigned char *from, const rs_image *image, s
     }
 }
 
-static bool pack_texels(rs_blob *texels, const rs_image *image, rs_texture_data *texture, rs_error *error) {
+static bool pack_texels(rs_blob *texels, const rs_image *image, rs_image_data *texture, rs_error *error) {
     texture->width = image->width;
     texture->height = (uint32_t)image->rows.count;
     texture->format = image->format == RS_FORMAT_U8    ? RS_TEXELS_BYTE
@@ -63,32 +93,48 @@ static bool pack_texels(rs_blob *texels, const rs_image *image, rs_texture_data 
 }
 
 /* From a grid of texels. It only steers light sampling, but must not be 0 for a texture that is not black. */
-static float estimate_mean(const rs_packed_scene *packed, rs_texture_data texture) {
-    const uint32_t grid = 32;
+static float estimate_mean(const rs_packed_scene *packed, const rs_texture_data *texture) {
+    const rs_scene_buffers buffers = {.scene = &packed->header, .texels = packed->texels.bytes};
+    const int grid = 16;
     float sum = 0;
-    for (uint32_t y = 0; y < grid; y++)
-        for (uint32_t x = 0; x < grid; x++)
-            sum += mean3(texel_at(&packed->header, packed->texels.bytes, texture, x * texture.width / grid,
-                                  y * texture.height / grid));
+    for (int y = 0; y < grid; y++)
+        for (int x = 0; x < grid; x++)
+            sum += mean3(image_color(buffers, texture,
+                                     vec2(((float)x + 0.5f) / (float)grid, ((float)y + 0.5f) / (float)grid)));
     return max_f(sum / (float)(grid * grid), 1e-3f);
 }
 
-static bool pack_texture(rs_packed_scene *packed, uint64_t index, rs_texture_data *of_images,
+static bool attach_image(rs_packed_scene *packed, texture_node *node, rs_image_data *images,
                          rs_error *error) {
-    image_texture read;
     rs_image image;
-    if (!rs_node_read(&rs_texture_nodes, RS_ELEMENT(rs_node, packed->source.textures, index), 0, &read, NULL,
-                      error) ||
-        !rs_scene_image(&packed->source, read.image, &image, error))
+    if (!rs_scene_image(&packed->source, node->image, &image, error) ||
+        (images[node->image].width == 0 &&
+         !pack_texels(&packed->texels, &image, &images[node->image], error)))
         return false;
-    if (of_images[read.image].width == 0 &&
-        !pack_texels(&packed->texels, &image, &of_images[read.image], error))
+    node->data.image = images[node->image];
+    node->data.srgb = node->data.srgb && node->data.channel != RS_TEXTURE_ALPHA;
+    return true;
+}
+
+/* A pattern stays where it is in the user's coordinates, whichever origin the scene is given. */
+static rs_vec3 pattern_shift(const double *origin, double scale) {
+    return vec3((float)fmod(origin[0] * scale, RS_PATTERN_PERIOD),
+                (float)fmod(origin[1] * scale, RS_PATTERN_PERIOD),
+                (float)fmod(origin[2] * scale, RS_PATTERN_PERIOD));
+}
+
+static bool pack_texture(rs_packed_scene *packed, uint64_t index, rs_image_data *images, rs_error *error) {
+    texture_node node = {0};
+    rs_texture_data *texture = &node.data;
+    if (!rs_node_read(&rs_texture_nodes, RS_ELEMENT(rs_node, packed->source.textures, index), 0, &node,
+                      &texture->kind, error) ||
+        (texture->kind == RS_TEXTURE_IMAGE && !attach_image(packed, &node, images, error)))
         return false;
-    rs_texture_data *texture =
-        (rs_texture_data *)rs_blob_at(&packed->tables, packed->header.textures) + index;
-    *texture = of_images[read.image];
-    texture->srgb = read.srgb;
-    packed->texture_means[index] = estimate_mean(packed, *texture);
+    texture->shift = pattern_shift(packed->source.origin, texture->scale);
+    packed->texture_means[index] = texture->kind == RS_TEXTURE_IMAGE
+                                       ? estimate_mean(packed, texture)
+                                       : mean3(mix3(texture->color_a, texture->color_b, 0.5f));
+    ((rs_texture_data *)rs_blob_at(&packed->tables, packed->header.textures))[index] = *texture;
     return true;
 }
 
@@ -96,14 +142,13 @@ bool rs_pack_textures(rs_packed_scene *packed, rs_error *error) {
     for (int byte = 0; byte < 256; byte++)
         packed->header.srgb_to_linear[byte] = srgb_decode((float)byte / 255);
     const uint64_t count = packed->source.textures.count;
-    rs_texture_data *of_images =
-        rs_allocate(packed->source.images.count, sizeof *of_images, "textures", error);
+    rs_image_data *images = rs_allocate(packed->source.images.count, sizeof *images, "textures", error);
     packed->texture_means = rs_allocate(count, sizeof(float), "textures", error);
     bool ok =
-        of_images && packed->texture_means &&
+        images && packed->texture_means &&
         rs_blob_reserve(&packed->tables, count * sizeof(rs_texture_data), &packed->header.textures, error);
     for (uint64_t i = 0; ok && i < count; i++)
-        ok = pack_texture(packed, i, of_images, error);
-    free(of_images);
+        ok = pack_texture(packed, i, images, error);
+    free(images);
     return ok;
 }

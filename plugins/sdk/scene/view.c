@@ -1,29 +1,42 @@
 /* Packs the integrator's settings, the pixel filter and the camera. */
 #include "plugins/sdk/scene/pack.h"
 
+#define VIEW(name) offsetof(rs_view_data, name)
 static const rs_parameter_spec path_parameters[] = {
-    {"max_bounces", RS_PARAMETER_UINT, offsetof(rs_view_data, max_bounces), {12}, 0, 1e6, 0},
-    {"clamp", RS_PARAMETER_FLOAT, offsetof(rs_view_data, clamp), {0}, RS_NOT_NEGATIVE, 0},
-    {"seed", RS_PARAMETER_UINT, offsetof(rs_view_data, seed), {0}, RS_INDEX, 0},
+    {"max_bounces", RS_PARAMETER_UINT, VIEW(max_bounces), {12}, RS_RANGE(0, 1e6)},
+    {"clamp", RS_PARAMETER_FLOAT, VIEW(clamp), {0}, RS_NOT_NEGATIVE},
+    {"seed", RS_PARAMETER_UINT, VIEW(seed), {0}, RS_INDEX},
+    {"blur_glossy", RS_PARAMETER_FLOAT, VIEW(blur_glossy), {0}, RS_UNIT},
+    {"occlusion_distance", RS_PARAMETER_FLOAT, VIEW(occlusion_distance), {1}, RS_NOT_NEGATIVE},
+    {"transparent", RS_PARAMETER_UINT, VIEW(transparent), {0}, RS_UNIT},
     {0}};
 const rs_node_kind rs_integrator_nodes = {"integrator",
                                           (const rs_node_type[]){{"path", path_parameters}, {0}}};
 
+#define CAMERA(name) offsetof(rs_camera_data, name)
+/* clang-format off */
+#define POSE_PARAMETERS                                                   \
+    {"position", RS_PARAMETER_VEC3, CAMERA(position), {0, 0, 0}, RS_ANY}, \
+    {"forward", RS_PARAMETER_VEC3, CAMERA(forward), {0, 0, -1}, RS_ANY},  \
+    {"up", RS_PARAMETER_VEC3, CAMERA(up), {0, 1, 0}, RS_ANY}
+/* clang-format on */
 static const rs_parameter_spec perspective_parameters[] = {
-    {"position", RS_PARAMETER_VEC3, offsetof(rs_camera_data, position), {0, 0, 0}, RS_ANY, 0},
-    {"forward", RS_PARAMETER_VEC3, offsetof(rs_camera_data, forward), {0, 0, -1}, RS_ANY, 0},
-    {"up", RS_PARAMETER_VEC3, offsetof(rs_camera_data, up), {0, 1, 0}, RS_ANY, 0},
-    {"fov", RS_PARAMETER_FLOAT, offsetof(rs_camera_data, tan_half_fov), {40}, 0, 180, 0},
-    {"aperture_radius",
-     RS_PARAMETER_FLOAT,
-     offsetof(rs_camera_data, aperture_radius),
-     {0},
-     RS_NOT_NEGATIVE,
-     0},
-    {"focus_distance", RS_PARAMETER_FLOAT, offsetof(rs_camera_data, focus_distance), {1}, 1e-30, 1e30, 0},
+    POSE_PARAMETERS,
+    {"fov", RS_PARAMETER_FLOAT, CAMERA(half_height), {40}, RS_RANGE(0, 180)},
+    {"aperture_radius", RS_PARAMETER_FLOAT, CAMERA(aperture_radius), {0}, RS_NOT_NEGATIVE},
+    {"focus_distance", RS_PARAMETER_FLOAT, CAMERA(focus_distance), {1}, RS_POSITIVE},
+    {"pixel_aspect", RS_PARAMETER_FLOAT, CAMERA(pixel_aspect), {1}, RS_RANGE(1e-6, 1e6)},
+    {"shift", RS_PARAMETER_VEC2, CAMERA(shift), {0, 0}, RS_RANGE(-1e6, 1e6)},
     {0}};
+static const rs_parameter_spec orthographic_parameters[] = {
+    POSE_PARAMETERS, {"height", RS_PARAMETER_FLOAT, CAMERA(half_height), {1}, RS_POSITIVE}, {0}};
+static const rs_parameter_spec latlong_parameters[] = {POSE_PARAMETERS, {0}};
+/* In the order of RS_CAMERA_... */
 const rs_node_kind rs_camera_nodes = {"camera",
-                                      (const rs_node_type[]){{"perspective", perspective_parameters}, {0}}};
+                                      (const rs_node_type[]){{"perspective", perspective_parameters},
+                                                             {"orthographic", orthographic_parameters},
+                                                             {"latlong", latlong_parameters},
+                                                             {0}}};
 
 const rs_node_kind rs_filter_nodes = {
     "filter", (const rs_node_type[]){{"box", NULL}, {"gaussian", NULL}, {"blackman_harris", NULL}, {0}}};
@@ -67,18 +80,26 @@ static void invert_filter(uint32_t filter, float *table) {
     }
 }
 
+static bool pack_camera(const rs_node *node, rs_camera_data *camera, rs_error *error) {
+    *camera = (rs_camera_data){.pixel_aspect = 1};
+    if (!rs_node_read(&rs_camera_nodes, node, 0, camera, &camera->kind, error))
+        return false;
+    const double whole = camera->half_height; /* It was read as an angle or a height. */
+    camera->half_height = (float)(camera->kind == RS_CAMERA_PERSPECTIVE    ? tan(whole * M_PI / 360)
+                                  : camera->kind == RS_CAMERA_ORTHOGRAPHIC ? whole / 2
+                                                                           : M_PI / 2);
+    camera->right = cross3(camera->forward, camera->up);
+    return fabsf(length3(camera->right) - 1) < 1e-3f ||
+           rs_fail(error, RS_ERROR_INPUT, "the camera's forward and up must be unit vectors at right angles");
+}
+
 bool rs_pack_view(const rs_scene *scene, rs_view_data *view, rs_error *error) {
-    rs_camera_data *camera = &view->camera;
     uint32_t filter;
     if (!rs_node_read(&rs_integrator_nodes, scene->integrator, 0, view, NULL, error) ||
-        !rs_node_read(&rs_filter_nodes, scene->filter, 0, view, &filter, error) ||
-        !rs_node_read(&rs_camera_nodes, scene->camera, 0, camera, NULL, error))
+        !rs_node_read(&rs_filter_nodes, scene->filter, 0, view, &filter, error))
         return false;
     if (view->clamp == 0)
         view->clamp = RS_FAR;
     invert_filter(filter, view->filter);
-    camera->tan_half_fov = (float)tan(camera->tan_half_fov * M_PI / 360); /* It was read in degrees. */
-    camera->right = cross3(camera->forward, camera->up);
-    return fabsf(length3(camera->right) - 1) < 1e-3f ||
-           rs_fail(error, RS_ERROR_INPUT, "the camera's forward and up must be unit vectors at right angles");
+    return pack_camera(scene->camera, &view->camera, error);
 }

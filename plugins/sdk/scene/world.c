@@ -9,16 +9,28 @@
 #include <stdlib.h>
 
 typedef struct world_node {
-    rs_vec3 radiance;
+    rs_world_data data;
     uint32_t image;
     float strength;
 } world_node;
 
+#define FIELD(name) offsetof(world_node, name)
+/* clang-format off */
+#define COMMON_PARAMETERS                                                              \
+    {"hidden", RS_PARAMETER_UINT, FIELD(data.hidden), {0}, RS_UNIT},                   \
+    {"backdrop", RS_PARAMETER_VEC3, FIELD(data.backdrop), {0, 0, 0}, RS_NOT_NEGATIVE}, \
+    {"volume", RS_PARAMETER_INDEX, FIELD(data.volume), {-1}, RS_INDEX_OR_NONE}
+/* clang-format on */
 static const rs_parameter_spec constant_parameters[] = {
-    {"radiance", RS_PARAMETER_VEC3, offsetof(world_node, radiance), {0, 0, 0}, RS_NOT_NEGATIVE, 0}, {0}};
+    COMMON_PARAMETERS,
+    {"radiance", RS_PARAMETER_VEC3, FIELD(data.radiance), {0, 0, 0}, RS_NOT_NEGATIVE},
+    {0}};
 static const rs_parameter_spec image_parameters[] = {
-    {"image", RS_PARAMETER_UINT, offsetof(world_node, image), {0}, RS_INDEX, 0},
-    {"strength", RS_PARAMETER_FLOAT, offsetof(world_node, strength), {1}, RS_NOT_NEGATIVE, 0},
+    COMMON_PARAMETERS,
+    {"image", RS_PARAMETER_UINT, FIELD(image), {0}, RS_INDEX},
+    {"strength", RS_PARAMETER_FLOAT, FIELD(strength), {1}, RS_NOT_NEGATIVE},
+    {"x_axis", RS_PARAMETER_VEC3, FIELD(data.axes.x), {1, 0, 0}, RS_ANY},
+    {"y_axis", RS_PARAMETER_VEC3, FIELD(data.axes.y), {0, 1, 0}, RS_ANY},
     {0}};
 const rs_node_kind rs_world_nodes = {
     "world", (const rs_node_type[]){{"constant", constant_parameters}, {"image", image_parameters}, {0}}};
@@ -125,18 +137,29 @@ static bool build_image(world_builder *builder, uint32_t threads) {
     return true;
 }
 
+static bool complete_axes(rs_world_data *world, rs_error *error) {
+    rs_frame *axes = &world->axes;
+    axes->z = cross3(axes->x, axes->y);
+    world->turned = axes->x.x != 1 || axes->y.y != 1 || axes->x.y != 0 || axes->x.z != 0 || axes->y.z != 0;
+    return largest3(abs3(sub3(vec3(length3(axes->x), length3(axes->y), length3(axes->z)), splat3(1)))) <
+               1e-3f ||
+           rs_fail(error, RS_ERROR_INPUT, "the world's axes must be unit vectors at right angles");
+}
+
 bool rs_pack_world(rs_packed_scene *packed, rs_error *error) {
     world_node node = {0};
     uint32_t type;
     rs_world_data *world = &packed->header.world;
     if (!rs_node_read(&rs_world_nodes, packed->source.world, 0, &node, &type, error))
         return false;
-    world->radiance = node.radiance;
+    *world = node.data;
+    if (world->volume != RS_NONE && world->volume >= packed->source.volumes.count)
+        return rs_fail(error, RS_ERROR_INPUT, "the world names a volume that the scene lacks");
     if (type == WORLD_CONSTANT)
         return true;
 
     world_builder builder = {.strength = node.strength};
-    if (!rs_scene_image(&packed->source, node.image, &builder.image, error))
+    if (!complete_axes(world, error) || !rs_scene_image(&packed->source, node.image, &builder.image, error))
         return false;
     if (builder.image.format != RS_FORMAT_FLOAT)
         return rs_fail(error, RS_ERROR_INPUT, "the world's image must hold floats");

@@ -1,0 +1,94 @@
+/* Image textures: texels are decoded to linear values first, and then filtered bilinearly. */
+#ifndef KERNEL_SCENE_IMAGE_H
+#define KERNEL_SCENE_IMAGE_H
+
+#include "kernel_src/film/srgb.h"
+#include "kernel_src/scene/attributes.h"
+
+/* The two texels that a coordinate falls between, along one axis. */
+typedef struct rs_texel_pair {
+    uint32_t first, second;
+    float share; /* Of the second. */
+} rs_texel_pair;
+
+RS_DEVICE rs_texel_pair texels_repeating(float coordinate, uint32_t size) {
+    /* The clamp keeps NaN and infinity inside the image. */
+    const float shifted = clamp_f(coordinate - floorf(coordinate), 0.0f, 1.0f) * (float)(int32_t)size + 0.5f;
+    const uint32_t second = (uint32_t)(int32_t)shifted;
+    const rs_texel_pair pair = {(second == 0 ? size : second) - 1, second >= size ? 0 : second,
+                                shifted - (float)(int32_t)second};
+    return pair;
+}
+
+RS_DEVICE rs_texel_pair texels_clamped(float coordinate, uint32_t size) {
+    const float position =
+        clamp_f(coordinate * (float)(int32_t)size - 0.5f, 0.0f, (float)(int32_t)(size - 1));
+    const uint32_t first = (uint32_t)(int32_t)position;
+    const rs_texel_pair pair = {first, min_u(first + 1, size - 1), position - (float)(int32_t)first};
+    return pair;
+}
+
+RS_DEVICE rs_texel_pair texels_wrapped(float coordinate, uint32_t size, uint32_t wrap) {
+    if (wrap == RS_WRAP_REPEAT)
+        return texels_repeating(coordinate, size);
+    if (wrap == RS_WRAP_MIRROR)
+        coordinate = fabsf(coordinate - 2.0f * floorf(0.5f * coordinate + 0.5f));
+    return texels_clamped(coordinate, size);
+}
+
+/* One component of a texel of 16 or 32 bits. */
+RS_DEVICE_COLD float wide_component(const RS_GLOBAL void *texels, const RS_GLOBAL rs_texture_data *texture,
+                                    uint64_t index) {
+    if (texture->image.format == RS_TEXELS_FLOAT)
+        return RS_OFFSET(float, texels, texture->image.texels)[index];
+    const float value = (float)RS_OFFSET(uint16_t, texels, texture->image.texels)[index] / 65535.0f;
+    return texture->srgb ? srgb_decode(value) : value;
+}
+
+RS_DEVICE float texel_component(rs_scene_buffers buffers, const RS_GLOBAL rs_texture_data *texture,
+                                uint64_t index) {
+    if (texture->image.format != RS_TEXELS_BYTE)
+        return wide_component(buffers.texels, texture, index);
+    const uint8_t value = RS_OFFSET(uint8_t, buffers.texels, texture->image.texels)[index];
+    return texture->srgb ? buffers.scene->srgb_to_linear[value] : (float)value / 255.0f;
+}
+
+/* The four texels around a point, by the index of their first component. */
+typedef struct rs_texel_square {
+    uint64_t top_left, top_right, bottom_left, bottom_right;
+    rs_vec2 share; /* Of the right and of the bottom ones. */
+} rs_texel_square;
+
+RS_DEVICE float filter_channel(rs_scene_buffers buffers, const RS_GLOBAL rs_texture_data *texture,
+                               const rs_texel_square *around, uint32_t channel) {
+    return mix_f(mix_f(texel_component(buffers, texture, around->top_left + channel),
+                       texel_component(buffers, texture, around->top_right + channel), around->share.x),
+                 mix_f(texel_component(buffers, texture, around->bottom_left + channel),
+                       texel_component(buffers, texture, around->bottom_right + channel), around->share.x),
+                 around->share.y);
+}
+
+/* (0, 0) is the image's bottom left corner. */
+RS_DEVICE rs_vec3 image_color(rs_scene_buffers buffers, const RS_GLOBAL rs_texture_data *texture,
+                              rs_vec2 uv) {
+    const uint64_t width = texture->image.width;
+    rs_texel_pair x = texels_wrapped(uv.x, texture->image.width, texture->wrap_u);
+    rs_texel_pair y = texels_wrapped(1.0f - uv.y, texture->image.height, texture->wrap_v);
+    if (texture->nearest) {
+        x.first = x.second = x.share < 0.5f ? x.first : x.second;
+        y.first = y.second = y.share < 0.5f ? y.first : y.second;
+    }
+    const rs_texel_square around = {4 * (y.first * width + x.first), 4 * (y.first * width + x.second),
+                                    4 * (y.second * width + x.first), 4 * (y.second * width + x.second),
+                                    vec2(x.share, y.share)};
+    const bool colored = texture->channel == RS_TEXTURE_RGB;
+    rs_vec3 color = splat3(filter_channel(buffers, texture, &around, colored ? 0 : texture->channel));
+    if (colored) {
+        color.y = filter_channel(buffers, texture, &around, 1);
+        color.z = filter_channel(buffers, texture, &around, 2);
+    }
+    return texture->invert == 0.0f ? color
+                                   : max3(add_scaled3(splat3(1.0f), color, -texture->invert), splat3(0.0f));
+}
+
+#endif
