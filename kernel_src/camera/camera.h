@@ -53,10 +53,10 @@ RS_DEVICE rs_ray camera_ray(const rs_camera_data *camera, rs_vec2 at, rs_vec2 si
     return parallel;
 }
 
-/* What a pixel in the image's centre spans at a distance. */
-RS_DEVICE float camera_pixel_width(const rs_camera_data *camera, float distance, float image_height) {
-    return 2.0f * camera->half_height / image_height *
-           (camera->kind == RS_CAMERA_ORTHOGRAPHIC ? 1.0f : distance);
+/* A pixel in the image's centre spans x, plus y times the distance from the camera. */
+RS_DEVICE rs_vec2 camera_pixel_size(const rs_camera_data *camera, rs_vec2 image_size) {
+    const float span = 2.0f * camera->half_height / image_size.y;
+    return camera->kind == RS_CAMERA_ORTHOGRAPHIC ? vec2(span, 0.0f) : vec2(0.0f, span);
 }
 
 /* Along the view axis; for a camera that looks all around, the distance. */

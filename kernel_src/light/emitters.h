@@ -54,12 +54,12 @@ RS_DEVICE rs_light_choice emitters_pick_for_segment(const rs_queue *queue, rs_ve
                : only;
 }
 
-RS_DEVICE float emitters_chance_for_segment(const rs_queue *queue, rs_vec3 origin, rs_vec3 direction,
-                                            float length, uint32_t index) {
-    return scene_uses(queue, RS_USES_LIGHT_TREE)
-               ? light_tree_chance(RS_SCENE_TABLE(rs_light_node, queue->scene, light_nodes),
-                                   receiver_along(origin, direction, length), emitter_at(queue, index).leaf)
-               : 1.0f;
+/* The centre of an emitter that is likely to matter between two distances along a ray. */
+RS_DEVICE rs_vec3 emitters_focus(const rs_queue *queue, rs_vec3 origin, rs_vec3 direction, float from,
+                                 float to, float pick) {
+    return emitter_centre(queue, emitters_pick_for_segment(queue, add_scaled3(origin, direction, from),
+                                                           direction, to - from, pick)
+                                     .emitter);
 }
 
 /* The density of emitter_sample() for a ray from `point` that meets the emitter at `distance`. */

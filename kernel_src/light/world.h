@@ -30,8 +30,8 @@ RS_DEVICE rs_world_texel world_at(const RS_GLOBAL rs_world_data *world, const RS
 RS_DEVICE rs_world_texel world_toward(const RS_GLOBAL rs_world_data *world, const RS_GLOBAL void *texels,
                                       rs_vec3 direction) {
     if (world->width == 0) {
-        const rs_world_texel constant = {world->radiance, 0.0f};
-        return constant;
+        const rs_world_texel even = {world->radiance, 0.0f};
+        return even;
     }
     if (world->turned)
         direction = frame_to_local(world->axes, direction);
