@@ -17,6 +17,7 @@ if(architectures STREQUAL "common")
   string(REGEX MATCHALL "sm_(75|80|86|89|90|100|120)\n" architectures "${known}")
   list(TRANSFORM architectures REPLACE "[^0-9]" "")
 endif()
+list(JOIN architectures , machine_codes)
 list(TRANSFORM architectures PREPEND -gencode=arch=compute_${oldest},code=sm_)
 
 # Without -fmad=false, fused multiply-adds would open cracks between triangles that share an edge.
@@ -26,7 +27,15 @@ set(nvcc ${CUDAToolkit_NVCC_EXECUTABLE} -fatbin -fmad=false -diag-suppress=177,5
 add_custom_command(OUTPUT ${fatbin}
   COMMAND ${nvcc} ${architectures} -gencode=arch=compute_${oldest},code=compute_${oldest} -o ${fatbin}
   DEPENDS entry.cu compat.h ${kernel_sources} COMMAND_EXPAND_LISTS VERBATIM)
-add_custom_target(check_cuda DEPENDS ${fatbin})
+
+raysplit_bundle_plugin(cuda backend.c devices.c driver.c stream.c)
+raysplit_embed(raysplit_cuda cuda_kernels ${fatbin})
+target_include_directories(raysplit_cuda SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
+target_compile_definitions(raysplit_cuda PRIVATE
+  RAYSPLIT_CUDA_ARCHITECTURES=${machine_codes} RAYSPLIT_CUDA_OLDEST=${oldest})
+target_link_libraries(raysplit_cuda PRIVATE ${CMAKE_DL_LIBS})
+
+# Prints each kernel's registers and spills on an H100.
 add_custom_target(cuda_registers
   COMMAND ${nvcc} -gencode=arch=compute_${oldest},code=sm_90 --resource-usage -o registers.fatbin
   COMMAND_EXPAND_LISTS VERBATIM)

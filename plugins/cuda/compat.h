@@ -24,6 +24,7 @@ RS_DEVICE uint32_t rs_leading_zeros(uint32_t bits) {
     return __clz(bits);
 }
 
+/* ptxas makes one atomic of a warp's appends to a queue, whose counter it knows to be the same for all. */
 RS_DEVICE uint32_t rs_atomic_add_32(uint32_t *sum, uint32_t value) {
     return atomicAdd(sum, value);
 }
