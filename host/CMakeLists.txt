@@ -19,7 +19,7 @@ set_target_properties(render PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINAR
 raysplit_strict(render)
 
 # Of OpenEXR only the C library is linked. The C++ one is loaded by name, for the files that need it.
-pkg_check_modules(IMAGE_CODECS REQUIRED IMPORTED_TARGET libpng libjpeg zlib)
+pkg_check_modules(IMAGE_CODECS REQUIRED IMPORTED_TARGET libpng libjpeg libwebp zlib)
 pkg_check_modules(OPENEXR REQUIRED OpenEXR>=3.1.3)
 find_library(OPENEXR_CORE_LIBRARY OpenEXRCore HINTS ${OPENEXR_LIBDIR} REQUIRED)
 file(REAL_PATH ${OPENEXR_CORE_LIBRARY} openexr_core_file)
@@ -27,3 +27,13 @@ string(REGEX REPLACE ".*/libOpenEXRCore(.*\\.so\\.[0-9]+).*" "libOpenEXR\\1" ope
 target_compile_definitions(raysplit_host PRIVATE RAYSPLIT_OPENEXR_SONAME="${openexr_soname}")
 target_include_directories(raysplit_host SYSTEM PUBLIC ${OPENEXR_INCLUDE_DIRS})
 target_link_libraries(raysplit_host PUBLIC PkgConfig::IMAGE_CODECS ${OPENEXR_CORE_LIBRARY})
+
+# meshoptimizer is C++ too, and is loaded by name likewise.
+find_path(MESHOPT_INCLUDE_DIR meshoptimizer.h REQUIRED)
+find_library(MESHOPT_LIBRARY meshoptimizer REQUIRED)
+execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${MESHOPT_LIBRARY} OUTPUT_VARIABLE meshopt_headers)
+if(NOT meshopt_headers MATCHES "SONAME +([^\n]+)")
+  message(FATAL_ERROR "${MESHOPT_LIBRARY} is not a shared library")
+endif()
+target_compile_definitions(raysplit_host PRIVATE RAYSPLIT_MESHOPT_SONAME="${CMAKE_MATCH_1}")
+target_include_directories(raysplit_host SYSTEM PUBLIC ${MESHOPT_INCLUDE_DIR})

@@ -7,9 +7,17 @@
 
 bool decode_png(const input_file *file, uint32_t threads, image *out, rs_error *error);
 bool decode_jpeg(const input_file *file, uint32_t threads, image *out, rs_error *error);
+bool decode_webp(const input_file *file, uint32_t threads, image *out, rs_error *error);
+bool decode_tga(const input_file *file, uint32_t threads, image *out, rs_error *error);
 bool decode_hdr(const input_file *file, uint32_t threads, image *out, rs_error *error);
 bool decode_exr(const input_file *file, uint32_t threads, image *out, rs_error *error);
 bool decode_exr_channel(const input_file *file, const char *channel, image *out, rs_error *error);
+
+/* Whether the header is one that decode_tga() takes. */
+bool is_tga(const input_file *file);
+
+/* Through another program, which tells the format by `extension`. */
+bool decode_converted(const input_file *file, const char *name, const char *extension, image *out, rs_error *error);
 
 /* Fills in an allocated image of floats through OpenEXR's C++ library. `left` and `top` are those of the data
  * window. */

@@ -11,7 +11,7 @@ typedef struct image_format {
     const char *name;
     const char *magic;
     const char *extensions[2];
-    bool (*decode)(const input_file *file, uint32_t threads, image *out, rs_error *error); /* NULL: refused */
+    bool (*decode)(const input_file *file, uint32_t threads, image *out, rs_error *error); /* NULL: converted */
 } image_format;
 
 static const image_format formats[] = {
@@ -19,17 +19,20 @@ static const image_format formats[] = {
     {"JPEG", "\xff\xd8\xff", {"jpg", "jpeg"}, decode_jpeg},
     {"Radiance HDR", "#?", {"hdr"}, decode_hdr},
     {"OpenEXR", "\x76\x2f\x31\x01", {"exr"}, decode_exr},
-    {"BMP", "BM", {0}, NULL},
-    {"DDS", "DDS ", {0}, NULL},
-    {"GIF", "GIF8", {0}, NULL},
-    {"KTX", "\xabKTX", {0}, NULL},
-    {"TIFF", "II*", {0}, NULL},
-    {"WebP", "RIFF", {0}, NULL},
+    {"WebP", "RIFF", {"webp"}, decode_webp},
+    {"BMP", "BM", {"bmp"}, NULL},
+    {"DDS", "DDS ", {"dds"}, NULL},
+    {"GIF", "GIF8", {"gif"}, NULL},
+    {"KTX2", "\xabKTX", {"ktx2"}, NULL},
+    {"Photoshop", "8BPS", {"psd"}, NULL},
+    {"TIFF", "II*", {"tif", "tiff"}, NULL},
+    {"TIFF", "MM", {"tif"}, NULL},
+    {"TGA", NULL, {"tga"}, decode_tga}, /* Has no mark, so it comes last. */
 };
 
 static const image_format *find_format(const input_file *file) {
     for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (file_starts_with(file, formats[i].magic))
+        if (formats[i].magic ? file_starts_with(file, formats[i].magic) : is_tga(file))
             return &formats[i];
     return NULL;
 }
@@ -45,10 +48,10 @@ bool image_decode(const input_file *file, uint32_t threads, image *out, rs_error
     const image_format *format = find_format(file);
     if (!format)
         return FAIL_INPUT(error, "%s: %s", file->path,
-                          file->size ? "not a PNG, JPEG, HDR or EXR image" : "the file is empty");
-    if (!format->decode)
-        return FAIL_INPUT(error, "%s: %s images cannot be read; convert it to PNG", file->path, format->name);
-    return format->decode(file, threads, out, error) || discard(out, file->path, error);
+                          file->size ? "not a PNG, JPEG, WebP, TGA, HDR or EXR image" : "the file is empty");
+    const bool ok = format->decode ? format->decode(file, threads, out, error)
+                                   : decode_converted(file, format->name, format->extensions[0], out, error);
+    return ok || discard(out, file->path, error);
 }
 
 bool image_load_raw(const char *path, uint32_t threads, image *out, rs_error *error) {

@@ -1,4 +1,4 @@
-/* Images in memory, read from PNG, JPEG, Radiance HDR or OpenEXR files, which are told apart by content. */
+/* Images in memory, read from files whose formats are told apart by content. */
 #ifndef HOST_IMAGE_IMAGE_H
 #define HOST_IMAGE_IMAGE_H
 
@@ -45,6 +45,9 @@ rs_image image_view(const image *picture);
 
 /* One pixel as RGBA, with integers scaled to 0 to 1, grey repeated, and alpha 1 where there is none. */
 void image_pixel(const image *picture, size_t index, float rgba[4]);
+
+/* Whether any pixel has an alpha below 1. */
+bool image_has_transparency(const image *picture);
 
 /* Makes an image RS_FORMAT_FLOAT, taking integer colours as sRGB. Floats stay as they are. */
 bool image_to_linear_float(image *picture, rs_error *error);

@@ -30,6 +30,13 @@ void image_pixel(const image *picture, size_t index, float rgba[4]) {
     rgba[3] = picture->channels % 2 == 0 ? value_at(picture, last) : 1;
 }
 
+bool image_has_transparency(const image *picture) {
+    for (size_t i = 1; picture->channels % 2 == 0 && i <= pixel_count(picture); i++)
+        if (value_at(picture, i * picture->channels - 1) < 1)
+            return true;
+    return false;
+}
+
 float srgb_to_linear(float encoded) {
     return encoded <= 0.04045F ? encoded / 12.92F : powf((encoded + 0.055F) / 1.055F, 2.4F);
 }

@@ -46,39 +46,6 @@ char *import_find_file(const char *referrer, span name) {
     return path;
 }
 
-static bool load_texture(importer *job, const char *referrer, size_t line, const char *path,
-                         uint32_t *texture) {
-    model *out = job->model;
-    if (!import_allocated(job, ARRAY_RESERVE(&out->images, out->images.count + 1)))
-        return false;
-    image *picture = &out->images.data[out->images.count];
-    rs_error cause = NO_ERROR;
-    *texture = RS_NONE;
-    if (image_load(path, job->threads, job->sink, picture, &cause)) {
-        *texture = (uint32_t)out->textures.count;
-        const model_texture added = {.image = (uint32_t)out->images.count++,
-                                     .srgb = picture->format != RS_FORMAT_FLOAT};
-        return import_allocated(job, ARRAY_PUSH(&out->textures, added));
-    }
-    if (cause.kind == RS_ERROR_MEMORY) {
-        *job->error = cause;
-        return false;
-    }
-    import_warn_once(job, referrer, line, "a texture is left out: %s", cause.message);
-    return true;
-}
-
-bool import_texture(importer *job, const char *referrer, size_t line, span name, uint32_t *texture) {
-    char *path = import_find_file(referrer, name);
-    if (!path)
-        return import_allocated(job, false);
-    const bool ok = string_map_get(&job->textures_by_path, span_of(path), texture) ||
-                    (load_texture(job, referrer, line, path, texture) &&
-                     import_allocated(job, string_map_put(&job->textures_by_path, span_of(path), *texture)));
-    free(path);
-    return ok;
-}
-
 bool import_material(importer *job, span name) {
     const model_material material = {.name = span_copy(name)};
     if (material.name && ARRAY_PUSH(&job->model->materials, material))
@@ -87,11 +54,15 @@ bool import_material(importer *job, span name) {
     return import_allocated(job, false);
 }
 
-bool import_color(importer *job, const char *name, const double color[3], uint32_t texture) {
-    model_material *material = &job->model->materials.data[job->model->materials.count - 1];
+bool import_parameter(importer *job, model_parameters *list, const char *name, const double value[3], uint32_t texture) {
     const rs_parameter parameter = {
-        .size = sizeof parameter, .texture = texture, .name = name, .value = {color[0], color[1], color[2]}};
-    return import_allocated(job, ARRAY_PUSH(&material->parameters, parameter));
+        .size = sizeof parameter, .texture = texture, .name = name, .value = {value[0], value[1], value[2]}};
+    return import_allocated(job, ARRAY_PUSH(list, parameter));
+}
+
+bool import_color(importer *job, const char *name, const double color[3], uint32_t texture) {
+    model_material *last = &job->model->materials.data[job->model->materials.count - 1];
+    return import_parameter(job, &last->parameters, name, color, texture);
 }
 
 bool import_number(importer *job, const char *name, double value) {

@@ -3,8 +3,21 @@
 #define HOST_IMPORT_IMPORTER_H
 
 #include "host/base/file.h"
+#include "host/base/record_set.h"
 #include "host/base/string_map.h"
 #include "host/import/model.h"
+
+#include <math.h>
+
+/* Beyond this, the square of a length overflows a float. */
+#define COORDINATE_LIMIT 1e18
+
+#define BAD_POINT_MESSAGE "a vertex has a coordinate that is NaN, infinite or beyond 1e18"
+
+/* False also for NaN. */
+static inline bool is_coordinate(double value) {
+    return fabs(value) <= COORDINATE_LIMIT;
+}
 
 typedef struct importer {
     input_file *file;
@@ -12,10 +25,13 @@ typedef struct importer {
     const warnings *sink;
     model *model; /* Freed by the caller after a failure. */
     rs_error *error;
-    string_map textures_by_path;
+    string_map images_by_path;
+    record_set textures; /* Of texture_settings, one for each of the model's. */
     string_map warned;
 } importer;
 
+bool import_converted(importer *job);
+bool import_gltf(importer *job);
 bool import_ply(importer *job);
 bool import_obj(importer *job);
 bool import_stl(importer *job);
@@ -38,12 +54,10 @@ void import_warn_once(importer *job, const char *path, size_t line, const char *
 /* Like path_find(), but failing that looks for the bare name beside `referrer`. */
 char *import_find_file(const char *referrer, span name);
 
-/* Finds and reads a colour texture that line `line` of the file `referrer` names. One that cannot be read
- * only warns, and gives RS_NONE. */
-bool import_texture(importer *job, const char *referrer, size_t line, span name, uint32_t *texture);
-
 /* Adds a material with no parameters, which is then the model's last. */
 bool import_material(importer *job, span name);
+
+bool import_parameter(importer *job, model_parameters *list, const char *name, const double value[3], uint32_t texture);
 
 /* Add a parameter to the last material. */
 bool import_number(importer *job, const char *name, double value);

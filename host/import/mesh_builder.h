@@ -7,9 +7,6 @@
 #include "host/import/importer.h"
 #include "host/import/triangulate.h"
 
-/* Beyond this, the square of a length overflows a float. */
-#define COORDINATE_LIMIT 1e18
-
 /* In a colour of floats, stands for the full scale, whichever that turns out to be. */
 #define COLOR_FULL (-COORDINATE_LIMIT)
 
@@ -44,16 +41,9 @@ typedef struct mesh_builder {
     ARRAY(polygon_corner) outline;
 } mesh_builder;
 
-/* False also for NaN. */
-static inline bool is_coordinate(double value) {
-    return fabs(value) <= COORDINATE_LIMIT;
-}
-
 static inline bool is_point(vector3 point) {
     return is_coordinate(point.v[0]) && is_coordinate(point.v[1]) && is_coordinate(point.v[2]);
 }
-
-#define BAD_POINT_MESSAGE "a vertex has a coordinate that is NaN, infinite or beyond 1e18"
 
 mesh_builder builder_start(importer *job);
 void builder_free(mesh_builder *builder);

@@ -15,6 +15,8 @@ typedef struct model_format {
 } model_format;
 
 static const model_format formats[] = {
+    {"3ds 3mf dae dxf fbx ifc lwo off x x3d", "converted by assimp", import_converted},
+    {"glb gltf vrm", "glTF", import_gltf},
     {"obj", "OBJ", import_obj},
     {"ply", "PLY", import_ply},
     {"stl", "STL", import_stl},
@@ -37,7 +39,7 @@ bool model_decode(input_file *file, uint32_t threads, const warnings *sink, mode
     *out = (model){0};
     const model_format *format = find_format(file->path);
     if (!format)
-        return FAIL_INPUT(error, "%s: not a format of model that can be read; convert it to OBJ, PLY or STL",
+        return FAIL_INPUT(error, "%s: not a format of model that can be read; convert it to glTF, OBJ, PLY or STL",
                           file->path);
     if (file->size == 0)
         return FAIL_INPUT(error, "%s: the file is empty", file->path);
@@ -47,7 +49,8 @@ bool model_decode(input_file *file, uint32_t threads, const warnings *sink, mode
     importer job = {.file = file, .threads = threads, .sink = sink, .model = out, .error = error};
     out->format = format->name;
     const bool ok = format->import(&job);
-    string_map_free(&job.textures_by_path);
+    string_map_free(&job.images_by_path);
+    record_set_free(&job.textures);
     string_map_free(&job.warned);
     if (!ok)
         model_free(out);

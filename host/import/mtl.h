@@ -4,6 +4,7 @@
 #define HOST_IMPORT_MTL_H
 
 #include "host/import/obj_text.h"
+#include "host/import/textures.h"
 
 typedef enum mtl_key {
     MTL_KD,
@@ -16,13 +17,23 @@ typedef enum mtl_key {
     MTL_ILLUM,
     MTL_PR,
     MTL_PM,
+    MTL_PS,
+    MTL_PC,
+    MTL_PCR,
+    MTL_ANISO,
+    MTL_ANISOR,
+    MTL_TF,
+    MTL_NORM, /* This and the next are only ever maps. */
+    MTL_BUMP,
     MTL_KEY_COUNT
 } mtl_key;
 
 typedef struct mtl_map {
-    char *name; /* NULL if there is none. */
+    char *name;
     size_t line;
-    double scale[3], offset[3];
+    double scale[3], offset[3], bump_factor;
+    bool clamps;
+    uint16_t channel; /* CHANNEL_RGB unless the map chooses one. */
 } mtl_map;
 
 typedef struct mtl_material {
@@ -30,7 +41,7 @@ typedef struct mtl_material {
     size_t line;
     bool has[MTL_KEY_COUNT];
     double values[MTL_KEY_COUNT][3];
-    mtl_map color_map, emission_map;
+    mtl_map *maps[MTL_KEY_COUNT]; /* NULL where there is none. */
 } mtl_material;
 
 /* All zeros is an empty one. */
@@ -38,6 +49,7 @@ typedef struct mtl_library {
     ARRAY(mtl_material) materials;
     string_map materials_by_name;
     ARRAY(char *) paths;
+    string_map paths_read;
     bool incomplete; /* A file was missing, which explains any missing material. */
 } mtl_library;
 

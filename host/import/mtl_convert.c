@@ -2,7 +2,11 @@
  * Blender's exporter has a rule, this inverts it. */
 #include "host/import/mtl.h"
 
-#include <math.h>
+typedef struct translation {
+    importer *job;
+    const mtl_material *material;
+    uint32_t textures[MTL_KEY_COUNT];
+} translation;
 
 static double largest(const mtl_material *material, mtl_key key) {
     const double *values = material->values[key];
@@ -13,66 +17,138 @@ static double fraction(const mtl_material *material, mtl_key key) {
     return fmin(material->values[key][0], 1);
 }
 
+static bool uses(const translation *work, mtl_key key) {
+    return work->material->has[key] || work->textures[key] != RS_NONE;
+}
+
+static bool load_map(translation *work, mtl_key key) {
+    importer *job = work->job;
+    const mtl_map *map = work->material->maps[key];
+    work->textures[key] = RS_NONE;
+    if (!map)
+        return true;
+    texture_settings settings = {.is_color = key == MTL_KD || key == MTL_KS || key == MTL_KE,
+                                 .wraps = {map->clamps, map->clamps},
+                                 .rows = {{map->scale[0], 0, map->offset[0]}, {0, map->scale[1], map->offset[1]}}};
+    if (!import_image(job, work->material->path, map->line, span_of(map->name), &settings.image))
+        return false;
+    if (settings.image == RS_NONE)
+        return true;
+    if (key == MTL_BUMP && !import_heights_as_normals(job, &settings.image))
+        return false;
+    if (!settings.is_color && key != MTL_BUMP && key != MTL_NORM)
+        settings.channel = map->channel;
+    /* The map of dissolve is either a grey mask, or the colour's own image for the sake of its alpha. */
+    if (key == MTL_D && map->channel == CHANNEL_RGB && image_has_transparency(&job->model->images.data[settings.image]))
+        settings.channel = CHANNEL_ALPHA;
+    return import_texture(job, &settings, &work->textures[key]);
+}
+
 /* Illumination models 3 and 5 trace reflections; with a faint diffuse colour, that is a mirror. */
-static bool is_mirror(const mtl_material *material) {
+static bool is_mirror(const translation *work) {
+    const mtl_material *material = work->material;
     const double model_number = material->values[MTL_ILLUM][0];
-    return (model_number == 3 || model_number == 5) && !material->has[MTL_PM] && !material->color_map.name &&
+    return (model_number == 3 || model_number == 5) && !uses(work, MTL_PM) && !material->maps[MTL_KD] &&
            largest(material, MTL_KD) < 0.1 && largest(material, MTL_KS) > 0.5;
 }
 
-static bool add_color(importer *job, const mtl_material *material, const char *name, mtl_key key,
-                      const mtl_map *map) {
-    uint32_t texture = RS_NONE;
-    if (map->name && !import_texture(job, material->path, map->line, span_of(map->name), &texture))
-        return false;
+static bool refracts(const mtl_material *material) {
+    return material->values[MTL_ILLUM][0] == 6 || material->values[MTL_ILLUM][0] == 7;
+}
+
+/* Such glass is opaque by its 'd', and has its colour in its transmission filter. */
+static bool is_filter_glass(const mtl_material *material) {
+    return refracts(material) && largest(material, MTL_TF) > 0 && !material->maps[MTL_KD] &&
+           largest(material, MTL_KD) < 0.1;
+}
+
+static bool add_color(const translation *work, const char *name, mtl_key key) {
+    const mtl_material *material = work->material;
+    const uint32_t texture = work->textures[key];
     /* Maya and others write black beside a map that is meant to replace it. */
     if (texture != RS_NONE && largest(material, key) == 0)
-        return import_color(job, name, (double[3]){1, 1, 1}, texture);
-    if (!material->has[key] || (largest(material, key) == 0 && (key == MTL_KE || map->name)))
+        return import_color(work->job, name, (double[3]){1, 1, 1}, texture);
+    if (!material->has[key] || (largest(material, key) == 0 && (key != MTL_KD || material->maps[key])))
         return true;
     /* A surface cannot reflect more than it receives. */
-    const double *color = material->values[key],
-                 scale = key == MTL_KE ? 1 : 1 / fmax(largest(material, key), 1);
-    return import_color(job, name, (double[3]){color[0] * scale, color[1] * scale, color[2] * scale},
+    const double *color = material->values[key];
+    const double scale = key == MTL_KE ? 1 : 1 / fmax(largest(material, key), 1);
+    return import_color(work->job, name, (double[3]){color[0] * scale, color[1] * scale, color[2] * scale},
                         texture);
 }
 
-static bool add_reflection(importer *job, const mtl_material *material) {
-    const bool *has = material->has;
-    const double roughness =
-        has[MTL_PR] ? fraction(material, MTL_PR) : 1 - sqrt(fmin(material->values[MTL_NS][0] / 1000, 1));
-    if ((has[MTL_PR] || has[MTL_NS]) && !import_number(job, "roughness", roughness))
-        return false;
-    if (is_mirror(material))
-        return import_number(job, "metallic", 1);
-    if (has[MTL_PM] && !import_number(job, "metallic", fraction(material, MTL_PM)))
-        return false;
-    /* Blender's Ks of 0.5 is a dielectric's full reflection. */
-    const double specular = 2 * largest(material, MTL_KS);
-    if (has[MTL_KS] && !has[MTL_PR] && !has[MTL_PM] && specular < 1 &&
-        !import_number(job, "specular", specular))
-        return false;
-    /* An index of 1 is what many exporters write for "not set". */
-    return material->values[MTL_NI][0] <= 1 || import_number(job, "ior", material->values[MTL_NI][0]);
+/* Adds a number unless it is the default. A map replaces it. */
+static bool add_number(const translation *work, const char *name, mtl_key key, double value, double usual) {
+    if (work->textures[key] != RS_NONE)
+        return import_color(work->job, name, (double[3]){1}, work->textures[key]);
+    return !work->material->has[key] || value == usual || import_number(work->job, name, value);
 }
 
-static bool add_transmission(importer *job, const mtl_material *material) {
-    double transmission = material->has[MTL_D] ? 1 - fraction(material, MTL_D) : fraction(material, MTL_TR);
-    if (!material->has[MTL_D] && transmission == 1) {
+static bool add_fraction(const translation *work, const char *name, mtl_key key, double usual) {
+    return add_number(work, name, key, fraction(work->material, key), usual);
+}
+
+static bool add_reflection(const translation *work) {
+    const mtl_material *material = work->material;
+    if (uses(work, MTL_PR)
+            ? !add_fraction(work, "roughness", MTL_PR, 0.5)
+            : !add_number(work, "roughness", MTL_NS, 1 - sqrt(fmin(material->values[MTL_NS][0] / 1000, 1)), 0.5))
+        return false;
+    if (is_mirror(work))
+        return import_number(work->job, "metallic", 1);
+    /* Blender's Ks of 0.5 is a dielectric's full reflection. */
+    const bool is_phong = !uses(work, MTL_PR) && !uses(work, MTL_PM) && !refracts(material);
+    const double specular = is_phong ? fmin(2 * largest(material, MTL_KS), 1) : 1;
+    /* An index of 1 is what many exporters write for "not set". */
+    const double ior = material->values[MTL_NI][0] > 1 ? material->values[MTL_NI][0] : 1.5;
+    return add_fraction(work, "metallic", MTL_PM, 0) && add_number(work, "specular", MTL_KS, specular, 1) &&
+           add_number(work, "ior", MTL_NI, ior, 1.5);
+}
+
+static bool add_layers(const translation *work) {
+    const mtl_material *material = work->material;
+    return add_color(work, "sheen_color", MTL_PS) &&
+           (!uses(work, MTL_PS) || largest(material, MTL_PS) + (work->textures[MTL_PS] != RS_NONE) == 0 ||
+            import_number(work->job, "sheen_roughness", 0.5)) &&
+           add_fraction(work, "clearcoat", MTL_PC, 0) && add_fraction(work, "clearcoat_roughness", MTL_PCR, 0) &&
+           add_fraction(work, "anisotropy", MTL_ANISO, 0) &&
+           add_number(work, "anisotropy_rotation", MTL_ANISOR, 360 * fraction(material, MTL_ANISOR), 0);
+}
+
+static bool add_normals(const translation *work) {
+    const mtl_key key = work->textures[MTL_NORM] != RS_NONE ? MTL_NORM : MTL_BUMP;
+    if (work->textures[key] == RS_NONE)
+        return true;
+    const double factor = work->material->maps[key]->bump_factor;
+    return import_color(work->job, "normal", (double[3]){factor, factor, 1}, work->textures[key]);
+}
+
+static bool add_opacity(const translation *work) {
+    const mtl_material *material = work->material;
+    importer *job = work->job;
+    double opacity = material->has[MTL_D] ? fraction(material, MTL_D) : 1 - fraction(material, MTL_TR);
+    if (!material->has[MTL_D] && opacity == 0) {
         import_warn_once(
             job, material->path, material->line,
             "'Tr 1' without 'd' is taken as opaque, as its exporters mean it; write 'd 0' for clear");
-        transmission = 0;
+        opacity = 1;
     }
-    const bool refracts = material->values[MTL_ILLUM][0] == 6 || material->values[MTL_ILLUM][0] == 7;
-    return transmission == 0 ||
-           (import_number(job, "transmission", transmission) && (refracts || import_number(job, "thin", 1)));
+    if (!refracts(material))
+        return (opacity == 1 && work->textures[MTL_D] == RS_NONE) ||
+               import_color(job, "alpha", (double[3]){opacity == 0 && material->maps[MTL_D] ? 1 : opacity},
+                            work->textures[MTL_D]);
+    const double transmission = is_filter_glass(material) ? 1 : 1 - opacity;
+    return (transmission == 0 || import_number(job, "transmission", transmission)) &&
+           add_number(work, "alpha", MTL_D, 1, 1);
 }
 
 bool mtl_convert(importer *job, const mtl_material *material, span name) {
+    translation work = {.job = job, .material = material};
+    for (mtl_key key = 0; key < MTL_KEY_COUNT; key++)
+        if (!load_map(&work, key))
+            return false;
     return import_material(job, name) &&
-           add_color(job, material, "base_color", is_mirror(material) ? MTL_KS : MTL_KD,
-                     &material->color_map) &&
-           add_color(job, material, "emission", MTL_KE, &material->emission_map) &&
-           add_reflection(job, material) && add_transmission(job, material);
+           add_color(&work, "base_color", is_mirror(&work) ? MTL_KS : is_filter_glass(material) ? MTL_TF : MTL_KD) &&
+           add_color(&work, "emission", MTL_KE) && add_reflection(&work) && add_layers(&work) &&
+           add_normals(&work) && add_opacity(&work);
 }

@@ -11,34 +11,50 @@ typedef struct mtl_reader {
     mtl_material *material; /* NULL before the first. */
 } mtl_reader;
 
-static const char *const key_names[MTL_KEY_COUNT] = {
-    [MTL_KD] = "Kd", [MTL_KS] = "Ks", [MTL_KE] = "Ke",       [MTL_NS] = "Ns", [MTL_NI] = "Ni",
-    [MTL_D] = "d",   [MTL_TR] = "Tr", [MTL_ILLUM] = "illum", [MTL_PR] = "Pr", [MTL_PM] = "Pm",
+/* The statements that give each key a value, and a map. Blender writes metalness as a reflection map. */
+static const struct {
+    const char *name, *map_names;
+} keys[MTL_KEY_COUNT] = {
+    [MTL_KD] = {"Kd", "map_Kd"},
+    [MTL_KS] = {"Ks", "map_Ks"},
+    [MTL_KE] = {"Ke", "map_Ke"},
+    [MTL_NS] = {"Ns", "map_Ns"},
+    [MTL_NI] = {"Ni", ""},
+    [MTL_D] = {"d", "map_d"},
+    [MTL_TR] = {"Tr", ""},
+    [MTL_ILLUM] = {"illum", ""},
+    [MTL_PR] = {"Pr", "map_Pr"},
+    [MTL_PM] = {"Pm", "map_Pm map_refl"},
+    [MTL_PS] = {"Ps", "map_Ps"},
+    [MTL_PC] = {"Pc", "map_Pc"},
+    [MTL_PCR] = {"Pcr", "map_Pcr"},
+    [MTL_ANISO] = {"aniso", ""},
+    [MTL_ANISOR] = {"anisor", ""},
+    [MTL_TF] = {"Tf", ""},
+    [MTL_NORM] = {"", "norm map_Kn"},
+    [MTL_BUMP] = {"", "bump map_bump"},
 };
 
-/* Keys that are not rendered, with the value at which nothing is lost. NaN stands for any: ambient terms are
- * a rasteriser's stand-in for the light that is traced here, and the rest only qualify other keys. */
+/* Keys that are not rendered, with the value at which nothing is lost. NaN stands for any: these are a
+ * rasteriser's stand-ins for the light that is traced here. */
 static const struct {
     const char *name;
     double neutral;
-} unused_keys[] = {{"Ka", NAN}, {"map_Ka", NAN}, {"sharpness", NAN}, {"Pcr", NAN}, {"anisor", NAN},
-                   {"Tf", 1},   {"Kt", 0},       {"Ps", 0},          {"Pc", 0},    {"aniso", 0}};
+} unused_keys[] = {{"Ka", NAN}, {"map_Ka", NAN}, {"sharpness", NAN}, {"Kt", 0}};
 
-/* The options of a map, other than -s and -o. */
+/* The options of a map that are not rendered. */
 static const struct {
     const char *name;
     size_t words;
     const char *neutral; /* The first word at which nothing is lost; NULL for any. */
-} map_options[] = {{"-blendu", 1, NULL},       {"-blendv", 1, NULL}, {"-bm", 1, NULL},
-                   {"-boost", 1, NULL},        {"-cc", 1, NULL},     {"-texres", 1, NULL},
-                   {"-colorspace", 1, "sRGB"}, {"-clamp", 1, "off"}, {"-imfchan", 1, ""},
-                   {"-type", 1, ""},           {"-mm", 2, "0"}};
+} map_options[] = {{"-blendu", 1, NULL}, {"-blendv", 1, NULL}, {"-boost", 1, NULL}, {"-cc", 1, NULL},
+ {"-texres", 1, NULL}, {"-colorspace", 1, "sRGB"}, {"-type", 1, ""}, {"-mm", 2, "0"}};
 
 static bool read_value(mtl_reader *reader, mtl_key key) {
     span rest = reader->text.arguments;
     const span form = span_next_word(&rest);
     if (span_is(form, "spectral") || span_is(form, "xyz") || span_is(form, "-halo")) {
-        WARN_STATEMENT(&reader->text, "'%s %.*s' is left out", key_names[key], SPAN_FORMAT(form));
+        WARN_STATEMENT(&reader->text, "'%s %.*s' is left out", keys[key].name, SPAN_FORMAT(form));
         return true;
     }
     double values[4];
@@ -46,14 +62,28 @@ static bool read_value(mtl_reader *reader, mtl_key key) {
     if (!obj_read_numbers(&reader->text, values, 1, COUNT_OF(values), &count))
         return false;
     if (count == 2)
-        return FAIL_STATEMENT(&reader->text, "'%s' needs one number or three", key_names[key]);
+        return FAIL_STATEMENT(&reader->text, "'%s' needs one number or three", keys[key].name);
     for (size_t i = 0; i < 3; i++) {
         const double value = values[count == 1 ? 0 : i];
-        if (!isfinite(value))
-            return FAIL_STATEMENT(&reader->text, "'%s' is not finite", key_names[key]);
+        if (!is_coordinate(value))
+            return FAIL_STATEMENT(&reader->text, "'%s' is NaN, infinite or beyond 1e18", keys[key].name);
         reader->material->values[key][i] = fmax(value, 0);
     }
     reader->material->has[key] = true;
+    return true;
+}
+
+static bool take_choice(span option, span *rest, mtl_map *map) {
+    if (span_is(option, "-clamp")) {
+        map->clamps = span_is(span_next_word(rest), "on");
+    } else if (span_is(option, "-imfchan")) {
+        static const char *const channels[] = {[CHANNEL_RED] = "r", "g", "b", "m"};
+        const span word = span_next_word(rest);
+        for (uint16_t channel = CHANNEL_RED; channel <= CHANNEL_ALPHA; channel++)
+            map->channel = span_is(word, channels[channel]) ? channel : map->channel;
+    } else {
+        return false;
+    }
     return true;
 }
 
@@ -62,13 +92,15 @@ static bool take_map_option(obj_text *text, span *rest, mtl_map *map) {
     span after = *rest;
     const span option = span_next_word(&after);
     double unused[3], value;
+    const bool is_factor = span_is(option, "-bm");
     double *numbers = span_is(option, "-s")   ? map->scale
                       : span_is(option, "-o") ? map->offset
                       : span_is(option, "-t") ? unused
+                      : is_factor ? &map->bump_factor
                                               : NULL;
-    for (size_t i = 0; numbers && i < 3 && next_double(&after, &value); i++)
-        numbers[i] = value;
-    bool known = numbers != NULL;
+    for (size_t i = 0; numbers && i < (is_factor ? 1 : 3) && next_double(&after, &value); i++)
+        numbers[i] = is_coordinate(value) ? value : numbers[i];
+    bool known = numbers || take_choice(option, &after, map);
     for (size_t i = 0; i < COUNT_OF(map_options) && !known; i++) {
         known = span_is(option, map_options[i].name);
         for (size_t word = 0; known && word < map_options[i].words; word++) {
@@ -82,16 +114,33 @@ static bool take_map_option(obj_text *text, span *rest, mtl_map *map) {
     return known;
 }
 
-static bool read_map(mtl_reader *reader, mtl_map *map) {
-    free(map->name);
-    *map = (mtl_map){.line = reader->text.scanner.line, .scale = {1, 1, 1}};
+static void free_map(mtl_map **map) {
+    if (*map)
+        free((*map)->name);
+    free(*map);
+    *map = NULL;
+}
+
+/* Options come before the file's name, but some programs write them after it. */
+static bool read_map(mtl_reader *reader, mtl_map **out) {
+    free_map(out);
+    mtl_map map = {.line = reader->text.scanner.line, .scale = {1, 1, 1}, .bump_factor = 1};
     span rest = reader->text.arguments;
-    while (take_map_option(&reader->text, &rest, map)) {
+    while (take_map_option(&reader->text, &rest, &map)) {
     }
-    if (span_is_empty(obj_name(rest)))
+    span name = span_next_word(&rest);
+    while (!span_is_empty(rest) && !take_map_option(&reader->text, &rest, &map))
+        name.end = span_next_word(&rest).end;
+    while (take_map_option(&reader->text, &rest, &map)) {
+    }
+    if (span_is_empty(obj_name(name)))
         return true;
-    map->name = span_copy(obj_name(rest));
-    return import_allocated(reader->text.job, map->name != NULL);
+    *out = malloc(sizeof map);
+    if (*out) {
+        map.name = span_copy(obj_name(name));
+        **out = map;
+    }
+    return import_allocated(reader->text.job, map.name != NULL);
 }
 
 static bool begin_material(mtl_reader *reader) {
@@ -129,13 +178,13 @@ static bool read_statement(void *context) {
         WARN_STATEMENT(&reader->text, "what comes before the first 'newmtl' is left out");
         return true;
     }
-    for (mtl_key key = 0; key < MTL_KEY_COUNT; key++)
-        if (span_is(keyword, key_names[key]))
+    for (mtl_key key = 0; key < MTL_KEY_COUNT; key++) {
+        if (span_is(keyword, keys[key].name))
             return read_value(reader, key);
-    if (span_is(keyword, "map_Kd"))
-        return read_map(reader, &reader->material->color_map);
-    if (span_is(keyword, "map_Ke"))
-        return read_map(reader, &reader->material->emission_map);
+        for (span names = span_of(keys[key].map_names); !span_is_empty(names);)
+            if (spans_match(keyword, span_next_word(&names)))
+                return read_map(reader, &reader->material->maps[key]);
+    }
     if (!loses_nothing(keyword, reader->text.arguments))
         WARN_STATEMENT(&reader->text, "'%.*s' is not rendered, and is left out", SPAN_FORMAT(keyword));
     return true;
@@ -143,13 +192,11 @@ static bool read_statement(void *context) {
 
 /* Takes over `path`. */
 static bool read_library(mtl_library *library, obj_text *statement, char *path) {
-    for (size_t i = 0; path && i < library->paths.count; i++) {
-        if (strcmp(library->paths.data[i], path) == 0) {
-            free(path);
-            return true;
-        }
+    if (path && string_map_get(&library->paths_read, span_of(path), NULL)) {
+        free(path);
+        return true;
     }
-    if (!path || !ARRAY_PUSH(&library->paths, path)) {
+    if (!path || !string_map_put(&library->paths_read, span_of(path), 0) || !ARRAY_PUSH(&library->paths, path)) {
         free(path);
         return import_allocated(statement->job, false);
     }
@@ -194,13 +241,13 @@ bool mtl_read_libraries(mtl_library *library, obj_text *statement) {
 }
 
 void mtl_free(mtl_library *library) {
-    for (size_t i = 0; i < library->materials.count; i++) {
-        free(library->materials.data[i].color_map.name);
-        free(library->materials.data[i].emission_map.name);
-    }
+    for (size_t i = 0; i < library->materials.count; i++)
+        for (mtl_key key = 0; key < MTL_KEY_COUNT; key++)
+            free_map(&library->materials.data[i].maps[key]);
     for (size_t i = 0; i < library->paths.count; i++)
         free(library->paths.data[i]);
     ARRAY_FREE(&library->materials);
     ARRAY_FREE(&library->paths);
+    string_map_free(&library->paths_read);
     string_map_free(&library->materials_by_name);
 }

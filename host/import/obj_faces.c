@@ -65,29 +65,7 @@ static bool choose_slot(obj_reader *reader) {
     const mtl_material *material = string_map_get(&reader->library.materials_by_name, name, &index)
                                        ? &reader->library.materials.data[index]
                                        : NULL;
-    const mtl_map *map = !material                  ? NULL
-                         : material->color_map.name ? &material->color_map
-                                                    : &material->emission_map;
-    const bool moves =
-        map && map->name &&
-        (map->scale[0] != 1 || map->scale[1] != 1 || map->offset[0] != 0 || map->offset[1] != 0);
-    reader->uv_map = moves && reader->totals[OBJ_UVS] ? map : NULL;
     return string_map_get(&reader->slots_by_name, name, &reader->slot) || add_slot(reader, name, material);
-}
-
-/* Applies a map's -s and -o to the face's own copies of its texture coordinates. */
-static bool move_uvs(mesh_builder *builder, const mtl_map *map) {
-    for (size_t i = 0; i < builder->polygon.count; i++) {
-        uint32_t *index = &builder->polygon.data[i].attributes[ATTRIBUTE_UV];
-        if (*index == RS_NONE)
-            continue;
-        const float *uv = record_at(&builder->values[ATTRIBUTE_UV], *index);
-        const double moved[3] = {uv[0] * map->scale[0] + map->offset[0],
-                                 uv[1] * map->scale[1] + map->offset[1]};
-        if (!builder_intern(builder, ATTRIBUTE_UV, moved, index))
-            return false;
-    }
-    return true;
 }
 
 /* The index of the normal that a point has in the current smoothing group. */
@@ -143,7 +121,6 @@ static bool read_face(obj_reader *reader) {
     if (builder->polygon.count < 3 && span_is_empty(reader->text.scanner.rest))
         return FAIL_STATEMENT(&reader->text, "the file is cut off within a face");
     return (reader->slot != RS_NONE || choose_slot(reader)) &&
-           (!reader->uv_map || move_uvs(builder, reader->uv_map)) &&
            (!reader->smoothing_group || !lacks_normals || smooth_face(reader)) &&
            builder_add_polygon(builder, reader->slot, reader->text.scanner.line);
 }

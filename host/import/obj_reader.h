@@ -27,7 +27,6 @@ typedef struct obj_reader {
     char *material_name; /* NULL before the first `usemtl`. */
     size_t material_line;
     uint32_t slot;         /* RS_NONE until a face needs it. */
-    const mtl_map *uv_map; /* The current material's map, if it moves texture coordinates. */
     string_map slots_by_name;
 } obj_reader;
 

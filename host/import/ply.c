@@ -1,6 +1,7 @@
 /* Makes a mesh of a PLY file's vertices and its faces or strips. */
 #include "host/import/mesh_builder.h"
 #include "host/import/ply_stream.h"
+#include "host/import/textures.h"
 
 #include <inttypes.h>
 
@@ -61,11 +62,12 @@ static bool read_textures(ply_reader *reader) {
         if (!span_is(span_next_word(&name), "TextureFile"))
             continue;
         name = span_trim(name);
+        texture_settings settings = plain_texture(RS_NONE, true);
         uint32_t texture = RS_NONE;
         if (!reader->corner_uvs && !reader->by_vertex[ATTRIBUTE_UV].count)
             import_warn_once(job, job->file->path, 0,
                              "a texture is left out: there are no texture coordinates");
-        else if (!import_texture(job, job->file->path, 0, name, &texture))
+        else if (!import_image(job, job->file->path, 0, name, &settings.image) || !import_texture(job, &settings, &texture))
             return false;
         const uint32_t material = texture == RS_NONE ? RS_NONE : (uint32_t)job->model->materials.count;
         if ((texture != RS_NONE && !import_white_material(job, name, texture)) ||
