@@ -9,8 +9,9 @@ bool decode_converted(const input_file *file, const char *name, const char *exte
     char input[16];
     snprintf(input, sizeof input, "in.%s", extension);
     /* Without the two options, OpenImageIO multiplies colours by alpha and then divides them again. */
-    const char *const oiiotool[] = {"oiiotool", "--no-autopremult", input,     "--attrib", "oiio:UnassociatedAlpha",
-                                    "1",        "-o",               "out.png", NULL};
+    const char *const oiiotool[] = {
+        "oiiotool", "--no-autopremult", input, "--attrib", "oiio:UnassociatedAlpha", "1",
+        "-o",       "out.png",          NULL};
     const char *const ktx[] = {"ktx", "extract", "--transcode", "rgba8", input, "out.png", NULL};
     const bool is_ktx = file_starts_with(file, "\xabKTX");
     const conversion job = {is_ktx ? ktx : oiiotool, input, file->data, file->size, "out.png"};

@@ -17,7 +17,8 @@ bool decode_exr_channel(const input_file *file, const char *channel, image *out,
 bool is_tga(const input_file *file);
 
 /* Through another program, which tells the format by `extension`. */
-bool decode_converted(const input_file *file, const char *name, const char *extension, image *out, rs_error *error);
+bool decode_converted(const input_file *file, const char *name, const char *extension, image *out,
+                      rs_error *error);
 
 /* Fills in an allocated image of floats through OpenEXR's C++ library. `left` and `top` are those of the data
  * window. */

@@ -11,7 +11,8 @@ typedef struct image_format {
     const char *name;
     const char *magic;
     const char *extensions[2];
-    bool (*decode)(const input_file *file, uint32_t threads, image *out, rs_error *error); /* NULL: converted */
+    bool (*decode)(const input_file *file, uint32_t threads, image *out,
+                   rs_error *error); /* NULL: converted */
 } image_format;
 
 static const image_format formats[] = {

@@ -114,7 +114,8 @@ bool decode_tga(const input_file *file, uint32_t threads, image *out, rs_error *
     byte_cursor cursor = cursor_over(file->data, file->size);
     const tga_header header = read_header(&cursor);
     out->format = RS_FORMAT_U8;
-    out->channels = header.kind != KIND_GREY && color_bytes(&header) == 2 ? 3 : (uint32_t)color_bytes(&header);
+    out->channels =
+        header.kind != KIND_GREY && color_bytes(&header) == 2 ? 3 : (uint32_t)color_bytes(&header);
     const uint64_t plain_bytes = (uint64_t)header.width * header.height * header.pixel_bytes;
     if (!image_set_size(out, header.width, header.height, error) ||
         !image_allocate(out, file, plain_bytes / (header.is_coded ? LONGEST_RUN : 1), error) ||

@@ -6,8 +6,9 @@
 static bool check(VP8StatusCode status, rs_error *error) {
     if (status == VP8_STATUS_OUT_OF_MEMORY)
         return FAIL_MEMORY(error, "the image");
-    return status == VP8_STATUS_OK || FAIL_INPUT(error, "bad WebP: the file is %s",
-                                                 status == VP8_STATUS_NOT_ENOUGH_DATA ? "cut off" : "damaged");
+    return status == VP8_STATUS_OK ||
+           FAIL_INPUT(error, "bad WebP: the file is %s",
+                      status == VP8_STATUS_NOT_ENOUGH_DATA ? "cut off" : "damaged");
 }
 
 bool decode_webp(const input_file *file, uint32_t threads, image *out, rs_error *error) {
@@ -27,7 +28,7 @@ bool decode_webp(const input_file *file, uint32_t threads, image *out, rs_error 
         return false;
     config.output.colorspace = config.input.has_alpha ? MODE_RGBA : MODE_RGB;
     config.output.is_external_memory = 1;
-    config.output.u.RGBA = (WebPRGBABuffer){out->pixels, (int)image_row_bytes(out),
-                                            image_row_bytes(out) * out->height};
+    config.output.u.RGBA =
+        (WebPRGBABuffer){out->pixels, (int)image_row_bytes(out), image_row_bytes(out) * out->height};
     return check(WebPDecode(file->data, file->size, &config), error);
 }

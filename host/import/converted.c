@@ -4,6 +4,9 @@
 #include "host/base/path.h"
 #include "host/import/gltf/reader.h"
 
+#include <stdio.h>
+#include <unistd.h>
+
 #define ADVICE "export the model as glTF instead"
 
 static bool run(importer *job, const char *const *command, const char *output_name, input_file *result) {
@@ -19,7 +22,8 @@ static void warn_of_count(importer *job, span line, const char *label, size_t ke
         import_warn_once(job, job->file->path, 0, "assimp leaves out the file's %s; " ADVICE, what);
 }
 
-/* Compares the model with what `assimp info` lists. Embedded textures lose their names, so they are counted. */
+/* Compares the model with what `assimp info` lists. Embedded textures lose their names, so they are counted.
+ */
 static void warn_of_losses(importer *job, const input_file *listing, const gltf_conversion *kept) {
     line_scanner scanner = scanner_over(listing->data, listing->size);
     size_t unnamed = 0;
@@ -38,7 +42,8 @@ static void warn_of_losses(importer *job, const input_file *listing, const gltf_
         if (kept->embedded_count)
             import_warn_once(job, job->file->path, 0, "assimp leaves out some textures; " ADVICE);
         else
-            import_warn_once(job, job->file->path, 0, "assimp leaves out the texture '%.*s'; " ADVICE, SPAN_FORMAT(name));
+            import_warn_once(job, job->file->path, 0, "assimp leaves out the texture '%.*s'; " ADVICE,
+                             SPAN_FORMAT(name));
     }
 }
 

@@ -54,7 +54,8 @@ bool import_material(importer *job, span name) {
     return import_allocated(job, false);
 }
 
-bool import_parameter(importer *job, model_parameters *list, const char *name, const double value[3], uint32_t texture) {
+bool import_parameter(importer *job, model_parameters *list, const char *name, const double value[3],
+                      uint32_t texture) {
     const rs_parameter parameter = {
         .size = sizeof parameter, .texture = texture, .name = name, .value = {value[0], value[1], value[2]}};
     return import_allocated(job, ARRAY_PUSH(list, parameter));

@@ -57,7 +57,8 @@ char *import_find_file(const char *referrer, span name);
 /* Adds a material with no parameters, which is then the model's last. */
 bool import_material(importer *job, span name);
 
-bool import_parameter(importer *job, model_parameters *list, const char *name, const double value[3], uint32_t texture);
+bool import_parameter(importer *job, model_parameters *list, const char *name, const double value[3],
+                      uint32_t texture);
 
 /* Add a parameter to the last material. */
 bool import_number(importer *job, const char *name, double value);

@@ -5,7 +5,7 @@
 mesh_builder builder_start(importer *job) {
     return (mesh_builder){
         .job = job,
-        .points.record_size = sizeof(vector3),
+        .points.record_size = sizeof(triple),
         .values = {[ATTRIBUTE_NORMAL].record_size = 3 * sizeof(float),
                    [ATTRIBUTE_UV].record_size = 2 * sizeof(float),
                    [ATTRIBUTE_COLOR].record_size = 3 * sizeof(float)},
@@ -39,7 +39,7 @@ static bool has_byte_colors(const mesh_builder *builder) {
 
 static stored_value store(const mesh_builder *builder, size_t attribute, const double value[3]) {
     stored_value stored = {{0}};
-    if (!is_point((vector3){{value[0], value[1], value[2]}}))
+    if (!is_point((triple){{value[0], value[1], value[2]}}))
         return stored;
     for (size_t i = 0; i < 3; i++) {
         if (attribute == ATTRIBUTE_COLOR && has_byte_colors(builder))
@@ -65,7 +65,7 @@ static int compare_doubles(const void *a, const void *b) {
 }
 
 /* Goes by the bulk of the points, so that neither a stray vertex at 0 nor a vast ground plane decides. */
-static void choose_origin(const vector3 *points, size_t count, double origin[3]) {
+static void choose_origin(const triple *points, size_t count, double origin[3]) {
     const double far_in_extents = 8; /* Nearer than this, moving would gain at most three bits. */
     double sample[256], extent = 0;
     const size_t taken = count < COUNT_OF(sample) ? count : COUNT_OF(sample);
@@ -85,10 +85,13 @@ bool builder_place(mesh_builder *builder) {
     const size_t count = builder->point_count = builder->points.count;
     double *origin = builder->job->model->origin;
     choose_origin(builder->points.records, count, origin);
+    /* Eastings and northings come first, and are far larger than any height. */
+    if (fmin(fabs(origin[0]), fabs(origin[1])) > fmax(1e4, 10 * fabs(origin[2])))
+        builder->job->model->up = MODEL_UP_LIKELY_Z;
     /* The floats take the place of the doubles, to keep the peak of memory low. */
     char *block = record_set_release(&builder->points);
     for (size_t i = 0; i < count; i++) {
-        vector3 point;
+        triple point;
         memcpy(&point, block + i * sizeof point, sizeof point);
         const float position[3] = {(float)(point.v[0] - origin[0]), (float)(point.v[1] - origin[1]),
                                    (float)(point.v[2] - origin[2])};
@@ -124,7 +127,8 @@ bool builder_trace_outline(mesh_builder *builder) {
     if (!import_allocated(builder->job, ARRAY_RESERVE(&builder->outline, builder->polygon.count)))
         return false;
     for (size_t i = 0; i < builder->polygon.count; i++)
-        builder->outline.data[i].position = vector_at(builder->positions, builder->polygon.data[i].point);
+        builder->outline.data[i].position =
+            vector_of_floats(builder->positions + 3 * (size_t)builder->polygon.data[i].point);
     return true;
 }
 

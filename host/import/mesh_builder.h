@@ -10,6 +10,11 @@
 /* In a colour of floats, stands for the full scale, whichever that turns out to be. */
 #define COLOR_FULL (-COORDINATE_LIMIT)
 
+/* Three numbers as a file has them. */
+typedef struct triple {
+    double v[3];
+} triple;
+
 enum {
     ATTRIBUTE_NORMAL, /* 3 floats */
     ATTRIBUTE_UV,     /* 2 floats */
@@ -24,7 +29,7 @@ typedef struct mesh_corner {
 
 typedef struct mesh_builder {
     importer *job;
-    record_set points; /* Of vector3. */
+    record_set points; /* Of triple. */
     record_set values[ATTRIBUTE_COUNT];
     bool by_corner[ATTRIBUTE_COUNT]; /* Otherwise there is a value for each point, or none at all. */
     ARRAY(mesh_corner) polygon;      /* The next one to add. */
@@ -41,7 +46,7 @@ typedef struct mesh_builder {
     ARRAY(polygon_corner) outline;
 } mesh_builder;
 
-static inline bool is_point(vector3 point) {
+static inline bool is_point(triple point) {
     return is_coordinate(point.v[0]) && is_coordinate(point.v[1]) && is_coordinate(point.v[2]);
 }
 

@@ -4,7 +4,6 @@
 #include "host/base/path.h"
 #include "host/import/importer.h"
 #include "host/octree/importers.h"
-#include "host/import/vector.h"
 
 #include <assert.h>
 
@@ -39,7 +38,8 @@ bool model_decode(input_file *file, uint32_t threads, const warnings *sink, mode
     *out = (model){0};
     const model_format *format = find_format(file->path);
     if (!format)
-        return FAIL_INPUT(error, "%s: not a format of model that can be read; convert it to glTF, OBJ, PLY or STL",
+        return FAIL_INPUT(error,
+                          "%s: not a format of model that can be read; convert it to glTF, OBJ, PLY or STL",
                           file->path);
     if (file->size == 0)
         return FAIL_INPUT(error, "%s: the file is empty", file->path);
@@ -148,48 +148,4 @@ rs_mesh model_mesh_view(const model_mesh *mesh, rs_attribute attributes[MODEL_MA
                      .attributes = {attributes, count, sizeof *attributes},
                      .triangles = {mesh->triangles, mesh->triangle_count, 3 * sizeof(uint32_t)},
                      .slots = {mesh->slots, mesh->slots ? mesh->triangle_count : 0, sizeof(uint32_t)}};
-}
-
-static vector3 place_vertex(const model_instance *instance, const model_mesh *mesh, uint32_t vertex) {
-    const vector3 local = vector_at(mesh->positions, vertex);
-    vector3 placed;
-    for (size_t axis = 0; axis < 3; axis++) {
-        const double *row = instance->to_model[axis];
-        placed.v[axis] = vector_dot((vector3){{row[0], row[1], row[2]}}, local) + row[3];
-    }
-    return placed;
-}
-
-static void add_triangle(model_summary *summary, const vector3 corners[3]) {
-    summary->triangles++;
-    summary->area += vector_length(vector_cross(vector_from(corners[0], corners[1]),
-                                                vector_from(corners[0], corners[2]))) /
-                     2;
-    for (size_t i = 0; i < 3; i++) {
-        for (size_t axis = 0; axis < 3; axis++) {
-            const double value = corners[i].v[axis];
-            summary->bounds_min[axis] = value < summary->bounds_min[axis] ? value : summary->bounds_min[axis];
-            summary->bounds_max[axis] = value > summary->bounds_max[axis] ? value : summary->bounds_max[axis];
-        }
-    }
-}
-
-model_summary model_summarize(const model *loaded) {
-    model_summary summary = {.bounds_min = {INFINITY, INFINITY, INFINITY},
-                             .bounds_max = {-INFINITY, -INFINITY, -INFINITY}};
-    for (size_t i = 0; i < loaded->instances.count; i++) {
-        const model_instance *instance = &loaded->instances.data[i];
-        const model_mesh *mesh = &loaded->meshes.data[instance->mesh];
-        for (size_t triangle = 0; triangle < mesh->triangle_count && !instance->hidden; triangle++) {
-            vector3 corners[3];
-            for (size_t c = 0; c < 3; c++)
-                corners[c] = place_vertex(instance, mesh, mesh->triangles[3 * triangle + c]);
-            add_triangle(&summary, corners);
-        }
-    }
-    for (size_t axis = 0; axis < 3; axis++) {
-        summary.bounds_min[axis] += loaded->origin[axis];
-        summary.bounds_max[axis] += loaded->origin[axis];
-    }
-    return summary;
 }

@@ -27,9 +27,10 @@ static bool load_map(translation *work, mtl_key key) {
     work->textures[key] = RS_NONE;
     if (!map)
         return true;
-    texture_settings settings = {.is_color = key == MTL_KD || key == MTL_KS || key == MTL_KE,
-                                 .wraps = {map->clamps, map->clamps},
-                                 .rows = {{map->scale[0], 0, map->offset[0]}, {0, map->scale[1], map->offset[1]}}};
+    texture_settings settings = {
+        .is_color = key == MTL_KD || key == MTL_KS || key == MTL_KE,
+        .wraps = {map->clamps, map->clamps},
+        .rows = {{map->scale[0], 0, map->offset[0]}, {0, map->scale[1], map->offset[1]}}};
     if (!import_image(job, work->material->path, map->line, span_of(map->name), &settings.image))
         return false;
     if (settings.image == RS_NONE)
@@ -39,7 +40,8 @@ static bool load_map(translation *work, mtl_key key) {
     if (!settings.is_color && key != MTL_BUMP && key != MTL_NORM)
         settings.channel = map->channel;
     /* The map of dissolve is either a grey mask, or the colour's own image for the sake of its alpha. */
-    if (key == MTL_D && map->channel == CHANNEL_RGB && image_has_transparency(&job->model->images.data[settings.image]))
+    if (key == MTL_D && map->channel == CHANNEL_RGB &&
+        image_has_transparency(&job->model->images.data[settings.image]))
         settings.channel = CHANNEL_ALPHA;
     return import_texture(job, &settings, &work->textures[key]);
 }
@@ -90,9 +92,9 @@ static bool add_fraction(const translation *work, const char *name, mtl_key key,
 
 static bool add_reflection(const translation *work) {
     const mtl_material *material = work->material;
-    if (uses(work, MTL_PR)
-            ? !add_fraction(work, "roughness", MTL_PR, 0.5)
-            : !add_number(work, "roughness", MTL_NS, 1 - sqrt(fmin(material->values[MTL_NS][0] / 1000, 1)), 0.5))
+    if (uses(work, MTL_PR) ? !add_fraction(work, "roughness", MTL_PR, 0.5)
+                           : !add_number(work, "roughness", MTL_NS,
+                                         1 - sqrt(fmin(material->values[MTL_NS][0] / 1000, 1)), 0.5))
         return false;
     if (is_mirror(work))
         return import_number(work->job, "metallic", 1);
@@ -110,7 +112,8 @@ static bool add_layers(const translation *work) {
     return add_color(work, "sheen_color", MTL_PS) &&
            (!uses(work, MTL_PS) || largest(material, MTL_PS) + (work->textures[MTL_PS] != RS_NONE) == 0 ||
             import_number(work->job, "sheen_roughness", 0.5)) &&
-           add_fraction(work, "clearcoat", MTL_PC, 0) && add_fraction(work, "clearcoat_roughness", MTL_PCR, 0) &&
+           add_fraction(work, "clearcoat", MTL_PC, 0) &&
+           add_fraction(work, "clearcoat_roughness", MTL_PCR, 0) &&
            add_fraction(work, "anisotropy", MTL_ANISO, 0) &&
            add_number(work, "anisotropy_rotation", MTL_ANISOR, 360 * fraction(material, MTL_ANISOR), 0);
 }
@@ -148,7 +151,10 @@ bool mtl_convert(importer *job, const mtl_material *material, span name) {
         if (!load_map(&work, key))
             return false;
     return import_material(job, name) &&
-           add_color(&work, "base_color", is_mirror(&work) ? MTL_KS : is_filter_glass(material) ? MTL_TF : MTL_KD) &&
+           add_color(&work, "base_color",
+                     is_mirror(&work)            ? MTL_KS
+                     : is_filter_glass(material) ? MTL_TF
+                                                 : MTL_KD) &&
            add_color(&work, "emission", MTL_KE) && add_reflection(&work) && add_layers(&work) &&
            add_normals(&work) && add_opacity(&work);
 }

@@ -47,8 +47,8 @@ static const struct {
     const char *name;
     size_t words;
     const char *neutral; /* The first word at which nothing is lost; NULL for any. */
-} map_options[] = {{"-blendu", 1, NULL}, {"-blendv", 1, NULL}, {"-boost", 1, NULL}, {"-cc", 1, NULL},
- {"-texres", 1, NULL}, {"-colorspace", 1, "sRGB"}, {"-type", 1, ""}, {"-mm", 2, "0"}};
+} map_options[] = {{"-blendu", 1, NULL}, {"-blendv", 1, NULL},       {"-boost", 1, NULL}, {"-cc", 1, NULL},
+                   {"-texres", 1, NULL}, {"-colorspace", 1, "sRGB"}, {"-type", 1, ""},    {"-mm", 2, "0"}};
 
 static bool read_value(mtl_reader *reader, mtl_key key) {
     span rest = reader->text.arguments;
@@ -96,7 +96,7 @@ static bool take_map_option(obj_text *text, span *rest, mtl_map *map) {
     double *numbers = span_is(option, "-s")   ? map->scale
                       : span_is(option, "-o") ? map->offset
                       : span_is(option, "-t") ? unused
-                      : is_factor ? &map->bump_factor
+                      : is_factor             ? &map->bump_factor
                                               : NULL;
     for (size_t i = 0; numbers && i < (is_factor ? 1 : 3) && next_double(&after, &value); i++)
         numbers[i] = is_coordinate(value) ? value : numbers[i];
@@ -196,7 +196,8 @@ static bool read_library(mtl_library *library, obj_text *statement, char *path) 
         free(path);
         return true;
     }
-    if (!path || !string_map_put(&library->paths_read, span_of(path), 0) || !ARRAY_PUSH(&library->paths, path)) {
+    if (!path || !string_map_put(&library->paths_read, span_of(path), 0) ||
+        !ARRAY_PUSH(&library->paths, path)) {
         free(path);
         return import_allocated(statement->job, false);
     }

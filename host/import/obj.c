@@ -32,7 +32,7 @@ static bool read_point(obj_reader *reader) {
         return false;
     if (count == 5)
         return FAIL_STATEMENT(&reader->text, "'v' has five numbers; a colour needs three after the position");
-    const vector3 point = {{values[0], values[1], values[2]}};
+    const triple point = {{values[0], values[1], values[2]}};
     if (!is_point(point))
         return FAIL_STATEMENT(&reader->text, BAD_POINT_MESSAGE);
     if (count >= 6 && !(pad_colors(builder) && builder_append(builder, ATTRIBUTE_COLOR, values + 3)))

@@ -88,7 +88,7 @@ static bool smooth_face(obj_reader *reader) {
     if (!builder_trace_outline(builder))
         return false;
     const polygon_corner *outline = builder->outline.data;
-    const vector3 area = polygon_area_vector(outline, (uint32_t)count);
+    const vector area = polygon_area_vector(outline, (uint32_t)count);
     const double length = vector_length(area);
     for (size_t i = 0; i < count && length > 0; i++) {
         mesh_corner *corner = &builder->polygon.data[i];
@@ -97,12 +97,12 @@ static bool smooth_face(obj_reader *reader) {
             continue;
         if (!find_smooth_normal(reader, corner->point, index))
             return false;
-        const vector3 back = vector_from(outline[i].position, outline[i ? i - 1 : count - 1].position);
-        const vector3 ahead = vector_from(outline[i].position, outline[i + 1 < count ? i + 1 : 0].position);
+        const vector back = vector_subtract(outline[i ? i - 1 : count - 1].position, outline[i].position);
+        const vector ahead =
+            vector_subtract(outline[i + 1 < count ? i + 1 : 0].position, outline[i].position);
         const double angle = atan2(vector_length(vector_cross(back, ahead)), vector_dot(back, ahead));
         float *normal = record_at(&builder->values[ATTRIBUTE_NORMAL], *index);
-        for (size_t axis = 0; axis < 3; axis++)
-            normal[axis] += (float)(area.v[axis] * angle / length);
+        vector_store_floats(vector_add(vector_of_floats(normal), vector_scale(area, angle / length)), normal);
     }
     return true;
 }

@@ -26,7 +26,7 @@ typedef struct obj_reader {
         smooth_normals;  /* Of a point and a group; record i stands for normal totals[OBJ_NORMALS] + i. */
     char *material_name; /* NULL before the first `usemtl`. */
     size_t material_line;
-    uint32_t slot;         /* RS_NONE until a face needs it. */
+    uint32_t slot; /* RS_NONE until a face needs it. */
     string_map slots_by_name;
 } obj_reader;
 

@@ -27,30 +27,30 @@ typedef struct ply_reader {
 static ply_vector find_vector(const ply_element *element, const char *first, const char *second,
                               const char *third) {
     const char *names[] = {first, second, third};
-    ply_vector vector = {.count = third ? 3 : 2};
-    for (size_t i = 0; i < vector.count; i++) {
-        vector.parts[i] = ply_find_property(element, names[i], false);
-        if (!vector.parts[i])
+    ply_vector values = {.count = third ? 3 : 2};
+    for (size_t i = 0; i < values.count; i++) {
+        values.parts[i] = ply_find_property(element, names[i], false);
+        if (!values.parts[i])
             return (ply_vector){0};
     }
-    return vector;
+    return values;
 }
 
 static ply_vector find_color(const ply_element *element) {
     return find_vector(element, "red r diffuse_red", "green g diffuse_green", "blue b diffuse_blue");
 }
 
-static vector3 read_vector(const ply_reader *reader, const ply_vector *vector) {
-    vector3 value = {{0}};
-    for (size_t i = 0; i < vector->count; i++)
-        value.v[i] = *ply_values(&reader->ply, vector->parts[i]);
+static triple read_vector(const ply_reader *reader, const ply_vector *values) {
+    triple value = {{0}};
+    for (size_t i = 0; i < values->count; i++)
+        value.v[i] = *ply_values(&reader->ply, values->parts[i]);
     return value;
 }
 
-static vector3 read_color(const ply_reader *reader, const ply_vector *vector) {
-    vector3 color = read_vector(reader, vector);
-    for (size_t i = 0; i < vector->count; i++)
-        color.v[i] /= vector->parts[i]->type == PLY_U16 ? UINT16_MAX : 1;
+static triple read_color(const ply_reader *reader, const ply_vector *values) {
+    triple color = read_vector(reader, values);
+    for (size_t i = 0; i < values->count; i++)
+        color.v[i] /= values->parts[i]->type == PLY_U16 ? UINT16_MAX : 1;
     return color;
 }
 
@@ -67,7 +67,8 @@ static bool read_textures(ply_reader *reader) {
         if (!reader->corner_uvs && !reader->by_vertex[ATTRIBUTE_UV].count)
             import_warn_once(job, job->file->path, 0,
                              "a texture is left out: there are no texture coordinates");
-        else if (!import_image(job, job->file->path, 0, name, &settings.image) || !import_texture(job, &settings, &texture))
+        else if (!import_image(job, job->file->path, 0, name, &settings.image) ||
+                 !import_texture(job, &settings, &texture))
             return false;
         const uint32_t material = texture == RS_NONE ? RS_NONE : (uint32_t)job->model->materials.count;
         if ((texture != RS_NONE && !import_white_material(job, name, texture)) ||
@@ -121,14 +122,13 @@ static bool find_layout(ply_reader *reader) {
 }
 
 static bool add_vertex(ply_reader *reader, uint64_t index) {
-    const vector3 point = read_vector(reader, &reader->point);
+    const triple point = read_vector(reader, &reader->point);
     if (!is_point(point))
         return FAIL_HERE(reader, "vertex %" PRIu64 ": " BAD_POINT_MESSAGE, index + 1);
     for (size_t a = 0; a < ATTRIBUTE_COUNT; a++) {
         if (!reader->by_vertex[a].count)
             continue;
-        const vector3 value =
-            (a == ATTRIBUTE_COLOR ? read_color : read_vector)(reader, &reader->by_vertex[a]);
+        const triple value = (a == ATTRIBUTE_COLOR ? read_color : read_vector)(reader, &reader->by_vertex[a]);
         if (!builder_append(&reader->builder, a, value.v))
             return false;
     }
@@ -144,7 +144,7 @@ static bool add_face_attributes(ply_reader *reader, uint64_t face) {
                          builder->polygon.count, uvs->count);
     uint32_t color = 0;
     if (reader->face_color.count) {
-        const vector3 value = read_color(reader, &reader->face_color);
+        const triple value = read_color(reader, &reader->face_color);
         if (!builder_intern(builder, ATTRIBUTE_COLOR, value.v, &color))
             return false;
     }

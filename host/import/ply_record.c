@@ -15,31 +15,6 @@ typedef enum record_result {
     RECORD_NO_MEMORY
 } record_result;
 
-static inline double read_binary_value(byte_cursor *cursor, ply_type type) {
-    switch (type) {
-    case PLY_I8:
-        return (int8_t)cursor_u8(cursor);
-    case PLY_U8:
-        return cursor_u8(cursor);
-    case PLY_I16:
-        return (int16_t)cursor_u16(cursor);
-    case PLY_U16:
-        return cursor_u16(cursor);
-    case PLY_I32:
-        return (int32_t)cursor_u32(cursor);
-    case PLY_U32:
-        return cursor_u32(cursor);
-    case PLY_I64:
-        return (double)(int64_t)cursor_u64(cursor);
-    case PLY_U64:
-        return (double)cursor_u64(cursor);
-    case PLY_F32:
-        return cursor_f32(cursor);
-    default:
-        return cursor_f64(cursor);
-    }
-}
-
 /* Makes room for a property's values, of which the rest of the input could hold at most `most`. */
 static inline record_result claim_values(ply_stream *ply, ply_property *property, double count, size_t most) {
     if (!(count >= 0))
@@ -60,12 +35,12 @@ static record_result read_binary_record(ply_stream *ply, ply_element *element) {
     byte_cursor cursor = ply->position.bytes;
     for (size_t p = 0; p < element->properties.count; p++) {
         ply_property *property = &element->properties.data[p];
-        const double count = property->count_type ? read_binary_value(&cursor, property->count_type) : 1;
+        const double count = property->count_type ? ply_binary_value(&cursor, property->count_type) : 1;
         const record_result result = claim_values(ply, property, count, cursor_left(&cursor));
         if (result != RECORD_READ)
             return result;
         for (size_t i = property->first; i < ply->values.count; i++)
-            ply->values.data[i] = read_binary_value(&cursor, property->type);
+            ply->values.data[i] = ply_binary_value(&cursor, property->type);
     }
     ply->position.bytes = cursor;
     file_release_before(ply->file, cursor.at);

@@ -22,6 +22,31 @@ typedef enum ply_type {
     PLY_F64
 } ply_type;
 
+static inline double ply_binary_value(byte_cursor *cursor, ply_type type) {
+    switch (type) {
+    case PLY_I8:
+        return (int8_t)cursor_u8(cursor);
+    case PLY_U8:
+        return cursor_u8(cursor);
+    case PLY_I16:
+        return (int16_t)cursor_u16(cursor);
+    case PLY_U16:
+        return cursor_u16(cursor);
+    case PLY_I32:
+        return (int32_t)cursor_u32(cursor);
+    case PLY_U32:
+        return cursor_u32(cursor);
+    case PLY_I64:
+        return (double)(int64_t)cursor_u64(cursor);
+    case PLY_U64:
+        return (double)cursor_u64(cursor);
+    case PLY_F32:
+        return cursor_f32(cursor);
+    default:
+        return cursor_f64(cursor);
+    }
+}
+
 typedef struct ply_property {
     span name;
     ply_type type;

@@ -14,6 +14,7 @@ typedef struct stl_reader {
     importer *job;
     mesh_builder builder;
     ARRAY(uint32_t) corners; /* Indices of points; RS_NONE ends each facet. */
+    ARRAY(uint32_t) colors;  /* Of each facet, if any has one. */
     line_scanner scanner;
     span line; /* What is left of it. */
 } stl_reader;
@@ -21,7 +22,7 @@ typedef struct stl_reader {
 #define FAIL_HERE(reader, ...) \
     FAIL_IN_FILE((reader)->job->error, (reader)->job->file->path, (reader)->scanner.line, __VA_ARGS__)
 
-static bool add_corner(stl_reader *reader, vector3 point) {
+static bool add_corner(stl_reader *reader, triple point) {
     if (!is_point(point))
         return FAIL_HERE(reader, BAD_POINT_MESSAGE);
     for (size_t axis = 0; axis < 3; axis++)
@@ -35,17 +36,49 @@ static bool end_facet(stl_reader *reader) {
     return import_allocated(reader->job, ARRAY_PUSH(&reader->corners, RS_NONE));
 }
 
-static bool read_binary_facet(stl_reader *reader, byte_cursor *cursor, bool *has_color) {
+static bool read_binary_facet(stl_reader *reader, byte_cursor *cursor) {
     cursor_take(cursor, 3 * sizeof(float));
     for (size_t corner = 0; corner < 3; corner++) {
-        vector3 point;
+        triple point;
         for (size_t axis = 0; axis < 3; axis++)
             point.v[axis] = cursor_f32(cursor);
         if (!add_corner(reader, point))
             return false;
     }
-    *has_color = cursor_u16(cursor) >> 15;
+    cursor_u16(cursor);
     return end_facet(reader);
+}
+
+/* Materialise puts the part's colour in the title; NULL for a file of anyone else's. */
+static const uint8_t *find_usual_color(const uint8_t *title) {
+    const uint8_t *mark = memmem(title, TITLE_BYTES - 3, "COLOR=", strlen("COLOR="));
+    return mark ? mark + strlen("COLOR=") : NULL;
+}
+
+/* A facet's two spare bytes hold five bits a channel. Materialise has red lowest, and clears the top bit to
+ * use them; VisCAM has blue lowest, and sets it. Programs that know neither write zeros, or all ones. */
+static bool has_own_color(unsigned bits, const uint8_t *usual) {
+    return usual ? bits < 0x8000 && bits != 0 : bits >= 0x8000 && bits != UINT16_MAX;
+}
+
+static bool read_colors(stl_reader *reader, byte_cursor facets, const uint8_t *usual) {
+    const double plain = 231; /* The default material's 0.8. */
+    reader->builder.by_corner[ATTRIBUTE_COLOR] = true;
+    reader->builder.values[ATTRIBUTE_COLOR].record_size = 3;
+    while (cursor_take(&facets, FACET_BYTES - 2)) {
+        const unsigned bits = cursor_u16(&facets);
+        double color[3];
+        for (unsigned c = 0; c < 3; c++)
+            color[c] = has_own_color(bits, usual) ? round((bits >> 5 * (usual ? c : 2 - c) & 31) * 255.0 / 31)
+                       : usual                    ? usual[c]
+                                                  : plain;
+        uint32_t index;
+        if (!builder_intern(&reader->builder, ATTRIBUTE_COLOR, color, &index) ||
+            !import_allocated(reader->job, ARRAY_PUSH(&reader->colors, index)))
+            return false;
+        file_release_before(reader->job->file, facets.at);
+    }
+    return true;
 }
 
 static bool read_binary(stl_reader *reader) {
@@ -58,17 +91,17 @@ static bool read_binary(stl_reader *reader) {
     if (count > cursor_left(&cursor) / FACET_BYTES)
         return FAIL_HERE(reader, "the file is cut off: it holds %zu of %u triangles",
                          cursor_left(&cursor) / FACET_BYTES, count);
-    /* Materialise marks colours in the title, and VisCAM by the top bit of a facet's spare bytes. */
-    bool colored = memmem(title, TITLE_BYTES, "COLOR=", strlen("COLOR=")) != NULL;
+    bool is_colored = false;
+    const uint8_t *facets = cursor.at, *usual = find_usual_color(title);
     for (uint32_t i = 0; i < count; i++) {
-        bool has_color = false;
-        if (!read_binary_facet(reader, &cursor, &has_color))
+        if (!read_binary_facet(reader, &cursor))
             return false;
-        colored = colored || has_color;
+        is_colored = is_colored || has_own_color((unsigned)(cursor.at[-1] << 8 | cursor.at[-2]), usual);
         file_release_before(job->file, cursor.at);
     }
-    if (colored)
-        import_warn_once(job, job->file->path, 0, "the colours of STL facets are left out");
+    if ((is_colored || usual) &&
+        !read_colors(reader, cursor_over(facets, (size_t)count * FACET_BYTES), usual))
+        return false;
     if (cursor_left(&cursor) >= FACET_BYTES)
         import_warn_once(job, job->file->path, 0,
                          "%zu bytes follow the %u triangles that the header counts, and are left out",
@@ -104,7 +137,7 @@ static bool read_text_facet(stl_reader *reader) {
     if (!expect(reader, "loop"))
         return false;
     for (word = next_word(reader); span_is(word, "vertex"); word = next_word(reader)) {
-        vector3 point;
+        triple point;
         for (size_t axis = 0; axis < 3; axis++) {
             word = next_word(reader);
             if (!parse_double(word, &point.v[axis]))
@@ -157,8 +190,10 @@ static bool is_binary(const input_file *file) {
 
 static bool add_facets(stl_reader *reader) {
     mesh_builder *builder = &reader->builder;
-    for (size_t i = 0; i < reader->corners.count; i++) {
-        const mesh_corner corner = {.point = reader->corners.data[i]};
+    for (size_t i = 0, facet = 0; i < reader->corners.count; i++) {
+        const mesh_corner corner = {
+            reader->corners.data[i],
+            {[ATTRIBUTE_COLOR] = reader->colors.count ? reader->colors.data[facet] : 0}};
         if (corner.point != RS_NONE) {
             if (!import_allocated(reader->job, ARRAY_PUSH(&builder->polygon, corner)))
                 return false;
@@ -167,15 +202,18 @@ static bool add_facets(stl_reader *reader) {
         if (!builder_add_polygon(builder, 0, 0))
             return false;
         builder->polygon.count = 0;
+        facet++;
     }
     return true;
 }
 
 bool import_stl(importer *job) {
     stl_reader reader = {.job = job, .builder = builder_start(job)};
+    job->model->up = MODEL_UP_LIKELY_Z; /* Printers and CAD programs have it so. */
     const bool ok = (is_binary(job->file) ? read_binary(&reader) : read_text(&reader)) &&
                     builder_place(&reader.builder) && add_facets(&reader) && builder_finish(&reader.builder);
     ARRAY_FREE(&reader.corners);
+    ARRAY_FREE(&reader.colors);
     builder_free(&reader.builder);
     return ok;
 }

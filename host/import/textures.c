@@ -6,7 +6,8 @@
 
 static bool add_choice(importer *job, model_parameters *list, const char *name, const char *const *words,
                        size_t choice) {
-    const rs_parameter added = {.size = sizeof added, .texture = RS_NONE, .name = name, .text = words[choice]};
+    const rs_parameter added = {
+        .size = sizeof added, .texture = RS_NONE, .name = name, .text = words[choice]};
     return choice == 0 || import_allocated(job, ARRAY_PUSH(list, added));
 }
 
@@ -43,8 +44,8 @@ bool import_texture(importer *job, const texture_settings *settings, uint32_t *t
            add_choice(job, list, "wrap_v", wraps, settings->wraps[1]) &&
            add_choice(job, list, "filter", filters, settings->is_nearest) &&
            add_unless_zero(job, list, "uv_set", settings->uv_set) &&
-           add_unless_zero(job, list, "invert", settings->invert) && add_row(job, list, settings->rows[0], 0) &&
-           add_row(job, list, settings->rows[1], 1);
+           add_unless_zero(job, list, "invert", settings->invert) &&
+           add_row(job, list, settings->rows[0], 0) && add_row(job, list, settings->rows[1], 1);
 }
 
 bool import_add_image(importer *job, image *picture, uint32_t *image_index) {
@@ -75,9 +76,10 @@ bool import_image(importer *job, const char *referrer, size_t line, span name, u
     char *path = import_find_file(referrer, name);
     if (!path)
         return import_allocated(job, false);
-    const bool ok = string_map_get(&job->images_by_path, span_of(path), image_index) ||
-                    (load_image(job, referrer, line, path, image_index) &&
-                     import_allocated(job, string_map_put(&job->images_by_path, span_of(path), *image_index)));
+    const bool ok =
+        string_map_get(&job->images_by_path, span_of(path), image_index) ||
+        (load_image(job, referrer, line, path, image_index) &&
+         import_allocated(job, string_map_put(&job->images_by_path, span_of(path), *image_index)));
     free(path);
     return ok;
 }
@@ -105,7 +107,8 @@ static void fill_normals(const image *heights, uint8_t *encoded) {
     const double height_texels = 4;
     for (size_t y = heights->height; y < 2 * (size_t)heights->height; y++) {
         for (size_t x = heights->width; x < 2 * (size_t)heights->width; x++) {
-            const double right = height_texels * (height_at(heights, x - 1, y) - height_at(heights, x + 1, y));
+            const double right =
+                height_texels * (height_at(heights, x - 1, y) - height_at(heights, x + 1, y));
             const double up = height_texels * (height_at(heights, x, y + 1) - height_at(heights, x, y - 1));
             const double normal[3] = {right, up, 2}, length = sqrt(right * right + up * up + 4);
             for (size_t c = 0; c < 3; c++)

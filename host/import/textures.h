@@ -18,7 +18,8 @@ enum {
     WRAP_MIRROR
 };
 
-/* How to sample an image, as docs/device-abi.md has it. There is no padding, so that bytes can be compared. */
+/* How to sample an image, as docs/device-abi.md has it. There is no padding, so that bytes can be compared.
+ */
 typedef struct texture_settings {
     uint32_t image; /* Into model.images; RS_NONE gives the texture RS_NONE. */
     uint16_t is_color, channel, uv_set, is_nearest, wraps[2];

@@ -1,27 +1,28 @@
 /* Ear clipping (Meisters 1975), in the coordinate plane that the polygon faces most. */
 #include "host/import/triangulate.h"
 
-vector3 polygon_area_vector(const polygon_corner *corners, uint32_t count) {
-    vector3 sum = {{0}};
-    for (uint32_t i = 2; i < count; i++) {
-        const vector3 part = vector_cross(vector_from(corners[0].position, corners[i - 1].position),
-                                          vector_from(corners[0].position, corners[i].position));
-        for (size_t axis = 0; axis < 3; axis++)
-            sum.v[axis] += part.v[axis];
-    }
+#include <stddef.h>
+
+vector polygon_area_vector(const polygon_corner *corners, uint32_t count) {
+    vector sum = {0};
+    for (uint32_t i = 2; i < count; i++)
+        sum = vector_add(sum, vector_cross(vector_subtract(corners[i - 1].position, corners[0].position),
+                                           vector_subtract(corners[i].position, corners[0].position)));
     return sum;
 }
 
 /* Lays the corners out as an anticlockwise ring in the plane. */
 static void project(polygon_corner *corners, uint32_t count) {
-    const vector3 normal = polygon_area_vector(corners, count);
+    double normal[3], position[3];
+    vector_store(polygon_area_vector(corners, count), normal);
     size_t facing = 0;
     for (size_t axis = 1; axis < 3; axis++)
-        if (fabs(normal.v[axis]) > fabs(normal.v[facing]))
+        if (fabs(normal[axis]) > fabs(normal[facing]))
             facing = axis;
     for (uint32_t i = 0; i < count; i++) {
-        corners[i].x = corners[i].position.v[(facing + 1) % 3];
-        corners[i].y = corners[i].position.v[(facing + 2) % 3] * copysign(1, normal.v[facing]);
+        vector_store(corners[i].position, position);
+        corners[i].x = position[(facing + 1) % 3];
+        corners[i].y = position[(facing + 2) % 3] * copysign(1, normal[facing]);
         corners[i].previous = i ? i - 1 : count - 1;
         corners[i].next = i + 1 < count ? i + 1 : 0;
     }

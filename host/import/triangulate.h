@@ -2,7 +2,7 @@
 #ifndef HOST_IMPORT_TRIANGULATE_H
 #define HOST_IMPORT_TRIANGULATE_H
 
-#include "host/import/vector.h"
+#include "host/scene/space.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -12,13 +12,13 @@
 
 /* Working space for one corner. */
 typedef struct polygon_corner {
-    vector3 position; /* The only field that the caller sets. */
+    vector position; /* The only field that the caller sets. */
     double x, y;
     uint32_t previous, next;
 } polygon_corner;
 
 /* Twice the area, along the normal. */
-vector3 polygon_area_vector(const polygon_corner *corners, uint32_t count);
+vector polygon_area_vector(const polygon_corner *corners, uint32_t count);
 
 /* Writes 3 * (count - 2) indices of corners; `count` is at least 3. False only past CONCAVE_MAX_CORNERS. */
 bool triangulate(polygon_corner *corners, uint32_t count, uint32_t *triangles);

@@ -12,7 +12,8 @@ static bool place(gltf_data *data, gltf_value source, gltf_accessor *accessor) {
     if (accessor->stride < size)
         return GLTF_FAIL(source, "its elements of %zu bytes overlap, at a stride of %zu", size, view->stride);
     if (offset + (accessor->count ? (accessor->count - 1) * accessor->stride + size : 0) > view->size)
-        return GLTF_FAIL(source, "%zu elements do not fit in a view of %zu bytes", accessor->count, view->size);
+        return GLTF_FAIL(source, "%zu elements do not fit in a view of %zu bytes", accessor->count,
+                         view->size);
     accessor->bytes = view->bytes + offset;
     return true;
 }
@@ -30,7 +31,8 @@ static bool make_dense(gltf_data *data, gltf_accessor *accessor) {
 static bool apply_sparse(gltf_data *data, gltf_value sparse, gltf_accessor *accessor) {
     const gltf_value listed = gltf_need(sparse, "indices");
     const size_t count = gltf_size(gltf_need(sparse, "count"), 0);
-    gltf_accessor indices = {.count = count, .components = 1, .type = gltf_size(gltf_need(listed, "componentType"), 0)};
+    gltf_accessor indices = {
+        .count = count, .components = 1, .type = gltf_size(gltf_need(listed, "componentType"), 0)};
     gltf_accessor values = {.count = count, .components = accessor->components, .type = accessor->type};
     if (!gltf_is_unsigned(&indices))
         return GLTF_FAIL(sparse, "sparse indices must be unsigned integers");
@@ -57,7 +59,8 @@ static bool open_accessor(gltf_data *data, gltf_value source, gltf_accessor *acc
         return GLTF_FAIL(source, "unknown 'componentType' %zu", accessor->type);
     if (accessor->count > MODEL_MAX_COUNT)
         return GLTF_FAIL(source, "%zu elements is past the limit of %u", accessor->count, MODEL_MAX_COUNT);
-    accessor->full_scale = gltf_flag(gltf_get(source, "normalized"), false) ? full_scales[accessor->type - GLTF_I8] : 0;
+    accessor->full_scale =
+        gltf_flag(gltf_get(source, "normalized"), false) ? full_scales[accessor->type - GLTF_I8] : 0;
     const gltf_value sparse = gltf_get(source, "sparse");
     if (gltf_get(source, "bufferView").json && !place(data, source, accessor))
         return false;

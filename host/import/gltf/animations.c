@@ -21,10 +21,11 @@ static const float *read_keys(gltf_reader *reader, gltf_value index, size_t comp
 
 static bool read_channel(gltf_reader *reader, gltf_value sampler, gltf_value target, uint32_t node_index) {
     rig_node *node = &reader->rig->nodes.data[node_index];
-    rig_channel channel = {.clip = (uint32_t)reader->model->animation.clips.count,
-                           .node = node_index,
-                           .path = gltf_choice(gltf_need(target, "path"), "translation rotation scale weights"),
-                           .interpolation = gltf_choice(gltf_get(sampler, "interpolation"), "LINEAR STEP CUBICSPLINE")};
+    rig_channel channel = {
+        .clip = (uint32_t)reader->model->animation.clips.count,
+        .node = node_index,
+        .path = gltf_choice(gltf_need(target, "path"), "translation rotation scale weights"),
+        .interpolation = gltf_choice(gltf_get(sampler, "interpolation"), "LINEAR STEP CUBICSPLINE")};
     const bool is_weights = channel.path == RIG_WEIGHTS;
     channel.width = is_weights ? node->weight_count : channel.path == RIG_ROTATION ? 4 : 3;
     if (channel.width == 0)
@@ -35,7 +36,8 @@ static bool read_channel(gltf_reader *reader, gltf_value sampler, gltf_value tar
     }
     size_t value_count = 0;
     channel.times = read_keys(reader, gltf_need(sampler, "input"), 1, &channel.key_count);
-    channel.values = read_keys(reader, gltf_need(sampler, "output"), is_weights ? 1 : channel.width, &value_count);
+    channel.values =
+        read_keys(reader, gltf_need(sampler, "output"), is_weights ? 1 : channel.width, &value_count);
     if (channel.key_count == 0 ||
         value_count != channel.key_count * channel.width * (channel.interpolation == RIG_CUBIC ? 3 : 1))
         return GLTF_FAIL(sampler, "%zu values do not suit %zu keys", value_count, channel.key_count);

@@ -6,7 +6,8 @@
 
 static const gltf_accessor *open_attribute(shape_builder *builder, const shape_part *part, gltf_value owner,
                                            const char *name, size_t least, size_t most) {
-    const gltf_accessor *accessor = gltf_open_accessor(&builder->reader->data, gltf_get(owner, name), least, most);
+    const gltf_accessor *accessor =
+        gltf_open_accessor(&builder->reader->data, gltf_get(owner, name), least, most);
     if (!accessor || accessor->count >= part->source_count)
         return accessor;
     gltf_fail(owner, "%s has %zu elements, but POSITION has %zu", name, accessor->count, part->source_count);
@@ -58,7 +59,8 @@ bool gltf_is_opaque(const gltf_reader *reader, gltf_value primitive) {
     return material == RS_NONE || reader->materials[material].is_opaque;
 }
 
-static size_t color_components(const shape_builder *builder, const shape_part *part, const gltf_accessor *colors) {
+static size_t color_components(const shape_builder *builder, const shape_part *part,
+                               const gltf_accessor *colors) {
     return !colors ? 0 : gltf_is_opaque(builder->reader, part->primitive) ? 3 : colors->components;
 }
 
@@ -67,7 +69,8 @@ static void gather_colors(shape_builder *builder, model_mesh *mesh) {
     size_t width = 0;
     for (size_t p = 0; p < builder->parts.count; p++) {
         const shape_part *part = &builder->parts.data[p];
-        const size_t components = color_components(builder, part, open_attribute(builder, part, part->attributes, "COLOR_0", 3, 4));
+        const size_t components =
+            color_components(builder, part, open_attribute(builder, part, part->attributes, "COLOR_0", 3, 4));
         width = components > width ? components : width;
     }
     uint16_t *values = mesh->colors = width ? allocate_values(builder, width * sizeof *values) : NULL;
@@ -87,7 +90,8 @@ static void gather_colors(shape_builder *builder, model_mesh *mesh) {
         for (size_t vertex = part->first_vertex; vertex < part->end_vertex; vertex++)
             for (size_t c = 0; c < components; c++)
                 values[vertex * width + c] = (uint16_t)fmin(
-                    fmax(scale * gltf_component(colors, builder->sources.data[vertex], c) + 0.5, 0), UINT16_MAX);
+                    fmax(scale * gltf_component(colors, builder->sources.data[vertex], c) + 0.5, 0),
+                    UINT16_MAX);
     }
 }
 
@@ -108,10 +112,11 @@ static size_t count_influence_sets(shape_builder *builder) {
     size_t sets = 0;
     for (size_t p = 0; p < builder->parts.count; p++) {
         char name[32];
-        while (snprintf(name, sizeof name, "JOINTS_%zu", sets) && gltf_get(builder->parts.data[p].attributes, name).json)
+        while (snprintf(name, sizeof name, "JOINTS_%zu", sets) &&
+               gltf_get(builder->parts.data[p].attributes, name).json)
             if (++sets > GLTF_MAX_INFLUENCE_SETS)
-                return GLTF_FAIL(builder->parts.data[p].primitive, "is past the limit of %d joints for a vertex",
-                                 4 * GLTF_MAX_INFLUENCE_SETS);
+                return GLTF_FAIL(builder->parts.data[p].primitive,
+                                 "is past the limit of %d joints for a vertex", 4 * GLTF_MAX_INFLUENCE_SETS);
     }
     return sets;
 }
@@ -122,11 +127,14 @@ static void gather_influences(shape_builder *builder, const shape_part *part, si
     snprintf(names[0], sizeof names[0], "JOINTS_%zu", set);
     snprintf(names[1], sizeof names[1], "WEIGHTS_%zu", set);
     const gltf_accessor *joints = open_attribute(builder, part, part->attributes, names[0], 4, 4);
-    const gltf_accessor *weights =
-        joints && gltf_need(part->attributes, names[1]).json ? open_attribute(builder, part, part->attributes, names[1], 4, 4) : NULL;
+    const gltf_accessor *weights = joints && gltf_need(part->attributes, names[1]).json
+                                       ? open_attribute(builder, part, part->attributes, names[1], 4, 4)
+                                       : NULL;
     for (size_t i = 4 * part->first_vertex; weights && i < 4 * part->end_vertex; i++) {
-        const size_t element = builder->sources.data[i / 4], place = i / 4 * shape->influences + 4 * set + i % 4;
-        const double joint = gltf_component(joints, element, i % 4), weight = gltf_component(weights, element, i % 4);
+        const size_t element = builder->sources.data[i / 4],
+                     place = i / 4 * shape->influences + 4 * set + i % 4;
+        const double joint = gltf_component(joints, element, i % 4),
+                     weight = gltf_component(weights, element, i % 4);
         if (!(weight > 0 && is_coordinate(weight)))
             continue;
         if (!(joint >= 0 && joint <= UINT16_MAX)) {

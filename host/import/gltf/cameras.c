@@ -17,7 +17,8 @@ static bool read_camera(gltf_reader *reader, gltf_value node, gltf_value source)
     const gltf_value lens = gltf_need(source, is_orthographic ? "orthographic" : "perspective");
     if (is_orthographic) {
         camera.height = 2 * fabs(gltf_number(gltf_need(lens, "ymag"), 0));
-        camera.aspect = camera.height > 1e-18 ? 2 * fabs(gltf_number(gltf_get(lens, "xmag"), 0)) / camera.height : 0;
+        camera.aspect =
+            camera.height > 1e-18 ? 2 * fabs(gltf_number(gltf_get(lens, "xmag"), 0)) / camera.height : 0;
     } else {
         camera.fov = degrees_of(gltf_need(lens, "yfov"), 0);
         camera.aspect = fabs(gltf_number(gltf_get(lens, "aspectRatio"), 0));
@@ -36,7 +37,8 @@ static bool read_camera(gltf_reader *reader, gltf_value node, gltf_value source)
 /* Candela and lux are taken as they are, which keeps them in step with emission in nits. A light's range is a
  * hint for rasterisers. */
 static bool read_light(gltf_reader *reader, gltf_value node, gltf_value source) {
-    model_light light = {.type = gltf_choice(gltf_need(source, "type"), "point spot directional"), .strength = {1, 1, 1}};
+    model_light light = {.type = gltf_choice(gltf_need(source, "type"), "point spot directional"),
+                         .strength = {1, 1, 1}};
     gltf_numbers(gltf_get(source, "color"), light.strength, 3);
     const double intensity = gltf_number(gltf_get(source, "intensity"), 1);
     for (size_t c = 0; c < 3; c++)
@@ -58,7 +60,8 @@ bool gltf_read_cameras_and_lights(gltf_reader *reader) {
             continue;
         const gltf_value node = gltf_item(reader->document, GLTF_NODES, i);
         const gltf_value camera = gltf_follow(gltf_get(node, "camera"), GLTF_CAMERAS);
-        const gltf_value light = gltf_follow(gltf_get(gltf_extension(node, "KHR_lights_punctual"), "light"), GLTF_LIGHTS);
+        const gltf_value light =
+            gltf_follow(gltf_get(gltf_extension(node, "KHR_lights_punctual"), "light"), GLTF_LIGHTS);
         if ((camera.json && !read_camera(reader, node, camera)) ||
             (light.json && place->is_visible && !read_light(reader, node, light)))
             return false;

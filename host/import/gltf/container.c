@@ -15,7 +15,8 @@ static bool split_glb(const importer *job, const input_file *file, span *text, b
     cursor_take(&cursor, 4);
     const uint32_t version = cursor_u32(&cursor), length = cursor_u32(&cursor);
     if (cursor.overrun || length > file->size)
-        return FAIL_IN_FILE(job->error, job->file->path, 0, "the file is cut off after %zu bytes", file->size);
+        return FAIL_IN_FILE(job->error, job->file->path, 0, "the file is cut off after %zu bytes",
+                            file->size);
     if (version != 2)
         return FAIL_IN_FILE(job->error, job->file->path, 0, "is GLB version %u: " VERSION_MESSAGE, version);
     /* Some exporters get the whole length wrong; the chunks' own are what matters. */
@@ -33,7 +34,8 @@ static bool split_glb(const importer *job, const input_file *file, span *text, b
 }
 
 bool gltf_open(importer *job, input_file *file, gltf_data *data) {
-    *data = (gltf_data){.document.job = job, .bytes_allowed = GLTF_BASE_BYTES + GLTF_MAX_EXPANSION * file->size};
+    *data =
+        (gltf_data){.document.job = job, .bytes_allowed = GLTF_BASE_BYTES + GLTF_MAX_EXPANSION * file->size};
     gltf_document *document = &data->document;
     span text = {0};
     if (file_starts_with(file, "glTF")) {

@@ -9,9 +9,15 @@
 static const struct {
     const char *name, *alias;
     size_t components;
-} attributes[] = {{"POSITION", "POSITION", 3},     {"NORMAL", "NORMAL", 3},         {"TEXCOORD_0", "TEXCOORD_0", 2},
-                  {"TEXCOORD_1", "TEXCOORD_1", 2}, {"TEXCOORD_2", "TEXCOORD_2", 2}, {"TEXCOORD_3", "TEXCOORD_3", 2},
-                  {"COLOR_0", NULL, 3},            {"WEIGHTS_0", NULL, 4},          {"JOINTS_0", NULL, 4}};
+} attributes[] = {{"POSITION", "POSITION", 3},
+                  {"NORMAL", "NORMAL", 3},
+                  {"TEXCOORD_0", "TEXCOORD_0", 2},
+                  {"TEXCOORD_1", "TEXCOORD_1", 2},
+                  {"TEXCOORD_2", "TEXCOORD_2", 2},
+                  {"TEXCOORD_3", "TEXCOORD_3", 2},
+                  {"COLOR_0", NULL, 3},
+                  {"WEIGHTS_0", NULL, 4},
+                  {"JOINTS_0", NULL, 4}};
 
 typedef struct draco_job {
     gltf_data *data;
@@ -32,7 +38,8 @@ static bool find_alias(gltf_value primitive, size_t attribute, char alias[32]) {
 }
 
 static gltf_value accessor_of(gltf_value primitive, size_t attribute) {
-    return gltf_follow(gltf_need(gltf_need(primitive, "attributes"), attributes[attribute].name), GLTF_ACCESSORS);
+    return gltf_follow(gltf_need(gltf_need(primitive, "attributes"), attributes[attribute].name),
+                       GLTF_ACCESSORS);
 }
 
 static void write_names(FILE *stream, gltf_value primitive, bool of_draco) {
@@ -44,7 +51,8 @@ static void write_names(FILE *stream, gltf_value primitive, bool of_draco) {
             continue;
         const gltf_value packed = gltf_get(gltf_extension(primitive, GLTF_DRACO), "attributes");
         fprintf(stream, "%s\"%s\":%zu", separator, alias,
-                of_draco ? gltf_size(gltf_get(packed, attributes[i].name), 0) : accessor_of(primitive, i).index);
+                of_draco ? gltf_size(gltf_get(packed, attributes[i].name), 0)
+                         : accessor_of(primitive, i).index);
         separator = ",";
     }
     fputs("}", stream);
@@ -56,20 +64,24 @@ static void write_accessors(FILE *stream, gltf_document *document) {
     for (uint32_t i = 0; i < document->lists[GLTF_ACCESSORS].count; i++) {
         const gltf_value accessor = gltf_item(document, GLTF_ACCESSORS, i);
         fprintf(stream, "%s{\"componentType\":%zu,\"count\":%zu,\"type\":\"%s\"}", i ? "," : "",
-                gltf_size(gltf_need(accessor, "componentType"), 0), gltf_size(gltf_need(accessor, "count"), 0),
+                gltf_size(gltf_need(accessor, "componentType"), 0),
+                gltf_size(gltf_need(accessor, "count"), 0),
                 types[gltf_choice(gltf_need(accessor, "type"), "SCALAR VEC2 VEC3 VEC4 MAT2 MAT3 MAT4")]);
     }
     fputs("]", stream);
 }
 
 static const gltf_view *packed_view(draco_job *work, size_t primitive) {
-    return gltf_open_view(work->data, gltf_need(gltf_extension(work->primitives.data[primitive], GLTF_DRACO), "bufferView"));
+    return gltf_open_view(
+        work->data, gltf_need(gltf_extension(work->primitives.data[primitive], GLTF_DRACO), "bufferView"));
 }
 
 /* Primitive i becomes mesh i, of node i, in view i. Gives the size of the views. */
 static size_t write_json(draco_job *work, FILE *stream) {
     const size_t count = work->primitives.count;
-    fputs("{\"asset\":{\"version\":\"2.0\"},\"extensionsUsed\":[\"" GLTF_DRACO "\"],\"extensionsRequired\":[\"" GLTF_DRACO "\"],", stream);
+    fputs("{\"asset\":{\"version\":\"2.0\"},\"extensionsUsed\":[\"" GLTF_DRACO
+          "\"],\"extensionsRequired\":[\"" GLTF_DRACO "\"],",
+          stream);
     write_accessors(stream, &work->data->document);
     for (size_t i = 0; i < count; i++) {
         const gltf_value primitive = work->primitives.data[i];
@@ -87,8 +99,8 @@ static size_t write_json(draco_job *work, FILE *stream) {
     size_t offset = 0;
     for (size_t i = 0; i < count; i++) {
         const gltf_view *view = packed_view(work, i);
-        fprintf(stream, "%s{\"buffer\":0,\"byteOffset\":%zu,\"byteLength\":%zu}", i ? "," : "]}],\"bufferViews\":[", offset,
-                view ? view->size : 0);
+        fprintf(stream, "%s{\"buffer\":0,\"byteOffset\":%zu,\"byteLength\":%zu}",
+                i ? "," : "]}],\"bufferViews\":[", offset, view ? view->size : 0);
         offset += view ? view->size : 0;
     }
     fprintf(stream, "],\"buffers\":[{\"byteLength\":%zu}]}", offset);
@@ -118,7 +130,8 @@ static bool write_glb(draco_job *work, FILE *stream) {
 }
 
 /* Copies an accessor of the answer as 32-bit values, each multiplied by `scale`. */
-static bool adopt(gltf_data *data, gltf_value target, const gltf_accessor *answer, size_t type, double scale) {
+static bool adopt(gltf_data *data, gltf_value target, const gltf_accessor *answer, size_t type,
+                  double scale) {
     if (!answer || !target.json)
         return false;
     gltf_accessor *accessor = &data->accessors[target.index];
@@ -145,16 +158,18 @@ static bool adopt_primitive(gltf_data *data, gltf_value primitive, gltf_data *an
         if (!find_alias(primitive, i, alias))
             continue;
         const gltf_value target = accessor_of(primitive, i);
-        const gltf_accessor *values = gltf_open_accessor(answer, gltf_need(gltf_get(unpacked, "attributes"), alias),
-                                                         attributes[i].components, 4);
+        const gltf_accessor *values = gltf_open_accessor(
+            answer, gltf_need(gltf_get(unpacked, "attributes"), alias), attributes[i].components, 4);
         const size_t type = gltf_size(gltf_get(target, "componentType"), 0);
         const bool is_joints = strcmp(attributes[i].name, "JOINTS_0") == 0;
         if (type != GLTF_F32 && attributes[i].alias)
-            return GLTF_FAIL(primitive, "assimp cannot unpack Draco with integers for %s; export it without Draco", alias);
+            return GLTF_FAIL(
+                primitive, "assimp cannot unpack Draco with integers for %s; export it without Draco", alias);
         if (!adopt(data, target, values, GLTF_F32, !is_joints ? 1 : type == GLTF_U8 ? UINT8_MAX : UINT16_MAX))
             return false;
         /* assimp merges equal vertices, after which the targets' no longer match. */
-        if (i == 0 && values->count != gltf_size(gltf_get(target, "count"), 0) && gltf_get(primitive, "targets").json) {
+        if (i == 0 && values->count != gltf_size(gltf_get(target, "count"), 0) &&
+            gltf_get(primitive, "targets").json) {
             GLTF_WARN(&data->document, "the morph targets of a Draco-compressed mesh are left out");
             cJSON_DeleteItemFromObjectCaseSensitive(primitive.json, "targets");
         }
@@ -177,19 +192,21 @@ static bool adopt_all(draco_job *work, input_file *file) {
         const char *name = gltf_text(gltf_get(node, "name"), "");
         const size_t part = strncmp(name, "part", 4) == 0 ? strtoul(name + 4, NULL, 10) : SIZE_MAX;
         adopted += mesh.json && part < work->primitives.count &&
-                   adopt_primitive(work->data, work->primitives.data[part], &answer, gltf_first(gltf_get(mesh, "primitives")));
+                   adopt_primitive(work->data, work->primitives.data[part], &answer,
+                                   gltf_first(gltf_get(mesh, "primitives")));
     }
     gltf_close(&answer);
     return adopted == work->primitives.count ||
-           GLTF_FAIL(gltf_root(document), "assimp unpacked only %zu of its %zu Draco-compressed primitives", adopted,
-                     work->primitives.count);
+           GLTF_FAIL(gltf_root(document), "assimp unpacked only %zu of its %zu Draco-compressed primitives",
+                     adopted, work->primitives.count);
 }
 
 static bool unpack(draco_job *work) {
     gltf_document *document = &work->data->document;
     if (!converter_is_installed("assimp"))
-        return GLTF_FAIL(gltf_root(document), "Draco compression (" GLTF_DRACO ") needs a converter; install assimp-utils, "
-                                              "or run 'assimp export IN OUT.glb -fglb2' elsewhere");
+        return GLTF_FAIL(gltf_root(document),
+                         "Draco compression (" GLTF_DRACO ") needs a converter; install assimp-utils, "
+                         "or run 'assimp export IN OUT.glb -fglb2' elsewhere");
     char *bytes = NULL;
     size_t size = 0;
     FILE *stream = open_memstream(&bytes, &size);
@@ -210,7 +227,8 @@ bool gltf_unpack_draco(gltf_data *data) {
     draco_job work = {.data = data};
     for (uint32_t i = 0; i < data->document.lists[GLTF_MESHES].count; i++)
         GLTF_EACH(primitive, gltf_get(gltf_item(&data->document, GLTF_MESHES, i), "primitives"))
-            if (gltf_extension(primitive, GLTF_DRACO).json && !gltf_get(accessor_of(primitive, 0), "bufferView").json)
+            if (gltf_extension(primitive, GLTF_DRACO).json &&
+                !gltf_get(accessor_of(primitive, 0), "bufferView").json)
                 gltf_allocated(&data->document, ARRAY_PUSH(&work.primitives, primitive));
     const bool ok = !data->document.failed && (work.primitives.count == 0 || unpack(&work));
     ARRAY_FREE(&work.primitives);

@@ -2,11 +2,16 @@
 #include "host/import/gltf/reader.h"
 
 static const char *const known_extensions[] = {
-    "EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp", GLTF_DRACO, "KHR_lights_punctual",
-    "KHR_materials_anisotropy", "KHR_materials_clearcoat", "KHR_materials_emissive_strength",
-    "KHR_materials_ior", "KHR_materials_pbrSpecularGlossiness", "KHR_materials_sheen", "KHR_materials_specular",
-    "KHR_materials_transmission", "KHR_materials_unlit", "KHR_materials_volume", "KHR_mesh_quantization",
-    "KHR_meshopt_compression", "KHR_node_visibility", "KHR_texture_basisu", "KHR_texture_transform"};
+    "EXT_mesh_gpu_instancing",    "EXT_meshopt_compression",
+    "EXT_texture_webp",           GLTF_DRACO,
+    "KHR_lights_punctual",        "KHR_materials_anisotropy",
+    "KHR_materials_clearcoat",    "KHR_materials_emissive_strength",
+    "KHR_materials_ior",          "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_sheen",        "KHR_materials_specular",
+    "KHR_materials_transmission", "KHR_materials_unlit",
+    "KHR_materials_volume",       "KHR_mesh_quantization",
+    "KHR_meshopt_compression",    "KHR_node_visibility",
+    "KHR_texture_basisu",         "KHR_texture_transform"};
 
 static bool is_known(const char *extension) {
     for (size_t i = 0; i < COUNT_OF(known_extensions); i++)
@@ -21,7 +26,8 @@ static bool check_extensions(gltf_reader *reader) {
     GLTF_EACH(extension, gltf_get(root, "extensionsRequired")) {
         const char *name = gltf_text(extension, "");
         if (!is_known(name))
-            return GLTF_FAIL(root, "requires the extension %.80s, which is not supported; export it without", name);
+            return GLTF_FAIL(root, "requires the extension %.80s, which is not supported; export it without",
+                             name);
         has_draco = has_draco || strcmp(name, GLTF_DRACO) == 0;
         reader->needs_ktx2 = reader->needs_ktx2 || strcmp(name, "KHR_texture_basisu") == 0;
     }
@@ -37,7 +43,8 @@ static bool check_extensions(gltf_reader *reader) {
 static bool allocate_tables(gltf_reader *reader) {
     const gltf_document *document = reader->document;
     reader->meshes = gltf_allocate(&reader->data, document->lists[GLTF_MESHES].count, sizeof *reader->meshes);
-    reader->materials = gltf_allocate(&reader->data, document->lists[GLTF_MATERIALS].count, sizeof *reader->materials);
+    reader->materials =
+        gltf_allocate(&reader->data, document->lists[GLTF_MATERIALS].count, sizeof *reader->materials);
     reader->images = gltf_allocate(&reader->data, document->lists[GLTF_IMAGES].count, sizeof *reader->images);
     reader->rig = gltf_allocate(&reader->data, 1, sizeof *reader->rig);
     if (!reader->rig)
@@ -68,12 +75,16 @@ static void hand_over_rig(gltf_reader *reader, bool ok) {
 }
 
 bool gltf_import(importer *job, input_file *file, gltf_conversion *conversion) {
-    gltf_reader reader = {.document = &reader.data.document, .model = job->model, .conversion = conversion, .white_material = RS_NONE};
+    gltf_reader reader = {.document = &reader.data.document,
+                          .model = job->model,
+                          .conversion = conversion,
+                          .white_material = RS_NONE};
     job->model->up = conversion ? MODEL_UP_UNKNOWN : MODEL_UP_Y;
-    const bool ok = gltf_open(job, file, &reader.data) && check_extensions(&reader) && allocate_tables(&reader) &&
-                    gltf_read_nodes(&reader) && gltf_read_animations(&reader) && gltf_read_materials(&reader) &&
-                    gltf_read_instances(&reader) && gltf_read_cameras_and_lights(&reader) &&
-                    rig_rest(reader.rig, job->model, job->error) && check_content(&reader);
+    const bool ok = gltf_open(job, file, &reader.data) && check_extensions(&reader) &&
+                    allocate_tables(&reader) && gltf_read_nodes(&reader) && gltf_read_animations(&reader) &&
+                    gltf_read_materials(&reader) && gltf_read_instances(&reader) &&
+                    gltf_read_cameras_and_lights(&reader) && rig_rest(reader.rig, job->model, job->error) &&
+                    check_content(&reader);
     hand_over_rig(&reader, ok);
     for (size_t i = 0; reader.meshes && i < reader.document->lists[GLTF_MESHES].count; i++)
         free(reader.meshes[i].materials.data);

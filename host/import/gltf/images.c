@@ -30,7 +30,7 @@ typedef struct image_task {
     input_file file; /* Set beforehand if there is no URI. */
     bool is_ktx2, has_transparency;
     image picture;
-    uint32_t added; /* Into model.images, once the picture has moved there. */
+    uint32_t added;    /* Into model.images, once the picture has moved there. */
     rs_error *failure; /* NULL if there is a picture, or if memory ran out. */
 } image_task;
 
@@ -52,7 +52,9 @@ typedef ARRAY(image_task) image_tasks;
 
 /* Leaves the number of its task in the image's index. Exporters often list one file many times. */
 static bool plan(gltf_reader *reader, gltf_value source, string_map *planned, image_tasks *tasks) {
-    image_task task = {.added = RS_NONE, .referrer = reader->document->job->file->path, .uri = gltf_text(gltf_get(source, "uri"), NULL)};
+    image_task task = {.added = RS_NONE,
+                       .referrer = reader->document->job->file->path,
+                       .uri = gltf_text(gltf_get(source, "uri"), NULL)};
     const gltf_view *view = task.uri ? NULL : gltf_open_view(&reader->data, gltf_need(source, "bufferView"));
     char address[64] = "";
     if (view) {
@@ -84,7 +86,8 @@ static bool collect(gltf_reader *reader, gltf_value source, image_task *task) {
             return gltf_allocated(reader->document, false);
         if (task->is_ktx2 && reader->needs_ktx2)
             return GLTF_FAIL(source, "KHR_texture_basisu is required, but %s", task->failure->message);
-        GLTF_WARN(reader->document, "a texture is left out: images[%u]: %s", source.index, task->failure->message);
+        GLTF_WARN(reader->document, "a texture is left out: images[%u]: %s", source.index,
+                  task->failure->message);
     }
     out->index = task->added;
     out->has_transparency = task->has_transparency;
@@ -122,16 +125,20 @@ static void read_sampler(gltf_value sampler, texture_settings *settings) {
     settings->is_nearest = gltf_size(gltf_get(sampler, "magFilter"), 0) == NEAREST;
     for (size_t axis = 0; axis < 2; axis++) {
         const size_t wrap = gltf_size(gltf_get(sampler, axis ? "wrapT" : "wrapS"), 0);
-        settings->wraps[axis] = wrap == CLAMP_TO_EDGE ? WRAP_CLAMP : wrap == MIRRORED_REPEAT ? WRAP_MIRROR : WRAP_REPEAT;
+        settings->wraps[axis] = wrap == CLAMP_TO_EDGE     ? WRAP_CLAMP
+                                : wrap == MIRRORED_REPEAT ? WRAP_MIRROR
+                                                          : WRAP_REPEAT;
     }
 }
 
-/* glTF scales, turns and then shifts coordinates whose V runs downward. Ours is 1 less that, on both sides. */
+/* glTF scales, turns and then shifts coordinates whose V runs downward. Ours is 1 less that, on both sides.
+ */
 static void read_transform(gltf_value transform, texture_settings *settings) {
     double offset[2] = {0, 0}, scale[2] = {1, 1};
     gltf_numbers(gltf_get(transform, "offset"), offset, 2);
     gltf_numbers(gltf_get(transform, "scale"), scale, 2);
-    const double angle = gltf_number(gltf_get(transform, "rotation"), 0), sine = sin(angle), cosine = cos(angle);
+    const double angle = gltf_number(gltf_get(transform, "rotation"), 0), sine = sin(angle),
+                 cosine = cos(angle);
     const double rows[2][3] = {{cosine * scale[0], -sine * scale[1], offset[0] + sine * scale[1]},
                                {sine * scale[0], cosine * scale[1], 1 - offset[1] - cosine * scale[1]}};
     if (transform.json)
@@ -141,7 +148,8 @@ static void read_transform(gltf_value transform, texture_settings *settings) {
 texture_settings gltf_texture(gltf_reader *reader, gltf_value use, bool *has_transparency) {
     const gltf_value texture = texture_of(use), transform = gltf_extension(use, "KHR_texture_transform");
     const uint32_t index = image_of(texture);
-    texture_settings settings = plain_texture(index == RS_NONE ? RS_NONE : reader->images[index].index, false);
+    texture_settings settings =
+        plain_texture(index == RS_NONE ? RS_NONE : reader->images[index].index, false);
     *has_transparency = index != RS_NONE && reader->images[index].has_transparency;
     read_sampler(gltf_follow(gltf_get(texture, "sampler"), GLTF_SAMPLERS), &settings);
     read_transform(transform, &settings);

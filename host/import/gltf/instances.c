@@ -3,7 +3,8 @@
 #include "host/import/gltf/reader.h"
 
 static bool read_skin(gltf_reader *reader, gltf_value source, rig_skin *skin) {
-    const gltf_accessor *matrices = gltf_open_accessor(&reader->data, gltf_get(source, "inverseBindMatrices"), 16, 16);
+    const gltf_accessor *matrices =
+        gltf_open_accessor(&reader->data, gltf_get(source, "inverseBindMatrices"), 16, 16);
     GLTF_EACH(listed, gltf_need(source, "joints")) {
         rig_joint joint = {.node = gltf_index(listed, GLTF_NODES), .inverse_bind = RIG_IDENTITY};
         if (matrices && skin->count >= matrices->count)
@@ -66,7 +67,8 @@ static bool add_deformer(gltf_reader *reader, gltf_value node, gltf_value skin, 
             !gltf_spend(&reader->data, joints->count + shape->mesh.vertex_count, shape->targets.count + 1))
             return false;
         if (shape->joint_count > joints->count)
-            return GLTF_FAIL(node, "a vertex uses joint %zu, but its skin has %zu", shape->joint_count - 1, joints->count);
+            return GLTF_FAIL(node, "a vertex uses joint %zu, but its skin has %zu", shape->joint_count - 1,
+                             joints->count);
     }
     return gltf_allocated(reader->document, ARRAY_PUSH(&parts->deformers, deformer));
 }
@@ -90,7 +92,8 @@ static bool allow_instances(gltf_reader *reader, gltf_value node, size_t count) 
 
 /* Reads the transforms of EXT_mesh_gpu_instancing into rig.offsets. */
 static bool read_offsets(gltf_reader *reader, gltf_value attributes) {
-    static const char *const names[] = {[RIG_TRANSLATION] = "TRANSLATION", [RIG_ROTATION] = "ROTATION", [RIG_SCALE] = "SCALE"};
+    static const char *const names[] = {
+        [RIG_TRANSLATION] = "TRANSLATION", [RIG_ROTATION] = "ROTATION", [RIG_SCALE] = "SCALE"};
     const gltf_accessor *accessors[COUNT_OF(names)];
     size_t count = SIZE_MAX;
     for (rig_path path = 0; path < COUNT_OF(names); path++) {
@@ -132,7 +135,8 @@ static bool place_mesh(gltf_reader *reader, gltf_value node, gltf_value source) 
         return false;
     if (shape == RS_NONE)
         return true;
-    if ((is_deformed && !add_deformer(reader, node, skin, shape)) || !add_mesh(reader, shape, is_deformed, &mesh))
+    if ((is_deformed && !add_deformer(reader, node, skin, shape)) ||
+        !add_mesh(reader, shape, is_deformed, &mesh))
         return false;
     const model_slots *slots = &reader->meshes[source.index].materials;
     const gltf_value copies = gltf_get(gltf_extension(node, "EXT_mesh_gpu_instancing"), "attributes");

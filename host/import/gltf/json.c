@@ -66,7 +66,8 @@ bool gltf_parse(gltf_document *document, span text) {
     const importer *job = document->job;
     text = span_trim(text);
     if (span_is_empty(text) || *text.at != '{')
-        return FAIL_IN_FILE(job->error, job->file->path, 0, "not a glTF file: it starts with neither '{' nor 'glTF'");
+        return FAIL_IN_FILE(job->error, job->file->path, 0,
+                            "not a glTF file: it starts with neither '{' nor 'glTF'");
     /* Some versions of cJSON read a byte past text that is not terminated. */
     char *terminated = span_copy(text);
     if (!terminated)
@@ -74,12 +75,11 @@ bool gltf_parse(gltf_document *document, span text) {
     const char *end = terminated;
     errno = 0;
     document->root = cJSON_ParseWithOpts(terminated, &end, true);
-    const bool had_memory = errno != ENOMEM;
-    const size_t offset = (size_t)(end - terminated);
+    const bool ok = document->root ? index_lists(document)
+                                   : import_allocated(job, errno != ENOMEM) &&
+                                         fail_parsing(job, text, (size_t)(end - terminated));
     free(terminated);
-    if (!document->root)
-        return import_allocated(job, had_memory) && fail_parsing(job, text, offset);
-    return index_lists(document);
+    return ok;
 }
 
 void gltf_document_free(gltf_document *document) {
@@ -158,7 +158,8 @@ void gltf_numbers(gltf_value array, double *values, size_t count) {
 
 size_t gltf_size(gltf_value value, size_t absent) {
     const double number = cJSON_GetNumberValue(value.json);
-    return expect(value, number >= 0 && number < 0x1p48 && number == floor(number), "a whole number below 2^48")
+    return expect(value, number >= 0 && number < 0x1p48 && number == floor(number),
+                  "a whole number below 2^48")
                ? (size_t)number
                : absent;
 }

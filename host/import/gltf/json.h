@@ -1,5 +1,6 @@
 /* Typed access to a glTF document. A value of the wrong type or out of range fails the whole document, with
- * its place in the message, and gives a harmless stand-in; so a reader can take many values and check once. */
+ * its place in the message, and gives a harmless stand-in; so a reader can take many values and check once.
+ */
 #ifndef HOST_IMPORT_GLTF_JSON_H
 #define HOST_IMPORT_GLTF_JSON_H
 
@@ -66,7 +67,8 @@ size_t gltf_length(gltf_value array);
 /* These give `absent`, or leave `values` as they are, for an absent value. Numbers are within 1e18. */
 double gltf_number(gltf_value value, double absent);
 void gltf_numbers(gltf_value array, double *values, size_t count);
-size_t gltf_size(gltf_value value, size_t absent); /* Below 2^48, so that a few can be added and multiplied. */
+size_t gltf_size(gltf_value value,
+                 size_t absent); /* Below 2^48, so that a few can be added and multiplied. */
 bool gltf_flag(gltf_value value, bool absent);
 const char *gltf_text(gltf_value value, const char *absent);
 
@@ -86,7 +88,8 @@ char *gltf_name(gltf_value object, const char *kind);
 #define GLTF_FAIL(place, ...) (gltf_fail(place, __VA_ARGS__), false)
 void gltf_fail(gltf_value place, const char *format, ...) PRINTF_LIKE(2);
 
-#define GLTF_WARN(document, ...) import_warn_once((document)->job, (document)->job->file->path, 0, __VA_ARGS__)
+#define GLTF_WARN(document, ...) \
+    import_warn_once((document)->job, (document)->job->file->path, 0, __VA_ARGS__)
 
 /* Pass `ok` on. If it is false, an importer's function has set the error, or memory has run out. */
 static inline bool gltf_done(gltf_document *document, bool ok) {

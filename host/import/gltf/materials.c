@@ -36,21 +36,29 @@ typedef struct material_input {
 static const material_input inputs[] = {
     {PART_METAL, KIND_BASE_COLOR, "base_color", "baseColorFactor", "baseColorTexture", CHANNEL_RGB, 1, 0.8},
     {PART_METAL, KIND_FRACTION, "metallic", "metallicFactor", "metallicRoughnessTexture", CHANNEL_BLUE, 1, 0},
-    {PART_METAL, KIND_FRACTION, "roughness", "roughnessFactor", "metallicRoughnessTexture", CHANNEL_GREEN, 1, 0.5},
+    {PART_METAL, KIND_FRACTION, "roughness", "roughnessFactor", "metallicRoughnessTexture", CHANNEL_GREEN, 1,
+     0.5},
     {PART_GLOSS, KIND_BASE_COLOR, "base_color", "diffuseFactor", "diffuseTexture", CHANNEL_RGB, 1, 0.8},
-    {PART_GLOSS, KIND_COLOR, "specular_color", "specularFactor", "specularGlossinessTexture", CHANNEL_RGB, 1, 1},
-    {PART_GLOSS, KIND_GLOSSINESS, "roughness", "glossinessFactor", "specularGlossinessTexture", CHANNEL_ALPHA, 1, 0.5},
+    {PART_GLOSS, KIND_COLOR, "specular_color", "specularFactor", "specularGlossinessTexture", CHANNEL_RGB, 1,
+     1},
+    {PART_GLOSS, KIND_GLOSSINESS, "roughness", "glossinessFactor", "specularGlossinessTexture", CHANNEL_ALPHA,
+     1, 0.5},
     {PART_MATERIAL, KIND_EMISSION, "emission", "emissiveFactor", "emissiveTexture", CHANNEL_RGB, 0, 0},
     {PART_MATERIAL, KIND_NORMAL, "normal", NULL, "normalTexture", CHANNEL_RGB, 1, 1},
     {PART_SPECULAR, KIND_FRACTION, "specular", "specularFactor", "specularTexture", CHANNEL_ALPHA, 1, 1},
-    {PART_SPECULAR, KIND_COLOR, "specular_color", "specularColorFactor", "specularColorTexture", CHANNEL_RGB, 1, 1},
-    {PART_TRANSMISSION, KIND_FRACTION, "transmission", "transmissionFactor", "transmissionTexture", CHANNEL_RED, 0, 0},
+    {PART_SPECULAR, KIND_COLOR, "specular_color", "specularColorFactor", "specularColorTexture", CHANNEL_RGB,
+     1, 1},
+    {PART_TRANSMISSION, KIND_FRACTION, "transmission", "transmissionFactor", "transmissionTexture",
+     CHANNEL_RED, 0, 0},
     {PART_CLEARCOAT, KIND_FRACTION, "clearcoat", "clearcoatFactor", "clearcoatTexture", CHANNEL_RED, 0, 0},
-    {PART_CLEARCOAT, KIND_FRACTION, "clearcoat_roughness", "clearcoatRoughnessFactor", "clearcoatRoughnessTexture", CHANNEL_GREEN, 0, 0},
+    {PART_CLEARCOAT, KIND_FRACTION, "clearcoat_roughness", "clearcoatRoughnessFactor",
+     "clearcoatRoughnessTexture", CHANNEL_GREEN, 0, 0},
     {PART_CLEARCOAT, KIND_NORMAL, "clearcoat_normal", NULL, "clearcoatNormalTexture", CHANNEL_RGB, 1, 1},
     {PART_SHEEN, KIND_COLOR, "sheen_color", "sheenColorFactor", "sheenColorTexture", CHANNEL_RGB, 0, 0},
-    {PART_SHEEN, KIND_FRACTION, "sheen_roughness", "sheenRoughnessFactor", "sheenRoughnessTexture", CHANNEL_ALPHA, 0, 0},
-    {PART_ANISOTROPY, KIND_FRACTION, "anisotropy", "anisotropyStrength", "anisotropyTexture", CHANNEL_BLUE, 0, 0},
+    {PART_SHEEN, KIND_FRACTION, "sheen_roughness", "sheenRoughnessFactor", "sheenRoughnessTexture",
+     CHANNEL_ALPHA, 0, 0},
+    {PART_ANISOTROPY, KIND_FRACTION, "anisotropy", "anisotropyStrength", "anisotropyTexture", CHANNEL_BLUE, 0,
+     0},
     {PART_ANISOTROPY, KIND_DIRECTION, "anisotropy_direction", NULL, "anisotropyTexture", CHANNEL_RGB, 1, 1},
 };
 
@@ -62,9 +70,12 @@ typedef struct material_source {
 } material_source;
 
 static material_source open_material(gltf_reader *reader, uint32_t index) {
-    static const char *const extensions[PART_COUNT] = {
-        [PART_GLOSS] = "KHR_materials_pbrSpecularGlossiness", "KHR_materials_specular", "KHR_materials_transmission",
-        "KHR_materials_clearcoat", "KHR_materials_sheen", "KHR_materials_anisotropy"};
+    static const char *const extensions[PART_COUNT] = {[PART_GLOSS] = "KHR_materials_pbrSpecularGlossiness",
+                                                       "KHR_materials_specular",
+                                                       "KHR_materials_transmission",
+                                                       "KHR_materials_clearcoat",
+                                                       "KHR_materials_sheen",
+                                                       "KHR_materials_anisotropy"};
     enum {
         OPAQUE,
         MASK
@@ -95,7 +106,8 @@ static bool is_color(const material_input *input) {
     return input->kind == KIND_COLOR || input->kind == KIND_BASE_COLOR || input->kind == KIND_EMISSION;
 }
 
-static double extension_number(const material_source *source, const char *extension, const char *key, double absent) {
+static double extension_number(const material_source *source, const char *extension, const char *key,
+                               double absent) {
     return gltf_number(gltf_get(gltf_extension(source->parts[PART_MATERIAL], extension), key), absent);
 }
 
@@ -113,13 +125,16 @@ static void read_factor(const material_source *source, const material_input *inp
     } else {
         gltf_numbers(gltf_get(part, input->factor_key), value, input->kind == KIND_BASE_COLOR ? 4 : 3);
         const bool emits = input->kind == KIND_EMISSION;
-        const double strength = emits ? extension_number(source, "KHR_materials_emissive_strength", "emissiveStrength", 1) : 1;
+        const double strength =
+            emits ? extension_number(source, "KHR_materials_emissive_strength", "emissiveStrength", 1) : 1;
         for (size_t c = 0; c < 4; c++)
-            value[c] = fmin(fmax(value[c] * strength, 0), emits || input->part == PART_SPECULAR ? COORDINATE_LIMIT : 1);
+            value[c] = fmin(fmax(value[c] * strength, 0),
+                            emits || input->part == PART_SPECULAR ? COORDINATE_LIMIT : 1);
     }
 }
 
-static bool add(const material_source *source, const char *name, const double value[3], const texture_settings *settings) {
+static bool add(const material_source *source, const char *name, const double value[3],
+                const texture_settings *settings) {
     importer *job = source->reader->document->job;
     uint32_t texture = RS_NONE;
     if (settings && settings->image != RS_NONE)
@@ -136,9 +151,9 @@ static bool add_unless(const material_source *source, const char *name, double v
 static bool add_alpha(const material_source *source, double alpha, texture_settings settings, bool varies) {
     settings.is_color = false;
     settings.channel = CHANNEL_ALPHA;
-    return source->is_opaque ||
-           (((alpha == 1 && !varies) || add(source, "alpha", (double[3]){alpha}, varies ? &settings : NULL)) &&
-            add_unless(source, "alpha_cutoff", source->cutoff, 0));
+    return source->is_opaque || (((alpha == 1 && !varies) ||
+                                  add(source, "alpha", (double[3]){alpha}, varies ? &settings : NULL)) &&
+                                 add_unless(source, "alpha_cutoff", source->cutoff, 0));
 }
 
 static bool add_input(const material_source *source, const material_input *input) {
@@ -152,16 +167,19 @@ static bool add_input(const material_source *source, const material_input *input
     if (input->kind == KIND_BASE_COLOR && !add_alpha(source, value[3], settings, has_transparency))
         return false;
     /* Without its map, a glow would cover the whole surface. */
-    if (settings.image == RS_NONE && (input->kind >= KIND_NORMAL || (input->kind == KIND_EMISSION && use.json)))
+    if (settings.image == RS_NONE &&
+        (input->kind >= KIND_NORMAL || (input->kind == KIND_EMISSION && use.json)))
         return true;
-    if ((input->channel == CHANNEL_ALPHA && !has_transparency) || (value[0] == 0 && value[1] == 0 && value[2] == 0))
+    if ((input->channel == CHANNEL_ALPHA && !has_transparency) ||
+        (value[0] == 0 && value[1] == 0 && value[2] == 0))
         settings.image = RS_NONE;
     if (input->kind == KIND_GLOSSINESS) {
         settings.invert = value[0];
         value[0] = settings.image == RS_NONE ? 1 - value[0] : 1;
     }
     source->reader->uses_tangents |= input->kind == KIND_NORMAL || input->part == PART_ANISOTROPY;
-    const bool is_usual = value[0] == input->usual && (!is_color(input) || (value[1] == value[0] && value[2] == value[0]));
+    const bool is_usual =
+        value[0] == input->usual && (!is_color(input) || (value[1] == value[0] && value[2] == value[0]));
     return (is_usual && settings.image == RS_NONE) || add(source, input->parameter, value, &settings);
 }
 
@@ -169,7 +187,8 @@ static bool add_input(const material_source *source, const material_input *input
 static bool add_volume(const material_source *source) {
     const gltf_value material = source->parts[PART_MATERIAL];
     const gltf_value volume = gltf_extension(material, "KHR_materials_volume");
-    const bool transmits = gltf_number(gltf_get(source->parts[PART_TRANSMISSION], "transmissionFactor"), 0) > 0;
+    const bool transmits =
+        gltf_number(gltf_get(source->parts[PART_TRANSMISSION], "transmissionFactor"), 0) > 0;
     if (!transmits || source->is_unlit || gltf_number(gltf_get(volume, "thicknessFactor"), 0) <= 0)
         return add_unless(source, "thin", transmits && !source->is_unlit, 0) &&
                add_unless(source, "single_sided", !gltf_flag(gltf_get(material, "doubleSided"), false), 0);
@@ -180,20 +199,23 @@ static bool add_volume(const material_source *source) {
     for (size_t c = 0; c < 3; c++)
         color[c] = fmin(fmax(color[c], 0), 1);
     return !(distance > 0 && is_coordinate(distance)) ||
-           (add(source, "attenuation_color", color, NULL) && add_unless(source, "attenuation_distance", distance, 1));
+           (add(source, "attenuation_color", color, NULL) &&
+            add_unless(source, "attenuation_distance", distance, 1));
 }
 
 static bool convert(const material_source *source) {
     gltf_document *document = source->reader->document;
     char *name = gltf_name(source->parts[PART_MATERIAL], "material");
-    bool ok = gltf_allocated(document, name != NULL) && gltf_done(document, import_material(document->job, span_of(name)));
+    bool ok = gltf_allocated(document, name != NULL) &&
+              gltf_done(document, import_material(document->job, span_of(name)));
     free(name);
     for (size_t i = 0; ok && i < COUNT_OF(inputs); i++)
         ok = !applies(source, &inputs[i]) || add_input(source, &inputs[i]);
     if (source->is_unlit)
         return ok && add_volume(source) && add_unless(source, "unlit", 1, 0);
     /* With an endless index, the specular colour is the reflectance itself (KHR_materials_ior). */
-    const double ior = source->parts[PART_GLOSS].json ? 0 : extension_number(source, "KHR_materials_ior", "ior", 1.5);
+    const double ior =
+        source->parts[PART_GLOSS].json ? 0 : extension_number(source, "KHR_materials_ior", "ior", 1.5);
     const double turn = gltf_number(gltf_get(source->parts[PART_ANISOTROPY], "anisotropyRotation"), 0);
     return ok && add_volume(source) && add_unless(source, "ior", ior == 0 ? 0 : fmax(ior, 1), 1.5) &&
            add_unless(source, "anisotropy_rotation", turn / radians(1), 0);

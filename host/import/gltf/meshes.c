@@ -5,7 +5,8 @@
 static bool white_material(gltf_reader *reader, uint32_t *index) {
     if (reader->white_material == RS_NONE) {
         reader->white_material = (uint32_t)reader->model->materials.count;
-        gltf_done(reader->document, import_white_material(reader->document->job, span_of("vertex colours"), RS_NONE));
+        gltf_done(reader->document,
+                  import_white_material(reader->document->job, span_of("vertex colours"), RS_NONE));
     }
     *index = reader->white_material;
     return !reader->document->failed;
@@ -21,7 +22,8 @@ static bool read_slots(gltf_reader *reader, gltf_value source, model_slots *slot
         uint32_t material = gltf_index(gltf_get(primitive, "material"), GLTF_MATERIALS);
         if (material != RS_NONE)
             material = reader->materials[material].index;
-        else if (gltf_get(gltf_get(primitive, "attributes"), "COLOR_0").json && !white_material(reader, &material))
+        else if (gltf_get(gltf_get(primitive, "attributes"), "COLOR_0").json &&
+                 !white_material(reader, &material))
             return false;
         gltf_allocated(reader->document, ARRAY_PUSH(slots, material));
     }
@@ -59,7 +61,8 @@ static bool find_rigid_shape(gltf_reader *reader, gltf_value source, uint32_t *i
     shape_key key = {0};
     if (describe(reader, source, &key) && key.data) {
         const span bytes = {(const char *)key.data, (const char *)(key.data + key.count)};
-        if (!string_map_get(&reader->shapes_by_accessors, bytes, index) && add_shape(reader, source, false, index))
+        if (!string_map_get(&reader->shapes_by_accessors, bytes, index) &&
+            add_shape(reader, source, false, index))
             gltf_allocated(reader->document, string_map_put(&reader->shapes_by_accessors, bytes, *index));
     }
     ARRAY_FREE(&key);

@@ -5,9 +5,10 @@
 
 #include <meshoptimizer.h>
 
-#define MESHOPT_FUNCTIONS(X)                                                                     \
-    X(meshopt_decodeVertexBuffer) X(meshopt_decodeIndexBuffer) X(meshopt_decodeIndexSequence) \
-    X(meshopt_decodeFilterOct) X(meshopt_decodeFilterQuat) X(meshopt_decodeFilterExp)
+#define MESHOPT_FUNCTIONS(X)                                                               \
+    X(meshopt_decodeVertexBuffer)                                                          \
+    X(meshopt_decodeIndexBuffer) X(meshopt_decodeIndexSequence) X(meshopt_decodeFilterOct) \
+        X(meshopt_decodeFilterQuat) X(meshopt_decodeFilterExp)
 
 typedef struct meshopt_library {
     MESHOPT_FUNCTIONS(LIBRARY_MEMBER)
@@ -35,7 +36,8 @@ static bool load_library(meshopt_library *library, gltf_value place) {
 
 static bool is_allowed(uint32_t mode, uint32_t filter, size_t count, size_t stride) {
     if (mode != MODE_ATTRIBUTES)
-        return filter == FILTER_NONE && (stride == 2 || stride == 4) && (mode == MODE_INDICES || count % 3 == 0);
+        return filter == FILTER_NONE && (stride == 2 || stride == 4) &&
+               (mode == MODE_INDICES || count % 3 == 0);
     if (filter == FILTER_OCTAHEDRAL || filter == FILTER_QUATERNION)
         return stride == 8 || (stride == 4 && filter == FILTER_OCTAHEDRAL);
     return stride > 0 && stride <= 256 && stride % 4 == 0;
@@ -43,7 +45,8 @@ static bool is_allowed(uint32_t mode, uint32_t filter, size_t count, size_t stri
 
 bool gltf_unpack_meshopt(gltf_data *data, gltf_value extension, byte_cursor packed, gltf_view *view) {
     const uint32_t mode = gltf_choice(gltf_need(extension, "mode"), "ATTRIBUTES TRIANGLES INDICES");
-    const uint32_t filter = gltf_choice(gltf_get(extension, "filter"), "NONE OCTAHEDRAL QUATERNION EXPONENTIAL");
+    const uint32_t filter =
+        gltf_choice(gltf_get(extension, "filter"), "NONE OCTAHEDRAL QUATERNION EXPONENTIAL");
     const size_t count = gltf_size(gltf_need(extension, "count"), 0);
     const size_t stride = gltf_size(gltf_need(extension, "byteStride"), 0);
     if (!is_allowed(mode, filter, count, stride))
@@ -52,10 +55,12 @@ bool gltf_unpack_meshopt(gltf_data *data, gltf_value extension, byte_cursor pack
     void *bytes = view->allocation = gltf_allocate(data, count, stride);
     if (!bytes || !load_library(&library, extension))
         return false;
-    __typeof__(meshopt_decodeVertexBuffer) *const decoders[] = {
-        library.meshopt_decodeVertexBuffer, library.meshopt_decodeIndexBuffer, library.meshopt_decodeIndexSequence};
-    __typeof__(meshopt_decodeFilterOct) *const filters[] = {
-        NULL, library.meshopt_decodeFilterOct, library.meshopt_decodeFilterQuat, library.meshopt_decodeFilterExp};
+    __typeof__(meshopt_decodeVertexBuffer) *const decoders[] = {library.meshopt_decodeVertexBuffer,
+                                                                library.meshopt_decodeIndexBuffer,
+                                                                library.meshopt_decodeIndexSequence};
+    __typeof__(meshopt_decodeFilterOct) *const filters[] = {NULL, library.meshopt_decodeFilterOct,
+                                                            library.meshopt_decodeFilterQuat,
+                                                            library.meshopt_decodeFilterExp};
     if (decoders[mode](bytes, count, stride, packed.at, cursor_left(&packed)) != 0)
         return GLTF_FAIL(extension, "the meshopt data is damaged, or newer than %s", RAYSPLIT_MESHOPT_SONAME);
     if (filter != FILTER_NONE)

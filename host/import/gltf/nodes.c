@@ -95,7 +95,8 @@ static bool mark_scene(gltf_reader *reader) {
         const rig_node *parent = node->parent == RS_NONE ? NULL : &parts->nodes.data[node->parent];
         node->is_visible = node->is_visible && (!parent || parent->is_visible);
         node->is_in_scene = node->is_in_scene || (parent ? parent->is_in_scene : !has_scenes);
-        const uint32_t mesh = gltf_index(gltf_get(gltf_item(document, GLTF_NODES, parts->order.data[i]), "mesh"), GLTF_MESHES);
+        const uint32_t mesh =
+            gltf_index(gltf_get(gltf_item(document, GLTF_NODES, parts->order.data[i]), "mesh"), GLTF_MESHES);
         if (mesh != RS_NONE && node->is_in_scene && node->is_visible)
             reader->meshes[mesh].is_used = true;
     }

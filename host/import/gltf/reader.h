@@ -39,7 +39,7 @@ typedef struct gltf_reader {
     model *model;
     rig *rig;
     gltf_conversion *conversion; /* NULL unless assimp wrote the document. */
-    bool needs_ktx2;   /* Its KTX2 images have no stand-ins. */
+    bool needs_ktx2;             /* Its KTX2 images have no stand-ins. */
     bool has_points;
     gltf_mesh *meshes;
     gltf_material *materials;
@@ -47,7 +47,7 @@ typedef struct gltf_reader {
     bool uses_uv_set[MODEL_MAX_UV_SETS], uses_tangents;
     uint32_t white_material; /* RS_NONE until it is wanted. */
     string_map shapes_by_accessors;
-    ARRAY(uint32_t) rigid_meshes;  /* For each shape, into model.meshes, or RS_NONE. */
+    ARRAY(uint32_t) rigid_meshes;   /* For each shape, into model.meshes, or RS_NONE. */
     ARRAY(uint32_t) vertex_numbers; /* Working space, all zeros between primitives. */
 } gltf_reader;
 

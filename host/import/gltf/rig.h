@@ -1,5 +1,5 @@
-/* What is kept of a glTF file to pose its model: nodes, what hangs on them, and animations (glTF 2.0, sections
- * 3.5, 3.7 and 3.11). Nothing here refers to the file, and every index has been checked. */
+/* What is kept of a glTF file to pose its model: nodes, what hangs on them, and animations (glTF 2.0,
+ * sections 3.5, 3.7 and 3.11). Nothing here refers to the file, and every index has been checked. */
 #ifndef HOST_IMPORT_GLTF_RIG_H
 #define HOST_IMPORT_GLTF_RIG_H
 
@@ -23,8 +23,8 @@ static inline size_t rig_offset(rig_path path) {
 typedef struct rig_node {
     uint32_t parent;
     bool is_in_scene, is_visible;
-    bool has_matrix; /* Which then stands in place of its values. */
-    bool morphs; /* Whether any clip drives its weights. */
+    bool has_matrix;           /* Which then stands in place of its values. */
+    bool morphs;               /* Whether any clip drives its weights. */
     uint8_t driven_by_default; /* A bit for each rig_path. */
     size_t first_value, weight_count;
     affine matrix, to_model;
@@ -52,9 +52,9 @@ typedef struct rig_target {
 /* A mesh before any deformation. */
 typedef struct rig_shape {
     model_mesh mesh;
-    size_t influences;  /* For each vertex, in the next two. */
-    uint16_t *joints;   /* Below `joint_count` where their weight is not 0. */
-    float *weights;     /* Not negative. */
+    size_t influences; /* For each vertex, in the next two. */
+    uint16_t *joints;  /* Below `joint_count` where their weight is not 0. */
+    float *weights;    /* Not negative. */
     size_t joint_count;
     ARRAY(rig_target) targets;
 } rig_shape;
@@ -86,7 +86,7 @@ typedef struct rig {
     ARRAY(uint32_t) order; /* Of nodes, parents first. */
     ARRAY(double) rest_values;
     double *values;
-    ARRAY(rig_placement) placements;         /* One for each of the model's instances. */
+    ARRAY(rig_placement) placements;           /* One for each of the model's instances. */
     ARRAY(uint32_t) camera_nodes, light_nodes; /* Likewise. */
     ARRAY(affine) offsets;
     ARRAY(rig_skin) skins;
@@ -96,7 +96,8 @@ typedef struct rig {
     ARRAY(float *) keys; /* What channels borrow, for each accessor; NULL for the others. */
 } rig;
 
-#define RIG_UNMOVED {0, 0, 0, 0, 0, 0, 1, 1, 1, 1}
+#define RIG_UNMOVED \
+    { 0, 0, 0, 0, 0, 0, 1, 1, 1, 1 }
 #define RIG_IDENTITY ((affine){{{1}, {0, 1}, {0, 0, 1}}})
 
 /* From a translation, a rotation and a scale, laid out as a node's values are. */

@@ -1,4 +1,5 @@
-/* Moves a mesh's vertices: by morph targets first, and then by the weighted mean of its joints' transforms. */
+/* Moves a mesh's vertices: by morph targets first, and then by the weighted mean of its joints' transforms.
+ */
 #include "host/import/gltf/rig.h"
 #include "host/import/importer.h"
 
@@ -23,7 +24,8 @@ static void morph(const rig_shape *shape, const double *weights, model_mesh *mes
 }
 
 /* Weights need not add up to 1. A vertex with none moves with the mesh's own node. */
-static affine blend_joints(const rig_shape *shape, const rig_skin *skin, size_t vertex, const affine *unbound) {
+static affine blend_joints(const rig_shape *shape, const rig_skin *skin, size_t vertex,
+                           const affine *unbound) {
     const float *weights = shape->weights + vertex * shape->influences;
     double total = 0;
     for (size_t i = 0; i < shape->influences; i++)
@@ -44,7 +46,8 @@ static affine blend_joints(const rig_shape *shape, const rig_skin *skin, size_t 
 }
 
 static void turn(const affine *map, double sign, float *direction) {
-    vector_store_floats(vector_scale(vector_unit(affine_direction(map, vector_of_floats(direction))), sign), direction);
+    vector_store_floats(vector_scale(vector_unit(affine_direction(map, vector_of_floats(direction))), sign),
+                        direction);
 }
 
 static void move_vertex(const affine *map, model_mesh *mesh, size_t vertex) {
@@ -62,10 +65,12 @@ static void move_vertex(const affine *map, model_mesh *mesh, size_t vertex) {
  * mirroring, which keeps the outside outside. */
 static void apply_skin(rig *parts, const rig_deformer *deformer, model_mesh *mesh, affine *to_model) {
     rig_skin *skin = &parts->skins.data[deformer->skin];
-    const affine first = affine_compose(&parts->nodes.data[skin->data->node].to_model, &skin->data->inverse_bind);
+    const affine first =
+        affine_compose(&parts->nodes.data[skin->data->node].to_model, &skin->data->inverse_bind);
     double determinant;
     rig_cofactors(&first, &determinant);
-    const double x = first.rows[0][3], y = first.rows[1][3], z = first.rows[2][3], mirror = determinant < 0 ? -1 : 1;
+    const double x = first.rows[0][3], y = first.rows[1][3], z = first.rows[2][3],
+                 mirror = determinant < 0 ? -1 : 1;
     const affine to_instance = {{{mirror, 0, 0, -mirror * x}, {0, 1, 0, -y}, {0, 0, 1, -z}}};
     const affine unbound = affine_compose(&to_instance, to_model);
     *to_model = (affine){{{mirror, 0, 0, x}, {0, 1, 0, y}, {0, 0, 1, z}}};
@@ -89,7 +94,8 @@ static bool are_coordinates(const float *values, size_t count) {
 bool rig_deform(rig *parts, const rig_deformer *deformer, model_mesh *mesh, affine *to_model) {
     const rig_node *node = &parts->nodes.data[deformer->node];
     *to_model = node->to_model;
-    morph(&parts->shapes.data[deformer->shape], parts->values + node->first_value + rig_offset(RIG_WEIGHTS), mesh);
+    morph(&parts->shapes.data[deformer->shape], parts->values + node->first_value + rig_offset(RIG_WEIGHTS),
+          mesh);
     if (deformer->skin != RS_NONE)
         apply_skin(parts, deformer, mesh, to_model);
     return are_coordinates(mesh->positions, 3 * mesh->vertex_count) &&

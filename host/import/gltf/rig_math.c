@@ -62,7 +62,8 @@ void rig_sample(const rig_channel *channel, double seconds, double *values) {
     const size_t key = find_key(channel, seconds), width = channel->width;
     const bool is_cubic = channel->interpolation == RIG_CUBIC;
     const float *from = channel->values + (is_cubic ? 3 * key + 1 : key) * width;
-    if (key + 1 == channel->key_count || !(seconds > channel->times[key]) || channel->interpolation == RIG_STEP) {
+    if (key + 1 == channel->key_count || !(seconds > channel->times[key]) ||
+        channel->interpolation == RIG_STEP) {
         for (size_t i = 0; i < width; i++)
             values[i] = from[i];
         return;

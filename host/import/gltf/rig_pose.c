@@ -37,9 +37,11 @@ static bool make_invertible(affine *map) {
 static bool place_nodes(rig *parts, rs_error *error) {
     for (size_t i = 0; i < parts->order.count; i++) {
         rig_node *node = &parts->nodes.data[parts->order.data[i]];
-        const affine local = node->has_matrix ? node->matrix : rig_transform(parts->values + node->first_value);
-        node->to_model =
-            node->parent == RS_NONE ? local : affine_compose(&parts->nodes.data[node->parent].to_model, &local);
+        const affine local =
+            node->has_matrix ? node->matrix : rig_transform(parts->values + node->first_value);
+        node->to_model = node->parent == RS_NONE
+                             ? local
+                             : affine_compose(&parts->nodes.data[node->parent].to_model, &local);
         if (!check_map(parts, parts->order.data[i], &node->to_model, error))
             return false;
     }
@@ -53,8 +55,10 @@ static bool place_instances(rig *parts, model *posed, rs_error *error) {
         const rig_placement *place = &parts->placements.data[i];
         model_instance *instance = &posed->instances.data[i];
         if (place->deformer != RS_NONE && place->deformer != last_deformer &&
-            !rig_deform(parts, &parts->deformers.data[place->deformer], &posed->meshes.data[instance->mesh], &deformed))
-            return FAIL_IN_FILE(error, parts->path, 0, "nodes[%u]: once deformed, " BAD_POINT_MESSAGE, place->node);
+            !rig_deform(parts, &parts->deformers.data[place->deformer], &posed->meshes.data[instance->mesh],
+                        &deformed))
+            return FAIL_IN_FILE(error, parts->path, 0, "nodes[%u]: once deformed, " BAD_POINT_MESSAGE,
+                                place->node);
         last_deformer = place->deformer;
         affine map = place->deformer != RS_NONE ? deformed : parts->nodes.data[place->node].to_model;
         if (place->offset != RS_NONE)
@@ -85,11 +89,13 @@ static bool place_all(rig *parts, model *posed, rs_error *error) {
         return false;
     for (size_t i = 0; i < parts->camera_nodes.count; i++) {
         model_camera *camera = &posed->cameras.data[i];
-        aim(&parts->nodes.data[parts->camera_nodes.data[i]].to_model, camera->position, camera->forward, camera->up);
+        aim(&parts->nodes.data[parts->camera_nodes.data[i]].to_model, camera->position, camera->forward,
+            camera->up);
     }
     for (size_t i = 0; i < parts->light_nodes.count; i++) {
         model_light *light = &posed->lights.data[i];
-        aim(&parts->nodes.data[parts->light_nodes.data[i]].to_model, light->position, light->direction, (double[3]){0});
+        aim(&parts->nodes.data[parts->light_nodes.data[i]].to_model, light->position, light->direction,
+            (double[3]){0});
     }
     return true;
 }
@@ -111,7 +117,8 @@ bool rig_pose(model *posed, uint32_t clip, double seconds, rs_error *error) {
         const rig_channel *channel = &parts->channels.data[i];
         if (clip == MODEL_DEFAULT_CLIP ? channel->is_default : channel->clip == clip)
             rig_sample(channel, seconds,
-                       parts->values + parts->nodes.data[channel->node].first_value + rig_offset(channel->path));
+                       parts->values + parts->nodes.data[channel->node].first_value +
+                           rig_offset(channel->path));
     }
     return place_all(parts, posed, error);
 }
@@ -135,9 +142,21 @@ void rig_release(void *context) {
         free(parts->skins.data[i].data);
     for (size_t i = 0; i < parts->keys.count; i++)
         free(parts->keys.data[i]);
-    void *const blocks[] = {parts->path, parts->nodes.data, parts->order.data, parts->rest_values.data, parts->values,
-        parts->placements.data, parts->camera_nodes.data, parts->light_nodes.data, parts->offsets.data,
-        parts->skins.data, parts->shapes.data, parts->deformers.data, parts->channels.data, (void *)parts->keys.data, parts};
+    void *const blocks[] = {parts->path,
+                            parts->nodes.data,
+                            parts->order.data,
+                            parts->rest_values.data,
+                            parts->values,
+                            parts->placements.data,
+                            parts->camera_nodes.data,
+                            parts->light_nodes.data,
+                            parts->offsets.data,
+                            parts->skins.data,
+                            parts->shapes.data,
+                            parts->deformers.data,
+                            parts->channels.data,
+                            (void *)parts->keys.data,
+                            parts};
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
         free(blocks[i]);
 }

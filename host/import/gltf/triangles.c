@@ -16,10 +16,12 @@ static size_t mode_of(gltf_value primitive) {
 }
 
 bool gltf_has_surface(gltf_value primitive) {
-    return mode_of(primitive) >= MODE_TRIANGLES && gltf_get(gltf_need(primitive, "attributes"), "POSITION").json;
+    return mode_of(primitive) >= MODE_TRIANGLES &&
+           gltf_get(gltf_need(primitive, "attributes"), "POSITION").json;
 }
 
-/* Where in its primitive's list a triangle has a corner. Every other triangle of a strip is wound backwards. */
+/* Where in its primitive's list a triangle has a corner. Every other triangle of a strip is wound backwards.
+ */
 static size_t corner_place(size_t mode, size_t triangle, size_t corner) {
     if (mode == MODE_STRIP)
         return triangle + (corner && triangle % 2 ? 3 - corner : corner);
@@ -29,12 +31,15 @@ static size_t corner_place(size_t mode, size_t triangle, size_t corner) {
 static bool make_room(shape_builder *builder, size_t triangles, size_t source_count) {
     gltf_reader *reader = builder->reader;
     const size_t most_vertices = source_count < 3 * triangles ? source_count : 3 * triangles;
-    if (builder->corners.count / 3 + triangles > MODEL_MAX_COUNT || builder->sources.count + most_vertices > MODEL_MAX_COUNT)
-        return GLTF_FAIL(gltf_root(reader->document), "a mesh is past the limit of %u triangles or vertices", MODEL_MAX_COUNT);
+    if (builder->corners.count / 3 + triangles > MODEL_MAX_COUNT ||
+        builder->sources.count + most_vertices > MODEL_MAX_COUNT)
+        return GLTF_FAIL(gltf_root(reader->document), "a mesh is past the limit of %u triangles or vertices",
+                         MODEL_MAX_COUNT);
     if (!gltf_spend(&reader->data, 4 * triangles + most_vertices, sizeof(uint32_t)) ||
-        !gltf_allocated(reader->document, ARRAY_RESERVE(&builder->corners, builder->corners.count + 3 * triangles) &&
-                                              ARRAY_RESERVE(&builder->sources, builder->sources.count + most_vertices) &&
-                                              ARRAY_RESERVE(&reader->vertex_numbers, source_count)))
+        !gltf_allocated(reader->document,
+                        ARRAY_RESERVE(&builder->corners, builder->corners.count + 3 * triangles) &&
+                            ARRAY_RESERVE(&builder->sources, builder->sources.count + most_vertices) &&
+                            ARRAY_RESERVE(&reader->vertex_numbers, source_count)))
         return false;
     for (; reader->vertex_numbers.count < source_count; reader->vertex_numbers.count++)
         reader->vertex_numbers.data[reader->vertex_numbers.count] = 0;
@@ -48,8 +53,8 @@ static bool add_corners(shape_builder *builder, shape_part *part, const gltf_acc
         const size_t place = corner_place(mode, i / 3, i % 3);
         const size_t element = indices ? (size_t)gltf_component(indices, place, 0) : place;
         if (element >= part->source_count)
-            return GLTF_FAIL(part->primitive, "a triangle uses vertex index %zu, but there are %zu vertices", element,
-                             part->source_count);
+            return GLTF_FAIL(part->primitive, "a triangle uses vertex index %zu, but there are %zu vertices",
+                             element, part->source_count);
         if (!numbers[element]) {
             builder->sources.data[builder->sources.count++] = (uint32_t)element;
             numbers[element] = (uint32_t)builder->sources.count;
@@ -70,14 +75,16 @@ static bool fill_slots(shape_builder *builder, size_t first_triangle) {
     if (!ARRAY_RESERVE(&builder->slots, count))
         return false;
     for (; builder->slots.count < count; builder->slots.count++)
-        builder->slots.data[builder->slots.count] = builder->slots.count < first_triangle ? 0 : (uint32_t)slot;
+        builder->slots.data[builder->slots.count] =
+            builder->slots.count < first_triangle ? 0 : (uint32_t)slot;
     return true;
 }
 
 static bool add_part(shape_builder *builder, gltf_value primitive) {
     gltf_reader *reader = builder->reader;
     const gltf_value attributes = gltf_get(primitive, "attributes");
-    const gltf_accessor *positions = gltf_open_accessor(&reader->data, gltf_get(attributes, "POSITION"), 3, 3);
+    const gltf_accessor *positions =
+        gltf_open_accessor(&reader->data, gltf_get(attributes, "POSITION"), 3, 3);
     const gltf_accessor *indices = gltf_open_accessor(&reader->data, gltf_get(primitive, "indices"), 1, 1);
     if (!positions || reader->document->failed)
         return false;
@@ -87,11 +94,17 @@ static bool add_part(shape_builder *builder, gltf_value primitive) {
     const size_t triangles = mode == MODE_TRIANGLES ? count / 3 : count < 3 ? 0 : count - 2;
     if (mode == MODE_TRIANGLES && count % 3)
         GLTF_WARN(reader->document, "a list of triangles ends with an incomplete one, which is left out");
-    shape_part part = {primitive, attributes, gltf_first(gltf_get(primitive, "targets")), positions->count,
-                       builder->sources.count, 0};
+    shape_part part = {primitive,
+                       attributes,
+                       gltf_first(gltf_get(primitive, "targets")),
+                       positions->count,
+                       builder->sources.count,
+                       0};
     const size_t first_triangle = builder->corners.count / 3;
-    return make_room(builder, triangles, part.source_count) && add_corners(builder, &part, indices, mode, triangles) &&
-           gltf_allocated(reader->document, fill_slots(builder, first_triangle) && ARRAY_PUSH(&builder->parts, part));
+    return make_room(builder, triangles, part.source_count) &&
+           add_corners(builder, &part, indices, mode, triangles) &&
+           gltf_allocated(reader->document,
+                          fill_slots(builder, first_triangle) && ARRAY_PUSH(&builder->parts, part));
 }
 
 bool gltf_read_shape(gltf_reader *reader, gltf_value mesh, bool is_deformable, rig_shape *shape) {
@@ -99,12 +112,14 @@ bool gltf_read_shape(gltf_reader *reader, gltf_value mesh, bool is_deformable, r
     GLTF_EACH(primitive, gltf_get(mesh, "primitives"))
         if (gltf_has_surface(primitive))
             add_part(&builder, primitive);
-    shape->mesh = (model_mesh){.vertex_count = builder.sources.count,
-                               .triangle_count = builder.corners.count / 3,
-                               .triangles = shrink_block(builder.corners.data, builder.corners.count * sizeof(uint32_t)),
-                               .slots = shrink_block(builder.slots.data, builder.slots.count * sizeof(uint32_t))};
-    const bool ok = !reader->document->failed && gltf_gather_attributes(&builder) &&
-                    (!is_deformable || gltf_gather_deformation(&builder, reader->meshes[mesh.index].target_count));
+    shape->mesh = (model_mesh){
+        .vertex_count = builder.sources.count,
+        .triangle_count = builder.corners.count / 3,
+        .triangles = shrink_block(builder.corners.data, builder.corners.count * sizeof(uint32_t)),
+        .slots = shrink_block(builder.slots.data, builder.slots.count * sizeof(uint32_t))};
+    const bool ok =
+        !reader->document->failed && gltf_gather_attributes(&builder) &&
+        (!is_deformable || gltf_gather_deformation(&builder, reader->meshes[mesh.index].target_count));
     ARRAY_FREE(&builder.parts);
     ARRAY_FREE(&builder.sources);
     return ok;

@@ -27,8 +27,9 @@ static bool open_buffer(gltf_data *data, gltf_value buffer) {
         return GLTF_FAIL(buffer, "has no 'uri', and is not the binary chunk of a GLB file");
     if (!uri)
         *file = (input_file){.data = data->binary_chunk.at, .size = cursor_left(&data->binary_chunk)};
-    return size <= file->size || GLTF_FAIL(buffer, "%.80s is cut off: it has %zu of its %zu bytes",
-                                           uri && strncmp(uri, "data:", 5) != 0 ? uri : "its data", file->size, size);
+    return size <= file->size ||
+           GLTF_FAIL(buffer, "%.80s is cut off: it has %zu of its %zu bytes",
+                     uri && strncmp(uri, "data:", 5) != 0 ? uri : "its data", file->size, size);
 }
 
 static bool open_range(gltf_data *data, gltf_value range, byte_cursor *bytes) {

@@ -82,7 +82,7 @@ Test(obj, materials_and_windows_paths) {
              "newmtl both\nd 1\nTr 0.5\nKd 0 0 0\nmap_Kd -s 2 3 -o 0.5 -clamp off Tex\\My Map.PNG\nnewmtl "
              "lone\nTr 1\nPr 0.25\nbump a.png\nnewmtl veil\nd 0.25\nbump b.png\nKe 3\n");
     put_text("a.obj", "mtllib My Lib.mtl\n" SQUARE "vt 1 1\nusemtl both\nf 1/1 2/1 3/1\nusemtl lone\nf 1/1 "
-                                                   "2/1 3/1\nusemtl veil\nf 1 2 3\nusemtl both\nf 1 2 3\n");
+                      "2/1 3/1\nusemtl veil\nf 1 2 3\nusemtl both\nf 1 2 3\n");
     model loaded = expect_model("a.obj", 4, 2);
     const model_mesh *mesh = loaded.meshes.data;
     cr_assert_arr_eq(mesh->slots, ((uint32_t[]){0, 1, 2, 0}), 16);
