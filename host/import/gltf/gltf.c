@@ -1,17 +1,27 @@
 /* Reads glTF 2.0 and GLB files: checks their extensions, and takes the steps of reader.h in turn. */
 #include "host/import/gltf/reader.h"
 
-static const char *const known_extensions[] = {
-    "EXT_mesh_gpu_instancing",    "EXT_meshopt_compression",
-    "EXT_texture_webp",           GLTF_DRACO,
-    "KHR_lights_punctual",        "KHR_materials_anisotropy",
-    "KHR_materials_clearcoat",    "KHR_materials_emissive_strength",
-    "KHR_materials_ior",          "KHR_materials_pbrSpecularGlossiness",
-    "KHR_materials_sheen",        "KHR_materials_specular",
-    "KHR_materials_transmission", "KHR_materials_unlit",
-    "KHR_materials_volume",       "KHR_mesh_quantization",
-    "KHR_meshopt_compression",    "KHR_node_visibility",
-    "KHR_texture_basisu",         "KHR_texture_transform"};
+static const char *const known_extensions[] = {"EXT_mesh_gpu_instancing",
+                                               "EXT_meshopt_compression",
+                                               "EXT_texture_webp",
+                                               GLTF_DRACO,
+                                               "KHR_lights_punctual",
+                                               "KHR_materials_anisotropy",
+                                               "KHR_materials_clearcoat",
+                                               "KHR_materials_emissive_strength",
+                                               "KHR_materials_ior",
+                                               "KHR_materials_iridescence",
+                                               "KHR_materials_pbrSpecularGlossiness",
+                                               "KHR_materials_sheen",
+                                               "KHR_materials_specular",
+                                               "KHR_materials_transmission",
+                                               "KHR_materials_unlit",
+                                               "KHR_materials_volume",
+                                               "KHR_mesh_quantization",
+                                               "KHR_meshopt_compression",
+                                               "KHR_node_visibility",
+                                               "KHR_texture_basisu",
+                                               "KHR_texture_transform"};
 
 static bool is_known(const char *extension) {
     for (size_t i = 0; i < COUNT_OF(known_extensions); i++)

@@ -218,7 +218,8 @@ static bool convert(const material_source *source) {
         source->parts[PART_GLOSS].json ? 0 : extension_number(source, "KHR_materials_ior", "ior", 1.5);
     const double turn = gltf_number(gltf_get(source->parts[PART_ANISOTROPY], "anisotropyRotation"), 0);
     return ok && add_volume(source) && add_unless(source, "ior", ior == 0 ? 0 : fmax(ior, 1), 1.5) &&
-           add_unless(source, "anisotropy_rotation", turn / radians(1), 0);
+           add_unless(source, "anisotropy_rotation", turn / radians(1), 0) &&
+           gltf_add_iridescence(source->reader, source->parts[PART_MATERIAL], ior == 0 ? 0 : fmax(ior, 1));
 }
 
 static void want_images(gltf_reader *reader, uint32_t index) {

@@ -5,10 +5,11 @@
 
 #include <meshoptimizer.h>
 
-#define MESHOPT_FUNCTIONS(X)                                                               \
-    X(meshopt_decodeVertexBuffer)                                                          \
-    X(meshopt_decodeIndexBuffer) X(meshopt_decodeIndexSequence) X(meshopt_decodeFilterOct) \
-        X(meshopt_decodeFilterQuat) X(meshopt_decodeFilterExp)
+#define MESHOPT_FUNCTIONS(X)       \
+    X(meshopt_decodeVertexBuffer)  \
+    X(meshopt_decodeIndexBuffer)   \
+    X(meshopt_decodeIndexSequence) \
+    X(meshopt_decodeFilterOct) X(meshopt_decodeFilterQuat) X(meshopt_decodeFilterExp)
 
 typedef struct meshopt_library {
     MESHOPT_FUNCTIONS(LIBRARY_MEMBER)

@@ -67,6 +67,9 @@ void gltf_want_image(gltf_reader *reader, gltf_value use);
 bool gltf_read_images(gltf_reader *reader);
 texture_settings gltf_texture(gltf_reader *reader, gltf_value use, bool *has_transparency);
 
+/* Tints the model's last material, whose index of refraction is given. */
+bool gltf_add_iridescence(gltf_reader *reader, gltf_value material, double ior);
+
 /* Whether a primitive has triangles, rather than points, lines or no positions. */
 bool gltf_has_surface(gltf_value primitive);
 

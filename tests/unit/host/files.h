@@ -7,6 +7,7 @@
 #include <criterion/criterion.h>
 #include <ftw.h>
 #include <math.h>
+#include <png.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -34,6 +35,36 @@ static inline void put_bytes(const char *path, const void *bytes, size_t size) {
 
 static inline void put_text(const char *path, const char *text) {
     put_bytes(path, text, strlen(text));
+}
+
+/* One row of pixels. */
+static inline void put_png(const char *path, uint32_t width, uint32_t format, const char *pixels) {
+    png_image png = {.version = PNG_IMAGE_VERSION, .width = width, .height = 1, .format = format};
+    cr_assert(png_image_write_to_file(&png, path, 0, pixels, 0, NULL));
+}
+
+static inline const rs_parameter *find_parameter(const model_parameters *list, const char *name) {
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(list->data[i].name, name) == 0)
+            return &list->data[i];
+    return NULL;
+}
+
+/* Of the material in one of the first instance's slots. */
+static inline const rs_parameter *parameter(const model *loaded, size_t slot, const char *name) {
+    return find_parameter(&loaded->materials.data[loaded->instances.data->materials.data[slot]].parameters,
+                          name);
+}
+
+static inline const model_texture *texture_of(const model *loaded, size_t slot, const char *input) {
+    const rs_parameter *found = parameter(loaded, slot, input);
+    cr_assert(found && found->texture < loaded->textures.count, "'%s' has no texture", input);
+    return &loaded->textures.data[found->texture];
+}
+
+static inline const rs_parameter *texture_parameter(const model *loaded, size_t slot, const char *input,
+                                                    const char *name) {
+    return find_parameter(&texture_of(loaded, slot, input)->parameters, name);
 }
 
 static inline void note_warning(void *context, const char *message) {

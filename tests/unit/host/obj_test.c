@@ -1,20 +1,11 @@
 /* OBJ and MTL, and through them the triangulator and the choice of origin. */
 #include "files.h"
-#include "host/image/write.h"
 
 #include <sys/stat.h>
 
 TestSuite(obj, .init = enter_scratch, .fini = leave_scratch);
 
 #define SQUARE "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n"
-
-static const rs_parameter *parameter(const model *loaded, size_t slot, const char *name) {
-    const model_material *material = &loaded->materials.data[loaded->instances.data->materials.data[slot]];
-    for (size_t i = 0; i < material->parameters.count; i++)
-        if (strcmp(material->parameters.data[i].name, name) == 0)
-            return &material->parameters.data[i];
-    return NULL;
-}
 
 Test(obj, spellings_of_one_square) {
     const char *texts[] = {
@@ -49,7 +40,8 @@ Test(obj, survey_coordinates_keep_millimetres) {
     put_text("a.obj", "v 0 0 0\nv 500000.001 5400000.001 9\nv 500000.003 5400000.001 9\nv 500000.001 "
                       "5400000.004 9\nf 2 3 4\n");
     model loaded = expect_model("a.obj", 1, 3e-6);
-    cr_assert(fabs(model_summarize(&loaded).bounds_max[1] - 5400000.004) < 1e-8);
+    cr_assert(fabs(model_summarize(&loaded).bounds_max[1] - 5400000.004) < 1e-8 &&
+              loaded.up == MODEL_UP_LIKELY_Z);
     model_free(&loaded);
 }
 
@@ -76,26 +68,56 @@ Test(obj, vertex_colors_are_decoded_and_get_a_white_material) {
 
 Test(obj, materials_and_windows_paths) {
     mkdir("tex", 0700);
-    cr_assert(
-        write_png("tex/my map.png", &(png_request){1, 1, RS_FORMAT_U8, false, "abcd", 4}, 1, &NO_ERROR));
+    put_png("tex/my map.png", 1, PNG_FORMAT_RGB, "abc");
     put_text("my lib.mtl",
              "newmtl both\nd 1\nTr 0.5\nKd 0 0 0\nmap_Kd -s 2 3 -o 0.5 -clamp off Tex\\My Map.PNG\nnewmtl "
-             "lone\nTr 1\nPr 0.25\nbump a.png\nnewmtl veil\nd 0.25\nbump b.png\nKe 3\n");
+             "lone\nTr 1\nPr 0.25\ndisp a.png\nnewmtl veil\nd 0.25\ndisp b.png\nKe 3\n");
     put_text("a.obj", "mtllib My Lib.mtl\n" SQUARE "vt 1 1\nusemtl both\nf 1/1 2/1 3/1\nusemtl lone\nf 1/1 "
                       "2/1 3/1\nusemtl veil\nf 1 2 3\nusemtl both\nf 1 2 3\n");
     model loaded = expect_model("a.obj", 4, 2);
     const model_mesh *mesh = loaded.meshes.data;
     cr_assert_arr_eq(mesh->slots, ((uint32_t[]){0, 1, 2, 0}), 16);
-    cr_assert_arr_eq(mesh->uvs + 2 * mesh->triangles[0], ((float[]){2.5F, 3}), 8);
-    cr_assert_arr_eq(mesh->uvs + 2 * mesh->triangles[3], ((float[]){1, 1}), 8);
-    cr_assert(parameter(&loaded, 0, "base_color")->texture == 0 &&
-              parameter(&loaded, 0, "base_color")->value[1] == 1 && loaded.textures.data->srgb);
-    cr_assert(!parameter(&loaded, 0, "transmission") && !parameter(&loaded, 1, "transmission"));
+    cr_assert_arr_eq(texture_parameter(&loaded, 0, "base_color", "u_row")->value, ((double[]){2, 0, 0.5}),
+                     24);
+    cr_assert_arr_eq(texture_parameter(&loaded, 0, "base_color", "v_row")->value, ((double[]){0, 3, 0}), 24);
+    cr_assert(parameter(&loaded, 0, "base_color")->value[1] == 1 && loaded.textures.data->srgb);
+    cr_assert(!parameter(&loaded, 0, "alpha") && !parameter(&loaded, 1, "alpha"));
     cr_assert_eq(parameter(&loaded, 1, "roughness")->value[0], 0.25);
-    cr_assert(parameter(&loaded, 2, "transmission")->value[0] == 0.75 &&
+    cr_assert(parameter(&loaded, 2, "alpha")->value[0] == 0.25 &&
               parameter(&loaded, 2, "emission")->value[2] == 3);
-    cr_assert(strstr(warned, "'Tr 1'") && strstr(warned, "my lib.mtl:9: 'bump'") && !strstr(warned, ":12:"),
+    cr_assert(strstr(warned, "'Tr 1'") && strstr(warned, "my lib.mtl:9: 'disp'") && !strstr(warned, ":12:"),
               "%s", warned);
+    model_free(&loaded);
+}
+
+Test(obj, maps_of_every_kind) {
+    put_png("leaf.png", 1, PNG_FORMAT_RGBA, "abcd");
+    put_png("grey.png", 4, PNG_FORMAT_GRAY, "\0\x40\x80\xc0");
+    put_png("blue.png", 1, PNG_FORMAT_RGB, "\x80\x80\xff");
+    put_text("a.mtl",
+             "newmtl a\nmap_Kd -clamp on leaf.png\nmap_d leaf.png\nmap_Pr -imfchan g leaf.png\nPm 0.5\n"
+             "Pc 0.25\nmap_Bump -bm 0.5 blue.png\nnewmtl b\nmap_d grey.png\nbump grey.png -bm 2\n"
+             "newmtl glass\nillum 7\nKd 0 0 0\nTf 0.5 1 1\nNi 1.25\n");
+    put_text("a.obj",
+             "mtllib a.mtl\n" SQUARE "usemtl a\nf 1 2 3\nusemtl b\nf 1 2 3\nusemtl glass\nf 1 2 3\n");
+    model loaded = expect_model("a.obj", 3, 1.5);
+    cr_assert_str_empty(warned);
+    cr_assert_str_eq(texture_parameter(&loaded, 0, "base_color", "wrap_v")->text, "clamp");
+    cr_assert_str_eq(texture_parameter(&loaded, 0, "alpha", "channel")->text, "a");
+    cr_assert_str_eq(texture_parameter(&loaded, 0, "roughness", "channel")->text, "g");
+    cr_assert(!texture_of(&loaded, 0, "roughness")->srgb &&
+              !texture_parameter(&loaded, 1, "alpha", "channel"));
+    cr_assert(parameter(&loaded, 0, "metallic")->value[0] == 0.5 &&
+              parameter(&loaded, 0, "clearcoat")->value[0] == 0.25);
+    cr_assert(parameter(&loaded, 0, "normal")->value[1] == 0.5 &&
+              parameter(&loaded, 1, "normal")->value[0] == 2);
+    cr_assert_arr_eq(loaded.images.data[texture_of(&loaded, 0, "normal")->image].pixels, "\x80\x80\xff", 3);
+    /* Heights that rise to the right by one texel for each lean the normal 45 degrees to the left. */
+    cr_assert_arr_eq((uint8_t *)loaded.images.data[texture_of(&loaded, 1, "normal")->image].pixels + 3,
+                     "\x25\x80\xd9", 3);
+    cr_assert(parameter(&loaded, 2, "transmission")->value[0] == 1 &&
+              parameter(&loaded, 2, "ior")->value[0] == 1.25 &&
+              parameter(&loaded, 2, "base_color")->value[0] == 0.5);
     model_free(&loaded);
 }
 
