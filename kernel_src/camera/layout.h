@@ -19,7 +19,7 @@ typedef struct rs_camera_data {
 } rs_camera_data;
 
 /* The pixel filter's inverse distribution, in pixels from the centre, at this many equal steps. */
-#define RS_FILTER_STEPS 256
+#define RS_FILTER_STEPS 1024
 
 typedef struct rs_view_data {
     rs_camera_data camera;

@@ -7,8 +7,10 @@
 
 #include <stdlib.h>
 
-/* Stratified facets for each entry; they leave an error near 0.1%. */
+/* Stratified facets for each entry; they leave an error near 0.1%, and in the many anisotropic tables 0.5%.
+ */
 #define FACETS 512u
+#define ANISOTROPIC_FACETS 128u
 
 typedef enum lobe_kind {
     LOBE_GLOSS,
@@ -49,14 +51,15 @@ static float glass_kept(rs_vec3 view, rs_vec3 facet, rs_vec2 alpha, float eta, f
 static rs_vec2 integrate_entry(const table_pair *pair, float roughness, rs_vec3 view) {
     const rs_vec2 alpha = ggx_alpha(roughness, pair->anisotropy);
     const float turns = pair->anisotropic ? 1 : 0.5f; /* The other half mirrors it. */
+    const uint32_t facets = pair->anisotropic ? ANISOTROPIC_FACETS : FACETS;
     rs_vec2 sum = vec2(0, 0);
-    for (uint32_t i = 0; i < FACETS; i++) {
+    for (uint32_t i = 0; i < facets; i++) {
         /* Hammersley points, crowded toward the rare steep facets that lose the light, or for a sheen toward
          * the horizon. */
-        const float rest = ((float)i + 0.5f) / FACETS;
-        const float weight = 2 * rest / FACETS;
+        const float rest = ((float)i + 0.5f) / (float)facets;
+        const float weight = 2 * rest / (float)facets;
         const rs_vec2 random =
-            vec2(turns * ((float)reverse_bits(i) * 0x1p-32f + 0.5f / FACETS), 1 - rest * rest);
+            vec2(turns * ((float)reverse_bits(i) * 0x1p-32f + 0.5f / (float)facets), 1 - rest * rest);
         if (pair->kind == LOBE_SHEEN) {
             const rs_vec2 around = unit_circle(random.x);
             const float sine = safe_sqrt(1 - square(rest * rest));
