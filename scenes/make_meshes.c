@@ -2,7 +2,7 @@
  * directory. Build the target scene_meshes to renew those in scenes/meshes. */
 #include "host/base/array.h"
 #include "host/base/output.h"
-#include "host/scene/space.h"
+#include "host/base/space.h"
 
 #include <assert.h>
 

@@ -1,5 +1,6 @@
 #include "host/cli/inputs.h"
 
+#include "host/base/output.h"
 #include "host/base/path.h"
 #include "host/import/model.h"
 
@@ -8,6 +9,20 @@ const option_schema scene_options[] = {
     {"--size", "WxH", OPTION_SIZE, .help = "The image's size in pixels"},
     {"--seed", "N", OPTION_KEY, .help = "Choose another pattern of noise", .key = "render.seed"},
     {"--set", "SECTION.KEY=VALUE", OPTION_KEY, .help = "Override a key of the scene; may be repeated"},
+    {"--view", "VIEW", OPTION_KEY, .key = "camera.view",
+     .help = "Frame the scene from the front, back, left, right, top, bottom or two angles"},
+    {"--camera", "NAME", OPTION_KEY, .help = "Look through one of a model's own cameras",
+     .key = "camera.from_file"},
+    {"--up", "AXIS", OPTION_TEXT, .help = "The axis that points up: y, z, x, -y, -z or -x",
+     .words = up_axis_names},
+    {"--environment", "FILE", OPTION_TEXT,
+     .help = "Light the scene with an environment map, or 'sky' or 'studio'"},
+    {"--no-ground", NULL, OPTION_SWITCH, .help = "Put no ground under a model"},
+    {"--turntable", "N", OPTION_KEY, .help = "Circle the scene in N frames", .key = "animation.turntable"},
+    {"--animate", NULL, OPTION_SWITCH, .help = "Play the models' own animation"},
+    {"--clip", "NAME", OPTION_KEY, .help = "Play one clip of a model's animation", .key = "animation.clip"},
+    {"--write-scene", "FILE.ini", OPTION_TEXT,
+     .help = "Also write the scene, with a model's set-up, as a scene file"},
     {0},
 };
 
@@ -22,21 +37,6 @@ const char *inputs_subject(const options *given) {
     return given->files.items[0];
 }
 
-/* A sky, and a soft warm sun from over the framing camera's left shoulder. */
-static bool light_if_dark(settings *all, rs_error *error) {
-    static const char *const daylight[] = {
-        "world.color = 0.36 0.4 0.46",         "light sun.type = sun", "light sun.direction = 0.5 -1 -0.7",
-        "light sun.irradiance = 2.3 2.15 1.9", "light sun.angle = 15",
-    };
-    const section *world = settings_section(all, SECTION_WORLD);
-    if (all->sections[SECTION_LIGHT].count || section_given(world, "color") || section_given(world, "image"))
-        return true;
-    for (size_t i = 0; i < COUNT_OF(daylight); i++)
-        if (!settings_override(all, "", daylight[i], error))
-            return false;
-    return true;
-}
-
 static bool read_scene_file(settings *all, const char *path, const char *subject, rs_error *error) {
     if (inputs_is_model(path))
         return FAIL_INPUT(error, "%s: a second model, after %s; name each in an [object] of a scene file",
@@ -47,6 +47,41 @@ static bool read_scene_file(settings *all, const char *path, const char *subject
     return settings_read_file(all, path, error);
 }
 
+static bool add_model(const options *given, settings *all, const char *path, rs_error *error) {
+    all->wants_setup = true;
+    all->wants_ground = !option_given(given, "--no-ground");
+    return settings_put(all, "object model", "file", path, error);
+}
+
+/* The options whose key depends on their argument or on the input. They lie under the other options. */
+static bool apply_options(const options *given, settings *all, rs_error *error) {
+    const char *up = option_text(given, "--up");
+    const char *world = option_text(given, "--environment");
+    const bool is_preset = world && !*path_extension(world) && !path_is_file(world);
+    return (!up || settings_put(all, all->wants_setup ? "object model" : "scene", "up", up, error)) &&
+           (!world || settings_put(all, "world", is_preset ? "preset" : "image", world, error)) &&
+           (!option_given(given, "--animate") || settings_put(all, "animation", "play", "true", error));
+}
+
+/* So that `--write-scene chair.glb`, with the name forgotten, cannot replace the model, nor any other input.
+ */
+static bool check_scene_output(const options *given, rs_error *error) {
+    const char *path = option_text(given, "--write-scene");
+    if (!path)
+        return true;
+    if (*path_extension(path) && !path_has_extension(path, "ini"))
+        return FAIL_INPUT(error, "%s: --write-scene writes a scene file; end the name with .ini", path);
+    if (path_has_extension(path, "ini") && path_is_file(path))
+        return FAIL_INPUT(error, "%s: exists, and may hold your changes; remove it or choose another name",
+                          path);
+    return output_check(path, error);
+}
+
+bool inputs_write_scene(const options *given, const settings *all, rs_error *error) {
+    const char *path = option_text(given, "--write-scene");
+    return !path || settings_write(all, path, error);
+}
+
 bool inputs_read(const options *given, settings *all, rs_error *error) {
     if (!settings_init(all, error))
         return false;
@@ -54,14 +89,16 @@ bool inputs_read(const options *given, settings *all, rs_error *error) {
         return FAIL_INPUT(error, "no input file; try 'render scenes/box.ini' or 'render --help'");
     const char *subject = inputs_subject(given);
     const bool is_model = inputs_is_model(subject);
-    if (is_model && !settings_add_model(all, subject, error))
+    if (is_model && !add_model(given, all, subject, error))
         return false;
     for (size_t i = 0; i < given->files.count; i++)
         if (!(is_model && given->files.items[i] == subject) &&
             !read_scene_file(all, given->files.items[i], subject, error))
             return false;
+    if (!apply_options(given, all, error))
+        return false;
     for (const key_override *change = given->overrides; change; change = change->next)
         if (!settings_override(all, change->option, change->assignment, error))
             return false;
-    return (!is_model || light_if_dark(all, error)) && settings_check(all, error);
+    return settings_check(all, error) && check_scene_output(given, error);
 }

@@ -17,4 +17,7 @@ const char *inputs_subject(const options *given);
 /* settings_free() is due even after a failure. */
 bool inputs_read(const options *given, settings *all, rs_error *error);
 
+/* Serves --write-scene, if it was given; call it after scene_build(). */
+bool inputs_write_scene(const options *given, const settings *all, rs_error *error);
+
 #endif

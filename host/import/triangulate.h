@@ -2,7 +2,7 @@
 #ifndef HOST_IMPORT_TRIANGULATE_H
 #define HOST_IMPORT_TRIANGULATE_H
 
-#include "host/scene/space.h"
+#include "host/base/space.h"
 
 #include <stdbool.h>
 #include <stdint.h>

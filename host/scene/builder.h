@@ -1,8 +1,9 @@
-/* What the parts of scene_build() share. */
+/* What the parts of scene_build() and scene_set_frame() share. */
 #ifndef HOST_SCENE_BUILDER_H
 #define HOST_SCENE_BUILDER_H
 
 #include "host/scene/abi_array.h"
+#include "host/scene/camera.h"
 #include "host/scene/scene.h"
 
 typedef enum shading {
@@ -12,26 +13,71 @@ typedef enum shading {
     SHADING_COUNT
 } shading;
 
-/* Where the parts of one of the scene's models are in its arrays; RS_NONE until an object needs them. */
+/* Where the parts of one of the scene's models are in its arrays. */
 typedef struct model_use {
-    uint32_t first_mesh[SHADING_COUNT];
-    uint32_t first_material;
+    uint32_t first_mesh[SHADING_COUNT]; /* RS_NONE until an object needs them. */
+    uint32_t first_octree;
+    uint32_t *materials; /* For each of the file's own; NULL until an object needs them. */
+    bool plays;
+    uint32_t clip;
 } model_use;
 
+/* One [object], ready to be instanced in any frame. */
+typedef struct placement {
+    uint32_t model, first_mesh;
+    affine to_user;      /* From the model's coordinates, less its origin. */
+    uint32_t *materials; /* The slots of all the model's parts, one after the other. */
+    const rs_node *node;
+    bool has_lights, is_catcher;
+} placement;
+
+/* What stands for something without a section of its own. */
+typedef enum stock_material {
+    STOCK_GREY,
+    STOCK_WHITE, /* For geometry with colours. */
+    STOCK_INVISIBLE,
+    STOCK_COUNT
+} stock_material;
+
 typedef struct scene_builder {
-    const settings *all;
+    settings *all;
     uint32_t threads;
     const warnings *sink;
     scene *out;
     rs_error *error;
+    arena *node_memory; /* The scene's or the frame's. */
 
-    string_map model_by_source, texture_by_path;
+    affine upright; /* Turns what was made for Y up to the scene's up. */
+    string_map model_by_source, image_by_path, grid_by_path, texture_by_use;
+    string_map material_by_section, volume_by_section; /* From their names. */
+    string_map replacements;                           /* From lower-case names of files' materials. */
+    uint32_t stock_materials[STOCK_COUNT];             /* RS_NONE until used. */
     ARRAY(model_use) model_uses;
-    uint32_t *material_by_section; /* RS_NONE until used. */
-    uint32_t default_material[2];  /* Without and with vertex colours; RS_NONE until used. */
+    ARRAY(placement) placements; /* One for each [object]. */
+    size_t fixed_light_count;    /* Those of models follow them. */
+
+    camera_rig rig;
+    uint32_t frame;
+    bool models_move;
+    double frame_rate;
 } scene_builder;
 
 #define OUT_OF_MEMORY(builder) FAIL_MEMORY((builder)->error, "the scene")
+
+/* From the user's coordinates to the device's. */
+static inline vector from_origin(const scene_builder *builder, vector point) {
+    return vector_subtract(point, vector_of(builder->out->description.origin));
+}
+
+static inline vector scene_up(const scene_builder *builder) {
+    return affine_direction(&builder->upright, (vector){0, 1, 0});
+}
+
+/* A direction as given; its default is turned to the scene's up. */
+static inline vector section_direction(const scene_builder *builder, const section *source, const char *key) {
+    const vector value = vector_of(section_value(source, key)->number);
+    return section_given(source, key) ? value : affine_direction(&builder->upright, value);
+}
 
 /* ---- node.c ---- */
 
@@ -47,37 +93,112 @@ typedef struct node_draft {
 
 void node_begin(node_draft *draft, const char *type, const char *name);
 
+/* The parameter of that name, which is added with the value `initial` if the draft lacks it. */
+rs_parameter *node_parameter(node_draft *draft, const char *name, vector initial);
+
 /* These leave out a value that equals its default. */
 void node_set_number(node_draft *draft, const char *name, double value, double fallback);
 void node_set_vector(node_draft *draft, const char *name, vector value, vector fallback);
+void node_set_text(node_draft *draft, const char *name, const char *text, const char *fallback);
 
-/* Sets the parameters that the table of keys gives for a section's values. */
-bool node_set_section(scene_builder *builder, node_draft *draft, const section *source);
+/* Sets the parameters that the table of keys gives for a section's values, except for textures. */
+void node_set_section(const scene_builder *builder, node_draft *draft, const section *source);
 
-/* The node, in the scene's memory; NULL and an error when that runs out. */
-const rs_node *node_finish(scene_builder *builder, const node_draft *draft);
+/* Multiplies a colour, which is white if the draft lacks it, by that of the section's `temperature`. */
+void node_apply_temperature(node_draft *draft, const char *name, const section *source);
+
+/* The node, in the builder's node memory; NULL and an error when that runs out. */
+const rs_node *node_finish(scene_builder *builder, node_draft *draft);
+
+/* Finishes a node into one of the scene's arrays of nodes. */
+#define NODE_ADD(builder, draft, array)                                       \
+    (ARRAY_RESERVE(array, (array)->count + 1)                                 \
+         ? node_finish_into(builder, draft, &(array)->data[(array)->count++]) \
+         : OUT_OF_MEMORY(builder))
+bool node_finish_into(scene_builder *builder, node_draft *draft, rs_node *node);
 
 /* NULL if the node leaves the parameter at its default. */
 const rs_parameter *node_find(const rs_node *node, const char *name);
 
-/* ---- materials.c: each adds what is not yet in the scene, and gives its index ---- */
+/* ---- textures.c, materials.c and volumes.c: each adds what the scene lacks, and gives its index ---- */
 
-bool use_material(scene_builder *builder, const section *source, uint32_t *index);
-bool use_default_material(scene_builder *builder, bool has_vertex_colors, uint32_t *index);
-bool add_model_materials(scene_builder *builder, const model *source, uint32_t *first);
-bool use_color_texture(scene_builder *builder, const setting *path, uint32_t *index);
-bool add_image(scene_builder *builder, const setting *path, bool as_linear_float, uint32_t *index);
+/* Takes over a picture, also when it fails. */
+bool add_own_image(scene_builder *builder, image picture, uint32_t *index);
+bool load_image(scene_builder *builder, const setting *path, image *picture);
+bool use_texture(scene_builder *builder, const setting *reference, uint32_t *index);
+bool add_model_textures(scene_builder *builder, const model *source, uint32_t *first);
 
-/* ---- objects.c, camera.c and film_scale.c ---- */
+bool use_material(scene_builder *builder, const setting *name, uint32_t *index);
+bool use_stock_material(scene_builder *builder, stock_material which, uint32_t *index);
+bool read_replacements(scene_builder *builder);
+bool use_model_materials(scene_builder *builder, const model *source, uint32_t **indices);
 
-/* Leaves the instances in the user's coordinates. */
-bool add_object(scene_builder *builder, const section *object);
+/* Warns of a [material] that was meant to replace a file's and does not. */
+bool check_replacements(scene_builder *builder);
 
-affine instance_map(const rs_instance *instance);
+/* A grid fills the unit cube as mapped, or with NULL lies where its file puts it. Needs the origin. */
+bool use_volume(scene_builder *builder, const setting *name, const affine *cube_to_user, uint32_t *index);
+
+/* ---- objects.c: three steps for the [object] of each index ---- */
+
+bool load_object(scene_builder *builder, size_t index);
+bool orient_object(scene_builder *builder, size_t index); /* Needs `upright`. */
+bool finish_object(scene_builder *builder, size_t index); /* Needs the origin. */
+
+/* ---- instances.c ---- */
+
+/* Finds a mesh's bounds, and on request gives it smooth normals. */
+bool measure_mesh(scene_builder *builder, scene_mesh *mesh, bool smooth);
+
+/* A model's parts are its instances of meshes, and then those of octrees. */
+static inline size_t part_count(const model *source) {
+    return source->instances.count + source->octree_instances.count;
+}
+
+static inline const model_instance *part_at(const model *source, size_t index) {
+    return index < source->instances.count ? &source->instances.data[index]
+                                           : &source->octree_instances.data[index - source->instances.count];
+}
+
+/* Names a part's geometry, and maps it to its model's coordinates. */
+rs_instance instance_of(const scene_builder *builder, const placement *placed, size_t part);
+
+/* Replaces the scene's instances with those of the models' current poses. */
+bool place_instances(scene_builder *builder);
+
 box instance_bounds(const scene *built, const rs_instance *instance);
 
-/* Needs the scene's bounds and origin. */
-bool add_camera(scene_builder *builder);
+/* Calls `visit` with points, from the origin, whose hull is that of all but the shadow catchers, or for a
+ * huge scene a little larger. It spans the models' animation, and leaves them at the first frame. */
+bool visit_outline(scene_builder *builder, void (*visit)(void *context, vector point), void *context);
+
+/* ---- frames.c ---- */
+
+/* Chooses the models' clips and counts the frames; needs the camera's path. */
+bool plan_frames(scene_builder *builder);
+
+/* Poses the models and places their instances. */
+bool pose_models(scene_builder *builder, uint32_t frame);
+
+/* Completes the description once the instances are placed: the models' lights, and the camera. */
+bool finish_frame(scene_builder *builder, uint32_t frame);
+
+/* ---- lights.c, world.c, setup.c and film_scale.c ---- */
+
+/* Of each group of keys, the one in the latest layer counts. */
+#define WORLD_SOURCES KEYS("color", "image", "preset")
+#define CAMERA_SOURCES KEYS("position", "view", "from_file", "poses")
+
+bool add_lights(scene_builder *builder);
+bool add_model_lights(scene_builder *builder);
+bool add_sun(scene_builder *builder, const char *name, vector direction, vector irradiance, double angle);
+bool add_world(scene_builder *builder);
+bool world_is_sky(const section *world);
+bool is_sky_key(const char *name);
+
+/* Add to the settings what a bare model lacks: its up axis once it is loaded, and the rest once placed. */
+bool set_up_axes(scene_builder *builder);
+bool set_up_stage(scene_builder *builder);
 
 /* Needs the finished description. Warns of a scene with no light. */
 int32_t choose_film_exponent(const scene *built, const warnings *sink);

@@ -1,84 +1,265 @@
-/* Places the camera; one with no position frames the scene. */
+/* Turns the [camera] section, and all that moves it, into each frame's camera node and matrices. */
+#include "host/base/number.h"
 #include "host/scene/builder.h"
+#include "host/scene/suggest.h"
 
-/* From the front, a little to the right and above, which shows three sides of a box. */
-#define FRAMING_DIRECTION ((vector){-0.5, -0.4, -1})
-
-/* The scene's box fills this much of the image's height or width. */
-#define FRAMING_FILL 0.9
+#include <string.h>
 
 /* Directions whose angle has a smaller sine count as parallel. */
 #define PARALLEL_SINE 1e-7
 
-typedef struct view {
-    vector forward, right, up;
-} view;
+static const section *camera_section(const scene_builder *builder) {
+    return settings_section(builder->all, SECTION_CAMERA);
+}
 
-static bool orient(scene_builder *builder, const section *camera, vector direction, view *axes) {
-    const setting *up = section_value(camera, "up");
+static double image_size(const scene_builder *builder, const char *side) {
+    return section_number(settings_section(builder->all, SECTION_RENDER), side);
+}
+
+static double given_or(const section *source, const char *key, double fallback) {
+    const setting *given = section_given(source, key);
+    return given ? given->number[0] : fallback;
+}
+
+bool find_view_axes(const scene_builder *builder, vector direction, vector up, view_axes *axes) {
     axes->forward = vector_unit(direction);
-    vector right = vector_cross(axes->forward, vector_of(up->number));
-    if (vector_length(right) < PARALLEL_SINE) {
-        if (hypot(axes->forward.x, axes->forward.z) > PARALLEL_SINE)
-            return FAIL_AT(builder->error, up->place,
-                           "up = %s lies along the view; give a direction across it", up->text);
-        right = vector_cross(axes->forward, (vector){0, 0, -1});
-    }
+    vector right = vector_cross(axes->forward, vector_unit(up));
+    const bool is_across = vector_length(right) >= PARALLEL_SINE;
+    const bool is_vertical = vector_length(vector_cross(axes->forward, scene_up(builder))) < PARALLEL_SINE;
+    if (!is_across)
+        right =
+            vector_cross(axes->forward, is_vertical ? affine_direction(&builder->upright, (vector){0, 0, -1})
+                                                    : scene_up(builder));
     axes->right = vector_unit(right);
     axes->up = vector_cross(axes->right, axes->forward);
+    return is_across || is_vertical;
+}
+
+/* By its name, or else by its number among those of all objects. */
+static bool find_file_camera(scene_builder *builder, const setting *wanted) {
+    int64_t number = 0;
+    parse_integer(span_of(wanted->text), &number);
+    suggestion guess = {.typed = wanted->text};
+    int64_t count = 0;
+    camera_rig *rig = &builder->rig;
+    for (size_t i = 0; i < builder->placements.count; i++) {
+        const model *source = &builder->out->models.data[builder->placements.data[i].model];
+        for (size_t j = 0; j < source->cameras.count; j++) {
+            const char *name = source->cameras.data[j].name;
+            const bool is_named = name && strcasecmp(name, wanted->text) == 0;
+            if (++count == number || is_named) {
+                rig->is_from_file = true;
+                rig->object = i;
+                rig->camera = j;
+            }
+            if (is_named)
+                return true;
+            if (name && *name)
+                suggestion_offer(&guess, name);
+        }
+    }
+    return rig->is_from_file || FAIL_AT(builder->error, wanted->place,
+                                        "no camera '%.80s': the scene's files have %d, numbered from 1%s",
+                                        wanted->text, (int)count, suggestion_hint(&guess));
+}
+
+bool read_camera_path(scene_builder *builder) {
+    const section *camera = camera_section(builder);
+    const setting *source;
+    builder->rig.turntable =
+        (uint32_t)given_or(settings_section(builder->all, SECTION_ANIMATION), "turntable", 0);
+    if (!section_choose(camera, CAMERA_SOURCES, &source, builder->error) || !read_keyframes(builder))
+        return false;
+    if (!source || source->key->type != VALUE_PATH)
+        return true;
+    if (builder->rig.keyframes.count)
+        return FAIL_AT(builder->error, source->place,
+                       "'poses' and [keyframe] both move the camera; remove one");
+    if (read_poses(source->text, strcmp(section_text(camera, "pose_axes"), "opencv") == 0,
+                   image_size(builder, "width"), image_size(builder, "height"), &builder->rig.poses,
+                   builder->error))
+        return true;
+    error_at_place(builder->error, source->place);
+    return false;
+}
+
+/* Of `fov` and the focal lengths, the later layer's counts. */
+static bool read_lens(const scene_builder *builder, shot *lens) {
+    const section *camera = camera_section(builder);
+    const setting *across;
+    const setting *down;
+    if (!section_choose(camera, KEYS("fov", "fx"), &across, builder->error) ||
+        !section_choose(camera, KEYS("fov", "fy"), &down, builder->error))
+        return false;
+    const double fx = across && across != section_given(camera, "fov") ? across->number[0] : 0;
+    const double fy = down && down != section_given(camera, "fov") ? down->number[0] : 0;
+    *lens = (shot){.type = (camera_type)section_number(camera, "type"),
+                   .up = section_direction(builder, camera, "up"),
+                   .fov = section_number(camera, "fov"),
+                   .aperture_radius = section_number(camera, "aperture_radius"),
+                   .focus_distance = given_or(camera, "focus_distance", 0),
+                   .view_height = given_or(camera, "view_height", 0),
+                   .fx = fx > 0 ? fx : fy,
+                   .fy = fy > 0 ? fy : fx,
+                   .cx = given_or(camera, "cx", image_size(builder, "width") / 2),
+                   .cy = given_or(camera, "cy", image_size(builder, "height") / 2)};
     return true;
 }
 
-/* The least distance from the target at which every corner of the scene's box is in view. */
-static double framing_distance(const scene_builder *builder, const section *camera, const view *axes,
-                               vector target) {
-    const section *render = settings_section(builder->all, SECTION_RENDER);
-    const double half_height = FRAMING_FILL * tan(radians(section_number(camera, "fov")) / 2);
-    const double half_width =
-        half_height * section_number(render, "width") / section_number(render, "height");
-    double distance = box_radius(builder->out->bounds);
-    for (int corner = 0; corner < 8; corner++) {
-        const vector offset = vector_subtract(box_corner(builder->out->bounds, corner), target);
-        const double depth = fmax(fabs(vector_dot(offset, axes->right)) / half_width,
-                                  fabs(vector_dot(offset, axes->up)) / half_height);
-        distance = fmax(distance, depth - vector_dot(offset, axes->forward));
-    }
-    return distance;
+/* Looks along a direction, at the depth of the former target. */
+static void aim(shot *current, vector eye, vector forward, vector up) {
+    const vector offset = vector_subtract(current->target, eye);
+    const double depth = vector_dot(offset, vector_unit(forward));
+    current->eye = eye;
+    current->up = up;
+    current->target = vector_step(eye, vector_unit(forward),
+                                  depth > 1e-3 * vector_length(offset) ? depth : 1 + vector_length(offset));
 }
 
-bool add_camera(scene_builder *builder) {
-    scene *out = builder->out;
-    const section *camera = settings_section(builder->all, SECTION_CAMERA);
-    const setting *position = section_given(camera, "position");
-    const setting *look_at = section_given(camera, "look_at");
-    const setting *focus = section_given(camera, "focus_distance");
-    const vector origin = vector_of(out->description.origin);
-    const vector target =
-        look_at ? vector_subtract(vector_of(look_at->number), origin) : box_center(out->bounds);
+/* Keys that the section sets win over the file's. */
+static void take_file_camera(const scene_builder *builder, shot *current) {
+    const section *camera = camera_section(builder);
+    const placement *placed = &builder->placements.data[builder->rig.object];
+    const model_camera *own = &builder->out->models.data[placed->model].cameras.data[builder->rig.camera];
+    const vector up = affine_direction(&placed->to_user, vector_of(own->up));
+    const double scale = vector_length(up);
+    aim(current, affine_point(&placed->to_user, vector_of(own->position)),
+        affine_direction(&placed->to_user, vector_of(own->forward)), up);
+    if (!section_given(camera, "type") && own->fov == 0)
+        current->type = CAMERA_ORTHOGRAPHIC;
+    current->fov = given_or(camera, "fov", own->fov > 0 ? own->fov : current->fov);
+    current->view_height = given_or(camera, "view_height", own->height * scale);
+    current->aperture_radius = given_or(camera, "aperture_radius", own->aperture_radius * scale);
+    current->focus_distance = given_or(camera, "focus_distance", own->focus_distance * scale);
+}
 
-    vector eye = position ? vector_subtract(vector_of(position->number), origin) : target;
-    vector direction = position ? vector_subtract(target, eye) : FRAMING_DIRECTION;
-    if (vector_length(direction) == 0) {
+static void take_pose(const scene_builder *builder, uint32_t frame, shot *current) {
+    const section *camera = camera_section(builder);
+    const pose_list *poses = &builder->rig.poses;
+    const camera_pose *pose = &poses->data[frame < poses->count ? frame : poses->count - 1];
+    aim(current, affine_point(&pose->to_user, (vector){0}),
+        affine_direction(&pose->to_user, (vector){0, 0, -1}),
+        affine_direction(&pose->to_user, (vector){0, 1, 0}));
+    const setting *fov = section_given(camera, "fov");
+    if (pose->fx == 0 || current->fx > 0 || (fov && fov->layer >= section_given(camera, "poses")->layer))
+        return;
+    current->fx = pose->fx;
+    current->fy = pose->fy;
+    current->cx = given_or(camera, "cx", pose->cx);
+    current->cy = given_or(camera, "cy", pose->cy);
+}
+
+bool find_rest_shot(scene_builder *builder, shot *rest) {
+    const section *camera = camera_section(builder);
+    const setting *look_at = section_given(camera, "look_at");
+    const setting *source;
+    box bounds = builder->out->bounds;
+    if (!section_choose(camera, CAMERA_SOURCES, &source, builder->error) || !read_lens(builder, rest) ||
+        (!look_at && !outline_bounds(builder, &bounds)))
+        return false;
+    rest->target = look_at ? vector_of(look_at->number)
+                           : vector_add(box_center(bounds), vector_of(builder->out->description.origin));
+    if (source && source->key->type == VALUE_TEXT) {
+        if (!find_file_camera(builder, source))
+            return false;
+        shot own = *rest;
+        take_file_camera(builder, &own);
+        rest->eye = own.eye;
+        return true;
+    }
+    if (source && source->key->type != VALUE_VIEW) {
+        rest->eye = vector_of(source->number);
+        return true;
+    }
+    const double *angles = section_value(camera, "view")->number;
+    const vector outward = affine_direction(&builder->upright, vector_from_angles(angles[0], angles[1]));
+    return frame_scene(builder, vector_scale(outward, -1), look_at != NULL, rest);
+}
+
+/* The camera circles what it looks at, so that the scene seems to turn anticlockwise. */
+static void turn(const scene_builder *builder, uint32_t frame, shot *current) {
+    const uint32_t steps = builder->rig.turntable;
+    view_axes axes;
+    if (find_view_axes(builder, vector_subtract(current->target, current->eye), current->up, &axes))
+        current->up = axes.up;
+    const affine spin = affine_rotation(scene_up(builder), -360.0 * (frame % steps) / steps);
+    current->eye =
+        vector_add(current->target, affine_direction(&spin, vector_subtract(current->eye, current->target)));
+    current->up = affine_direction(&spin, current->up);
+}
+
+static bool orient(const scene_builder *builder, uint32_t frame, shot *current, view_axes *axes) {
+    const section *camera = camera_section(builder);
+    const setting *look_at = section_given(camera, "look_at");
+    const source_place keyframes =
+        builder->rig.keyframes.count ? builder->rig.keyframes.data[0].source->place : (source_place){"", 0};
+    if (vector_length(vector_subtract(current->target, current->eye)) == 0) {
+        if (*keyframes.file)
+            return FAIL_AT(builder->error, keyframes, "in frame %u the camera looks at its own position",
+                           frame + 1);
         if (look_at)
             return FAIL_AT(builder->error, look_at->place,
                            "look_at is the camera's own position; move one of them");
-        direction = (vector){0, 0, -1};
+        current->target = vector_add(current->eye, affine_direction(&builder->upright, (vector){0, 0, -1}));
     }
-    view axes;
-    if (!orient(builder, camera, direction, &axes))
-        return false;
-    out->view_distance =
-        position ? vector_length(direction) : framing_distance(builder, camera, &axes, target);
-    if (!position)
-        eye = vector_subtract(target, vector_scale(axes.forward, out->view_distance));
+    return find_view_axes(builder, vector_subtract(current->target, current->eye), current->up, axes) ||
+           FAIL_AT(builder->error,
+                   section_given(camera, "up") ? section_given(camera, "up")->place : keyframes,
+                   "up lies along the view; give a direction across it");
+}
 
+static void set_perspective(scene_builder *builder, node_draft *draft, const shot *current, double distance) {
+    const double width = image_size(builder, "width");
+    const double height = image_size(builder, "height");
+    scene_camera *lens = &builder->out->camera;
+    lens->is_perspective = true;
+    lens->fy = current->fy > 0 ? current->fy : height / 2 / tan(radians(current->fov) / 2);
+    lens->fx = current->fx > 0 ? current->fx : lens->fy;
+    lens->cx = current->cx;
+    lens->cy = current->cy;
+    node_set_number(draft, "fov",
+                    current->fy > 0 ? 2 * to_degrees(atan(height / 2 / lens->fy)) : current->fov, 40);
+    node_set_number(draft, "pixel_aspect", lens->fy / lens->fx, 1);
+    node_set_vector(draft, "shift",
+                    (vector){(width / 2 - lens->cx) / height, (lens->cy - height / 2) / height, 0},
+                    (vector){0});
+    node_set_number(draft, "aperture_radius", current->aperture_radius, 0);
+    if (current->aperture_radius > 0)
+        node_set_number(draft, "focus_distance",
+                        current->focus_distance > 0 ? current->focus_distance : distance, 1);
+}
+
+bool add_camera(scene_builder *builder, uint32_t frame) {
+    scene *out = builder->out;
+    shot current = builder->rig.rest;
+    if (builder->rig.is_from_file)
+        take_file_camera(builder, &current);
+    if (builder->rig.poses.count)
+        take_pose(builder, frame, &current);
+    apply_keyframes(builder, frame, &current);
+    if (builder->rig.turntable)
+        turn(builder, frame, &current);
+    view_axes axes;
+    if (!orient(builder, frame, &current, &axes))
+        return false;
+    const double distance = vector_length(vector_subtract(current.target, current.eye));
+    if (frame == 0)
+        out->view_distance = distance;
+    out->camera = (scene_camera){.to_world = {{axes.right.x, axes.up.x, -axes.forward.x, current.eye.x},
+                                              {axes.right.y, axes.up.y, -axes.forward.y, current.eye.y},
+                                              {axes.right.z, axes.up.z, -axes.forward.z, current.eye.z},
+                                              {0, 0, 0, 1}}};
     node_draft draft;
-    node_begin(&draft, "perspective", NULL);
-    node_set_vector(&draft, "position", eye, (vector){0});
+    node_begin(&draft, schema_find_key(SECTION_CAMERA, "type")->words[current.type], NULL);
+    node_set_vector(&draft, "position", from_origin(builder, current.eye), (vector){0});
     node_set_vector(&draft, "forward", axes.forward, (vector){0, 0, -1});
     node_set_vector(&draft, "up", axes.up, (vector){0, 1, 0});
-    if (section_number(camera, "aperture_radius") > 0)
-        node_set_number(&draft, "focus_distance", focus ? focus->number[0] : out->view_distance, 1);
-    out->description.camera = node_set_section(builder, &draft, camera) ? node_finish(builder, &draft) : NULL;
+    if (current.type == CAMERA_PERSPECTIVE)
+        set_perspective(builder, &draft, &current, distance);
+    if (current.type == CAMERA_ORTHOGRAPHIC)
+        node_set_number(
+            &draft, "height",
+            current.view_height > 0 ? current.view_height : 2 * distance * tan(radians(current.fov) / 2), 1);
+    out->description.camera = node_finish(builder, &draft);
     return out->description.camera;
 }

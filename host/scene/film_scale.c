@@ -26,6 +26,8 @@ static double largest_component(const rs_node *node, const char *name, double fa
 
 /* Of the image that a node's "image" parameter names, times a factor. */
 static light_level image_level(const scene *built, const rs_node *node, double factor) {
+    if (strcmp(node->type, "image") != 0)
+        return (light_level){factor, factor};
     const rs_image *picture = &built->images.data[(size_t)largest_component(node, "image", 0)];
     if (picture->format != RS_FORMAT_FLOAT)
         return (light_level){factor, factor};
@@ -66,20 +68,30 @@ static double typical_distance(const scene *built) {
     return count ? fmin(radius, fmax(built->view_distance, exp(log_sum / (double)count))) : 1;
 }
 
-static double slot_emission(const scene *built, const rs_instance *instance, uint32_t slot) {
-    return largest_component(&built->materials.data[ABI_ELEMENT(uint32_t, instance->materials, slot)],
-                             "emission", 0);
+static const char *emission_parameter(const rs_node *material) {
+    return largest_component(material, "unlit", 0) != 0 ? "base_color" : "emission";
 }
 
-/* Radiance times area, summed over an instance's triangles. */
+static double material_emission(const rs_node *material) {
+    return largest_component(material, emission_parameter(material),
+                             0.8 * largest_component(material, "unlit", 0));
+}
+
+static double slot_emission(const scene *built, const rs_instance *instance, uint32_t slot) {
+    return material_emission(&built->materials.data[ABI_ELEMENT(uint32_t, instance->materials, slot)]);
+}
+
+/* Radiance times area, summed over an instance's triangles; for voxels, a guess. */
 static double emitted_intensity(const scene *built, const rs_instance *instance) {
-    bool emits = false;
+    double mean = 0;
     for (uint32_t slot = 0; slot < instance->materials.count; slot++)
-        emits |= slot_emission(built, instance, slot) > 0;
+        mean += slot_emission(built, instance, slot) / (double)instance->materials.count;
+    if (instance->geometry_kind == RS_GEOMETRY_OCTREE)
+        return mean * pow(box_radius(instance_bounds(built, instance)), 2);
     const model_mesh *mesh = &built->meshes.data[instance->geometry].geometry;
-    const affine map = instance_map(instance);
+    const affine map = affine_of(instance->to_world);
     double sum = 0;
-    for (size_t i = 0; emits && i < mesh->triangle_count; i++)
+    for (size_t i = 0; mean > 0 && i < mesh->triangle_count; i++)
         sum += slot_emission(built, instance, mesh->slots ? mesh->slots[i] : 0) *
                mesh_triangle_area(mesh, i, &map);
     return sum;
@@ -88,8 +100,9 @@ static double emitted_intensity(const scene *built, const rs_instance *instance)
 static double brightest_emission(const scene *built) {
     double brightest = 0;
     for (size_t i = 0; i < built->materials.count; i++) {
-        const rs_parameter *emission = node_find(&built->materials.data[i], "emission");
-        double radiance = largest_component(&built->materials.data[i], "emission", 0);
+        const rs_parameter *emission =
+            node_find(&built->materials.data[i], emission_parameter(&built->materials.data[i]));
+        double radiance = material_emission(&built->materials.data[i]);
         if (emission && emission->texture != RS_NONE)
             radiance = image_level(built, &built->textures.data[emission->texture], radiance).brightest;
         brightest = fmax(brightest, radiance);
@@ -97,16 +110,35 @@ static double brightest_emission(const scene *built) {
     return brightest;
 }
 
+static double edge_length(const rs_node *light, const char *name) {
+    const rs_parameter *edge = node_find(light, name);
+    return edge ? vector_length(vector_of(edge->value)) : 1;
+}
+
+static double lamp_level(const rs_node *light, double per_intensity) {
+    if (strcmp(light->type, "sun") == 0)
+        return largest_component(light, "irradiance", 1) / M_PI;
+    if (!strstr("rectangle disc", light->type))
+        return largest_component(light, "intensity", 1) * per_intensity;
+    return largest_component(light, "radiance", 1) *
+           fmin(1, edge_length(light, "edge_u") * edge_length(light, "edge_v") * per_intensity);
+}
+
+/* A medium glows along the distance, or as deep as one can see into it. */
+static double volume_level(const rs_node *volume, double distance) {
+    const double absorption = largest_component(volume, "absorption", 0);
+    return largest_component(volume, "emission", 0) * distance / fmax(1, absorption * distance);
+}
+
 static light_level estimate_level(const scene *built) {
     const double distance = typical_distance(built);
     const double per_intensity = 1 / (M_PI * distance * distance);
     light_level level = world_level(built);
-    for (size_t i = 0; i < built->lights.count; i++) {
-        const rs_node *light = &built->lights.data[i];
-        level.typical += strcmp(light->type, "sun") == 0
-                             ? largest_component(light, "irradiance", 1) / M_PI
-                             : largest_component(light, "intensity", 1) * per_intensity;
-    }
+    level.brightest = fmax(level.brightest, largest_component(built->description.world, "backdrop", 0));
+    for (size_t i = 0; i < built->lights.count; i++)
+        level.typical += lamp_level(&built->lights.data[i], per_intensity);
+    for (size_t i = 0; i < built->volumes.count; i++)
+        level.typical += volume_level(&built->volumes.data[i], distance);
     double emitted = 0;
     for (size_t i = 0; i < built->instances.count; i++)
         emitted += emitted_intensity(built, &built->instances.data[i]);

@@ -1,75 +1,118 @@
-/* Adds materials, textures and images to a scene: each once, and only when something uses it. */
+/* Adds materials to a scene, from its sections and its models: each once, and only when something uses it. */
 #include "host/scene/builder.h"
+#include "host/scene/suggest.h"
 
 #include <assert.h>
+#include <string.h>
 
-bool add_image(scene_builder *builder, const setting *path, bool as_linear_float, uint32_t *index) {
-    scene *out = builder->out;
-    if (!ARRAY_PUSH(&out->own_images, (image){0}))
-        return OUT_OF_MEMORY(builder);
-    image *picture = &out->own_images.data[out->own_images.count - 1];
-    if (!image_load(path->text, builder->threads, builder->sink, picture, builder->error) ||
-        (as_linear_float && !image_to_linear_float(picture, builder->error))) {
-        error_at_place(builder->error, path->place);
-        return false;
-    }
-    *index = (uint32_t)out->images.count;
-    return ARRAY_PUSH(&out->images, image_view(picture)) || OUT_OF_MEMORY(builder);
+/* A texture multiplies its input. If that is not set the texture shows as it is, save that the base colour
+ * keeps its default. */
+static bool set_texture(scene_builder *builder, node_draft *draft, const section *source,
+                        const setting *reference) {
+    const char *input = reference->key->parameter;
+    const setting *factor =
+        strcmp(input, "base_color") == 0 ? section_value(source, input) : section_given(source, input);
+    vector value = reference->key->type == VALUE_NUMBER_TEXTURE ? (vector){1, 0, 0} : (vector){1, 1, 1};
+    if (factor)
+        value = vector_of(factor->number);
+    else if (strstr(input, "normal"))
+        value.x = value.y = section_number(source, "normal_strength");
+    return use_texture(builder, reference, &node_parameter(draft, input, value)->texture);
 }
 
-static bool add_texture(scene_builder *builder, uint32_t image_index, bool srgb) {
+static bool add_section_material(scene_builder *builder, const section *source) {
     node_draft draft;
-    node_begin(&draft, "image", NULL);
-    node_set_number(&draft, "image", image_index, 0);
-    node_set_number(&draft, "srgb", srgb && builder->out->images.data[image_index].format != RS_FORMAT_FLOAT,
-                    0);
-    const rs_node *node = node_finish(builder, &draft);
-    return node && (ARRAY_PUSH(&builder->out->textures, *node) || OUT_OF_MEMORY(builder));
+    node_begin(&draft, "pbr", source->name);
+    node_set_section(builder, &draft, source);
+    for (const setting *value = source->first; value; value = value->next)
+        if (*value->text && value_is_texture(value->key->type) &&
+            !set_texture(builder, &draft, source, value))
+            return false;
+    const setting *strength = section_given(source, "emission_strength");
+    const setting *emission = section_given(source, "emission");
+    if (strength || section_given(source, "temperature")) {
+        double *color =
+            node_parameter(&draft, "emission", emission ? vector_of(emission->number) : (vector){1, 1, 1})
+                ->value;
+        vector_store(vector_scale(vector_of(color), strength ? strength->number[0] : 1), color);
+        node_apply_temperature(&draft, "emission", source);
+    }
+    return NODE_ADD(builder, &draft, &builder->out->materials);
 }
 
-bool use_color_texture(scene_builder *builder, const setting *path, uint32_t *index) {
-    if (string_map_get(&builder->texture_by_path, span_of(path->text), index))
+static bool use_section_material(scene_builder *builder, const section *source, uint32_t *index) {
+    if (string_map_get(&builder->material_by_section, span_of(source->name), index))
         return true;
-    uint32_t image_index;
-    *index = (uint32_t)builder->out->textures.count;
-    return add_image(builder, path, false, &image_index) && add_texture(builder, image_index, true) &&
-           (string_map_put(&builder->texture_by_path, span_of(path->text), *index) || OUT_OF_MEMORY(builder));
-}
-
-static bool add_material(scene_builder *builder, const node_draft *draft, uint32_t *index) {
-    const rs_node *node = node_finish(builder, draft);
     *index = (uint32_t)builder->out->materials.count;
-    return node && (ARRAY_PUSH(&builder->out->materials, *node) || OUT_OF_MEMORY(builder));
+    return add_section_material(builder, source) &&
+           (string_map_put(&builder->material_by_section, span_of(source->name), *index) ||
+            OUT_OF_MEMORY(builder));
 }
 
-bool use_material(scene_builder *builder, const section *source, uint32_t *index) {
-    uint32_t *known = &builder->material_by_section[source->index];
-    if (*known == RS_NONE) {
+bool use_material(scene_builder *builder, const setting *name, uint32_t *index) {
+    if (strcasecmp(name->text, "none") == 0)
+        return use_stock_material(builder, STOCK_INVISIBLE, index);
+    const section *source = settings_resolve(builder->all, SECTION_MATERIAL, name, builder->error);
+    return source && use_section_material(builder, source, index);
+}
+
+bool use_stock_material(scene_builder *builder, stock_material which, uint32_t *index) {
+    if (builder->stock_materials[which] == RS_NONE) {
         node_draft draft;
-        node_begin(&draft, "pbr", source->name);
-        if (!node_set_section(builder, &draft, source) || !add_material(builder, &draft, known))
+        node_begin(&draft, which == STOCK_INVISIBLE ? "invisible" : "pbr",
+                   which == STOCK_INVISIBLE ? "none" : "default");
+        if (which == STOCK_WHITE)
+            node_parameter(&draft, "base_color", (vector){1, 1, 1});
+        builder->stock_materials[which] = (uint32_t)builder->out->materials.count;
+        if (!NODE_ADD(builder, &draft, &builder->out->materials))
             return false;
     }
-    *index = *known;
+    *index = builder->stock_materials[which];
     return true;
 }
 
-bool use_default_material(scene_builder *builder, bool has_vertex_colors, uint32_t *index) {
-    uint32_t *known = &builder->default_material[has_vertex_colors];
-    if (*known == RS_NONE) {
-        node_draft draft;
-        node_begin(&draft, "pbr", "default");
-        if (has_vertex_colors)
-            node_set_vector(&draft, "base_color", (vector){1, 1, 1}, (vector){0});
-        if (!add_material(builder, &draft, known))
-            return false;
+/* Takes the next name off a list with commas between them. */
+static span next_name(span *list) {
+    const span name = span_before(*list, ',');
+    list->at = name.end + (name.end < list->end);
+    return span_trim(name);
+}
+
+/* The key under which a name is kept: in lower case, and without the commas that a list could not hold. */
+static char *fold_name(scene_builder *builder, span name) {
+    char *folded = arena_allocate(&builder->out->memory, span_length(name) + 1, 1);
+    for (char *to = folded; to && name.at < name.end; name.at++)
+        if (*name.at != ',')
+            *to++ = (char)(*name.at >= 'A' && *name.at <= 'Z' ? *name.at - 'A' + 'a' : *name.at);
+    return folded;
+}
+
+bool read_replacements(scene_builder *builder) {
+    const section_list *materials = &builder->all->sections[SECTION_MATERIAL];
+    for (size_t i = 0; i < materials->count; i++) {
+        const setting *replaces = section_given(&materials->data[i], "replaces");
+        for (span list = span_of(replaces ? replaces->text : ""); replaces && !span_is_empty(list);) {
+            const char *name = fold_name(builder, next_name(&list));
+            uint32_t other;
+            if (name && string_map_get(&builder->replacements, span_of(name), &other) && other != i)
+                return FAIL_AT(builder->error, replaces->place, "'%.80s' is also replaced by " SECTION_FORMAT,
+                               name, SECTION_TITLE(&materials->data[other]));
+            if (!name || !string_map_put(&builder->replacements, span_of(name), (uint32_t)i))
+                return OUT_OF_MEMORY(builder);
+        }
     }
-    *index = *known;
     return true;
 }
 
-static bool add_model_material(scene_builder *builder, const model_material *material,
-                               uint32_t first_texture) {
+static bool use_model_material(scene_builder *builder, const model_material *material, uint32_t first_texture,
+                               uint32_t *index) {
+    const char *name = fold_name(builder, span_of(material->name ? material->name : ""));
+    if (!name)
+        return OUT_OF_MEMORY(builder);
+    uint32_t replacement;
+    if (string_map_get(&builder->replacements, span_of(name), &replacement))
+        return use_section_material(builder, &builder->all->sections[SECTION_MATERIAL].data[replacement],
+                                    index);
     assert(material->parameters.count <= MAX_NODE_PARAMETERS);
     node_draft draft;
     node_begin(&draft, "pbr", material->name);
@@ -79,24 +122,76 @@ static bool add_model_material(scene_builder *builder, const model_material *mat
         if (parameter->texture != RS_NONE)
             parameter->texture += first_texture;
     }
-    uint32_t index;
-    return add_material(builder, &draft, &index);
+    *index = (uint32_t)builder->out->materials.count;
+    return NODE_ADD(builder, &draft, &builder->out->materials);
 }
 
-bool add_model_materials(scene_builder *builder, const model *source, uint32_t *first) {
-    scene *out = builder->out;
-    const uint32_t first_image = (uint32_t)out->images.count;
-    const uint32_t first_texture = (uint32_t)out->textures.count;
-    *first = (uint32_t)out->materials.count;
-    for (size_t i = 0; i < source->images.count; i++)
-        if (!ARRAY_PUSH(&out->images, image_view(&source->images.data[i])))
-            return OUT_OF_MEMORY(builder);
-    for (size_t i = 0; i < source->textures.count; i++)
-        if (!add_texture(builder, first_image + source->textures.data[i].image,
-                         source->textures.data[i].srgb))
-            return false;
+bool use_model_materials(scene_builder *builder, const model *source, uint32_t **indices) {
+    uint32_t first_texture;
+    *indices = arena_allocate(&builder->out->memory, source->materials.count, sizeof **indices);
+    if (!(*indices || OUT_OF_MEMORY(builder)) || !add_model_textures(builder, source, &first_texture))
+        return false;
     for (size_t i = 0; i < source->materials.count; i++)
-        if (!add_model_material(builder, &source->materials.data[i], first_texture))
+        if (!use_model_material(builder, &source->materials.data[i], first_texture, &(*indices)[i]))
             return false;
     return true;
+}
+
+/* The names of the materials in the scene's files. */
+typedef struct file_names {
+    string_map folded;
+    ARRAY(const char *) written;
+} file_names;
+
+static bool gather_names(scene_builder *builder, file_names *names) {
+    for (size_t i = 0; i < builder->out->models.count; i++)
+        for (size_t j = 0; j < builder->out->models.data[i].materials.count; j++) {
+            const char *name = builder->out->models.data[i].materials.data[j].name;
+            const char *folded = name ? fold_name(builder, span_of(name)) : "";
+            if (!folded || (name && !(string_map_put(&names->folded, span_of(folded), 0) &&
+                                      ARRAY_PUSH(&names->written, name))))
+                return OUT_OF_MEMORY(builder);
+        }
+    return true;
+}
+
+static bool is_in_a_file(scene_builder *builder, const file_names *names, span name) {
+    const char *folded = fold_name(builder, name);
+    return folded && string_map_get(&names->folded, span_of(folded), NULL);
+}
+
+static void check_replacement(scene_builder *builder, const file_names *names, const section *source) {
+    const setting *replaces = section_given(source, "replaces");
+    rs_error note = NO_ERROR;
+    if (!replaces && !string_map_get(&builder->material_by_section, span_of(source->name), NULL) &&
+        is_in_a_file(builder, names, span_of(source->name)))
+        (void)FAIL_AT(&note, source->place,
+                      SECTION_FORMAT
+                      " is not used; to replace the file's material of that name, add 'replaces = %.80s'",
+                      SECTION_TITLE(source), source->name);
+    for (span list = span_of(replaces ? replaces->text : "");
+         replaces && !span_is_empty(list) && !note.kind;) {
+        const span name = next_name(&list);
+        if (is_in_a_file(builder, names, name))
+            continue;
+        const char *typed = fold_name(builder, name);
+        suggestion guess = {.typed = typed ? typed : ""};
+        for (size_t i = 0; i < names->written.count; i++)
+            suggestion_offer(&guess, names->written.data[i]);
+        (void)FAIL_AT(&note, replaces->place, "no file has a material named '%.*s'%s", SPAN_FORMAT(name),
+                      suggestion_hint(&guess));
+    }
+    if (note.kind)
+        warn_input(builder->sink, "%s", note.message);
+}
+
+bool check_replacements(scene_builder *builder) {
+    const section_list *materials = &builder->all->sections[SECTION_MATERIAL];
+    file_names names = {0};
+    const bool gathered = !materials->count || gather_names(builder, &names);
+    for (size_t i = 0; gathered && i < materials->count; i++)
+        check_replacement(builder, &names, &materials->data[i]);
+    string_map_free(&names.folded);
+    ARRAY_FREE(&names.written);
+    return gathered;
 }

@@ -2,8 +2,8 @@
 #ifndef HOST_SCENE_MESH_H
 #define HOST_SCENE_MESH_H
 
+#include "host/base/space.h"
 #include "host/import/model.h"
-#include "host/scene/space.h"
 
 /* Three floats for each vertex, to free; NULL when memory runs out. Each is the mean of the normals of the
  * triangles that meet at the vertex's position, weighted by their angles there (Thürmer and Wüthrich 1998),

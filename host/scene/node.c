@@ -1,4 +1,5 @@
 /* Builds the nodes of the device ABI, which hold only the parameters that differ from their defaults. */
+#include "host/scene/blackbody.h"
 #include "host/scene/builder.h"
 
 #include <assert.h>
@@ -10,71 +11,71 @@ void node_begin(node_draft *draft, const char *type, const char *name) {
     draft->count = 0;
 }
 
-static rs_parameter *append(node_draft *draft, const char *name, vector value) {
+rs_parameter *node_parameter(node_draft *draft, const char *name, vector initial) {
+    for (size_t i = 0; i < draft->count; i++)
+        if (strcmp(draft->parameters[i].name, name) == 0)
+            return &draft->parameters[i];
     assert(draft->count < MAX_NODE_PARAMETERS);
     rs_parameter *added = &draft->parameters[draft->count++];
     *added = (rs_parameter){.size = sizeof *added, .texture = RS_NONE, .name = name};
-    vector_store(value, added->value);
+    vector_store(initial, added->value);
     return added;
 }
 
-static bool differ(vector a, vector b) {
-    return a.x != b.x || a.y != b.y || a.z != b.z;
-}
-
 void node_set_vector(node_draft *draft, const char *name, vector value, vector fallback) {
-    if (differ(value, fallback))
-        append(draft, name, value);
+    if (value.x != fallback.x || value.y != fallback.y || value.z != fallback.z)
+        vector_store(value, node_parameter(draft, name, value)->value);
 }
 
 void node_set_number(node_draft *draft, const char *name, double value, double fallback) {
     node_set_vector(draft, name, (vector){value, 0, 0}, (vector){fallback, 0, 0});
 }
 
-/* The section's texture key for a parameter, if it is set. */
-static const setting *find_texture(const section *source, const char *parameter) {
-    for (const setting *value = source->first; value; value = value->next)
-        if (value->key->type == VALUE_COLOR_TEXTURE && *value->text &&
-            !strcmp(value->key->parameter, parameter))
-            return value;
-    return NULL;
+void node_set_text(node_draft *draft, const char *name, const char *text, const char *fallback) {
+    if (strcmp(text, fallback) != 0)
+        node_parameter(draft, name, (vector){0})->text = text;
 }
 
-static bool set_key(scene_builder *builder, node_draft *draft, const section *source, const scene_key *key) {
-    const setting *given = section_value(source, key->name);
-    const setting *texture = find_texture(source, key->parameter);
-    vector value = vector_of(given->number);
-    if (key->type == VALUE_POINT)
-        value = vector_subtract(value, vector_of(builder->out->description.origin));
-    if (!texture && !differ(value, vector_of(source->defaults[key - scene_keys].number)))
-        return true;
-    if (key->type == VALUE_WORD) {
-        append(draft, key->parameter, (vector){0})->text = given->text;
-        return true;
+void node_set_section(const scene_builder *builder, node_draft *draft, const section *source) {
+    for (const setting *given = source->first; given; given = given->next) {
+        const scene_key *key = given->key;
+        if (!*given->text || !key->parameter || value_is_texture(key->type) ||
+            (key->only_for && !schema_key_applies(key, section_text(source, "type"))))
+            continue;
+        const vector value = vector_of(given->number);
+        if (key->type == VALUE_WORD)
+            node_set_text(draft, key->parameter, given->text, key->fallback);
+        else
+            node_set_vector(draft, key->parameter,
+                            key->type == VALUE_POINT ? from_origin(builder, value) : value,
+                            vector_of(source->defaults[key - scene_keys].number));
     }
-    rs_parameter *added = append(draft, key->parameter, value);
-    return !texture || use_color_texture(builder, texture, &added->texture);
 }
 
-bool node_set_section(scene_builder *builder, node_draft *draft, const section *source) {
-    for (const scene_key *key = scene_keys; key < scene_keys + scene_key_count; key++) {
-        const bool applies =
-            key->section == source->kind && (!key->only_for || !strcmp(key->only_for, draft->type));
-        if (applies && key->parameter && key->type != VALUE_COLOR_TEXTURE &&
-            !set_key(builder, draft, source, key))
-            return false;
-    }
-    return true;
+void node_apply_temperature(node_draft *draft, const char *name, const section *source) {
+    const setting *kelvin = section_given(source, "temperature");
+    if (!kelvin)
+        return;
+    double *color = node_parameter(draft, name, (vector){1, 1, 1})->value;
+    vector_store(vector_multiply(vector_of(color), blackbody_color(kelvin->number[0])), color);
 }
 
-const rs_node *node_finish(scene_builder *builder, const node_draft *draft) {
-    arena *memory = &builder->out->memory;
-    const rs_parameter *parameters = arena_copy(memory, draft->parameters, draft->count, sizeof *parameters);
-    const rs_node node = {sizeof node, draft->type, draft->name, ABI_ARRAY(parameters, draft->count)};
-    const rs_node *kept = parameters ? arena_copy(memory, &node, 1, sizeof node) : NULL;
-    if (!kept)
-        (void)OUT_OF_MEMORY(builder);
-    return kept;
+static int compare_names(const void *first, const void *second) {
+    return strcmp(((const rs_parameter *)first)->name, ((const rs_parameter *)second)->name);
+}
+
+/* Sorted, so that the order of a file's lines leaves no trace. */
+bool node_finish_into(scene_builder *builder, node_draft *draft, rs_node *node) {
+    qsort(draft->parameters, draft->count, sizeof *draft->parameters, compare_names);
+    const rs_parameter *parameters =
+        arena_copy(builder->node_memory, draft->parameters, draft->count, sizeof *parameters);
+    *node = (rs_node){sizeof *node, draft->type, draft->name, ABI_ARRAY(parameters, draft->count)};
+    return parameters || OUT_OF_MEMORY(builder);
+}
+
+const rs_node *node_finish(scene_builder *builder, node_draft *draft) {
+    rs_node *node = arena_allocate(builder->node_memory, 1, sizeof *node);
+    return (node ? node_finish_into(builder, draft, node) : OUT_OF_MEMORY(builder)) ? node : NULL;
 }
 
 const rs_parameter *node_find(const rs_node *node, const char *name) {

@@ -1,33 +1,26 @@
-/* Turns each [object] into instances. Objects that name one file or shape share its meshes. */
+/* Prepares each [object] for instancing. Objects that name one file or shape share its meshes. */
+#include "host/octree/svo.h"
 #include "host/scene/builder.h"
-#include "host/scene/mesh.h"
 #include "host/scene/shapes.h"
 
 #include <limits.h>
 #include <string.h>
 
-affine instance_map(const rs_instance *instance) {
-    affine map;
-    memcpy(map.rows, instance->to_world, sizeof map.rows);
-    return map;
-}
-
-box instance_bounds(const scene *built, const rs_instance *instance) {
-    const affine map = instance_map(instance);
-    return affine_box(&map, built->meshes.data[instance->geometry].bounds);
-}
-
 static bool load_model(scene_builder *builder, const setting *source, bool is_shape) {
     scene *out = builder->out;
-    const model_use unused = {{RS_NONE, RS_NONE, RS_NONE}, RS_NONE};
+    const model_use unused = {{RS_NONE, RS_NONE, RS_NONE}, .first_octree = (uint32_t)out->octrees.count};
     if (!ARRAY_PUSH(&out->models, (model){0}) || !ARRAY_PUSH(&builder->model_uses, unused))
         return OUT_OF_MEMORY(builder);
     model *added = &out->models.data[out->models.count - 1];
-    if (is_shape ? shape_make(source->text, added, builder->error)
-                 : model_load(source->text, builder->threads, builder->sink, added, builder->error))
-        return true;
-    error_at_place(builder->error, source->place);
-    return false;
+    if (is_shape ? !shape_make(source->text, added, builder->error)
+                 : !model_load(source->text, builder->threads, builder->sink, added, builder->error)) {
+        error_at_place(builder->error, source->place);
+        return false;
+    }
+    for (size_t i = 0; i < added->octrees.count; i++)
+        if (!ARRAY_PUSH(&out->octrees, svo_view(added->octrees.data[i])))
+            return OUT_OF_MEMORY(builder);
+    return true;
 }
 
 static bool use_model(scene_builder *builder, const section *object, uint32_t *index) {
@@ -70,97 +63,140 @@ static bool add_meshes(scene_builder *builder, const model *source, shading want
         return OUT_OF_MEMORY(builder);
     for (size_t i = 0; i < source->meshes.count; i++) {
         scene_mesh *mesh = &out->meshes.data[out->meshes.count++];
-        *mesh = (scene_mesh){source->meshes.data[i], NULL, mesh_bounds(&source->meshes.data[i], NULL)};
-        if (wanted == SHADING_SMOOTH) {
-            mesh->computed_normals = mesh_smooth_normals(&mesh->geometry);
-            if (!mesh->computed_normals)
-                return OUT_OF_MEMORY(builder);
-        }
+        *mesh = (scene_mesh){.geometry = source->meshes.data[i], .deforms = source->animation.deforms};
         if (wanted != SHADING_OF_FILE)
-            mesh->geometry.normals = mesh->computed_normals;
+            mesh->geometry.normals = NULL;
+        if (!measure_mesh(builder, mesh, wanted == SHADING_SMOOTH))
+            return false;
     }
     return true;
 }
 
-/* One object, ready to be instanced. */
-typedef struct placement {
-    const model *source;
-    affine model_to_user;
-    uint32_t object_id, first_mesh;
-    uint32_t material;       /* Replaces all others, or is RS_NONE. */
-    uint32_t first_material; /* Of the file's own. */
-} placement;
+static bool choose_material(scene_builder *builder, const model_use *use, uint32_t own, bool has_colors,
+                            uint32_t *index) {
+    if (own == RS_NONE)
+        return use_stock_material(builder, has_colors ? STOCK_WHITE : STOCK_GREY, index);
+    *index = use->materials[own];
+    return true;
+}
 
-static bool choose_materials(scene_builder *builder, const section *object, model_use *use,
-                             placement *placed) {
+static bool choose_materials(scene_builder *builder, const section *object, placement *placed) {
+    const model *source = &builder->out->models.data[placed->model];
+    model_use *use = &builder->model_uses.data[placed->model];
     const setting *name = section_given(object, "material");
-    if (name) {
-        const section *material = settings_resolve(builder->all, SECTION_MATERIAL, name, builder->error);
-        return material && use_material(builder, material, &placed->material);
-    }
-    if (use->first_material == RS_NONE && !add_model_materials(builder, placed->source, &use->first_material))
+    uint32_t named = RS_NONE;
+    if (name ? !use_material(builder, name, &named)
+             : !use->materials && !use_model_materials(builder, source, &use->materials))
         return false;
-    placed->material = RS_NONE;
-    placed->first_material = use->first_material;
+    size_t count = 0;
+    for (size_t i = 0; i < part_count(source); i++)
+        count += part_at(source, i)->materials.count;
+    uint32_t *slot = placed->materials = arena_allocate(&builder->out->memory, count, sizeof *slot);
+    if (!slot)
+        return OUT_OF_MEMORY(builder);
+    for (size_t i = 0; i < part_count(source); i++) {
+        const model_instance *part = part_at(source, i);
+        const bool has_colors = i < source->instances.count
+                                    ? source->meshes.data[part->mesh].colors != NULL
+                                    : svo_describe(source->octrees.data[part->mesh])->has[SVO_COLOR];
+        for (size_t j = 0; j < part->materials.count; j++, slot++) {
+            *slot = named;
+            if (!name && !choose_material(builder, use, part->materials.data[j], has_colors, slot))
+                return false;
+        }
+    }
     return true;
 }
 
-static bool choose_map(scene_builder *builder, const section *object, placement *placed) {
+static const section *object_at(const scene_builder *builder, size_t index) {
+    return &builder->all->sections[SECTION_OBJECT].data[index];
+}
+
+bool load_object(scene_builder *builder, size_t index) {
+    const section *object = object_at(builder, index);
+    placement placed = {0};
+    if (!use_model(builder, object, &placed.model) || !choose_materials(builder, object, &placed))
+        return false;
+    const shading wanted = object_shading(object);
+    uint32_t *first_mesh = &builder->model_uses.data[placed.model].first_mesh[wanted];
+    if (*first_mesh == RS_NONE &&
+        !add_meshes(builder, &builder->out->models.data[placed.model], wanted, first_mesh))
+        return false;
+    placed.first_mesh = *first_mesh;
+    return (ARRAY_PUSH(&builder->placements, placed) &&
+            ARRAY_PUSH(&builder->out->object_names, object->name)) ||
+           OUT_OF_MEMORY(builder);
+}
+
+/* Shapes, and formats that are Y-up by definition, stand up by themselves; other files keep their axes. */
+static affine stand_up(const scene_builder *builder, const section *object, const model *source) {
+    const setting *up = section_given(object, "up");
+    if (!up)
+        return source->up == MODEL_UP_Y ? builder->upright : affine_upright(UP_Y);
+    const affine own = affine_upright((up_axis)up->number[0]);
+    const affine to_y_up = affine_inverse(&own);
+    return affine_compose(&builder->upright, &to_y_up);
+}
+
+bool orient_object(scene_builder *builder, size_t index) {
     /* Below this, a determinant in floats is zero. */
     const double least_scale = 1e-12;
+    const section *object = object_at(builder, index);
+    placement *placed = &builder->placements.data[index];
+    const model *source = &builder->out->models.data[placed->model];
     const setting *scale = section_value(object, "scale");
     for (int axis = 0; axis < 3; axis++)
         if (fabs(scale->number[axis]) < least_scale)
             return FAIL_AT(builder->error, scale->place,
                            "scale = %.80s: no axis may be scaled to zero; use 1 for a flat one", scale->text);
+    const affine shift = affine_translation(vector_of(source->origin));
+    const affine turn = stand_up(builder, object, source);
+    const affine standing = affine_compose(&turn, &shift);
     const affine map = affine_from_parts(scale->number, section_value(object, "rotate")->number,
                                          section_value(object, "translate")->number);
-    const double *origin = placed->source->origin;
-    const affine shift = {{{1, 0, 0, origin[0]}, {0, 1, 0, origin[1]}, {0, 0, 1, origin[2]}}};
-    placed->model_to_user = affine_compose(&map, &shift);
+    placed->to_user = affine_compose(&map, &standing);
+    const setting *catcher = section_given(object, "shadow_catcher");
+    placed->is_catcher = catcher && catcher->number[0] != 0;
+    builder->out->has_shadow_catcher |= placed->is_catcher;
     return true;
 }
 
-static bool add_instance(scene_builder *builder, const placement *placed, const model_instance *part) {
-    uint32_t *materials = arena_allocate(&builder->out->memory, part->materials.count, sizeof *materials);
-    if (!materials)
-        return OUT_OF_MEMORY(builder);
-    for (size_t slot = 0; slot < part->materials.count; slot++) {
-        const uint32_t own = part->materials.data[slot];
-        if (placed->material != RS_NONE)
-            materials[slot] = placed->material;
-        else if (own != RS_NONE)
-            materials[slot] = placed->first_material + own;
-        else if (!use_default_material(builder, placed->source->meshes.data[part->mesh].colors != NULL,
-                                       &materials[slot]))
-            return false;
+/* The map from the unit cube to the box around an object's model. */
+static affine cube_to_user(const scene_builder *builder, const placement *placed) {
+    const model *source = &builder->out->models.data[placed->model];
+    box bounds = EMPTY_BOX;
+    for (size_t i = 0; i < part_count(source); i++) {
+        const rs_instance part = instance_of(builder, placed, i);
+        box_add_box(&bounds, instance_bounds(builder->out, &part));
     }
-    rs_instance instance = {.size = sizeof instance,
-                            .geometry_kind = RS_GEOMETRY_MESH,
-                            .geometry = placed->first_mesh + part->mesh,
-                            .object_id = placed->object_id,
-                            .materials = ABI_ARRAY(materials, part->materials.count)};
-    affine map;
-    memcpy(map.rows, part->to_model, sizeof map.rows);
-    map = affine_compose(&placed->model_to_user, &map);
-    memcpy(instance.to_world, map.rows, sizeof map.rows);
-    return ARRAY_PUSH(&builder->out->instances, instance) || OUT_OF_MEMORY(builder);
+    double size[3];
+    double corner[3];
+    vector_store(vector_subtract(bounds.high, bounds.low), size);
+    vector_store(bounds.low, corner);
+    const affine to_model = affine_from_parts(size, (const double[]){0, 0, 0}, corner);
+    return affine_compose(&placed->to_user, &to_model);
 }
 
-bool add_object(scene_builder *builder, const section *object) {
-    uint32_t index;
-    if (!use_model(builder, object, &index))
-        return false;
-    model_use *use = &builder->model_uses.data[index];
-    placement placed = {.source = &builder->out->models.data[index], .object_id = (uint32_t)object->index};
-    const shading wanted = object_shading(object);
-    if (!choose_map(builder, object, &placed) || !choose_materials(builder, object, use, &placed) ||
-        (use->first_mesh[wanted] == RS_NONE &&
-         !add_meshes(builder, placed.source, wanted, &use->first_mesh[wanted])))
-        return false;
-    placed.first_mesh = use->first_mesh[wanted];
-    for (size_t i = 0; i < placed.source->instances.count; i++)
-        if (!add_instance(builder, &placed, &placed.source->instances.data[i]))
+bool finish_object(scene_builder *builder, size_t index) {
+    const section *object = object_at(builder, index);
+    placement *placed = &builder->placements.data[index];
+    const setting *lights = section_given(object, "lights");
+    placed->has_lights = lights && lights->number[0] != 0;
+    node_draft draft;
+    node_begin(&draft, "solid", object->name);
+    node_set_section(builder, &draft, object);
+    if (placed->is_catcher && draft.count > 1)
+        return FAIL_AT(builder->error, section_given(object, "holdout")->place,
+                       SECTION_FORMAT " cannot be both a holdout and a shadow catcher",
+                       SECTION_TITLE(object));
+    const setting *interior = section_given(object, "interior");
+    if (interior) {
+        const affine cube = cube_to_user(builder, placed);
+        uint32_t volume;
+        if (!use_volume(builder, interior, &cube, &volume))
             return false;
-    return true;
+        node_set_number(&draft, "interior", volume, -1);
+    }
+    placed->node = draft.count ? node_finish(builder, &draft) : NULL;
+    return placed->node || !draft.count;
 }

@@ -12,10 +12,15 @@ typedef enum section_kind {
     SECTION_FILM,
     SECTION_CAMERA,
     SECTION_WORLD,
-    SECTION_DEVICE,
     SECTION_MATERIAL,
+    SECTION_TEXTURE,
+    SECTION_VOLUME,
     SECTION_LIGHT,
     SECTION_OBJECT,
+    SECTION_ANIMATION,
+    SECTION_KEYFRAME,
+    SECTION_OCTREE,
+    SECTION_DEVICE,
     SECTION_KIND_COUNT
 } section_kind;
 
@@ -28,6 +33,8 @@ typedef enum value_type {
     VALUE_INTEGER,
     VALUE_BYTES, /* An integer that takes K, M, G or T. */
     VALUE_NUMBER,
+    VALUE_PAIR,      /* Two numbers, or one that stands for two. */
+    VALUE_VIEW,      /* An azimuth and an elevation, or the name of a side. */
     VALUE_TRIPLE,    /* Three numbers, or one that stands for three. */
     VALUE_POINT,     /* A triple that plugins get relative to the scene's origin. */
     VALUE_DIRECTION, /* A triple that is brought to unit length. */
@@ -35,11 +42,18 @@ typedef enum value_type {
     VALUE_WORD, /* One of the key's `words`. */
     VALUE_TEXT,
     VALUE_PATH,
-    VALUE_COLOR_TEXTURE /* The path of an image that multiplies the key's parameter; integers are sRGB. */
+    /* The name of a [texture], or else the path of an image, that multiplies the key's parameter. */
+    VALUE_COLOR_TEXTURE, /* An image's integers are sRGB. */
+    VALUE_NUMBER_TEXTURE,
+    VALUE_VECTOR_TEXTURE
 } value_type;
 
+static inline bool value_is_texture(value_type type) {
+    return type >= VALUE_COLOR_TEXTURE;
+}
+
 static inline bool value_is_path(value_type type) {
-    return type == VALUE_PATH || type == VALUE_COLOR_TEXTURE;
+    return type == VALUE_PATH || value_is_texture(type);
 }
 
 typedef struct value_range {
@@ -53,9 +67,11 @@ typedef struct scene_key {
     const char *fallback;  /* The default, as a file would give it; NULL if there is none. */
     value_range range;     /* Of each number, both ends included. */
     const char *parameter; /* Of the section's node, whose default is the same; NULL if code reads the key. */
-    const char *only_for;  /* The one value of the section's `type` that the key applies to, or NULL. */
+    const char *only_for;  /* The values of the section's `type` that take the key, or NULL for all. */
     const char *const *words;
 } scene_key;
+
+#define MAX_FRAMES 1000000
 
 /* [device] keys with this prefix go to the plugin unchecked, and without the prefix. */
 #define FOREIGN_KEY_PREFIX "x_"
@@ -66,5 +82,11 @@ extern const size_t scene_key_count;
 
 /* Finds a key by its lower-case name, or returns NULL. */
 const scene_key *schema_find_key(section_kind section, const char *name);
+
+/* Whether a section whose `type` has this value takes the key. */
+bool schema_key_applies(const scene_key *key, const char *type);
+
+/* The words of an `up` key, in the order of up_axis; ends with NULL. */
+extern const char *const up_axis_names[];
 
 #endif

@@ -45,22 +45,50 @@ const char *section_text(const section *source, const char *key) {
     return value->text;
 }
 
-static bool check_value(const section *owner, const setting *value, rs_error *error) {
-    if (value_is_path(value->key->type) && !path_is_file(value->text))
-        return FAIL_AT(error, value->place, "%s: no such file", value->text);
-    if (value->key->only_for && strcmp(value->key->only_for, section_text(owner, "type")) != 0)
-        return FAIL_AT(error, value->place, "'%s' is for type %s, and " SECTION_FORMAT " has type %s",
-                       value->name, value->key->only_for, SECTION_TITLE(owner), section_text(owner, "type"));
-    return true;
+bool section_choose(const section *source, const char *const *keys, const setting **chosen, rs_error *error) {
+    const setting *rival = NULL;
+    for (*chosen = NULL; *keys; keys++) {
+        const setting *value = section_given(source, *keys);
+        if (value && *chosen && value->layer == (*chosen)->layer) {
+            rival = value;
+        } else if (value && (!*chosen || value->layer > (*chosen)->layer)) {
+            *chosen = value;
+            rival = NULL;
+        }
+    }
+    return !rival ||
+           FAIL_AT(error, rival->place.line > (*chosen)->place.line ? rival->place : (*chosen)->place,
+                   SECTION_FORMAT " has both '%s' and '%s'; remove one", SECTION_TITLE(source),
+                   (*chosen)->name, rival->name);
 }
 
-static bool check_section(const section *source, rs_error *error) {
+static bool check_path(const settings *all, const setting *value, rs_error *error) {
+    const bool is_texture = value_is_texture(value->key->type);
+    if (path_is_file(value->text) || (is_texture && settings_find(all, SECTION_TEXTURE, value->written)))
+        return true;
+    if (!is_texture || *path_extension(value->written))
+        return FAIL_AT(error, value->place, "%s: no such file", value->text);
+    const setting name = {.text = value->written, .place = value->place};
+    return settings_resolve(all, SECTION_TEXTURE, &name, error);
+}
+
+/* A later layer may change a section's type; the keys of the earlier type then lapse. */
+static bool check_value(const settings *all, const section *owner, const setting *value, rs_error *error) {
+    const setting *type = value->key->only_for ? section_value(owner, "type") : NULL;
+    if (type && !schema_key_applies(value->key, type->text))
+        return value->layer < type->layer ||
+               FAIL_AT(error, value->place, "'%s' is for type %s, and " SECTION_FORMAT " has type %s",
+                       value->name, value->key->only_for, SECTION_TITLE(owner), type->text);
+    return !value_is_path(value->key->type) || check_path(all, value, error);
+}
+
+static bool check_section(const settings *all, const section *source, rs_error *error) {
     const scene_key *type = schema_find_key(source->kind, "type");
     if (type && !section_value(source, "type"))
         return FAIL_AT(error, source->place, SECTION_FORMAT " needs a type, such as 'type = %s'",
                        SECTION_TITLE(source), type->words[0]);
     for (const setting *value = source->first; value; value = value->next)
-        if (value->key && *value->text && !check_value(source, value, error))
+        if (value->key && *value->text && !check_value(all, source, value, error))
             return false;
     return true;
 }
@@ -68,7 +96,7 @@ static bool check_section(const section *source, rs_error *error) {
 bool settings_check(const settings *all, rs_error *error) {
     for (size_t kind = 0; kind < SECTION_KIND_COUNT; kind++)
         for (size_t i = 0; i < all->sections[kind].count; i++)
-            if (!check_section(&all->sections[kind].data[i], error))
+            if (!check_section(all, &all->sections[kind].data[i], error))
                 return false;
     return true;
 }

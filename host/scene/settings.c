@@ -68,9 +68,12 @@ static bool take_section(void *context, char *title, size_t line, rs_error *erro
     section_kind kind;
     if (!find_kind(title, &kind, error) || (*name == '"' && !ini_unwrap_value(&name, error)))
         return false;
+    if (kind == SECTION_MATERIAL && strcasecmp(name, "none") == 0)
+        return FAIL_INPUT(error, "'none' stands for an invisible boundary; give this material another name");
     if (section_schemas[kind].named)
         return *name ? open_named_section(reading, kind, name, error)
-                     : FAIL_INPUT(error, "[%s] needs a name: [%s NAME]", title, title);
+                     : FAIL_INPUT(error, "[%s] needs a name: [%s %s]", title, title,
+                                  kind == SECTION_KEYFRAME ? "FRAME" : "NAME");
     if (*name)
         return FAIL_INPUT(error, "[%s] takes no name, but has '%.80s'", title, name);
     reading->current = &reading->all->sections[kind].data[0];
@@ -134,7 +137,10 @@ static bool take_value(void *context, const char *key, char *text, size_t line, 
     if (value.key && *text && !value_parse(value.key, text, value.number, error))
         return false;
     value.text = keep_text(reading, &value, text);
-    return value.text ? store(reading, value, error) : FAIL_MEMORY(error, "the scene's keys");
+    value.written =
+        value.key && value_is_path(value.key->type) ? arena_text(&reading->all->memory, text) : value.text;
+    return value.text && value.written ? store(reading, value, error)
+                                       : FAIL_MEMORY(error, "the scene's keys");
 }
 
 bool settings_init(settings *all, rs_error *error) {
@@ -202,29 +208,30 @@ bool settings_override(settings *all, const char *option, const char *assignment
     return false;
 }
 
-bool settings_add_model(settings *all, const char *path, rs_error *error) {
+bool settings_put(settings *all, const char *title, const char *key, const char *text, rs_error *error) {
     layer reading;
-    char *copy = arena_text(&all->memory, path);
-    if (!copy)
+    char *own_title = arena_text(&all->memory, title);
+    char *own_text = arena_text(&all->memory, text);
+    if (!own_title || !own_text)
         return FAIL_MEMORY(error, "the scene's keys");
-    return begin_layer(&reading, all, "", error) &&
-           open_named_section(&reading, SECTION_OBJECT, "model", error) &&
-           take_value(&reading, "file", copy, 0, error);
+    return begin_layer(&reading, all, "", error) && take_section(&reading, own_title, 0, error) &&
+           take_value(&reading, key, own_text, 0, error);
+}
+
+const section *settings_find(const settings *all, section_kind kind, const char *name) {
+    char *folded = lower_case(strdup(name));
+    uint32_t index;
+    const bool found = folded && string_map_get(&all->by_name[kind], span_of(folded), &index);
+    free(folded);
+    return found ? &all->sections[kind].data[index] : NULL;
 }
 
 const section *settings_resolve(const settings *all, section_kind kind, const setting *reference,
                                 rs_error *error) {
     const section_list *list = &all->sections[kind];
-    char *folded = lower_case(strdup(reference->text));
-    if (!folded) {
-        (void)FAIL_MEMORY(error, "a name");
-        return NULL;
-    }
-    uint32_t index;
-    const bool found = string_map_get(&all->by_name[kind], span_of(folded), &index);
-    free(folded);
+    const section *found = settings_find(all, kind, reference->text);
     if (found)
-        return &list->data[index];
+        return found;
     suggestion guess = {.typed = reference->text};
     for (size_t i = 0; i < list->count; i++)
         suggestion_offer(&guess, list->data[i].name);

@@ -18,7 +18,8 @@ typedef struct source_place {
 typedef struct setting {
     const scene_key *key; /* NULL for a foreign key of [device]. */
     const char *name;
-    const char *text; /* Empty for a return to the default. A path is usable from the working directory. */
+    const char *text;    /* Empty for a return to the default. A path is usable from the working directory. */
+    const char *written; /* The text before a path was looked for. */
     double number[3];
     source_place place;
     size_t layer; /* Rises with each file or override. */
@@ -46,6 +47,8 @@ typedef struct settings {
     const setting *defaults;
     section_list sections[SECTION_KIND_COUNT]; /* A kind without names always has its one section. */
     string_map by_name[SECTION_KIND_COUNT];    /* From lower-case names. */
+    /* The first object is a model that came with no scene: scene_build() adds what the layers leave open. */
+    bool wants_setup, wants_ground;
 } settings;
 
 /* settings_free() is due even after a failure, here or below. */
@@ -58,14 +61,20 @@ bool settings_read_file(settings *all, const char *path, rs_error *error);
 /* Lays "SECTION.KEY=VALUE" over what was read before. Messages name `option` as its place. */
 bool settings_override(settings *all, const char *option, const char *assignment, rs_error *error);
 
-/* Adds [object model], which shows a model as it is. */
-bool settings_add_model(settings *all, const char *path, rs_error *error);
+/* Lays one value, taken as it is, over what was read before. `title` is what stands between brackets. */
+bool settings_put(settings *all, const char *title, const char *key, const char *text, rs_error *error);
+
+/* Writes the merged layers as one scene file. */
+bool settings_write(const settings *all, const char *path, rs_error *error);
 
 /* Fails on what only the finished layers show: an absent type or file, or a key that a type does not take. */
 bool settings_check(const settings *all, rs_error *error);
 
 /* The section of a kind that takes no name. */
 const section *settings_section(const settings *all, section_kind kind);
+
+/* The section of that name, or NULL. */
+const section *settings_find(const settings *all, section_kind kind, const char *name);
 
 /* The section that the text of `reference` names, or NULL and an error. */
 const section *settings_resolve(const settings *all, section_kind kind, const setting *reference,
@@ -76,6 +85,11 @@ const setting *section_given(const section *source, const char *key);
 
 /* A key's value or else its default; NULL if it has neither. */
 const setting *section_value(const section *source, const char *key);
+
+/* Of keys that exclude each other, gives the one that the latest layer sets, or NULL if none is set. Two in
+ * that layer are an error. `keys` ends with NULL. */
+bool section_choose(const section *source, const char *const *keys, const setting **chosen, rs_error *error);
+#define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* The first number, and the text, of a key that has a default. */
 double section_number(const section *source, const char *key);

@@ -1,6 +1,6 @@
 #include "host/scene/shapes.h"
 
-#include "host/scene/space.h"
+#include "host/base/space.h"
 
 #include <assert.h>
 #include <string.h>
@@ -118,7 +118,7 @@ bool shape_make(const char *name, model *out, rs_error *error) {
     while (shape < shapes + COUNT_OF(shapes) - 1 && strcmp(shape->name, name) != 0)
         shape++;
     assert(strcmp(shape->name, name) == 0);
-    *out = (model){0};
+    *out = (model){.up = MODEL_UP_Y};
     const model_instance unmoved = {.to_model = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
     if (!ARRAY_PUSH(&out->meshes, (model_mesh){0}) || !ARRAY_PUSH(&out->instances, unmoved) ||
         !ARRAY_PUSH(&out->instances.data[0].materials, RS_NONE))

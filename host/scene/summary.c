@@ -26,7 +26,11 @@ static box exact_bounds(const scene *built) {
     for (int pass = 0; pass < 2; pass++)
         for (size_t i = 0; i < built->instances.count; i++) {
             const rs_instance *instance = &built->instances.data[i];
-            const affine map = instance_map(instance);
+            const affine map = affine_of(instance->to_world);
+            if (instance->geometry_kind == RS_GEOMETRY_OCTREE) {
+                box_add_box(&bounds, instance_bounds(built, instance));
+                continue;
+            }
             model_mesh mesh = built->meshes.data[instance->geometry].geometry;
             if (pass == 0 && mesh.triangle_count)
                 mesh.triangle_count = 1;
@@ -44,9 +48,12 @@ bool scene_summarize(const scene *built, model_summary *summary, rs_error *error
         areas[i] = mesh_area(&built->meshes.data[i].geometry, NULL);
     *summary = (model_summary){0};
     for (size_t i = 0; i < built->instances.count; i++) {
+        if (built->instances.data[i].geometry_kind != RS_GEOMETRY_MESH)
+            continue;
         const uint32_t index = built->instances.data[i].geometry;
         const model_mesh *mesh = &built->meshes.data[index].geometry;
-        const affine map = instance_map(&built->instances.data[i]);
+        const rs_instance *instance = &built->instances.data[i];
+        const affine map = affine_of(instance->to_world);
         const double factor = uniform_area_factor(&map);
         summary->triangles += mesh->triangle_count;
         summary->area += factor > 0 ? factor * areas[index] : mesh_area(mesh, &map);

@@ -24,16 +24,25 @@ static bool has_doubtful_comma(const char *text) {
     return between_digits && (commas != 2 || strpbrk(text, " \t") || groups_thousands);
 }
 
+static const char *expected_form(value_type type) {
+    return type == VALUE_PAIR   ? "one number or two"
+           : type == VALUE_VIEW ? "front, back, left, right, top, bottom, or an azimuth and an elevation"
+           : type < VALUE_PAIR  ? "a number"
+                                : "one number or three";
+}
+
 /* Reads up to three numbers, with white space or a comma between them. */
 static bool parse_numbers(const scene_key *key, const char *text, double number[3], size_t *count,
                           rs_error *error) {
-    if (has_doubtful_comma(text))
+    /* A view has no use for one number, so its one comma can only separate two. */
+    const bool is_view = key->type == VALUE_VIEW && !strpbrk(text, " \t");
+    if (!is_view && has_doubtful_comma(text))
         return REFUSE("%s", "this may be a decimal comma; write 0.5 and 1000, with spaces between numbers");
     span rest = span_trim(span_of(text));
     for (*count = 0; !span_is_empty(rest); ++*count) {
         double value;
         if (!take_double(&rest, &value) || !(span_is_empty(rest) || is_space(*rest.at) || *rest.at == ','))
-            return REFUSE("expected %s", key->type < VALUE_TRIPLE ? "a number" : "one number or three");
+            return REFUSE("expected %s", expected_form(key->type));
         if (!isfinite(value))
             return REFUSE("%s is not a finite number", isnan(value) ? "NaN" : "infinity");
         if (*count < 3)
@@ -62,6 +71,27 @@ static bool parse_scalar(const scene_key *key, const char *text, double number[3
     if (key->type == VALUE_INTEGER && number[0] != floor(number[0]))
         return REFUSE("%s", "expected a whole number");
     return check_range(key, text, number[0], error);
+}
+
+static bool parse_pair(const scene_key *key, const char *text, double number[3], rs_error *error) {
+    size_t count;
+    if (!parse_numbers(key, text, number, &count, error))
+        return false;
+    if (count == 1 && key->type == VALUE_PAIR)
+        number[1] = number[0];
+    else if (count != 2)
+        return REFUSE("expected %s", expected_form(key->type));
+    return check_range(key, text, number[0], error) && check_range(key, text, number[1], error);
+}
+
+static bool parse_view(const scene_key *key, const char *text, double number[3], rs_error *error) {
+    static const char *const sides[][2] = {{"front", "0 0"},  {"back", "180 0"}, {"left", "-90 0"},
+                                           {"right", "90 0"}, {"top", "0 90"},   {"bottom", "0 -90"}};
+    for (size_t i = 0; i < COUNT_OF(sides); i++)
+        if (strcasecmp(text, sides[i][0]) == 0)
+            return parse_pair(key, sides[i][1], number, error);
+    return parse_pair(key, text, number, error) &&
+           (fabs(number[1]) <= 90 || REFUSE("%s", "the elevation must be from -90 to 90"));
 }
 
 static bool parse_triple(const scene_key *key, const char *text, double number[3], rs_error *error) {
@@ -127,6 +157,10 @@ bool value_parse(const scene_key *key, const char *text, double number[3], rs_er
         return parse_scalar(key, text, number, error);
     case VALUE_BYTES:
         return parse_bytes(key, text, number, error);
+    case VALUE_PAIR:
+        return parse_pair(key, text, number, error);
+    case VALUE_VIEW:
+        return parse_view(key, text, number, error);
     case VALUE_TRIPLE:
     case VALUE_POINT:
     case VALUE_DIRECTION:

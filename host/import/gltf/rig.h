@@ -4,7 +4,7 @@
 #define HOST_IMPORT_GLTF_RIG_H
 
 #include "host/import/model.h"
-#include "host/scene/space.h"
+#include "host/base/space.h"
 
 /* What a channel can drive. */
 typedef enum rig_path {

@@ -1,35 +1,19 @@
 /* Shapes, normals, the camera, the origin, the film's scale and the plan of passes, against geometry. */
-#include "host/scene/builder.h"
 #include "host/scene/mesh.h"
 #include "host/scene/shapes.h"
 #include "host/session/session.h"
+#include "tests/support/built_scene.h"
 
-#include <criterion/criterion.h>
 #include <stdio.h>
 
-static settings all;
-static scene built;
 static model shape;
 
 static void tear_down(void) {
-    scene_free(&built);
-    settings_free(&all);
+    free_built_scene();
     model_free(&shape);
 }
 
 TestSuite(scene, .fini = tear_down);
-
-static void build(const char *const *assignments) {
-    rs_error error = NO_ERROR;
-    tear_down();
-    cr_assert(settings_init(&all, &error));
-    for (; *assignments; assignments++)
-        cr_assert(settings_override(&all, "test", *assignments, &error), "%s", error.message);
-    cr_assert(settings_check(&all, &error) && scene_build(&all, 1, NULL, &built, &error), "%s",
-              error.message);
-}
-
-#define BUILD(...) build((const char *const[]){__VA_ARGS__, NULL})
 
 static const model_mesh *make_shape(const char *name) {
     tear_down();
@@ -45,16 +29,6 @@ static vector face_normal(const model_mesh *mesh, size_t triangle) {
     const vector first = corner(mesh, 3 * triangle);
     return vector_unit(vector_cross(vector_subtract(corner(mesh, 3 * triangle + 1), first),
                                     vector_subtract(corner(mesh, 3 * triangle + 2), first)));
-}
-
-static void expect_near(vector found, vector wanted) {
-    cr_assert(vector_length(vector_subtract(found, wanted)) < 1e-6, "%g %g %g", found.x, found.y, found.z);
-}
-
-static vector parameter(const rs_node *node, const char *name) {
-    const rs_parameter *found = node_find(node, name);
-    cr_assert(found, "no parameter %s", name);
-    return vector_of(found->value);
 }
 
 Test(scene, the_sphere_is_round_to_a_thousandth_and_faces_outward) {
@@ -144,7 +118,7 @@ Test(scene, a_camera_with_no_position_just_frames_the_scene) {
             vector_subtract(box_corner(built.bounds, i), parameter(built.description.camera, "position"));
         widest = fmax(widest, fabs(vector_dot(offset, right)) / vector_dot(offset, forward));
     }
-    cr_assert(widest > 0.4 && widest < 0.5);
+    cr_assert(fabs(widest - 0.42) < 1e-9);
 }
 
 Test(scene, only_a_far_scene_gets_an_origin) {

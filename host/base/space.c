@@ -1,4 +1,6 @@
-#include "host/scene/space.h"
+#include "host/base/space.h"
+
+#include <string.h>
 
 static double lesser(double a, double b) {
     return b < a ? b : a;
@@ -19,6 +21,10 @@ void box_add_box(box *bounds, box other) {
 
 void box_add_point(box *bounds, vector point) {
     box_add_box(bounds, (box){point, point});
+}
+
+bool box_is_empty(box bounds) {
+    return bounds.low.x > bounds.high.x;
 }
 
 bool box_holds(box bounds, box other) {
@@ -43,6 +49,12 @@ double box_radius(box bounds) {
 static double sine_of_degrees(double degrees) {
     const double sine = sin(radians(fmod(degrees, 360)));
     return fmod(degrees, 90) == 0 ? round(sine) : sine;
+}
+
+affine affine_of(const void *rows) {
+    affine map;
+    memcpy(map.rows, rows, sizeof map.rows);
+    return map;
 }
 
 affine affine_from_parts(const double scale[3], const double degrees[3], const double translation[3]) {
@@ -71,6 +83,59 @@ affine affine_compose(const affine *outer, const affine *inner) {
                 vector_dot(vector_of(outer->rows[row]), down) + (column == 3 ? outer->rows[row][3] : 0);
         }
     return product;
+}
+
+double affine_determinant(const affine *map) {
+    return vector_dot(vector_of(map->rows[0]),
+                      vector_cross(vector_of(map->rows[1]), vector_of(map->rows[2])));
+}
+
+affine affine_inverse(const affine *map) {
+    const vector rows[3] = {vector_of(map->rows[0]), vector_of(map->rows[1]), vector_of(map->rows[2])};
+    const double determinant = affine_determinant(map);
+    affine inverse = {{{0}}};
+    for (int i = 0; i < 3; i++) {
+        const vector column = vector_cross(rows[(i + 1) % 3], rows[(i + 2) % 3]);
+        inverse.rows[0][i] = column.x / determinant;
+        inverse.rows[1][i] = column.y / determinant;
+        inverse.rows[2][i] = column.z / determinant;
+    }
+    const affine back = affine_translation((vector){-map->rows[0][3], -map->rows[1][3], -map->rows[2][3]});
+    return affine_compose(&inverse, &back);
+}
+
+affine affine_translation(vector offset) {
+    return (affine){{{1, 0, 0, offset.x}, {0, 1, 0, offset.y}, {0, 0, 1, offset.z}}};
+}
+
+/* Rodrigues' formula. */
+affine affine_rotation(vector axis, double degrees) {
+    const double sine = sine_of_degrees(degrees);
+    const double cosine = sine_of_degrees(degrees + 90);
+    affine turn = {{{0}}};
+    for (int row = 0; row < 3; row++) {
+        const vector unit = {row == 0, row == 1, row == 2};
+        const vector kept =
+            vector_step(vector_scale(unit, cosine), axis, vector_dot(axis, unit) * (1 - cosine));
+        vector_store(vector_step(kept, vector_cross(unit, axis), sine), turn.rows[row]);
+    }
+    return turn;
+}
+
+affine affine_upright(up_axis up) {
+    static const double turns[][3] = {[UP_Y] = {0},
+                                      [UP_Z] = {90, 0, 0},
+                                      [UP_X] = {0, 0, -90},
+                                      [UP_MINUS_Y] = {180, 0, 0},
+                                      [UP_MINUS_Z] = {-90, 0, 0},
+                                      [UP_MINUS_X] = {0, 0, 90}};
+    return affine_from_parts((const double[]){1, 1, 1}, turns[up], (const double[]){0, 0, 0});
+}
+
+vector vector_from_angles(double azimuth_degrees, double elevation_degrees) {
+    const double level = sine_of_degrees(elevation_degrees + 90);
+    return (vector){level * sine_of_degrees(azimuth_degrees), sine_of_degrees(elevation_degrees),
+                    level * sine_of_degrees(azimuth_degrees + 90)};
 }
 
 vector affine_direction(const affine *map, vector direction) {

@@ -1,6 +1,6 @@
 /* Vectors, boxes and affine maps in double precision, in which the host places everything. */
-#ifndef HOST_SCENE_SPACE_H
-#define HOST_SCENE_SPACE_H
+#ifndef HOST_BASE_SPACE_H
+#define HOST_BASE_SPACE_H
 
 #include <math.h>
 #include <stdbool.h>
@@ -41,6 +41,20 @@ static inline vector vector_scale(vector v, double factor) {
     return (vector){v.x * factor, v.y * factor, v.z * factor};
 }
 
+/* Component by component. */
+static inline vector vector_multiply(vector a, vector b) {
+    return (vector){a.x * b.x, a.y * b.y, a.z * b.z};
+}
+
+/* a + b * factor */
+static inline vector vector_step(vector a, vector b, double factor) {
+    return vector_add(a, vector_scale(b, factor));
+}
+
+static inline double vector_largest(vector v) {
+    return fmax(v.x, fmax(v.y, v.z));
+}
+
 static inline double vector_dot(vector a, vector b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
@@ -63,6 +77,10 @@ static inline double radians(double degrees) {
     return degrees * (M_PI / 180);
 }
 
+static inline double to_degrees(double angle) {
+    return angle * (180 / M_PI);
+}
+
 typedef struct box {
     vector low, high;
 } box;
@@ -71,6 +89,7 @@ typedef struct box {
 
 void box_add_point(box *bounds, vector point);
 void box_add_box(box *bounds, box other);
+bool box_is_empty(box bounds);
 bool box_holds(box bounds, box other);
 
 /* `corner` is from 0 to 7. */
@@ -82,11 +101,39 @@ typedef struct affine {
     double rows[3][4];
 } affine;
 
+/* From a double[3][4]. */
+affine affine_of(const void *rows);
+
 /* Scales, then rotates about X, Y and Z by degrees, then translates. Right angles are exact. */
 affine affine_from_parts(const double scale[3], const double degrees[3], const double translation[3]);
 
 /* The map that applies `inner` first. */
 affine affine_compose(const affine *outer, const affine *inner);
+
+double affine_determinant(const affine *map);
+
+/* The map must be invertible. */
+affine affine_inverse(const affine *map);
+
+affine affine_translation(vector offset);
+
+/* About a unit axis through zero, anticlockwise seen from its tip. */
+affine affine_rotation(vector axis, double degrees);
+
+typedef enum up_axis {
+    UP_Y,
+    UP_Z,
+    UP_X,
+    UP_MINUS_Y,
+    UP_MINUS_Z,
+    UP_MINUS_X
+} up_axis;
+
+/* The rotation that takes +Y to an axis. With Z up it takes the front, +Z, to -Y, as in CAD and Blender. */
+affine affine_upright(up_axis up);
+
+/* The unit vector at an azimuth from +Z towards +X, and an elevation towards +Y. */
+vector vector_from_angles(double azimuth_degrees, double elevation_degrees);
 
 vector affine_direction(const affine *map, vector direction);
 vector affine_point(const affine *map, vector point);

@@ -1,0 +1,154 @@
+/* Hashes the description that a device gets, so that whatever shapes the image is covered and nothing else.
+ */
+#include "host/base/system.h"
+#include "host/octree/svo.h"
+#include "host/scene/builder.h"
+
+#include <string.h>
+#include <xxhash.h>
+
+enum {
+    /* Up to this many materials, lights or volumes are parts of their own. */
+    NAMED_PARTS = 250
+};
+
+typedef struct fingerprint {
+    scene *built;
+    ARRAY(scene_part) parts;
+    string_map by_name;
+    bool failed;
+} fingerprint;
+
+static uint64_t mix(uint64_t hash, const void *bytes, size_t size) {
+    return XXH3_64bits_withSeed(bytes, size, hash);
+}
+
+#define MIX(hash, value) mix(hash, &(value), sizeof(value))
+
+static uint64_t mix_text(uint64_t hash, const char *text) {
+    return text ? mix(hash, text, strlen(text) + 1) : hash;
+}
+
+/* The host's arrays are packed. */
+static uint64_t mix_array(uint64_t hash, rs_array array) {
+    return mix(MIX(hash, array.count), array.data, array.count * array.stride);
+}
+
+static uint64_t mix_node(uint64_t hash, const rs_node *node) {
+    if (!node)
+        return hash;
+    hash = mix_text(hash, node->type);
+    for (uint64_t i = 0; i < node->parameters.count; i++) {
+        const rs_parameter *parameter = &ABI_ELEMENT(rs_parameter, node->parameters, i);
+        if (strcmp(parameter->name, "cache") == 0)
+            continue;
+        hash = mix_text(mix_text(hash, parameter->name), parameter->text);
+        hash = MIX(MIX(hash, parameter->texture), parameter->value);
+    }
+    return hash;
+}
+
+/* Parts of one name are merged. */
+static void add_part(fingerprint *print, const char *name, uint64_t hash) {
+    uint32_t index = (uint32_t)print->parts.count;
+    if (name && string_map_get(&print->by_name, span_of(name), &index))
+        print->parts.data[index].hash = MIX(print->parts.data[index].hash, hash);
+    else if (!name || !string_map_put(&print->by_name, span_of(name), index) ||
+             !ARRAY_PUSH(&print->parts, (scene_part){name, hash}))
+        print->failed = true;
+}
+
+static void add_nodes(fingerprint *print, const char *kind, const char *all_of_them, rs_array nodes) {
+    for (uint64_t i = 0; i < nodes.count; i++) {
+        const rs_node *node = &ABI_ELEMENT(rs_node, nodes, i);
+        const bool is_named = kind && nodes.count <= NAMED_PARTS && node->name && *node->name;
+        add_part(print,
+                 is_named ? arena_format(&print->built->frame_memory, "%s '%.60s'", kind, node->name)
+                          : all_of_them,
+                 mix_node(i, node));
+    }
+}
+
+typedef struct content_job {
+    const rs_scene *description;
+    uint64_t *hashes; /* Meshes, then images, then grids. */
+} content_job;
+
+static uint64_t hash_mesh(const rs_mesh *mesh) {
+    uint64_t hash = mix_array(mix_array(0, mesh->triangles), mesh->slots);
+    for (uint64_t i = 0; i < mesh->attributes.count; i++) {
+        const rs_attribute *attribute = &ABI_ELEMENT(rs_attribute, mesh->attributes, i);
+        hash = mix_array(MIX(mix_text(hash, attribute->name), attribute->format), attribute->values);
+    }
+    return hash;
+}
+
+static void hash_content(void *context, size_t index) {
+    const content_job *job = context;
+    const rs_scene *description = job->description;
+    const size_t first_grid = description->meshes.count + description->images.count;
+    if (index < description->meshes.count) {
+        job->hashes[index] = hash_mesh(&ABI_ELEMENT(rs_mesh, description->meshes, index));
+    } else if (index < first_grid) {
+        const rs_image *picture =
+            &ABI_ELEMENT(rs_image, description->images, index - description->meshes.count);
+        job->hashes[index] = mix_array(MIX(MIX(0, picture->format), picture->channels), picture->rows);
+    } else {
+        const rs_grid *cells = &ABI_ELEMENT(rs_grid, description->grids, index - first_grid);
+        job->hashes[index] = mix(MIX(0, cells->counts), cells->values,
+                                 sizeof(float) * cells->counts[0] * cells->counts[1] * cells->counts[2]);
+    }
+}
+
+static void add_contents(fingerprint *print, uint32_t threads) {
+    const rs_scene *description = &print->built->description;
+    const size_t meshes = description->meshes.count;
+    const size_t count = meshes + description->images.count + description->grids.count;
+    content_job job = {description, arena_allocate(&print->built->frame_memory, count, sizeof *job.hashes)};
+    print->failed |= !job.hashes;
+    if (!job.hashes)
+        return;
+    parallel_for(threads, count, hash_content, &job);
+    for (size_t i = 0; i < count; i++)
+        add_part(print,
+                 i < meshes                               ? "the meshes"
+                 : i < meshes + description->images.count ? "the images of the textures and the world"
+                                                          : "the density grids",
+                 job.hashes[i]);
+}
+
+static void add_instances(fingerprint *print) {
+    const scene *built = print->built;
+    uint64_t hash = MIX(0, built->description.origin);
+    for (size_t i = 0; i < built->instances.count; i++) {
+        const rs_instance *instance = &built->instances.data[i];
+        hash = MIX(MIX(MIX(hash, instance->geometry_kind), instance->geometry), instance->object_id);
+        hash = mix_node(mix_array(MIX(hash, instance->to_world), instance->materials), instance->object);
+    }
+    add_part(print, "the objects", hash);
+}
+
+bool scene_fingerprint(scene *built, uint32_t threads, scene_part **parts, size_t *count, rs_error *error) {
+    const rs_scene *description = &built->description;
+    fingerprint print = {.built = built};
+    add_part(&print, "the [render] keys", mix_node(0, description->integrator));
+    add_part(&print, "the pixel filter", mix_node(0, description->filter));
+    add_part(&print, "the camera", mix_node(0, description->camera));
+    add_part(&print, "the world", mix_node(0, description->world));
+    add_nodes(&print, "light", "the lights", description->lights);
+    add_nodes(&print, "material", "the materials", description->materials);
+    add_nodes(&print, "volume", "the volumes", description->volumes);
+    add_nodes(&print, NULL, "the textures", description->textures);
+    add_instances(&print);
+    add_contents(&print, threads);
+    for (size_t i = 0; i < built->models.count; i++)
+        for (size_t j = 0; j < built->models.data[i].octrees.count; j++)
+            add_part(&print, "the voxels", svo_checksum(built->models.data[i].octrees.data[j]));
+    if (description->streaming)
+        add_part(&print, "the [octree] keys", mix_node(0, description->streaming));
+    *count = print.parts.count;
+    *parts = print.failed ? NULL : arena_copy(&built->frame_memory, print.parts.data, *count, sizeof **parts);
+    ARRAY_FREE(&print.parts);
+    string_map_free(&print.by_name);
+    return *parts || FAIL_MEMORY(error, "the scene's fingerprint");
+}

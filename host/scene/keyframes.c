@@ -1,0 +1,109 @@
+/* Moves the camera through its [keyframe] sections. Each key has its own curve, through the frames that set
+ * it. */
+#include "host/base/number.h"
+#include "host/scene/builder.h"
+
+#include <string.h>
+
+static int compare_frames(const void *first, const void *second) {
+    const keyframe *a = first;
+    const keyframe *b = second;
+    return a->frame != b->frame ? (a->frame > b->frame) - (a->frame < b->frame)
+                                : (a->source > b->source) - (a->source < b->source);
+}
+
+bool read_keyframes(scene_builder *builder) {
+    const section_list *sections = &builder->all->sections[SECTION_KEYFRAME];
+    camera_rig *rig = &builder->rig;
+    for (size_t i = 0; i < sections->count; i++) {
+        const section *source = &sections->data[i];
+        int64_t number;
+        if (!parse_integer(span_of(source->name), &number) || number < 1 || number > MAX_FRAMES)
+            return FAIL_AT(builder->error, source->place,
+                           SECTION_FORMAT " must be named by a frame from 1 to %d", SECTION_TITLE(source),
+                           MAX_FRAMES);
+        if (!ARRAY_PUSH(&rig->keyframes, (keyframe){(uint32_t)number - 1, source}))
+            return OUT_OF_MEMORY(builder);
+    }
+    if (rig->keyframes.count)
+        qsort(rig->keyframes.data, rig->keyframes.count, sizeof(keyframe), compare_frames);
+    for (size_t i = 1; i < rig->keyframes.count; i++)
+        if (rig->keyframes.data[i].frame == rig->keyframes.data[i - 1].frame)
+            return FAIL_AT(builder->error, rig->keyframes.data[i].source->place,
+                           "a second keyframe for frame %u", rig->keyframes.data[i].frame + 1);
+    return true;
+}
+
+typedef struct knot {
+    double frame;
+    const double *value; /* NULL if there is no such knot. */
+} knot;
+
+/* The two knots up to a frame and the two after it. */
+static void find_knots(const camera_rig *rig, const char *key, uint32_t frame, knot knots[4]) {
+    memset(knots, 0, 4 * sizeof *knots);
+    for (size_t i = 0; i < rig->keyframes.count && !knots[3].value; i++) {
+        const setting *given = section_given(rig->keyframes.data[i].source, key);
+        if (!given)
+            continue;
+        const knot next = {rig->keyframes.data[i].frame, given->number};
+        if (next.frame <= frame)
+            knots[0] = knots[1];
+        knots[next.frame <= frame ? 1 : knots[2].value ? 3 : 2] = next;
+    }
+}
+
+static double secant(const knot *from, int axis) {
+    return (from[1].value[axis] - from[0].value[axis]) / (from[1].frame - from[0].frame);
+}
+
+/* Zero at the ends and wherever the curve turns back, and otherwise the secants' harmonic mean, so that the
+ * curve eases in and out and never overshoots (Butland 1980). */
+static double slope_at(const knot *middle, int axis) {
+    if (!middle[-1].value || !middle[1].value)
+        return 0;
+    const double before = secant(middle - 1, axis);
+    const double after = secant(middle, axis);
+    return before * after > 0 ? 2 * before * after / (before + after) : 0;
+}
+
+static double curve_value(const knot knots[4], int axis, double frame, bool is_smooth) {
+    if (!knots[1].value || !knots[2].value)
+        return knots[knots[1].value ? 1 : 2].value[axis];
+    const double length = knots[2].frame - knots[1].frame;
+    const double t = (frame - knots[1].frame) / length;
+    const double mean = secant(&knots[1], axis);
+    const double bend =
+        is_smooth ? (1 - t) * (slope_at(&knots[1], axis) - mean) - t * (slope_at(&knots[2], axis) - mean) : 0;
+    return knots[1].value[axis] + length * t * (mean + (1 - t) * bend);
+}
+
+static bool animate(const scene_builder *builder, const char *key, uint32_t frame, vector *value) {
+    knot knots[4];
+    find_knots(&builder->rig, key, frame, knots);
+    if (!knots[1].value && !knots[2].value)
+        return false;
+    const bool is_smooth =
+        strcmp(section_text(settings_section(builder->all, SECTION_ANIMATION), "interpolation"), "smooth") ==
+        0;
+    *value = (vector){curve_value(knots, 0, frame, is_smooth), curve_value(knots, 1, frame, is_smooth),
+                      curve_value(knots, 2, frame, is_smooth)};
+    return true;
+}
+
+void apply_keyframes(const scene_builder *builder, uint32_t frame, shot *current) {
+    animate(builder, "position", frame, &current->eye);
+    animate(builder, "look_at", frame, &current->target);
+    animate(builder, "up", frame, &current->up);
+    vector value;
+    if (animate(builder, "fov", frame, &value)) {
+        current->fov = value.x;
+        current->fx = current->fy = 0;
+    }
+    if (animate(builder, "aperture_radius", frame, &value))
+        current->aperture_radius = value.x;
+    if (animate(builder, "focus_distance", frame, &value))
+        current->focus_distance = value.x;
+    if (animate(builder, "view_height", frame, &value))
+        current->view_height = value.x;
+}

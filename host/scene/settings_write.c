@@ -1,0 +1,94 @@
+/* Writes settings back as a scene file, in the order of the table of keys. */
+#include "host/base/output.h"
+#include "host/base/path.h"
+#include "host/scene/builder.h"
+
+#include <limits.h>
+#include <string.h>
+
+typedef struct writer {
+    const settings *all;
+    FILE *stream;
+    char folder[PATH_MAX + 1]; /* Of the file being written, with its final slash; empty if unknown. */
+} writer;
+
+static void find_folder(const char *path, char folder[PATH_MAX + 1]) {
+    char *beside = path_beside(path, ".");
+    if (!beside || !realpath(beside, folder))
+        *folder = '\0';
+    else if (strcmp(folder, "/") != 0)
+        memcpy(folder + strlen(folder), "/", 2);
+    free(beside);
+}
+
+/* Relative, so that the two can move together, unless they share only the root. */
+static void write_path(const writer *out, const char *path) {
+    char folder[PATH_MAX + 1];
+    find_folder(path, folder);
+    size_t shared = 0;
+    for (size_t i = 0; folder[i] && folder[i] == out->folder[i]; i++)
+        shared = folder[i] == '/' ? i + 1 : shared;
+    for (const char *rest = out->folder + shared; shared > 1 && *rest; rest++)
+        fputs(*rest == '/' ? "../" : "", out->stream);
+    fprintf(out->stream, "%s%s", folder + (shared > 1 ? shared : 0), *folder ? path_name(path) : path);
+}
+
+static void write_value(const writer *out, const setting *value) {
+    const value_type type = value->key ? value->key->type : VALUE_TEXT;
+    const bool is_path = value_is_path(type) && !(value_is_texture(type) &&
+                                                  settings_find(out->all, SECTION_TEXTURE, value->written));
+    const char *text = is_path ? value->text : value->written;
+    const char *quote = strchr(text, '"') ? "'" : is_path || strpbrk(text, "#;'") ? "\"" : "";
+    fprintf(out->stream, "%s = %s", value->name, quote);
+    if (is_path)
+        write_path(out, text);
+    else
+        fputs(text, out->stream);
+    fprintf(out->stream, "%s\n", quote);
+}
+
+/* In one file, keys that exclude each other must not meet. */
+static bool has_lapsed(const section *source, const setting *value) {
+    const char *const *const rivals[] = {WORLD_SOURCES, CAMERA_SOURCES, KEYS("fov", "fx"), KEYS("fov", "fy"),
+                                         KEYS("direction", "look_at")};
+    if (value->key->only_for && !schema_key_applies(value->key, section_text(source, "type")))
+        return true;
+    if (source->kind == SECTION_WORLD && is_sky_key(value->name) && !world_is_sky(source))
+        return true;
+    for (size_t i = 0; i < COUNT_OF(rivals); i++)
+        for (const char *const *key = rivals[i]; *key; key++) {
+            const setting *chosen;
+            if (strcmp(*key, value->name) == 0 && section_choose(source, rivals[i], &chosen, &NO_ERROR) &&
+                chosen != value)
+                return true;
+        }
+    return false;
+}
+
+static void write_section(const writer *out, const section *source) {
+    if (!source->first && !*source->name)
+        return;
+    fprintf(out->stream, "\n[%s%s%s]\n", section_schemas[source->kind].name, *source->name ? " " : "",
+            source->name);
+    for (const scene_key *key = scene_keys; key < scene_keys + scene_key_count; key++) {
+        const setting *value = key->section == source->kind ? section_given(source, key->name) : NULL;
+        if (value && !has_lapsed(source, value))
+            write_value(out, value);
+    }
+    for (const setting *value = source->first; value; value = value->next)
+        if (!value->key)
+            write_value(out, value);
+}
+
+bool settings_write(const settings *all, const char *path, rs_error *error) {
+    output_file file;
+    if (!output_open(path, &file, error))
+        return false;
+    writer out = {.all = all, .stream = file.stream};
+    find_folder(path, out.folder);
+    fputs("# A raysplit scene. Its keys are described in docs/scenes.md.\n", file.stream);
+    for (size_t kind = 0; kind < SECTION_KIND_COUNT; kind++)
+        for (size_t i = 0; i < all->sections[kind].count; i++)
+            write_section(&out, &all->sections[kind].data[i]);
+    return output_commit(&file, error);
+}

@@ -1,0 +1,188 @@
+/* The set-up for a model that came with no scene: its up axis, a camera, light and a ground. All of it is
+ * added to the settings as ordinary keys, and only where the user's layers leave it open, so that writing the
+ * settings out gives a scene file that renders the same picture. */
+#include "host/scene/builder.h"
+
+#include <stdio.h>
+
+/* The ground's width, in radii of the model: its edge stays clear of any shadow. */
+#define GROUND_RADII 40.0
+
+/* A model is flat along an axis where it measures less than this share of both other sides. */
+#define FLAT_SHARE 0.25
+
+static bool put(scene_builder *builder, const char *title, const char *key, const char *text) {
+    return settings_put(builder->all, title, key, text, builder->error);
+}
+
+static bool put_number(scene_builder *builder, const char *title, const char *key, double value) {
+    char text[32];
+    snprintf(text, sizeof text, "%.4g", value);
+    return put(builder, title, key, text);
+}
+
+/* Rounded to a decimal place that is fine beside `size`, for a file that people can read. */
+static bool put_point(scene_builder *builder, const char *title, const char *key, vector point, double size) {
+    const double step = pow(10, floor(log10(size)) - 4);
+    char text[96];
+    snprintf(text, sizeof text, "%.15g %.15g %.15g", round(point.x / step) * step + 0.0,
+             round(point.y / step) * step + 0.0, round(point.z / step) * step + 0.0);
+    return put(builder, title, key, text);
+}
+
+static bool is_given(const scene_builder *builder, section_kind kind, const char *const *keys) {
+    for (; *keys; keys++)
+        if (section_given(settings_section(builder->all, kind), *keys))
+            return true;
+    return false;
+}
+
+static bool put_default(scene_builder *builder, section_kind kind, const char *key, const char *text) {
+    return is_given(builder, kind, KEYS(key)) || put(builder, section_schemas[kind].name, key, text);
+}
+
+static const model *subject(const scene_builder *builder) {
+    return &builder->out->models.data[builder->placements.data[0].model];
+}
+
+static bool is_alone(const scene_builder *builder) {
+    return builder->all->sections[SECTION_OBJECT].count == 1;
+}
+
+static bool has_placed_camera(const scene_builder *builder) {
+    const setting *source;
+    section_choose(settings_section(builder->all, SECTION_CAMERA), CAMERA_SOURCES, &source, &NO_ERROR);
+    return (source && source->key->type != VALUE_VIEW) || builder->all->sections[SECTION_KEYFRAME].count;
+}
+
+/* With nothing else in the scene, the scene takes the model's up, and coordinates stay those of the file. */
+bool set_up_axes(scene_builder *builder) {
+    const section *object = &builder->all->sections[SECTION_OBJECT].data[0];
+    const model_up hint = subject(builder)->up;
+    const bool guesses = !section_given(object, "up") && !section_given(object, "rotate") &&
+                         !has_placed_camera(builder) && !is_given(builder, SECTION_SCENE, KEYS("up"));
+    if (guesses && (hint == MODEL_UP_Z || hint == MODEL_UP_LIKELY_Z) &&
+        !put(builder, "object model", "up", "z"))
+        return false;
+    const setting *up = section_given(object, "up");
+    return !up || !is_alone(builder) || builder->all->sections[SECTION_LIGHT].count ||
+           put_default(builder, SECTION_SCENE, "up", up->text);
+}
+
+/* A sheet is seen nearly face on, and a landscape from high up. `size` has Y up. */
+static const char *choose_view(vector size) {
+    if (size.z < FLAT_SHARE * fmin(size.x, size.y))
+        return "14 10";
+    if (size.x < FLAT_SHARE * fmin(size.y, size.z))
+        return "72 12";
+    return size.y < FLAT_SHARE * fmin(size.x, size.z) ? "24 42" : "32 22";
+}
+
+static bool use_own_camera(scene_builder *builder) {
+    const double aspect = subject(builder)->cameras.data[0].aspect;
+    const double width = section_number(settings_section(builder->all, SECTION_RENDER), "width");
+    const bool sets_size = aspect > 0.1 && aspect < 10 && !is_given(builder, SECTION_RENDER, KEYS("height"));
+    return put(builder, "camera", "from_file", "1") &&
+           (!sets_size ||
+            put_number(builder, "render", "height", fmin(fmax(round(width / aspect), 1), 9999)));
+}
+
+static bool frame_model(scene_builder *builder, box standing, double *elevation) {
+    if (!put_default(builder, SECTION_CAMERA, "view",
+                     choose_view(vector_subtract(standing.high, standing.low))))
+        return false;
+    const section *camera = settings_section(builder->all, SECTION_CAMERA);
+    const bool has_lens = section_number(camera, "type") != CAMERA_PERSPECTIVE ||
+                          is_given(builder, SECTION_CAMERA, KEYS("fx", "fy"));
+    shot framed;
+    if ((!has_lens && !put_default(builder, SECTION_CAMERA, "fov", "28")) ||
+        !find_rest_shot(builder, &framed))
+        return false;
+    *elevation = section_value(camera, "view")->number[1];
+    const double size = box_radius(standing);
+    /* A view straight along the up axis must stay exactly so. */
+    return fabs(*elevation) == 90 || (put(builder, "camera", "view", "") &&
+                                      put_point(builder, "camera", "position", framed.eye, size) &&
+                                      put_point(builder, "camera", "look_at", framed.target, size) &&
+                                      (framed.type != CAMERA_ORTHOGRAPHIC ||
+                                       put_number(builder, "camera", "view_height", framed.view_height)));
+}
+
+/* Just under the model, so that the two never coincide. */
+static bool add_ground(scene_builder *builder, box standing) {
+    const double radius = box_radius(standing);
+    const vector centre = box_center(standing);
+    const vector foot =
+        affine_direction(&builder->upright, (vector){centre.x, standing.low.y - 1e-3 * radius, centre.z});
+    return put(builder, "material ground plane", "base_color", "0.6") &&
+           put(builder, "material ground plane", "specular", "0") &&
+           put(builder, "object ground", "shape", "quad") &&
+           put(builder, "object ground", "material", "ground plane") &&
+           put(builder, "object ground", "shadow_catcher", "true") &&
+           put_number(builder, "object ground", "scale", GROUND_RADII * radius) &&
+           put_point(builder, "object ground", "translate",
+                     vector_add(foot, vector_of(builder->out->description.origin)), radius);
+}
+
+/* The studio's lights are known, and need no metering; a file's or an environment map's can be of any level.
+ */
+static bool add_light(scene_builder *builder, double azimuth) {
+    const model *source = subject(builder);
+    const section *world = settings_section(builder->all, SECTION_WORLD);
+    const bool has_world = is_given(builder, SECTION_WORLD, WORLD_SOURCES);
+    if (builder->all->sections[SECTION_LIGHT].count)
+        return true;
+    const setting *own = section_given(&builder->all->sections[SECTION_OBJECT].data[0], "lights");
+    const bool uses_own = own ? own->number[0] != 0 : source->lights.count || source->has_sky;
+    char sky[96];
+    snprintf(sky, sizeof sky, "%.6g %.6g %.6g", source->sky[0], source->sky[1], source->sky[2]);
+    if (uses_own && (!put(builder, "object model", "lights", "true") ||
+                     (source->has_sky && !has_world && !put(builder, "world", "color", sky))))
+        return false;
+    if (uses_own || has_world)
+        return (!uses_own && !section_given(world, "image")) ||
+               is_given(builder, SECTION_FILM, KEYS("exposure")) ||
+               put_default(builder, SECTION_FILM, "auto_exposure", "true");
+    return put(builder, "world", "preset", "studio") &&
+           (section_given(world, "rotation") || put_number(builder, "world", "rotation", azimuth)) &&
+           put_default(builder, SECTION_WORLD, "hidden", "true") &&
+           put_default(builder, SECTION_WORLD, "backdrop", "0.56 0.58 0.62");
+}
+
+/* Of the camera, from the model, with Y up. */
+static bool find_azimuth(scene_builder *builder, const affine *to_y_up, double *azimuth) {
+    shot rest;
+    if (!find_rest_shot(builder, &rest))
+        return false;
+    const vector outward = affine_direction(to_y_up, vector_subtract(rest.eye, rest.target));
+    *azimuth = hypot(outward.x, outward.z) > 1e-6 * fabs(outward.y)
+                   ? round(to_degrees(atan2(outward.x, outward.z)))
+                   : 0;
+    return true;
+}
+
+bool set_up_stage(scene_builder *builder) {
+    builder->all->wants_setup = false;
+    box bounds;
+    if (!outline_bounds(builder, &bounds))
+        return false;
+    const affine to_y_up = affine_inverse(&builder->upright);
+    const box standing =
+        box_radius(bounds) > 0 ? affine_box(&to_y_up, bounds) : (box){{-1, -1, -1}, {1, 1, 1}};
+    const bool asks_for_a_view =
+        is_given(builder, SECTION_CAMERA, KEYS("view", "look_at")) || builder->rig.turntable;
+    if (!has_placed_camera(builder) && !asks_for_a_view && subject(builder)->cameras.count &&
+        !use_own_camera(builder))
+        return false;
+    double elevation = -90;
+    double azimuth;
+    if ((!has_placed_camera(builder) && !frame_model(builder, standing, &elevation)) ||
+        !find_azimuth(builder, &to_y_up, &azimuth) || !add_light(builder, azimuth))
+        return false;
+    if (is_given(builder, SECTION_FILM, KEYS("passes")) &&
+        !is_given(builder, SECTION_RENDER, KEYS("occlusion_distance")) &&
+        !put_number(builder, "render", "occlusion_distance", box_radius(standing) / 2))
+        return false;
+    return !builder->all->wants_ground || !is_alone(builder) || elevation < 0 ||
+           add_ground(builder, standing);
+}

@@ -1,0 +1,41 @@
+/* Builds a scene from assignments, for tests that look at what a device would get. A test suite starts with
+ * TestSuite(name, .fini = free_built_scene). */
+#ifndef TESTS_SUPPORT_BUILT_SCENE_H
+#define TESTS_SUPPORT_BUILT_SCENE_H
+
+#include "host/scene/builder.h"
+
+#include <criterion/criterion.h>
+
+static settings all;
+static scene built;
+
+static inline void free_built_scene(void) {
+    scene_free(&built);
+    settings_free(&all);
+}
+
+static inline void build_scene(const char *const *assignments) {
+    rs_error error = NO_ERROR;
+    free_built_scene();
+    cr_assert(settings_init(&all, &error));
+    for (; *assignments; assignments++)
+        cr_assert(settings_override(&all, "test", *assignments, &error), "%s", error.message);
+    cr_assert(settings_check(&all, &error) && scene_build(&all, 1, NULL, &built, &error), "%s",
+              error.message);
+}
+
+#define BUILD(...) build_scene((const char *const[]){__VA_ARGS__, NULL})
+
+static inline void expect_near(vector found, vector wanted) {
+    cr_assert(vector_length(vector_subtract(found, wanted)) < 1e-6, "%g %g %g, not %g %g %g", found.x,
+              found.y, found.z, wanted.x, wanted.y, wanted.z);
+}
+
+static inline vector parameter(const rs_node *node, const char *name) {
+    const rs_parameter *found = node_find(node, name);
+    cr_assert(found, "no parameter %s", name);
+    return vector_of(found->value);
+}
+
+#endif
