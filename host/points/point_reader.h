@@ -1,0 +1,97 @@
+/* What points.c and the reader of each format share. */
+#ifndef HOST_POINTS_POINT_READER_H
+#define HOST_POINTS_POINT_READER_H
+
+#include "host/import/ply_stream.h"
+#include "host/points/points.h"
+
+/* What a column of text, or a property of PLY, can hold. */
+typedef enum point_field {
+    FIELD_X,
+    FIELD_Y,
+    FIELD_Z,
+    FIELD_RED,
+    FIELD_GREEN,
+    FIELD_BLUE,
+    FIELD_NORMAL_X,
+    FIELD_NORMAL_Y,
+    FIELD_NORMAL_Z,
+    FIELD_INTENSITY,
+    FIELD_CLASS,
+    FIELD_COUNT
+} point_field;
+
+#define NO_COLUMN SIZE_MAX
+
+/* For each field, its column or NO_COLUMN. */
+typedef struct point_columns {
+    size_t of[FIELD_COUNT];
+} point_columns;
+
+point_columns columns_none(void);
+
+/* Gives the column to the field that `name` stands for, if that has none yet. False for an unknown name. */
+bool columns_assign(point_columns *columns, span name, size_t column);
+
+/* Whether three fields in a row, from `first`, all have columns. */
+bool columns_have_three(const point_columns *columns, point_field first);
+
+/* `values` has one for each field. */
+point point_from_fields(const double *values);
+
+enum {
+    MAX_TEXT_COLUMNS = 64
+};
+
+/* Guesses what the columns after x, y and z hold, from some rows of numbers. */
+point_columns columns_guess(const double (*rows)[MAX_TEXT_COLUMNS], size_t row_count, size_t column_count,
+                            const char *path, const warnings *sink);
+
+typedef struct las_state {
+    uint32_t format, record_bytes, extended_records;
+    uint64_t count, read;         /* A count of UINT64_MAX is not known. */
+    uint64_t extended_records_at; /* From the start of the stream. */
+    double scale[3], offset[3];
+} las_state;
+
+typedef struct text_state {
+    char separator; /* ' ' stands for any run of white space. */
+    size_t line, column_count;
+    uint64_t promised; /* Points that PTS's last count still owes. */
+    bool has_counts, has_names;
+} text_state;
+
+struct point_reader {
+    point_format format;
+    const char *path;
+    const warnings *sink;
+    /* Gives the next point, or sets `ended`. */
+    bool (*next)(point_reader *reader, point *out, rs_error *error);
+    bool ended;
+
+    input_file *file; /* NULL for a pipe. */
+    int pipe;
+    uint8_t *buffer;
+    bool drained;      /* `bytes` has all that is left. */
+    uint64_t received; /* The offset of the end of `bytes`. */
+    byte_cursor bytes;
+
+    point_columns columns;
+    las_state las;
+    text_state text;
+    ply_stream ply;
+    ply_element *vertices;
+    uint64_t vertices_read;
+};
+
+#define POINT_BUFFER_BYTES (1U << 20)
+
+/* Makes `bytes` hold `wanted` bytes, at most POINT_BUFFER_BYTES, unless the input has fewer. */
+bool points_fill(point_reader *reader, size_t wanted, rs_error *error);
+
+/* These read the header, and set `format` and `next`. */
+bool las_start(point_reader *reader, rs_error *error);
+bool ply_points_start(point_reader *reader, rs_error *error);
+bool text_points_start(point_reader *reader, const char *columns, rs_error *error);
+
+#endif

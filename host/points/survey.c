@@ -1,0 +1,132 @@
+#include "host/points/survey.h"
+
+point_survey survey_start(size_t most_samples) {
+    return (point_survey){.bounds = EMPTY_BOX, .most_samples = most_samples, .highest_rank = UINT32_MAX};
+}
+
+void survey_free(point_survey *survey) {
+    ARRAY_FREE(&survey->samples);
+}
+
+/* The finaliser of SplitMix64. Taking every n-th point instead would beat against the scanner's own rhythm.
+ */
+static uint32_t rank_of(uint64_t number) {
+    number = (number ^ number >> 30) * 0xbf58476d1ce4e5b9U;
+    number = (number ^ number >> 27) * 0x94d049bb133111ebU;
+    return (uint32_t)(number >> 32);
+}
+
+static void halve_samples(point_survey *survey) {
+    survey->highest_rank /= 2;
+    size_t kept = 0;
+    for (size_t i = 0; i < survey->samples.count; i++)
+        if (survey->samples.data[i].rank <= survey->highest_rank)
+            survey->samples.data[kept++] = survey->samples.data[i];
+    survey->samples.count = kept;
+}
+
+bool survey_add(point_survey *survey, const point *points, size_t count) {
+    for (const point *next = points; next < points + count; next++) {
+        box_add_point(&survey->bounds, vector_of(next->position));
+        for (size_t i = 0; i < 3; i++) {
+            survey->color_sum[i] += next->color[i];
+            survey->brightest = next->color[i] > survey->brightest ? next->color[i] : survey->brightest;
+        }
+        survey->classes[next->classification / 64] |= (uint64_t)1 << (next->classification % 64);
+        const double *at = next->position;
+        const survey_sample sample = {{at[0], at[1], at[2], next->intensity}, rank_of(++survey->count), 0};
+        if (sample.rank > survey->highest_rank)
+            continue;
+        if (!ARRAY_PUSH(&survey->samples, sample))
+            return false;
+        if (survey->samples.count > survey->most_samples)
+            halve_samples(survey);
+    }
+    return true;
+}
+
+bool survey_join(point_survey *all, const point_survey *part) {
+    all->count += part->count;
+    if (part->count)
+        box_add_box(&all->bounds, part->bounds);
+    for (size_t i = 0; i < COUNT_OF(all->classes); i++)
+        all->classes[i] |= part->classes[i];
+    for (size_t i = 0; i < part->samples.count; i++) {
+        survey_sample sample = part->samples.data[i];
+        sample.weight = (float)part->count / (float)part->samples.count;
+        if (!ARRAY_PUSH(&all->samples, sample))
+            return false;
+    }
+    return true;
+}
+
+static int by_value(const void *first, const void *second, void *value) {
+    const double a = ((const survey_sample *)first)->values[*(const size_t *)value];
+    const double b = ((const survey_sample *)second)->values[*(const size_t *)value];
+    return (a > b) - (a < b);
+}
+
+void survey_range(point_survey *all, size_t value, double share, double range[2]) {
+    const size_t count = all->samples.count;
+    range[0] = range[1] = 0;
+    if (!count)
+        return;
+    qsort_r(all->samples.data, count, sizeof(survey_sample), by_value, &value);
+    for (size_t end = 0; end < 2; end++) {
+        double passed = 0;
+        for (size_t i = 0; i < count && passed <= share * (double)all->count; i++) {
+            const survey_sample *sample = &all->samples.data[end ? count - 1 - i : i];
+            range[end] = sample->values[value];
+            passed += sample->weight;
+        }
+    }
+}
+
+static int by_size(const void *first, const void *second) {
+    const double a = *(const double *)first, b = *(const double *)second;
+    return (a > b) - (a < b);
+}
+
+/* On a surface, the disc that reaches a sample's k-th neighbour holds about k samples, whether the points lie
+ * in a grid or at random. The upper quartile is taken, so that the sparser parts close too. */
+double survey_spacing(const point_survey *all) {
+    enum {
+        PROBES = 256,
+        NEIGHBOURS = 6
+    };
+    const size_t count = all->samples.count, probes = count < PROBES ? count : PROBES;
+    if (count <= NEIGHBOURS)
+        return 0;
+    double areas[PROBES];
+    for (size_t p = 0; p < probes; p++) {
+        const survey_sample *probe = &all->samples.data[p * count / probes];
+        double nearest[NEIGHBOURS + 1]; /* Squared and rising; the first is the probe itself. */
+        for (size_t k = 0; k <= NEIGHBOURS; k++)
+            nearest[k] = INFINITY;
+        for (size_t i = 0; i < count; i++) {
+            const vector offset =
+                vector_subtract(vector_of(all->samples.data[i].values), vector_of(probe->values));
+            const double squared = vector_dot(offset, offset);
+            for (size_t k = NEIGHBOURS + 1; k-- > 0 && squared < nearest[k];)
+                nearest[k] = k && squared < nearest[k - 1] ? nearest[k - 1] : squared;
+        }
+        areas[p] = M_PI * nearest[NEIGHBOURS] / NEIGHBOURS / probe->weight;
+    }
+    qsort(areas, probes, sizeof *areas, by_size);
+    return sqrt(areas[probes * 3 / 4]);
+}
+
+bool survey_file(input_file *file, const warnings *sink, point_survey *survey, point_format *format,
+                 rs_error *error) {
+    *survey = survey_start(2);
+    point_reader *reader = points_open(file, NULL, sink, error);
+    point batch[256];
+    bool ok = reader != NULL;
+    for (size_t count = COUNT_OF(batch); ok && count == COUNT_OF(batch);)
+        ok = points_read(reader, batch, COUNT_OF(batch), &count, error) &&
+             (survey_add(survey, batch, count) || FAIL_MEMORY(error, file->path));
+    if (ok)
+        *format = *points_format(reader);
+    points_close(reader);
+    return ok;
+}

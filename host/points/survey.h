@@ -1,0 +1,45 @@
+/* What one pass over a point cloud learns: its extent, the scale of its colours, and a fair sample. */
+#ifndef HOST_POINTS_SURVEY_H
+#define HOST_POINTS_SURVEY_H
+
+#include "host/base/array.h"
+#include "host/points/points.h"
+
+typedef struct survey_sample {
+    double values[4]; /* The position, and the intensity. */
+    uint32_t rank;    /* A hash of the point's number. Those of lowest rank are kept. */
+    float weight;     /* How many points it stands for; set by survey_join(). */
+} survey_sample;
+
+typedef struct point_survey {
+    uint64_t count;
+    box bounds;
+    double color_sum[3];
+    float brightest;
+    uint64_t classes[4]; /* A bit for each that occurs. */
+    ARRAY(survey_sample) samples;
+    size_t most_samples;
+    uint32_t highest_rank;
+} point_survey;
+
+/* It keeps at least half of `most_samples`, given enough points. */
+point_survey survey_start(size_t most_samples);
+void survey_free(point_survey *survey);
+
+/* These are false when memory runs out. */
+bool survey_add(point_survey *survey, const point *points, size_t count);
+bool survey_join(point_survey *all, const point_survey *part);
+
+/* The rest take a survey that others have joined. */
+
+/* The values between which all but a `share` of the points at each end lie. Reorders the samples. */
+void survey_range(point_survey *all, size_t value, double share, double range[2]);
+
+/* The side of the square of surface that a point has to itself; 0 if there are too few to tell. */
+double survey_spacing(const point_survey *all);
+
+/* Surveys a whole file, for describing it. survey_free() is due even on failure. */
+bool survey_file(input_file *file, const warnings *sink, point_survey *survey, point_format *format,
+                 rs_error *error);
+
+#endif
