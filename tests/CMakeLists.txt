@@ -44,3 +44,5 @@ foreach(source IN LISTS benchmarks)
   add_executable(bench.${stem} EXCLUDE_FROM_ALL ${source})
   target_link_libraries(bench.${stem} PRIVATE raysplit_host raysplit_sdk)
 endforeach()
+
+add_subdirectory(fuzz)

@@ -1,0 +1,69 @@
+/* The promises of host/import/model.h. */
+#include "targets.h"
+
+#include <math.h>
+
+static bool are_finite(const float *values, size_t count) {
+    for (size_t i = 0; values && i < count; i++)
+        if (!isfinite(values[i]))
+            return false;
+    return true;
+}
+
+static void check_mesh(const model_mesh *mesh) {
+    const size_t count = mesh->vertex_count;
+    REQUIRE(mesh->positions && mesh->triangle_count > 0);
+    REQUIRE(are_finite(mesh->positions, 3 * count) && are_finite(mesh->normals, 3 * count));
+    REQUIRE(are_finite(mesh->tangents, 4 * count) && are_finite(mesh->uvs, 2 * count));
+    REQUIRE(mesh->color_format != RS_FORMAT_FLOAT ||
+            are_finite(mesh->colors, mesh->color_components * count));
+    for (size_t i = 0; i < 3 * mesh->triangle_count; i++)
+        REQUIRE(mesh->triangles[i] < count);
+}
+
+static void check_parameters(const model *loaded, const model_parameters *list) {
+    REQUIRE(list->count <= MODEL_MAX_PARAMETERS);
+    for (size_t i = 0; i < list->count; i++) {
+        const rs_parameter *parameter = &list->data[i];
+        REQUIRE(parameter->texture == RS_NONE || parameter->texture < loaded->textures.count);
+        REQUIRE(isfinite(parameter->value[0] + parameter->value[1] + parameter->value[2]));
+    }
+}
+
+static void check_instance(const model *loaded, const model_instance *instance) {
+    REQUIRE(instance->mesh < loaded->meshes.count && instance->materials.count > 0);
+    const model_mesh *mesh = &loaded->meshes.data[instance->mesh];
+    for (size_t i = 0; mesh->slots && i < mesh->triangle_count; i++)
+        REQUIRE(mesh->slots[i] < instance->materials.count);
+    for (size_t i = 0; i < instance->materials.count; i++)
+        REQUIRE(instance->materials.data[i] == RS_NONE ||
+                instance->materials.data[i] < loaded->materials.count);
+    for (size_t i = 0; i < 12; i++)
+        REQUIRE(isfinite(instance->to_model[i / 4][i % 4]));
+}
+
+static void check_pose(const model *loaded) {
+    for (size_t i = 0; i < loaded->meshes.count; i++)
+        check_mesh(&loaded->meshes.data[i]);
+    for (size_t i = 0; i < loaded->instances.count; i++)
+        check_instance(loaded, &loaded->instances.data[i]);
+    for (size_t i = 0; i < loaded->cameras.count; i++) {
+        const double *ahead = loaded->cameras.data[i].forward, *up = loaded->cameras.data[i].up;
+        REQUIRE(fabs(hypot(hypot(ahead[0], ahead[1]), ahead[2]) - 1) < 1e-4);
+        REQUIRE(fabs(ahead[0] * up[0] + ahead[1] * up[1] + ahead[2] * up[2]) < 1e-4);
+    }
+    REQUIRE(isfinite(model_summarize(loaded).area));
+}
+
+void check_model(model *loaded) {
+    for (size_t i = 0; i < loaded->materials.count; i++)
+        check_parameters(loaded, &loaded->materials.data[i].parameters);
+    for (size_t i = 0; i < loaded->textures.count; i++) {
+        REQUIRE(loaded->textures.data[i].image < loaded->images.count);
+        check_parameters(loaded, &loaded->textures.data[i].parameters);
+    }
+    check_pose(loaded);
+    for (uint32_t clip = 0; clip < 2 && clip < loaded->animation.clips.count; clip++)
+        if (model_pose(loaded, clip, 0.4 * loaded->animation.clips.data[clip].duration, &NO_ERROR))
+            check_pose(loaded);
+}

@@ -1,0 +1,96 @@
+#include "targets.h"
+
+#include "host/scene/settings.h"
+
+#include <ftw.h>
+#include <string.h>
+#include <unistd.h>
+
+static char folder[] = "/tmp/raysplit-fuzz-XXXXXX";
+static bool has_folder;
+
+static void put_file(const char *path, const void *bytes, size_t size) {
+    FILE *stream = fopen(path, "wb");
+    REQUIRE(stream && fwrite(bytes, 1, size, stream) == size && fclose(stream) == 0);
+}
+
+static bool read_model(input_file *file, rs_error *error) {
+    model loaded;
+    if (!model_decode(file, 1, NULL, &loaded, error))
+        return false;
+    check_model(&loaded);
+    model_free(&loaded);
+    return true;
+}
+
+static bool read_mtl(input_file *file, rs_error *error) {
+    static const char text[] =
+        "mtllib in.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3\nusemtl b\nf 1 2 3\n";
+    put_file(file->path, file->data, file->size);
+    return read_model(&(input_file){.path = "in.obj", .data = (const uint8_t *)text, .size = sizeof text - 1},
+                      error);
+}
+
+static bool read_image(input_file *file, rs_error *error) {
+    image picture;
+    if (!image_decode(file, 1, &picture, error))
+        return false;
+    REQUIRE(picture.pixels && picture.width && picture.height && picture.channels - 1 < 4);
+    float rgba[4];
+    image_pixel(&picture, (size_t)picture.width * picture.height - 1, rgba);
+    image_free(&picture);
+    return true;
+}
+
+static bool read_ini(input_file *file, rs_error *error) {
+    put_file(file->path, file->data, file->size);
+    settings all;
+    const bool ok = settings_init(&all, error) && settings_read_file(&all, file->path, error) &&
+                    settings_check(&all, error);
+    settings_free(&all);
+    return ok;
+}
+
+const fuzz_target fuzz_targets[] = {
+    {"gltf", "in.glb", read_model}, {"hdr", "in.hdr", read_image}, {"ini", "in.ini", read_ini},
+    {"mtl", "in.mtl", read_mtl},    {"obj", "in.obj", read_model}, {"ply", "in.ply", read_model},
+    {"stl", "in.stl", read_model},  {"tga", "in.tga", read_image},
+};
+const size_t fuzz_target_count = COUNT_OF(fuzz_targets);
+
+/* Seeds name a texture, a.tga, and a library of materials, a.mtl. */
+static void enter_folder(void) {
+    static const char texture[] = "\0\0\3\0\0\0\0\0\0\0\0\0\2\0\1\0\10\0\x40\x80";
+    static const char library[] = "newmtl a\nmap_Kd a.tga\nnewmtl b\nKe 1\n";
+    REQUIRE(mkdtemp(folder) && chdir(folder) == 0 && setenv("PATH", "", 1) == 0);
+    has_folder = true;
+    put_file("a.tga", texture, sizeof texture - 1);
+    put_file("a.mtl", library, sizeof library - 1);
+}
+
+bool fuzz_run(const fuzz_target *target, const uint8_t *bytes, size_t size) {
+    if (!has_folder)
+        enter_folder();
+    uint8_t *copy = allocate_array(size, 1); /* Of the exact size, so that a sanitizer sees any overrun. */
+    REQUIRE(copy);
+    input_file file = {
+        .path = target->path, .data = memcpy(copy, bytes, size), .size = size, .allocation = copy};
+    rs_error error = NO_ERROR;
+    const bool ok = target->read(&file, &error);
+    if (!ok && !(error.kind && (strstr(error.message, "in.") || strstr(error.message, "a.mtl")))) {
+        fprintf(stderr, "a refusal does not name its file: '%s'\n", error.message);
+        abort();
+    }
+    file_close(&file);
+    return ok;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
+    (void)status, (void)kind, (void)walk;
+    return remove(path);
+}
+
+void fuzz_clean_up(void) {
+    if (has_folder)
+        nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+}
