@@ -98,6 +98,8 @@ static bool describe(scene_builder *builder) {
         return OUT_OF_MEMORY(builder);
     for (size_t i = 0; i < out->meshes.count; i++)
         meshes[i] = model_mesh_view(&out->meshes.data[i].geometry, &attributes[i * MODEL_MAX_ATTRIBUTES]);
+    for (size_t i = 0; i < out->grids.count; i++)
+        grids[i] = grid_view(&out->grids.data[i]);
     out->description.meshes = ABI_ARRAY(meshes, out->meshes.count);
     out->description.grids = ABI_ARRAY(grids, out->grids.count);
     out->description.lights = ABI_ARRAY_OF(out->lights);

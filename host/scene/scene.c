@@ -112,6 +112,8 @@ void scene_free(scene *built) {
         model_free(&built->models.data[i]);
     for (size_t i = 0; i < built->own_images.count; i++)
         image_free(&built->own_images.data[i]);
+    for (size_t i = 0; i < built->grids.count; i++)
+        grid_free(&built->grids.data[i]);
     for (size_t i = 0; i < built->meshes.count; i++)
         free(built->meshes.data[i].computed_normals);
     void *const arrays[] = {(void *)built->object_names.data,

@@ -8,7 +8,7 @@ static bool use_grid(scene_builder *builder, const setting *path, uint32_t *inde
     *index = (uint32_t)out->grids.count;
     if (!ARRAY_PUSH(&out->grids, (grid){0}))
         return OUT_OF_MEMORY(builder);
-    if (FAIL_INPUT(builder->error, "this build reads no density grids"))
+    if (grid_load(path->text, builder->sink, &out->grids.data[*index], builder->error))
         return string_map_put(&builder->grid_by_path, span_of(path->text), *index) || OUT_OF_MEMORY(builder);
     error_at_place(builder->error, path->place);
     return false;
