@@ -6,17 +6,28 @@
 #include "kernel_src/parallel/kernel_list.h"
 
 /* X(name): kernels.h defines kernel_NAME(const rs_call *, uint32_t item). */
-#define RS_KERNELS(X)    \
-    X(data_init)         \
-    X(enqueue_inactive)  \
-    X(path_init)         \
-    X(scene_intersect)   \
-    X(shader_sort)       \
-    X(shade_lean)        \
-    X(shade)             \
-    X(shadow_intersect)  \
-    X(shadow_blocked_dl) \
-    RS_FILM_KERNELS(X)   \
+#define RS_KERNELS(X)          \
+    X(data_init)               \
+    X(enqueue_inactive)        \
+    X(path_init)               \
+    X(scene_intersect)         \
+    X(octree_path_intersect)   \
+    X(octree_path_resume)      \
+    X(subsurface_scatter)      \
+    X(do_volume)               \
+    X(shader_sort)             \
+    X(shade_lean)              \
+    X(shade)                   \
+    X(shadow_intersect)        \
+    X(octree_shadow_intersect) \
+    X(octree_shadow_resume)    \
+    X(shadow_blocked_lean)     \
+    X(shadow_blocked)          \
+    X(retire_shadows)          \
+    X(octree_wake)             \
+    X(octree_gather)           \
+    X(octree_map)              \
+    RS_FILM_KERNELS(X)         \
     RS_PARALLEL_KERNELS(X)
 
 #define RS_KERNEL_ID(name) RS_KERNEL_##name,

@@ -5,9 +5,12 @@
 
 #include "kernel_src/film/kernels.h"
 #include "kernel_src/kernel_list.h"
+#include "kernel_src/octree/feedback.h"
 #include "kernel_src/parallel/kernels.h"
 #include "kernel_src/stages/data_init.h"
+#include "kernel_src/stages/do_volume.h"
 #include "kernel_src/stages/enqueue_inactive.h"
+#include "kernel_src/stages/octree_intersect.h"
 #include "kernel_src/stages/path_init.h"
 #include "kernel_src/stages/scene_intersect.h"
 #include "kernel_src/stages/shade.h"

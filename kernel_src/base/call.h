@@ -21,6 +21,12 @@ typedef struct rs_trace_values {
     uint32_t shadow_capacity; /* The same for the shadow store. */
     uint32_t parity;          /* Which of the control's two path counts belongs to RS_BUFFER_PATHS. */
     uint32_t sorted;          /* Whether RS_BUFFER_ORDER is filled. */
+    /* For octrees. */
+    uint32_t buffer_slots;             /* In each buffer of the cache. */
+    uint32_t waiting_capacity;         /* Of RS_BUFFER_WAITING. */
+    uint32_t waiting_kind;             /* RS_WAITING_... */
+    uint32_t batch_first, batch_count; /* The part of the waiting store, or of its woken, to work on. */
+    uint32_t shadow_parity;            /* Like `parity`, for RS_BUFFER_SHADOWS. */
 } rs_trace_values;
 
 enum {
@@ -28,6 +34,7 @@ enum {
     RS_BUFFER_PATHS,
     RS_BUFFER_NEXT_PATHS,
     RS_BUFFER_SHADOWS,
+    RS_BUFFER_NEXT_SHADOWS,
     RS_BUFFER_KEYS,
     RS_BUFFER_ORDER,
     RS_BUFFER_TILES,
@@ -35,7 +42,12 @@ enum {
     RS_BUFFER_SCENE,
     RS_BUFFER_GEOMETRY,
     RS_BUFFER_TEXELS,
-    RS_BUFFER_BVH
+    RS_BUFFER_BVH,
+    RS_BUFFER_WAITING,
+    RS_BUFFER_USED,
+    RS_BUFFER_DEMAND,
+    RS_BUFFER_PAGE_TABLE,
+    RS_BUFFER_CACHE /* The first of RS_CACHE_BUFFERS. */
 };
 
 typedef union rs_values {

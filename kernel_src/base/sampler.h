@@ -83,4 +83,14 @@ RS_DEVICE void sampler_draw(rs_sampler sampler, uint32_t first_group, uint32_t g
     }
 }
 
+/* Starts plain pseudo-random numbers, for loops of no fixed length. */
+RS_DEVICE uint32_t sampler_seed(rs_sampler sampler, uint32_t group) {
+    return hash_u32(hash_u32(sampler.key + group * 0x9e3779b9u) ^ sampler.reversed_index);
+}
+
+RS_DEVICE float next_random(uint32_t *state) {
+    *state += 0x9e3779b9u;
+    return (float)(int32_t)(hash_u32(*state) >> 8) * (1.0f / 16777216.0f);
+}
+
 #endif

@@ -111,14 +111,15 @@ RS_DEVICE uint32_t bvh_take_record(bvh_group *group, uint32_t octant) {
 
 /* Keeps the better of `hit` and the ray's hit on a triangle. */
 RS_DEVICE void bvh_test_triangle(const RS_GLOBAL bvh_triangle *triangle, const bvh_space *space, float t_min,
-                                 rs_hit *hit) {
+                                 uint64_t passed_rank, rs_hit *hit) {
     rs_vec3 found;
-    if (!triangle_intersect(&space->triangles, triangle, &found) || !(found.x > t_min && found.x <= hit->t))
+    if (!triangle_intersect(&space->triangles, triangle, &found) || !(found.x >= t_min && found.x <= hit->t))
         return;
     const uint32_t primitive = triangle->rows[0].tag;
     const uint32_t instance = space->instance == RS_NO_INDEX ? triangle->rows[1].tag : space->instance;
-    if (found.x == hit->t &&
-        (instance == hit->instance ? primitive > hit->primitive : instance > hit->instance))
+    const uint64_t rank = hit_rank(instance, primitive);
+    if ((found.x == hit->t && rank > hit_rank(hit->instance, hit->primitive)) ||
+        (found.x == t_min && rank <= passed_rank))
         return;
     const rs_hit better = {found.x, found.y, found.z, instance, primitive};
     *hit = better;
@@ -126,7 +127,8 @@ RS_DEVICE void bvh_test_triangle(const RS_GLOBAL bvh_triangle *triangle, const b
 
 /* Tests a node's boxes and then its triangles in those that the ray meets. Returns the records met. */
 RS_DEVICE bvh_group bvh_visit(const RS_GLOBAL void *bvh, const RS_GLOBAL bvh_node *node,
-                              const bvh_space *space, float t_min, bool any_hit, rs_hit *hit) {
+                              const bvh_space *space, float t_min, uint64_t passed_rank, bool any_hit,
+                              rs_hit *hit) {
     const uint32_t met = RS_BVH_TEST_CHILDREN(node, &space->boxes, t_min, hit->t);
     const uint32_t contents = node->contents;
     const bvh_group group = {node->first_record,
@@ -134,7 +136,8 @@ RS_DEVICE bvh_group bvh_visit(const RS_GLOBAL void *bvh, const RS_GLOBAL bvh_nod
                                  (contents >> BVH_RECORD_SHIFT)};
     const RS_GLOBAL bvh_triangle *triangles = (const RS_GLOBAL bvh_triangle *)bvh + node->first_triangle;
     for (uint32_t left = met & BVH_TRIANGLE_BITS; left; left &= left - 1) {
-        bvh_test_triangle(triangles + rs_count_bits(contents & ~left & (left - 1)), space, t_min, hit);
+        bvh_test_triangle(triangles + rs_count_bits(contents & ~left & (left - 1)), space, t_min, passed_rank,
+                          hit);
         if (any_hit && hit->instance != RS_NO_INDEX)
             break;
     }
@@ -142,7 +145,7 @@ RS_DEVICE bvh_group bvh_visit(const RS_GLOBAL void *bvh, const RS_GLOBAL bvh_nod
 }
 
 /* The closest hit or, with `any_hit`, the first that is found. The ray's t_min is not negative. */
-RS_DEVICE rs_hit bvh_intersect(const RS_GLOBAL void *bvh, rs_ray ray, bool any_hit) {
+RS_DEVICE rs_hit bvh_intersect(const RS_GLOBAL void *bvh, rs_ray ray, uint64_t passed_rank, bool any_hit) {
     const RS_GLOBAL bvh_record *records = (const RS_GLOBAL bvh_record *)bvh;
     rs_hit hit = {ray.t_max, 0.0f, 0.0f, RS_NO_INDEX, RS_NO_INDEX};
     bvh_space space = bvh_enter(ray.origin, ray.direction, RS_NO_INDEX);
@@ -155,7 +158,7 @@ RS_DEVICE rs_hit bvh_intersect(const RS_GLOBAL void *bvh, rs_ray ray, bool any_h
             world_height = height;
             record = records + record->instance.root;
         }
-        bvh_group group = bvh_visit(bvh, &record->node, &space, ray.t_min, any_hit, &hit);
+        bvh_group group = bvh_visit(bvh, &record->node, &space, ray.t_min, passed_rank, any_hit, &hit);
         if (any_hit && hit.instance != RS_NO_INDEX)
             return hit;
         if (group.slots >> BVH_RECORD_SHIFT == 0) {

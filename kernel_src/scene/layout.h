@@ -4,14 +4,19 @@
 
 #include "kernel_src/camera/layout.h"
 #include "kernel_src/light/layout.h"
+#include "kernel_src/octree/layout.h"
 #include "kernel_src/scene/instance.h"
 #include "kernel_src/scene/material.h"
 #include "kernel_src/scene/uses.h"
+#include "kernel_src/volume/layout.h"
 
 /* The start of RS_BUFFER_SCENE. The tables are at these offsets in it. */
 typedef struct rs_scene_data {
     rs_view_data view;
+    rs_media camera_media;
     rs_world_data world;
+    rs_media_tables media;
+    rs_streaming_data streaming;
     uint32_t instances, materials, textures;
     uint32_t emitters, light_nodes;
     uint32_t suns, sun_count;

@@ -10,6 +10,7 @@
 #define RS_USES_SUNS 0x8u
 #define RS_USES_WORLD_LIGHT 0x10u /* A world that is uneven enough to be sampled. */
 #define RS_USES_REFRACTION 0x20u
+#define RS_USES_OCTREES 0x40u
 
 /* The lean build of a kernel serves scenes that use no more than these, and has no code for the rest. */
 #define RS_USES_LEAN 0xffu
@@ -22,7 +23,7 @@
 #define RS_USES_SINGLE_SIDED 0x2000u
 #define RS_USES_VOLUMES 0x4000u
 #define RS_USES_GRIDS 0x8000u /* Volumes of uneven density. */
-#define RS_USES_OCTREES 0x10000u
+
 #define RS_USES_MATTES 0x20000u /* Holdouts or shadow catchers. */
 #define RS_USES_PASSES 0x40000u /* Film channels after the first four. */
 #define RS_USES_OCCLUSION 0x80000u

@@ -17,42 +17,61 @@ RS_DEVICE rs_vec3 receiving_normal(const rs_bsdf *bsdf) {
     return bsdf_transmits(bsdf) ? splat3(0.0f) : bsdf->frame.z;
 }
 
-RS_DEVICE rs_light_sample sample_light_class(const rs_queue *queue, uint32_t light_class,
-                                             const rs_surface *surface, const rs_bsdf *bsdf,
-                                             const float *random) {
+/* `point_error` is how far from `point` the shadow ray may start. */
+RS_DEVICE rs_light_sample sample_light_class(const rs_queue *queue, uint32_t light_class, rs_vec3 point,
+                                             float point_error, rs_vec3 normal, const float *random) {
     const rs_vec2 on_light = vec2(random[0], random[1]);
     if (light_class == RS_USES_EMITTERS)
-        return emitters_sample(queue, surface_exit(surface, false), 2.0f * surface->clearance,
-                               receiving_normal(bsdf), on_light, random[2]);
+        return emitters_sample(queue, point, point_error, normal, on_light, random[2]);
     if (light_class == RS_USES_SUNS)
         return suns_sample(queue->scene, on_light, random[2]);
     return world_sample(&queue->scene->world, queue->texels, on_light);
 }
 
-/* `random` is the bounce's RS_GROUP_LIGHT. */
+/* Queues a ray that brings `light` to a target, unless that is nothing. */
+RS_DEVICE void send_shadow_ray(const rs_queue *queue, const rs_path *path, rs_ray ray, const rs_media *media,
+                               rs_vec3 light, uint32_t target) {
+    if (!(largest3(light) > 0.0f))
+        return;
+    if (target & RS_TARGET_CATCHER)
+        buffer_add_pass(queue, path->pixel, queue->values.film.catcher_unshadowed,
+                        mean3(scale3(light, queue->values.film.radiance_scale)));
+    rs_shadow shadow = RS_ZEROED;
+    shadow.ray = ray;
+    shadow.light = light;
+    shadow.pixel = path->pixel;
+    shadow.target = target;
+    shadow.media = *media;
+    if (scene_uses(queue, RS_USES_GRIDS))
+        shadow.seed = sampler_seed(stream_sampler(queue, path, RS_STREAM_EXTRA_RAYS), bounce_group(path, 0)) +
+                      float_to_bits(ray.direction.x);
+    enqueue_shadow(queue, &shadow);
+}
+
+/* `random` is the bounce's RS_GROUP_LIGHT, and `beyond` the media on the surface's far side. A shadow catcher
+ * sends no path on, and only for the world has it another ray to share the light with. */
 RS_DEVICE void direct_lighting(const rs_queue *queue, const rs_path *path, const rs_surface *surface,
-                               const rs_bsdf *bsdf, const float *random) {
+                               const rs_bsdf *bsdf, const rs_media *beyond, bool catches,
+                               const float *random) {
     if (!bsdf_is_broad(bsdf))
         return;
     for (uint32_t classes = queue->values.uses & RS_LIGHT_CLASSES; classes != 0; classes &= classes - 1) {
+        const uint32_t light_class = classes & (0u - classes);
         const rs_light_sample light =
-            sample_light_class(queue, classes & (0u - classes), surface, bsdf, random);
+            sample_light_class(queue, light_class, surface_exit(surface, false), 2.0f * surface->clearance,
+                               receiving_normal(bsdf), random);
         /* Light must be on the same side of the true surface as of the shading one, or it would leak. */
         const bool through = dot3(light.direction, surface->normal) < 0.0f;
         if (through != (dot3(light.direction, bsdf->frame.z) < 0.0f))
             continue;
         const rs_bsdf_value scattered = bsdf_evaluate(bsdf, light.direction);
-        const float weight = light.pdf > 0.0f ? mis_weight(light.pdf, scattered.pdf) : 1.0f;
+        const bool shared = light.pdf > 0.0f && (!catches || light_class == RS_USES_WORLD_LIGHT);
+        const float weight = shared ? mis_weight(light.pdf, scattered.pdf) : 1.0f;
         const rs_vec3 carried = mul3(path->throughput, mul3(scattered.value, scale3(light.weight, weight)));
-        if (!(largest3(carried) > 0.0f))
-            continue;
-        rs_shadow shadow = RS_ZEROED;
-        shadow.ray.origin = surface_exit(surface, through);
-        shadow.ray.direction = light.direction;
-        shadow.ray.t_max = light.distance;
-        shadow.light = clamp_indirect(queue, carried, path->bounce + 1);
-        shadow.pixel = path->pixel;
-        enqueue_shadow(queue, &shadow);
+        const rs_ray ray = {surface_exit(surface, through), 0.0f, light.direction, light.distance};
+        const rs_media media = through ? *beyond : path->media;
+        send_shadow_ray(queue, path, ray, &media, clamp_indirect(queue, carried, path->bounce + 1),
+                        catches ? RS_TARGET_CATCHER : light_target(path, path->bounce + 1));
     }
 }
 

@@ -5,6 +5,18 @@
 
 #include "kernel_src/state/queue.h"
 
+RS_DEVICE void retire_shadows(const rs_queue *queue) {
+    queue->control->shadow_rays += queued_shadows(queue);
+    queue->control->shadow_count[queue->values.shadow_parity] = 0;
+}
+
+/* Within an iteration, for shadow rays that take several rounds. */
+RS_DEVICE void kernel_retire_shadows(const rs_call *call, uint32_t item) {
+    const rs_queue queue = queue_of(call);
+    if (item == 0)
+        retire_shadows(&queue);
+}
+
 RS_DEVICE void kernel_enqueue_inactive(const rs_call *call, uint32_t item) {
     if (item != 0)
         return;
@@ -12,8 +24,7 @@ RS_DEVICE void kernel_enqueue_inactive(const rs_call *call, uint32_t item) {
     RS_GLOBAL rs_control *control = queue.control;
     control->rays += control->path_count[queue.values.parity ^ 1];
     control->path_count[queue.values.parity ^ 1] = 0;
-    control->shadow_rays += control->shadow_count;
-    control->shadow_count = 0;
+    retire_shadows(&queue);
 
     const uint64_t next =
         control->next_work > queue.values.work_begin ? control->next_work : queue.values.work_begin;

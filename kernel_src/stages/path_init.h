@@ -6,6 +6,39 @@
 #include "kernel_src/stages/buffer_update.h"
 #include "kernel_src/stages/queue_enqueue.h"
 
+RS_DEVICE rs_path camera_path(const rs_queue *queue, uint32_t pixel, uint32_t sample, bool centred) {
+    rs_path path = RS_ZEROED;
+    path.pixel = pixel;
+    path.sample = sample;
+    path.throughput = splat3(1.0f);
+    path.compression = 1.0f;
+    path.flags = centred ? RS_PATH_CENTRE : 0;
+    path.media = queue->scene->camera_media;
+
+    float random[4] = {0.5f, 0.5f, 0.5f, 0.5f};
+    if (!centred)
+        sampler_draw(path_sampler(queue, &path), 0, 1, random);
+    const RS_GLOBAL rs_view_data *view = &queue->scene->view;
+    const rs_vec2 at = vec2((float)(int32_t)(pixel & 0xffffu) + 0.5f + sample_filter(view, random[0]),
+                            (float)(int32_t)(pixel >> 16) + 0.5f + sample_filter(view, random[1]));
+    const rs_vec2 size =
+        vec2((float)(int32_t)queue->values.image_width, (float)(int32_t)queue->values.image_height);
+    const rs_camera_data camera = view->camera;
+    path.ray = camera_ray(&camera, at, size, vec2(random[2], random[3]));
+    return path;
+}
+
+/* Sample 0 starts as the ray for depth and object id, and only then as itself: so it needs no room of its
+ * own. */
+RS_DEVICE void end_centre_ray(const rs_queue *queue, const rs_path *centre, uint32_t object_id, float depth) {
+    const rs_film_view film = queue->values.film;
+    buffer_add_pass(queue, centre->pixel, film.depth, depth * film.depth_scale);
+    if (film.object_id != 0)
+        rs_atomic_add_64(film_sums(queue, centre->pixel) + film.object_id, object_id);
+    const rs_path path = camera_path(queue, centre->pixel, 0, false);
+    enqueue_next_bounce(queue, &path);
+}
+
 RS_DEVICE void kernel_path_init(const rs_call *call, uint32_t item) {
     const rs_queue queue = queue_of(call);
     if (item >= queue.control->new_count)
@@ -22,23 +55,10 @@ RS_DEVICE void kernel_path_init(const rs_call *call, uint32_t item) {
                        offset / RS_BLOCK_EDGE % RS_BLOCK_EDGE;
     if (x >= queue.values.image_width || y >= queue.values.image_height)
         return;
-
-    rs_path path = RS_ZEROED;
-    path.pixel = x | y << 16;
-    path.sample = queue.values.first_sample + pass % queue.values.sample_count;
-    path.throughput = splat3(1.0f);
-    path.compression = 1.0f;
-
-    float random[4];
-    sampler_draw(path_sampler(&queue, &path), 0, 1, random);
-    const RS_GLOBAL rs_view_data *view = &queue.scene->view;
-    const rs_vec2 at = vec2((float)(int32_t)x + 0.5f + sample_filter(view, random[0]),
-                            (float)(int32_t)y + 0.5f + sample_filter(view, random[1]));
-    const rs_vec2 size =
-        vec2((float)(int32_t)queue.values.image_width, (float)(int32_t)queue.values.image_height);
-    const rs_camera_data camera = view->camera;
-    path.ray = camera_ray(&camera, at, size, vec2(random[2], random[3]));
-
+    const uint32_t sample = queue.values.first_sample + pass % queue.values.sample_count;
+    const rs_path path =
+        camera_path(&queue, x | y << 16, sample,
+                    sample == 0 && (queue.values.film.depth | queue.values.film.object_id) != 0);
     buffer_count_sample(&queue, path.pixel);
     enqueue_new_path(&queue, &path);
 }

@@ -1,4 +1,4 @@
-/* Ends paths: by the bounce limit, and by roulette, which adds no bias. */
+/* Counts bounces and ends paths: by the bounce limit, and by roulette, which adds no bias. */
 #ifndef KERNEL_STAGES_PATH_TERMINATION_H
 #define KERNEL_STAGES_PATH_TERMINATION_H
 
@@ -12,6 +12,20 @@
 /* The last ray that the limit allows may still find light, but does not scatter. */
 RS_DEVICE bool path_termination(const rs_queue *queue, const rs_path *path) {
     return path->bounce > queue->scene->view.max_bounces;
+}
+
+/* Counts a bounce, and keeps what weighting a light found along the new ray will need. */
+RS_DEVICE void path_turn(rs_path *path, rs_vec3 origin, rs_vec3 direction, float pdf,
+                         rs_vec3 receiving_normal) {
+    const rs_ray ray = {origin, 0.0f, direction, RS_FAR};
+    path->ray = ray;
+    path->scatter_pdf = pdf;
+    path->scatter_normal = receiving_normal;
+    path->bounce++;
+    path->crossings = 0;
+    path->media.toggled = 0;
+    path->flags &= RS_PATH_GUIDED | RS_PATH_DIFFUSE;
+    path->flags |= pdf > 0.0f && pdf < 1.0f ? RS_PATH_DIFFUSE : 0;
 }
 
 /* Called before a ray is traced, since that is the cost to save. */

@@ -15,8 +15,22 @@ RS_DEVICE void enqueue_next_bounce(const rs_queue *queue, const rs_path *path) {
               path);
 }
 
+/* The same ray once more, for what lies after its hit. It keeps its origin, by which lights weigh it. */
+RS_DEVICE void enqueue_past_hit(const rs_queue *queue, rs_path *path) {
+    path->ray.t_min = path->hit.t;
+    path->crossings++;
+    enqueue_next_bounce(queue, path);
+}
+
 RS_DEVICE void enqueue_shadow(const rs_queue *queue, const rs_shadow *shadow) {
-    shadow_save(&queue->shadows, rs_atomic_add_32(&queue->control->shadow_count, 1), shadow);
+    shadow_save(&queue->shadows,
+                rs_atomic_add_32(&queue->control->shadow_count[queue->values.shadow_parity], 1), shadow);
+}
+
+RS_DEVICE void enqueue_shadow_past_hit(const rs_queue *queue, rs_shadow *shadow) {
+    shadow->ray.t_min = shadow->hit.t;
+    shadow_save(&queue->next_shadows,
+                rs_atomic_add_32(&queue->control->shadow_count[queue->values.shadow_parity ^ 1], 1), shadow);
 }
 
 #endif

@@ -6,16 +6,26 @@
 #include "kernel_src/geometry/bvh.h"
 #include "kernel_src/state/queue.h"
 
+RS_DEVICE void intersect_in_place(const rs_call *call, const RS_GLOBAL rs_ray *ray, RS_GLOBAL rs_hit *hit,
+                                  bool any_hit) {
+    rs_hit passed = {0.0f, 0.0f, 0.0f, RS_NO_INDEX, RS_NO_INDEX};
+    if (ray->t_min > 0.0f)
+        passed = *hit;
+    *hit = bvh_intersect(call->buffers[RS_BUFFER_BVH], *ray, hit_rank(passed.instance, passed.primitive),
+                         any_hit);
+}
+
 RS_DEVICE void kernel_scene_intersect(const rs_call *call, uint32_t item) {
     const rs_queue queue = queue_of(call);
     if (item < queued_paths(&queue))
-        queue.paths.hit[item] = bvh_intersect(call->buffers[RS_BUFFER_BVH], queue.paths.ray[item], false);
+        intersect_in_place(call, &queue.paths.ray[item], &queue.paths.hit[item], false);
 }
 
 RS_DEVICE void kernel_shadow_intersect(const rs_call *call, uint32_t item) {
     const rs_queue queue = queue_of(call);
-    if (item < queue.control->shadow_count)
-        queue.shadows.hit[item] = bvh_intersect(call->buffers[RS_BUFFER_BVH], queue.shadows.ray[item], true);
+    if (item < queued_shadows(&queue))
+        intersect_in_place(call, &queue.shadows.ray[item], &queue.shadows.hit[item],
+                           !scene_uses(&queue, RS_USES_ALPHA));
 }
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef KERNEL_STAGES_SHADER_SORT_H
 #define KERNEL_STAGES_SHADER_SORT_H
 
-#include "kernel_src/stages/shader_setup.h"
+#include "kernel_src/stages/surface_hit.h"
 
 RS_DEVICE void kernel_shader_sort(const rs_call *call, uint32_t item) {
     const rs_queue queue = queue_of(call);
@@ -11,7 +11,7 @@ RS_DEVICE void kernel_shader_sort(const rs_call *call, uint32_t item) {
         return;
     const rs_hit hit = queue.paths.hit[item];
     ((RS_GLOBAL uint32_t *)call->buffers[RS_BUFFER_KEYS])[item] =
-        hit.instance == RS_NO_INDEX ? 0 : 1 + hit_material(&queue, hit);
+        hit.instance >= RS_HIT_GONE ? 0 : 1 + material_at(&queue, hit);
 }
 
 #endif

@@ -10,13 +10,24 @@
 #define RS_BLOCK_PIXELS (RS_BLOCK_EDGE * RS_BLOCK_EDGE)
 #define RS_TILE_BLOCKS (RS_TILE_EDGE * RS_TILE_EDGE / RS_BLOCK_PIXELS)
 
+enum {
+    RS_WAITING_PATHS,
+    RS_WAITING_SHADOWS,
+    RS_WAITING_KINDS
+};
+
+typedef struct rs_waiting_counts {
+    uint32_t taken, woken;
+} rs_waiting_counts;
+
 typedef struct rs_control {
     uint64_t next_work; /* The number, within the job, of the next path to start. */
     /* Totals, for statistics. */
-    uint64_t rays, shadow_rays, saturated;
+    uint64_t rays, shadow_rays, saturated, crowded_media, page_hits, page_faults;
 
-    uint32_t path_count[2]; /* Of the two path stores, which swap after each bounce. */
-    uint32_t shadow_count;
+    uint32_t path_count[2];   /* Of the two path stores, which swap after each bounce. */
+    uint32_t shadow_count[2]; /* Likewise, after each surface that shadow rays cross. */
+    rs_waiting_counts waiting[RS_WAITING_KINDS];
     /* The paths that path_init is to start: how many, and the first one's block and place in it. */
     uint32_t new_count, new_block, new_offset;
 } rs_control;

@@ -10,7 +10,7 @@ typedef struct rs_queue {
     rs_trace_values values;
     RS_GLOBAL rs_control *control;
     rs_path_store paths, next_paths;
-    rs_shadow_store shadows;
+    rs_shadow_store shadows, next_shadows;
     RS_GLOBAL uint64_t *film;
     const RS_GLOBAL rs_scene_data *scene;
     const RS_GLOBAL void *geometry;
@@ -27,6 +27,7 @@ RS_DEVICE rs_queue queue_using(const rs_call *call, uint32_t compiled) {
         path_store(call->buffers[RS_BUFFER_PATHS], values.path_capacity, values.uses),
         path_store(call->buffers[RS_BUFFER_NEXT_PATHS], values.path_capacity, values.uses),
         shadow_store(call->buffers[RS_BUFFER_SHADOWS], values.shadow_capacity, values.uses),
+        shadow_store(call->buffers[RS_BUFFER_NEXT_SHADOWS], values.shadow_capacity, values.uses),
         (RS_GLOBAL uint64_t *)call->buffers[RS_BUFFER_FILM],
         (const RS_GLOBAL rs_scene_data *)call->buffers[RS_BUFFER_SCENE],
         call->buffers[RS_BUFFER_GEOMETRY],
@@ -46,6 +47,10 @@ RS_DEVICE uint32_t queued_paths(const rs_queue *queue) {
     return queue->control->path_count[queue->values.parity];
 }
 
+RS_DEVICE uint32_t queued_shadows(const rs_queue *queue) {
+    return queue->control->shadow_count[queue->values.shadow_parity];
+}
+
 /* The sampler's groups of four numbers: one for the camera, then these for each bounce. */
 enum {
     RS_GROUP_SCATTER, /* Two for the direction, one for roulette, one for the lobe. */
@@ -55,6 +60,23 @@ enum {
 
 RS_DEVICE rs_sampler path_sampler(const rs_queue *queue, const rs_path *path) {
     return sampler_start(path->pixel, path->sample, queue->scene->view.seed);
+}
+
+/* What else draws numbers. Each of these has groups of its own for every ray of a path. */
+enum {
+    RS_STREAM_ALPHA = 1,
+    RS_STREAM_VOLUME,
+    RS_STREAM_PHASE,
+    RS_STREAM_WALK,
+    RS_STREAM_EMERGING,
+    RS_STREAM_EXTRA_RAYS,
+    RS_STREAMS
+};
+
+RS_DEVICE rs_sampler stream_sampler(const rs_queue *queue, const rs_path *path, uint32_t stream) {
+    rs_sampler sampler = path_sampler(queue, path);
+    sampler.key = hash_u32(sampler.key + hash_u32(path->crossings * RS_STREAMS + stream));
+    return sampler;
 }
 
 RS_DEVICE uint32_t bounce_group(const rs_path *path, uint32_t group) {

@@ -118,20 +118,12 @@ static bool build(rs_context *context, const rs_geometry *geometry, rs_accelerat
 
 /* ---- Tracing ---- */
 
-/* Embree counts a hit at tnear itself. */
-static inline float just_above(float distance) {
-    uint32_t bits;
-    memcpy(&bits, &distance, sizeof bits);
-    bits++;
-    memcpy(&distance, &bits, sizeof bits);
-    return distance > FLT_MIN ? distance : FLT_MIN;
-}
-
+/* It starts a little early, so that rounding in Embree cannot hide a hit at t_min from the filter. */
 static inline struct RTCRay embree_ray(const rs_batch_ray *ray) {
     return (struct RTCRay){ray->origin[0],
                            ray->origin[1],
                            ray->origin[2],
-                           just_above(ray->t_min),
+                           ray->t_min * 0.99999f + FLT_MIN,
                            ray->direction[0],
                            ray->direction[1],
                            ray->direction[2],
@@ -145,20 +137,26 @@ static inline struct RTCRay embree_ray(const rs_batch_ray *ray) {
 /* One ray's search for its closest hit. */
 typedef struct query {
     embree_context context; /* First, since the filter is given its address. */
-    rs_batch_hit best;
+    rs_batch_hit passed, best;
 } query;
+
+static inline bool comes_before(const rs_batch_hit *a, const rs_batch_hit *b) {
+    if (a->t != b->t)
+        return a->t < b->t;
+    return a->instance != b->instance ? a->instance < b->instance : a->primitive < b->primitive;
+}
 
 /* Sees each hit that is no farther than the best, and settles equal distances by their numbers. */
 static void keep_if_better(const struct RTCFilterFunctionNArguments *arguments) {
-    rs_batch_hit *best = &((query *)(void *)arguments->context)->best;
+    query *search = (void *)arguments->context;
     const struct RTCHit *found = (const void *)arguments->hit;
     const float t = ((const struct RTCRay *)(const void *)arguments->ray)->tfar;
     const uint32_t instance = found->instID[0] != RS_NONE ? found->instID[0] : found->geomID;
-    if (t >= best->t && (t > best->t || (instance == best->instance ? found->primID > best->primitive
-                                                                    : instance > best->instance)))
-        arguments->valid[0] = 0;
+    const rs_batch_hit hit = {t, found->u, found->v, instance, found->primID};
+    if (comes_before(&search->passed, &hit) && comes_before(&hit, &search->best))
+        search->best = hit;
     else
-        *best = (rs_batch_hit){t, found->u, found->v, instance, found->primID};
+        arguments->valid[0] = 0;
 }
 
 static void trace_closest(RTCScene world, const rs_batch_ray *rays, rs_batch_hit *hits, uint32_t count) {
@@ -177,6 +175,8 @@ static void trace_closest(RTCScene world, const rs_batch_ray *rays, rs_batch_hit
     for (uint32_t i = 0; i < count; i++) {
         struct RTCRayHit both = {embree_ray(&rays[i]),
                                  {.primID = RS_NONE, .geomID = RS_NONE, .instID = {RS_NONE}}};
+        search.passed = rays[i].t_min > 0 ? hits[i] : (rs_batch_hit){0};
+        search.passed.t = rays[i].t_min;
         search.best = (rs_batch_hit){rays[i].t_max, 0, 0, RS_NONE, RS_NONE};
 #if RAYSPLIT_EMBREE == 3
         rtcIntersect1(world, &search.context, &both);

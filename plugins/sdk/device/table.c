@@ -1,8 +1,8 @@
 /* The function table of raysplit/device.h, over the library's one back end. */
 #include "plugins/sdk/base/sized.h"
-#include "plugins/sdk/device/features.h"
 #include "plugins/sdk/film/film.h"
 #include "plugins/sdk/parallel/entries.h"
+#include "plugins/sdk/scene/features.h"
 #include "plugins/sdk/scene/scene.h"
 #include "plugins/sdk/schedule/tracer.h"
 

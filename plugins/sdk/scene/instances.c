@@ -2,7 +2,7 @@
  * all of them is quicker than a tree for each; the others share their mesh's positions and tree. */
 #include "plugins/sdk/scene/mesh.h"
 
-#include "kernel_src/geometry/surface.h"
+#include "plugins/sdk/scene/transform.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -20,54 +20,26 @@ typedef struct mesh_use {
 
 static_assert(sizeof(rs_affine) == sizeof((rs_placement){0}.to_world), "both are four columns");
 
-static rs_affine narrow_affine(const double (*map)[4]) {
-    rs_vec3 columns[4];
-    for (int i = 0; i < 4; i++)
-        columns[i] = vec3((float)map[0][i], (float)map[1][i], (float)map[2][i]);
-    return (rs_affine){columns[0], columns[1], columns[2], columns[3]};
-}
+typedef struct object_node {
+    uint32_t interior, holdout, shadow_catcher;
+} object_node;
 
-/* Returns the determinant. */
-static double invert_affine(const double (*map)[4], double (*inverse)[4]) {
-    for (int row = 0; row < 3; row++)
-        for (int column = 0; column < 3; column++) {
-            const double *a = map[(column + 1) % 3];
-            const double *b = map[(column + 2) % 3];
-            inverse[row][column] = a[(row + 1) % 3] * b[(row + 2) % 3] - a[(row + 2) % 3] * b[(row + 1) % 3];
-        }
-    const double determinant =
-        inverse[0][0] * map[0][0] + inverse[0][1] * map[1][0] + inverse[0][2] * map[2][0];
-    for (int row = 0; row < 3; row++) {
-        inverse[row][3] = 0;
-        for (int column = 0; column < 3; column++) {
-            inverse[row][column] /= determinant;
-            inverse[row][3] -= inverse[row][column] * map[column][3];
-        }
-    }
-    return determinant;
-}
+static const rs_parameter_spec solid_parameters[] = {
+    {"interior", RS_PARAMETER_INDEX, offsetof(object_node, interior), {-1}, RS_INDEX_OR_NONE},
+    {"holdout", RS_PARAMETER_UINT, offsetof(object_node, holdout), {0}, RS_UNIT},
+    {"shadow_catcher", RS_PARAMETER_UINT, offsetof(object_node, shadow_catcher), {0}, RS_UNIT},
+    {0}};
+const rs_node_kind rs_object_nodes = {"object", (const rs_node_type[]){{"solid", solid_parameters}, {0}}};
 
-/* The largest number that carrying one of the mesh's points into the world can involve. */
-static double world_reach(const double (*map)[4], const double *reach) {
-    double largest = 0;
-    for (int row = 0; row < 3; row++)
-        largest = fmax(largest, fabs(map[row][0]) * reach[0] + fabs(map[row][1]) * reach[1] +
-                                    fabs(map[row][2]) * reach[2] + fabs(map[row][3]));
-    return largest;
-}
-
-static bool pack_transform(const rs_instance *instance, const double *reach, rs_instance_data *data,
-                           rs_error *error) {
-    double inverse[3][4];
-    const double determinant = invert_affine(instance->to_world, inverse);
-    const double farthest = world_reach(instance->to_world, reach);
-    if (!isfinite(determinant) || determinant == 0 || !(farthest < 1e18))
-        return rs_fail(error, RS_ERROR_INPUT, "object %u has a transform that is flat or too large",
-                       instance->object_id);
-    data->to_world = narrow_affine(instance->to_world);
-    data->to_object = narrow_affine((const double(*)[4])inverse);
-    data->flags |= determinant < 0 ? RS_INSTANCE_MIRRORED : 0;
-    data->transform_error = data->flags & RS_INSTANCE_IN_WORLD ? 0 : (float)(farthest * RS_POSITION_ERROR);
+static bool pack_object(rs_packed_scene *packed, const rs_instance *instance, rs_instance_data *data,
+                        rs_error *error) {
+    object_node node = {.interior = RS_NONE};
+    if (instance->object && !rs_node_read(&rs_object_nodes, instance->object, 0, &node, NULL, error))
+        return false;
+    data->object_id = instance->object_id;
+    data->interior = node.interior;
+    data->flags |= (node.holdout ? RS_INSTANCE_HOLDOUT : 0) | (node.shadow_catcher ? RS_INSTANCE_CATCHER : 0);
+    packed->uses |= node.holdout || node.shadow_catcher ? RS_USES_MATTES : 0;
     return true;
 }
 
@@ -81,7 +53,7 @@ static bool pack_material_list(rs_packed_scene *packed, const rs_instance *insta
             return rs_fail(error, RS_ERROR_INPUT, "object %u names a material that the scene lacks",
                            instance->object_id);
     data->material = *RS_ELEMENT(uint32_t, instance->materials, 0);
-    if (data->slots == RS_NONE)
+    if (data->slots == RS_NONE && data->octree == RS_NONE)
         return true;
     if (!rs_blob_reserve(&packed->tables, (uint64_t)slot_count * sizeof(uint32_t), &data->material, error))
         return false;
@@ -109,20 +81,33 @@ static bool place_mesh(rs_packed_scene *packed, const rs_instance *instance, mes
     return true;
 }
 
+static bool pack_octree_instance(rs_packed_scene *packed, const rs_instance *instance, rs_instance_data *data,
+                                 rs_error *error) {
+    const rs_octree octree = RS_READ_ELEMENT(rs_octree, packed->source.octrees, instance->geometry);
+    const double reach[3] = {octree.high[0], octree.high[1], octree.high[2]};
+    *data = instance_without_attributes();
+    data->flags = RS_INSTANCE_OCTREE;
+    data->octree = instance->geometry;
+    return pack_object(packed, instance, data, error) && rs_pack_transform(instance, reach, data, error) &&
+           pack_material_list(packed, instance, max_u(octree.material_count, 1), data, error);
+}
+
 static bool pack_instance(rs_packed_scene *packed, uint64_t index, mesh_use *uses, rs_error *error) {
     const rs_instance instance = RS_READ_ELEMENT(rs_instance, packed->source.instances, index);
+    rs_placement *placement = &packed->placements[index];
+    rs_instance_data *data = &packed->instances[index];
+    *placement = (rs_placement){.size = sizeof *placement, .mesh = RS_NONE};
+    if (instance.geometry_kind == RS_GEOMETRY_OCTREE)
+        return pack_octree_instance(packed, &instance, data, error);
     mesh_use *use = &uses[instance.geometry];
     const uint32_t triangles = use->packed.triangle_count;
-    rs_placement *placement = &packed->placements[index];
-    *placement = (rs_placement){.size = sizeof *placement,
-                                .mesh = RS_NONE,
-                                .in_world = triangles <= TINY_MESH_TRIANGLES ||
-                                            (use->instances - 1) * triangles <= COPIED_TRIANGLES};
-    rs_instance_data *data = &packed->instances[index];
+    placement->in_world =
+        triangles <= TINY_MESH_TRIANGLES || (use->instances - 1) * triangles <= COPIED_TRIANGLES;
     *data = use->packed.shared;
-    data->object_id = instance.object_id;
+
     data->flags |= placement->in_world ? RS_INSTANCE_IN_WORLD : 0;
-    if (!pack_transform(&instance, use->packed.reach, data, error) ||
+    if (!pack_object(packed, &instance, data, error) ||
+        !rs_pack_transform(&instance, use->packed.reach, data, error) ||
         !pack_material_list(packed, &instance, use->packed.slot_count, data, error))
         return false;
     memcpy(placement->to_world, &data->to_world, sizeof placement->to_world);
@@ -138,6 +123,8 @@ static bool pack_instance(rs_packed_scene *packed, uint64_t index, mesh_use *use
 static bool pack_used_meshes(rs_packed_scene *packed, mesh_use *uses, rs_error *error) {
     for (uint64_t i = 0; i < packed->source.instances.count; i++) {
         const rs_instance instance = RS_READ_ELEMENT(rs_instance, packed->source.instances, i);
+        if (instance.geometry_kind == RS_GEOMETRY_OCTREE && instance.geometry < packed->source.octrees.count)
+            continue;
         if (instance.geometry_kind != RS_GEOMETRY_MESH || instance.geometry >= packed->source.meshes.count)
             return rs_fail(error, RS_ERROR_INPUT, "object %u names geometry that the scene lacks",
                            instance.object_id);

@@ -24,6 +24,7 @@ typedef struct rs_packed_scene {
     rs_triangle_mesh *meshes;
     uint32_t mesh_count;
     rs_placement *placements;
+    uint64_t cache_bytes; /* As the scene asks for its octrees; 0 leaves it open. */
 } rs_packed_scene;
 
 /* Call rs_packed_free() afterwards, also after a failure. */
@@ -39,12 +40,14 @@ bool rs_pack_world(rs_packed_scene *packed, rs_error *error);
 bool rs_pack_materials(rs_packed_scene *packed, rs_error *error);
 bool rs_pack_albedos(rs_packed_scene *packed, rs_error *error);
 bool rs_pack_instances(rs_packed_scene *packed, rs_error *error);
+bool rs_pack_octrees(rs_packed_scene *packed, rs_error *error);
+bool rs_pack_volumes(rs_packed_scene *packed, rs_error *error);
 bool rs_pack_lights(rs_packed_scene *packed, rs_error *error);
 
 /* Checks and copies the description of one of the scene's images. */
 bool rs_scene_image(const rs_scene *scene, uint32_t index, rs_image *image, rs_error *error);
 
 extern const rs_node_kind rs_integrator_nodes, rs_filter_nodes, rs_camera_nodes, rs_world_nodes,
-    rs_light_nodes, rs_material_nodes, rs_texture_nodes;
+    rs_light_nodes, rs_material_nodes, rs_texture_nodes, rs_object_nodes, rs_volume_nodes, rs_streaming_nodes;
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "plugins/sdk/base/threads.h"
 #include "plugins/sdk/bvh/bvh.h"
+#include "plugins/sdk/octree/cache.h"
 #include "plugins/sdk/scene/pack.h"
 #include "plugins/sdk/schedule/tracer.h"
 
@@ -24,40 +25,67 @@ static bool build_accelerator(rs_device *device, const rs_packed_scene *packed, 
     return ok;
 }
 
-static bool load_all(rs_device *device, const rs_scene *scene, rs_error *error) {
+static bool upload_view(rs_device *device, const rs_view_data *view, rs_error *error) {
+    rs_buffer *tables = device->scene->tables.buffer;
+    rs_media media;
+    const bool ok = rs_media_at(&device->scene->boundaries, view->camera.position, &media, error) &&
+                    device->backend->upload(device->stream, tables, offsetof(rs_scene_data, view), view,
+                                            sizeof *view, error) &&
+                    device->backend->upload(device->stream, tables, offsetof(rs_scene_data, camera_media),
+                                            &media, sizeof media, error);
+    return rs_stream_finish(device, device->stream, ok, error);
+}
+
+/* Starts an empty scene, which takes over the cache if its pages still hold. */
+static bool replace_scene(rs_device *device, bool same_octrees, rs_error *error) {
+    rs_loaded_scene *fresh = rs_allocate(1, sizeof *fresh, "the scene", error);
+    if (fresh && same_octrees && device->scene) {
+        fresh->cache = device->scene->cache;
+        device->scene->cache = NULL;
+    }
     rs_scene_release(device);
     rs_tracer_reset(device);
-    rs_loaded_scene *loaded = device->scene = rs_allocate(1, sizeof *loaded, "the scene", error);
-    if (!loaded)
-        return false;
+    device->scene = fresh;
+    return fresh != NULL;
+}
+
+static bool load_content(rs_device *device, const rs_scene *scene, rs_error *error) {
+    rs_loaded_scene *loaded = device->scene;
     const double start = rs_seconds();
     rs_packed_scene packed;
     bool ok =
         rs_pack_scene(scene, device->threads, &packed, error) &&
+        rs_boundaries_keep(&packed, &loaded->boundaries, error) &&
         upload_blob(device, &loaded->tables, &packed.tables, "instances, materials and lights", error) &&
+        upload_view(device, &packed.header.view, error) &&
         upload_blob(device, &loaded->texels, &packed.texels, "textures", error);
     rs_blob_free(&packed.texels);
     ok = ok && upload_blob(device, &loaded->geometry, &packed.geometry, "geometry", error);
     loaded->uses = packed.uses;
     loaded->material_count = (uint32_t)packed.source.materials.count;
+    loaded->preview = packed.header.streaming.preview;
+    loaded->blur_glossy = packed.header.view.blur_glossy;
     loaded->pack_seconds = rs_seconds() - start;
     ok = ok && build_accelerator(device, &packed, error);
     loaded->build_seconds = rs_seconds() - start - loaded->pack_seconds;
     rs_packed_free(&packed);
-    return ok;
+    return ok && (packed.source.octrees.count == 0 ||
+                  rs_cache_attach(device, packed.source.octrees, packed.cache_bytes, &loaded->cache, error));
 }
 
-static bool load_view(rs_device *device, const rs_scene *scene, rs_error *error) {
+static bool load(rs_device *device, const rs_scene *scene, uint32_t changed, rs_error *error) {
     rs_view_data view = {0};
-    return rs_pack_view(&RS_READ(rs_scene, scene), &view, error) &&
-           device->backend->upload(device->stream, device->scene->tables.buffer,
-                                   offsetof(rs_scene_data, view), &view, sizeof view, error) &&
-           device->backend->wait(device->stream, error);
+    if (!rs_pack_view(&RS_READ(rs_scene, scene), &view, error))
+        return false;
+    if (device->scene && (changed & ~(uint32_t)RS_CHANGED_VIEW) == 0 &&
+        view.blur_glossy == device->scene->blur_glossy)
+        return upload_view(device, &view, error);
+    return replace_scene(device, !(changed & RS_CHANGED_OCTREES), error) &&
+           load_content(device, scene, error);
 }
 
 bool rs_scene_load(rs_device *device, const rs_scene *scene, uint32_t changed, rs_error *error) {
-    const bool only_view = device->scene && (changed & ~(uint32_t)RS_CHANGED_VIEW) == 0;
-    if (only_view ? load_view(device, scene, error) : load_all(device, scene, error))
+    if (load(device, scene, changed, error))
         return true;
     rs_scene_release(device);
     return false;
@@ -73,6 +101,8 @@ void rs_scene_release(rs_device *device) {
     rs_memory_release(device, &loaded->geometry);
     rs_memory_release(device, &loaded->texels);
     rs_memory_release(device, &loaded->bvh);
+    rs_cache_destroy(loaded->cache);
+    rs_boundaries_free(&loaded->boundaries);
     free(loaded);
     device->scene = NULL;
 }

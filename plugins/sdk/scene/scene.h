@@ -3,6 +3,7 @@
 #define SDK_SCENE_SCENE_H
 
 #include "plugins/sdk/device/memory.h"
+#include "plugins/sdk/scene/boundaries.h"
 
 typedef struct rs_loaded_scene {
     uint32_t uses; /* RS_USES_... */
@@ -10,6 +11,10 @@ typedef struct rs_loaded_scene {
     rs_memory tables, geometry, texels;
     rs_memory bvh;               /* The portable one, unless there is... */
     rs_accelerator *accelerator; /* ...the back end's own. */
+    struct rs_page_cache *cache; /* NULL without octrees. */
+    bool preview;
+    rs_boundaries boundaries;
+    float blur_glossy; /* The materials are packed for it. */
     double pack_seconds, build_seconds;
 } rs_loaded_scene;
 

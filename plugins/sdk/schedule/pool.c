@@ -1,42 +1,96 @@
 #include "plugins/sdk/schedule/pool.h"
 
-#include "kernel_src/stages/state_buffer_size.h"
-#include "kernel_src/state/control.h"
+#include "kernel_src/octree/waiting.h"
+#include "plugins/sdk/octree/cache.h"
 #include "plugins/sdk/scene/scene.h"
 
 /* The pool is not shrunk below this many paths; the error then says what even they would need. */
 #define LEAST_POOL 64u
+/* The more rays wait, the more each read of a page serves. A device gets room for this many of each kind,
+ * within a range of multiples of its pools. */
+#define WAITING_RAYS (1u << 19)
+#define LEAST_POOLS_WAITING 4u
+#define MOST_POOLS_WAITING 1024u
 
-static uint64_t sort_buffer_bytes(const rs_device *device, uint32_t paths) {
-    return device->settings.sort ? (uint64_t)paths * sizeof(uint32_t) : 0;
+#define POOL_BUFFERS 14
+
+typedef struct need {
+    rs_memory *memory;
+    uint64_t bytes;
+    const char *what;
+} need;
+
+typedef struct plan {
+    need needs[POOL_BUFFERS];
+} plan;
+
+static void plan_waiting_room(rs_waiting_room *room, const rs_device *device, uint32_t in_pool,
+                              uint32_t field_bytes) {
+    const rs_loaded_scene *scene = device->scene;
+    const bool waits = scene->cache && !scene->preview && !rs_cache_holds_all(scene->cache);
+    room->slot_bytes = RS_WAITING_LISTS * sizeof(uint32_t) + waiting_record_bytes(field_bytes);
+    const uint64_t fitting = device->limits.max_allocation_bytes / room->slot_bytes;
+    const uint64_t most =
+        (uint64_t)MOST_POOLS_WAITING * in_pool < fitting ? (uint64_t)MOST_POOLS_WAITING * in_pool : fitting;
+    const uint32_t share = WAITING_RAYS / device->limits.queues;
+    room->capacity =
+        waits ? max_u(most < share ? (uint32_t)most / 4 * 4 : share / 4 * 4, LEAST_POOLS_WAITING * in_pool)
+              : 0;
 }
 
-static uint64_t bytes_needed(const rs_device *device, uint32_t paths) {
-    const rs_state_size size = state_buffer_size(paths, device->scene->uses);
-    /* Keys, their order, and as much again for the sort's scratch. */
-    return 2 * size.path_store_bytes + size.shadow_store_bytes + 4 * sort_buffer_bytes(device, paths);
-}
-
-static bool allocate(rs_pool *pool, uint32_t paths, rs_error *error) {
-    rs_device *device = pool->space.device;
-    const rs_state_size size = state_buffer_size(paths, device->scene->uses);
-    const char *what = "paths in flight";
+/* Sets the pool's sizes, and lists the memory that they take. */
+static plan plan_pool(rs_pool *pool, uint32_t paths) {
+    const rs_device *device = pool->space.device;
+    const rs_page_cache *cache = device->scene ? device->scene->cache : NULL;
+    const rs_state_size size = pool->layout = state_buffer_size(paths, pool->uses);
+    const uint64_t sort_bytes = device->settings.sort ? paths * sizeof(uint32_t) : 0;
+    const uint64_t page_words = cache ? cache->page_count * sizeof(uint32_t) : 0;
+    rs_waiting_room *rooms = pool->waiting;
     pool->size = paths;
-    pool->path_capacity = size.path_capacity;
-    pool->shadow_capacity = size.shadow_capacity;
-    return rs_memory_reserve(device, &pool->control, sizeof(rs_control), what, error) &&
-           rs_memory_reserve(device, &pool->paths[0], size.path_store_bytes, what, error) &&
-           rs_memory_reserve(device, &pool->paths[1], size.path_store_bytes, what, error) &&
-           rs_memory_reserve(device, &pool->shadows, size.shadow_store_bytes, what, error) &&
-           rs_memory_reserve(device, &pool->keys, sort_buffer_bytes(device, paths), what, error) &&
-           rs_memory_reserve(device, &pool->order, sort_buffer_bytes(device, paths), what, error);
+    if (device->scene) {
+        plan_waiting_room(&rooms[RS_WAITING_PATHS], device, paths, path_bytes(pool->uses));
+        plan_waiting_room(&rooms[RS_WAITING_SHADOWS], device, paths * shadows_per_path(pool->uses),
+                          shadow_bytes(pool->uses));
+    }
+    const char *flight = "paths in flight";
+    const char *waiting = "rays that wait for pages";
+    return (plan){{{&pool->control, sizeof(rs_control), flight},
+                   {&pool->paths[0], size.path_store_bytes, flight},
+                   {&pool->paths[1], size.path_store_bytes, flight},
+                   {&pool->shadows[0], size.shadow_store_bytes, flight},
+                   {&pool->shadows[1], size.crossing_store_bytes, flight},
+                   {&pool->keys, sort_bytes, flight},
+                   {&pool->order, sort_bytes, flight},
+                   {&pool->space.scratch, 2 * sort_bytes, flight},
+                   {&rooms[0].memory, (uint64_t)rooms[0].capacity * rooms[0].slot_bytes, waiting},
+                   {&rooms[1].memory, (uint64_t)rooms[1].capacity * rooms[1].slot_bytes, waiting},
+                   {&pool->used, cache ? cache->slot_count * sizeof(uint32_t) : 0, waiting},
+                   {&pool->demand, page_words, waiting},
+                   {&pool->wanted_pages, page_words, waiting},
+                   {&pool->wanted_rays, page_words, waiting}}};
 }
 
-bool rs_pool_reserve(rs_pool *pool, uint32_t wanted, uint64_t budget_bytes, rs_error *error) {
+static uint64_t bytes_needed(plan all) {
+    uint64_t bytes = 0;
+    for (int i = 0; i < POOL_BUFFERS; i++)
+        bytes += all.needs[i].bytes;
+    return bytes;
+}
+
+static bool allocate(rs_pool *pool, plan all, rs_error *error) {
+    for (int i = 0; i < POOL_BUFFERS; i++)
+        if (!rs_memory_reserve(pool->space.device, all.needs[i].memory, all.needs[i].bytes, all.needs[i].what,
+                               error))
+            return false;
+    return true;
+}
+
+bool rs_pool_reserve(rs_pool *pool, uint32_t wanted, uint32_t uses, uint64_t budget_bytes, rs_error *error) {
+    pool->uses = uses;
     uint32_t paths = wanted;
-    while (paths > LEAST_POOL && bytes_needed(pool->space.device, paths) > budget_bytes)
+    while (paths > LEAST_POOL && bytes_needed(plan_pool(pool, paths)) > budget_bytes)
         paths /= 2;
-    for (; !allocate(pool, paths, error); paths /= 2) {
+    for (; !allocate(pool, plan_pool(pool, paths), error); paths /= 2) {
         rs_pool_release(pool);
         if (error->kind != RS_ERROR_MEMORY || paths <= LEAST_POOL)
             return false;
@@ -44,16 +98,18 @@ bool rs_pool_reserve(rs_pool *pool, uint32_t wanted, uint64_t budget_bytes, rs_e
     return true;
 }
 
-uint64_t rs_pool_bytes(const rs_pool *pool) {
-    return pool->paths[0].bytes + pool->paths[1].bytes + pool->shadows.bytes + pool->keys.bytes +
-           pool->order.bytes + pool->space.scratch.bytes;
+uint64_t rs_pool_bytes(rs_pool *pool) {
+    const plan all = plan_pool(pool, pool->size);
+    uint64_t bytes = 0;
+    for (int i = 0; i < POOL_BUFFERS; i++)
+        bytes += all.needs[i].memory->bytes;
+    return bytes;
 }
 
 void rs_pool_release(rs_pool *pool) {
-    rs_memory *all[] = {&pool->control, &pool->paths[0], &pool->paths[1],
-                        &pool->shadows, &pool->keys,     &pool->order};
-    for (size_t i = 0; i < sizeof all / sizeof all[0]; i++)
-        rs_memory_release(pool->space.device, all[i]);
+    const plan all = plan_pool(pool, 0);
+    for (int i = 0; i < POOL_BUFFERS; i++)
+        rs_memory_release(pool->space.device, all.needs[i].memory);
     rs_workspace_release(&pool->space);
-    pool->size = 0;
+    pool->waiting[RS_WAITING_PATHS].reached = pool->waiting[RS_WAITING_SHADOWS].reached = 0;
 }

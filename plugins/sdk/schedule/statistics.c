@@ -3,6 +3,7 @@
 
 #include "kernel_src/state/store.h"
 #include "plugins/sdk/base/sized.h"
+#include "plugins/sdk/octree/cache.h"
 #include "plugins/sdk/scene/scene.h"
 
 #include <assert.h>
@@ -21,13 +22,39 @@ static void add_scene_counters(const rs_device *device) {
     const rs_loaded_scene *scene = device->scene;
     add_counter(tracer, "queues", "count", tracer->pool_count);
     add_counter(tracer, "queues", "pool", tracer->pools[0].size);
-    add_counter(tracer, "queues", "path_bytes", path_bytes(scene->uses));
-    add_counter(tracer, "queues", "shadow_bytes", shadow_bytes(scene->uses));
+    add_counter(tracer, "queues", "path_bytes", path_bytes(tracer->pools[0].uses));
+    add_counter(tracer, "queues", "shadow_bytes", shadow_bytes(tracer->pools[0].uses));
     add_counter(tracer, "scene", "pack_seconds", scene->pack_seconds);
     add_counter(tracer, "scene", "accelerator_seconds", scene->build_seconds);
     add_counter(tracer, "scene", "portable_bvh_bytes", (double)scene->bvh.bytes);
     add_counter(tracer, "scene", "geometry_bytes", (double)scene->geometry.bytes);
     add_counter(tracer, "scene", "texture_bytes", (double)scene->texels.bytes);
+}
+
+static void add_octree_counters(rs_tracer *tracer, const rs_page_cache *cache) {
+    double faults = 0;
+    double hits = 0;
+    double waiting_bytes = 0;
+    for (const rs_pool *pool = tracer->pools; pool < tracer->pools + tracer->pool_count; pool++) {
+        faults += (double)pool->totals.page_faults;
+        hits += (double)pool->totals.page_hits;
+        for (int kind = 0; kind < RS_WAITING_KINDS; kind++)
+            waiting_bytes += (double)pool->waiting[kind].reached * pool->waiting[kind].slot_bytes;
+    }
+    const rs_cache_totals *totals = &cache->totals;
+    add_counter(tracer, "octree", "faults", faults);
+    add_counter(tracer, "octree", "hits", hits);
+    add_counter(tracer, "octree", "evictions", (double)totals->evictions);
+    add_counter(tracer, "octree", "rounds", (double)totals->rounds);
+    add_counter(tracer, "octree", "bytes_read", (double)cache->reader.bytes_read);
+    add_counter(tracer, "octree", "bytes_uploaded", (double)totals->pages_loaded * RS_PAGE_BYTES);
+    add_counter(tracer, "octree", "cache_bytes", (double)cache->slot_count * RS_PAGE_BYTES);
+    add_counter(tracer, "octree", "peak_resident_bytes", (double)cache->filled_slots * RS_PAGE_BYTES);
+    add_counter(tracer, "octree", "touched_bytes", (double)totals->pages_touched * RS_PAGE_BYTES);
+    add_counter(tracer, "octree", "waiting_bytes", waiting_bytes);
+    add_counter(tracer, "octree", "disk_seconds", cache->reader.seconds);
+    add_counter(tracer, "octree", "transfer_seconds", totals->transfer_seconds);
+    add_counter(tracer, "octree", "tracing_seconds", totals->tracing_seconds);
 }
 
 void rs_read_statistics(rs_device *device, rs_statistics *statistics) {
@@ -47,8 +74,11 @@ void rs_read_statistics(rs_device *device, rs_statistics *statistics) {
     tracer->counter_count = 0;
     add_counter(tracer, "film", "saturated", (double)saturated);
     add_counter(tracer, "memory", "peak_device_bytes", (double)device->peak_allocated_bytes);
+    add_counter(tracer, "kernels", "load_seconds", device->loading_seconds);
     if (device->scene)
         add_scene_counters(device);
+    if (device->scene && device->scene->cache)
+        add_octree_counters(tracer, device->scene->cache);
     const rs_statistics whole = {sizeof whole,
                                  {tracer->stages, RS_LAUNCH_COUNT, sizeof tracer->stages[0]},
                                  {tracer->counters, tracer->counter_count, sizeof tracer->counters[0]}};

@@ -1,24 +1,19 @@
 #include "plugins/sdk/schedule/tracer.h"
 
 #include "kernel_src/base/vector.h"
-#include "kernel_src/state/control.h"
+#include "kernel_src/film/pixel.h"
 #include "plugins/sdk/base/blob.h"
 #include "plugins/sdk/base/sized.h"
-#include "plugins/sdk/base/threads.h"
+
 #include "plugins/sdk/film/film.h"
+#include "plugins/sdk/octree/cache.h"
 #include "plugins/sdk/scene/scene.h"
-#include "plugins/sdk/schedule/scheduler.h"
+#include "plugins/sdk/schedule/rounds.h"
 
 #include <stdlib.h>
 
 /* So that a path's number within its block, plus a pool, fits 32 bits. */
 #define MOST_SAMPLES_PER_JOB (1u << 25)
-
-typedef struct run {
-    rs_tracer *tracer;
-    rs_work work;
-    rs_arguments arguments;
-} run;
 
 bool rs_tracer_create(rs_device *device, rs_error *error) {
     rs_tracer *tracer = device->tracer = rs_allocate(1, sizeof *tracer, "queues", error);
@@ -42,6 +37,7 @@ void rs_tracer_reset(rs_device *device) {
     }
     rs_memory_release(device, &tracer->tiles);
     tracer->paths_started = 0;
+    tracer->told_of_media = false;
 }
 
 void rs_tracer_destroy(rs_device *device) {
@@ -56,12 +52,7 @@ void rs_tracer_destroy(rs_device *device) {
 }
 
 static rs_rect tile_rect(const rs_device_film *film, const rs_job *job, uint64_t index) {
-    const uint32_t tile = *RS_ELEMENT(uint32_t, job->tiles, index);
-    const uint32_t across = (film->width - 1) / RS_TILE_SIZE + 1;
-    const uint32_t x = tile % across * RS_TILE_SIZE;
-    const uint32_t y = min_u(tile / across, film->height) * RS_TILE_SIZE;
-    return (rs_rect){x, y, min_u(RS_TILE_SIZE, film->width - x),
-                     y < film->height ? min_u(RS_TILE_SIZE, film->height - y) : RS_TILE_SIZE};
+    return rs_film_tile_rect(film, *RS_ELEMENT(uint32_t, job->tiles, index));
 }
 
 static bool upload_tiles(rs_device *device, const rs_job *job, rs_error *error) {
@@ -78,6 +69,12 @@ static bool upload_tiles(rs_device *device, const rs_job *job, rs_error *error) 
     return ok;
 }
 
+static uint32_t job_uses(const rs_device *device) {
+    const rs_film_view *film = &device->film->view;
+    return device->scene->uses | (film->channels > RS_FIXED_CHANNELS ? RS_USES_PASSES : 0) |
+           (film->occlusion ? RS_USES_OCCLUSION : 0);
+}
+
 static bool reserve_pools(rs_device *device, const rs_job *job, rs_error *error) {
     rs_tracer *tracer = device->tracer;
     const uint64_t paths = job->tiles.count * RS_TILE_SIZE * RS_TILE_SIZE * job->sample_count;
@@ -87,7 +84,7 @@ static bool reserve_pools(rs_device *device, const rs_job *job, rs_error *error)
     for (uint32_t i = 0; i < tracer->pool_count; i++)
         budget += rs_pool_bytes(&tracer->pools[i]);
     for (uint32_t i = 0; i < tracer->pool_count; i++)
-        if (!rs_pool_reserve(&tracer->pools[i], paths < asked ? (uint32_t)paths : asked,
+        if (!rs_pool_reserve(&tracer->pools[i], paths < asked ? (uint32_t)paths : asked, job_uses(device),
                              budget / tracer->pool_count, error))
             return false;
     return true;
@@ -106,41 +103,50 @@ static rs_arguments shared_arguments(const rs_device *device, const rs_job *job,
                                                .image_width = device->film->width,
                                                .image_height = device->film->height,
                                                .film = rs_film_slab_view(device->film, slab),
-                                               .uses = scene->uses,
-                                               .sorted = device->settings.sort};
-    return arguments;
-}
 
-static void run_queue(void *context, size_t queue) {
-    run *shared = context;
-    rs_error error = {.size = sizeof error};
-    if (!rs_schedule(&shared->tracer->pools[queue], &shared->work, &shared->arguments, &error))
-        rs_work_fail(&shared->work, &error);
+                                               .sorted = device->settings.sort};
+    if (scene->cache) {
+        arguments.buffers[RS_BUFFER_PAGE_TABLE] = scene->cache->table.buffer;
+        for (int i = 0; i < RS_CACHE_BUFFERS; i++)
+            arguments.buffers[RS_BUFFER_CACHE + i] = scene->cache->buffers[i].buffer;
+        arguments.values.trace.buffer_slots = scene->cache->buffer_slots;
+    }
+    return arguments;
 }
 
 /* A launch sees one buffer of the film, so each run of tiles within a slab is traced to its end by itself. */
 static bool trace_slabs(rs_device *device, const rs_job *job, uint64_t *tiles_done, rs_error *error) {
     rs_tracer *tracer = device->tracer;
     const rs_device_film *film = device->film;
-    run shared = {
-        .tracer = tracer,
-        .work = {
-            .job = job, .queues = tracer->pool_count, .lock = PTHREAD_MUTEX_INITIALIZER, .error = error}};
-    while (*tiles_done < job->tiles.count && !shared.work.cancelled && !shared.work.failed) {
+    rs_work work = {
+        .job = job, .queues = tracer->pool_count, .lock = PTHREAD_MUTEX_INITIALIZER, .error = error};
+    while (*tiles_done < job->tiles.count && !work.cancelled && !work.failed) {
         const uint32_t slab = rs_film_slab(film, tile_rect(film, job, *tiles_done).y);
         uint64_t end = *tiles_done + 1;
         while (end < job->tiles.count && rs_film_slab(film, tile_rect(film, job, end).y) == slab)
             end++;
-        shared.work.end_block = end * RS_TILE_BLOCKS;
-        shared.arguments = shared_arguments(device, job, slab);
-        rs_parallel_for(tracer->pool_count, tracer->pool_count, run_queue, &shared);
-        for (; *tiles_done < shared.work.end_block / RS_TILE_BLOCKS; ++*tiles_done) {
+        work.end_block = end * RS_TILE_BLOCKS;
+        const rs_arguments shared = shared_arguments(device, job, slab);
+        rs_run_queues(tracer->pools, tracer->pool_count, &work, &shared);
+        for (; *tiles_done < work.end_block / RS_TILE_BLOCKS; ++*tiles_done) {
             const rs_rect rect = tile_rect(film, job, *tiles_done);
             tracer->paths_started += (uint64_t)rect.width * rect.height * job->sample_count;
         }
     }
-    pthread_mutex_destroy(&shared.work.lock);
-    return !shared.work.failed;
+    pthread_mutex_destroy(&work.lock);
+    return !work.failed;
+}
+
+static void warn_of_crowded_media(rs_device *device) {
+    rs_tracer *tracer = device->tracer;
+    for (uint32_t i = 0; i < tracer->pool_count && !tracer->told_of_media; i++)
+        if (tracer->pools[i].totals.crowded_media > 0) {
+            tracer->told_of_media = true;
+            rs_device_log(
+                device, RS_LOG_WARNING,
+                "more than %d volumes overlap in places; there, the last that a ray enters are left out",
+                RS_MEDIA_AT_ONCE);
+        }
 }
 
 bool rs_trace(rs_device *device, const rs_job *job, uint64_t *tiles_done, rs_error *error) {
@@ -155,6 +161,9 @@ bool rs_trace(rs_device *device, const rs_job *job, uint64_t *tiles_done, rs_err
         *tiles_done = whole.tiles.count;
         return true;
     }
-    return upload_tiles(device, &whole, error) && reserve_pools(device, &whole, error) &&
-           trace_slabs(device, &whole, tiles_done, error);
+    if (!upload_tiles(device, &whole, error) || !reserve_pools(device, &whole, error) ||
+        !trace_slabs(device, &whole, tiles_done, error))
+        return false;
+    warn_of_crowded_media(device);
+    return true;
 }

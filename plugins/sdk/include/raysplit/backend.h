@@ -75,7 +75,8 @@ typedef struct rs_geometry {
     rs_array placements; /* Of rs_placement. */
 } rs_geometry;
 
-/* Hits count if t_min < t <= t_max. */
+/* Hits count if t_min < t <= t_max. A ray whose t_min is not 0 goes on past the hit that its rs_batch_hit
+ * still holds, and hits at t_min itself count too if they rank after that one. */
 typedef struct rs_batch_ray {
     float origin[3], t_min;
     float direction[3], t_max;

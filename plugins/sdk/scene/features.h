@@ -1,6 +1,6 @@
 /* The features that the SDK declares, derived from the tables by which it reads a scene. */
-#ifndef SDK_DEVICE_FEATURES_H
-#define SDK_DEVICE_FEATURES_H
+#ifndef SDK_SCENE_FEATURES_H
+#define SDK_SCENE_FEATURES_H
 
 #include <raysplit/device.h>
 

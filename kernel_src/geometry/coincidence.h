@@ -1,0 +1,14 @@
+/* When two surfaces along a ray count as lying in one place. */
+#ifndef KERNEL_GEOMETRY_COINCIDENCE_H
+#define KERNEL_GEOMETRY_COINCIDENCE_H
+
+#include "kernel_src/geometry/ray.h"
+#include "kernel_src/geometry/surface.h"
+
+/* How far along the ray rounding can part two hits on the plane of a surface that it meets at `t`. */
+RS_DEVICE float same_place_distance(const rs_surface *surface, rs_ray ray, float t) {
+    return (2.0f * surface->clearance + 4.0f * RS_POSITION_ERROR * t) /
+           max_f(fabsf(dot3(surface->normal, ray.direction)), 1e-3f);
+}
+
+#endif

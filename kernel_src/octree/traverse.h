@@ -1,0 +1,227 @@
+/* Finds a ray's closest voxel, or stops at an absent page with a cursor from which it can go on.
+ *
+ * A cursor names the very node that was missed, so a ray that resumes needs that one page and no other, and
+ * always advances. It has then lost the nodes above, and fetches them from the root again when it leaves this
+ * one.
+ *
+ * A ray that starts in a voxel of an exact octree, as in glass, hits where the material ends. In other
+ * octrees it has only been lifted into a neighbour, and passes. */
+#ifndef KERNEL_OCTREE_TRAVERSE_H
+#define KERNEL_OCTREE_TRAVERSE_H
+
+#include "kernel_src/octree/detail.h"
+#include "kernel_src/octree/hit.h"
+#include "kernel_src/octree/pages.h"
+#include "kernel_src/scene/layout.h"
+
+typedef struct rs_octree_cursor {
+    uint32_t bound; /* In the tree over the instances. */
+    int32_t x, y, z;
+    float t;
+    uint32_t
+        page; /* The one that is wanted; RS_NO_INDEX if the walk through this instance has yet to start. */
+    uint32_t paint; /* Of the last voxel, while `inside`. */
+    uint16_t node;
+    uint8_t axis, inside;
+} rs_octree_cursor;
+
+/* What all rays of a launch share, and what one of them has met. */
+typedef struct rs_octree_search {
+    const RS_GLOBAL rs_scene_data *scene;
+    rs_pages pages;
+    rs_detail detail;
+    bool any_hit;
+    uint32_t pages_entered, settled;
+} rs_octree_search;
+
+/* One ray in one instance. */
+typedef struct rs_octree_walk {
+    rs_octree_data octree;
+    uint32_t instance;
+    rs_voxel_ray ray;
+    float t_min, t_end;
+    rs_detail detail;
+    bool coarsens;
+    rs_voxel_place place;
+    bool inside;
+    uint32_t paint;
+    /* The nodes around the place, from level `known` to `level`. */
+    uint32_t known, level;
+    const RS_GLOBAL rs_page_header *pages[RS_MOST_LEVELS];
+    const RS_GLOBAL rs_voxel_node *nodes[RS_MOST_LEVELS];
+} rs_octree_walk;
+
+RS_DEVICE rs_octree_cursor octree_cursor_start(void) {
+    rs_octree_cursor cursor = RS_ZEROED;
+    cursor.page = RS_NO_INDEX;
+    return cursor;
+}
+
+/* Makes a node the walk's current one, unless its page is absent. */
+RS_DEVICE bool enter_node(rs_octree_search *search, rs_octree_walk *walk, uint32_t page, uint32_t node) {
+    const uint32_t entry = search->pages.table[page];
+    if (entry == 0)
+        return false;
+    const RS_GLOBAL rs_page_header *header = page_in_slot(&search->pages, entry - 1);
+    search->pages.used[entry - 1] = 1;
+    search->pages_entered++;
+    walk->level = header->level;
+    walk->known = min_u(walk->known, walk->level);
+    walk->pages[walk->level] = header;
+    walk->nodes[walk->level] = page_node(header, node);
+    return true;
+}
+
+RS_DEVICE void suspend_walk(const rs_octree_walk *walk, uint32_t page, uint32_t node,
+                            rs_octree_cursor *cursor) {
+    const rs_octree_cursor stop = {cursor->bound,        walk->place.x,  walk->place.y,
+                                   walk->place.z,        walk->place.t,  page,
+                                   walk->paint,          (uint16_t)node, (uint8_t)walk->place.axis,
+                                   (uint8_t)walk->inside};
+    *cursor = stop;
+}
+
+/* Takes the face through which the walk came to its place as the hit, if that is the best so far. */
+RS_DEVICE void hit_face(const rs_octree_walk *walk, uint32_t paint, uint32_t normal, uint32_t shift,
+                        bool leaving, rs_hit *hit) {
+    const rs_voxel_hit voxel = {paint, normal, walk->place.axis, entry_plane(&walk->ray, walk->place),
+                                shift, leaving};
+    if (walk->place.t < hit->t || (walk->place.t == hit->t && walk->instance < hit->instance))
+        *hit = voxel_hit_pack(voxel, walk->place.t, walk->instance);
+}
+
+/* The walk has come to a cell that counts as a voxel. Returns whether it ends there. */
+RS_DEVICE bool meet_voxel(const rs_octree_search *search, rs_octree_walk *walk, uint32_t bit, uint32_t shift,
+                          rs_hit *hit) {
+    const bool ahead = walk->place.t > walk->t_min;
+    if (search->any_hit && ahead) {
+        hit_face(walk, 0, 0, 0, false, hit);
+        return true;
+    }
+    const RS_GLOBAL rs_page_header *page = walk->pages[walk->level];
+    const uint32_t cell =
+        walk->nodes[walk->level]->first_cell + cells_before(walk->nodes[walk->level]->mask, bit);
+    const uint32_t paint = cell_paint(page, cell);
+    if (ahead && !(walk->inside && paint_material(paint) == paint_material(walk->paint))) {
+        hit_face(walk, paint, cell_normal(page, cell), shift, false, hit);
+        return true;
+    }
+    walk->inside = walk->octree.exact != 0;
+    walk->paint = paint;
+    return false;
+}
+
+/* The walk has come to an empty cell, or out of the octree. Returns whether it ends there. */
+RS_DEVICE bool meet_void(rs_octree_walk *walk, rs_hit *hit) {
+    const bool leaves = walk->inside && walk->place.t > walk->t_min;
+    if (leaves)
+        hit_face(walk, walk->paint, RS_NO_NORMAL, 0, true, hit);
+    walk->inside = false;
+    return leaves;
+}
+
+/* Starts at the cursor's node. Returns false if it has to wait. */
+RS_DEVICE bool walk_octree(rs_octree_search *search, rs_octree_walk *walk, rs_octree_cursor *cursor,
+                           rs_hit *hit) {
+    const uint32_t last_level = walk->octree.levels - 1;
+    walk->known = last_level;
+    if (!enter_node(search, walk, cursor->page, cursor->node)) {
+        suspend_walk(walk, cursor->page, cursor->node, cursor);
+        return false;
+    }
+    for (;;) {
+        const RS_GLOBAL rs_voxel_node *node = walk->nodes[walk->level];
+        const uint64_t mask = node->mask;
+        uint32_t shift = 2 * (last_level - walk->level);
+        const uint32_t bit = cell_bit(walk->place, shift);
+        if (mask >> bit & 1) {
+            if (shift > 0 && !(walk->coarsens && cell_is_fine(&walk->detail, walk->place, shift))) {
+                const uint32_t page = walk->octree.first_page + node->child_page;
+                const uint32_t child = node->first_child + cells_before(mask, bit);
+                if (enter_node(search, walk, page, child))
+                    continue;
+                if (!search->scene->streaming.preview) {
+                    suspend_walk(walk, page, child, cursor);
+                    return false;
+                }
+                rs_atomic_add_32(&search->pages.demand[page], 1);
+                search->settled++;
+            }
+            if (meet_voxel(search, walk, bit, shift, hit))
+                return true;
+        } else {
+            if (meet_void(walk, hit))
+                return true;
+            shift += (uint32_t)octant_is_empty(mask, bit);
+        }
+
+        const rs_voxel_place before = walk->place;
+        walk->place = next_place(&walk->ray, before, shift);
+        if (walk->place.t >= walk->t_end || walk->place.t > hit->t) {
+            meet_void(walk, hit);
+            return true;
+        }
+        /* The highest bit that changed tells the lowest node that holds both places. */
+        const int32_t changed =
+            (before.x ^ walk->place.x) | (before.y ^ walk->place.y) | (before.z ^ walk->place.z);
+        walk->level = last_level - (31 - rs_leading_zeros((uint32_t)changed)) / 2;
+        if (walk->level < walk->known && !enter_node(search, walk, walk->octree.first_page, 0)) {
+            suspend_walk(walk, walk->octree.first_page, 0, cursor);
+            return false;
+        }
+    }
+}
+
+RS_DEVICE bool search_instance(rs_octree_search *search, uint32_t number, rs_ray ray,
+                               rs_octree_cursor *cursor, rs_hit *hit) {
+    const RS_GLOBAL rs_scene_data *scene = search->scene;
+    const RS_GLOBAL rs_instance_data *instance = &RS_SCENE_TABLE(rs_instance_data, scene, instances)[number];
+    rs_octree_walk walk;
+    walk.octree = RS_SCENE_TABLE(rs_octree_data, scene, streaming.octrees)[instance->octree];
+    walk.instance = number;
+    walk.ray = voxel_ray(affine_vector(instance->to_object, sub3(ray.origin, instance->to_world.origin)),
+                         affine_vector(instance->to_object, ray.direction));
+    rs_vec3 in;
+    rs_vec3 out;
+    slab_crossings(&walk.ray, voxel_corner(walk.octree.low), voxel_corner(walk.octree.high), &in, &out);
+    walk.t_min = ray.t_min;
+    walk.t_end = smallest3(out);
+    walk.inside = cursor->inside != 0;
+    walk.paint = cursor->paint;
+    const rs_voxel_place resumed = {cursor->x, cursor->y, cursor->z, cursor->t, cursor->axis};
+    walk.place = resumed;
+    if (cursor->page == RS_NO_INDEX) {
+        walk.place = first_place(&walk.ray, &walk.octree, in, ray.t_min);
+        if (!(walk.place.t < walk.t_end && walk.place.t <= hit->t))
+            return true;
+        cursor->page = walk.octree.first_page;
+    }
+    walk.coarsens = scene->streaming.lod > 0.0f && !walk.octree.exact;
+    walk.detail = walk.coarsens ? detail_in_instance(search->detail, instance) : search->detail;
+    return walk_octree(search, &walk, cursor, hit);
+}
+
+/* Improves on `hit`, which may be a triangle's. Returns false if it has to wait for cursor->page. */
+RS_DEVICE_COLD bool octree_intersect(rs_octree_search *search, rs_ray ray, rs_octree_cursor *cursor,
+                                     rs_hit *hit) {
+    const RS_GLOBAL rs_octree_bound *bounds =
+        RS_SCENE_TABLE(rs_octree_bound, search->scene, streaming.bounds);
+    const rs_voxel_ray in_world = voxel_ray(ray.origin, ray.direction);
+    while (cursor->bound < search->scene->streaming.bound_count &&
+           !(search->any_hit && hit->instance != RS_NO_INDEX)) {
+        const rs_octree_bound bound = bounds[cursor->bound];
+        rs_vec3 in;
+        rs_vec3 out;
+        slab_crossings(&in_world, bound.low, bound.high, &in, &out);
+        const bool met = max_f(largest3(in), ray.t_min) <= min_f(smallest3(out), hit->t) * (1.0f + BVH_SLACK);
+        if (met && bound.instance != RS_NO_INDEX &&
+            !search_instance(search, bound.instance, ray, cursor, hit))
+            return false;
+        const uint32_t next = met ? cursor->bound + 1 : bound.after;
+        *cursor = octree_cursor_start();
+        cursor->bound = next;
+    }
+    return true;
+}
+
+#endif

@@ -1,0 +1,76 @@
+/* Absorbs, emits and scatters along each ray, up to its hit. It runs only in scenes with volumes, and there
+ * also adds the lamps that a ray passes, since media dim them. */
+#ifndef KERNEL_STAGES_DO_VOLUME_H
+#define KERNEL_STAGES_DO_VOLUME_H
+
+#include "kernel_src/stages/direct_lighting.h"
+#include "kernel_src/stages/lamp_emission.h"
+#include "kernel_src/stages/path_termination.h"
+#include "kernel_src/volume/flight.h"
+#include "kernel_src/volume/phase.h"
+
+RS_DEVICE void add_lamps_through_media(const rs_queue *queue, const rs_path *path) {
+    uint32_t seed = sampler_seed(stream_sampler(queue, path, RS_STREAM_VOLUME), bounce_group(path, 1));
+    for (rs_lamp_walk walk = lamp_walk_start(queue, path);;) {
+        const rs_lamp_hit lamp = lamp_walk_next(queue, path, &walk);
+        if (lamp.emitter == RS_NO_INDEX)
+            return;
+        buffer_add_found_light(queue, path,
+                               mul3(lamp_found_radiance(queue, path, lamp),
+                                    media_transmittance(queue, &path->media, path->ray, lamp.t, &seed)));
+    }
+}
+
+RS_DEVICE void light_medium(const rs_queue *queue, const rs_path *path, rs_medium_point lit,
+                            const float *random) {
+    const rs_vec3 point = add_scaled3(path->ray.origin, path->ray.direction, lit.t);
+    for (uint32_t classes = queue->values.uses & RS_LIGHT_CLASSES; classes != 0; classes &= classes - 1) {
+        const rs_light_sample light =
+            sample_light_class(queue, classes & (0u - classes), point, 0.0f, splat3(0.0f), random);
+        const float phase = phase_value(lit.anisotropy, dot3(path->ray.direction, light.direction));
+        const float weight = light.pdf > 0.0f ? mis_weight(light.pdf, phase) : 1.0f;
+        const rs_ray ray = {point, 0.0f, light.direction, light.distance};
+        send_shadow_ray(
+            queue, path, ray, &path->media,
+            clamp_indirect(queue, mul3(lit.weight, scale3(light.weight, phase * weight)), path->bounce + 1),
+            light_target(path, path->bounce + 1));
+    }
+}
+
+RS_DEVICE void scatter_in_medium(const rs_queue *queue, rs_path *path, rs_medium_point at,
+                                 const float *random) {
+    const rs_vec3 direction = phase_sample(at.anisotropy, path->ray.direction, vec2(random[0], random[1]));
+    buffer_add_guides(queue, path, at.weight, negate3(path->ray.direction));
+    path->throughput = at.weight;
+    path_turn(path, add_scaled3(path->ray.origin, path->ray.direction, at.t), direction,
+              phase_value(at.anisotropy, dot3(path->ray.direction, direction)), splat3(0.0f));
+    if (path_survives_roulette(queue, path, random[2]))
+        enqueue_next_bounce(queue, path);
+}
+
+RS_DEVICE void kernel_do_volume(const rs_call *call, uint32_t item) {
+    const rs_queue queue = queue_of(call);
+    if (item >= queued_paths(&queue))
+        return;
+    rs_path path = path_load(&queue.paths, item);
+    if (path.hit.instance == RS_HIT_GONE || (path.flags & (RS_PATH_CENTRE | RS_PATH_EMERGING)))
+        return;
+    add_lamps_through_media(&queue, &path);
+    if (path.media.ids[0] == 0)
+        return;
+    const rs_flight flight = fly(&queue, &path, !path_termination(&queue, &path));
+    buffer_add_light(&queue, &path, flight.glow);
+    queue.paths.throughput[item] = flight.passed;
+    if (!(largest3(flight.passed) > 0.0f))
+        queue.paths.hit[item].instance = RS_HIT_GONE;
+
+    float random[8];
+    sampler_draw(stream_sampler(&queue, &path, RS_STREAM_PHASE), bounce_group(&path, RS_GROUP_SCATTER), 2,
+                 random);
+    if (largest3(flight.lit.weight) > 0.0f)
+        light_medium(&queue, &path, flight.lit, random + 4);
+    if (largest3(flight.scattered.weight) > 0.0f)
+        scatter_in_medium(&queue, &path, flight.scattered, random);
+}
+
+#endif

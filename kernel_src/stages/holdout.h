@@ -1,0 +1,49 @@
+/* Holdouts and shadow catchers: objects that are holes to the camera, and ordinary to every other ray. */
+#ifndef KERNEL_STAGES_HOLDOUT_H
+#define KERNEL_STAGES_HOLDOUT_H
+
+#include "kernel_src/stages/ao.h"
+#include "kernel_src/stages/indirect_background.h"
+#include "kernel_src/stages/shader_setup.h"
+
+RS_DEVICE bool camera_meets(const rs_queue *queue, const rs_path *path, uint32_t instance_flag) {
+    return scene_uses(queue, RS_USES_MATTES) && path->bounce == 0 &&
+           (hit_instance(queue, path->hit)->flags & instance_flag);
+}
+
+RS_DEVICE void add_transparency(const rs_queue *queue, const rs_path *path) {
+    buffer_add_pass(queue, path->pixel, queue->values.film.transparency,
+                    mean3(path->throughput) * queue->values.film.unit_scale);
+}
+
+/* Returns whether the path ends here. */
+RS_DEVICE bool holdout(const rs_queue *queue, const rs_path *path) {
+    const bool held = camera_meets(queue, path, RS_INSTANCE_HOLDOUT);
+    if (held)
+        add_transparency(queue, path);
+    return held;
+}
+
+/* Returns whether the surface catches shadows. If so, this has added what lies behind it and sent a ray for
+ * the world's light; direct_lighting sends the others. */
+RS_DEVICE bool catch_shadows(const rs_queue *queue, const rs_path *path, const rs_surface *surface) {
+    const rs_film_view film = queue->values.film;
+    if (!camera_meets(queue, path, RS_INSTANCE_CATCHER) || film.catcher_lit == 0)
+        return false;
+    buffer_add_pass(queue, path->pixel, film.catcher_coverage, mean3(path->throughput) * film.unit_scale);
+    if (queue->scene->view.transparent)
+        add_transparency(queue, path);
+    else
+        buffer_add_pass3(
+            queue, path->pixel, film.catcher_behind,
+            scale3(mul3(path->throughput, background_radiance(queue, path)), film.radiance_scale));
+    const rs_ray ray = extra_cosine_ray(queue, path, surface, 1);
+    const rs_world_texel sky = world_toward(&queue->scene->world, queue->texels, ray.direction);
+    const float weight =
+        weight_of_hit(max_f(dot3(ray.direction, surface->shading_normal), 1e-6f) * RS_INV_PI, sky.density);
+    send_shadow_ray(queue, path, ray, &path->media, mul3(path->throughput, scale3(sky.radiance, weight)),
+                    RS_TARGET_CATCHER);
+    return true;
+}
+
+#endif

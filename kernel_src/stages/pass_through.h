@@ -1,0 +1,60 @@
+/* Hits that a path goes on past without scattering: holes in a surface, invisible boundaries, and the back of
+ * a single-sided face that has a front face in the same place. */
+#ifndef KERNEL_STAGES_PASS_THROUGH_H
+#define KERNEL_STAGES_PASS_THROUGH_H
+
+#include "kernel_src/stages/queue_enqueue.h"
+#include "kernel_src/stages/shader_eval.h"
+#include "kernel_src/volume/media.h"
+
+RS_DEVICE uint32_t material_flags(const rs_queue *queue, const rs_surface *surface) {
+    return RS_SCENE_TABLE(rs_material_data, queue->scene, materials)[surface->material].flags;
+}
+
+RS_DEVICE bool finds_hole(const rs_queue *queue, const rs_path *path, const rs_surface *surface) {
+    if (!scene_uses(queue, RS_USES_ALPHA))
+        return false;
+    const float alpha = material_alpha(queue, surface);
+    if (alpha <= 0.0f || alpha >= 1.0f || (path->flags & RS_PATH_CENTRE))
+        return alpha < 0.5f;
+    float random[4];
+    sampler_draw(stream_sampler(queue, path, RS_STREAM_ALPHA), bounce_group(path, 0), 1, random);
+    return random[0] >= alpha;
+}
+
+RS_DEVICE bool yields_to_front_faces(const rs_queue *queue, const rs_path *path, const rs_surface *surface) {
+    return scene_uses(queue, RS_USES_SINGLE_SIDED) && !surface->from_outside &&
+           !(path->flags & (RS_PATH_PROBED | RS_PATH_CENTRE)) &&
+           (material_flags(queue, surface) & RS_MATERIAL_SINGLE_SIDED);
+}
+
+/* Returns whether it has queued the path to go on. */
+RS_DEVICE bool pass_through(const rs_queue *queue, rs_path *path, const rs_surface *surface) {
+    if (yields_to_front_faces(queue, path, surface)) {
+        if (!(path->flags & RS_PATH_PROBING))
+            path->ray.t_max = path->hit.t + same_place_distance(surface, path->ray, path->hit.t);
+        path->flags |= RS_PATH_PROBING;
+    } else if (finds_hole(queue, path, surface)) {
+        path->media = media_beyond(queue, path->media, path->hit.instance, surface);
+        path->ray.t_max = RS_FAR;
+        path->flags &= ~RS_PATH_PROBING;
+    } else {
+        return false;
+    }
+    enqueue_past_hit(queue, path);
+    return true;
+}
+
+/* For a ray that has hit nothing. If it only looked for a front face, this sends it back to take the back
+ * face. */
+RS_DEVICE bool return_from_probe(const rs_queue *queue, rs_path *path) {
+    if (!(path->flags & RS_PATH_PROBING))
+        return false;
+    path->flags ^= RS_PATH_PROBING | RS_PATH_PROBED;
+    path->ray.t_max = RS_FAR;
+    path->hit.t = path->ray.t_min * (1.0f - RS_POSITION_ERROR);
+    enqueue_past_hit(queue, path);
+    return true;
+}
+
+#endif

@@ -1,0 +1,39 @@
+/* Volumes as the kernels see them. */
+#ifndef KERNEL_VOLUME_LAYOUT_H
+#define KERNEL_VOLUME_LAYOUT_H
+
+#include "kernel_src/base/vector.h"
+
+/* A grid's maxima are kept for blocks of this many cells a side. */
+#define RS_GRID_BLOCK 8
+
+typedef struct RS_ALIGNED(16) rs_volume_data {
+    rs_vec3 absorption;
+    float anisotropy;
+    rs_vec3 scattering;
+    uint32_t densities; /* An offset into RS_BUFFER_TEXELS, or RS_NO_INDEX if it is homogeneous. */
+    rs_vec3 emission;
+    uint32_t maxima;   /* Likewise. Each covers all that filtering can reach from within its block. */
+    rs_affine to_grid; /* In cells. */
+    int32_t cells[3], blocks[3];
+} rs_volume_data;
+
+/* A medium is one body of a volume: the world's, an instance's interior, or all glass of one material. They
+ * are numbered from 1. */
+#define RS_MOST_MEDIA 0xffffu
+#define RS_MEDIA_AT_ONCE 7
+
+/* The media that a ray is in. */
+typedef struct RS_ALIGNED(4) rs_media {
+    uint16_t ids[RS_MEDIA_AT_ONCE]; /* Zeros come last. */
+    uint16_t toggled; /* The one that it entered or left where it last crossed a surface, or 0. */
+} rs_media;
+
+/* Offsets into the scene. */
+typedef struct rs_media_tables {
+    uint32_t volumes;
+    uint32_t medium_volumes; /* A volume for each medium. */
+    uint32_t material_media; /* For each material, the medium behind its glass, or 0. */
+} rs_media_tables;
+
+#endif

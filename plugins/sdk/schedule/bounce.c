@@ -1,0 +1,151 @@
+/* The launches of one bounce, in their order. A stage that the scene does not use is never launched. */
+#include "plugins/sdk/schedule/scheduler.h"
+
+#include "plugins/sdk/scene/scene.h"
+
+#include <assert.h>
+
+static_assert(sizeof(rs_ray) == sizeof(rs_batch_ray) && sizeof(rs_hit) == sizeof(rs_batch_hit),
+              "an intersector reads rays, and writes hits, in place");
+
+#define LAUNCH(s, name, items) rs_launch_stage(s, RS_LAUNCH_##name, RS_KERNEL_##name, items)
+
+static bool uses(const rs_scheduler *s, uint32_t features) {
+    return (s->pool->uses & features) != 0;
+}
+
+static double *count_launch(rs_scheduler *s, uint32_t launch) {
+    s->pool->totals.launches[launch]++;
+    return &s->pool->totals.seconds[launch];
+}
+
+bool rs_launch_stage(rs_scheduler *s, uint32_t launch, uint32_t kernel, uint32_t items) {
+    if (items == 0)
+        return true;
+    s->arguments.seconds = count_launch(s, launch);
+    return rs_launch_kernel(s->device, kernel, items, &s->arguments, &s->error);
+}
+
+bool rs_read_control(rs_scheduler *s) {
+    return rs_memory_read(s->device, s->arguments.stream, &s->pool->control, &s->control, sizeof s->control,
+                          &s->error);
+}
+
+void rs_choose_waiting_store(rs_scheduler *s, uint32_t kind) {
+    s->arguments.buffers[RS_BUFFER_WAITING] = s->pool->waiting[kind].memory.buffer;
+    s->arguments.values.trace.waiting_capacity = s->pool->waiting[kind].capacity;
+    s->arguments.values.trace.waiting_kind = kind;
+}
+
+static uint32_t count_offset(const rs_scheduler *s, bool shadows) {
+    const rs_trace_values *values = &s->arguments.values.trace;
+    return (uint32_t)(shadows ? offsetof(rs_control, shadow_count) + values->shadow_parity * sizeof(uint32_t)
+                              : offsetof(rs_control, path_count) + values->parity * sizeof(uint32_t));
+}
+
+static bool intersect_triangles(rs_scheduler *s, bool shadows, uint32_t most) {
+    const rs_accelerator *accelerator = s->device->scene->accelerator;
+    if (!accelerator || most == 0)
+        return shadows ? LAUNCH(s, shadow_intersect, most) : LAUNCH(s, scene_intersect, most);
+    const rs_state_size *layout = &s->pool->layout;
+    rs_buffer *store = s->arguments.buffers[shadows ? RS_BUFFER_SHADOWS : RS_BUFFER_PATHS];
+    const rs_ray_batch batch = {
+        .size = sizeof batch,
+        .max_count = most,
+        .any_hit = shadows && !uses(s, RS_USES_ALPHA),
+        .count = s->pool->control.buffer,
+        .count_offset = count_offset(s, shadows),
+        .rays = store,
+        .hits = store,
+        .hits_offset = (shadows ? layout->shadow_capacity : layout->path_capacity) * sizeof(rs_ray),
+        .seconds = count_launch(s, shadows ? RS_LAUNCH_shadow_intersect : RS_LAUNCH_scene_intersect)};
+    return s->device->backend->intersector->intersect(s->arguments.stream, accelerator, &batch, &s->error);
+}
+
+static bool intersect(rs_scheduler *s, bool shadows, uint32_t most) {
+    if (!intersect_triangles(s, shadows, most))
+        return false;
+    if (!uses(s, RS_USES_OCTREES))
+        return true;
+    const uint32_t kind = shadows ? RS_WAITING_SHADOWS : RS_WAITING_PATHS;
+    rs_waiting_room *room = &s->pool->waiting[kind];
+    room->reached = min_u(max_u(room->reached, s->control.waiting[kind].taken + most), room->capacity);
+    rs_choose_waiting_store(s, kind);
+    return shadows ? rs_launch_stage(s, RS_LAUNCH_octree_shadow, RS_KERNEL_octree_shadow_intersect, most)
+                   : rs_launch_stage(s, RS_LAUNCH_octree_intersect, RS_KERNEL_octree_path_intersect, most);
+}
+
+/* Those that find their hit join the pool's rays. */
+static bool resume(rs_scheduler *s, bool shadows, uint32_t first, uint32_t count) {
+    rs_choose_waiting_store(s, shadows ? RS_WAITING_SHADOWS : RS_WAITING_PATHS);
+    s->arguments.values.trace.batch_first = first;
+    s->arguments.values.trace.batch_count = count;
+    return shadows ? rs_launch_stage(s, RS_LAUNCH_octree_shadow, RS_KERNEL_octree_shadow_resume, count)
+                   : rs_launch_stage(s, RS_LAUNCH_octree_intersect, RS_KERNEL_octree_path_resume, count);
+}
+
+static bool sort_paths(rs_scheduler *s, uint32_t most) {
+    if (!s->arguments.values.trace.sorted)
+        return true;
+    rs_pool *pool = s->pool;
+    const rs_count count = {most, pool->control.buffer, count_offset(s, false)};
+    pool->space.seconds = &pool->totals.seconds[RS_LAUNCH_shader_sort];
+    return LAUNCH(s, shader_sort, most) &&
+           rs_sort(&pool->space, pool->keys.buffer, count, s->device->scene->material_count + 1,
+                   pool->order.buffer, &s->error);
+}
+
+static void choose_shadow_store(rs_scheduler *s, uint32_t parity) {
+    s->arguments.values.trace.shadow_parity = parity;
+    s->arguments.buffers[RS_BUFFER_SHADOWS] = s->pool->shadows[parity].buffer;
+    s->arguments.buffers[RS_BUFFER_NEXT_SHADOWS] = s->pool->shadows[parity ^ 1].buffer;
+}
+
+/* For shadow rays that have their hits. Those that cross a surface go round again, until none is left. */
+static bool finish_shadows(rs_scheduler *s, uint32_t most) {
+    const uint32_t kernel = uses(s, ~RS_USES_LEAN) ? RS_KERNEL_shadow_blocked : RS_KERNEL_shadow_blocked_lean;
+    for (uint32_t parity = 1; most > 0; parity ^= 1) {
+        if (!rs_launch_stage(s, RS_LAUNCH_shadow_blocked_dl, kernel, most))
+            return false;
+        if (!uses(s, RS_USES_ALPHA))
+            return true;
+        if (!rs_launch_stage(s, RS_LAUNCH_enqueue_inactive, RS_KERNEL_retire_shadows, 1) ||
+            !rs_read_control(s))
+            return false;
+        most = s->control.shadow_count[parity];
+        choose_shadow_store(s, most > 0 ? parity : 0);
+        if (!intersect(s, true, most))
+            return false;
+    }
+    return true;
+}
+
+static bool trace_shadows(rs_scheduler *s, uint32_t most) {
+    if (most > 0 && s->device->limits.synchronous) {
+        if (!rs_read_control(s))
+            return false;
+        most = s->control.shadow_count[0];
+    }
+    return intersect(s, true, most) && finish_shadows(s, most);
+}
+
+bool rs_trace_bounce(rs_scheduler *s, uint32_t first_woken, uint32_t woken_count) {
+    const uint32_t parity = s->arguments.values.trace.parity;
+    const uint32_t most = s->most_paths + woken_count;
+    s->arguments.buffers[RS_BUFFER_PATHS] = s->pool->paths[parity].buffer;
+    s->arguments.buffers[RS_BUFFER_NEXT_PATHS] = s->pool->paths[parity ^ 1].buffer;
+    choose_shadow_store(s, 0);
+    return LAUNCH(s, path_init, s->most_new) && intersect(s, false, s->most_paths) &&
+           resume(s, false, first_woken, woken_count) &&
+           LAUNCH(s, subsurface_scatter, uses(s, RS_USES_SUBSURFACE) ? most : 0) &&
+           LAUNCH(s, do_volume, uses(s, RS_USES_VOLUMES) ? most : 0) && sort_paths(s, most) &&
+           rs_launch_stage(s, RS_LAUNCH_shade,
+                           uses(s, ~RS_USES_LEAN) ? RS_KERNEL_shade : RS_KERNEL_shade_lean, most) &&
+           trace_shadows(s, most * shadows_per_path(s->pool->uses));
+}
+
+bool rs_trace_woken_shadows(rs_scheduler *s, uint32_t first, uint32_t count) {
+    choose_shadow_store(s, 0);
+    return rs_launch_stage(s, RS_LAUNCH_enqueue_inactive, RS_KERNEL_retire_shadows, 1) &&
+           resume(s, true, first, count) && finish_shadows(s, count);
+}
