@@ -35,5 +35,5 @@ execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${MESHOPT_LIBRARY} OUTPUT_VARIABLE m
 if(NOT meshopt_headers MATCHES "SONAME +([^\n]+)")
   message(FATAL_ERROR "${MESHOPT_LIBRARY} is not a shared library")
 endif()
-target_compile_definitions(raysplit_host PRIVATE RAYSPLIT_MESHOPT_SONAME="${CMAKE_MATCH_1}")
+target_compile_definitions(raysplit_host PUBLIC RAYSPLIT_MESHOPT_SONAME="${CMAKE_MATCH_1}")
 target_include_directories(raysplit_host SYSTEM PUBLIC ${MESHOPT_INCLUDE_DIR})

@@ -1,7 +1,7 @@
 /* Measures a model's triangles. A mesh is gone through once, and again only for an instance that stretches it
  * unevenly or may widen the bounds; so a million copies of a large mesh take little longer than one. */
-#include "host/import/model.h"
 #include "host/base/space.h"
+#include "host/import/model.h"
 
 #include <string.h>
 

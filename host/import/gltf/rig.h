@@ -3,8 +3,8 @@
 #ifndef HOST_IMPORT_GLTF_RIG_H
 #define HOST_IMPORT_GLTF_RIG_H
 
-#include "host/import/model.h"
 #include "host/base/space.h"
+#include "host/import/model.h"
 
 /* What a channel can drive. */
 typedef enum rig_path {

@@ -4,6 +4,7 @@
 
 #include <jpeglib.h>
 #include <png.h>
+#include <webp/encode.h>
 
 TestSuite(image, .init = enter_scratch, .fini = leave_scratch);
 
@@ -150,4 +151,39 @@ Test(image, exr_floats_over_many_chunks_and_their_cleaning) {
     cr_assert_eq(wrong, 0);
     image_free(&picture);
     cr_assert(!image_load_exr_channel("a.exr", "Z", &picture, &NO_ERROR));
+}
+
+Test(image, webp) {
+    uint8_t *bytes;
+    const size_t size = WebPEncodeLosslessRGBA((const uint8_t *)"abcdefgh", 2, 1, 8, &bytes);
+    put_bytes("a.png", bytes, size);
+    WebPFree(bytes);
+    image picture = load("a.png");
+    cr_assert(picture.width == 2 && picture.channels == 4 && memcmp(picture.pixels, "abcdefgh", 8) == 0);
+    image_free(&picture);
+    cr_assert(truncate("a.png", (off_t)size / 2) == 0 && !image_load("a.png", 1, NULL, &picture, &NO_ERROR));
+}
+
+#define TGA(bytes, pixels) {bytes, sizeof(bytes) - 1, pixels, sizeof(pixels) - 1}
+
+Test(image, tga_of_each_kind) {
+    const struct {
+        const char *bytes;
+        size_t size;
+        const char *pixels;
+        size_t pixel_bytes;
+    } cases[] = {
+        TGA("\0\0\2\0\0\0\0\0\0\0\0\0\1\0\2\0\x18\0" "abcdef", "fedcba"), /* From the bottom up. */
+        TGA("\0\0\x0a\0\0\0\0\0\0\0\0\0\1\0\3\0\x20\x28" "\x81wxyz\0ABCD", "yxwzyxwzCBAD"),
+        TGA("\0\0\2\0\0\0\0\0\0\0\0\0\1\0\1\0\x20\0" "xyz\0", "zyx\xff"),
+        TGA("\0\0\3\0\0\0\0\0\0\0\0\0\2\0\1\0\x08\x10" "xy", "yx"),
+        TGA("\1\1\1\5\0\2\0\x10\0\0\0\0\2\0\1\0\x08\0" "n\x1f\0\0\x7c\6\5", "\xff\0\0\0\0\xff")};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        put_bytes("a.tga", cases[i].bytes, cases[i].size);
+        image picture = load("a.tga");
+        cr_assert_eq(picture.width * picture.height * picture.channels, cases[i].pixel_bytes);
+        cr_assert_arr_eq(picture.pixels, cases[i].pixels, cases[i].pixel_bytes, "case %zu", i);
+        image_free(&picture);
+        expect_image_cuts_refused("a.tga");
+    }
 }

@@ -127,3 +127,29 @@ Test(stl, text_with_two_solids) {
     expect_cuts_refused("a.stl", SOLID, strlen(SOLID));
     expect_damage_survived("a.stl", SOLID, strlen(SOLID));
 }
+
+Test(stl, colors_of_both_conventions) {
+    const struct {
+        const char *title;
+        uint16_t spare[2];
+        const char *colors; /* Of both facets. */
+    } cases[] = {{"COLOR=abcd", {31, 0x8000}, "\xff\0\0abc"},
+                 {"by VisCAM.", {0x8000 | 31, 0}, "\0\0\xff\xe7\xe7\xe7"},
+                 {"plain ones", {0x2020, 0xffff}, NULL}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        buffer file = {.size = 80};
+        memcpy(file.bytes, cases[i].title, 10);
+        append(&file, &(uint32_t){2}, 4, false);
+        for (size_t facet = 0; facet < 2; facet++) {
+            append(&file, (float[12]){0, 0, 1, 0, 0, 0, 2, 0, 0, 2, 3, 0}, 48, false);
+            append(&file, &cases[i].spare[facet], 2, false);
+        }
+        put_bytes("a.stl", file.bytes, file.size);
+        model loaded = expect_model("a.stl", 2, 6);
+        const model_mesh *mesh = loaded.meshes.data;
+        cr_assert(!mesh->colors == !cases[i].colors && loaded.up == MODEL_UP_LIKELY_Z);
+        for (size_t facet = 0; mesh->colors && facet < 2; facet++)
+            cr_assert_arr_eq((uint8_t *)mesh->colors + 3 * mesh->triangles[3 * facet], cases[i].colors + 3 * facet, 3);
+        model_free(&loaded);
+    }
+}
