@@ -27,25 +27,30 @@ static void expect_nothing_left(void) {
 
 /* From draco_transcoder: a unit square with coordinates and colours, whose top follows a second joint. */
 static const char draco_square[] =
-    "{'asset':{'version':'2.0'},'extensionsRequired':['KHR_draco_mesh_compression'],'buffers':[{'byteLength':272,"
+    "{'asset':{'version':'2.0'},'extensionsRequired':['KHR_draco_mesh_compression'],'buffers':[{'byteLength':"
+    "272,"
     "'uri':'data:;base64,"
     "RFJBQ08CAgEBAAAABAIEAgAAAR//ARH/ARH/ARH/ARH/AREFAAAAAQAA/wAAAgAAAwAAAQIJAwAAAgEEAgQAAQEBAAkD"
     "AAICAQMJAgADAgEECQQABAIBAQEAAwMBMAEQAwAkgkoEAAAAAP8AAAAAAAAAAAAAAAAAAAAAAIA/CAEBAQACAwFAAQAR"
     "AQAAAAABAAAAAQEBAAMDATABEAMAJIJKBAAAAAD/BwAAAAAAAAAAAAAAAAAAAACAPwsFAQEAAwMBMAEQAwAkgiYAAgAA"
     "AIACgHAAAAAA/wMAAAAAAAAAAAAAAACAPwoBAQEBAQEBQAEAAAAAAAAAAAAAAIA/AAAAAAAAAAAAAAAAAACAPwg="
-    "'}],'bufferViews':[{'buffer':0,'byteLength':272}],'accessors':[{'componentType':5121,'count':6,'type':'SCALAR'},"
+    "'}],'bufferViews':[{'buffer':0,'byteLength':272}],'accessors':[{'componentType':5121,'count':6,'type':'"
+    "SCALAR'},"
     "{'componentType':5126,'count':4,'type':'VEC3'},{'componentType':5126,'count':4,'type':'VEC3'},"
     "{'componentType':5126,'count':4,'type':'VEC2'},{'componentType':5121,'count':4,'type':'VEC4'},"
     "{'componentType':5126,'count':4,'type':'VEC4'}],'meshes':[{'primitives':[{'indices':0,'material':0,"
     "'attributes':{'POSITION':1,'COLOR_0':2,'TEXCOORD_0':3,'JOINTS_0':4,'WEIGHTS_0':5},"
     "'extensions':{'KHR_draco_mesh_compression':{'bufferView':0,"
     "'attributes':{'COLOR_0':0,'JOINTS_0':1,'POSITION':2,'TEXCOORD_0':3,'WEIGHTS_0':4}}}}]}],"
-    "'materials':[{'emissiveFactor':[1,1,1],'extensions':{'KHR_materials_emissive_strength':{'emissiveStrength':7}}}],"
+    "'materials':[{'emissiveFactor':[1,1,1],'extensions':{'KHR_materials_emissive_strength':{'"
+    "emissiveStrength':7}}}],"
     "'skins':[{'joints':[1,2]}],'nodes':[{'mesh':0,'skin':0},{},{'translation':[0,2,0]}]}";
 
-#define KTX_MODEL \
-    MESH("'material':0,'attributes':{'POSITION':0}") "," ONE_NODE ",'images':[{'uri':'a.ktx2'}]," \
-    "'textures':[{'extensions':{'KHR_texture_basisu':{'source':0}}}],'extensionsRequired':['KHR_texture_basisu']," \
+#define KTX_MODEL                                                                                         \
+    MESH("'material':0,'attributes':{'POSITION':0}")                                                      \
+    "," ONE_NODE ",'images':[{'uri':'a.ktx2'}],"                                                          \
+    "'textures':[{'extensions':{'KHR_texture_basisu':{'source':0}}}],'extensionsRequired':['KHR_texture_" \
+    "basisu'],"                                                                                           \
     "'materials':[{'pbrMetallicRoughness':{'baseColorTexture':{'index':0}}}]"
 
 Test(converter, without_one_the_refusal_names_the_command) {
@@ -64,16 +69,20 @@ Test(converter, names_reach_it_whole_and_what_it_drops_is_told) {
     const char *name = "-a b; $(c) 'd'.dae";
     put_gltf(TRIANGLE "," ONE_NODE);
     rename("a.gltf", name);
-    install("assimp", "if [ $1 = export ]; then cp \"$2\" \"$3\"; else\n"
-                      "printf \"Cameras: 1\\nLights: 0\\nTexture Refs:\\n  'bumps.png'\\n\\nNodes:\\n'x'\\n\"; fi");
+    install("assimp",
+            "if [ $1 = export ]; then cp \"$2\" \"$3\"; else\n"
+            "printf \"Cameras: 1\\nLights: 0\\nTexture Refs:\\n  'bumps.png'\\n\\nNodes:\\n'x'\\n\"; fi");
     expect_shape(name, 1, 0.5);
-    cr_assert(strstr(warned, "cameras") && strstr(warned, "'bumps.png'") && !strstr(warned, "lights") && !strstr(warned, "'x'"), "%s", warned);
+    cr_assert(strstr(warned, "cameras") && strstr(warned, "'bumps.png'") && !strstr(warned, "lights") &&
+                  !strstr(warned, "'x'"),
+              "%s", warned);
     expect_nothing_left();
 }
 
 Test(converter, its_failures_are_input_errors) {
     put_text("a.fbx", "x");
-    const char *cases[][2] = {{"echo one; echo it is broken >&2; echo; exit 1", "a.fbx: 'assimp' could not convert it: it is broken"},
+    const char *cases[][2] = {{"echo one; echo it is broken >&2; echo; exit 1",
+                               "a.fbx: 'assimp' could not convert it: it is broken"},
                               {"kill -KILL $$", "Killed"},
                               {"true", "no result"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -102,7 +111,9 @@ Test(converter, assimp_unpacks_draco_and_all_else_is_kept) {
     for (size_t i = 0; i < mesh->vertex_count; i++) {
         const double x = mesh->positions[3 * i], top = mesh->positions[3 * i + 1] / 3;
         const uint16_t *color = (uint16_t *)mesh->colors + 3 * i;
-        EXPECT_NEAR(((double[]){mesh->uvs[2 * i], mesh->uvs[2 * i + 1], color[0] / 65535.0, color[1] / 65535.0}), x, 1 - top, x, top);
+        EXPECT_NEAR(
+            ((double[]){mesh->uvs[2 * i], mesh->uvs[2 * i + 1], color[0] / 65535.0, color[1] / 65535.0}), x,
+            1 - top, x, top);
     }
     cr_assert_eq(parameter(&loaded, 0, "emission")->value[0], 7);
     model_free(&loaded);

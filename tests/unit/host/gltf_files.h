@@ -1,4 +1,5 @@
-/* Builds small glTF files. JSON is written with single quotes, and accessors are numbered as they are added. */
+/* Builds small glTF files. JSON is written with single quotes, and accessors are numbered as they are added.
+ */
 #ifndef TESTS_UNIT_HOST_GLTF_FILES_H
 #define TESTS_UNIT_HOST_GLTF_FILES_H
 
@@ -21,15 +22,18 @@ static inline void add_data(const void *bytes, size_t size, const char *view, co
     gltf.size += (size + 3) / 4 * 4;
 }
 
-static inline void add_values(const void *bytes, size_t size, size_t value_count, int type, size_t width, const char *more) {
+static inline void add_values(const void *bytes, size_t size, size_t value_count, int type, size_t width,
+                              const char *more) {
     char accessor[256];
-    snprintf(accessor, sizeof accessor, "'componentType':%d,'count':%zu,'type':'%s'%s", type, value_count / width,
-             width == 16 ? "MAT4" : (const char *[]){"SCALAR", "VEC2", "VEC3", "VEC4"}[(width - 1) % 4], more);
+    snprintf(
+        accessor, sizeof accessor, "'componentType':%d,'count':%zu,'type':'%s'%s", type, value_count / width,
+        width == 16 ? "MAT4" : (const char *[]){"SCALAR", "VEC2", "VEC3", "VEC4"}[(width - 1) % 4], more);
     add_data(bytes, size, "", accessor);
 }
 
-#define ADD(c_type, type, width, more, ...) \
-    add_values((c_type[]){__VA_ARGS__}, sizeof((c_type[]){__VA_ARGS__}), COUNT_OF(((c_type[]){__VA_ARGS__})), type, width, more)
+#define ADD(c_type, type, width, more, ...)                              \
+    add_values((c_type[]){__VA_ARGS__}, sizeof((c_type[]){__VA_ARGS__}), \
+               COUNT_OF(((c_type[]){__VA_ARGS__})), type, width, more)
 #define FLOATS(width, ...) ADD(float, 5126, width, "", __VA_ARGS__)
 #define BYTES(width, ...) ADD(uint8_t, 5121, width, "", __VA_ARGS__)
 #define NORMALIZED ",'normalized':true"
@@ -55,8 +59,11 @@ static inline void put_json(const char *path, const char *text) {
 /* Writes a.gltf, whose buffer has that URI, and "a b.bin". */
 static inline void put_gltf_at(const char *uri, const char *members) {
     char text[16384] = "";
-    APPEND(text, "{'asset':{'version':'2.0'},%s,'buffers':[{'byteLength':%zu%s%s%s}],'bufferViews':[%s],'accessors':[%s]}",
-           members, gltf.size, uri ? ",'uri':'" : "", uri ? uri : "", uri ? "'" : "", gltf.views, gltf.accessors);
+    APPEND(text,
+           "{'asset':{'version':'2.0'},%s,'buffers':[{'byteLength':%zu%s%s%s}],'bufferViews':[%s],'accessors'"
+           ":[%s]}",
+           members, gltf.size, uri ? ",'uri':'" : "", uri ? uri : "", uri ? "'" : "", gltf.views,
+           gltf.accessors);
     put_json("a.gltf", text);
     put_bytes("a b.bin", gltf.bytes, gltf.size);
 }
@@ -72,10 +79,12 @@ static inline model expect_gltf(const char *members, uint64_t triangles, double 
 
 static inline void expect_near(const double *values, const double *expected, size_t count, int line) {
     for (size_t i = 0; i < count; i++)
-        cr_assert(fabs(values[i] - expected[i]) < 1e-4, "line %d: value %zu is %g, not %g", line, i, values[i], expected[i]);
+        cr_assert(fabs(values[i] - expected[i]) < 1e-4, "line %d: value %zu is %g, not %g", line, i,
+                  values[i], expected[i]);
 }
 
-#define EXPECT_NEAR(values, ...) expect_near(values, (double[]){__VA_ARGS__}, COUNT_OF(((double[]){__VA_ARGS__})), __LINE__)
+#define EXPECT_NEAR(values, ...) \
+    expect_near(values, (double[]){__VA_ARGS__}, COUNT_OF(((double[]){__VA_ARGS__})), __LINE__)
 
 /* Where a vertex of an instance lies; good until the next call. */
 static inline const double *placed(const model *loaded, size_t instance, size_t vertex) {

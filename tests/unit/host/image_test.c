@@ -164,7 +164,8 @@ Test(image, webp) {
     cr_assert(truncate("a.png", (off_t)size / 2) == 0 && !image_load("a.png", 1, NULL, &picture, &NO_ERROR));
 }
 
-#define TGA(bytes, pixels) {bytes, sizeof(bytes) - 1, pixels, sizeof(pixels) - 1}
+#define TGA(bytes, pixels) \
+    { bytes, sizeof(bytes) - 1, pixels, sizeof(pixels) - 1 }
 
 Test(image, tga_of_each_kind) {
     const struct {
@@ -172,12 +173,21 @@ Test(image, tga_of_each_kind) {
         size_t size;
         const char *pixels;
         size_t pixel_bytes;
-    } cases[] = {
-        TGA("\0\0\2\0\0\0\0\0\0\0\0\0\1\0\2\0\x18\0" "abcdef", "fedcba"), /* From the bottom up. */
-        TGA("\0\0\x0a\0\0\0\0\0\0\0\0\0\1\0\3\0\x20\x28" "\x81wxyz\0ABCD", "yxwzyxwzCBAD"),
-        TGA("\0\0\2\0\0\0\0\0\0\0\0\0\1\0\1\0\x20\0" "xyz\0", "zyx\xff"),
-        TGA("\0\0\3\0\0\0\0\0\0\0\0\0\2\0\1\0\x08\x10" "xy", "yx"),
-        TGA("\1\1\1\5\0\2\0\x10\0\0\0\0\2\0\1\0\x08\0" "n\x1f\0\0\x7c\6\5", "\xff\0\0\0\0\xff")};
+    } cases[] = {TGA("\0\0\2\0\0\0\0\0\0\0\0\0\1\0\2\0\x18\0"
+                     "abcdef",
+                     "fedcba"), /* From the bottom up. */
+                 TGA("\0\0\x0a\0\0\0\0\0\0\0\0\0\1\0\3\0\x20\x28"
+                     "\x81wxyz\0ABCD",
+                     "yxwzyxwzCBAD"),
+                 TGA("\0\0\2\0\0\0\0\0\0\0\0\0\1\0\1\0\x20\0"
+                     "xyz\0",
+                     "zyx\xff"),
+                 TGA("\0\0\3\0\0\0\0\0\0\0\0\0\2\0\1\0\x08\x10"
+                     "xy",
+                     "yx"),
+                 TGA("\1\1\1\5\0\2\0\x10\0\0\0\0\2\0\1\0\x08\0"
+                     "n\x1f\0\0\x7c\6\5",
+                     "\xff\0\0\0\0\xff")};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         put_bytes("a.tga", cases[i].bytes, cases[i].size);
         image picture = load("a.tga");

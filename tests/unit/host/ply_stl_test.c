@@ -149,7 +149,8 @@ Test(stl, colors_of_both_conventions) {
         const model_mesh *mesh = loaded.meshes.data;
         cr_assert(!mesh->colors == !cases[i].colors && loaded.up == MODEL_UP_LIKELY_Z);
         for (size_t facet = 0; mesh->colors && facet < 2; facet++)
-            cr_assert_arr_eq((uint8_t *)mesh->colors + 3 * mesh->triangles[3 * facet], cases[i].colors + 3 * facet, 3);
+            cr_assert_arr_eq((uint8_t *)mesh->colors + 3 * mesh->triangles[3 * facet],
+                             cases[i].colors + 3 * facet, 3);
         model_free(&loaded);
     }
 }
