@@ -38,6 +38,7 @@ RS_DEVICE rs_surface surface_of_hit(const rs_queue *queue, rs_hit hit, rs_vec3 d
     surface.normal = scale3(wound, times_sign(1.0f, facing));
     surface.from_outside = (facing >= 0.0f) != ((instance->flags & RS_INSTANCE_MIRRORED) != 0);
     surface.clearance = plane_error(surface.position, wound, edge_u, edge_v) + instance->transform_error;
+    surface.position = clear_of_edges(surface.position, hit, edge_u, edge_v, instance->transform_error);
 
     surface.shading_normal = surface.normal;
     if (instance->normals != RS_NO_INDEX) {

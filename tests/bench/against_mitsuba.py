@@ -4,8 +4,11 @@
     python3 -m venv ~/mitsuba && ~/mitsuba/bin/pip install mitsuba numpy
     ~/mitsuba/bin/python tests/bench/against_mitsuba.py [--render build/render] [CASE...]
 
-Each case is one object that fills most of a small image. It passes if the image's mean, and the mean
-absolute difference over 4x4 blocks of the image, are each within 2% of Mitsuba's mean.
+Each case is one object that fills most of a small image. The figures are the difference of the images' means,
+and the mean absolute difference over 4x4 blocks, as shares of Mitsuba's mean. Both must be within 2%.
+
+Mitsuba's rough lobes scatter once and drop the rest of the light, which ours keep. So a rough case is also
+rendered by Mitsuba in a white furnace, and is judged after dividing Mitsuba's blocks by what they keep there.
 """
 
 import argparse
@@ -33,6 +36,7 @@ class Case:
 
     ours: str
     theirs: dict[str, Any]
+    rough: bool = False
 
 
 def grey(value: float) -> dict[str, Any]:
@@ -43,7 +47,7 @@ def words(numbers: tuple[float, ...]) -> str:
     return " ".join(map(str, numbers))
 
 
-def lit(ours: str, theirs: dict[str, Any]) -> Case:
+def lit(ours: str, theirs: dict[str, Any], rough: bool = False) -> Case:
     """Adds a dim world and two glowing balls, whose reflections show the shape of a lobe."""
     ours += "[world]\ncolor=0.2\n[material glow]\nbase_color=0\nspecular=0\nemission=3\n"
     theirs["world"] = {"type": "constant", "radiance": grey(0.2)}
@@ -56,7 +60,7 @@ def lit(ours: str, theirs: dict[str, Any]) -> Case:
             "bsdf": {"type": "diffuse", "reflectance": grey(0)},
             "emitter": {"type": "area", "radiance": grey(3)},
         }
-    return Case(ours, theirs)
+    return Case(ours, theirs, rough)
 
 
 def ball(key: str, smooth: dict[str, Any], roughness: float) -> Case:
@@ -64,6 +68,7 @@ def ball(key: str, smooth: dict[str, Any], roughness: float) -> Case:
     return lit(
         f"[material it]\nbase_color=1\n{key}=1\nroughness={roughness}\n[object it]\nshape=sphere\nmaterial=it\n",
         {"it": {"type": "sphere", "radius": 0.5, "bsdf": rough if roughness else smooth}},
+        roughness > 0,
     )
 
 
@@ -168,23 +173,40 @@ def block_means(image: np.ndarray) -> np.ndarray:
     return image.reshape(BLOCKS, SIZE // BLOCKS, BLOCKS, SIZE // BLOCKS, 3).mean((1, 3, 4))
 
 
+def difference(ours: np.ndarray, theirs: np.ndarray) -> float:
+    """It is never below the difference of the means."""
+    return float(np.abs(ours - theirs).mean() / theirs.mean())
+
+
+def figures(ours: np.ndarray, theirs: np.ndarray) -> str:
+    return f"mean {ours.mean() / theirs.mean() - 1:+.2%}, blocks {difference(ours, theirs):.2%}"
+
+
+def compare(name: str, case: Case, options: argparse.Namespace, folder: Path) -> float:
+    """Prints the figures, and returns the one that is judged."""
+    ours = block_means(render_ours(case, options, folder))
+    theirs = block_means(render_theirs(case, options))
+    line = f"{name:10} {figures(ours, theirs)}"
+    if case.rough:
+        furnace = Case("", {"it": case.theirs["it"], "world": {"type": "constant"}})
+        kept = block_means(render_theirs(furnace, options))
+        theirs /= kept
+        line += f"; Mitsuba loses {1 - kept.mean():.2%} in a furnace; without that: {figures(ours, theirs)}"
+    print(line, flush=True)
+    return float(np.nan_to_num(difference(ours, theirs), nan=math.inf))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("cases", nargs="*", help="such as metal-0.2, spot or grid; default: all")
     parser.add_argument("--render", default="build/render")
     parser.add_argument("--samples", type=int, default=1024)
     options = parser.parse_args()
-    worst = 0.0
     with tempfile.TemporaryDirectory() as scratch:
         cases = all_cases(Path(scratch))
         if unknown := set(options.cases) - set(cases):
             parser.error(f"no such case: {', '.join(unknown)}; there are {', '.join(cases)}")
-        for name in options.cases or cases:
-            ours = block_means(render_ours(cases[name], options, Path(scratch)))
-            theirs = block_means(render_theirs(cases[name], options))
-            mean, blocks = ours.mean() / theirs.mean() - 1, np.abs(ours - theirs).mean() / theirs.mean()
-            print(f"{name:10} mean {mean:+.2%}, blocks {blocks:.2%}", flush=True)
-            worst = max(worst, abs(mean), blocks) if math.isfinite(blocks) else math.inf
+        worst = max(compare(name, cases[name], options, Path(scratch)) for name in options.cases or cases)
     print(f"against Mitsuba {mi.__version__}: at worst {worst:.2%}")
     sys.exit(0 if worst <= TOLERANCE else 1)
 

@@ -13,12 +13,14 @@ Test(furnace, a_white_ball_vanishes_in_a_white_world) {
                                      "metallic=1\nanisotropy=0.7\nroughness"};
     for (size_t i = 0; i < sizeof materials / sizeof *materials; i++)
         for (int step = 0; step <= 4; step++) {
+            const int samples =
+                i == 2 && step > 1 ? 1024 : 128; /* Rough solid glass has the longest paths. */
             /* The ball fills 71% of the image, so its own error is at most 1%. */
-            const double radiance = mean_radiance("[render]\nsamples=128\n[world]\ncolor=1\n"
+            const double radiance = mean_radiance("[render]\nsamples=%d\n[world]\ncolor=1\n"
                                                   "[camera]\nposition=1 2 10\nlook_at=0 0 0\nfov=5.87\n"
                                                   "[object ball]\nshape=sphere\nmaterial=white\n"
                                                   "[material white]\nbase_color=1\n%s=%g\n",
-                                                  materials[i], step / 4.0);
+                                                  samples, materials[i], step / 4.0);
             EXPECT_WITHIN(0.007, radiance, 1, "%s=%g", materials[i], step / 4.0);
         }
 }

@@ -41,7 +41,8 @@ Test(precision, a_plane_in_grazing_light_does_not_shadow_itself) {
     snprintf(rest, sizeof rest, "base_color=1\n[light sun]\ntype=sun\nangle=0\ndirection=%.9g %.9g %.9g\n",
              -cos(turn) - rise * sin(tilt) * sin(turn), -rise * cos(tilt),
              sin(turn) - rise * sin(tilt) * cos(turn));
-    expect_everywhere(0.5, "quad", rest, rise / hypot(1, rise) / M_PI, 1e-4);
+    /* Rounding its corners to floats near 1,000 may tilt the plane by 3e-5. */
+    expect_everywhere(0.5, "quad", rest, rise / hypot(1, rise) / M_PI, 3e-5 / rise);
 }
 
 Test(precision, a_convex_shape_sees_nothing_but_the_world) {
@@ -51,7 +52,7 @@ Test(precision, a_convex_shape_sees_nothing_but_the_world) {
 
 Test(precision, a_closed_shape_lets_no_light_in) {
     const char *const outside =
-        "base_color=0.9\n[world]\ncolor=1000\n[light sun]\ntype=sun\nirradiance=1000\nangle=60\n";
+        "base_color=0.7\n[world]\ncolor=1000\n[light sun]\ntype=sun\nirradiance=1000\nangle=60\n";
     expect_everywhere(0.1, "cube", outside, 0, 0);
     expect_everywhere(0.1, "sphere", outside, 0, 0);
 }
