@@ -3,6 +3,7 @@
 #include "host/base/path.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -13,14 +14,28 @@ static bool is_device_or_pipe(const char *path) {
     return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
 }
 
+/* Where the kernel shows an open file, by which one that has no name can be given one. */
+typedef struct descriptor_path {
+    char text[32];
+} descriptor_path;
+
+static descriptor_path path_of_descriptor(int descriptor) {
+    descriptor_path path;
+    snprintf(path.text, sizeof path.text, "/proc/self/fd/%d", descriptor);
+    return path;
+}
+
 /* These set errno when they fail. */
-static bool create_temporary(output_file *output) {
+
+/* Gives the open stream a name beside the target, or if there is none yet creates it under one. */
+static bool name_temporary(output_file *output) {
     for (unsigned attempt = 0; attempt < 1000; attempt++) {
         char name[64];
         snprintf(name, sizeof name, ".raysplit-%ld-%u.tmp", (long)getpid(), attempt);
         char *temporary = path_beside(output->target, name);
-        output->stream = temporary ? fopen(temporary, "wbxe") : NULL;
-        if (output->stream) {
+        if (temporary && (output->stream ? linkat(AT_FDCWD, path_of_descriptor(fileno(output->stream)).text,
+                                                  AT_FDCWD, temporary, AT_SYMLINK_FOLLOW) == 0
+                                         : (output->stream = fopen(temporary, "wbxe")) != NULL)) {
             output->temporary = temporary;
             return true;
         }
@@ -31,6 +46,33 @@ static bool create_temporary(output_file *output) {
             break;
     }
     return false;
+}
+
+static int open_folder(const output_file *output, int flags) {
+    char *folder = path_beside(output->target, ".");
+    const int descriptor = folder ? open(folder, flags | O_CLOEXEC, 0666) : -1;
+    free(folder);
+    return descriptor;
+}
+
+/* Where the file system allows, the file has no name until it is whole, so that a kill leaves nothing behind.
+ */
+static bool create_temporary(output_file *output) {
+    const int descriptor = open_folder(output, O_TMPFILE | O_WRONLY);
+    if (descriptor >= 0 && access(path_of_descriptor(descriptor).text, F_OK) == 0)
+        output->stream = fdopen(descriptor, "wb");
+    if (descriptor >= 0 && !output->stream)
+        close(descriptor);
+    return output->stream || name_temporary(output);
+}
+
+/* So that the new name outlasts a power cut. Either file is whole, so a failure is no reason to give up. */
+static void sync_folder(const output_file *output) {
+    const int descriptor = open_folder(output, O_RDONLY | O_DIRECTORY);
+    if (descriptor < 0)
+        return;
+    fsync(descriptor);
+    close(descriptor);
 }
 
 static bool open_replacement(output_file *output) {
@@ -83,12 +125,15 @@ bool output_commit(output_file *output, rs_error *error) {
         errno = errno ? errno : EIO;
         return fail(output, error);
     }
-    if (output->temporary && fsync(fileno(output->stream)) != 0 && errno != EINVAL)
+    if (output->target && ((fsync(fileno(output->stream)) != 0 && errno != EINVAL) ||
+                           (!output->temporary && !name_temporary(output))))
         return fail(output, error);
     const bool closed = fclose(output->stream) == 0;
     output->stream = NULL;
     if (!closed || (output->temporary && rename(output->temporary, output->target) != 0))
         return fail(output, error);
+    if (output->target)
+        sync_folder(output);
     free(output->temporary);
     free(output->target);
     *output = (output_file){0};

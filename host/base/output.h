@@ -11,8 +11,8 @@
 typedef struct output_file {
     FILE *stream;     /* Writes need no checks: output_commit() finds any that failed. */
     const char *path; /* Borrowed. */
-    char *target;     /* `path` with links followed. */
-    char *temporary;  /* NULL when writing directly. */
+    char *target;     /* `path` with links followed; NULL when writing directly. */
+    char *temporary;  /* The name that it has meanwhile, if any. */
 } output_file;
 
 /* Whether `path` can be written; leaves nothing behind. A failure is RS_ERROR_INPUT. */

@@ -82,3 +82,42 @@ char *path_find(const char *referrer, const char *path) {
     free(found);
     return path_beside(referrer, path);
 }
+
+/* Absolute, without links, and with a final slash. */
+static char *real_folder(const char *path) {
+    char *dot = path_beside(path, ".");
+    char *real = dot ? realpath(dot, NULL) : NULL;
+    char *folder = NULL;
+    if (real && asprintf(&folder, "%s%s", real, real[1] ? "/" : "") < 0)
+        folder = NULL;
+    free(real);
+    free(dot);
+    return folder;
+}
+
+char *path_relative(const char *referrer, const char *path) {
+    char *from = real_folder(referrer), *to = real_folder(path), *relative = NULL;
+    size_t shared = 0, size;
+    FILE *text = from && to ? open_memstream(&relative, &size) : NULL;
+    if (text) {
+        for (size_t i = 0; from[i] && from[i] == to[i]; i++)
+            shared = from[i] == '/' ? i + 1 : shared;
+        for (const char *slash = from + shared; (slash = strchr(slash, '/')); slash++)
+            fputs("../", text);
+        fprintf(text, "%s%s", to + shared, path_name(path));
+        fclose(text);
+    }
+    free(from);
+    free(to);
+    return relative;
+}
+
+void path_make_folders(const char *path) {
+    char *folder = strdup(path);
+    for (char *slash = folder; slash && *slash && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        mkdir(folder, 0777);
+        *slash = '/';
+    }
+    free(folder);
+}

@@ -23,6 +23,12 @@ char *path_beside(const char *referrer, const char *path);
  * separate folders and letter case is ignored. If that finds none either, the result is path_beside()'s. */
 char *path_find(const char *referrer, const char *path);
 
+/* `path` as the file at `referrer` should name it. Both must be in folders that exist. */
+char *path_relative(const char *referrer, const char *path);
+
+/* Makes the folders that lead to a file, as far as it can. */
+void path_make_folders(const char *path);
+
 /* Whether something other than a folder is there. */
 bool path_is_file(const char *path);
 

@@ -2,9 +2,11 @@
 
 #include "host/base/array.h"
 
+#include <dlfcn.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <string.h>
 #include <time.h>
 
 uint32_t cpu_count(void) {
@@ -46,4 +48,10 @@ void parallel_for(uint32_t threads, size_t count, void (*work)(void *context, si
     for (size_t i = 0; i < started.count; i++)
         pthread_join(started.data[i], NULL);
     ARRAY_FREE(&started);
+}
+
+bool library_function(void *library, const char *name, void *function_address) {
+    void *symbol = dlsym(library, name);
+    memcpy(function_address, (void *)&symbol, sizeof symbol);
+    return symbol != NULL;
 }

@@ -1,7 +1,8 @@
-/* Processors and time. */
+/* Processors, time and libraries. */
 #ifndef HOST_BASE_SYSTEM_H
 #define HOST_BASE_SYSTEM_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -14,5 +15,8 @@ double clock_seconds(void);
 /* Calls work(context, i) once for each i below `count`, on up to `threads` threads, the caller's among them.
  * If threads cannot be started, fewer do the work. */
 void parallel_for(uint32_t threads, size_t count, void (*work)(void *context, size_t index), void *context);
+
+/* Sets the function pointer at `function_address` from a library that dlopen() gave; false if it has none. */
+bool library_function(void *library, const char *name, void *function_address);
 
 #endif

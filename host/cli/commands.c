@@ -7,8 +7,13 @@
 /* clang-format off */
 #define COMMANDS(X)        \
     X(render_command)      \
+    X(merge_command)       \
+    X(diff_command)        \
     X(info_command)        \
-    X(devices_command)
+    X(devices_command)     \
+    X(completion_command)  \
+    X(manual_command)      \
+    X(denoise_command)
 /* clang-format on */
 
 #define DECLARE(name) extern const command name;
@@ -16,12 +21,15 @@
 COMMANDS(DECLARE)
 const command *const commands[] = {COMMANDS(ADDRESS) NULL};
 
-static const char overview[] =
-    "\nExamples:\n"
+const char command_examples[] =
     "  render scenes/box.ini\n"
     "  render scenes/box.ini configs/final.ini --size 1920x1080 -o box.png -o box.exr\n"
     "  render scenes/box.ini --set 'material red.roughness=0.2' --time-limit 10\n"
-    "  render statue.ply\n"
+    "  render chair.glb\n"
+    "  render *.glb studio.ini -o 'thumbs/{name}.png'\n"
+    "  render night.ini --samples 8192 --checkpoint night.checkpoint --refresh 30\n";
+
+static const char closing_words[] =
     "\nCtrl-C writes the image so far.\n"
     "Exit status: 0 done, 1 failed while running, 2 bad usage or input, 130 or 143 interrupted.\n"
     "The keys of scene files are in docs/scenes.md.\n";
@@ -45,13 +53,14 @@ static void print_option(const option_schema *option) {
 
 void command_print_help(const command *chosen) {
     printf("Usage: render %s%s%s\n%s\n\nOptions:\n", chosen->name ? chosen->name : "",
-           chosen->name ? " " : "", chosen->arguments, chosen->summary);
+           chosen->name ? " " : "", chosen->arguments, chosen->summary ? chosen->summary : "");
     for (size_t i = 0; option_at(&chosen->options, i); i++)
         print_option(option_at(&chosen->options, i));
     if (chosen->name)
         return;
     puts("\nOther commands, each with its own --help:");
     for (size_t i = 1; commands[i]; i++)
-        printf("  render %-12s %s\n", commands[i]->name, commands[i]->summary);
-    fputs(overview, stdout);
+        if (commands[i]->summary)
+            printf("  render %-12s %s\n", commands[i]->name, commands[i]->summary);
+    printf("\nExamples:\n%s%s", command_examples, closing_words);
 }

@@ -8,13 +8,16 @@
 typedef struct command {
     const char *name; /* NULL for rendering, which needs no word of its own. */
     const char *arguments;
-    const char *summary;
+    const char *summary; /* NULL for one that only the program itself runs. */
     option_tables options;
     bool (*run)(const options *given, rs_error *error);
 } command;
 
 /* Rendering comes first, and NULL last. */
 extern const command *const commands[];
+
+/* Lines for --help and the manual page. */
+extern const char command_examples[];
 
 /* The command that the first word names, or else rendering. */
 const command *command_find(const char *word);

@@ -4,6 +4,7 @@
 #include "host/cli/interrupt.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <string.h>
 
 enum {
@@ -24,6 +25,7 @@ static bool run(const command *chosen, const options *given, rs_error *error) {
 }
 
 int main(int argc, char **argv) {
+    signal(SIGXFSZ, SIG_IGN); /* A limit on the size of files is then an error, as a full disk is. */
     const command *chosen = command_find(argc > 1 ? argv[1] : NULL);
     const int first = chosen->name ? 2 : argc > 0;
     options given;

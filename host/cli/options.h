@@ -31,12 +31,14 @@ typedef struct option_schema {
     const char *const *words; /* Ends with NULL. */
 } option_schema;
 
+#define DEFAULT_DEVICE "cpu"
+
 /* Rows that several commands share. */
 /* clang-format off */
 #define THREADS_OPTION \
     {"--threads", "N", OPTION_INTEGER, .help = "Threads to use (default: one for each usable core)", .range = {1, 4096}}
 #define DEVICE_OPTION \
-    {"--device", "NAME[:INDEX]", OPTION_TEXT, .help = "A device, or 'auto' for the fastest", .fallback = "cpu"}
+    {"--device", "NAME[:INDEX]", OPTION_TEXT, .help = "A device, or 'auto' for the fastest", .fallback = DEFAULT_DEVICE}
 #define PLUGIN_PATH_OPTION \
     {"--plugin-path", "DIR", OPTION_TEXT, .help = "Look for plugins here first; may be repeated"}
 #define STRICT_OPTION {"--strict", NULL, OPTION_SWITCH, .help = "Treat warnings about the input as errors"}

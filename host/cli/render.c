@@ -1,193 +1,173 @@
-/* The main command: checks all that can be checked cheaply, then loads, traces and writes. */
+/* The main command: renders a scene, or each model of a batch in turn, on devices that are opened once. */
+#include "host/base/file.h"
 #include "host/base/output.h"
 #include "host/base/path.h"
-#include "host/base/system.h"
 #include "host/cli/commands.h"
 #include "host/cli/console.h"
 #include "host/cli/inputs.h"
 #include "host/cli/interrupt.h"
-#include "host/cli/progress.h"
-#include "host/loader/features.h"
-#include "host/session/image_output.h"
-#include "host/session/statistics.h"
+#include "host/cli/run.h"
 
 #include <string.h>
 
-typedef struct render_run {
-    const options *given;
-    uint32_t threads;
-    text_list outputs;
-    const char *default_output;
-    settings all;
-    device target;
-    scene built;
-    session job;
-    phase_timer timer;
-    progress_display display;
-} render_run;
+typedef struct batch {
+    text_array models;
+    text_array layers; /* The scene files, and then room for one model. */
+    text_array failures;
+    uint32_t worst_kind;
+    arena memory;
+} batch;
 
-static bool name_default_output(render_run *run, rs_error *error) {
-    char *stem = path_stem(inputs_subject(run->given));
-    run->default_output = stem ? arena_format(&run->all.memory, "%s.png", stem) : NULL;
-    free(stem);
-    run->outputs = (text_list){&run->default_output, 1};
-    return run->default_output || FAIL_MEMORY(error, "a file's name");
-}
-
-static bool check_outputs(render_run *run, rs_error *error) {
-    run->outputs = option_list(run->given, "--output");
-    if (!run->outputs.count && !name_default_output(run, error))
+static bool read_list(batch *work, const char *path, rs_error *error) {
+    input_file file;
+    if (!file_open(path, &file, error))
         return false;
-    for (size_t i = 0; i < run->outputs.count; i++)
-        if (!image_output_check(run->outputs.items[i], error))
-            return false;
-    const char *stats_path = option_text(run->given, "--stats");
-    /* So that `--stats scene.ini`, with the name forgotten, cannot replace the scene. */
-    if (stats_path && *path_extension(stats_path) && !path_has_extension(stats_path, "json"))
-        return FAIL_INPUT(error, "%s: --stats writes JSON; end the name with .json", stats_path);
-    return !stats_path || output_check(stats_path, error);
-}
-
-static bool choose_device(render_run *run, rs_error *error) {
-    const options *given = run->given;
-    plugin_catalog catalog;
-    const bool chosen = plugin_catalog_read(&catalog, option_list(given, "--plugin-path").items,
-                                            option_list(given, "--plugin-path").count, error) &&
-                        device_choose(&catalog, option_text(given, "--device"), &run->target, error);
-    plugin_catalog_free(&catalog);
-    if (chosen && strcmp(option_text(given, "--device"), "auto") == 0 && !option_given(given, "--quiet"))
-        console_line(stderr, "Using %s, %s", run->target.label, run->target.info.name);
-    phase_ended(&run->timer, PHASE_DEVICE_SETUP);
-    return chosen;
-}
-
-static bool load_scene(render_run *run, rs_error *error) {
-    atomic_size_t warning_count = 0;
-    const warnings sink = console_warnings(&warning_count);
-    const bool loaded = scene_build(&run->all, run->threads, &sink, &run->built, error) &&
-                        console_check_strict(option_given(run->given, "--strict"), warning_count, error);
-    phase_ended(&run->timer, PHASE_LOAD);
-    return loaded;
-}
-
-static void print_device_log(void *context, uint32_t level, const char *message) {
-    (void)context;
-    console_line(stderr, "%s%s", level == RS_LOG_WARNING ? "warning: " : "", message);
-}
-
-static void print_device_warnings(void *context, uint32_t level, const char *message) {
-    if (level == RS_LOG_WARNING)
-        print_device_log(context, level, message);
-}
-
-static bool set_up_device(render_run *run, rs_error *error) {
-    run->job = session_plan(&run->target, &run->all, &run->built);
-    const rs_film film = session_film(&run->job);
-    const char *view_transform = NULL;
-    for (size_t i = 0; i < run->outputs.count; i++)
-        if (image_output_is_for_display(run->outputs.items[i]))
-            view_transform = section_text(settings_section(&run->all, SECTION_FILM), "view_transform");
-    const bool ready =
-        features_check(&run->target, &run->built.description, &film, view_transform, error) &&
-        device_open(&run->target, settings_section(&run->all, SECTION_DEVICE), run->threads,
-                    option_given(run->given, "--quiet") ? print_device_warnings : print_device_log, error) &&
-        session_load(&run->job, &run->built, error);
-    scene_free(&run->built);
-    phase_ended(&run->timer, PHASE_DEVICE_SETUP);
-    return ready;
-}
-
-static bool follow_progress(void *context, double share, double seconds) {
-    render_run *run = context;
-    if (!option_given(run->given, "--quiet"))
-        progress_show(&run->display, share, seconds);
-    return !interrupt_signal();
-}
-
-static bool trace(render_run *run, rs_error *error) {
-    const trace_control control = {option_number(run->given, "--time-limit"), follow_progress, run};
-    run->display = progress_start();
-    interrupt_catch();
-    const bool traced = session_trace(&run->job, &control, error);
-    progress_erase();
-    phase_ended(&run->timer, PHASE_TRACE);
-    return traced;
-}
-
-static void report_early_stop(const render_run *run) {
-    const session *job = &run->job;
-    if (!job->has_image)
-        console_line(stderr, "Interrupted before the first sample; no image is written");
-    else if (job->cancelled)
-        console_line(stderr, "Interrupted after %u of %u samples; writing the image so far",
-                     job->samples_done, job->samples_wanted);
-    else if (job->samples_done < job->samples_wanted && !option_given(run->given, "--quiet"))
-        console_line(stderr, "The time limit allowed %u of %u samples", job->samples_done,
-                     job->samples_wanted);
-}
-
-/* One file's failure does not cost the others. The last error is returned, and earlier ones are printed. */
-static bool write_images(render_run *run, rs_error *error) {
-    const session *job = &run->job;
-    bool all_written = true;
-    for (size_t i = 0; i < run->outputs.count && job->has_image; i++) {
-        rs_error cause = NO_ERROR;
-        const char *path = run->outputs.items[i];
-        const bool written =
-            image_output_write(job, settings_section(&run->all, SECTION_FILM), path, run->threads, &cause);
-        phase_ended(&run->timer, PHASE_WRITE);
-        if (written && !option_given(run->given, "--quiet"))
-            console_line(stderr, "Wrote %s: %ux%u, %u sample%s, %.1f s on %s", path, job->width, job->height,
-                         job->samples_done, job->samples_done == 1 ? "" : "s", phase_total(&run->timer),
-                         run->target.label);
-        if (written)
-            continue;
-        if (!all_written)
-            console_line(stderr, "%s", error->message);
-        *error = cause;
-        all_written = false;
+    bool read = file_decode_text(&file, error);
+    line_scanner lines = scanner_over(file.data, file.size);
+    for (span line; read && scanner_next_line(&lines, &line);) {
+        line = span_trim(line);
+        const char *name = arena_format(&work->memory, "%.*s", (int)span_length(line), line.at);
+        read = (name && (!*name || ARRAY_PUSH(&work->models, name))) || FAIL_MEMORY(error, path);
     }
-    return all_written;
+    file_close(&file);
+    return read && (work->models.count || FAIL_INPUT(error, "%s: the list names no model", path));
 }
 
-static bool render(render_run *run, rs_error *error) {
-    if (!inputs_read(run->given, &run->all, error) || !check_outputs(run, error))
+/* Beside a model, whatever is not named as a scene file is taken for another, so that a stray file among
+ * thousands fails alone. */
+static bool sort_inputs(const options *given, batch *work, rs_error *error) {
+    const char *list = option_text(given, "--list");
+    bool has_model = list != NULL;
+    for (size_t i = 0; i < given->files.count && !has_model; i++)
+        has_model = inputs_is_model(given->files.items[i]);
+    for (size_t i = 0; i < given->files.count; i++) {
+        const char *path = given->files.items[i];
+        const bool is_layer =
+            !has_model ||
+            (!inputs_is_model(path) &&
+             (path_has_extension(path, "ini") || path_has_extension(path, "txt") || !*path_extension(path)));
+        if (!ARRAY_PUSH(is_layer ? &work->layers : &work->models, path))
+            return FAIL_MEMORY(error, "the list of files");
+    }
+    return !list || read_list(work, list, error);
+}
+
+static bool render_model(render_run *run, batch *work, const char *path, rs_error *error) {
+    options given = *run->given;
+    work->layers.data[work->layers.count] = path;
+    given.files = (text_list){work->layers.data, work->layers.count + 1};
+    if (!inputs_is_model(path))
+        return FAIL_INPUT(error, "%s: not a model in a known format", path);
+    return render_scene(run, &given, error);
+}
+
+static bool note_failure(batch *work, const char *path, rs_error *cause, rs_error *error) {
+    if (!strstr(cause->message, path))
+        error_prefix(cause, "%s: ", path);
+    console_line(stderr, "%s", cause->message);
+    if (cause->kind != RS_ERROR_INPUT && cause->kind != RS_ERROR_UNSUPPORTED)
+        work->worst_kind = RS_ERROR_RUNTIME;
+    const char *line =
+        arena_format(&work->memory, "%.*s", (int)strcspn(cause->message, "\n"), cause->message);
+    return (line && ARRAY_PUSH(&work->failures, line)) || FAIL_MEMORY(error, "the list of failures");
+}
+
+static bool render_batch(render_run *run, batch *work, rs_error *error) {
+    const shard share = run->shares_tiles ? WHOLE_SHARD : run->share;
+    if (!ARRAY_RESERVE(&work->layers, work->layers.count + 1))
+        return FAIL_MEMORY(error, "the list of files");
+    for (size_t i = share.number - 1; i < work->models.count && !interrupt_signal(); i += share.count) {
+        rs_error cause = NO_ERROR;
+        if (render_model(run, work, work->models.data[i], &cause))
+            continue;
+        if (run->is_hopeless) {
+            *error = cause;
+            return false;
+        }
+        if (!note_failure(work, work->models.data[i], &cause, error))
+            return false;
+    }
+    return true;
+}
+
+static bool report_failures(const batch *work, rs_error *error) {
+    if (!work->failures.count)
+        return true;
+    console_line(stderr, "Failed:");
+    for (size_t i = 0; i < work->failures.count; i++)
+        console_line(stderr, "  %s", work->failures.data[i]);
+    error_set(error, work->worst_kind, "%zu of %zu models failed", work->failures.count, work->models.count);
+    return false;
+}
+
+static bool name_statistics(const render_run *run, batch *work, const char **path, rs_error *error) {
+    const char *pattern = option_text(run->given, "--stats");
+    const name_fields fields = {work->models.count ? work->models.data[0] : work->layers.data[0], 1,
+                                run->share.number, false};
+    *path = NULL;
+    return !pattern ||
+           (name_expand(pattern, &fields, &work->memory, path, error) && output_check(*path, error));
+}
+
+static bool render_all(render_run *run, batch *work, rs_error *error) {
+    const char *stats_path;
+    if (!sort_inputs(run->given, work, error))
         return false;
-    phase_ended(&run->timer, PHASE_LOAD);
-    if (!choose_device(run, error) || !load_scene(run, error) || !set_up_device(run, error) ||
-        !trace(run, error))
+    if (!work->models.count && !work->layers.count)
+        return FAIL_INPUT(error, "no input file; try 'render scenes/box.ini' or 'render --help'");
+    run->in_batch = work->models.count > 1 || option_given(run->given, "--list");
+    if (!files_plan(run, (text_list){work->models.data, work->models.count}, error) ||
+        !name_statistics(run, work, &stats_path, error) || !run_choose_devices(run, error) ||
+        !(run->in_batch ? render_batch(run, work, error) : render_scene(run, run->given, error)))
         return false;
-    report_early_stop(run);
-    const char *stats_path = option_text(run->given, "--stats");
-    return write_images(run, error) &&
-           (!stats_path || statistics_write(stats_path, &run->job, &run->timer, run->threads, error));
+    run->totals.interrupted = interrupt_signal() != 0;
+    if (run->totals.skipped)
+        run_note(run, "Skipped %u finished image%s", run->totals.skipped,
+                 run->totals.skipped == 1 ? "" : "s");
+    return (!stats_path || statistics_write(stats_path, &run->team, &run->totals, error)) &&
+           report_failures(work, error);
 }
 
 static bool run_render(const options *given, rs_error *error) {
-    render_run run = {.given = given, .threads = option_threads(given), .timer = {.mark = clock_seconds()}};
-    const bool rendered = render(&run, error);
-    device_close(&run.target);
-    scene_free(&run.built);
-    settings_free(&run.all);
+    render_run run = run_start(given);
+    batch work = {.worst_kind = RS_ERROR_INPUT};
+    const bool rendered = render_all(&run, &work, error);
+    crew_close(&run.team);
+    ARRAY_FREE(&work.models);
+    ARRAY_FREE(&work.layers);
+    ARRAY_FREE(&work.failures);
+    arena_free(&work.memory);
     return rendered;
 }
 
+/* clang-format off */
+#define SECONDS "SECONDS", OPTION_NUMBER, .range = {0.001, 1e9}
+
 static const option_schema render_options[] = {
-    OUTPUT_OPTION("FILE", "Write a .png or .exr; may be repeated (default: NAME.png)"),
-    {"--time-limit", "SECONDS", OPTION_NUMBER,
-     .help = "Stop tracing after about this long, with fewer samples", .range = {0.001, 1e9}},
-    {"--stats", "FILE.json", OPTION_TEXT, .help = "Write times and counts for each stage"},
-    DEVICE_OPTION,
+    OUTPUT_OPTION("FILE", "Write a .png, .jpg, .exr or .part; may be repeated (default: {name}.png)"),
+    {"--device", "NAME[:INDEX][,...]", OPTION_TEXT, .help = "Devices to share the work, or 'auto' for the fastest",
+     .fallback = DEFAULT_DEVICE},
     THREADS_OPTION,
+    {"--time-limit", SECONDS, .help = "Stop tracing an image after about this long, with fewer samples"},
+    {"--refresh", SECONDS, .help = "Write the image so far about this often"},
+    {"--checkpoint", "FILE", OPTION_TEXT, .help = "Save progress there, and go on from it if it exists"},
+    {"--checkpoint-interval", SECONDS, .help = "How often to save it (default: every minute)"},
+    {"--shard", "K/N", OPTION_TEXT, .help = "Render share K of N; 'auto' asks Slurm or mpirun"},
+    {"--frames", "FIRST-LAST", OPTION_TEXT, .help = "Render only these frames, counted from 1"},
+    {"--cameras", "FILE.json", OPTION_TEXT, .help = "Write each image's camera matrices"},
+    {"--list", "FILE", OPTION_TEXT, .help = "Read the names of models from this file, one a line"},
+    {"--skip-existing", NULL, OPTION_SWITCH, .help = "Pass over models and frames whose images are finished"},
+    {"--stats", "FILE.json", OPTION_TEXT, .help = "Write times and counts for each stage"},
     PLUGIN_PATH_OPTION,
     STRICT_OPTION,
     QUIET_OPTION,
     {0},
 };
+/* clang-format on */
 
 const command render_command = {
     NULL,
     "FILE... [-o OUTPUT]... [options]",
-    "Path traces scene files, layered in order with later keys winning, or a model.",
-    {{scene_options, render_options}},
+    "Path traces scene files, layered in order with later keys winning, or each of some models.",
+    {{render_options, scene_options}},
     run_render};

@@ -55,14 +55,26 @@ static void allow_name(exr_writer *writer, const char *name) {
         check(writer, exr_set_longname_support(writer->context, 1));
 }
 
+static exr_attr_box2i_t window_of(uint32_t left, uint32_t top, uint32_t width, uint32_t height) {
+    exr_attr_box2i_t window;
+    window.min.x = (int32_t)left;
+    window.min.y = (int32_t)top;
+    window.max.x = (int32_t)(left + width - 1);
+    window.max.y = (int32_t)(top + height - 1);
+    return window;
+}
+
 static bool write_header(exr_writer *writer) {
     const exr_request *request = writer->request;
     exr_context_t context = writer->context;
     int part;
     if (!check(writer, exr_add_part(context, NULL, EXR_STORAGE_SCANLINE, &part)))
         return false;
-    check(writer, exr_initialize_required_attr_simple(context, part, (int32_t)request->width,
-                                                      (int32_t)request->height, EXR_COMPRESSION_ZIP));
+    const exr_attr_box2i_t data = window_of(request->left, request->top, request->width, request->height);
+    const exr_attr_box2i_t display =
+        request->whole_width ? window_of(0, 0, request->whole_width, request->whole_height) : data;
+    check(writer, exr_initialize_required_attr(context, part, &display, &data, 1, &(exr_attr_v2f_t){0}, 1,
+                                               EXR_LINEORDER_INCREASING_Y, EXR_COMPRESSION_ZIP));
     check(writer, exr_set_zip_compression_level(context, part, ZIP_LEVEL));
     for (size_t i = 0; i < request->channel_count; i++) {
         const exr_channel *channel = &request->channels[i];
@@ -95,7 +107,8 @@ static void attach_channels(const exr_request *request, exr_encode_pipeline_t *p
 
 static bool prepare_chunk(exr_writer *writer, exr_encode_pipeline_t *pipeline, uint32_t top) {
     exr_chunk_info_t chunk;
-    if (!check(writer, exr_write_scanline_chunk_info(writer->context, 0, (int)top, &chunk)) ||
+    if (!check(writer, exr_write_scanline_chunk_info(writer->context, 0, (int)(writer->request->top + top),
+                                                     &chunk)) ||
         !check(writer, exr_encoding_initialize(writer->context, 0, &chunk, pipeline)))
         return false;
     attach_channels(writer->request, pipeline, top);
@@ -120,7 +133,8 @@ static void write_batch(exr_writer *writer, uint32_t top, uint32_t threads) {
     for (uint32_t i = 0; i < count; i++) {
         exr_encode_pipeline_t *pipeline = &writer->pipelines[i];
         if (check(writer, writer->results[i]))
-            check(writer, exr_write_scanline_chunk(writer->context, 0, (int)(top + i * CHUNK_ROWS),
+            check(writer, exr_write_scanline_chunk(writer->context, 0,
+                                                   (int)(writer->request->top + top + i * CHUNK_ROWS),
                                                    pipeline->compressed_buffer, pipeline->compressed_bytes));
         exr_encoding_destroy(writer->context, pipeline);
     }

@@ -5,6 +5,7 @@
 #include "host/base/system.h"
 #include "host/image/write.h"
 
+#include <string.h>
 #include <zlib.h>
 
 enum {
@@ -101,7 +102,13 @@ static void write_chunks(FILE *stream, const png_writer *writer) {
     fputs("\x89PNG\r\n\x1a\n", stream);
     write_chunk(stream, "IHDR", header, sizeof header);
     write_chunk(stream, "sRGB", &(uint8_t){0}, 1); /* The perceptual intent. */
-    write_chunk(stream, "IDAT", "\x78\x01", 2);    /* The zlib header: a 32 KB window, fastest compression. */
+    if (request->comment && *request->comment) {
+        char text[256] = "Comment"; /* The keyword's terminator is part of the chunk. */
+        const size_t start = strlen(text) + 1;
+        snprintf(text + start, sizeof text - start, "%s", request->comment);
+        write_chunk(stream, "tEXt", text, start + strlen(text + start));
+    }
+    write_chunk(stream, "IDAT", "\x78\x01", 2); /* The zlib header: a 32 KB window, fastest compression. */
     uLong adler = 1;
     for (size_t i = 0; i < writer->strip_count; i++) {
         const png_strip *strip = &writer->strips[i];

@@ -67,14 +67,16 @@ static void need_scene(feature_check *check, const rs_scene *description) {
     }
 }
 
-bool features_check(const device *target, const rs_scene *description, const rs_film *film,
-                    const char *view_transform, rs_error *error) {
+bool features_check(const device *target, const device_needs *needs, rs_error *error) {
     feature_check check = {.offered = target->info.features};
-    need_scene(&check, description);
-    for (uint64_t i = 0; i < film->channels.count; i++)
-        need(&check, "film.%s", ABI_ELEMENT(rs_film_channel, film->channels, i).name);
-    if (view_transform)
-        need(&check, "view_transform.%s", view_transform);
+    if (needs->description)
+        need_scene(&check, needs->description);
+    for (uint64_t i = 0; i < needs->channels.count; i++)
+        need(&check, "film.%s", ABI_ELEMENT(rs_film_channel, needs->channels, i).name);
+    if (needs->view_transform)
+        need(&check, "view_transform.%s", needs->view_transform);
+    if (needs->measures && !target->plugin.measure_film)
+        need(&check, "measure_film");
     if (!check.missing[0])
         return true;
     error_set(error, RS_ERROR_UNSUPPORTED,

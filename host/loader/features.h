@@ -5,8 +5,14 @@
 
 #include "host/loader/device.h"
 
-/* `view_transform` is NULL if no display image is wanted. The error names every missing feature. */
-bool features_check(const device *target, const rs_scene *description, const rs_film *film,
-                    const char *view_transform, rs_error *error);
+typedef struct device_needs {
+    const rs_scene *description; /* NULL if nothing is traced. */
+    rs_array channels;           /* Of rs_film_channel. */
+    const char *view_transform;  /* NULL if no display image is wanted. */
+    bool measures;
+} device_needs;
+
+/* The error names every missing feature. */
+bool features_check(const device *target, const device_needs *needs, rs_error *error);
 
 #endif

@@ -1,115 +1,113 @@
 #include "host/session/session.h"
 
 #include "host/base/system.h"
-#include "host/scene/abi_array.h"
+#include "host/session/round.h"
 
-/* Each pass drains the device, so they are few; but an interrupted render should be evenly sampled. */
-#define PASS_SECONDS 2.0
+typedef struct survey {
+    size_t active;    /* The film's own tiles that are not settled. */
+    uint32_t fewest;  /* Samples, among those; or else those wanted. */
+    uint32_t most;    /* Among all. */
+    double work_left; /* Samples of tiles, if no more of them settle. */
+    double work_done;
+} survey;
 
-/* A pass is at most this many times the one before, whose time may have been too short to go by. */
-#define PASS_GROWTH 32.0
-
-session session_plan(device *target, const settings *all, const scene *built) {
-    static const char *const names[CHANNEL_COUNT] = {"samples", "red", "green", "blue"};
-    const section *render = settings_section(all, SECTION_RENDER);
-    session job = {.target = target,
-                   .width = (uint32_t)section_number(render, "width"),
-                   .height = (uint32_t)section_number(render, "height"),
-                   .samples_wanted = (uint32_t)section_number(render, "samples")};
-    for (size_t i = 0; i < CHANNEL_COUNT; i++)
-        job.channels[i] = (rs_film_channel){sizeof(rs_film_channel),
-                                            i == CHANNEL_SAMPLES ? 0 : built->film_exponent, names[i]};
-    return job;
+static survey survey_tiles(const film *sums) {
+    survey found = {.fewest = sums->samples_wanted};
+    for (uint32_t i = 0; i < layout_tile_limit(&sums->layout); i++) {
+        const film_tile *tile = &sums->tiles[i];
+        found.most = tile->samples > found.most ? tile->samples : found.most;
+        found.work_done += tile->samples;
+        if (tile->settled || !film_owns(sums, i))
+            continue;
+        found.active++;
+        found.fewest = tile->samples < found.fewest ? tile->samples : found.fewest;
+        found.work_left += sums->samples_wanted - tile->samples;
+    }
+    return found;
 }
 
-rs_film session_film(const session *job) {
-    return (rs_film){sizeof(rs_film),
-                     job->width,
-                     job->height,
-                     {0, 0, job->width, job->height},
-                     ABI_ARRAY(job->channels, CHANNEL_COUNT)};
+static double seconds_left(const session *job) {
+    const double limit = job->control.time_limit_seconds;
+    return limit > 0 ? job->start_seconds + limit - clock_seconds() : INFINITY;
 }
 
-bool session_load(session *job, const scene *built, rs_error *error) {
-    const device *target = job->target;
-    const rs_film film = session_film(job);
-    const bool loaded =
-        target->plugin.load_scene(target->handle, &built->description, RS_CHANGED_ALL, error) &&
-        target->plugin.clear_film(target->handle, &film, error);
-    return device_call(target, loaded, error);
+/* Called when no pass is under way. The film is finished if no further one is wanted, or fits. */
+static void plan_pass(session *job, const survey *found) {
+    film *sums = job->sums;
+    sums->samples_done = found->fewest;
+    job->speed.tiles = found->active;
+    job->speed.samples_left = sums->samples_wanted - found->fewest;
+    job->speed.seconds_left = seconds_left(job);
+    const uint32_t samples = job->speed.samples_left ? next_pass_samples(&job->speed) : 0;
+    job->pass_end = found->fewest + samples;
+    if (sums->noise_threshold > 0 && job->pass_end > next_noise_check(found->fewest))
+        job->pass_end = next_noise_check(found->fewest);
+    if (job->pass_end < found->most) /* A checkpoint's pass is taken up where it was left. */
+        job->pass_end = found->most;
+    job->speed.last_samples = job->pass_end - found->fewest;
+    sums->finished = samples == 0;
 }
 
-uint32_t next_pass_samples(uint32_t samples_left, double seconds_left, uint32_t last_samples,
-                           double last_seconds) {
-    const double samples_per_second = last_samples / fmax(last_seconds, 1e-9);
-    double samples = fmax(1, fmin(PASS_SECONDS * samples_per_second, PASS_GROWTH * last_samples));
-    if (samples_left < 1.5 * samples) /* A small remainder is not worth a pass of its own. */
-        samples = samples_left;
-    return (uint32_t)fmax(0, fmin(samples, seconds_left * samples_per_second));
+bool session_begin(session *job, crew *team, film *sums, trace_control control, rs_error *error) {
+    const survey found = survey_tiles(sums);
+    *job = (session){.team = team,
+                     .sums = sums,
+                     .control = control,
+                     .tiles = allocate_array(found.active, sizeof *job->tiles),
+                     .speed = {.longest_seconds =
+                                   control.longest_pass_seconds > 0 ? control.longest_pass_seconds : INFINITY,
+                               .threads = team->threads,
+                               .streams = control.streams},
+                     .start_seconds = clock_seconds(),
+                     .work_at_start = found.work_left};
+    for (size_t i = 0; i < team->workers.count; i++)
+        worker_begin(&team->workers.data[i], &sums->layout);
+    plan_pass(job, &found);
+    return job->tiles || FAIL_MEMORY(error, "the list of tiles");
 }
 
-typedef struct pass {
-    session *job;
-    const trace_control *control;
-    double start_seconds; /* Of the first pass. */
-    uint32_t samples;
-} pass;
+void session_end(session *job) {
+    free(job->tiles);
+    job->tiles = NULL;
+}
 
-static bool report_progress(void *context, double pass_share) {
-    const pass *running = context;
-    session *job = running->job;
-    const trace_control *control = running->control;
-    const double seconds = clock_seconds() - running->start_seconds;
-    double share = (job->samples_done + pass_share * running->samples) / job->samples_wanted;
+/* A pause waits for a tile's worth of work, so that every round gets somewhere. */
+static bool follow_round(void *context, double tile_samples) {
+    session *job = context;
+    const trace_control *control = &job->control;
+    const double now = clock_seconds(), seconds = now - job->start_seconds;
+    double share = 1 - (job->work_left - tile_samples) / job->work_at_start;
     if (control->time_limit_seconds > 0)
         share = fmax(share, seconds / control->time_limit_seconds);
     if (!control->progress(control->context, fmin(share, 1), seconds))
         job->cancelled = true;
-    return !job->cancelled;
+    return !job->cancelled && (now < job->pause_seconds || tile_samples < job->speed.last_samples);
 }
 
-static bool trace_pass(pass *running, rs_array tiles, rs_error *error) {
-    session *job = running->job;
-    const device *target = job->target;
-    const rs_job work = {sizeof work, job->samples_done, running->samples, tiles, report_progress, running};
-    uint64_t tiles_done = 0;
-    if (!device_call(target, target->plugin.trace(target->handle, &work, &tiles_done, error), error))
+bool session_advance(session *job, double pause_seconds, rs_error *error) {
+    film *sums = job->sums;
+    const survey before = survey_tiles(sums);
+    round_plan plan = {.tiles = job->tiles,
+                       .end_sample = job->pass_end,
+                       .checks_noise =
+                           sums->noise_threshold > 0 && next_noise_check(job->pass_end - 1) == job->pass_end,
+                       .progress = follow_round,
+                       .context = job};
+    for (uint32_t i = 0; i < layout_tile_limit(&sums->layout); i++)
+        if (sums->tiles[i].samples < job->pass_end && !sums->tiles[i].settled && film_owns(sums, i))
+            job->tiles[plan.count++] = i;
+    job->pause_seconds = pause_seconds;
+    job->work_left = before.work_left;
+    const double start = clock_seconds();
+    if (!round_run(job->team, sums, &plan, error))
         return false;
-    if (tiles_done < tiles.count && !job->cancelled)
-        return device_call(target, FAIL_RUNTIME(error, "it left tiles out of a pass"), error);
-    job->passes++;
-    job->has_image |= tiles_done > 0;
-    job->samples_done += tiles_done == tiles.count ? running->samples : 0;
-    return true;
-}
-
-static bool trace_passes(session *job, const trace_control *control, rs_array tiles, rs_error *error) {
-    pass running = {job, control, clock_seconds(), 1};
-    const double deadline =
-        control->time_limit_seconds > 0 ? running.start_seconds + control->time_limit_seconds : INFINITY;
-    while (running.samples && report_progress(&running, 0)) {
-        const double before = clock_seconds();
-        if (!trace_pass(&running, tiles, error))
-            return false;
-        const double after = clock_seconds();
-        running.samples = next_pass_samples(job->samples_wanted - job->samples_done, deadline - after,
-                                            running.samples, after - before);
+    const survey after = survey_tiles(sums);
+    if (after.work_done > before.work_done)
+        job->speed.tile_samples_per_second =
+            (after.work_done - before.work_done) / fmax(clock_seconds() - start, 1e-9);
+    if (after.fewest >= job->pass_end) {
+        job->passes++;
+        plan_pass(job, &after);
     }
     return true;
-}
-
-static uint32_t tiles_across(uint32_t pixels) {
-    return (pixels + RS_TILE_SIZE - 1) / RS_TILE_SIZE;
-}
-
-bool session_trace(session *job, const trace_control *control, rs_error *error) {
-    const uint32_t count = tiles_across(job->width) * tiles_across(job->height);
-    uint32_t *tiles = allocate_array(count, sizeof *tiles);
-    if (!tiles)
-        return FAIL_MEMORY(error, "the list of tiles");
-    for (uint32_t i = 0; i < count; i++)
-        tiles[i] = i;
-    const bool traced = trace_passes(job, control, ABI_ARRAY(tiles, count), error);
-    free(tiles);
-    return traced;
 }

@@ -1,51 +1,43 @@
-/* One image on one open device: its film, and the passes that fill it. */
+/* One film on its way to its sample count, in passes. A pass brings every tile that is not settled to one
+ * count, and may take several rounds. */
 #ifndef HOST_SESSION_SESSION_H
 #define HOST_SESSION_SESSION_H
 
-#include "host/loader/device.h"
-#include "host/scene/scene.h"
-
-enum {
-    CHANNEL_SAMPLES,
-    CHANNEL_RED,
-    CHANNEL_GREEN,
-    CHANNEL_BLUE,
-    CHANNEL_COUNT
-};
-
-typedef struct session {
-    device *target;
-    uint32_t width, height;
-    rs_film_channel channels[CHANNEL_COUNT];
-    uint32_t samples_wanted;
-    uint32_t samples_done; /* By every pixel; after a cancelled pass, some tiles have more. */
-    uint32_t passes;
-    bool has_image; /* Whether any tile has a sample. */
-    bool cancelled;
-} session;
-
-/* Plans the film for a scene; the device need not be open yet. */
-session session_plan(device *target, const settings *all, const scene *built);
-
-/* Borrows the session's channels. */
-rs_film session_film(const session *job);
-
-/* Gives the device the scene, which can then be freed, and an empty film. */
-bool session_load(session *job, const scene *built, rs_error *error);
+#include "host/session/crew.h"
+#include "host/session/pacing.h"
 
 typedef struct trace_control {
-    double time_limit_seconds; /* 0 for none */
-    /* Told what share of the render is done after how long; returns false to cancel. Any thread. */
+    double time_limit_seconds;   /* 0 for none */
+    double longest_pass_seconds; /* 0 for no wish */
+    bool streams;                /* The scene has an octree that is read as it is needed. */
+    /* Told what share of this session's work is done after how long; returns false to cancel. Any thread. */
     bool (*progress)(void *context, double share, double seconds);
     void *context;
 } trace_control;
 
-/* Adds passes until the samples are done, the time is up or the render is cancelled. */
-bool session_trace(session *job, const trace_control *control, rs_error *error);
+typedef struct session {
+    crew *team;
+    film *sums;
+    trace_control control;
+    uint32_t passes;
+    bool cancelled;
 
-/* How many samples the next pass should take, given that the last took `last_samples` in `last_seconds`.
- * 0 means that not one more fits in `seconds_left`. */
-uint32_t next_pass_samples(uint32_t samples_left, double seconds_left, uint32_t last_samples,
-                           double last_seconds);
+    uint32_t *tiles; /* Those of the present round. */
+    uint32_t pass_end;
+    pace speed;
+    double start_seconds, pause_seconds; /* On clock_seconds(). */
+    double work_at_start, work_left;     /* Samples of tiles, before the first round and the present one. */
+} session;
+
+/* The devices hold the scene. session_end() is due even after a failure. */
+bool session_begin(session *job, crew *team, film *sums, trace_control control, rs_error *error);
+void session_end(session *job);
+
+static inline bool session_is_over(const session *job) {
+    return job->sums->finished || job->cancelled;
+}
+
+/* Traces until the pass ends, or until soon after clock_seconds() reaches `pause_seconds`. */
+bool session_advance(session *job, double pause_seconds, rs_error *error);
 
 #endif

@@ -27,7 +27,8 @@ static uint64_t peak_resident_bytes(void) {
 }
 
 static void write_phases(json_writer *json, const phase_timer *timer) {
-    static const char *const names[PHASE_COUNT] = {"load", "device_setup", "trace", "write"};
+    static const char *const names[PHASE_COUNT] = {"load",       "device_setup", "trace",
+                                                   "checkpoint", "denoise",      "write"};
     json_begin_object(json, "seconds");
     for (size_t i = 0; i < PHASE_COUNT; i++)
         json_number(json, names[i], timer->seconds[i]);
@@ -62,28 +63,54 @@ static void write_counters(json_writer *json, rs_array counters) {
     }
 }
 
-bool statistics_write(const char *path, const session *job, const phase_timer *timer, uint32_t threads,
-                      rs_error *error) {
+static void write_device_totals(json_writer *json, const device *target) {
     rs_statistics totals = {.size = sizeof totals};
-    job->target->plugin.read_statistics(job->target->handle, &totals);
+    if (target->handle)
+        target->plugin.read_statistics(target->handle, &totals);
+    write_stages(json, totals.stages);
+    write_counters(json, totals.counters);
+}
+
+static void write_devices(json_writer *json, const crew *team) {
+    json_begin_array(json, "devices");
+    for (size_t i = 0; i < team->workers.count; i++) {
+        const worker *hand = &team->workers.data[i];
+        json_begin_object(json, NULL);
+        json_string(json, "id", hand->target.label);
+        json_integer(json, "threads", hand->threads);
+        json_integer(json, "paths", hand->paths);
+        json_bool(json, "failed", hand->failed);
+        if (team->workers.count > 1)
+            write_device_totals(json, &hand->target);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+bool statistics_write(const char *path, const crew *team, const run_totals *totals, rs_error *error) {
+    const device *leader = &crew_leader(team)->target;
     output_file output;
     if (!output_open(path, &output, error))
         return false;
     json_writer json = {.stream = output.stream};
     json_begin_object(&json, NULL);
-    json_string(&json, "device", job->target->label);
-    json_string(&json, "device_name", job->target->info.name);
-    json_integer(&json, "threads", threads);
-    json_integer(&json, "width", job->width);
-    json_integer(&json, "height", job->height);
-    json_integer(&json, "samples", job->samples_done);
-    json_integer(&json, "passes", job->passes);
-    json_bool(&json, "interrupted", job->cancelled);
-    json_number(&json, "film_exponent", job->channels[CHANNEL_RED].exponent);
+    json_string(&json, "device", leader->label);
+    json_string(&json, "device_name", leader->info.name);
+    json_integer(&json, "threads", team->threads);
+    json_integer(&json, "width", totals->shape.width);
+    json_integer(&json, "height", totals->shape.height);
+    json_integer(&json, "samples", totals->samples);
+    json_number(&json, "mean_samples", totals->mean_samples);
+    json_number(&json, "film_exponent", totals->shape.light_exponent);
+    json_integer(&json, "images", totals->images);
+    json_integer(&json, "skipped", totals->skipped);
+    json_integer(&json, "passes", totals->passes);
+    json_integer(&json, "checkpoints", totals->checkpoints);
+    json_bool(&json, "interrupted", totals->interrupted);
     json_integer(&json, "peak_resident_bytes", peak_resident_bytes());
-    write_phases(&json, timer);
-    write_stages(&json, totals.stages);
-    write_counters(&json, totals.counters);
+    write_phases(&json, &totals->timer);
+    write_devices(&json, team);
+    write_device_totals(&json, leader);
     json_end_object(&json);
     return output_commit(&output, error);
 }

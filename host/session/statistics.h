@@ -2,12 +2,14 @@
 #ifndef HOST_SESSION_STATISTICS_H
 #define HOST_SESSION_STATISTICS_H
 
-#include "host/session/session.h"
+#include "host/session/crew.h"
 
 typedef enum host_phase {
     PHASE_LOAD,         /* Reading the scene and its files. */
     PHASE_DEVICE_SETUP, /* Loading the plugin, opening the device and giving it the scene. */
     PHASE_TRACE,
+    PHASE_CHECKPOINT, /* Reading and saving. */
+    PHASE_DENOISE,
     PHASE_WRITE,
     PHASE_COUNT
 } host_phase;
@@ -21,7 +23,16 @@ typedef struct phase_timer {
 void phase_ended(phase_timer *timer, host_phase phase);
 double phase_total(const phase_timer *timer);
 
-bool statistics_write(const char *path, const session *job, const phase_timer *timer, uint32_t threads,
-                      rs_error *error);
+typedef struct run_totals {
+    phase_timer timer;
+    uint32_t images, skipped, passes, checkpoints;
+    bool interrupted;
+    double image_start_seconds; /* The timer's total when the present image was begun. */
+    film_shape shape;           /* These three are of the last image. */
+    uint32_t samples;
+    double mean_samples;
+} run_totals;
+
+bool statistics_write(const char *path, const crew *team, const run_totals *totals, rs_error *error);
 
 #endif

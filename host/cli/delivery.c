@@ -1,0 +1,136 @@
+/* Chooses a run's devices, checks what its outputs need of them, and writes a film's files. */
+#include "host/base/system.h"
+#include "host/cli/console.h"
+#include "host/cli/run.h"
+#include "host/film/denoise.h"
+#include "host/film/outputs.h"
+#include "host/scene/abi_array.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+static void print_device_log(void *context, uint32_t level, const char *message) {
+    (void)context;
+    console_line(stderr, "%s%s", level == RS_LOG_WARNING ? "warning: " : "", message);
+}
+
+static void print_device_warnings(void *context, uint32_t level, const char *message) {
+    if (level == RS_LOG_WARNING)
+        print_device_log(context, level, message);
+}
+
+render_run run_start(const options *given) {
+    const bool quiet = option_given(given, "--quiet");
+    return (render_run){
+        .given = given,
+        .quiet = quiet,
+        .team = {.threads = option_threads(given), .log = quiet ? print_device_warnings : print_device_log},
+        .totals = {.timer = {.mark = clock_seconds()}},
+        .share = WHOLE_SHARD};
+}
+
+void run_note(const render_run *run, const char *format, ...) {
+    char text[4096];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    if (!run->quiet)
+        console_line(stderr, "%s", text);
+}
+
+bool run_choose_devices(render_run *run, rs_error *error) {
+    const text_list folders = option_list(run->given, "--plugin-path");
+    const char *request = option_text(run->given, "--device");
+    plugin_catalog catalog;
+    const bool chosen = plugin_catalog_read(&catalog, folders.items, folders.count, error) &&
+                        crew_choose(&run->team, &catalog, request, error);
+    plugin_catalog_free(&catalog);
+    for (size_t i = 0; chosen && strstr(request, "auto") && i < run->team.workers.count; i++)
+        run_note(run, "Using %s, %s", run->team.workers.data[i].target.label,
+                 run->team.workers.data[i].target.info.name);
+    phase_ended(&run->totals.timer, PHASE_DEVICE_SETUP);
+    return chosen;
+}
+
+static bool has_kind(text_list outputs, output_kind kind) {
+    for (size_t i = 0; i < outputs.count; i++)
+        if (film_output_kind(outputs.items[i]) == kind)
+            return true;
+    return false;
+}
+
+static bool has_images(text_list outputs) {
+    return has_kind(outputs, OUTPUT_DISPLAY) || has_kind(outputs, OUTPUT_LINEAR);
+}
+
+bool run_check_needs(render_run *run, const rs_scene *description, const film *sums, const film_look *look,
+                     text_list outputs, rs_error *error) {
+    const bool displays = has_kind(outputs, OUTPUT_DISPLAY);
+    const device_needs needs = {description, ABI_ARRAY(sums->layout.channels, sums->layout.channel_count),
+                                displays ? look->view_transform : NULL,
+                                (displays && look->auto_exposure) ||
+                                    (description && sums->noise_threshold > 0)};
+    if (!crew_check(&run->team, &needs, error))
+        return false;
+    if (!look->denoise || !has_images(outputs) || run->denoiser_works)
+        return true;
+    run->denoiser_works = denoiser_check(error);
+    run->is_hopeless = !run->denoiser_works;
+    phase_ended(&run->totals.timer, PHASE_DENOISE);
+    return run->denoiser_works;
+}
+
+static void announce(const render_run *run, const film *sums, const char *path) {
+    const rs_rect crop = sums->layout.shape.crop;
+    char share[48] = "";
+    if (sums->share.count > 1)
+        snprintf(share, sizeof share, "shard %u/%u of ", sums->share.number, sums->share.count);
+    run_note(
+        run, "Wrote %s: %s%ux%u, %s%u sample%s, %.1f s on %s", path, share, crop.width, crop.height,
+        sums->noise_threshold > 0 ? "up to " : "", sums->samples_done, sums->samples_done == 1 ? "" : "s",
+        phase_total(&run->totals.timer) - run->totals.image_start_seconds, crew_describe(&run->team).text);
+}
+
+/* With no path it denoises. If the device fails, the next one takes over. */
+static bool develop(render_run *run, darkroom *room, const char *path, rs_error *error) {
+    const bool needs_device = !path || film_output_kind(path) != OUTPUT_PART;
+    for (;;) {
+        worker *hand = crew_leader(&run->team);
+        if (needs_device && !hand->target.handle)
+            return FAIL_RUNTIME(error, "%s: no device is left to convert the film",
+                                path ? path : "denoising");
+        if (needs_device)
+            worker_forget_film(hand);
+        room->target = &hand->target;
+        const bool done = path ? film_output_write(room, path, error) : darkroom_denoise(room, error);
+        phase_ended(&run->totals.timer, path ? PHASE_WRITE : PHASE_DENOISE);
+        if (done || !room->device_failed || !crew_drop(&run->team, hand, error))
+            return done;
+    }
+}
+
+/* The last error is returned, and earlier ones are printed. An image that cannot be denoised is still
+ * written. */
+bool run_deliver(render_run *run, const film *sums, const film_look *look, text_list outputs, bool is_preview,
+                 rs_error *error) {
+    darkroom room = {.sums = sums, .look = look, .threads = run->team.threads};
+    bool all_done = !look->denoise || is_preview || !has_images(outputs) || develop(run, &room, NULL, error);
+    film noisy = *sums; /* Borrows the tiles, to keep a later run from taking the image for done. */
+    noisy.finished = false;
+    room.sums = all_done ? sums : &noisy;
+    for (size_t i = 0; i < outputs.count; i++) {
+        rs_error cause = NO_ERROR;
+        if (develop(run, &room, outputs.items[i], &cause)) {
+            if (!is_preview)
+                announce(run, sums, outputs.items[i]);
+            continue;
+        }
+        if (!all_done)
+            console_line(stderr, "%s", error->message);
+        *error = cause;
+        all_done = false;
+    }
+    darkroom_close(&room);
+    return all_done;
+}

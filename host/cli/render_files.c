@@ -1,0 +1,111 @@
+/* Names the files of a render, and refuses before it starts whatever would lose one of them. */
+#include "host/base/output.h"
+#include "host/base/path.h"
+#include "host/cli/run.h"
+#include "host/film/outputs.h"
+
+#include <string.h>
+
+bool files_name(const render_run *run, const name_fields *fields, image_files *files, rs_error *error) {
+    const char *checkpoint = option_text(run->given, "--checkpoint");
+    *files = (image_files){.outputs.count = run->patterns.count};
+    files->outputs.items =
+        (const char **)arena_allocate(&files->memory, run->patterns.count, sizeof(const char *));
+    if (!files->outputs.items)
+        return FAIL_MEMORY(error, "a file's name");
+    for (size_t i = 0; i < run->patterns.count; i++)
+        if (!name_expand(run->patterns.items[i], fields, &files->memory, &files->outputs.items[i], error))
+            return false;
+    return !checkpoint || name_expand(checkpoint, fields, &files->memory, &files->checkpoint, error);
+}
+
+/* Where a name is typed in full, a folder that is not there is more likely a slip. */
+static void make_folders(const char *pattern, const char *name) {
+    if (strcmp(pattern, name) != 0 && strchr(pattern, '{'))
+        path_make_folders(name);
+}
+
+bool files_check(const render_run *run, const image_files *files, rs_rect crop, rs_error *error) {
+    for (size_t i = 0; i < files->outputs.count; i++) {
+        const char *path = files->outputs.items[i];
+        if (files->checkpoint && strcmp(path, files->checkpoint) == 0)
+            return FAIL_INPUT(error, "%s: it is both an output and the checkpoint; name two files", path);
+        make_folders(run->patterns.items[i], path);
+        if (!film_output_check(path, crop, error))
+            return false;
+    }
+    if (files->checkpoint)
+        make_folders(option_text(run->given, "--checkpoint"), files->checkpoint);
+    return !files->checkpoint || output_check(files->checkpoint, error);
+}
+
+/* So that `--stats scene.ini`, with the name forgotten, cannot replace the scene. */
+static bool check_json_name(const options *given, const char *option, rs_error *error) {
+    const char *path = option_text(given, option);
+    return !path || !*path_extension(path) || path_has_extension(path, "json") ||
+           FAIL_INPUT(error, "%s: %s writes JSON; end the name with .json", path, option);
+}
+
+static bool check_shard_field(const char *pattern, rs_error *error) {
+    return !pattern || strcasestr(pattern, "{shard}") ||
+           FAIL_INPUT(error, "%s: every shard would write this one file; put {shard} in its name", pattern);
+}
+
+static bool plan_shard(render_run *run, rs_error *error) {
+    const options *given = run->given;
+    const char *text = option_text(given, "--shard");
+    size_t parts = 0;
+    if (text && !shard_parse(text, &run->share, error))
+        return false;
+    for (size_t i = 0; i < run->patterns.count; i++)
+        parts += film_output_kind(run->patterns.items[i]) == OUTPUT_PART;
+    run->shares_tiles = parts > 0;
+    if (run->share.count == 1)
+        return true;
+    if (parts && parts < run->patterns.count)
+        return FAIL_INPUT(
+            error, "a shard of an image can only be written as a .part; 'render merge' makes the images");
+    if (strcmp(text, "auto") != 0)
+        return true;
+    for (size_t i = 0; i < parts; i++)
+        if (!check_shard_field(run->patterns.items[i], error))
+            return false;
+    return check_shard_field(option_text(given, "--stats"), error) &&
+           (!parts || check_shard_field(option_text(given, "--checkpoint"), error));
+}
+
+static bool check_distinct(const char *pattern, text_list subjects, rs_error *error) {
+    arena memory = {0};
+    string_map taken = {0};
+    bool distinct = true;
+    for (uint32_t i = 0, other; pattern && distinct && i < subjects.count; i++) {
+        const char *name;
+        distinct =
+            name_expand(pattern, &(name_fields){subjects.items[i], 1, 1, false}, &memory, &name, error);
+        if (distinct && string_map_get(&taken, span_of(name), &other))
+            distinct = FAIL_INPUT(
+                error, "%s: both %s and %s would write it; tell them apart with {name}, {ext} or {folder}",
+                name, subjects.items[other], subjects.items[i]);
+        distinct = distinct &&
+                   (string_map_put(&taken, span_of(name), i) || FAIL_MEMORY(error, "the names of files"));
+    }
+    string_map_free(&taken);
+    arena_free(&memory);
+    return distinct;
+}
+
+bool files_plan(render_run *run, text_list subjects, rs_error *error) {
+    static const char *default_pattern[] = {"{name}.png"};
+    const options *given = run->given;
+    run->patterns =
+        option_given(given, "--output") ? option_list(given, "--output") : (text_list){default_pattern, 1};
+    if (option_given(given, "--checkpoint-interval") && !option_given(given, "--checkpoint"))
+        return FAIL_INPUT(error, "--checkpoint-interval needs --checkpoint FILE");
+    for (size_t i = 0; i < run->patterns.count; i++)
+        if (!check_distinct(run->patterns.items[i], subjects, error))
+            return false;
+    return check_distinct(option_text(given, "--checkpoint"), subjects, error) &&
+           check_distinct(option_text(given, "--cameras"), subjects, error) &&
+           check_json_name(given, "--stats", error) && check_json_name(given, "--cameras", error) &&
+           plan_shard(run, error);
+}

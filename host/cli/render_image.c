@@ -1,0 +1,133 @@
+/* Traces one image to its end, saving its checkpoint and refreshing its files on the way. */
+#include "host/base/system.h"
+#include "host/cli/console.h"
+#include "host/cli/interrupt.h"
+#include "host/cli/progress.h"
+#include "host/cli/run.h"
+#include "host/session/checkpoint.h"
+#include "host/session/session.h"
+
+typedef struct image_run {
+    render_run *run;
+    const film_look *look;
+    const image_files *files;
+    session job;
+    checkpoint keeper;
+    bool has_unsaved_work;
+    double refresh_seconds, next_refresh_seconds;
+    progress_display display;
+} image_run;
+
+static bool follow_progress(void *context, double share, double seconds) {
+    image_run *current = context;
+    if (!current->run->quiet)
+        progress_show(&current->display, share, seconds);
+    return !interrupt_signal();
+}
+
+static bool save(image_run *current, rs_error *error) {
+    if (!current->keeper.path || !current->has_unsaved_work || !film_has_samples(current->job.sums))
+        return true;
+    current->has_unsaved_work = !checkpoint_save(&current->keeper, current->job.sums, error);
+    phase_ended(&current->run->totals.timer, PHASE_CHECKPOINT);
+    return !current->has_unsaved_work;
+}
+
+/* What fails here is tried again later, and is no reason to stop tracing. */
+static void do_chores(image_run *current) {
+    const film *sums = current->job.sums;
+    rs_error cause = NO_ERROR;
+    if (clock_seconds() >= current->keeper.due_seconds && !save(current, &cause))
+        console_line(stderr, "warning: %s; the render goes on, and the last checkpoint stands",
+                     cause.message);
+    if (current->refresh_seconds == 0 || clock_seconds() < current->next_refresh_seconds ||
+        !sums->samples_done)
+        return;
+    if (!run_deliver(current->run, sums, current->look, current->files->outputs, true, &cause))
+        console_line(stderr, "warning: %s; the render goes on", cause.message);
+    /* Passes are paced to the interval, so one that ends a little early counts too. */
+    current->next_refresh_seconds = clock_seconds() + 0.6 * current->refresh_seconds;
+}
+
+static bool trace(image_run *current, rs_error *error) {
+    session *job = &current->job;
+    bool sound = true;
+    while (sound && !session_is_over(job)) {
+        sound = crew_leader(job->team)->target.handle
+                    ? session_advance(job, current->keeper.due_seconds, error)
+                    : FAIL_RUNTIME(error, "no device is left to go on with");
+        current->has_unsaved_work = true;
+        phase_ended(&current->run->totals.timer, PHASE_TRACE);
+        if (sound && !session_is_over(job))
+            do_chores(current);
+    }
+    progress_erase();
+    return sound;
+}
+
+static void report_early_stop(const image_run *current) {
+    const film *sums = current->job.sums;
+    if (sums->finished && sums->samples_done < sums->samples_wanted)
+        run_note(current->run, "The time limit allowed %u of %u samples", sums->samples_done,
+                 sums->samples_wanted);
+    else if (!sums->finished && !film_has_samples(sums))
+        console_line(stderr, "Interrupted before the first sample; no image is written");
+    else if (!sums->finished)
+        console_line(
+            stderr, "Interrupted after %u of %u samples; writing the image so far%s", sums->samples_done,
+            sums->samples_wanted,
+            current->keeper.path && !current->has_unsaved_work ? ". The same command goes on from here" : "");
+}
+
+static void add_totals(const image_run *current) {
+    run_totals *totals = &current->run->totals;
+    const film *sums = current->job.sums;
+    double paths = 0, pixels = 0;
+    for (uint32_t i = 0; i < layout_tile_limit(&sums->layout); i++) {
+        const rs_rect rect = layout_tile_rect(&sums->layout, i);
+        pixels += film_owns(sums, i) ? rect.width * rect.height : 0;
+        paths += (double)sums->tiles[i].samples * rect.width * rect.height;
+    }
+    totals->images++;
+    totals->passes += current->job.passes;
+    totals->checkpoints += current->keeper.saves;
+    totals->shape = sums->layout.shape;
+    totals->samples = sums->samples_done;
+    totals->mean_samples = paths / fmax(pixels, 1);
+}
+
+/* The checkpoint comes first, in case a kill follows the signal. Its failure does not cost the images. */
+static bool finish(image_run *current, bool traced, rs_error *error) {
+    const film *sums = current->job.sums;
+    rs_error cause = NO_ERROR;
+    const bool saved = save(current, &cause);
+    add_totals(current);
+    if (traced)
+        report_early_stop(current);
+    const bool delivered =
+        traced && (!(sums->finished || film_has_samples(sums)) ||
+                   run_deliver(current->run, sums, current->look, current->files->outputs, false, error));
+    if (!saved && delivered)
+        *error = cause;
+    else if (!saved)
+        console_line(stderr, "%s", cause.message);
+    return saved && delivered;
+}
+
+bool render_image(render_run *run, film *sums, const film_look *look, const image_files *files, bool streams,
+                  rs_error *error) {
+    image_run current = {
+        .run = run,
+        .look = look,
+        .files = files,
+        .keeper = checkpoint_start(files->checkpoint, option_number(run->given, "--checkpoint-interval")),
+        .refresh_seconds = option_number(run->given, "--refresh"),
+        .display = progress_start()};
+    const trace_control control = {option_number(run->given, "--time-limit"), current.refresh_seconds,
+                                   streams, follow_progress, &current};
+    interrupt_catch();
+    const bool done = session_begin(&current.job, &run->team, sums, control, error) &&
+                      finish(&current, trace(&current, error), error);
+    session_end(&current.job);
+    return done;
+}

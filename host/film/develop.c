@@ -1,0 +1,210 @@
+#include "host/film/develop.h"
+
+#include "host/base/system.h"
+#include "host/film/denoise.h"
+#include "host/scene/abi_array.h"
+
+#include <string.h>
+
+enum {
+    WINDOW_TILES = 256, /* 10 MB of sums, which stay in a processor's cache from resolving to converting. */
+    METERED_STOPS = 16  /* What is darker than this, below the scene's typical level, is not metered. */
+};
+
+/* Automatic exposure brings the logarithmic mean to this (Reinhard, Stark, Shirley and Ferwerda 2002). */
+#define MIDDLE_GREY 0.18
+
+/* One layer on its way through the device. */
+typedef struct print {
+    darkroom *room;
+    const film_pass *pass;
+    film_layout layout; /* Of the layer: samples, three components and perhaps transparency. */
+    uint32_t most_tiles;
+    rs_rect window; /* In tiles. */
+    int64_t *staged;
+    /* Called when the device holds a window. */
+    bool (*use_window)(struct print *layer, rs_error *error);
+    rs_conversion conversion; /* Of the whole crop. */
+    double lit_area, log_luminance;
+} print;
+
+static uint32_t window_tile(const print *layer, size_t index) {
+    const rs_rect window = layer->window;
+    return (uint32_t)((window.y + index / window.width) * layer->layout.across + window.x +
+                      index % window.width);
+}
+
+static void resolve_pixel(const print *layer, uint32_t x, uint32_t y, const int64_t *sums, int64_t *out) {
+    const darkroom *room = layer->room;
+    const rs_rect crop = layer->layout.shape.crop;
+    int64_t values[LAYER_CHANNELS] = {0};
+    if (rect_contains(crop, x, y)) {
+        values[LAYER_SAMPLES] = sums[CHANNEL_SAMPLES];
+        layer->pass->resolve(layer->pass, &room->sums->layout, sums, values);
+    }
+    if (values[LAYER_SAMPLES] && room->denoised && layer->pass == &picture_pass) {
+        const float *color = room->denoised + 3 * ((size_t)(y - crop.y) * crop.width + x - crop.x);
+        const double scale = ldexp((double)values[LAYER_SAMPLES], layer->layout.shape.light_exponent);
+        for (size_t i = 0; i < 3; i++)
+            values[LAYER_FIRST + i] = llround(fmin(fmax(color[i], 0) * scale, 0x1p62));
+    }
+    for (uint32_t i = 0; i < layer->layout.channel_count; i++)
+        out[i] = values[i];
+}
+
+static void resolve_tile(void *context, size_t index) {
+    const print *layer = context;
+    const film *sums = layer->room->sums;
+    const size_t channels = sums->layout.channel_count, layer_channels = layer->layout.channel_count;
+    const uint32_t tile = window_tile(layer, index);
+    const rs_rect rect = layout_tile_rect(&sums->layout, tile),
+                  all = layout_pixels(&sums->layout, layer->window);
+    int64_t loaded[RS_TILE_SIZE * RS_TILE_SIZE * MAX_CHANNELS];
+    film_load_tile(sums, tile, loaded, rect.width * channels);
+    const int64_t *pixel = loaded;
+    for (uint32_t y = rect.y; y < rect.y + rect.height; y++)
+        for (uint32_t x = rect.x; x < rect.x + rect.width; x++, pixel += channels)
+            resolve_pixel(layer, x, y, pixel,
+                          layer->staged + ((size_t)(y - all.y) * all.width + x - all.x) * layer_channels);
+}
+
+static bool print_window(print *layer, rs_error *error) {
+    const device *target = layer->room->target;
+    const rs_film window = layout_film(&layer->layout, layer->window);
+    if (!target->plugin.clear_film(target->handle, &window, error))
+        return false;
+    parallel_for(layer->room->threads, (size_t)layer->window.width * layer->window.height, resolve_tile,
+                 layer);
+    return target->plugin.restore_film(target->handle, window.window, layer->staged,
+                                       sizeof(int64_t) * window.window.width * layer->layout.channel_count,
+                                       error) &&
+           layer->use_window(layer, error);
+}
+
+static bool print_windows(print *layer, rs_error *error) {
+    const rs_rect all = layer->layout.tiles;
+    layer->lit_area = layer->log_luminance = 0;
+    for (uint32_t y = all.y; y < all.y + all.height; y += layer->window.height)
+        for (uint32_t x = all.x; x < all.x + all.width; x += layer->window.width) {
+            layer->window = layout_window(&layer->layout, layer->most_tiles, y * layer->layout.across + x);
+            if (!print_window(layer, error))
+                return false;
+        }
+    return true;
+}
+
+/* Starts again with smaller windows if the device has no room. */
+static bool print_layer(print *layer, rs_error *error) {
+    darkroom *room = layer->room;
+    const film_layout *source = &room->sums->layout;
+    film_shape shape = source->shape;
+    shape.groups &= 1U << GROUP_SAMPLES | 1U << GROUP_COLOR |
+                    (layer->pass == &picture_pass ? 1U << GROUP_TRANSPARENCY : 0);
+    shape.light_exponent = source->channels[source->first[layer->pass->group]].exponent;
+    layer->layout = layout_of(shape);
+    layer->staged =
+        allocate_array((size_t)WINDOW_TILES * RS_TILE_SIZE * RS_TILE_SIZE * LAYER_CHANNELS, sizeof(int64_t));
+    if (!layer->staged)
+        return FAIL_MEMORY(error, "the image");
+    layer->most_tiles = WINDOW_TILES;
+    bool printed;
+    while (!(printed = print_windows(layer, error)) && error->kind == RS_ERROR_MEMORY &&
+           layer->most_tiles > 1)
+        layer->most_tiles /= 2;
+    free(layer->staged);
+    room->device_failed = !printed;
+    return device_call(room->target, printed, error);
+}
+
+static bool convert_window(print *layer, rs_error *error) {
+    const device *target = layer->room->target;
+    const rs_rect crop = layer->conversion.rect;
+    rs_conversion part = layer->conversion;
+    part.channels[3] = layer->layout.first[GROUP_TRANSPARENCY];
+    part.rect = rect_overlap(crop, layout_pixels(&layer->layout, layer->window));
+    part.pixels = (char *)part.pixels + (part.rect.y - crop.y) * part.row_stride +
+                  4 * format_bytes(part.format) * (part.rect.x - crop.x);
+    return target->plugin.convert_film(target->handle, &part, error);
+}
+
+/* Tiles are added in the order of their numbers, whatever the windows. */
+static bool add_measure(const print *layer, uint32_t quantity, double *total, rs_error *error) {
+    const device *target = layer->room->target;
+    const size_t count = (size_t)layer->window.width * layer->window.height;
+    uint32_t tiles[WINDOW_TILES];
+    double results[WINDOW_TILES];
+    for (size_t i = 0; i < count; i++)
+        tiles[i] = window_tile(layer, i);
+    const rs_measurement request = {sizeof request, quantity,
+                                    layout_dark_level(&layer->layout, METERED_STOPS), ABI_ARRAY(tiles, count),
+                                    results};
+    if (!target->plugin.measure_film(target->handle, &request, error))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        *total += results[i];
+    return true;
+}
+
+static bool meter_window(print *layer, rs_error *error) {
+    return add_measure(layer, RS_MEASURE_LIT_AREA, &layer->lit_area, error) &&
+           add_measure(layer, RS_MEASURE_LOG_LUMINANCE, &layer->log_luminance, error);
+}
+
+static bool choose_gain(darkroom *room, rs_error *error) {
+    print layer = {.room = room, .pass = &picture_pass, .use_window = meter_window};
+    if (room->look->auto_exposure && !print_layer(&layer, error))
+        return false;
+    room->gain = exp2(room->look->exposure_stops);
+    if (layer.lit_area > 0)
+        room->gain *= MIDDLE_GREY / (layout_dark_level(&layer.layout, METERED_STOPS) *
+                                     exp2(layer.log_luminance / layer.lit_area));
+    return true;
+}
+
+static bool convert_layer(darkroom *room, const film_pass *pass, uint32_t format, void *pixels,
+                          rs_error *error) {
+    const rs_rect crop = room->sums->layout.shape.crop;
+    print layer = {.room = room,
+                   .pass = pass,
+                   .use_window = convert_window,
+                   .conversion = {.size = sizeof(rs_conversion),
+                                  .format = format,
+                                  .channels = {LAYER_FIRST, LAYER_FIRST + 1, LAYER_FIRST + 2},
+                                  .rect = crop,
+                                  .pixels = pixels,
+                                  .row_stride = 4 * format_bytes(format) * crop.width,
+                                  .gain = (float)fmin(room->gain, 1e38),
+                                  .view_transform = room->look->view_transform,
+                                  .dither = room->look->dither}};
+    return print_layer(&layer, error);
+}
+
+bool darkroom_develop(darkroom *room, const film_pass *pass, uint32_t format, void **pixels,
+                      rs_error *error) {
+    const rs_rect crop = room->sums->layout.shape.crop;
+    const bool for_display = format == RS_FORMAT_U8 || format == RS_FORMAT_U16;
+    room->device_failed = false;
+    *pixels = allocate_array((size_t)crop.width * crop.height, 4 * format_bytes(format));
+    if (!*pixels)
+        return FAIL_MEMORY(error, "the image");
+    return (!for_display || room->gain > 0 || choose_gain(room, error)) &&
+           convert_layer(room, pass, format, *pixels, error);
+}
+
+bool darkroom_denoise(darkroom *room, rs_error *error) {
+    const rs_rect crop = room->sums->layout.shape.crop;
+    const film_pass *const inputs[DENOISE_INPUTS] = {&picture_pass, &film_passes[PASS_ALBEDO],
+                                                     &film_passes[PASS_NORMAL]};
+    denoiser job;
+    bool done = denoiser_open(&job, crop.width, crop.height, error);
+    for (size_t i = 0; done && i < DENOISE_INPUTS; i++)
+        done = convert_layer(room, inputs[i], RS_FORMAT_FLOAT, job.inputs[i], error);
+    done = done && denoiser_run(&job, room->threads, &room->denoised, error);
+    denoiser_close(&job);
+    return done;
+}
+
+void darkroom_close(darkroom *room) {
+    free(room->denoised);
+    room->denoised = NULL;
+}

@@ -1,0 +1,31 @@
+/* Turns a film into pixels. The host resolves a layer's sums, a window at a time; the device measures and
+ * converts them, and is left with some other film than it had. */
+#ifndef HOST_FILM_DEVELOP_H
+#define HOST_FILM_DEVELOP_H
+
+#include "host/film/film.h"
+#include "host/film/passes.h"
+#include "host/loader/device.h"
+
+/* Set the first four, and leave the rest 0. */
+typedef struct darkroom {
+    const film *sums;
+    const film_look *look;
+    const device *target;
+    uint32_t threads;
+
+    float *denoised;    /* The crop's red, green and blue, which stand in for the picture's; may be NULL. */
+    double gain;        /* Of displays; 0 until it is first needed. */
+    bool device_failed; /* The last error was the device's, so another might succeed. */
+} darkroom;
+
+/* The crop of a layer, with four components of `format` a pixel. Formats for displays get the look's exposure
+ * and view transform. `pixels` is to be freed. */
+bool darkroom_develop(darkroom *room, const film_pass *pass, uint32_t format, void **pixels, rs_error *error);
+
+/* Makes the picture the denoised one from here on. The film has albedo and normals. */
+bool darkroom_denoise(darkroom *room, rs_error *error);
+
+void darkroom_close(darkroom *room);
+
+#endif

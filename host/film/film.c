@@ -1,0 +1,124 @@
+#include "host/film/film.h"
+
+#include "host/film/passes.h"
+#include "host/scene/abi_array.h"
+
+#include <string.h>
+
+/* Depth stays this many bits short of saturating, for what moves after the first frame's bounds were taken.
+ */
+#define DEPTH_BITS 39
+
+static bool any_object_is(const rs_scene *description, const char *kind) {
+    for (uint64_t i = 0; i < description->instances.count; i++) {
+        const rs_node *object = ABI_ELEMENT(rs_instance, description->instances, i).object;
+        for (uint64_t j = 0; object && j < object->parameters.count; j++) {
+            const rs_parameter *parameter = &ABI_ELEMENT(rs_parameter, object->parameters, j);
+            if (strcmp(parameter->name, kind) == 0 && parameter->value[0] != 0)
+                return true;
+        }
+    }
+    return false;
+}
+
+static int32_t depth_exponent(const scene *built) {
+    double camera[3];
+    for (size_t axis = 0; axis < 3; axis++)
+        camera[axis] = built->camera.to_world[axis][3] - built->description.origin[axis];
+    const double farthest = vector_length(vector_subtract(vector_of(camera), box_center(built->bounds))) +
+                            box_radius(built->bounds);
+    return (int32_t)fmax(-100, fmin(DEPTH_BITS - logb(farthest), 100));
+}
+
+static film_shape plan_shape(const settings *all, const film_look *look, const scene *built) {
+    const section *render = settings_section(all, SECTION_RENDER);
+    film_shape shape = {.width = (uint32_t)section_number(render, "width"),
+                        .height = (uint32_t)section_number(render, "height"),
+                        .crop = look->crop,
+                        .groups = 1U << GROUP_SAMPLES | 1U << GROUP_COLOR,
+                        .light_exponent = built->film_exponent,
+                        .clear_background =
+                            section_number(settings_section(all, SECTION_FILM), "transparent") != 0};
+    for (size_t i = 0; i < PASS_COUNT; i++)
+        shape.groups |= (look->passes >> i & 1) << film_passes[i].group;
+    if (look->denoise)
+        shape.groups |= 1U << GROUP_ALBEDO | 1U << GROUP_NORMAL;
+    if (section_number(render, "noise_threshold") > 0)
+        shape.groups |= 1U << GROUP_EVEN;
+    if (shape.clear_background || any_object_is(&built->description, "holdout"))
+        shape.groups |= 1U << GROUP_TRANSPARENCY;
+    if (any_object_is(&built->description, "shadow_catcher"))
+        shape.groups |= 1U << GROUP_CATCHER;
+    if (shape.groups >> GROUP_DEPTH & 1)
+        shape.depth_exponent = depth_exponent(built);
+    return shape;
+}
+
+/* `text` is in the film's memory, or NULL if that ran out. */
+static bool keep(text_array *list, const char *text, rs_error *error) {
+    return (text && ARRAY_PUSH(list, text)) || FAIL_MEMORY(error, "the film");
+}
+
+bool film_keep_look(film *sums, const settings *all, rs_error *error) {
+    sums->look_settings.count = 0;
+    for (const char *const *key = look_keys; *key; key++) {
+        const setting *value = section_value(settings_section(all, SECTION_FILM), *key);
+        if (!keep(&sums->look_settings,
+                  arena_format(&sums->memory, "film.%s=%s", *key, value ? value->text : ""), error))
+            return false;
+    }
+    return true;
+}
+
+bool film_keep_fingerprint(film *sums, scene *built, uint32_t threads, rs_error *error) {
+    scene_part *parts;
+    size_t count;
+    if (!scene_fingerprint(built, threads, &parts, &count, error))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const scene_part copy = {arena_text(&sums->memory, parts[i].name), parts[i].hash};
+        if (!copy.name || !ARRAY_PUSH(&sums->fingerprint, copy))
+            return FAIL_MEMORY(error, "the film");
+    }
+    return true;
+}
+
+bool film_plan(const settings *all, const film_look *look, const scene *built, shard share, film *out,
+               rs_error *error) {
+    const section *render = settings_section(all, SECTION_RENDER);
+    *out = (film){.layout = layout_of(plan_shape(all, look, built)),
+                  .share = share,
+                  .noise_threshold = section_number(render, "noise_threshold"),
+                  .samples_wanted = (uint32_t)section_number(render, "samples")};
+    out->tiles = calloc(layout_tile_limit(&out->layout), sizeof *out->tiles);
+    if (!out->tiles)
+        return FAIL_MEMORY(error, "the film");
+    for (size_t i = 0; layout_has(&out->layout, GROUP_OBJECT_ID) && i < built->object_names.count; i++)
+        if (!keep(&out->object_names, arena_text(&out->memory, built->object_names.data[i]), error))
+            return false;
+    return film_keep_look(out, all, error);
+}
+
+void film_free(film *sums) {
+    for (uint32_t i = 0; sums->tiles && i < layout_tile_limit(&sums->layout); i++)
+        free(sums->tiles[i].packed);
+    free(sums->tiles);
+    sums->tiles = NULL;
+    ARRAY_FREE(&sums->fingerprint);
+    ARRAY_FREE(&sums->look_settings);
+    ARRAY_FREE(&sums->object_names);
+    arena_free(&sums->memory);
+}
+
+bool film_owns(const film *sums, uint32_t tile) {
+    const film_layout *layout = &sums->layout;
+    return rect_contains(layout->tiles, tile % layout->across, tile / layout->across) &&
+           shard_of_tile(layout, sums->share.count, tile) == sums->share.number;
+}
+
+bool film_has_samples(const film *sums) {
+    for (uint32_t i = 0; i < layout_tile_limit(&sums->layout); i++)
+        if (sums->tiles[i].samples)
+            return true;
+    return false;
+}

@@ -1,0 +1,12 @@
+/* A film on disk: the one format of checkpoints and of shards' parts. docs/film-files.md gives it. */
+#ifndef HOST_FILM_FILM_FILE_H
+#define HOST_FILM_FILM_FILE_H
+
+#include "host/film/film.h"
+
+bool film_file_write(const char *path, const film *sums, rs_error *error);
+
+/* Checks all of the file. The message of a failure starts with the path, and film_free() is due even then. */
+bool film_file_read(const char *path, film *out, rs_error *error);
+
+#endif

@@ -1,0 +1,25 @@
+/* What the [film] section says about the picture: which passes it has, and how it is shown and stored. */
+#ifndef HOST_FILM_LOOK_H
+#define HOST_FILM_LOOK_H
+
+#include "host/scene/settings.h"
+
+typedef struct film_look {
+    rs_rect crop;    /* The whole image, unless the scene crops it. */
+    uint32_t passes; /* Bit i stands for film_passes[i]. */
+    bool denoise;
+    bool auto_exposure;
+    double exposure_stops;
+    const char *view_transform; /* Borrowed from the settings. */
+    bool dither;
+    uint32_t png_format, exr_format; /* RS_FORMAT_... */
+    int jpeg_quality;
+} film_look;
+
+bool look_read(const settings *all, film_look *look, rs_error *error);
+
+/* The keys of [film] that apply after rendering, and so can be changed when parts are merged. Ends with NULL.
+ */
+extern const char *const look_keys[];
+
+#endif

@@ -1,0 +1,164 @@
+#include "host/film/outputs.h"
+
+#include "host/base/json_writer.h"
+#include "host/base/output.h"
+#include "host/base/path.h"
+#include "host/film/film_file.h"
+#include "host/film/stamp.h"
+#include "host/image/write.h"
+
+#include <string.h>
+
+static bool save_display(darkroom *room, const char *path, bool is_jpeg, rs_error *error) {
+    const film_layout *layout = &room->sums->layout;
+    const rs_rect crop = layout->shape.crop;
+    const uint32_t format = is_jpeg ? RS_FORMAT_U8 : room->look->png_format;
+    const stamp note = stamp_of(room->sums);
+    void *pixels;
+    bool saved = darkroom_develop(room, &picture_pass, format, &pixels, error);
+    const png_request request = {crop.width, crop.height,
+                                 format,     layout_has(layout, GROUP_TRANSPARENCY),
+                                 pixels,     4 * format_bytes(format) * crop.width,
+                                 note.text};
+    saved = saved && (is_jpeg ? write_jpeg(path, &request, room->look->jpeg_quality, error)
+                              : write_png(path, &request, room->threads, error));
+    free(pixels);
+    return saved;
+}
+
+static bool save_png(darkroom *room, const char *path, rs_error *error) {
+    return save_display(room, path, false, error);
+}
+
+static bool save_jpeg(darkroom *room, const char *path, rs_error *error) {
+    return save_display(room, path, true, error);
+}
+
+typedef struct exr_layers {
+    void *pixels[PASS_COUNT + 1];
+    size_t count;
+    exr_channel channels[4 * (PASS_COUNT + 1)];
+    size_t channel_count;
+} exr_layers;
+
+static bool add_layer(darkroom *room, const film_pass *pass, exr_layers *layers, rs_error *error) {
+    const film_layout *layout = &room->sums->layout;
+    const uint32_t format = pass->needs_floats ? RS_FORMAT_FLOAT : room->look->exr_format;
+    const size_t bytes = format_bytes(format);
+    void **pixels = &layers->pixels[layers->count++];
+    if (!darkroom_develop(room, pass, format, pixels, error))
+        return false;
+    const char *alpha = pass == &picture_pass && layout_has(layout, GROUP_TRANSPARENCY) ? "A" : NULL;
+    for (size_t i = 0; i < 4; i++) {
+        const char *name = i < 3 ? pass->exr_channels[i] : alpha;
+        if (name)
+            layers->channels[layers->channel_count++] = (exr_channel){
+                name, format, (char *)*pixels + i * bytes, 4 * bytes, 4 * bytes * layout->shape.crop.width};
+    }
+    return true;
+}
+
+/* A JSON object from ids to names, to be freed; NULL when memory runs out. */
+static char *object_table(const film *sums) {
+    char *text = NULL;
+    size_t size;
+    json_writer json = {.stream = open_memstream(&text, &size)};
+    if (!json.stream)
+        return NULL;
+    json_begin_object(&json, NULL);
+    for (size_t i = 0; i < sums->object_names.count; i++) {
+        char id[24];
+        snprintf(id, sizeof id, "%zu", i + 1);
+        json_string(&json, id, sums->object_names.data[i]);
+    }
+    json_end_object(&json);
+    const bool whole = !ferror(json.stream);
+    if (fclose(json.stream) == 0 && whole)
+        return text;
+    free(text);
+    return NULL;
+}
+
+static bool write_layers(const darkroom *room, const exr_layers *layers, const char *path, rs_error *error) {
+    const film *sums = room->sums;
+    const film_shape *shape = &sums->layout.shape;
+    const stamp note = stamp_of(sums);
+    char samples[16];
+    snprintf(samples, sizeof samples, "%u", sums->samples_done);
+    char *objects = object_table(sums);
+    if (!objects)
+        return FAIL_MEMORY(error, path);
+    exr_text attributes[3];
+    size_t count = 0;
+    if (*note.text)
+        attributes[count++] = (exr_text){"comments", note.text};
+    attributes[count++] = (exr_text){"raysplit.samples", samples};
+    if (room->look->passes >> PASS_OBJECT_ID & 1)
+        attributes[count++] = (exr_text){"raysplit.objects", objects};
+    const exr_request request = {
+        shape->crop.width, shape->crop.height, layers->channels, layers->channel_count, attributes, count,
+        shape->crop.x,     shape->crop.y,      shape->width,     shape->height};
+    const bool written = write_exr(path, &request, room->threads, error);
+    free(objects);
+    return written;
+}
+
+static bool save_exr(darkroom *room, const char *path, rs_error *error) {
+    exr_layers layers = {0};
+    bool saved = add_layer(room, &picture_pass, &layers, error);
+    for (size_t i = 0; saved && i < PASS_COUNT; i++)
+        saved = !(room->look->passes >> i & 1) || add_layer(room, &film_passes[i], &layers, error);
+    saved = saved && write_layers(room, &layers, path, error);
+    for (size_t i = 0; i < layers.count; i++)
+        free(layers.pixels[i]);
+    return saved;
+}
+
+static bool save_part(darkroom *room, const char *path, rs_error *error) {
+    return film_file_write(path, room->sums, error);
+}
+
+static const struct output_format {
+    const char *extension;
+    output_kind kind;
+    bool (*save)(darkroom *room, const char *path, rs_error *error);
+} formats[] = {
+    {"png", OUTPUT_DISPLAY, save_png},   {"jpg", OUTPUT_DISPLAY, save_jpeg},
+    {"jpeg", OUTPUT_DISPLAY, save_jpeg}, {"exr", OUTPUT_LINEAR, save_exr},
+    {"part", OUTPUT_PART, save_part},
+};
+
+static const struct output_format *find_format(const char *path) {
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (path_has_extension(path, formats[i].extension))
+            return &formats[i];
+    return NULL;
+}
+
+output_kind film_output_kind(const char *path) {
+    const struct output_format *format = find_format(path);
+    return format ? format->kind : OUTPUT_UNKNOWN;
+}
+
+bool film_output_check(const char *path, rs_rect crop, rs_error *error) {
+    const struct output_format *format = find_format(path);
+    if (format && format->save == save_jpeg &&
+        (crop.width > JPEG_LONGEST_SIDE || crop.height > JPEG_LONGEST_SIDE))
+        return FAIL_INPUT(error, "%s: a JPEG's sides are at most %d pixels; write a PNG", path,
+                          JPEG_LONGEST_SIDE);
+    if (format)
+        return output_check(path, error);
+    char known[128] = "";
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        snprintf(known + strlen(known), sizeof known - strlen(known), "%s.%s",
+                 i == 0                      ? ""
+                 : i + 1 < COUNT_OF(formats) ? ", "
+                                             : " or ",
+                 formats[i].extension);
+    return FAIL_INPUT(error, "%s: unknown image format; end the name with %s", path, known);
+}
+
+bool film_output_write(darkroom *room, const char *path, rs_error *error) {
+    room->device_failed = false;
+    return find_format(path)->save(room, path, error);
+}

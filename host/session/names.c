@@ -1,0 +1,73 @@
+#include "host/session/names.h"
+
+#include "host/base/path.h"
+#include "host/base/text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The name of the folder that holds the file. */
+static void put_folder(FILE *text, const char *path) {
+    char *dot = path_beside(path, ".");
+    char *real = dot ? realpath(dot, NULL) : NULL;
+    fputs(real ? path_name(real) : "", text);
+    free(real);
+    free(dot);
+}
+
+/* Where a name's extension starts, with its dot, or else where the name ends. */
+static const char *stem_end(const char *path) {
+    return *path_extension(path) ? path_extension(path) - 1 : path + strlen(path);
+}
+
+static bool put_field(FILE *text, span word, const name_fields *fields) {
+    const char *name = path_name(fields->subject);
+    if (span_is(word, "name"))
+        fwrite(name, 1, (size_t)(stem_end(name) - name), text);
+    else if (span_is(word, "ext"))
+        fputs(path_extension(name), text);
+    else if (span_is(word, "folder"))
+        put_folder(text, fields->subject);
+    else if (span_is(word, "frame"))
+        fprintf(text, "%04u", fields->frame);
+    else if (span_is(word, "shard"))
+        fprintf(text, "%u", fields->shard);
+    else
+        return false;
+    return true;
+}
+
+static bool put_name(FILE *text, const char *pattern, const name_fields *fields, rs_error *error) {
+    const char *number_place = fields->numbered && !strcasestr(pattern, "{frame}") ? stem_end(pattern) : NULL;
+    for (const char *at = pattern;; at++) {
+        if (at == number_place)
+            fprintf(text, "_%04u", fields->frame);
+        if (!*at)
+            return true;
+        span word = {at + 1, at + 1};
+        while (*at == '{' && (*word.end | 0x20) >= 'a' && (*word.end | 0x20) <= 'z')
+            word.end++;
+        if (span_is_empty(word) || *word.end != '}')
+            fputc(*at, text);
+        else if (put_field(text, word, fields))
+            at = word.end;
+        else
+            return FAIL_INPUT(error,
+                              "%s: unknown field {%.*s}; known: {name}, {ext}, {folder}, {frame}, {shard}",
+                              pattern, SPAN_FORMAT(word));
+    }
+}
+
+bool name_expand(const char *pattern, const name_fields *fields, arena *memory, const char **name,
+                 rs_error *error) {
+    char *expanded = NULL;
+    size_t size;
+    FILE *text = open_memstream(&expanded, &size);
+    if (!text)
+        return FAIL_MEMORY(error, "a file's name");
+    const bool known = put_name(text, pattern, fields, error);
+    *name = fclose(text) == 0 && expanded ? arena_text(memory, expanded) : NULL;
+    free(expanded);
+    return known && (*name || FAIL_MEMORY(error, "a file's name"));
+}

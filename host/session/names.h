@@ -1,0 +1,17 @@
+/* The names of a run's files, from patterns such as "thumbs/{name}_{frame}.png". */
+#ifndef HOST_SESSION_NAMES_H
+#define HOST_SESSION_NAMES_H
+
+#include "host/scene/arena.h"
+
+typedef struct name_fields {
+    const char *subject; /* The model or first scene file, which gives {name}, {ext} and {folder}. */
+    uint32_t frame, shard;
+    bool numbered; /* A pattern without {frame} gets _{frame} before its extension. */
+} name_fields;
+
+/* Fails on a word in braces that is not a field. */
+bool name_expand(const char *pattern, const name_fields *fields, arena *memory, const char **name,
+                 rs_error *error);
+
+#endif

@@ -1,0 +1,189 @@
+#include "host/session/worker.h"
+
+#include "host/base/system.h"
+#include "host/scene/abi_array.h"
+#include "host/session/pacing.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+/* Holds a 4K image, and is more pixels than a GPU needs to stay busy. */
+#define WINDOW_BYTES ((uint64_t)288 << 20)
+
+/* Packing a tile takes about as long as starting a thread. */
+#define TILES_FOR_A_THREAD 8
+
+void worker_forget_film(worker *hand) {
+    free(hand->held);
+    hand->held = NULL;
+    hand->window = (rs_rect){0};
+}
+
+void worker_begin(worker *hand, const film_layout *layout) {
+    const uint64_t quarter = hand->target.info.memory_bytes / 4;
+    const uint64_t tile_bytes = sizeof(int64_t) * RS_TILE_SIZE * RS_TILE_SIZE * layout->channel_count;
+    hand->window_tiles =
+        (uint32_t)((quarter && quarter < WINDOW_BYTES ? quarter : WINDOW_BYTES) / tile_bytes) + 1;
+    worker_forget_film(hand);
+}
+
+static bool hold_window(worker *hand, const film_layout *layout, rs_rect window, rs_error *error) {
+    if (memcmp(&hand->window, &window, sizeof window) == 0)
+        return true;
+    worker_forget_film(hand);
+    hand->window = window;
+    hand->held = calloc((size_t)window.width * window.height, sizeof *hand->held);
+    const rs_film empty = layout_film(layout, window);
+    return hand->held ? hand->target.plugin.clear_film(hand->target.handle, &empty, error)
+                      : FAIL_MEMORY(error, "the film");
+}
+
+/* The sums of one row of the window's tiles, which a device copies in one piece, and the job's tiles in it.
+ */
+typedef struct strip {
+    worker *hand;
+    film *sums;
+    const tile_job *job;
+    int64_t *pixels;
+    size_t row_stride; /* In values. */
+    const uint32_t *tiles;
+    size_t count;
+    const double *noise; /* For each of `tiles`, or NULL. */
+    atomic_bool out_of_memory;
+} strip;
+
+static uint32_t *held_samples(const strip *row, uint32_t tile) {
+    const rs_rect window = row->hand->window;
+    const uint32_t across = row->sums->layout.across;
+    return &row->hand->held[(tile / across - window.y) * window.width + tile % across - window.x];
+}
+
+static int64_t *tile_pixels(const strip *row, uint32_t tile) {
+    const film_layout *layout = &row->sums->layout;
+    return row->pixels +
+           (size_t)(tile % layout->across - row->hand->window.x) * RS_TILE_SIZE * layout->channel_count;
+}
+
+static rs_rect strip_rect(const strip *row) {
+    const rs_rect window = row->hand->window;
+    return layout_pixels(&row->sums->layout,
+                         (rs_rect){window.x, row->tiles[0] / row->sums->layout.across, window.width, 1});
+}
+
+static void for_each_tile(strip *row, void (*work)(void *context, size_t index)) {
+    const uint32_t useful = (uint32_t)(row->count / TILES_FOR_A_THREAD) + 1;
+    parallel_for(row->hand->threads < useful ? row->hand->threads : useful, row->count, work, row);
+}
+
+static void load_tile(void *context, size_t index) {
+    const strip *row = context;
+    const uint32_t tile = row->tiles[index];
+    film_load_tile(row->sums, tile, tile_pixels(row, tile), row->row_stride);
+    *held_samples(row, tile) = row->job->first_sample;
+}
+
+static bool restore_strip(strip *row, rs_error *error) {
+    const worker *hand = row->hand;
+    bool is_stale = false;
+    for (size_t i = 0; i < row->count; i++)
+        is_stale |= *held_samples(row, row->tiles[i]) != row->job->first_sample;
+    if (!is_stale)
+        return true;
+    const uint32_t leftmost = row->tiles[0] - row->tiles[0] % row->sums->layout.across + hand->window.x;
+    memset(held_samples(row, leftmost), 0, hand->window.width * sizeof *hand->held);
+    memset(row->pixels, 0, sizeof *row->pixels * row->row_stride * RS_TILE_SIZE);
+    for_each_tile(row, load_tile);
+    return hand->target.plugin.restore_film(hand->target.handle, strip_rect(row), row->pixels,
+                                            row->row_stride * sizeof *row->pixels, error);
+}
+
+static void store_tile(void *context, size_t index) {
+    strip *row = context;
+    film *sums = row->sums;
+    const uint32_t tile = row->tiles[index];
+    if (!film_store_tile(sums, tile, tile_pixels(row, tile), row->row_stride, row->job->end_sample)) {
+        row->out_of_memory = true;
+        return;
+    }
+    const rs_rect rect = layout_tile_rect(&sums->layout, tile);
+    sums->tiles[tile].settled =
+        row->noise && tile_noise(row->noise[index], rect.width * rect.height) < sums->noise_threshold;
+    *held_samples(row, tile) = row->job->end_sample;
+}
+
+static bool store_strip(strip *row, rs_error *error) {
+    const device *target = &row->hand->target;
+    if (!target->plugin.read_film(target->handle, strip_rect(row), row->pixels,
+                                  row->row_stride * sizeof *row->pixels, error))
+        return false;
+    for_each_tile(row, store_tile);
+    for (size_t i = 0; i < row->count; i++) {
+        const rs_rect rect = layout_tile_rect(&row->sums->layout, row->tiles[i]);
+        row->hand->paths +=
+            (uint64_t)rect.width * rect.height * (row->job->end_sample - row->job->first_sample);
+    }
+    return !row->out_of_memory || FAIL_MEMORY(error, "the film");
+}
+
+/* Goes through the job's first `count` tiles. */
+static bool for_each_strip(strip *row, size_t count, const double *noise,
+                           bool (*use)(strip *row, rs_error *error), rs_error *error) {
+    const uint32_t across = row->sums->layout.across;
+    for (size_t first = 0; first < count; first += row->count) {
+        row->tiles = row->job->tiles + first;
+        row->noise = noise ? noise + first : NULL;
+        for (row->count = 1;
+             first + row->count < count && row->tiles[row->count] / across == row->tiles[0] / across;)
+            row->count++;
+        if (!use(row, error))
+            return false;
+    }
+    return true;
+}
+
+/* `noise` has room for each tile if it is to be measured, and is otherwise NULL. */
+static bool run_job(strip *row, double *noise, rs_error *error) {
+    worker *hand = row->hand;
+    const tile_job *job = row->job;
+    const device *target = &hand->target;
+    const rs_job work = {sizeof work,
+                         job->first_sample,
+                         job->end_sample - job->first_sample,
+                         ABI_ARRAY(job->tiles, job->count),
+                         job->progress,
+                         job->context};
+    const double start = clock_seconds();
+    uint64_t done = 0;
+    if (!hold_window(hand, &row->sums->layout, job->window, error) ||
+        !for_each_strip(row, job->count, NULL, restore_strip, error) ||
+        !target->plugin.trace(target->handle, &work, &done, error))
+        return false;
+    if (done > job->count || (done < job->count && job->progress(job->context, 0)))
+        return FAIL_RUNTIME(error, "it left tiles out of a job");
+    const rs_measurement measurement = {sizeof measurement, RS_MEASURE_NOISE,
+                                        layout_dark_level(&row->sums->layout, NOISE_FLOOR_STOPS),
+                                        ABI_ARRAY(job->tiles, done), noise};
+    if ((noise && !target->plugin.measure_film(target->handle, &measurement, error)) ||
+        !for_each_strip(row, done, noise, store_strip, error))
+        return false;
+    hand->recent_work = hand->recent_work / 2 + (double)done * work.sample_count;
+    hand->recent_seconds = hand->recent_seconds / 2 + clock_seconds() - start;
+    return true;
+}
+
+bool worker_trace(worker *hand, film *sums, const tile_job *job, rs_error *error) {
+    strip row = {.hand = hand,
+                 .sums = sums,
+                 .job = job,
+                 .row_stride =
+                     (size_t)layout_pixels(&sums->layout, job->window).width * sums->layout.channel_count};
+    row.pixels = allocate_array(row.row_stride * RS_TILE_SIZE, sizeof *row.pixels);
+    double *noise = allocate_array(job->count, sizeof *noise);
+    const bool traced = row.pixels && noise ? run_job(&row, job->checks_noise ? noise : NULL, error)
+                                            : FAIL_MEMORY(error, "the film");
+    free(noise);
+    free(row.pixels);
+    if (!traced)
+        worker_forget_film(hand);
+    return device_call(&hand->target, traced, error);
+}
