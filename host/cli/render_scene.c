@@ -44,7 +44,7 @@ static bool build(scene_run *current, rs_error *error) {
         scene_build(&current->all, current->run->team.threads, &sink, &current->built, error) &&
         console_check_strict(option_given(current->given, "--strict"), warning_count, error) &&
         look_read(&current->all, &current->look, error) &&
-        inputs_write_scene(current->given, &current->all, &current->built, error);
+        inputs_write_scene(current->given, &current->all, error);
     phase_ended(&current->run->totals.timer, PHASE_LOAD);
     return built;
 }

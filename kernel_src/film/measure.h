@@ -13,15 +13,6 @@ enum {
     RS_QUANTITY_LOG_LUMINANCE = 3
 };
 
-/* log2 of a normal float, to within 2e-5: its exponent, and the series of atanh for its mantissa. */
-RS_DEVICE float stops_of(float value) {
-    const uint32_t bits = float_to_bits(value);
-    const float mantissa = bits_to_float((bits & 0x7fffffu) | 0x3f800000u);
-    const float z = (mantissa - 1.0f) / (mantissa + 1.0f);
-    const float w = z * z;
-    return (float)(bits >> 23) - 127.0f + 2.8853901f * z * (1.0f + w * (1.0f / 3.0f + w * (0.2f + w / 7.0f)));
-}
-
 /* Works in the film's own units, where nothing overflows and the scale of the lights cannot matter. */
 RS_DEVICE float measure_pixel(rs_measure_values measure, const RS_GLOBAL int64_t *sums) {
     if (sums[RS_CHANNEL_SAMPLES] <= 0)
@@ -36,7 +27,8 @@ RS_DEVICE float measure_pixel(rs_measure_values measure, const RS_GLOBAL int64_t
     const float luminance = dot3(color, vec3(0.2126f, 0.7152f, 0.0722f));
     if (alpha <= 0.0f || luminance <= least * alpha)
         return 0.0f;
-    return measure.quantity == RS_QUANTITY_LIT_AREA ? alpha : alpha * stops_of(luminance / (least * alpha));
+    return measure.quantity == RS_QUANTITY_LIT_AREA ? alpha
+                                                    : alpha * logf(luminance / (least * alpha)) * 1.442695f;
 }
 
 RS_DEVICE void kernel_measure_pixels(const rs_call *call, uint32_t item) {

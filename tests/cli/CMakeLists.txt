@@ -8,3 +8,9 @@ foreach(name mock long short newer absent foreign)
 endforeach()
 target_compile_definitions(mock_foreign PRIVATE rs_plugin_entry=some_other_entry)
 target_compile_definitions(test_program INTERFACE MOCK_PLUGINS="${CMAKE_CURRENT_BINARY_DIR}")
+
+# A real plugin that meets with a mishap on cue. It has a folder of its own, which `--device auto` does not see.
+add_library(mock_mishap MODULE mishap_plugin.c)
+target_link_libraries(mock_mishap PRIVATE raysplit_abi ${CMAKE_DL_LIBS})
+set_target_properties(mock_mishap PROPERTIES PREFIX "" OUTPUT_NAME raysplit_mishap LIBRARY_OUTPUT_DIRECTORY mishap)
+add_dependencies(test_program mock_mishap)

@@ -25,16 +25,56 @@ Test(manual, lists_each_key_and_default_under_its_section) {
     free(manual);
 }
 
+static bool is_documented(const option_schema *option) {
+    glob_t pages;
+    cr_assert(glob(SOURCE_FOLDER "/docs/*.md", 0, NULL, &pages) == 0);
+    char form[64];
+    snprintf(form, sizeof form, option->argument ? "`%s " : "`%s`", option->name);
+    bool found = false;
+    for (size_t i = 0; i < pages.gl_pathc && !found; i++) {
+        char *page = read_text(pages.gl_pathv[i]);
+        found = strstr(page, form);
+        free(page);
+    }
+    globfree(&pages);
+    return found;
+}
+
 Test(manual, lists_each_option) {
-    char *manual = read_text(SOURCE_FOLDER "/docs/command-line.md");
     for (const command *const *each = commands; *each; each++)
-        for (size_t i = 0; option_at(&(*each)->options, i); i++) {
-            const option_schema *option = option_at(&(*each)->options, i);
-            char form[64];
-            snprintf(form, sizeof form, option->argument ? "`%s " : "`%s`", option->name);
-            cr_expect(strstr(manual, form), "docs/command-line.md lacks %s", form);
-        }
-    free(manual);
+        for (size_t i = 0; option_at(&(*each)->options, i); i++)
+            cr_expect(is_documented(option_at(&(*each)->options, i)), "no page lists %s",
+                      option_at(&(*each)->options, i)->name);
+}
+
+Test(manual, the_manual_page_has_each_command_and_option) {
+    const char *page = RENDER("manual")->out;
+    cr_assert(strstr(page, ".SS render merge") && strstr(page, "\\-\\-time\\-limit") &&
+              strstr(page, "\\-\\-partial"));
+    cr_assert(!strstr(page, "denoise-worker") && !strstr(RENDER("--help")->out, "denoise-worker"));
+    cr_assert(strncmp(RENDER("--version")->out, "raysplit ", 9) == 0);
+}
+
+static const char *completions(const char *words, const char *place) {
+    char script[256];
+    snprintf(script, sizeof script,
+             ". ./render.bash; COMP_WORDS=(render %s); COMP_CWORD=%s; _render; echo \"${COMPREPLY[@]}\"",
+             words, place);
+    const pid_t shell = program_start_other("bash", (const char *const[]){"-c", script, NULL});
+    if (!shell)
+        cr_skip_test("there is no bash");
+    return EXPECT(program_finish(shell), 0, "")->out;
+}
+
+Test(manual, bash_completes_commands_options_and_files) {
+    put_text("render.bash", RENDER("completion", "bash")->out);
+    put_text("mesh.ply", "");
+    cr_assert_str_eq(completions("me", "1"), "merge mesh.ply\n");
+    cr_assert_str_eq(completions("mesh.ply --check", "2"), "--checkpoint --checkpoint-interval\n");
+    cr_assert_str_eq(completions("merge --pa", "2"), "--partial\n");
+    cr_assert_str_eq(completions("-o me", "2"), "mesh.ply\n");
+    cr_assert_str_eq(completions("--samples me", "2"), "\n");
+    EXPECT(RUN("completion", "csh"), 2, "bash, zsh or fish");
 }
 
 Test(manual, each_bundled_scene_renders_under_each_configuration) {

@@ -1,5 +1,5 @@
 /* A plugin that draws white and offers almost nothing, built once for each fault of tests/cli/CMakeLists.txt.
- * It logs its options, and x_fail makes it fail in the middle of a render. */
+ * It logs its options, and x_fail makes it fail when it traces. */
 #include <raysplit/device.h>
 
 #include <stddef.h>
@@ -76,14 +76,15 @@ static bool clear_film(rs_device *device, const rs_film *film, rs_error *error) 
 }
 
 static bool read_film(rs_device *device, rs_rect rect, int64_t *sums, uint64_t row_stride, rs_error *error) {
-    (void)device, (void)rect, (void)sums, (void)row_stride;
-    return fail(error, "it keeps no film");
+    (void)device, (void)error;
+    memset(sums, 0, row_stride * rect.height);
+    return true;
 }
 
 static bool restore_film(rs_device *device, rs_rect rect, const int64_t *sums, uint64_t row_stride,
                          rs_error *error) {
-    (void)sums;
-    return read_film(device, rect, NULL, row_stride, error);
+    (void)device, (void)rect, (void)sums, (void)row_stride, (void)error;
+    return true;
 }
 
 static bool convert_film(rs_device *device, const rs_conversion *conversion, rs_error *error) {
@@ -94,7 +95,7 @@ static bool convert_film(rs_device *device, const rs_conversion *conversion, rs_
 
 static bool trace(rs_device *device, const rs_job *job, uint64_t *tiles_done, rs_error *error) {
     *tiles_done = job->tiles.count;
-    return !(device->fails && job->first_sample > 0) || fail(error, "it fell off the bus");
+    return !device->fails || fail(error, "it fell off the bus");
 }
 
 static void read_statistics(rs_device *device, rs_statistics *statistics) {
@@ -109,29 +110,20 @@ const rs_plugin *rs_plugin_entry(void) {
     static struct {
         rs_plugin table;
         char later_entries[64];
-    } whole = {{sizeof(rs_plugin),
-                RS_ABI_MAJOR,
-                RS_ABI_MINOR,
-                MOCK_NAME,
-                "A stand-in",
-                NULL,
-                count_devices,
-                describe_device,
-                open_device,
-                close_device,
-                load_scene,
-                clear_film,
-                read_film,
-                restore_film,
-                convert_film,
-                trace,
-                read_statistics,
-                NULL,
-                NULL,
-                NULL,
-                NULL,
-                NULL},
-               ""};
+    } whole = {.table = {.abi_minor = RS_ABI_MINOR,
+                         .name = MOCK_NAME,
+                         .description = "A stand-in",
+                         .count_devices = count_devices,
+                         .describe_device = describe_device,
+                         .open = open_device,
+                         .close = close_device,
+                         .load_scene = load_scene,
+                         .clear_film = clear_film,
+                         .read_film = read_film,
+                         .restore_film = restore_film,
+                         .convert_film = convert_film,
+                         .trace = trace,
+                         .read_statistics = read_statistics}};
     whole.table.abi_major = is("newer") ? RS_ABI_MAJOR + 1 : RS_ABI_MAJOR;
     whole.table.size = is("short")  ? offsetof(rs_plugin, trace)
                        : is("long") ? sizeof whole

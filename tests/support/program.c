@@ -2,6 +2,7 @@
 
 #include "host/base/text.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
 #include <limits.h>
@@ -56,8 +57,8 @@ char *read_text(const char *path) {
     return text;
 }
 
-pid_t program_start(const char *const *arguments) {
-    const char *words[64] = {RENDER_PROGRAM};
+pid_t program_start_other(const char *program, const char *const *arguments) {
+    const char *words[64] = {program};
     for (size_t i = 0; arguments[i]; i++) {
         cr_assert(i + 2 < sizeof words / sizeof *words);
         words[i + 1] = arguments[i];
@@ -67,9 +68,15 @@ pid_t program_start(const char *const *arguments) {
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, ".stdout", O_WRONLY | O_CREAT | O_TRUNC, 0600);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, ".stderr", O_WRONLY | O_CREAT | O_TRUNC, 0600);
     pid_t child = 0;
-    const int problem = posix_spawn(&child, RENDER_PROGRAM, &actions, NULL, (char *const *)words, environ);
+    const int problem = posix_spawnp(&child, program, &actions, NULL, (char *const *)words, environ);
     posix_spawn_file_actions_destroy(&actions);
-    cr_assert(problem == 0, "cannot run %s: %s", RENDER_PROGRAM, strerror(problem));
+    cr_assert(problem == 0 || problem == ENOENT, "cannot run %s: %s", program, strerror(problem));
+    return problem ? 0 : child;
+}
+
+pid_t program_start(const char *const *arguments) {
+    const pid_t child = program_start_other(RENDER_PROGRAM, arguments);
+    cr_assert(child, "%s is not there", RENDER_PROGRAM);
     return child;
 }
 
@@ -101,6 +108,33 @@ image read_image(const char *path) {
     image picture;
     cr_assert(image_load_raw(path, 1, &picture, &error), "%s", error.message);
     return picture;
+}
+
+float *read_channel(const char *path, const char *channel, size_t *count) {
+    rs_error error = NO_ERROR;
+    image plane;
+    cr_assert(image_load_exr_channel(path, channel, &plane, &error), "%s", error.message);
+    *count = (size_t)plane.width * plane.height;
+    return plane.pixels;
+}
+
+bool same_bytes(const char *first_path, const char *second_path) {
+    rs_error error = NO_ERROR;
+    input_file first, second;
+    cr_assert(file_open(first_path, &first, &error) && file_open(second_path, &second, &error), "%s",
+              error.message);
+    const bool same = first.size == second.size && memcmp(first.data, second.data, first.size) == 0;
+    file_close(&first);
+    file_close(&second);
+    return same;
+}
+
+/* Asks the program, so that no driver is loaded into the test. */
+void need_device(const char *name) {
+    put_text(".probe.ini", "");
+    const outcome *result = RUN(".probe.ini", "--device", name, "-o", ".probe.unknown");
+    if (!strstr(result->err, "unknown image format"))
+        cr_skip_test("%s", result->err);
 }
 
 double image_mean(const char *path, int component) {

@@ -25,6 +25,7 @@ typedef struct outcome {
 
 /* `arguments` ends with NULL. The outcome lasts until the next run. */
 pid_t program_start(const char *const *arguments);
+pid_t program_start_other(const char *program, const char *const *arguments); /* 0 if it is not in PATH. */
 const outcome *program_finish(pid_t child);
 
 #define START(...) program_start((const char *const[]){__VA_ARGS__, NULL})
@@ -37,6 +38,15 @@ const outcome *expect_outcome(const outcome *result, int status, const char *con
 
 /* An EXR's or PNG's stored values, for image_pixel() and image_free(). */
 image read_image(const char *path);
+
+/* One channel of an EXR, as floats to free, with their number in `count`. */
+float *read_channel(const char *path, const char *channel, size_t *count);
+
+/* Whether two files hold the same bytes. */
+bool same_bytes(const char *first_path, const char *second_path);
+
+/* Makes the test count as skipped unless the plugin of that name has a usable device. */
+void need_device(const char *name);
 
 /* Of one of red, green and blue, over a whole image. */
 double image_mean(const char *path, int component);

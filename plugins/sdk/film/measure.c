@@ -65,14 +65,13 @@ static bool measure_batches(rs_device *device, const rs_measurement *request, ga
                                                        count,
                                                        request->quantity,
                                                        request->floor};
-        if (!rs_launch_kernel(device, RS_KERNEL_measure_pixels, count * TILE_PIXELS, &arguments, error))
+        float sums[BATCH_TILES];
+        if (!rs_launch_kernel(device, RS_KERNEL_measure_pixels, count * TILE_PIXELS, &arguments, error) ||
+            !rs_reduce_each(&tools->space, RS_REDUCE_SUM, tools->pixels.buffer, TILE_PIXELS, count, sums,
+                            error))
             return false;
-        for (uint32_t i = 0; i < count; i++) {
-            request->results[first + i] = 0;
-            if (!rs_reduce(&tools->space, RS_REDUCE_SUM, tools->pixels.buffer, i * TILE_PIXELS, TILE_PIXELS,
-                           &request->results[first + i], error))
-                return false;
-        }
+        for (uint32_t i = 0; i < count; i++)
+            request->results[first + i] = sums[i];
     }
     return true;
 }
