@@ -101,6 +101,8 @@ bool files_plan(render_run *run, text_list subjects, rs_error *error) {
         option_given(given, "--output") ? option_list(given, "--output") : (text_list){default_pattern, 1};
     if (option_given(given, "--checkpoint-interval") && !option_given(given, "--checkpoint"))
         return FAIL_INPUT(error, "--checkpoint-interval needs --checkpoint FILE");
+    if (run->in_batch && option_given(given, "--write-scene"))
+        return FAIL_INPUT(error, "--write-scene takes one model, not a batch");
     for (size_t i = 0; i < run->patterns.count; i++)
         if (!check_distinct(run->patterns.items[i], subjects, error))
             return false;

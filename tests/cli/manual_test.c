@@ -13,10 +13,12 @@ TestSuite(manual, .init = workspace_enter, .fini = workspace_leave);
 Test(manual, lists_each_key_and_default_under_its_section) {
     char *manual = read_text(SOURCE_FOLDER "/docs/scenes.md");
     for (const scene_key *key = scene_keys; key < scene_keys + scene_key_count; key++) {
+        if (value_is_texture(key->type) && schema_find_key(key->section, key->parameter))
+            continue; /* One rule covers these. */
         char heading[64], row[128];
         snprintf(heading, sizeof heading, "\n### `[%s", section_schemas[key->section].name);
-        snprintf(row, sizeof row, key->fallback ? "\n| `%s` | `%s` |" : "\n| `%s` | |", key->name,
-                 key->fallback);
+        snprintf(row, sizeof row, key->fallback && *key->fallback ? "\n| `%s` | `%s` |" : "\n| `%s` | |",
+                 key->name, key->fallback);
         const char *start = strstr(manual, heading);
         const char *end = start ? strstr(start + 1, "\n##") : NULL;
         const char *found = start ? strstr(start, row) : NULL;

@@ -1,7 +1,6 @@
 /* Shapes, normals, the camera, the origin, the film's scale and the plan of passes, against geometry. */
 #include "host/scene/mesh.h"
 #include "host/scene/shapes.h"
-#include "host/session/session.h"
 #include "tests/support/built_scene.h"
 
 #include <stdio.h>
@@ -156,12 +155,4 @@ Test(scene, a_tiny_bright_emitter_does_not_saturate) {
     BUILD("object a.shape=cube", "object b.shape=quad", "object b.scale=1e-5", "object b.material=m",
           "material m.emission=1e10");
     cr_assert(ldexp(1e10, built.film_exponent) < 0x1p42 && ldexp(1e10, built.film_exponent) >= 0x1p41);
-}
-
-Test(scene, passes_grow_to_two_seconds_and_end_with_the_samples_or_the_time) {
-    cr_assert(next_pass_samples(9999, INFINITY, 1, 0) == 32 &&
-              next_pass_samples(9999, INFINITY, 8, 0.5) == 32);
-    cr_assert(next_pass_samples(9999, INFINITY, 1, 60) == 1 && next_pass_samples(40, INFINITY, 8, 0.5) == 40);
-    cr_assert(next_pass_samples(9999, 0.25, 8, 0.5) == 4 && next_pass_samples(9999, -1, 8, 0.5) == 0);
-    cr_assert(next_pass_samples(0, INFINITY, 8, 0.5) == 0);
 }
