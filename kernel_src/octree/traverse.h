@@ -94,7 +94,7 @@ RS_DEVICE void hit_face(const rs_octree_walk *walk, uint32_t paint, uint32_t nor
 RS_DEVICE bool meet_voxel(const rs_octree_search *search, rs_octree_walk *walk, uint32_t bit, uint32_t shift,
                           rs_hit *hit) {
     const bool ahead = walk->place.t > walk->t_min;
-    if (search->any_hit && ahead) {
+    if (search->any_hit && ahead && !walk->inside) {
         hit_face(walk, 0, 0, 0, false, hit);
         return true;
     }
