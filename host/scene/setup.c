@@ -11,6 +11,9 @@
 /* A model is flat along an axis where it measures less than this share of both other sides. */
 #define FLAT_SHARE 0.25
 
+/* Darker than a plain grey model's shaded side, and light enough to show a dark one and a shadow. */
+#define BACKDROP ((vector){0.24, 0.265, 0.31})
+
 static bool put(scene_builder *builder, const char *title, const char *key, const char *text) {
     return settings_put(builder->all, title, key, text, builder->error);
 }
@@ -39,6 +42,12 @@ static bool is_given(const scene_builder *builder, section_kind kind, const char
 
 static bool put_default(scene_builder *builder, section_kind kind, const char *key, const char *text) {
     return is_given(builder, kind, KEYS(key)) || put(builder, section_schemas[kind].name, key, text);
+}
+
+static bool put_default_number(scene_builder *builder, section_kind kind, const char *key, double value) {
+    const section *source = settings_section(builder->all, kind);
+    return section_given(source, key) || value == section_number(source, key) ||
+           put_number(builder, section_schemas[kind].name, key, value);
 }
 
 static const model *subject(const scene_builder *builder) {
@@ -124,29 +133,64 @@ static bool add_ground(scene_builder *builder, box standing) {
                      vector_add(foot, vector_of(builder->out->description.origin)), radius);
 }
 
-/* The studio's lights are known, and need no metering; a file's or an environment map's can be of any level.
+/* The radiance of a white surface that faces each of a model's lights, no nearer to a lamp than is typical.
  */
-static bool add_light(scene_builder *builder, double azimuth) {
+static double own_light_level(const scene_builder *builder, box bounds) {
     const model *source = subject(builder);
-    const section *world = settings_section(builder->all, SECTION_WORLD);
+    double irradiance = 0;
+    for (size_t i = 0; i < source->lights.count; i++) {
+        const model_light *light = &source->lights.data[i];
+        const affine *to_user = &builder->placements.data[0].to_user;
+        const vector position = from_origin(builder, affine_point(to_user, vector_of(light->position)));
+        const double distance =
+            fmax(vector_length(vector_subtract(position, box_center(bounds))), box_radius(bounds)) /
+            cbrt(fabs(affine_determinant(to_user)));
+        irradiance += vector_largest(vector_of(light->strength)) /
+                      (light->type == MODEL_LIGHT_SUN ? 1 : distance * distance);
+    }
+    return irradiance / M_PI;
+}
+
+static bool put_color(scene_builder *builder, const char *key, vector color) {
+    char text[96];
+    snprintf(text, sizeof text, "%.4g %.4g %.4g", color.x, color.y, color.z);
+    return put(builder, "world", key, text);
+}
+
+/* Its lights are known, and need no metering. `level` is the radiance that is to show as white. */
+static bool add_studio(scene_builder *builder, double azimuth, double share, double level) {
+    return put(builder, "world", "preset", "studio") &&
+           put_default(builder, SECTION_WORLD, "hidden", "true") &&
+           put_default_number(builder, SECTION_WORLD, "rotation", azimuth) &&
+           put_default_number(builder, SECTION_WORLD, "strength", share * level) &&
+           put_default_number(builder, SECTION_FILM, "exposure", -log2(level)) &&
+           (is_given(builder, SECTION_WORLD, KEYS("backdrop")) ||
+            put_color(builder, "backdrop", vector_scale(BACKDROP, level)));
+}
+
+static bool meter(scene_builder *builder) {
+    return is_given(builder, SECTION_FILM, KEYS("exposure")) ||
+           put_default(builder, SECTION_FILM, "auto_exposure", "true");
+}
+
+/* A file with lights and a camera is a finished scene. One with lights alone was made to stand in a viewer's
+ * surroundings, without which its metal and glass are black. */
+static bool add_light(scene_builder *builder, box bounds, double azimuth, bool is_framed) {
+    const model *source = subject(builder);
     const bool has_world = is_given(builder, SECTION_WORLD, WORLD_SOURCES);
     if (builder->all->sections[SECTION_LIGHT].count)
         return true;
     const setting *own = section_given(&builder->all->sections[SECTION_OBJECT].data[0], "lights");
-    const bool uses_own = own ? own->number[0] != 0 : source->lights.count || source->has_sky;
-    char sky[96];
-    snprintf(sky, sizeof sky, "%.6g %.6g %.6g", source->sky[0], source->sky[1], source->sky[2]);
-    if (uses_own && (!put(builder, "object model", "lights", "true") ||
-                     (source->has_sky && !has_world && !put(builder, "world", "color", sky))))
+    const double level = own && own->number[0] == 0 ? 0 : own_light_level(builder, bounds);
+    if (level > 0 && !put(builder, "object model", "lights", "true"))
         return false;
-    if (uses_own || has_world)
-        return (!uses_own && !section_given(world, "image")) ||
-               is_given(builder, SECTION_FILM, KEYS("exposure")) ||
-               put_default(builder, SECTION_FILM, "auto_exposure", "true");
-    return put(builder, "world", "preset", "studio") &&
-           (section_given(world, "rotation") || put_number(builder, "world", "rotation", azimuth)) &&
-           put_default(builder, SECTION_WORLD, "hidden", "true") &&
-           put_default(builder, SECTION_WORLD, "backdrop", "0.56 0.58 0.62");
+    if (has_world)
+        return (level == 0 && !is_given(builder, SECTION_WORLD, KEYS("image"))) || meter(builder);
+    if (source->has_sky && (level > 0 || vector_largest(vector_of(source->sky)) > 0))
+        return put_color(builder, "color", vector_of(source->sky)) && meter(builder);
+    if (level > 0 && !is_framed)
+        return meter(builder);
+    return level > 0 ? add_studio(builder, azimuth, 0.6, 1.5 * level) : add_studio(builder, azimuth, 1, 1);
 }
 
 /* Of the camera, from the model, with Y up. */
@@ -176,12 +220,12 @@ bool set_up_stage(scene_builder *builder) {
         return false;
     double elevation = -90;
     double azimuth;
-    if ((!has_placed_camera(builder) && !frame_model(builder, standing, &elevation)) ||
-        !find_azimuth(builder, &to_y_up, &azimuth) || !add_light(builder, azimuth))
+    const bool is_framed = !has_placed_camera(builder);
+    if ((is_framed && !frame_model(builder, standing, &elevation)) ||
+        !find_azimuth(builder, &to_y_up, &azimuth) || !add_light(builder, bounds, azimuth, is_framed))
         return false;
     if (is_given(builder, SECTION_FILM, KEYS("passes")) &&
-        !is_given(builder, SECTION_RENDER, KEYS("occlusion_distance")) &&
-        !put_number(builder, "render", "occlusion_distance", box_radius(standing) / 2))
+        !put_default_number(builder, SECTION_RENDER, "occlusion_distance", box_radius(standing) / 2))
         return false;
     return !builder->all->wants_ground || !is_alone(builder) || elevation < 0 ||
            add_ground(builder, standing);
