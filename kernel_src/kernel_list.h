@@ -35,4 +35,10 @@ enum {
     RS_KERNELS(RS_KERNEL_ID) RS_KERNEL_COUNT
 };
 
+/* The ids of the kernels that run in work groups. */
+enum {
+    RS_LAST_ITEM_KERNEL = RS_KERNEL_COUNT - 1,
+    RS_GROUP_KERNELS(RS_KERNEL_ID) RS_ALL_KERNEL_COUNT
+};
+
 #endif

@@ -11,6 +11,7 @@
     X(diff_command)        \
     X(info_command)        \
     X(devices_command)     \
+    X(conformance_command) \
     X(completion_command)  \
     X(manual_command)      \
     X(denoise_command)

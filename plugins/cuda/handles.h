@@ -5,8 +5,8 @@
 #ifndef CUDA_HANDLES_H
 #define CUDA_HANDLES_H
 
+#include "kernel_src/kernel_list.h"
 #include "plugins/cuda/driver.h"
-#include "plugins/sdk/device/device.h"
 
 struct rs_context {
     CUdevice device;

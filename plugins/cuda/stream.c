@@ -1,8 +1,11 @@
 #include "plugins/cuda/stream.h"
 
+#include <raysplit/compat_c.h>
+
 #include "kernel_src/base/call.h"
 
 #include <assert.h>
+#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 

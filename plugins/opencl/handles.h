@@ -2,10 +2,13 @@
 #ifndef OPENCL_HANDLES_H
 #define OPENCL_HANDLES_H
 
-#include "plugins/sdk/device/device.h"
+#include "kernel_src/kernel_list.h"
+
+#include <raysplit/backend.h>
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
+#include <pthread.h>
 
 /* An rs_buffer is a cl_mem. */
 static inline cl_mem memory_of(rs_buffer *buffer) {

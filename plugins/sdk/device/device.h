@@ -11,12 +11,6 @@
 #include <stdatomic.h>
 #include <stddef.h>
 
-/* The ids of the kernels that run in work groups. */
-enum {
-    RS_LAST_ITEM_KERNEL = RS_KERNEL_COUNT - 1,
-    RS_GROUP_KERNELS(RS_KERNEL_ID) RS_ALL_KERNEL_COUNT
-};
-
 /* The [device] keys that the SDK knows. */
 typedef struct rs_settings {
     uint32_t pool; /* 0 leaves it to the back end and the free memory. */

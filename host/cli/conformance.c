@@ -1,0 +1,157 @@
+/* `render conformance`: runs the checks of host/conformance on a device, and reports them. */
+#include "host/base/json_writer.h"
+#include "host/cli/commands.h"
+#include "host/cli/console.h"
+#include "host/conformance/runner.h"
+
+#include <string.h>
+
+typedef struct report {
+    json_writer *json; /* NULL for plain text. */
+    bool quiet;
+    size_t counts[VERDICT_NO_DEVICE];
+    const char *first_failure;
+} report;
+
+static const char *const verdict_names[] = {"passed", "failed", "skipped"};
+
+/* A pattern is a check's name, or its first parts. */
+static bool matches(const char *name, const char *pattern) {
+    const size_t length = strlen(pattern);
+    return strncmp(name, pattern, length) == 0 && (name[length] == '\0' || name[length] == '.');
+}
+
+static bool is_chosen(const check *candidate, text_list patterns) {
+    for (size_t i = 0; i < patterns.count; i++)
+        if (matches(candidate->name, patterns.items[i]))
+            return true;
+    return patterns.count == 0;
+}
+
+static bool patterns_are_known(text_list patterns, rs_error *error) {
+    for (size_t i = 0; i < patterns.count; i++) {
+        size_t index = 0;
+        while (check_at(index) && !matches(check_at(index)->name, patterns.items[i]))
+            index++;
+        if (!check_at(index))
+            return FAIL_INPUT(error, "there is no check '%s'; --list names them", patterns.items[i]);
+    }
+    return true;
+}
+
+static void report_finding(report *out, const char *name, finding *found) {
+    out->counts[found->verdict]++;
+    if (found->verdict == VERDICT_FAILED && !out->first_failure)
+        out->first_failure = name;
+    if (out->json) {
+        json_begin_object(out->json, NULL);
+        json_string(out->json, "name", name);
+        json_string(out->json, "verdict", verdict_names[found->verdict]);
+        json_number(out->json, "seconds", found->seconds);
+        json_string(out->json, "reason", found->verdict == VERDICT_PASSED ? NULL : found->reason.message);
+        json_end_object(out->json);
+    } else if (!out->quiet || found->verdict == VERDICT_FAILED) {
+        console_line(stdout, "%-8s %-38s %5.1f s",
+                     found->verdict == VERDICT_FAILED ? "FAILED" : verdict_names[found->verdict], name,
+                     found->seconds);
+        for (char *rest = found->reason.message, *line; (line = strtok_r(rest, "\n", &rest));)
+            console_line(stdout, "         %s", line);
+    }
+    fflush(stdout);
+}
+
+static void begin_report(const report *out, const check_plan *plan) {
+    if (!out->json)
+        return;
+    json_begin_object(out->json, NULL);
+    json_string(out->json, "device", plan->target);
+    json_string(out->json, "reference", plan->reference);
+    json_begin_array(out->json, "checks");
+}
+
+static void end_report(const report *out) {
+    if (!out->json) {
+        console_line(stdout, "%zu passed, %zu failed, %zu skipped", out->counts[VERDICT_PASSED],
+                     out->counts[VERDICT_FAILED], out->counts[VERDICT_SKIPPED]);
+        return;
+    }
+    json_end_array(out->json);
+    for (size_t i = 0; i < COUNT_OF(verdict_names); i++)
+        json_integer(out->json, verdict_names[i], out->counts[i]);
+    json_end_object(out->json);
+}
+
+static bool run_checks(const check_plan *plan, text_list patterns, report *out, rs_error *error) {
+    finding found = check_run(plan, check_at(0));
+    if (found.verdict == VERDICT_NO_DEVICE)
+        return FAIL_INPUT(error, "nothing to check: %s", found.reason.message);
+    begin_report(out, plan);
+    report_finding(out, check_at(0)->name, &found);
+    const bool loads = found.verdict == VERDICT_PASSED;
+    for (size_t i = 1; loads && check_at(i); i++) {
+        if (!is_chosen(check_at(i), patterns))
+            continue;
+        found = check_run(plan, check_at(i));
+        if (found.verdict == VERDICT_NO_DEVICE)
+            found.verdict = VERDICT_FAILED;
+        report_finding(out, check_at(i)->name, &found);
+    }
+    end_report(out);
+    return !out->first_failure ||
+           FAIL_RUNTIME(error, "device '%s' does not conform; to debug a check, add --only %s --in-process",
+                        plan->target, out->first_failure);
+}
+
+static bool run_conformance(const options *given, rs_error *error) {
+    const text_list patterns = option_list(given, "--only");
+    if (given->files.count)
+        return FAIL_INPUT(error, "'render conformance' takes no file, but was given '%s'",
+                          given->files.items[0]);
+    if (!patterns_are_known(patterns, error))
+        return false;
+    if (option_given(given, "--list")) {
+        for (size_t i = 0; check_at(i); i++)
+            if (is_chosen(check_at(i), patterns))
+                puts(check_at(i)->name);
+        return true;
+    }
+    plugin_catalog catalog;
+    const check_plan plan = {.catalog = &catalog,
+                             .target = option_text(given, "--device"),
+                             .reference = option_text(given, "--reference"),
+                             .threads = option_threads(given),
+                             .image_folder = option_text(given, "--output"),
+                             .timeout_seconds = option_number(given, "--timeout"),
+                             .in_process = option_given(given, "--in-process")};
+    json_writer json = {.stream = stdout};
+    report out = {.json = option_given(given, "--json") ? &json : NULL,
+                  .quiet = option_given(given, "--quiet")};
+    const text_list folders = option_list(given, "--plugin-path");
+    const bool conforms = plugin_catalog_read(&catalog, folders.items, folders.count, error) &&
+                          run_checks(&plan, patterns, &out, error);
+    plugin_catalog_free(&catalog);
+    return conforms;
+}
+
+static const option_schema conformance_options[] = {
+    DEVICE_OPTION,
+    {"--reference", "NAME[:INDEX]", OPTION_TEXT, .help = "The device to compare it with", .fallback = "cpu"},
+    {"--only", "CHECK", OPTION_TEXT,
+     .help = "Run this check, or those whose names start so; may be repeated"},
+    {"--list", NULL, OPTION_SWITCH, .help = "Name the checks, and run none"},
+    {"--in-process", NULL, OPTION_SWITCH, .help = "Start no process for a check, so that a debugger sees it"},
+    {"--timeout", "SECONDS", OPTION_NUMBER, .help = "The time that one check may take", .fallback = "300",
+     .range = {0.001, 1e6}},
+    {"--output", "DIR", OPTION_TEXT, .help = "Where the images of failed checks go", .short_name = "-o",
+     .fallback = "conformance"},
+    THREADS_OPTION,
+    PLUGIN_PATH_OPTION,
+    JSON_OPTION,
+    QUIET_OPTION,
+    {0}};
+
+const command conformance_command = {"conformance",
+                                     "--device NAME [options]",
+                                     "Tests a device plugin against the interface's rules and the CPU.",
+                                     {{conformance_options}},
+                                     run_conformance};

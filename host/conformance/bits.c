@@ -1,0 +1,106 @@
+/* On one device, a film depends on the scene, the seed and the samples alone: not on how the work is cut up
+ * or scheduled. */
+#include "host/conformance/rig.h"
+
+#include "host/scene/abi_array.h"
+
+#include <stdio.h>
+
+enum {
+    SAMPLES = 3
+};
+
+/* Many materials and lights, paths of many lengths, and a film of half a megabyte. */
+#define LEAN_SCENE                                                                               \
+    STUDIO "light sun direction=0.6,-0.8,0; material pbr emission=3,2,1; place cube at=-1,0,-1;" \
+           "material pbr metallic=1 roughness=0.2; place again at=0.9,0,-0.6 turn=20;"           \
+           "material pbr transmission=1 roughness=0; place cube turn=30; film sums size=168,104;"
+
+/* Every kind of state that a path can carry, and channels whose sums may be negative. */
+#define FULL_SCENE                                                                                         \
+    STUDIO "volume homogeneous scattering=2,2,2; material invisible; place cube; object solid interior=0;" \
+           "material pbr alpha=0.5 sheen_color=1,1,1; place again at=0.9,0,0.2 turn=20;"                   \
+           "material pbr subsurface=1; place again at=-1.1,0,0; place octree at=0,0,-1.2;"                 \
+           "film sums normal.x normal.y normal.z occlusion even depth;"
+
+static bool render_at_once(rig *set) {
+    return rig_render(set, RS_CHANGED_ALL, SAMPLES);
+}
+
+static bool whatever_the_options(trial *test, const check *self) {
+    char change[128];
+    snprintf(change, sizeof change, "with %s", self->options);
+    return rig_same_as_plain(test, self, SAMPLES, render_at_once, change);
+}
+
+/* Later samples first; odd tiles before even ones; and the film taken out and put back between. */
+static bool render_in_jobs(rig *set) {
+    const rs_array odd = {set->tiles + 1, set->tile_count / 2, 2 * sizeof *set->tiles};
+    const rs_array even = {set->tiles, (set->tile_count + 1) / 2, 2 * sizeof *set->tiles};
+    const rs_film *film = &set->scene.film;
+    return rig_load(set, RS_CHANGED_ALL) && rig_trace_tiles(set, odd, 2, SAMPLES - 2) &&
+           rig_trace_tiles(set, even, 0, 1) && rig_read(set) && rig_load(set, RS_CHANGED_ALL) &&
+           RIG_CALL(set, restore_film, film->window, set->sums,
+                    film->width * film->channels.count * sizeof *set->sums) &&
+           rig_trace_tiles(set, odd, 0, 2) && rig_trace_tiles(set, even, 1, SAMPLES - 1) && rig_read(set);
+}
+
+static bool whatever_the_jobs(trial *test, const check *self) {
+    return rig_same_as_plain(test, self, SAMPLES, render_in_jobs, "from several jobs as from one");
+}
+
+/* A column of tiles at a time. */
+static bool render_in_windows(rig *set) {
+    rs_film *film = &set->scene.film;
+    const uint32_t across = (film->width - 1) / RS_TILE_SIZE + 1;
+    bool ok = rig_load(set, RS_CHANGED_ALL);
+    for (uint32_t column = 0; ok && column < across; column++) {
+        film->window.x = column * RS_TILE_SIZE;
+        film->window.width = column + 1 < across ? RS_TILE_SIZE : film->width - film->window.x;
+        const rs_array tiles = {set->tiles + column, set->tile_count / across, across * sizeof *set->tiles};
+        ok = RIG_CALL(set, clear_film, film) && rig_trace_tiles(set, tiles, 0, SAMPLES) && rig_read(set);
+    }
+    return ok;
+}
+
+static bool whatever_the_window(trial *test, const check *self) {
+    return rig_same_as_plain(test, self, SAMPLES, render_in_windows, "from several windows as from one");
+}
+
+/* Starts from a scene with another view, and then from one with an instance and a light elsewhere. */
+static bool render_after_changes(rig *set) {
+    recipe *scene = &set->scene;
+    const rs_node camera = scene->camera;
+    scene->camera.parameters.count = 0;
+    scene->instances[2].to_world[0][3] += 1;
+    scene->scene.lights.count--;
+    bool ok = rig_render(set, RS_CHANGED_ALL, 1);
+    scene->camera = camera;
+    ok = ok && rig_render(set, RS_CHANGED_VIEW, 1);
+    scene->instances[2].to_world[0][3] -= 1;
+    scene->scene.lights.count++;
+    return ok && rig_render(set, RS_CHANGED_INSTANCES, SAMPLES);
+}
+
+static bool whatever_came_before(trial *test, const check *self) {
+    return rig_same_as_plain(test, self, SAMPLES, render_after_changes,
+                             "from an updated scene as from a fresh one");
+}
+
+#define WITH(check_name, text, given) \
+    { .name = "bits." check_name, .run = whatever_the_options, .recipe = (text), .options = (given) }
+
+const check bit_checks[] = {{.name = "bits.jobs", .run = whatever_the_jobs, .recipe = LEAN_SCENE},
+                            {.name = "bits.windows", .run = whatever_the_window, .recipe = LEAN_SCENE},
+                            {.name = "bits.updates", .run = whatever_came_before, .recipe = LEAN_SCENE},
+                            WITH("threads", LEAN_SCENE, "threads=5"),
+                            WITH("small_pool", LEAN_SCENE, "pool=333"),
+                            WITH("large_pool", LEAN_SCENE, "pool=200000"),
+                            WITH("sorted", LEAN_SCENE, "sort=true"),
+                            WITH("unsorted", LEAN_SCENE, "sort=false"),
+                            WITH("max_allocation", LEAN_SCENE, "max_allocation=400000"),
+                            WITH("atomics", LEAN_SCENE, "atomics=32"),
+                            {.name = "bits.full.jobs", .run = whatever_the_jobs, .recipe = FULL_SCENE},
+                            WITH("full.sorted", FULL_SCENE, "pool=333 sort=true threads=3"),
+                            WITH("full.unsorted", FULL_SCENE, "pool=5000 sort=false"),
+                            {0}};

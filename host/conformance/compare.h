@@ -1,0 +1,14 @@
+/* Whether a device draws a scene as the reference device does, within noise. */
+#ifndef HOST_CONFORMANCE_COMPARE_H
+#define HOST_CONFORMANCE_COMPARE_H
+
+#include "host/conformance/rig.h"
+
+/* Of two open rigs with recipes of one film. A failure says where and by how much, names the first stage and
+ * bounce whose counts depart, and saves both images. */
+bool compare_rigs(rig *found, rig *expected);
+
+/* The same for a check's recipe on the trial's two devices. */
+bool compare_with_reference(trial *test, const check *self);
+
+#endif

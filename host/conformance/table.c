@@ -1,0 +1,233 @@
+/* The rules of the function table: sizes, errors, cancelling, threads and reopening. */
+#include "host/conformance/rig.h"
+
+#include "host/scene/abi_array.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <string.h>
+
+#define SCENE STUDIO "material pbr; place cube turn=30;"
+#define UNTOUCHED 0xa5
+
+enum {
+    SAMPLES = 4,
+    GROWTH = 40 /* The bytes that a later version is taken to add to a struct. */
+};
+
+static bool is_complete(trial *test, const check *self) {
+    (void)self;
+    const rs_plugin *table = &test->target.plugin;
+    const char *missing = !table->description ? "description"
+                          : !table->extension ? "extension"
+                          : !table->sort      ? "sort"
+                          : !table->scan      ? "scan"
+                          : !table->compact   ? "compact"
+                          : !table->reduce    ? "reduce"
+                                              : NULL;
+    if (missing)
+        return FAIL_CHECK(test, "expected every entry of version 1.0, but the table, of %u bytes, lacks '%s'",
+                          table->size, missing);
+    if (table->extension("an.extension.that.nobody.has"))
+        return FAIL_CHECK(test, "expected extension() to give NULL for a name that it does not know");
+    const rs_device_info *info = &test->target.info;
+    return (info->name[0] && info->features.count > 0 && info->speed >= 0) ||
+           FAIL_CHECK(test, "expected describe_device() to give a name, features, and a speed of 0 or more");
+}
+
+/* `given` is a struct that started as UNTOUCHED bytes, and was handed over with a size of `size`. */
+static bool kept_within(trial *test, const void *given, uint32_t size, size_t room, const char *entry) {
+    if (memcmp(given, &size, sizeof size) != 0)
+        return FAIL_CHECK(test, "expected %s() to leave the host's `size` as it was", entry);
+    for (size_t i = size; i < room; i++)
+        if (((const uint8_t *)given)[i] != UNTOUCHED)
+            return FAIL_CHECK(test, "expected %s() to write within a `size` of %u, but it wrote byte %zu",
+                              entry, size, i);
+    return true;
+}
+
+static bool writes_within_sizes(trial *test, const check *self) {
+    rs_device_info info;
+    rs_statistics statistics;
+    memset(&info, UNTOUCHED, sizeof info);
+    memset(&statistics, UNTOUCHED, sizeof statistics);
+    const uint32_t info_size = info.size = offsetof(rs_device_info, features);
+    const uint32_t statistics_size = statistics.size = offsetof(rs_statistics, counters);
+    rig set;
+    bool ok = rig_open(&set, test, &test->target, self->recipe, NULL) &&
+              set.on.plugin.describe_device(set.on.index, &info, &test->error) &&
+              kept_within(test, &info, info_size, sizeof info, "describe_device");
+    if (ok)
+        set.on.plugin.read_statistics(set.on.handle, &statistics);
+    ok = ok && kept_within(test, &statistics, statistics_size, sizeof statistics, "read_statistics");
+    rig_close(&set);
+    return ok;
+}
+
+/* Makes an array's structs as long as a later host's would be. */
+static bool grow(arena *memory, rs_array *array) {
+    const uint32_t size = (uint32_t)array->stride + GROWTH;
+    uint8_t *grown = arena_allocate(memory, array->count, size);
+    for (uint64_t i = 0; grown && i < array->count; i++) {
+        memcpy(grown + i * size, &ABI_ELEMENT(uint8_t, *array, i), array->stride);
+        memcpy(grown + i * size, &size, sizeof size);
+    }
+    *array = (rs_array){grown, array->count, size};
+    return grown != NULL;
+}
+
+static bool render_as_later_host(rig *set) {
+    recipe *made = &set->scene;
+    rs_array *arrays[] = {
+        &made->camera.parameters,    &made->lights[0].parameters, &made->materials[0].parameters,
+        &made->meshes[0].attributes, &made->scene.lights,         &made->scene.materials,
+        &made->scene.meshes,         &made->scene.instances,      &made->film.channels};
+    rs_array scene = ABI_ARRAY(&made->scene, 1);
+    rs_array film = ABI_ARRAY(&made->film, 1);
+    bool grown = true;
+    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+        grown = grown && grow(&made->memory, arrays[i]);
+    if (!grown || !grow(&made->memory, &scene) || !grow(&made->memory, &film))
+        return FAIL_MEMORY(&set->test->error, "a scene");
+    return RIG_CALL(set, load_scene, scene.data, RS_CHANGED_ALL) && RIG_CALL(set, clear_film, film.data) &&
+           rig_trace_tiles(set, ABI_ARRAY(set->tiles, set->tile_count), 0, SAMPLES) && rig_read(set);
+}
+
+static bool reads_longer_structs(trial *test, const check *self) {
+    return rig_same_as_plain(test, self, SAMPLES, render_as_later_host, "from longer structs");
+}
+
+/* Takes the outcome of a call that had to fail. */
+static bool refused(trial *test, bool succeeded, const char *what) {
+    const rs_error error = test->error;
+    test->error = NO_ERROR;
+    test->skipped = false;
+    const size_t length = strnlen(error.message, sizeof error.message);
+    if (succeeded)
+        return FAIL_CHECK(test, "expected %s to be refused", what);
+    if (error.kind != RS_ERROR_INPUT && error.kind != RS_ERROR_UNSUPPORTED)
+        return FAIL_CHECK(test, "expected RS_ERROR_INPUT or _UNSUPPORTED for %s, not kind %u", what,
+                          error.kind);
+    return (length > 0 && error.message[length - 1] != ' ' && error.message[length - 1] != '\n') ||
+           FAIL_CHECK(test, "expected a message, with no final line break, for %s", what);
+}
+
+static bool render_after_errors(rig *set) {
+    trial *test = set->test;
+    rig unopened;
+    const bool opened = rig_open(&unopened, test, &test->target, NULL, "an_option_that_nobody_has=1");
+    rig_close(&unopened);
+    const rs_film *film = &set->scene.film;
+    const rs_rect outside = {film->width, 0, 1, 1};
+    return refused(test, opened, "an unknown option") &&
+           refused(test, rig_trace_tiles(set, ABI_ARRAY(set->tiles, 1), 0, 1), "trace() without a scene") &&
+           rig_load(set, RS_CHANGED_ALL) &&
+           refused(test, RIG_CALL(set, read_film, outside, set->sums, 64),
+                   "read_film() outside the window") &&
+           refused(test, rig_trace_tiles(set, ABI_ARRAY(&set->tile_count, 1), 0, 1),
+                   "a tile outside the window") &&
+           rig_render(set, RS_CHANGED_ALL, SAMPLES);
+}
+
+static bool survives_errors(trial *test, const check *self) {
+    return rig_same_as_plain(test, self, SAMPLES, render_after_errors, "after refused calls");
+}
+
+typedef struct canceller {
+    uint32_t calls, calls_allowed;
+    bool out_of_range;
+} canceller;
+
+static bool cancel_soon(void *context, double share) {
+    canceller *state = context;
+    state->out_of_range |= !(share >= 0 && share <= 1);
+    return ++state->calls <= state->calls_allowed;
+}
+
+/* Each job is cancelled a little later than the last, and the next takes up the tiles that it says are left.
+ */
+static bool render_cancelled(rig *set) {
+    bool ok = rig_load(set, RS_CHANGED_ALL);
+    uint64_t first = 0;
+    for (uint32_t calls_allowed = 0; ok && calls_allowed < 3 && first < set->tile_count; calls_allowed++) {
+        canceller state = {.calls_allowed = calls_allowed};
+        const rs_job job = {sizeof job,  0,
+                            SAMPLES,     ABI_ARRAY(set->tiles + first, set->tile_count - first),
+                            cancel_soon, &state};
+        uint64_t done = UINT64_MAX;
+        ok = RIG_CALL(set, trace, &job, &done);
+        if (ok && (state.calls == 0 || state.out_of_range))
+            ok = FAIL_CHECK(set->test, "expected progress() to be told of shares from 0 to 1");
+        if (ok && done > job.tiles.count)
+            ok = FAIL_CHECK(set->test, "expected at most %" PRIu64 " tiles done, not %" PRIu64,
+                            job.tiles.count, done);
+        first += done;
+    }
+    return ok && rig_trace_tiles(set, ABI_ARRAY(set->tiles + first, set->tile_count - first), 0, SAMPLES) &&
+           rig_read(set);
+}
+
+static bool can_be_cancelled(trial *test, const check *self) {
+    return rig_same_as_plain(test, self, SAMPLES, render_cancelled,
+                             "from cancelled jobs and their remainders");
+}
+
+static void *render_on_thread(void *set) {
+    return rig_render(set, RS_CHANGED_ALL, SAMPLES) ? set : NULL;
+}
+
+/* One device is opened and closed here but used on another thread, while a second is busy here. */
+static bool render_beside_another(rig *set) {
+    trial other_test = *set->test;
+    rig other;
+    pthread_t thread;
+    void *result = NULL;
+    bool ok = true;
+    if (rig_open(&other, &other_test, &other_test.target, SCENE, NULL) &&
+        (pthread_create(&thread, NULL, render_on_thread, &other) == 0 ||
+         FAIL_CHECK(&other_test, "cannot start a thread"))) {
+        ok = rig_render(set, RS_CHANGED_ALL, SAMPLES);
+        pthread_join(thread, &result);
+    }
+    if (ok && !result)
+        ok = FAIL_CHECK(set->test, "%s", other_test.error.message);
+    ok = ok && rig_same_bits(set, &other, "from two devices that are open at once");
+    rig_close(&other);
+    return ok && rig_render(set, RS_CHANGED_ALL, SAMPLES);
+}
+
+static bool opens_twice(trial *test, const check *self) {
+    return rig_same_as_plain(test, self, SAMPLES, render_beside_another, "after another device was closed");
+}
+
+static bool counts_stages(trial *test, const check *self) {
+    rig set;
+    rs_statistics statistics = {.size = sizeof statistics};
+    bool ok =
+        rig_open(&set, test, &test->target, self->recipe, NULL) && rig_render(&set, RS_CHANGED_ALL, SAMPLES);
+    if (ok)
+        set.on.plugin.read_statistics(set.on.handle, &statistics);
+    uint64_t items = 0;
+    for (uint64_t i = 0; ok && i < statistics.stages.count; i++) {
+        const rs_stage_statistics *stage = &ABI_ELEMENT(rs_stage_statistics, statistics.stages, i);
+        ok = (stage->name && stage->stages && stage->seconds >= 0) ||
+             FAIL_CHECK(test, "expected stage %" PRIu64 " to have names, and a time of 0 or more", i);
+        items += stage->items;
+    }
+    ok =
+        ok && (items >= set.sum_count / FIXED_SUMS * SAMPLES ||
+               FAIL_CHECK(test, "expected the stages to count an item for each path, but they count %" PRIu64,
+                          items));
+    rig_close(&set);
+    return ok;
+}
+
+const check table_checks[] = {
+    {.name = "table.entries", .run = is_complete},
+    {.name = "table.shorter_structs", .run = writes_within_sizes},
+    {.name = "table.longer_structs", .run = reads_longer_structs, .recipe = SCENE},
+    {.name = "table.errors", .run = survives_errors, .recipe = SCENE},
+    {.name = "table.cancel", .run = can_be_cancelled, .recipe = SCENE "film sums size=264,200;"},
+    {.name = "table.reopen", .run = opens_twice, .recipe = SCENE},
+    {.name = "table.statistics", .run = counts_stages, .recipe = SCENE},
+    {0}};
