@@ -122,7 +122,7 @@ static bool converts_each_way(rig *found, rig *expected) {
         if (strncmp(feature, prefix, strlen(prefix)) != 0)
             continue;
         conversion.view_transform = feature + strlen(prefix);
-        if (!features_check(&found->on, &found->scene.scene, &found->scene.film, conversion.view_transform,
+        if (!features_check(&found->on, &(device_needs){.view_transform = conversion.view_transform},
                             &NO_ERROR))
             continue;
         for (uint32_t variant = 0; variant < 4; variant++) {

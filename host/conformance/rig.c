@@ -50,7 +50,9 @@ bool rig_open(rig *set, trial *test, const device *which, const char *text, cons
     if (!recipe_make(text ? text : "", &set->scene, &test->error))
         return false;
     const rs_film *film = &set->scene.film;
-    if (text && !features_check(which, &set->scene.scene, film, NULL, &test->error)) {
+    if (text &&
+        !features_check(which, &(device_needs){.description = &set->scene.scene, .channels = film->channels},
+                        &test->error)) {
         test->skipped = true;
         return false;
     }
