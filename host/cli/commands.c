@@ -7,6 +7,7 @@
 /* clang-format off */
 #define COMMANDS(X)        \
     X(render_command)      \
+    X(voxelize_command)    \
     X(merge_command)       \
     X(diff_command)        \
     X(info_command)        \

@@ -3,54 +3,22 @@
 #include "host/base/path.h"
 #include "host/cli/commands.h"
 #include "host/cli/console.h"
+#include "host/cli/facts.h"
 #include "host/cli/inputs.h"
 #include "host/scene/scene.h"
 
-#include <assert.h>
-#include <string.h>
-
-enum {
-    MAX_FACTS = 24
-};
-
-typedef struct fact {
-    const char *name;
-    size_t count;
-    double values[3];
-} fact;
-
-typedef struct report {
-    const char *kind;
-    size_t count;
-    fact facts[MAX_FACTS];
-} report;
-
-static void add_numbers(report *out, const char *name, const double *values, size_t count) {
-    assert(out->count < MAX_FACTS && count <= 3);
-    fact *added = &out->facts[out->count++];
-    *added = (fact){.name = name, .count = count};
-    memcpy(added->values, values, count * sizeof *values);
-}
-
-static void add_count(report *out, const char *name, uint64_t count) {
-    add_numbers(out, name, &(double){(double)count}, 1);
-}
-
-static void add_geometry(report *out, const model_summary *summary, size_t meshes, size_t instances,
+static void add_geometry(fact_list *out, const model_summary *summary, size_t meshes, size_t instances,
                          size_t materials, size_t images) {
     add_count(out, "triangles", summary->triangles);
     add_numbers(out, "area", &summary->area, 1);
-    if (summary->triangles) {
-        add_numbers(out, "bounds_min", summary->bounds_min, 3);
-        add_numbers(out, "bounds_max", summary->bounds_max, 3);
-    }
+    add_bounds(out, (box){vector_of(summary->bounds_min), vector_of(summary->bounds_max)});
     add_count(out, "meshes", meshes);
     add_count(out, "instances", instances);
     add_count(out, "materials", materials);
     add_count(out, "images", images);
 }
 
-static bool describe_image(const options *given, const warnings *sink, report *out, rs_error *error) {
+static bool describe_image(const options *given, const warnings *sink, fact_list *out, rs_error *error) {
     image picture;
     if (!image_load_raw(given->files.items[0], option_threads(given), &picture, error))
         return false;
@@ -64,25 +32,41 @@ static bool describe_image(const options *given, const warnings *sink, report *o
     return true;
 }
 
-static bool describe_model(const options *given, const warnings *sink, report *out, rs_error *error) {
+static bool describe_meshes(input_file *file, uint32_t threads, const warnings *sink, fact_list *out,
+                            rs_error *error) {
     model loaded;
-    if (!model_load(given->files.items[0], option_threads(given), sink, &loaded, error))
+    if (!model_decode(file, threads, sink, &loaded, error))
         return false;
     const model_summary summary = model_summarize(&loaded);
-    out->kind = "mesh";
+    *out = (fact_list){.kind = "mesh", .format = loaded.format};
     add_geometry(out, &summary, loaded.meshes.count, loaded.instances.count, loaded.materials.count,
                  loaded.images.count);
+    add_count(out, "cameras", loaded.cameras.count);
+    add_count(out, "lights", loaded.lights.count);
+    add_count(out, "clips", loaded.animation.clips.count);
+    if (loaded.animation.clips.count)
+        add_numbers(out, "duration", &loaded.animation.duration, 1);
     model_free(&loaded);
     return true;
 }
 
-static bool describe_scene(const options *given, const warnings *sink, report *out, rs_error *error) {
+static bool describe_model(const options *given, const warnings *sink, fact_list *out, rs_error *error) {
+    const uint32_t threads = option_threads(given);
+    input_file file;
+    const bool ok = file_open(given->files.items[0], &file, error) &&
+                    describe_voxel_file(&file, threads, sink, out, error) &&
+                    (out->kind || describe_meshes(&file, threads, sink, out, error));
+    file_close(&file);
+    return ok;
+}
+
+static bool describe_scene(const options *given, const warnings *sink, fact_list *out, rs_error *error) {
     settings all;
     scene built = {0};
     model_summary summary;
     const bool read = inputs_read(given, &all, error) &&
                       scene_build(&all, option_threads(given), sink, &built, error) &&
-                      scene_summarize(&built, &summary, error);
+                      inputs_write_scene(given, &all, error) && scene_summarize(&built, &summary, error);
     if (read) {
         const section *render = settings_section(&all, SECTION_RENDER);
         out->kind = "scene";
@@ -91,6 +75,8 @@ static bool describe_scene(const options *given, const warnings *sink, report *o
         add_count(out, "samples", (uint64_t)section_number(render, "samples"));
         add_count(out, "objects", all.sections[SECTION_OBJECT].count);
         add_count(out, "lights", built.lights.count);
+        add_count(out, "octrees", built.octrees.count);
+        add_count(out, "frames", built.frame_count);
         add_geometry(out, &summary, built.meshes.count, built.instances.count, built.materials.count,
                      built.images.count);
     }
@@ -99,10 +85,12 @@ static bool describe_scene(const options *given, const warnings *sink, report *o
     return read;
 }
 
-static void write_report(const report *found) {
+static void write_report(const fact_list *found) {
     json_writer json = {.stream = stdout};
     json_begin_object(&json, NULL);
     json_string(&json, "kind", found->kind);
+    if (found->format)
+        json_string(&json, "format", found->format);
     for (const fact *item = found->facts; item < found->facts + found->count; item++)
         if (item->count == 1)
             json_number(&json, item->name, item->values[0]);
@@ -111,28 +99,33 @@ static void write_report(const report *found) {
     json_end_object(&json);
 }
 
-static void print_report(const report *found) {
-    printf("%-11s %s\n", "kind", found->kind);
+static void print_report(const fact_list *found) {
+    printf("%-14s %s\n", "kind", found->kind);
+    if (found->format)
+        printf("%-14s %s\n", "format", found->format);
     for (const fact *item = found->facts; item < found->facts + found->count; item++) {
-        printf("%-11s", item->name);
+        printf("%-14s", item->name);
         for (size_t i = 0; i < item->count; i++)
-            printf(" %.10g", item->values[i]);
+            printf(" %.12g", item->values[i]);
         putchar('\n');
     }
 }
 
 static bool run_info(const options *given, rs_error *error) {
-    bool (*describe)(const options *, const warnings *, report *, rs_error *) = describe_scene;
-    if (given->files.count == 1 && !given->overrides) {
+    bool (*describe)(const options *, const warnings *, fact_list *, rs_error *) = describe_scene;
+    const bool shapes_a_scene = given->overrides || option_given(given, "--write-scene") ||
+                                option_given(given, "--up") || option_given(given, "--environment") ||
+                                option_given(given, "--animate");
+    if (given->files.count == 1 && !shapes_a_scene) {
         const char *path = given->files.items[0];
-        if (model_is_known(path))
+        if (inputs_is_model(path))
             describe = describe_model;
         else if (!path_has_extension(path, "ini") && image_is_known(path))
             describe = describe_image;
     }
     atomic_size_t warning_count = 0;
     const warnings sink = console_warnings(&warning_count);
-    report found = {0};
+    fact_list found = {0};
     if (!describe(given, &sink, &found, error) ||
         !console_check_strict(option_given(given, "--strict"), warning_count, error))
         return false;

@@ -4,6 +4,7 @@
 #include "host/base/path.h"
 #include "host/import/importer.h"
 #include "host/octree/importers.h"
+#include "host/points/points.h"
 
 #include <assert.h>
 
@@ -20,6 +21,9 @@ static const model_format formats[] = {
     {"ply", "PLY", import_ply},
     {"stl", "STL", import_stl},
     {"svo", "SVO", import_svo},
+    {"vox", "MagicaVoxel", import_vox},
+    {POINT_EXTENSIONS, "points", import_voxelized},
+    {"nrrd nhdr vol", "grid", import_voxelized},
 };
 
 static const model_format *find_format(const char *path) {

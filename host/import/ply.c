@@ -1,6 +1,8 @@
 /* Makes a mesh of a PLY file's vertices and its faces or strips. */
 #include "host/import/mesh_builder.h"
 #include "host/import/ply_stream.h"
+#include "host/octree/importers.h"
+#include "host/points/points.h"
 #include "host/import/textures.h"
 
 #include <inttypes.h>
@@ -106,8 +108,6 @@ static bool find_layout(ply_reader *reader) {
         reader->point = find_vector(reader->vertices, "x", "y", "z");
     if (!reader->vertices || !reader->point.count)
         return FAIL_IN_FILE(error, path, 0, "the header has no element 'vertex' with properties x, y and z");
-    if (!ply_has_faces(&reader->ply))
-        return FAIL_IN_FILE(error, path, 0, "the file is a point cloud, with no faces");
     if (reader->vertices->count > MODEL_MAX_COUNT)
         return FAIL_IN_FILE(error, path, 0, "past the limit of %u vertices", MODEL_MAX_COUNT);
     reader->faces = ply_find_element(&reader->ply, "face");
@@ -238,6 +238,8 @@ static bool read_elements(ply_reader *reader) {
 }
 
 bool import_ply(importer *job) {
+    if (points_are_in(job->file))
+        return import_voxelized(job);
     ply_reader reader = {.builder = builder_start(job), .job = job};
     const bool ok = ply_open(job->file, &reader.ply, job->error) && find_layout(&reader) &&
                     read_textures(&reader) && read_elements(&reader) && builder_finish(&reader.builder);

@@ -17,11 +17,22 @@ enum {
     SVO_STREAM_COUNT
 };
 
+typedef struct svo_stream {
+    const char *name;
+    uint32_t cell_bytes;
+} svo_stream;
+
+extern const svo_stream svo_streams[SVO_STREAM_COUNT];
+
 /* Parameters of the "pbr" material; the colour channel gives the base colour. */
 typedef struct svo_material {
     float metallic, roughness, specular, ior, transmission;
     float emission[3];
 } svo_material;
+
+/* The default material, and one with no gloss at all. */
+#define SVO_PLAIN ((svo_material){.roughness = 0.5F, .specular = 1, .ior = 1.5F})
+#define SVO_MATTE ((svo_material){.roughness = 0.5F, .ior = 1.5F})
 
 static inline bool svo_material_emits(const svo_material *material) {
     return material->emission[0] + material->emission[1] + material->emission[2] > 0;
@@ -33,6 +44,7 @@ typedef struct svo_description {
     bool has[SVO_STREAM_COUNT];
     bool exact; /* The voxels are the model itself, so level of detail does not apply. */
     bool z_up;
+    uint32_t resolution; /* Voxels along the source's longest side. A writer takes 0 as that of the bounds. */
     uint32_t material_count; /* 0 leaves the material to the scene. */
     svo_material materials[SVO_MAX_MATERIALS];
 
@@ -51,7 +63,7 @@ svo *svo_open(const char *path, rs_error *error);
 svo *svo_open_descriptor(int descriptor, const char *path, rs_error *error);
 svo *svo_open_memory(void *bytes, size_t size, const char *path, rs_error *error);
 
-/* Builds an octree in memory from at least one voxel; of those with one key, the last wins. It sorts
+/* Builds an octree in memory from at least one voxel; of those with one key, the last wins. It overwrites
  * `voxels`, and keeps the channels that `description` has. */
 svo *svo_from_voxels(voxel *voxels, size_t count, const svo_description *description, const char *path,
                      rs_error *error);
@@ -72,8 +84,5 @@ uint64_t svo_checksum(const svo *tree);
 
 /* Adds a material to the table, unless an equal one is there. False if the table is full. */
 bool svo_intern_material(svo_description *description, const svo_material *material, uint8_t *index);
-
-/* Voxels along the longest side. */
-uint32_t svo_resolution(const svo_description *description);
 
 #endif

@@ -6,7 +6,7 @@
 
 enum {
     MATERIAL_NUMBERS = sizeof(svo_material) / sizeof(float),
-    FIXED_BYTES = 72 /* From the origin to the count of materials. */
+    FIXED_BYTES = 76 /* From the origin to the count of materials. */
 };
 
 bool svo_intern_material(svo_description *description, const svo_material *material, uint8_t *index) {
@@ -25,14 +25,6 @@ bool svo_intern_material(svo_description *description, const svo_material *mater
     return true;
 }
 
-uint32_t svo_resolution(const svo_description *description) {
-    uint32_t longest = 0;
-    for (size_t axis = 0; axis < 3; axis++)
-        if (description->high[axis] - description->low[axis] > longest)
-            longest = description->high[axis] - description->low[axis];
-    return longest;
-}
-
 static uint8_t *put_description(uint8_t *at, const svo_directory *directory) {
     const svo_description *about = &directory->description;
     for (size_t i = 0; i < 4; i++) {
@@ -43,6 +35,7 @@ static uint8_t *put_description(uint8_t *at, const svo_directory *directory) {
     for (size_t i = 0; i < 6; i++)
         at = svo_put(at, i < 3 ? about->low[i] : about->high[i - 3], 4);
     at = svo_put(at, about->levels, 4);
+    at = svo_put(at, about->resolution, 4);
     at = svo_put(at, (about->exact ? SVO_FLAG_EXACT : 0U) | (about->z_up ? SVO_FLAG_Z_UP : 0U), 4);
     at = svo_put(at, directory->channel_count, 4);
     at = svo_put(at, about->material_count, 4);
@@ -97,6 +90,7 @@ static bool read_frame(byte_cursor *bytes, svo_description *about, rs_error *err
     for (size_t i = 0; i < 6; i++)
         *(i < 3 ? &about->low[i] : &about->high[i - 3]) = cursor_u32(bytes);
     about->levels = cursor_u32(bytes);
+    about->resolution = cursor_u32(bytes);
     if (about->levels < 1 || about->levels > RS_OCTREE_MAX_LEVELS)
         return FAIL_INPUT(error, "it has %u levels, and not 1 to %d", about->levels, RS_OCTREE_MAX_LEVELS);
     for (size_t axis = 0; axis < 3; axis++)

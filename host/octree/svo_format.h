@@ -27,13 +27,6 @@ enum {
     SVO_FLAG_Z_UP = 2
 };
 
-typedef struct svo_stream {
-    const char *name;
-    uint32_t cell_bytes;
-} svo_stream;
-
-extern const svo_stream svo_streams[SVO_STREAM_COUNT];
-
 typedef struct svo_entry {
     uint64_t offset, checksum;
     uint32_t stored_bytes;

@@ -6,13 +6,10 @@ static bool add_bricks(svo_writer *writer, const svo_target *target, const voxel
     brick *block = calloc(1, sizeof *block);
     bool ok = block || FAIL_MEMORY(error, target->path);
     for (size_t i = 0; ok && i < count; i++) {
-        const bool last = i + 1 == count;
-        if (!last && voxels[i + 1].key == voxels[i].key)
-            continue;
         const blend sample = blend_of(target->rounding.srgb, voxels[i].value);
         brick_add(block, voxels[i].key % BRICK_VOXELS, &sample);
         const uint64_t key = voxels[i].key >> BRICK_KEY_BITS;
-        if (!last && voxels[i + 1].key >> BRICK_KEY_BITS == key)
+        if (i + 1 < count && voxels[i + 1].key >> BRICK_KEY_BITS == key)
             continue;
         subtree tree;
         ok = (brick_finish(block, &target->rounding, &tree) || FAIL_MEMORY(error, target->path)) &&
@@ -27,7 +24,7 @@ svo *svo_from_voxels(voxel *voxels, size_t count, const svo_description *descrip
                      rs_error *error) {
     voxel *spare = allocate_array(count, sizeof *spare);
     if (spare)
-        voxels_sort(voxels, spare, count);
+        count = voxels_sort_distinct(voxels, spare, count);
     char *bytes = NULL;
     size_t size = 0;
     const svo_target target = {.stream = spare ? open_memstream(&bytes, &size) : NULL,

@@ -219,7 +219,7 @@ bool svo_writer_add(svo_writer *writer, uint64_t key, const subtree *tree, rs_er
 }
 
 static void choose_root(svo_description *about, bool may_move_origin) {
-    uint32_t differing = 0;
+    uint32_t differing = 0, longest = 0;
     for (size_t axis = 0; axis < 3; axis++)
         differing |= (about->high[axis] - 1) ^ (may_move_origin ? about->low[axis] : 0);
     about->levels = 1;
@@ -230,7 +230,10 @@ static void choose_root(svo_description *about, bool may_move_origin) {
         about->origin[axis] += start * about->voxel_size;
         about->low[axis] -= start;
         about->high[axis] -= start;
+        longest =
+            about->high[axis] - about->low[axis] > longest ? about->high[axis] - about->low[axis] : longest;
     }
+    about->resolution = about->resolution ? about->resolution : longest;
 }
 
 bool svo_writer_finish(svo_writer *writer, svo_report *report, rs_error *error) {

@@ -62,3 +62,12 @@ void voxels_sort(voxel *voxels, voxel *spare, size_t count) {
     if (from != voxels)
         memcpy(voxels, from, count * sizeof *voxels);
 }
+
+size_t voxels_sort_distinct(voxel *voxels, voxel *spare, size_t count) {
+    voxels_sort(voxels, spare, count);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (i + 1 == count || voxels[i + 1].key != voxels[i].key)
+            voxels[kept++] = voxels[i];
+    return kept;
+}

@@ -99,4 +99,7 @@ double srgb_encode_exactly(double linear);
 /* Sorts by key, keeping the order of equal keys. `spare` has room for as many voxels. */
 void voxels_sort(voxel *voxels, voxel *spare, size_t count);
 
+/* Also keeps only the last of equal keys, and returns how many are left. */
+size_t voxels_sort_distinct(voxel *voxels, voxel *spare, size_t count);
+
 #endif

@@ -57,10 +57,10 @@ static float moderate(double value) {
     return fabs(value) <= 1e18 ? (float)value : 0;
 }
 
-point point_from_fields(const double *values) {
+scan_point point_from_fields(const double *values) {
     const double class = values[FIELD_CLASS];
-    point made = {.intensity = moderate(values[FIELD_INTENSITY]),
-                  .classification = class >= 0 && class <= UINT8_MAX ? (uint8_t) class : 0};
+    scan_point made = {.intensity = moderate(values[FIELD_INTENSITY]),
+                       .classification = class >= 0 && class <= UINT8_MAX ? (uint8_t) class : 0};
     for (size_t i = 0; i < 3; i++) {
         made.position[i] = values[FIELD_X + i];
         made.color[i] = moderate(values[FIELD_RED + i]);

@@ -123,7 +123,7 @@ static bool finish_file(point_reader *reader, rs_error *error) {
     return skip_to(reader, UINT64_MAX, error);
 }
 
-static bool next_point(point_reader *reader, point *out, rs_error *error) {
+static bool next_point(point_reader *reader, scan_point *out, rs_error *error) {
     las_state *las = &reader->las;
     for (;;) {
         if (!points_fill(reader, las->record_bytes, error))
@@ -141,8 +141,8 @@ static bool next_point(point_reader *reader, point *out, rs_error *error) {
         return FAIL_INPUT(error, "%s: the file is cut off at point %" PRIu64, reader->path, las->read + 1);
     las->read++;
     const bool is_wide = las->format >= FIRST_WIDE_FORMAT;
-    *out = (point){.classification = is_wide ? bytes[16] : bytes[15] & 31,
-                   .withheld = bytes[15] & (is_wide ? 4 : 128)};
+    *out = (scan_point){.classification = is_wide ? bytes[16] : bytes[15] & 31,
+                        .withheld = bytes[15] & (is_wide ? 4 : 128)};
     byte_cursor record = cursor_over(bytes, las->record_bytes);
     byte_cursor color = field_at(record, record_layouts[las->format].color_at);
     for (size_t axis = 0; axis < 3; axis++)

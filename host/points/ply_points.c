@@ -1,7 +1,7 @@
 /* The vertices of a PLY file, as points. */
 #include "host/points/point_reader.h"
 
-static bool next_point(point_reader *reader, point *out, rs_error *error) {
+static bool next_point(point_reader *reader, scan_point *out, rs_error *error) {
     reader->ended = reader->vertices_read == reader->vertices->count;
     if (reader->ended)
         return true;

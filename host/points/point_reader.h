@@ -37,7 +37,7 @@ bool columns_assign(point_columns *columns, span name, size_t column);
 bool columns_have_three(const point_columns *columns, point_field first);
 
 /* `values` has one for each field. */
-point point_from_fields(const double *values);
+scan_point point_from_fields(const double *values);
 
 enum {
     MAX_TEXT_COLUMNS = 64
@@ -66,7 +66,7 @@ struct point_reader {
     const char *path;
     const warnings *sink;
     /* Gives the next point, or sets `ended`. */
-    bool (*next)(point_reader *reader, point *out, rs_error *error);
+    bool (*next)(point_reader *reader, scan_point *out, rs_error *error);
     bool ended;
 
     input_file *file; /* NULL for a pipe. */

@@ -112,7 +112,7 @@ const point_format *points_format(const point_reader *reader) {
     return &reader->format;
 }
 
-bool points_read(point_reader *reader, point *points, size_t room, size_t *count, rs_error *error) {
+bool points_read(point_reader *reader, scan_point *points, size_t room, size_t *count, rs_error *error) {
     const double farthest = 1e18; /* Scanners also mark a missing return with the largest float. */
     *count = 0;
     while (*count < room && !reader->ended) {

@@ -10,14 +10,14 @@
 #define POINT_EXTENSIONS "las laz e57 xyz xyzn xyzrgb pts csv txt asc"
 
 /* What a file does not have is 0. */
-typedef struct point {
+typedef struct scan_point {
     double position[3];
     float color[3]; /* As stored: points_color_full() gives the scale. */
     float normal[3];
     float intensity;
     uint8_t classification;
     bool withheld;
-} point;
+} scan_point;
 
 typedef struct point_format {
     const char *name;
@@ -46,7 +46,7 @@ point_reader *points_open_pipe(const char *path, const char *columns, const warn
 const point_format *points_format(const point_reader *reader);
 
 /* Gives fewer than `room` points only at the end. Points that are not finite are passed over. */
-bool points_read(point_reader *reader, point *points, size_t room, size_t *count, rs_error *error);
+bool points_read(point_reader *reader, scan_point *points, size_t room, size_t *count, rs_error *error);
 
 /* The share of a file that has been read; 0 for a pipe. */
 double points_progress(const point_reader *reader);

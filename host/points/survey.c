@@ -25,8 +25,8 @@ static void halve_samples(point_survey *survey) {
     survey->samples.count = kept;
 }
 
-bool survey_add(point_survey *survey, const point *points, size_t count) {
-    for (const point *next = points; next < points + count; next++) {
+bool survey_add(point_survey *survey, const scan_point *points, size_t count) {
+    for (const scan_point *next = points; next < points + count; next++) {
         box_add_point(&survey->bounds, vector_of(next->position));
         for (size_t i = 0; i < 3; i++) {
             survey->color_sum[i] += next->color[i];
@@ -120,7 +120,7 @@ bool survey_file(input_file *file, const warnings *sink, point_survey *survey, p
                  rs_error *error) {
     *survey = survey_start(2);
     point_reader *reader = points_open(file, NULL, sink, error);
-    point batch[256];
+    scan_point batch[256];
     bool ok = reader != NULL;
     for (size_t count = COUNT_OF(batch); ok && count == COUNT_OF(batch);)
         ok = points_read(reader, batch, COUNT_OF(batch), &count, error) &&

@@ -27,7 +27,7 @@ point_survey survey_start(size_t most_samples);
 void survey_free(point_survey *survey);
 
 /* These are false when memory runs out. */
-bool survey_add(point_survey *survey, const point *points, size_t count);
+bool survey_add(point_survey *survey, const scan_point *points, size_t count);
 bool survey_join(point_survey *all, const point_survey *part);
 
 /* The rest take a survey that others have joined. */

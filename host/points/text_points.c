@@ -130,7 +130,7 @@ static bool check_count(const point_reader *reader, rs_error *error) {
                      reader->text.promised);
 }
 
-static bool parse_point(point_reader *reader, const row *cells, point *out, rs_error *error) {
+static bool parse_point(point_reader *reader, const row *cells, scan_point *out, rs_error *error) {
     double values[FIELD_COUNT] = {0};
     if (cells->count != reader->text.column_count && !reader->text.has_names)
         return FAIL_HERE(reader, error, "the line has %zu columns, where the first point has %zu",
@@ -150,7 +150,7 @@ static bool parse_point(point_reader *reader, const row *cells, point *out, rs_e
     return true;
 }
 
-static bool next_point(point_reader *reader, point *out, rs_error *error) {
+static bool next_point(point_reader *reader, scan_point *out, rs_error *error) {
     text_state *text = &reader->text;
     for (;;) {
         span line;

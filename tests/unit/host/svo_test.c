@@ -44,7 +44,10 @@ Test(svo, pages_give_back_every_voxel) {
         const size_t count = 30000;
         voxel *voxels = scatter(count, sides[s]);
         rs_error error = NO_ERROR;
-        svo *tree = svo_from_voxels(voxels, count, &all_channels, "made", &error);
+        voxel *used = scatter(count, sides[s]);
+        svo *tree = svo_from_voxels(used, count, &all_channels, "made", &error);
+        voxels_sort(voxels, used, count);
+        free(used);
         cr_assert_not_null(tree, "%s", error.message);
         cr_assert_eq(svo_describe(tree)->levels, levels[s]);
         voxel_list found = walk_level(tree, levels[s] - 1);

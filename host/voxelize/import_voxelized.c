@@ -1,0 +1,47 @@
+/* Makes a model of a point cloud or a grid, by way of an octree in a nameless temporary file. */
+#include "host/octree/descriptor.h"
+#include "host/octree/importers.h"
+#include "host/voxelize/voxelize.h"
+
+#include <unistd.h>
+
+/* The octree of a small input stays in memory. */
+static svo *write_octree(importer *job, voxelizer *prepared, const char *folder) {
+    const char *path = job->file->path;
+    const bool is_small = job->file->size < 32 << 20;
+    const int descriptor = is_small ? -1 : open_nameless(folder, job->error);
+    if (!is_small && descriptor < 0)
+        return NULL;
+    char *bytes = NULL;
+    size_t size = 0;
+    FILE *stream = is_small ? open_memstream(&bytes, &size) : fdopen(dup(descriptor), "wb");
+    voxelize_report report;
+    const bool ok = import_allocated(job, stream != NULL) &&
+                    voxelizer_write(prepared, stream, is_small ? path : folder, &report, job->error);
+    if (stream)
+        fclose(stream);
+    if (ok)
+        return is_small ? svo_open_memory(bytes, size, path, job->error)
+                        : svo_open_descriptor(descriptor, path, job->error);
+    free(bytes);
+    if (!is_small)
+        close(descriptor);
+    return NULL;
+}
+
+bool import_voxelized(importer *job) {
+    const char *folder = getenv("TMPDIR");
+    voxelize_request request = voxelize_defaults();
+    request.inputs = &job->file->path;
+    request.input_count = 1;
+    request.open_input = job->file;
+    request.memory_bytes = 512 << 20;
+    request.spill_folder = folder && *folder ? folder : "/tmp";
+    request.threads = job->threads ? job->threads : 1;
+    request.mend = true;
+    request.sink = job->sink;
+    voxelizer *prepared = voxelizer_prepare(&request, job->error);
+    const bool ok = prepared && import_whole_octree(job, write_octree(job, prepared, request.spill_folder));
+    voxelizer_free(prepared);
+    return ok;
+}
