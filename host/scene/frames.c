@@ -27,7 +27,7 @@ static bool find_clip(const model *source, const char *wanted, suggestion *guess
 static bool choose_clips(scene_builder *builder, const section *animation, double *duration) {
     const setting *wanted = section_given(animation, "clip");
     const setting *play = section_given(animation, "play");
-    if (play ? play->number[0] == 0 : !wanted)
+    if (play && !(wanted && wanted->layer > play->layer) ? play->number[0] == 0 : !wanted)
         return true;
     suggestion guess = {.typed = wanted ? wanted->text : ""};
     for (size_t i = 0; i < builder->out->models.count; i++) {

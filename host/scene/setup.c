@@ -78,13 +78,18 @@ bool set_up_axes(scene_builder *builder) {
            put_default(builder, SECTION_SCENE, "up", up->text);
 }
 
-/* A sheet is seen nearly face on, and a landscape from high up. `size` has Y up. */
+/* A sheet is seen nearly face on, a landscape from high up, and anything long from its long side.
+ * `size` has Y up. */
 static const char *choose_view(vector size) {
     if (size.z < FLAT_SHARE * fmin(size.x, size.y))
         return "14 10";
     if (size.x < FLAT_SHARE * fmin(size.y, size.z))
         return "72 12";
-    return size.y < FLAT_SHARE * fmin(size.x, size.z) ? "24 42" : "32 22";
+    if (size.y < FLAT_SHARE * fmin(size.x, size.z))
+        return "24 42";
+    if (size.x > 1.8 * size.z)
+        return "18 18";
+    return size.z > 1.8 * size.x ? "52 18" : "32 22";
 }
 
 static bool use_own_camera(scene_builder *builder) {

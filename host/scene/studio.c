@@ -13,8 +13,8 @@ static const struct soft_box {
     double half_width, half_height; /* On a plane at distance 1. */
     vector radiance;
 } soft_boxes[] = {
-    {-42, 48, 0.40, 0.32, {5.2, 5.05, 4.8}}, /* Key */
-    {62, 16, 0.30, 0.42, {0.85, 0.9, 1.0}},  /* Fill */
+    {-42, 48, 0.40, 0.32, {4.9, 4.75, 4.5}}, /* Key */
+    {62, 16, 0.30, 0.42, {0.7, 0.75, 0.85}}, /* Fill */
     {150, 52, 0.50, 0.14, {2.6, 2.7, 2.9}},  /* Rim */
 };
 
@@ -37,7 +37,7 @@ static double coverage(const struct soft_box *light, vector direction) {
 
 static vector studio_radiance(const void *context, vector direction) {
     (void)context;
-    const double room = 0.14 + 0.16 * smooth_step(-0.3, 0.8, direction.y);
+    const double room = 0.2 + 0.13 * smooth_step(-0.3, 0.8, direction.y);
     vector sum = {room, room, room};
     for (size_t i = 0; i < COUNT_OF(soft_boxes); i++)
         sum = vector_step(sum, soft_boxes[i].radiance, coverage(&soft_boxes[i], direction));
