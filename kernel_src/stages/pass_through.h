@@ -1,5 +1,6 @@
-/* Hits that a path goes on past without scattering: holes in a surface, invisible boundaries, and the back of
- * a single-sided face that has a front face in the same place. */
+/* Hits that a path goes on past without scattering: holes in a surface, invisible boundaries, and the backs
+ * of single-sided faces. The camera never sees those backs, as in glTF; for other rays they yield only to a
+ * front face in the same place, so that light does not leak. */
 #ifndef KERNEL_STAGES_PASS_THROUGH_H
 #define KERNEL_STAGES_PASS_THROUGH_H
 
@@ -22,19 +23,19 @@ RS_DEVICE bool finds_hole(const rs_queue *queue, const rs_path *path, const rs_s
     return random[0] >= alpha;
 }
 
-RS_DEVICE bool yields_to_front_faces(const rs_queue *queue, const rs_path *path, const rs_surface *surface) {
+RS_DEVICE bool meets_single_back(const rs_queue *queue, const rs_surface *surface) {
     return scene_uses(queue, RS_USES_SINGLE_SIDED) && !surface->from_outside &&
-           !(path->flags & (RS_PATH_PROBED | RS_PATH_CENTRE)) &&
            (material_flags(queue, surface) & RS_MATERIAL_SINGLE_SIDED);
 }
 
 /* Returns whether it has queued the path to go on. */
 RS_DEVICE bool pass_through(const rs_queue *queue, rs_path *path, const rs_surface *surface) {
-    if (yields_to_front_faces(queue, path, surface)) {
+    const bool from_behind = meets_single_back(queue, surface);
+    if (from_behind && path->bounce > 0 && !(path->flags & RS_PATH_PROBED)) {
         if (!(path->flags & RS_PATH_PROBING))
             path->ray.t_max = path->hit.t + same_place_distance(surface, path->ray, path->hit.t);
         path->flags |= RS_PATH_PROBING;
-    } else if (finds_hole(queue, path, surface)) {
+    } else if ((from_behind && path->bounce == 0) || finds_hole(queue, path, surface)) {
         path->media = media_beyond(queue, path->media, path->hit.instance, surface);
         path->ray.t_max = RS_FAR;
         path->flags &= ~RS_PATH_PROBING;
