@@ -6,15 +6,16 @@
 
 #include <math.h>
 
-#define NRRD_FIELDS(X)                                                                                      \
-    X(type)                                                                                                 \
-    X(dimension)                                                                                            \
-    X(sizes)                                                                                                \
-    X(encoding)                                                                                             \
-    X(endian)                                                                                               \
-    X(spacings)                                                                                             \
-    X(axismins) X(axismaxs) X(centers) X(centerings) X(space) X(spacedirections) X(spaceorigin) X(datafile) \
-        X(lineskip) X(byteskip)
+#define NRRD_FIELDS(X) \
+    X(type)            \
+    X(dimension)       \
+    X(sizes)           \
+    X(encoding)        \
+    X(endian)          \
+    X(spacings)        \
+    X(axismins)        \
+    X(axismaxs)        \
+    X(centers) X(centerings) X(space) X(spacedirections) X(spaceorigin) X(datafile) X(lineskip) X(byteskip)
 
 /* The values of the fields that matter; `at` is NULL for an absent one. */
 typedef struct nrrd_header {

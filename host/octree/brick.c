@@ -22,32 +22,23 @@ cell_rounding rounding_make(uint32_t color_tolerance, uint32_t normal_bits) {
     return rounding;
 }
 
-/* Of a blend whose colour is already a mean. */
-static inline cell_value round_cell(const blend *mean, const cell_rounding *rounding) {
-    cell_value cell = {.material = (uint8_t)mean->material};
+/* `scale` is 1 over the weight. */
+static inline void round_cell(const blend *sum, float scale, const cell_rounding *rounding,
+                              cell_value *restrict cell) {
+    uint8_t normal[2];
+    normal_encode(sum->normal, normal);
+    UNROLLED
     for (size_t i = 0; i < 3; i++)
-        cell.color[i] = rounding->color[srgb_encode(rounding->srgb, mean->color[i])];
-    normal_encode(mean->normal, cell.normal);
-    for (size_t i = 0; i < 2; i++)
-        cell.normal[i] = rounding->normal[cell.normal[i]];
-    return cell;
-}
-
-static inline blend with_unit_weight(blend sum) {
-    if (sum.weight == 1)
-        return sum;
-    const float scale = 1 / sum.weight;
-    for (size_t i = 0; i < 3; i++) {
-        sum.color[i] *= scale;
-        sum.normal[i] *= scale;
-    }
-    sum.weight = 1;
-    return sum;
+        cell->color[i] = rounding->color[srgb_encode(rounding->srgb, sum->color[i] * scale)];
+    cell->normal[0] = rounding->normal[normal[0]];
+    cell->normal[1] = rounding->normal[normal[1]];
+    cell->material = (uint8_t)sum->material;
 }
 
 cell_value blend_mean(const blend *sum, const cell_rounding *rounding) {
-    const blend mean = with_unit_weight(*sum);
-    return round_cell(&mean, rounding);
+    cell_value cell;
+    round_cell(sum, 1 / sum->weight, rounding, &cell);
+    return cell;
 }
 
 void coding_error_add(coding_error *sum, const coding_error *part) {
@@ -99,8 +90,13 @@ static blend finish_leaf(brick *block, uint32_t leaf, const cell_rounding *round
     cell_value *cell = out->levels[2].cells.data + out->levels[2].cells.count;
     blend sum = {.material = block->sums[block->slots[64 * leaf + mask_first(mask)]].material};
     for (uint64_t left = mask; left; left &= left - 1) {
-        const blend mean = with_unit_weight(block->sums[block->slots[64 * leaf + mask_first(left)]]);
-        *cell++ = round_cell(&mean, rounding);
+        const blend *own = &block->sums[block->slots[64 * leaf + mask_first(left)]];
+        const float scale = 1 / own->weight;
+        const blend mean = {{own->color[0] * scale, own->color[1] * scale, own->color[2] * scale},
+                            {own->normal[0] * scale, own->normal[1] * scale, own->normal[2] * scale},
+                            1,
+                            own->material};
+        round_cell(own, scale, rounding, cell++);
         blend_add(&sum, &mean);
     }
     out->levels[2].cells.count += mask_count(mask);

@@ -26,6 +26,7 @@ static inline void blend_add(blend *restrict sum, const blend *restrict part) {
     const float *normal = part->normal;
     const float side =
         sum->normal[0] * normal[0] + sum->normal[1] * normal[1] + sum->normal[2] * normal[2] < 0 ? -1 : 1;
+    UNROLLED
     for (size_t i = 0; i < 3; i++) {
         sum->color[i] += part->color[i];
         sum->normal[i] += side * normal[i];

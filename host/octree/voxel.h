@@ -16,6 +16,10 @@
 /* Steps of linear light, enough for every 8-bit sRGB value to have its own. */
 #define LINEAR_FULL 16383
 
+/* Goes before a short loop that runs for every voxel. Left as loops, these keep their small arrays in memory,
+ * and wait for it. */
+#define UNROLLED _Pragma("GCC unroll 12")
+
 /* What a cell holds; rs_octree_page gives the meanings. */
 typedef struct cell_value {
     uint8_t color[3];

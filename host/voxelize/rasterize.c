@@ -80,6 +80,7 @@ static void read_attributes(drawing *work, const surface_part *part, size_t tria
 /* Adds the point that lies these shares along the two edges. */
 static inline void shade(const drawing *work, uint32_t key, float first, float second) {
     float at[ATTRIBUTES], texel[3] = {1, 1, 1};
+    UNROLLED
     for (size_t i = 0; i < ATTRIBUTES; i++)
         at[i] = work->attributes[0][i] + first * work->attributes[1][i] + second * work->attributes[2][i];
     const paint *coat = work->coat;
@@ -90,6 +91,7 @@ static inline void shade(const drawing *work, uint32_t key, float first, float s
     if (coat->color_map)
         mip_sample(coat->color_map, work->color_level, at + AT_COLOR_UV, texel);
     blend sample = {.weight = work->weight, .material = coat->material};
+    UNROLLED
     for (size_t i = 0; i < 3; i++) {
         sample.color[i] = at[AT_COLOR + i] * (coat->color_map ? texel[i] : 1) * work->weight;
         sample.normal[i] = at[AT_NORMAL + i] * work->weight;

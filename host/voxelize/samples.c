@@ -155,12 +155,14 @@ typedef struct window {
 
 static void put(brick *block, const window *kept, const int32_t at[3], const blend *sample, float weight) {
     uint32_t key = 0;
+    UNROLLED
     for (unsigned axis = 0; axis < 3; axis++) {
         if (at[axis] < kept->low[axis] || at[axis] >= kept->high[axis])
             return;
         key |= brick_key_part((uint32_t)(at[axis] - SAMPLE_MARGIN), axis);
     }
     blend weighted = {.weight = weight, .material = sample->material};
+    UNROLLED
     for (size_t i = 0; i < 3; i++) {
         weighted.color[i] = sample->color[i] * weight;
         weighted.normal[i] = sample->normal[i] * weight;

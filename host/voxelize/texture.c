@@ -123,8 +123,7 @@ uint32_t mip_choose(const mip_texture *map, double uv_area) {
 static inline float straddle(float coordinate, int32_t size, char wrap, size_t texels[2]) {
     float unit = fabsf(coordinate) < 1e6F ? coordinate : 0;
     if (wrap == 'r') {
-        unit -= (float)(int32_t)unit;
-        unit += unit < 0 ? 1 : 0;
+        unit -= (float)((int32_t)unit - (unit < 0));
     } else {
         unit = wrap == 'c' ? fminf(fmaxf(unit, 0), 1) : fabsf(remainderf(unit, 2));
     }
@@ -148,6 +147,7 @@ void mip_sample(const mip_texture *map, uint32_t level, const float uv[2], float
     const uint8_t *upper = layer->texels + rows[0] * (size_t)layer->size[0] * channels;
     const uint8_t *lower = layer->texels + rows[1] * (size_t)layer->size[0] * channels;
     const float *decoded = map->decoded[is_alpha(map, map->picks[0])];
+    UNROLLED
     for (size_t i = 0; i < 3; i++) {
         const size_t c = map->picks[i];
         if (c == channels) {
