@@ -1,10 +1,13 @@
 #include "host/base/file.h"
 
 #include "host/base/array.h"
+#include "host/base/string_map.h"
 #include "host/base/utf8.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -14,6 +17,30 @@
 enum {
     MAP_STEP_BYTES = 1 << 20
 };
+
+/* Every file that has been opened, so that no output replaces one. */
+static string_map inputs;
+static pthread_mutex_t inputs_lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* Tells whether the file was known, and with `add` makes it so. The time is part of what identifies it, since
+ * a new file may get the number of one that is gone. */
+static bool look_up_input(const struct stat *status, bool add) {
+    char identity[96];
+    snprintf(identity, sizeof identity, "%jx %jx %jx %lx", (uintmax_t)status->st_dev,
+             (uintmax_t)status->st_ino, (uintmax_t)status->st_mtim.tv_sec,
+             (unsigned long)status->st_mtim.tv_nsec);
+    pthread_mutex_lock(&inputs_lock);
+    const bool known = string_map_get(&inputs, span_of(identity), NULL);
+    if (add && !known)
+        string_map_put(&inputs, span_of(identity), 0);
+    pthread_mutex_unlock(&inputs_lock);
+    return known;
+}
+
+bool file_is_an_input(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && look_up_input(&status, false);
+}
 
 /* These return 0, or a value of errno. */
 static int read_whole(int descriptor, size_t size, input_file *file) {
@@ -49,6 +76,7 @@ static bool load(int descriptor, input_file *file, rs_error *error) {
     if (!S_ISREG(status.st_mode))
         return FAIL_INPUT(error, "%s: is %s", file->path,
                           S_ISDIR(status.st_mode) ? "a folder, not a file" : "not an ordinary file");
+    look_up_input(&status, true);
     const size_t size = (size_t)status.st_size;
     const int cause =
         size < MAP_STEP_BYTES ? read_whole(descriptor, size, file) : map_whole(descriptor, size, file);

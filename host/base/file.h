@@ -18,6 +18,9 @@ typedef struct input_file {
 /* Reads a small file, and maps a large one. The message of a failure starts with the path. */
 bool file_open(const char *path, input_file *file, rs_error *error);
 
+/* Whether this process has opened the file, under whatever name, as it is now. Any thread. */
+bool file_is_an_input(const char *path);
+
 /* Makes an open text file UTF-8 with no byte order mark. UTF-16 is told by its mark or by its zero bytes. */
 bool file_decode_text(input_file *file, rs_error *error);
 

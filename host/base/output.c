@@ -1,5 +1,6 @@
 #include "host/base/output.h"
 
+#include "host/base/file.h"
 #include "host/base/path.h"
 
 #include <errno.h>
@@ -118,6 +119,13 @@ bool output_check(const char *path, rs_error *error) {
     if (!ok)
         error->kind = RS_ERROR_INPUT;
     return ok;
+}
+
+bool output_check_spares_inputs(const char *path, rs_error *error) {
+    return file_is_an_input(path)
+               ? FAIL_INPUT(error, "%s: it is one of the inputs, and would be lost; name another output",
+                            path)
+               : output_check(path, error);
 }
 
 bool output_commit(output_file *output, rs_error *error) {

@@ -74,8 +74,9 @@ static bool run_diff(const options *given, rs_error *error) {
     if (map && !path_has_extension(map, "png"))
         return FAIL_INPUT(error, "%s: the heat map is a PNG; end the name with .png", map);
     image picture = {0}, reference = {0};
-    const bool compared = (!map || output_check(map, error)) && load(given, 0, &picture, error) &&
-                          load(given, 1, &reference, error) && compare(given, &picture, &reference, error);
+    const bool compared = load(given, 0, &picture, error) && load(given, 1, &reference, error) &&
+                          (!map || output_check_spares_inputs(map, error)) &&
+                          compare(given, &picture, &reference, error);
     image_free(&picture);
     image_free(&reference);
     return compared;

@@ -144,7 +144,7 @@ static bool run_render(const options *given, rs_error *error) {
 #define SECONDS "SECONDS", OPTION_NUMBER, .range = {0.001, 1e9}
 
 static const option_schema render_options[] = {
-    OUTPUT_OPTION("FILE", "Write a .png, .jpg, .exr or .part; may be repeated (default: {name}.png)"),
+    OUTPUT_OPTION("FILE", "Write a .png, .jpg, .exr or .part; may be repeated (default: " DEFAULT_OUTPUT ")"),
     {"--device", "NAME[:INDEX][,...]", OPTION_TEXT, .help = "Devices to share the work, or 'auto' for the fastest",
      .fallback = DEFAULT_DEVICE},
     THREADS_OPTION,

@@ -95,10 +95,10 @@ static bool check_distinct(const char *pattern, text_list subjects, rs_error *er
 }
 
 bool files_plan(render_run *run, text_list subjects, rs_error *error) {
-    static const char *default_pattern[] = {"{name}.png"};
+    run->default_pattern = DEFAULT_OUTPUT;
     const options *given = run->given;
-    run->patterns =
-        option_given(given, "--output") ? option_list(given, "--output") : (text_list){default_pattern, 1};
+    run->patterns = option_given(given, "--output") ? option_list(given, "--output")
+                                                    : (text_list){&run->default_pattern, 1};
     if (option_given(given, "--checkpoint-interval") && !option_given(given, "--checkpoint"))
         return FAIL_INPUT(error, "--checkpoint-interval needs --checkpoint FILE");
     if (run->in_batch && option_given(given, "--write-scene"))

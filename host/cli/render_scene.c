@@ -1,5 +1,6 @@
 /* Renders one scene or model: checks all that can be checked cheaply, loads it once, and goes through its
  * frames. */
+#include "host/base/file.h"
 #include "host/base/number.h"
 #include "host/base/path.h"
 #include "host/cli/console.h"
@@ -25,10 +26,17 @@ typedef struct scene_run {
     uint32_t changed; /* Since the devices were last given the scene. */
 } scene_run;
 
+/* Before the scene is built, only its settings can tell. */
+static bool may_have_frames(const settings *all) {
+    return settings_section(all, SECTION_ANIMATION)->first || all->sections[SECTION_KEYFRAME].count ||
+           section_given(settings_section(all, SECTION_CAMERA), "poses");
+}
+
 static bool check_first_files(const scene_run *current, bool *are_finished, rs_error *error) {
     image_files files;
     bool sound = files_name(current->run, &current->fields, &files, error);
-    *are_finished = sound && option_given(current->given, "--skip-existing");
+    *are_finished =
+        sound && option_given(current->given, "--skip-existing") && !may_have_frames(&current->all);
     for (size_t i = 0; *are_finished && i < files.outputs.count; i++)
         *are_finished = stamp_is_finished(files.outputs.items[i]);
     sound = sound && (*are_finished || files_check(current->run, &files, current->look.crop, error));
@@ -47,6 +55,18 @@ static bool build(scene_run *current, rs_error *error) {
         inputs_write_scene(current->given, &current->all, error);
     phase_ended(&current->run->totals.timer, PHASE_LOAD);
     return built;
+}
+
+/* A model's texture often has the model's name. */
+static bool spare_textures(scene_run *current, rs_error *error) {
+    const char *name;
+    if (option_given(current->given, "--output"))
+        return true;
+    if (!name_expand(DEFAULT_OUTPUT, &current->fields, &current->all.memory, &name, error))
+        return false;
+    if (file_is_an_input(name))
+        current->run->default_pattern = "{name}.render.png";
+    return true;
 }
 
 static bool choose_frames(scene_run *current, rs_error *error) {
@@ -103,8 +123,8 @@ static bool write_cameras(scene_run *current, rs_error *error) {
     camera_file cameras;
     if (!pattern)
         return true;
-    if (!name_expand(pattern, &fields, &current->all.memory, &path, error) || !output_check(path, error) ||
-        !cameras_open(&cameras, path, current->look.crop, error))
+    if (!name_expand(pattern, &fields, &current->all.memory, &path, error) ||
+        !output_check_spares_inputs(path, error) || !cameras_open(&cameras, path, current->look.crop, error))
         return false;
     for (uint32_t frame = current->first_frame; frame <= current->last_frame; frame++)
         if (!add_camera_of(current, frame, &cameras, error)) {
@@ -115,7 +135,7 @@ static bool write_cameras(scene_run *current, rs_error *error) {
 }
 
 static bool is_done(const scene_run *current, const film *sums, const image_files *files) {
-    bool done = current->is_animated;
+    bool done = current->is_animated || option_given(current->given, "--skip-existing");
     for (size_t i = 0; done && i < files->outputs.count; i++)
         done =
             option_given(current->given, "--skip-existing")
@@ -211,19 +231,19 @@ static bool read_and_render(scene_run *current, rs_error *error) {
     current->fields = (name_fields){inputs_subject(current->given), 1, run->share.number, false};
     if (!check_first_files(current, &is_finished, error))
         return false;
-    /* Only a scene can tell whether it has more frames than the first. */
-    if (is_finished && !strcasestr(run->patterns.items[0], "{frame}")) {
+    if (is_finished) {
         run->totals.skipped++;
         return true;
     }
     phase_ended(&run->totals.timer, PHASE_LOAD);
-    return build(current, error) && choose_frames(current, error) && write_cameras(current, error) &&
-           render_frames(current, error);
+    return build(current, error) && spare_textures(current, error) && choose_frames(current, error) &&
+           write_cameras(current, error) && render_frames(current, error);
 }
 
 bool render_scene(render_run *run, const options *given, rs_error *error) {
     scene_run current = {.run = run, .given = given, .changed = RS_CHANGED_ALL};
     run->totals.image_start_seconds = run->in_batch ? phase_total(&run->totals.timer) : 0;
+    run->default_pattern = DEFAULT_OUTPUT;
     const bool rendered = read_and_render(&current, error);
     scene_free(&current.built);
     settings_free(&current.all);

@@ -8,12 +8,15 @@
 #include "host/session/names.h"
 #include "host/session/statistics.h"
 
+#define DEFAULT_OUTPUT "{name}.png"
+
 typedef struct render_run {
     const options *given;
     bool quiet;
     crew team;
     run_totals totals;
     text_list patterns; /* Of the outputs. */
+    const char *default_pattern;
     shard share;
     bool shares_tiles; /* Otherwise a shard takes whole images. */
     bool in_batch;

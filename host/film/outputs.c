@@ -147,7 +147,7 @@ bool film_output_check(const char *path, rs_rect crop, rs_error *error) {
         return FAIL_INPUT(error, "%s: a JPEG's sides are at most %d pixels; write a PNG", path,
                           JPEG_LONGEST_SIDE);
     if (format)
-        return output_check(path, error);
+        return output_check_spares_inputs(path, error);
     char known[128] = "";
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         snprintf(known + strlen(known), sizeof known - strlen(known), "%s.%s",

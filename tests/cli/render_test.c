@@ -62,6 +62,16 @@ Test(render, an_unwritable_output_is_refused_before_rendering) {
     cr_assert(!file_exists("a.png"));
 }
 
+Test(render, no_output_replaces_a_texture) {
+    RENDER("in/sky.ini", "-o", "tile.png", "-o", "copy.png");
+    put_text("tile.mtl", "newmtl tile\nmap_Kd tile.png\n");
+    put_text("tile.obj", "mtllib tile.mtl\nusemtl tile\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
+    EXPECT(RUN("tile.obj", "--size", "8x8", "--samples", "1"), 0, "Wrote tile.render.png");
+    EXPECT(RUN("tile.obj", "-o", "./tile.png"), 2, "./tile.png: it is one of the inputs");
+    EXPECT(RUN("diff", "tile.png", "copy.png", "-o", "tile.png"), 2, "one of the inputs");
+    cr_assert(same_bytes("tile.png", "copy.png"));
+}
+
 Test(render, a_time_limit_equals_the_sample_count_that_it_reports) {
     EXPECT(RUN("in/sky.ini", "cube.ini", "--samples", ENDLESS, "--time-limit", "0.1", "-o", "a.exr",
                "--stats", "s.json"),
