@@ -21,6 +21,7 @@ RS_DEVICE rs_octree_search octree_search(const rs_call *call, const rs_queue *qu
 RS_DEVICE bool trace_octrees(const rs_call *call, const rs_queue *queue, bool shadow, rs_ray ray,
                              rs_octree_cursor *cursor, rs_hit *hit) {
     rs_octree_search search = octree_search(call, queue, shadow && !scene_uses(queue, RS_USES_ALPHA));
+    hit->t = search.any_hit ? ray.t_max : hit->t; /* An intersector need not give it then. */
     const bool done = octree_intersect(&search, ray, cursor, hit);
     if (search.pages_entered > 0)
         rs_atomic_add_64(&queue->control->page_hits, search.pages_entered);
