@@ -87,7 +87,7 @@ static void expect_no_cache_shows(const char *device, const char *lod) {
 }
 
 /* So that the level of detail changes across the model, and leaves more than the least cache. */
-#define FINE_LOD "octree.lod=0.15"
+#define FINE_LOD "octree.lod=0.11"
 
 Test(same_bits, for_any_cache) {
     write_scene(false, true);
