@@ -145,8 +145,7 @@ Test(checkpoint, a_full_disk_loses_nothing) {
     keep_copy("kept", "before");
     keep_copy("out.exr", "before.exr");
     const size_t files = count_files();
-    cr_assert(file_size("plain.png") < 8000 && file_size("plain.exr") > 8000);
-    limit_files_to(8000);
+    limit_files_to(file_size("plain.exr") - 1);
     const pid_t child = START(KEPT, "--checkpoint-interval", "0.001");
     limit_files_to(RLIM_INFINITY);
     EXPECT(program_finish(child), 1, "kept: cannot write", "the render goes on", "out.exr: cannot write");
