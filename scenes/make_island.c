@@ -42,7 +42,7 @@ static const uint32_t srgb[PAINT_COUNT] = {
     [MEADOW] = 0x8da33e,      [BARK] = 0x58402c,       [PINE] = 0x2c5c38,      [LEAVES] = 0x5f9434,
     [GOLD_LEAVES] = 0xe8a82c, [RED_LEAVES] = 0xd2582a, [WHITE] = 0xf0ece2,     [RED] = 0xc2322a,
     [OCHRE] = 0xe6bc62,       [BLUE] = 0x6c9cc0,       [TILES] = 0xb85636,     [SLATE] = 0x454c58,
-    [PLANKS] = 0x94704a,      [GLOW] = 0xffc870};
+    [PLANKS] = 0x94704a,      [GLOW] = 0xffb050};
 
 static uint8_t cells[HEIGHT][DEPTH][WIDTH]; /* Indices into the palette, or 0. */
 static int ground[DEPTH][WIDTH];            /* The first cell of air. */
@@ -122,7 +122,7 @@ static void build_column(int x, int y) {
         const paint stone = noise_at((vector){x / 30.0, y / 30.0, z / 1.7}) > 0 ? ROCK : PALE_ROCK;
         put(x, y, z, is_cliff || z < top - 2 ? stone : is_beach ? SAND : patch > 0 ? GRASS : MEADOW);
     }
-    is_taken[y][x] = is_cliff || is_beach;
+    is_taken[y][x] = is_cliff || is_beach || y < 58;
 }
 
 static void claim(int x, int y, int half_width, int half_depth) {
@@ -256,7 +256,7 @@ static void write_palette(FILE *stream) {
 }
 
 static void write_model(FILE *stream) {
-    static const char *const glow[] = {"_type", "_emit", "_emit", "1", "_flux", "2"};
+    static const char *const glow[] = {"_type", "_emit", "_emit", "1", "_flux", "1"};
     size_t material_size = 8;
     for (size_t i = 0; i < COUNT_OF(glow); i++)
         material_size += 4 + strlen(glow[i]);

@@ -23,6 +23,11 @@ void box_add_point(box *bounds, vector point) {
     box_add_box(bounds, (box){point, point});
 }
 
+box box_overlap(box a, box b) {
+    return (box){{greater(a.low.x, b.low.x), greater(a.low.y, b.low.y), greater(a.low.z, b.low.z)},
+                 {lesser(a.high.x, b.high.x), lesser(a.high.y, b.high.y), lesser(a.high.z, b.high.z)}};
+}
+
 bool box_is_empty(box bounds) {
     return bounds.low.x > bounds.high.x;
 }

@@ -89,6 +89,7 @@ typedef struct box {
 
 void box_add_point(box *bounds, vector point);
 void box_add_box(box *bounds, box other);
+box box_overlap(box a, box b);
 bool box_is_empty(box bounds);
 bool box_holds(box bounds, box other);
 

@@ -2,7 +2,10 @@
 
 #include "host/base/output.h"
 #include "host/base/path.h"
+#include "host/base/text.h"
 #include "host/import/model.h"
+
+#define LARGEST_TEXT_SCENE ((size_t)1 << 28)
 
 const option_schema scene_options[] = {
     {"--samples", "N", OPTION_KEY, .help = "Samples for each pixel", .key = "render.samples"},
@@ -26,8 +29,27 @@ const option_schema scene_options[] = {
     {0},
 };
 
+/* Whether the first line that is no comment is a section's title. */
+static bool starts_as_a_scene(const char *path) {
+    input_file file;
+    if (!file_open(path, &file, &NO_ERROR))
+        return false;
+    char first = '\0';
+    if (file.size < LARGEST_TEXT_SCENE && file_decode_text(&file, &NO_ERROR)) {
+        line_scanner lines = scanner_over(file.data, file.size);
+        for (span line; !first && scanner_next_line(&lines, &line);) {
+            line = span_trim(line);
+            if (!span_is_empty(line) && *line.at != '#' && *line.at != ';')
+                first = *line.at;
+        }
+    }
+    file_close(&file);
+    return first == '[';
+}
+
+/* A .txt is a point cloud, or a scene file that an editor has renamed. */
 bool inputs_is_model(const char *path) {
-    return model_is_known(path);
+    return model_is_known(path) && !(path_has_extension(path, "txt") && starts_as_a_scene(path));
 }
 
 const char *inputs_subject(const options *given) {

@@ -166,7 +166,11 @@ rs_instance instance_of(const scene_builder *builder, const placement *placed, s
 /* Replaces the scene's instances with those of the models' current poses. */
 bool place_instances(scene_builder *builder);
 
+/* In the geometry's own space, and in the scene's. */
+box geometry_bounds(const scene *built, const rs_instance *instance);
 box instance_bounds(const scene *built, const rs_instance *instance);
+
+/* ---- outline.c ---- */
 
 /* Calls `visit` with points, from the origin, whose hull is that of all but the shadow catchers, or for a
  * huge scene a little larger. It spans the models' animation, and leaves them at the first frame. */

@@ -51,7 +51,7 @@ static uint64_t mix_node(uint64_t hash, const rs_node *node) {
 /* Parts of one name are merged. */
 static void add_part(fingerprint *print, const char *name, uint64_t hash) {
     uint32_t index = (uint32_t)print->parts.count;
-    if (name && string_map_get(&print->by_name, span_of(name), &index))
+    if (name && index > 0 && string_map_get(&print->by_name, span_of(name), &index))
         print->parts.data[index].hash = MIX(print->parts.data[index].hash, hash);
     else if (!name || !string_map_put(&print->by_name, span_of(name), index) ||
              !ARRAY_PUSH(&print->parts, (scene_part){name, hash}))

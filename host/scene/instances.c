@@ -1,15 +1,8 @@
-/* Places each object's parts as instances, and finds what space they take. */
+/* Places each object's parts as instances. */
 #include "host/scene/builder.h"
 #include "host/scene/mesh.h"
 
 #include <string.h>
-
-enum {
-    /* Past this many triangles in all, an outline takes instances' boxes in place of their corners. */
-    OUTLINE_TRIANGLES = 1 << 23,
-    /* The frames of an animation that an outline covers, evenly spread. */
-    OUTLINE_FRAMES = 24
-};
 
 bool measure_mesh(scene_builder *builder, scene_mesh *mesh, bool smooth) {
     mesh->bounds = mesh_bounds(&mesh->geometry, NULL);
@@ -32,7 +25,7 @@ rs_instance instance_of(const scene_builder *builder, const placement *placed, s
     return instance;
 }
 
-static box geometry_bounds(const scene *built, const rs_instance *instance) {
+box geometry_bounds(const scene *built, const rs_instance *instance) {
     if (instance->geometry_kind == RS_GEOMETRY_MESH)
         return built->meshes.data[instance->geometry].bounds;
     const rs_octree *tree = &built->octrees.data[instance->geometry];
@@ -72,47 +65,5 @@ bool place_instances(scene_builder *builder) {
     for (size_t i = 0; i < builder->placements.count; i++)
         if (!place_object(builder, i))
             return false;
-    return true;
-}
-
-static void visit_pose(const scene_builder *builder, size_t triangle_budget,
-                       void (*visit)(void *context, vector point), void *context) {
-    const scene *built = builder->out;
-    const rs_instance *end = built->instances.data + built->instances.count;
-    size_t triangles = 0;
-    for (const rs_instance *instance = built->instances.data; instance < end; instance++)
-        if (instance->geometry_kind == RS_GEOMETRY_MESH)
-            triangles += built->meshes.data[instance->geometry].geometry.triangle_count;
-    for (const rs_instance *instance = built->instances.data; instance < end; instance++) {
-        const box bounds = geometry_bounds(built, instance);
-        if (builder->placements.data[instance->object_id - 1].is_catcher || box_is_empty(bounds))
-            continue;
-        const affine map = affine_of(instance->to_world);
-        if (instance->geometry_kind != RS_GEOMETRY_MESH || triangles > triangle_budget) {
-            for (int corner = 0; corner < 8; corner++)
-                visit(context, affine_point(&map, box_corner(bounds, corner)));
-            continue;
-        }
-        /* A vertex that one of the last two triangles used has been visited. */
-        const model_mesh *mesh = &built->meshes.data[instance->geometry].geometry;
-        const uint32_t *corner = mesh->triangles;
-        for (size_t i = 0; i < 3 * mesh->triangle_count; i++) {
-            bool is_new = true;
-            for (size_t back = 1; back <= 6 && back <= i; back++)
-                is_new &= corner[i - back] != corner[i];
-            if (is_new)
-                visit(context, affine_point(&map, vector_of_floats(&mesh->positions[3 * (size_t)corner[i]])));
-        }
-    }
-}
-
-bool visit_outline(scene_builder *builder, void (*visit)(void *context, vector point), void *context) {
-    const uint32_t frames = builder->models_move ? builder->out->frame_count : 1;
-    const uint32_t poses = frames < OUTLINE_FRAMES ? frames : OUTLINE_FRAMES;
-    for (uint32_t i = poses; i-- > 0;) {
-        if (poses > 1 && !pose_models(builder, (frames - 1) * i / (poses - 1)))
-            return false;
-        visit_pose(builder, OUTLINE_TRIANGLES / poses, visit, context);
-    }
     return true;
 }

@@ -233,7 +233,7 @@ const section *settings_resolve(const settings *all, section_kind kind, const se
     if (found)
         return found;
     suggestion guess = {.typed = reference->text};
-    for (size_t i = 0; i < list->count; i++)
+    for (size_t i = 0; list->data && i < list->count; i++)
         suggestion_offer(&guess, list->data[i].name);
     (void)FAIL_AT(error, reference->place, "undefined %s '%.80s'%s", section_schemas[kind].name,
                   reference->text, list->count ? suggestion_hint(&guess) : "; add a section that defines it");

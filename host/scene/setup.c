@@ -162,15 +162,26 @@ static bool put_color(scene_builder *builder, const char *key, vector color) {
     return put(builder, "world", key, text);
 }
 
-/* Its lights are known, and need no metering. `level` is the radiance that is to show as white. */
-static bool add_studio(scene_builder *builder, double azimuth, double share, double level) {
-    return put(builder, "world", "preset", "studio") &&
-           put_default(builder, SECTION_WORLD, "hidden", "true") &&
-           put_default_number(builder, SECTION_WORLD, "rotation", azimuth) &&
-           put_default_number(builder, SECTION_WORLD, "strength", share * level) &&
-           put_default_number(builder, SECTION_FILM, "exposure", -log2(level)) &&
+/* For light that is known, and needs no metering. `level` is the radiance that is to show as white. */
+static bool add_backdrop(scene_builder *builder, double level) {
+    return put_default(builder, SECTION_WORLD, "hidden", "true") &&
+           put_default_number(builder, SECTION_FILM, "exposure", fmin(fmax(-log2(level), -100), 100)) &&
            (is_given(builder, SECTION_WORLD, KEYS("backdrop")) ||
             put_color(builder, "backdrop", vector_scale(BACKDROP, level)));
+}
+
+static bool add_studio(scene_builder *builder, double azimuth, double share, double level) {
+    return put(builder, "world", "preset", "studio") &&
+           put_default_number(builder, SECTION_WORLD, "rotation", azimuth) &&
+           put_default_number(builder, SECTION_WORLD, "strength", share * level) &&
+           add_backdrop(builder, level);
+}
+
+static bool has_emission(const scene *built) {
+    for (size_t i = 0; i < built->materials.count; i++)
+        if (node_find(&built->materials.data[i], "emission"))
+            return true;
+    return false;
 }
 
 static bool meter(scene_builder *builder) {
@@ -191,8 +202,10 @@ static bool add_light(scene_builder *builder, box bounds, double azimuth, bool i
         return false;
     if (has_world)
         return (level == 0 && !is_given(builder, SECTION_WORLD, KEYS("image"))) || meter(builder);
-    if (source->has_sky && (level > 0 || vector_largest(vector_of(source->sky)) > 0))
-        return put_color(builder, "color", vector_of(source->sky)) && meter(builder);
+    const double daylight = source->has_sky ? vector_largest(vector_of(source->sky)) + 0.7 * level : 0;
+    if (daylight > 0)
+        return put_color(builder, "color", vector_of(source->sky)) &&
+               (has_emission(builder->out) ? meter(builder) : add_backdrop(builder, daylight));
     if (level > 0 && !is_framed)
         return meter(builder);
     return level > 0 ? add_studio(builder, azimuth, 0.6, 1.5 * level) : add_studio(builder, azimuth, 1, 1);

@@ -106,6 +106,12 @@ Test(scene_file, every_way_of_typing_a_scene_means_the_same) {
     expect_typed_scene();
 }
 
+Test(scene_file, a_txt_is_a_scene_or_points_by_its_content) {
+    put_text("a.ini.txt", "; Saved by Notepad\r\n[render]\r\nsamples = 5\r\n");
+    put_text("b.txt", "# x y z\n0 0 0\n1 2 3\n");
+    cr_assert(json_at(INFO("a.ini.txt"), "samples") == 5 && json_at(INFO("b.txt"), "points") == 2);
+}
+
 Test(scene_file, long_lines_and_names_are_read_whole) {
     char text[4096];
     snprintf(

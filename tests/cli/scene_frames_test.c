@@ -54,6 +54,16 @@ Test(scene_frames, a_turntable_moves_only_the_camera_and_keeps_the_scene_in_view
     cr_assert_not(scene_set_frame(&built, 36, &(uint32_t){0}, &NO_ERROR));
 }
 
+/* Three voxels on a diagonal, seen with that diagonal level. */
+Test(scene_frames, framing_follows_the_voxels_and_not_their_box) {
+    put_text("g.nrrd",
+             "NRRD0004\ntype: uint8\ndimension: 3\nsizes: 3 3 1\nencoding: ascii\n\n0 0 9 0 9 0 9 0 0\n");
+    BUILD("object a.file=g.nrrd", "camera.view=front", "camera.type=orthographic", "camera.up=1 1 0",
+          "render.width=2000");
+    cr_assert(built.octrees.count == 1 && built.description.streaming);
+    cr_assert_float_eq(parameter(built.description.camera, "height").x, sqrt(2) / 0.84, 1e-9);
+}
+
 Test(scene_frames, keyframes_are_met_eased_and_held) {
 #define PATH                                                                        \
     "camera.look_at=0 0 -9", "keyframe 11.position=4 0 0", "keyframe 3.position=0", \
