@@ -5,20 +5,30 @@ if(NOT CRITERION_FOUND OR NOT CJSON_FOUND)
   return()
 endif()
 
-# Criterion exits with 0 after a sanitizer's report, unless the sanitizer aborts.
-set(test_environment ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=halt_on_error=1:abort_on_error=1)
+set(RAYSPLIT_TEST_CACHE ${PROJECT_BINARY_DIR}/test-cache CACHE PATH "Where the tests keep compiled kernels")
 
-# Makes one Criterion program, and one ctest test, of each *_test.c in a folder.
+# Criterion exits with 0 after a sanitizer's report, unless the sanitizer aborts. PoCL would otherwise compile
+# each kernel a second time, for its size of work group.
+set(test_environment ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=halt_on_error=1:abort_on_error=1
+  LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt
+  XDG_CACHE_HOME=${RAYSPLIT_TEST_CACHE} POCL_WORK_GROUP_SPECIALIZATION=0)
+
+# Makes a Criterion program, and a ctest test of it.
+function(raysplit_add_test name source)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE PkgConfig::CRITERION ${ARGN})
+  add_test(NAME ${name} COMMAND ${name} --jobs 1)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 600)
+endfunction()
+
+# The same for each *_test.c in a folder.
 function(raysplit_add_tests folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.c)
   foreach(source IN LISTS sources)
     get_filename_component(stem ${source} NAME_WE)
     string(REGEX REPLACE "_test$" "" stem ${stem})
     string(REPLACE "/" "." name ${folder}/${stem})
-    add_executable(${name} ${source})
-    target_link_libraries(${name} PRIVATE PkgConfig::CRITERION ${ARGN})
-    add_test(NAME ${name} COMMAND ${name} --jobs 1)
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 600)
+    raysplit_add_test(${name} ${source} ${ARGN})
   endforeach()
 endfunction()
 
@@ -36,6 +46,8 @@ add_dependencies(test_program render raysplit_cpu)
 add_subdirectory(cli)
 raysplit_add_tests(cli test_program)
 raysplit_add_tests(render test_program)
+add_subdirectory(devices)
+add_subdirectory(install)
 
 # Each C file of tests/bench is a program, bench.NAME, that is built only on request.
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.c)

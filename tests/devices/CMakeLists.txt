@@ -1,0 +1,43 @@
+# Every device against the CPU plugin, and each back end's own tests.
+
+# A device that is absent, or a plugin that was not built, shows as skipped.
+function(raysplit_needs_device test)
+  set_tests_properties(${test} PROPERTIES SKIP_REGULAR_EXPRESSION "nothing to check"
+    ENVIRONMENT "${test_environment}" TIMEOUT 1800)
+endfunction()
+
+foreach(device cpu opencl cuda)
+  add_test(NAME conformance.${device} COMMAND render conformance --device ${device} --threads 2)
+  raysplit_needs_device(conformance.${device})
+endforeach()
+set_tests_properties(conformance.opencl PROPERTIES COST 1000)
+
+# The CPU plugin, with the fault that RAYSPLIT_FAULT names.
+add_library(faulty_plugin MODULE faulty_plugin.c)
+target_link_libraries(faulty_plugin PRIVATE raysplit_abi ${CMAKE_DL_LIBS})
+target_compile_definitions(faulty_plugin PRIVATE SOUND_PLUGIN="$<TARGET_FILE:raysplit_cpu>")
+set_target_properties(faulty_plugin PROPERTIES PREFIX "" OUTPUT_NAME raysplit_faulty)
+raysplit_add_test(devices.conformance conformance_test.c test_program)
+target_compile_definitions(devices.conformance PRIVATE FAULTY_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
+add_dependencies(devices.conformance faulty_plugin)
+
+if(TARGET raysplit_opencl)
+  raysplit_add_test(devices.opencl opencl_test.c test_program)
+  add_dependencies(devices.opencl raysplit_opencl)
+  raysplit_needs_device(devices.opencl)
+  # Oclgrind and AddressSanitizer must each be the first library of a process.
+  if(NOT RAYSPLIT_SANITIZE)
+    add_test(NAME devices.oclgrind COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind.sh $<TARGET_FILE:render>)
+    raysplit_needs_device(devices.oclgrind)
+  endif()
+endif()
+
+if(TARGET raysplit_cuda)
+  # The test links the stand-in, so the plugin finds a libcuda.so.1 already loaded, whatever is installed.
+  add_library(cuda_stand_in SHARED cuda_stand_in/driver.c cuda_stand_in/kernels.c)
+  target_link_libraries(cuda_stand_in PRIVATE cpu_kernels_baseline raysplit_sdk)
+  target_include_directories(cuda_stand_in SYSTEM PUBLIC $<TARGET_PROPERTY:raysplit_cuda,INTERFACE_INCLUDE_DIRECTORIES>)
+  set_target_properties(cuda_stand_in PROPERTIES OUTPUT_NAME cuda SOVERSION 1 C_VISIBILITY_PRESET default)
+  raysplit_add_test(devices.cuda cuda_test.c test_program cuda_stand_in)
+  add_dependencies(devices.cuda raysplit_cuda)
+endif()

@@ -1,0 +1,66 @@
+#!/usr/bin/env bash
+# steps.sh STEP BUILD SCRATCH: `tree` installs the build and moves it; the other steps then use nothing else.
+set -euxo pipefail
+step=$1 build=$2 scratch=$3
+prefix=$scratch/moved
+PATH=$prefix/bin:$PATH
+
+# refused WORDS COMMAND...
+refused() {
+    local said status=0
+    said=$("${@:2}" 2>&1) || status=$?
+    [[ $status == 2 && $said == *"$1"* ]]
+}
+
+step_tree() {
+    rm -rf "$prefix"
+    cmake --install "$build" --prefix "$PWD/first" >/dev/null
+    mv first "$prefix"
+    local source plugin
+    source=$(sed -n 's/^CMAKE_HOME_DIRECTORY:INTERNAL=//p' "$build/CMakeCache.txt")
+    if grep -rIlF -e "$source/" -e "$build/" "$prefix"; then
+        echo "These files name the checkout"
+        return 1
+    fi
+    for plugin in "$prefix"/lib/raysplit/*.so; do
+        [[ $(nm -D --defined-only "$plugin" | cut -d ' ' -f 3) == rs_plugin_entry ]]
+    done
+    [[ $(render devices) == *"$prefix/bin/../lib/raysplit/raysplit_cpu.so"* ]]
+    render "$prefix"/share/raysplit/{scenes/still_life.ini,configs/preview.ini} --size 32x32 --samples 1 -o a.png
+    grep -q conformance "$prefix/share/man/man1/render.1"
+
+    local flags
+    read -ra flags < <(PKG_CONFIG_PATH=$prefix/lib/pkgconfig pkg-config --cflags --libs raysplit)
+    cc -shared -fPIC -o raysplit_tiny.so "$prefix/share/raysplit/example/tiny.c" "${flags[@]}"
+    local tiny=(--device tiny --plugin-path . --set film.precision=float -o tiny.exr)
+    printf '[world]\ncolor = 0.25 0.5 2\n[render]\nwidth = 40\nheight = 40\nsamples = 3\n' >sky.ini
+    render sky.ini "${tiny[@]}"
+    render sky.ini --set film.precision=float -o cpu.exr
+    render diff tiny.exr cpu.exr --tolerance 0
+    refused "'material.pbr'" render "$prefix/share/raysplit/scenes/box.ini" "${tiny[@]}"
+}
+
+step_example() {
+    cmake -S "$prefix/share/raysplit/example" -B build -DCMAKE_C_FLAGS="-Wall -Wextra -Werror" \
+        -DCMAKE_C_FLAGS_RELEASE=-O1
+    cmake --build build
+    render conformance --device example --plugin-path build --quiet
+}
+
+# Writes each file that the tutorial says to save, and runs its commands.
+step_tutorial() {
+    awk '/^## / { inside = $2 == "Tutorial" }
+        !inside { next }
+        /^Save as `/ { split($0, parts, "`"); name = parts[2] }
+        /^```sh/ { name = "commands.sh" }
+        /^```/ { copying = !copying; next }
+        copying { print > name }' "$prefix/share/doc/raysplit/docs/plugins.md"
+    grep -q 'render conformance' commands.sh
+    bash -e commands.sh
+    [[ -s box.png ]]
+}
+
+rm -rf "${scratch:?}/$step"
+mkdir -p "$scratch/$step"
+cd "$scratch/$step"
+"step_$step"
