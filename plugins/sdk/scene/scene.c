@@ -15,6 +15,7 @@ static bool upload_blob(rs_device *device, rs_memory *memory, const rs_blob *blo
 
 static bool build_accelerator(rs_device *device, const rs_packed_scene *packed, rs_error *error) {
     rs_loaded_scene *loaded = device->scene;
+    device->tracer->bvh_builds++;
     const rs_geometry geometry = rs_packed_geometry(packed, loaded->geometry.buffer);
     if (device->backend->intersector && !device->settings.portable)
         return device->backend->intersector->build(device->context, &geometry, &loaded->accelerator, error);

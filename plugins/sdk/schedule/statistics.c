@@ -24,6 +24,7 @@ static void add_scene_counters(const rs_device *device) {
     add_counter(tracer, "queues", "pool", tracer->pools[0].size);
     add_counter(tracer, "queues", "path_bytes", path_bytes(tracer->pools[0].uses));
     add_counter(tracer, "queues", "shadow_bytes", shadow_bytes(tracer->pools[0].uses));
+    add_counter(tracer, "scene", "bvh_builds", (double)tracer->bvh_builds);
     add_counter(tracer, "scene", "pack_seconds", scene->pack_seconds);
     add_counter(tracer, "scene", "accelerator_seconds", scene->build_seconds);
     add_counter(tracer, "scene", "portable_bvh_bytes", (double)scene->bvh.bytes);

@@ -11,6 +11,7 @@ typedef struct rs_tracer {
     uint32_t pool_count;
     rs_memory tiles; /* The job's, each as its corner's x | y << 16. */
     uint64_t paths_started;
+    uint64_t bvh_builds; /* Since the device was opened. */
     bool told_of_media;
 
     /* What rs_read_statistics() lends to the host. */
