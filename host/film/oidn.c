@@ -71,17 +71,20 @@ static bool is_sound(const oidn_library *oidn, void *device, rs_error *error) {
            FAIL_RUNTIME(error, "Open Image Denoise failed: %s", message ? message : "it has no device");
 }
 
+/* Filters `inputs[first]` in place. The colour is guided by the other two, and each of those by nothing. */
 static bool run_filter(const oidn_library *oidn, void *device, const denoise_request *request,
-                       float *const inputs[DENOISE_INPUTS], rs_error *error) {
+                       float *const inputs[DENOISE_INPUTS], size_t first, rs_error *error) {
     static const char *const names[] = {"color", "albedo", "normal", "output"};
     void *filter = oidn->NewFilter(device, "RT");
     if (!is_sound(oidn, device, error))
         return false;
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        oidn->SetSharedFilterImage(filter, names[i], inputs[i % DENOISE_INPUTS], OIDN_FORMAT_FLOAT3,
-                                   request->width, request->height, 0, sizeof(float[4]),
-                                   sizeof(float[4]) * request->width);
-    oidn->SetFilterBool(filter, "hdr", true);
+        if (first == 0 || i == first || i == DENOISE_INPUTS)
+            oidn->SetSharedFilterImage(filter, names[i], inputs[i < DENOISE_INPUTS ? i : first],
+                                       OIDN_FORMAT_FLOAT3, request->width, request->height, 0,
+                                       sizeof(float[4]), sizeof(float[4]) * request->width);
+    oidn->SetFilterBool(filter, "hdr", first == 0);
+    oidn->SetFilterBool(filter, "cleanAux", first == 0);
     oidn->CommitFilter(filter);
     oidn->ExecuteFilter(filter);
     oidn->ReleaseFilter(filter);
@@ -98,8 +101,10 @@ bool oidn_denoise(const denoise_request *request, float *const inputs[DENOISE_IN
     oidn.SetDeviceInt(device, "numThreads", (int)request->threads);
     oidn.SetDeviceBool(device, "setAffinity", false);
     oidn.CommitDevice(device);
-    const bool done = is_sound(&oidn, device, error) &&
-                      (!request->width || run_filter(&oidn, device, request, inputs, error));
+    /* Guides that were cleaned first can be trusted more, which keeps edges and textures sharper. */
+    bool done = is_sound(&oidn, device, error);
+    for (size_t i = DENOISE_INPUTS; done && request->width && i-- > 0;)
+        done = run_filter(&oidn, device, request, inputs, i, error);
     oidn.ReleaseDevice(device);
     return done;
 }
