@@ -133,9 +133,10 @@ static void set_film(recipe *made, const rs_node *node) {
     for (uint64_t i = 0; i < FIXED_SUMS + node->parameters.count; i++) {
         const char *name =
             i < FIXED_SUMS ? fixed[i] : ABI_ELEMENT(rs_parameter, node->parameters, i - FIXED_SUMS).name;
+        const bool counts = i == SUM_SAMPLES || strcmp(name, "object_id") == 0;
         if (strcmp(name, "size") != 0 && strcmp(name, "exponent") != 0)
             made->channels[extend(&made->film.channels)] =
-                (rs_film_channel){sizeof(rs_film_channel), i == SUM_SAMPLES ? 0 : exponent, name};
+                (rs_film_channel){sizeof(rs_film_channel), counts ? 0 : exponent, name};
     }
 }
 
