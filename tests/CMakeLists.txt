@@ -48,6 +48,7 @@ raysplit_add_tests(cli test_program)
 raysplit_add_tests(render test_program)
 add_subdirectory(devices)
 add_subdirectory(install)
+add_subdirectory(version_1)
 
 # Each C file of tests/bench is a program, bench.NAME, that is built only on request.
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.c)

@@ -77,8 +77,9 @@ const check feature_checks[] = {
     PLAIN_SURFACE("attenuation", "transmission=1 roughness=0 attenuation_color=0.9,0.5,0.2 attenuation_distance=0.4"),
     PLAIN_SURFACE("alpha", "alpha=0.4"),
     PLAIN_SURFACE("clearcoat", "base_color=0.05,0,0 clearcoat=1 clearcoat_roughness=0.3"),
+    PLAIN_SURFACE("tilted_coat", "base_color=0,0,0 specular=0 clearcoat=1 clearcoat_roughness=0.3 clearcoat_normal=0.3,0,1"),
     PLAIN_SURFACE("sheen", "base_color=0.05,0,0.1 sheen_color=0.9,0.7,0.5 sheen_roughness=0.6"),
-    PLAIN_SURFACE("anisotropy", "metallic=1 roughness=0.3 anisotropy=0.9 anisotropy_rotation=50"),
+    PLAIN_SURFACE("anisotropy", "metallic=1 roughness=0.3 anisotropy=0.9 anisotropy_rotation=50 anisotropy_direction=1,0.2"),
     PLAIN_SURFACE("subsurface", "base_color=0.9,0.7,0.5 subsurface=1 subsurface_radius=0.8,0.4,0.2"),
     FEATURE("material.single_sided", VIEW LAMP SKY "material pbr base_color=0.9,0.1,0.1 single_sided=1;"
             "place quad scale=2,-1,2; material pbr base_color=0.1,0.9,0.1 single_sided=1; place quad scale=2,1,2;"),
@@ -94,7 +95,7 @@ const check feature_checks[] = {
     SURFACE("anisotropy_textures", "metallic=1 roughness=0.2 anisotropy=1@0 anisotropy_direction=1,1@1"),
     SURFACE("subsurface_texture", "subsurface=1@0 subsurface_radius=0.8,0.8,0.8"),
 
-    TEXTURE("image", "image srgb=1" STRETCH),
+    TEXTURE("image", "image srgb=1 channel=rgb wrap_u=repeat wrap_v=repeat filter=linear" STRETCH),
     TEXTURE("grey", "image image=2 invert=0.8"),
     TEXTURE("nearest", "image image=4 filter=nearest"),
     TEXTURE("clamp_mirror", "image wrap_u=clamp wrap_v=mirror" STRETCH),
@@ -102,9 +103,9 @@ const check feature_checks[] = {
     FEATURE("texture.channels", STUDIO "texture image channel=r; texture image channel=g; texture image channel=b;"
             "texture image channel=a; material pbr base_color=1,1,1@0 emission=1,1,1@1; place cube uv0 at=-0.55,0,0;"
             "material pbr base_color=1,1,1@2 emission=1,1,1@3; place again at=0.55,0,0;"),
-    TEXTURE("checker", "checker color_a=0.9,0.1,0.1 color_b=0.1,0.2,0.9 scale=2" STRETCH),
+    TEXTURE("checker", "checker color_a=0.9,0.1,0.1 color_b=0.1,0.2,0.9 scale=2 space=uv" STRETCH),
     TEXTURE("solid_checker", "checker space=world scale=2.5"),
-    TEXTURE("noise", "noise color_a=0.9,0.1,0.1 color_b=0.1,0.2,0.9 scale=3 octaves=1" STRETCH),
+    TEXTURE("noise", "noise color_a=0.9,0.1,0.1 color_b=0.1,0.2,0.9 scale=3 octaves=1 space=uv" STRETCH),
     TEXTURE("solid_noise", "noise space=world scale=4"),
 
     FEATURE("volume.homogeneous", STUDIO

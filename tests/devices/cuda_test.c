@@ -41,7 +41,7 @@ static void expect_refusal(const char *words) {
 }
 
 Test(cuda, conforms_where_the_host_side_matters) {
-    static const char *const prefixes[] = {"table.", "blocks.short", "film.", "feature.plain", "feature.volume.grid",
+    static const char *const prefixes[] = {"table.", "blocks.short.reduce", "film.", "feature.plain", "feature.volume.grid",
                                            "streaming.lost_page", "streaming.smallest_cache", "bits.max_allocation"};
     const check_plan plan = {&catalog, "cuda", "cpu", 2, ".", 0, true};
     for (size_t i = 0; check_at(i); i++)

@@ -16,7 +16,7 @@ stand_in_state stand_in = {
 #define RULE(holds, rule)                                                         \
     do {                                                                          \
         if (!(holds)) {                                                           \
-            fprintf(stderr, "the stand-in driver, in %s: %s\n", __func__, rule); \
+            fprintf(stderr, "the stand-in driver, in %s, with %s failing: %s\n", __func__, stand_in.has_failed ? stand_in.failing_function : "nothing", rule); \
             abort();                                                              \
         }                                                                         \
     } while (0)
@@ -265,8 +265,13 @@ CUresult cuDevicePrimaryCtxRelease(CUdevice device) {
     return result;
 }
 
+/* A context that cannot be made current has died, and its pending work with it. */
 CUresult cuCtxPushCurrent(CUcontext context) {
-    ENTER(STARTED);
+    ENTER_TO_FREE(STARTED);
+    for (object *each = objects; result != CUDA_SUCCESS && each < objects + objects_used; each++)
+        drain(each, false);
+    if (result != CUDA_SUCCESS)
+        return result;
     RULE(context == &primary && retains > 0, "the context is retained");
     depth++;
     stand_in.pushed_contexts++;

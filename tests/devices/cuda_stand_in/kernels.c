@@ -17,7 +17,7 @@ static _Thread_local pthread_barrier_t *own_barrier;
 #include "kernel_src/parallel/kernels.h"
 
 /* Fewer than the kernels would like, as on a GPU that is short of registers. */
-#define GROUP_THREADS 32
+#define GROUP_THREADS 16
 
 #define SYMBOL(name) "rs_" #name,
 static const char *const symbols[] = {RS_KERNELS(SYMBOL) RS_GROUP_KERNELS(SYMBOL)};

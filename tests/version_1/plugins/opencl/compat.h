@@ -1,0 +1,60 @@
+/* The kernels' compatibility layer for OpenCL C 1.2. kernel_src/base/compat.h says what each name means. */
+#ifndef OPENCL_COMPAT_H
+#define OPENCL_COMPAT_H
+
+/* A fused multiply-add would open cracks between triangles that share an edge. */
+#pragma OPENCL FP_CONTRACT OFF
+
+typedef char int8_t;
+typedef uchar uint8_t;
+typedef short int16_t;
+typedef ushort uint16_t;
+typedef int int32_t;
+typedef uint uint32_t;
+typedef long int64_t;
+typedef ulong uint64_t;
+
+#define sqrtf sqrt
+#define fabsf fabs
+#define floorf floor
+#define powf pow
+#define expf exp
+#define logf log
+
+#define RS_DEVICE static inline __attribute__((always_inline))
+#define RS_DEVICE_COLD static __attribute__((noinline, unused))
+#define RS_GLOBAL __global
+#define RS_TABLE __constant
+#define RS_ALIGNED(bytes) __attribute__((aligned(bytes)))
+#define RS_ZEROED \
+    { 0 }
+#define RS_VECTOR_LOOP
+
+#define RS_LOCAL __local
+#define rs_barrier() barrier(CLK_LOCAL_MEM_FENCE)
+
+#define rs_count_bits(bits) popcount((uint32_t)(bits))
+#define rs_leading_zeros(bits) clz((uint32_t)(bits))
+
+RS_DEVICE uint32_t rs_atomic_add_32(__global uint32_t *sum, uint32_t value) {
+    return atomic_add(sum, value);
+}
+
+#ifdef RS_ATOMICS_64
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+
+RS_DEVICE void rs_atomic_add_64(__global uint64_t *sum, uint64_t value) {
+    atom_add(sum, value);
+}
+#else
+/* Whoever makes the low word wrap carries into the high one. The back end refuses big-endian devices. */
+RS_DEVICE void rs_atomic_add_64(__global uint64_t *sum, uint64_t value) {
+    __global uint32_t *words = (__global uint32_t *)sum;
+    const uint32_t low = (uint32_t)value;
+    const uint32_t high = (uint32_t)(value >> 32) + (atomic_add(words, low) + low < low);
+    if (high != 0)
+        atomic_add(words + 1, high);
+}
+#endif
+
+#endif
