@@ -3,27 +3,24 @@
 #include "host/base/array.h"
 
 #include <string.h>
+#include <xxhash.h>
 
-/* Multiplies by 2^64 over the golden ratio (Knuth), four bytes at a time, and folds the high bits down. */
-static size_t hash_record(const uint8_t *bytes, size_t size) {
-    uint64_t hash = 0;
-    for (size_t i = 0; i < size; i += 4) {
-        uint32_t word = 0;
-        if (size - i >= 4)
-            memcpy(&word, bytes + i, 4);
-        else
-            memcpy(&word, bytes + i, size - i);
-        hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
-        hash ^= hash >> 32;
-    }
-    return (size_t)hash;
+/* With its hash at hand, neither a collision nor growth has to fetch a record from memory. */
+typedef struct record_entry {
+    uint32_t hash;
+    uint32_t number; /* One more than the record's index, or 0. */
+} record_entry;
+
+static uint32_t hash_record(const void *bytes, size_t size) {
+    return (uint32_t)XXH3_64bits(bytes, size);
 }
 
-/* The record's entry in the table, or the free one where it belongs. */
-static uint32_t *probe(const record_set *set, const void *record) {
-    for (size_t i = hash_record(record, set->record_size);; i++) {
-        uint32_t *entry = &set->table[i & (set->table_capacity - 1)];
-        if (!*entry || memcmp(record_at(set, *entry - 1), record, set->record_size) == 0)
+/* The record's entry in the table, or the free one where it belongs. With no record, only the latter. */
+static record_entry *probe(const record_set *set, uint32_t hash, const void *record) {
+    for (size_t i = hash;; i++) {
+        record_entry *entry = &set->table[i & (set->table_capacity - 1)];
+        if (!entry->number || (record && entry->hash == hash &&
+                               memcmp(record_at(set, entry->number - 1), record, set->record_size) == 0))
             return entry;
     }
 }
@@ -31,15 +28,22 @@ static uint32_t *probe(const record_set *set, const void *record) {
 static bool grow_table(record_set *set) {
     record_set grown = *set;
     grown.table_capacity = set->table_capacity ? 2 * set->table_capacity : 64;
-    grown.table = calloc(grown.table_capacity, sizeof *grown.table);
+    grown.table = allocate_array(grown.table_capacity, sizeof *grown.table);
     if (!grown.table)
         return false;
+    /* Untouched pages would fault twice, on reading and then on writing. */
+    explicit_bzero(grown.table, grown.table_capacity * sizeof *grown.table);
     for (size_t i = 0; i < set->table_capacity; i++)
-        if (set->table[i])
-            *probe(&grown, record_at(set, set->table[i] - 1)) = set->table[i];
+        if (set->table[i].number)
+            *probe(&grown, set->table[i].hash, NULL) = set->table[i];
     free(set->table);
     *set = grown;
     return true;
+}
+
+void record_set_prefetch(const record_set *set, const void *record) {
+    if (set->table)
+        __builtin_prefetch(&set->table[hash_record(record, set->record_size) & (set->table_capacity - 1)]);
 }
 
 bool record_set_append(record_set *set, const void *record) {
@@ -55,14 +59,15 @@ bool record_set_append(record_set *set, const void *record) {
 bool record_set_intern(record_set *set, const void *record, uint32_t *index) {
     if (3 * set->table_count >= 2 * set->table_capacity && !grow_table(set))
         return false;
-    uint32_t *entry = probe(set, record);
-    if (!*entry) {
+    const uint32_t hash = hash_record(record, set->record_size);
+    record_entry *entry = probe(set, hash, record);
+    if (!entry->number) {
         if (!record_set_append(set, record))
             return false;
-        *entry = (uint32_t)set->count;
+        *entry = (record_entry){hash, (uint32_t)set->count};
         set->table_count++;
     }
-    *index = *entry - 1;
+    *index = entry->number - 1;
     return true;
 }
 

@@ -11,7 +11,7 @@ typedef struct record_set {
     size_t record_size;
     void *records;
     size_t count, capacity;
-    uint32_t *table; /* One more than a record's index, or 0. */
+    struct record_entry *table;
     size_t table_count, table_capacity;
 } record_set;
 
@@ -26,6 +26,9 @@ bool record_set_append(record_set *set, const void *record);
 
 /* Finds an equal record, or adds this one. */
 bool record_set_intern(record_set *set, const void *record, uint32_t *index);
+
+/* Starts to fetch the memory that interning this record will read. */
+void record_set_prefetch(const record_set *set, const void *record);
 
 /* Empties the set, and hands its records to the caller to free. */
 void *record_set_release(record_set *set);

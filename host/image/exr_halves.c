@@ -1,23 +1,25 @@
 /* Reads the EXR files that OpenEXRCore cannot, through the C interface of the C++ library. That is loaded
  * only when needed, because it brings libstdc++, which slows start-up and can clash with a plugin's own. */
 #include "host/base/array.h"
-#include "host/base/library.h"
+#include "host/base/system.h"
 #include "host/image/decoders.h"
 
 #include <ImfCRgbaFile.h>
+#include <dlfcn.h>
 
 #define RGBA_FUNCTIONS(X) \
     X(ImfOpenInputFile)   \
     X(ImfInputSetFrameBuffer) X(ImfInputReadPixels) X(ImfCloseInputFile) X(ImfHalfToFloat) X(ImfErrorMessage)
 
 typedef struct rgba_library {
-    RGBA_FUNCTIONS(LIBRARY_MEMBER)
+#define DECLARE(name) __typeof__(name) *(name);
+    RGBA_FUNCTIONS(DECLARE)
 } rgba_library;
 
 /* The library stays loaded, since it keeps threads and static objects. */
 static bool load_library(rgba_library *library, rs_error *error) {
     void *handle = dlopen(RAYSPLIT_OPENEXR_SONAME, RTLD_NOW | RTLD_LOCAL);
-#define FIND(name) &&library_find(handle, #name, (void *)&library->name)
+#define FIND(name) &&library_function(handle, #name, (void *)&library->name)
     if (handle RGBA_FUNCTIONS(FIND))
         return true;
     return FAIL_INPUT(

@@ -1,6 +1,16 @@
 #include "host/import/mesh_builder.h"
 
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+void *allocate_large(size_t count, size_t size) {
+    char *block = allocate_array(count, size);
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE), slack = (uintptr_t)block % page;
+    if (block && count * size >= 4 << 20)
+        madvise(block - slack, count * size + slack, MADV_HUGEPAGE);
+    return block;
+}
 
 mesh_builder builder_start(importer *job) {
     return (mesh_builder){
@@ -64,14 +74,24 @@ static int compare_doubles(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+static inline triple load_point(const char *points, size_t record_size, size_t index) {
+    triple point;
+    float floats[3];
+    if (record_size == sizeof point)
+        return *(triple *)memcpy(&point, points + index * sizeof point, sizeof point);
+    memcpy(floats, points + index * sizeof floats, sizeof floats);
+    return (triple){{floats[0], floats[1], floats[2]}};
+}
+
 /* Goes by the bulk of the points, so that neither a stray vertex at 0 nor a vast ground plane decides. */
-static void choose_origin(const triple *points, size_t count, double origin[3]) {
+static void choose_origin(const record_set *points, double origin[3]) {
+    const size_t count = points->count;
     const double far_in_extents = 8; /* Nearer than this, moving would gain at most three bits. */
     double sample[256], extent = 0;
     const size_t taken = count < COUNT_OF(sample) ? count : COUNT_OF(sample);
     for (size_t axis = 0; axis < 3 && taken; axis++) {
         for (size_t i = 0; i < taken; i++)
-            sample[i] = points[i * count / taken].v[axis];
+            sample[i] = load_point(points->records, points->record_size, i * count / taken).v[axis];
         qsort(sample, taken, sizeof *sample, compare_doubles);
         origin[axis] = sample[taken / 2];
         extent = fmax(extent, sample[taken - 1 - taken / 4] - sample[taken / 4]);
@@ -84,15 +104,17 @@ static void choose_origin(const triple *points, size_t count, double origin[3]) 
 bool builder_place(mesh_builder *builder) {
     const size_t count = builder->point_count = builder->points.count;
     double *origin = builder->job->model->origin;
-    choose_origin(builder->points.records, count, origin);
+    choose_origin(&builder->points, origin);
     /* Eastings and northings come first, and are far larger than any height. */
     if (fmin(fabs(origin[0]), fabs(origin[1])) > fmax(1e4, 10 * fabs(origin[2])))
         builder->job->model->up = MODEL_UP_LIKELY_Z;
     /* The floats take the place of the doubles, to keep the peak of memory low. */
     char *block = record_set_release(&builder->points);
-    for (size_t i = 0; i < count; i++) {
-        triple point;
-        memcpy(&point, block + i * sizeof point, sizeof point);
+    const size_t record_size = builder->points.record_size;
+    const bool are_placed =
+        record_size != sizeof(triple) && origin[0] == 0 && origin[1] == 0 && origin[2] == 0;
+    for (size_t i = 0; i < count && !are_placed; i++) {
+        const triple point = load_point(block, record_size, i);
         const float position[3] = {(float)(point.v[0] - origin[0]), (float)(point.v[1] - origin[1]),
                                    (float)(point.v[2] - origin[2])};
         memcpy(block + i * sizeof position, position, sizeof position);

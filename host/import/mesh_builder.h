@@ -29,11 +29,14 @@ typedef struct mesh_corner {
 
 typedef struct mesh_builder {
     importer *job;
-    record_set points; /* Of triple. */
+    record_set points; /* Of triple; or of 3 floats, if the reader sets that record size. */
     record_set values[ATTRIBUTE_COUNT];
     bool by_corner[ATTRIBUTE_COUNT]; /* Otherwise there is a value for each point, or none at all. */
     ARRAY(mesh_corner) polygon;      /* The next one to add. */
     ARRAY(uint32_t) materials;       /* Of each slot. Left empty, there is one slot with no material. */
+
+    ARRAY(uint32_t)
+    triangles; /* A reader with one slot and nothing `by_corner` may add points here itself. */
 
     /* The rest is the builder's own. Vertex i is point i with the attributes of its first use; further
      * combinations follow the points. */
@@ -42,13 +45,16 @@ typedef struct mesh_builder {
     uint32_t (*first_uses)[ATTRIBUTE_COUNT];
     bool *used;
     record_set further_uses; /* Of mesh_corner. */
-    ARRAY(uint32_t) triangles, slots;
+    ARRAY(uint32_t) slots;
     ARRAY(polygon_corner) outline;
 } mesh_builder;
 
 static inline bool is_point(triple point) {
     return is_coordinate(point.v[0]) && is_coordinate(point.v[1]) && is_coordinate(point.v[2]);
 }
+
+/* Like allocate_array(), for a block that will be filled: huge pages save most of the time of its faults. */
+void *allocate_large(size_t count, size_t size);
 
 mesh_builder builder_start(importer *job);
 void builder_free(mesh_builder *builder);

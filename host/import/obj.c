@@ -92,7 +92,7 @@ static bool read_lists(obj_reader *reader) {
 }
 
 bool import_obj(importer *job) {
-    obj_reader reader = {.text = {.job = job, .file = job->file},
+    obj_reader reader = {.text = {.job = job, .file = job->file, .skipped_keyword = 'f'},
                          .builder = builder_start(job),
                          .smooth_normals.record_size = 2 * sizeof(uint32_t),
                          .slot = RS_NONE};

@@ -20,13 +20,27 @@ static bool resolve_index(obj_reader *reader, obj_list list, int64_t written, ui
                           names[list], written, written < 0 ? reader->seen[list] : reader->totals[list]);
 }
 
+/* Takes an index that is plain and in range, as nearly all are; otherwise gives NULL. */
+static inline const char *take_plain_index(const char *at, const char *end, size_t total, uint32_t *index) {
+    size_t number = 0;
+    for (; at < end && *at >= '0' && *at <= '9' && number <= total; at++)
+        number = 10 * number + (size_t)(*at - '0');
+    if (number == 0 || number > total)
+        return NULL;
+    *index = (uint32_t)number - 1;
+    return at;
+}
+
 /* A corner is v, v/vt, v//vn or v/vt/vn. */
 static bool read_corner(obj_reader *reader, span *rest, mesh_corner *corner) {
     const span start = *rest;
     uint32_t indices[OBJ_LIST_COUNT] = {RS_NONE, RS_NONE, RS_NONE};
     for (obj_list list = OBJ_POINTS; list < OBJ_LIST_COUNT; list++) {
+        const char *after = take_plain_index(rest->at, rest->end, reader->totals[list], &indices[list]);
         int64_t written;
-        if (take_integer(rest, &written) && !resolve_index(reader, list, written, &indices[list]))
+        if (after)
+            rest->at = after;
+        else if (take_integer(rest, &written) && !resolve_index(reader, list, written, &indices[list]))
             return false;
         if (span_is_empty(*rest) || *rest->at != '/')
             break;
@@ -112,11 +126,12 @@ static bool read_face(obj_reader *reader) {
     bool lacks_normals = false;
     builder->polygon.count = 0;
     for (span rest = reader->text.arguments; !obj_at_end(&rest);) {
-        mesh_corner corner;
-        if (!read_corner(reader, &rest, &corner) ||
-            !import_allocated(builder->job, ARRAY_PUSH(&builder->polygon, corner)))
+        if (!import_allocated(builder->job, ARRAY_RESERVE(&builder->polygon, builder->polygon.count + 1)))
             return false;
-        lacks_normals = lacks_normals || corner.attributes[ATTRIBUTE_NORMAL] == RS_NONE;
+        mesh_corner *corner = &builder->polygon.data[builder->polygon.count++];
+        if (!read_corner(reader, &rest, corner))
+            return false;
+        lacks_normals = lacks_normals || corner->attributes[ATTRIBUTE_NORMAL] == RS_NONE;
     }
     if (builder->polygon.count < 3 && span_is_empty(reader->text.scanner.rest))
         return FAIL_STATEMENT(&reader->text, "the file is cut off within a face");
@@ -136,11 +151,13 @@ static bool use_material(obj_reader *reader) {
 static bool read_statement(void *context) {
     obj_reader *reader = context;
     const span keyword = reader->text.keyword;
+    reader->seen[OBJ_POINTS] += reader->text.skipped_count;
+    reader->text.skipped_count = 0;
+    if (span_length(keyword) == 1 && (*keyword.at == 'f' || *keyword.at == 'F'))
+        return read_face(reader);
     const obj_list list = obj_list_of(keyword);
     if (list != OBJ_LIST_COUNT)
         reader->seen[list]++;
-    else if (span_is(keyword, "f"))
-        return read_face(reader);
     else if (span_is(keyword, "usemtl"))
         return use_material(reader);
     else if (span_is(keyword, "s"))
@@ -149,5 +166,6 @@ static bool read_statement(void *context) {
 }
 
 bool obj_read_faces(obj_reader *reader) {
+    reader->text.skipped_keyword = 'v';
     return obj_read_statements(&reader->text, read_statement, reader);
 }

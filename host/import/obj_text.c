@@ -4,9 +4,10 @@
 
 #include <string.h>
 
-static bool is_continued(span line) {
-    line = span_trim(line);
-    return !span_is_empty(line) && line.end[-1] == '\\' && *line.at != '#';
+static inline bool is_continued(span line) {
+    while (line.end > line.at && is_space(line.end[-1]))
+        line.end--;
+    return !span_is_empty(line) && line.end[-1] == '\\' && *span_trim(line).at != '#';
 }
 
 static bool join_lines(obj_text *text, span *line) {
@@ -27,10 +28,33 @@ static bool join_lines(obj_text *text, span *line) {
     return true;
 }
 
+/* Passes over the plain lines of that one-letter keyword, and counts them. */
+static void skip_lines(obj_text *text) {
+    const char *at = text->scanner.rest.at, *end = text->scanner.rest.end;
+    const size_t longest = 128, most = 4096;
+    size_t count = 0;
+    for (; count < most && (size_t)(end - at) > longest && at[0] == text->skipped_keyword && at[1] == ' ';
+         count++) {
+        const char *stop = memchr(at, '\n', longest);
+        const char *last = stop ? stop - 1 - (stop[-1] == '\r') : at;
+        if (*last < '0' || *last > '9' || memchr(at, '\r', (size_t)(last - at)))
+            break;
+        at = stop + 1;
+    }
+    text->scanner.rest.at = at;
+    text->scanner.line += count;
+    text->skipped_count += count;
+}
+
 bool obj_read_statements(obj_text *text, bool (*handle)(void *context), void *context) {
     text->scanner = scanner_over(text->file->data, text->file->size);
+    text->skipped_count = 0;
     bool ok = true;
-    for (span line; ok && scanner_next_line(&text->scanner, &line);) {
+    for (span line; ok;) {
+        if (text->skipped_keyword)
+            skip_lines(text);
+        if (!scanner_next_line(&text->scanner, &line))
+            break;
         file_release_before(text->file, line.at);
         ok = !is_continued(line) || join_lines(text, &line);
         if (!ok || obj_at_end(&line))

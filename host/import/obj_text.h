@@ -10,6 +10,9 @@ typedef struct obj_text {
     line_scanner scanner;
     span keyword, arguments; /* Of the statement last read. */
     ARRAY(char) joined;      /* Holds a statement of several lines. */
+    /* To save time, statements of this one letter may go unhandled, and be counted instead. */
+    char skipped_keyword;
+    size_t skipped_count;
 } obj_text;
 
 #define FAIL_STATEMENT(text, ...) \

@@ -121,10 +121,8 @@ static bool find_layout(ply_reader *reader) {
     return true;
 }
 
-static bool add_vertex(ply_reader *reader, uint64_t index) {
-    const triple point = read_vector(reader, &reader->point);
-    if (!is_point(point))
-        return FAIL_HERE(reader, "vertex %" PRIu64 ": " BAD_POINT_MESSAGE, index + 1);
+static bool add_attributes(ply_reader *reader, uint64_t index) {
+    (void)index;
     for (size_t a = 0; a < ATTRIBUTE_COUNT; a++) {
         if (!reader->by_vertex[a].count)
             continue;
@@ -132,7 +130,33 @@ static bool add_vertex(ply_reader *reader, uint64_t index) {
         if (!builder_append(&reader->builder, a, value.v))
             return false;
     }
-    return import_allocated(reader->job, record_set_append(&reader->builder.points, &point));
+    return true;
+}
+
+static bool add_vertex(ply_reader *reader, uint64_t index) {
+    const triple point = read_vector(reader, &reader->point);
+    if (!is_point(point))
+        return FAIL_HERE(reader, "vertex %" PRIu64 ": " BAD_POINT_MESSAGE, index + 1);
+    return add_attributes(reader, index) &&
+           import_allocated(reader->job, record_set_append(&reader->builder.points, &point));
+}
+
+/* The usual vertices, of binary floats, are copied as they are. Their other properties take a second pass. */
+static bool copy_points(ply_reader *reader) {
+    record_set *points = &reader->builder.points;
+    const size_t count = reader->vertices->count;
+    *points = (record_set){.record_size = sizeof(float[3]),
+                           .records = allocate_large(count, sizeof(float[3])),
+                           .capacity = count};
+    if (!points->records)
+        return import_allocated(reader->job, false);
+    if (!ply_read_floats(&reader->ply, reader->vertices, reader->point.parts, points->records,
+                         reader->job->error))
+        return false;
+    for (const float *point = points->records; points->count < count; points->count++, point += 3)
+        if (!is_point((triple){{point[0], point[1], point[2]}}))
+            return FAIL_HERE(reader, "vertex %zu: " BAD_POINT_MESSAGE, points->count + 1);
+    return true;
 }
 
 /* Gives the polygon's corners the values that the face holds for them. */
@@ -207,6 +231,50 @@ static bool read_element(ply_reader *reader, ply_element *element, bool (*add)(p
     return true;
 }
 
+static bool read_vertices(ply_reader *reader) {
+    const ply_property *const *parts = reader->point.parts;
+    if (reader->ply.is_text || reader->vertices->list_count || parts[0]->type != PLY_F32 ||
+        parts[1]->type != PLY_F32 || parts[2]->type != PLY_F32)
+        return read_element(reader, reader->vertices, add_vertex);
+    const ply_position start = reader->ply.position;
+    if (!copy_points(reader))
+        return false;
+    const ply_vector *others = reader->by_vertex;
+    if (!others[ATTRIBUTE_NORMAL].count && !others[ATTRIBUTE_UV].count && !others[ATTRIBUTE_COLOR].count)
+        return true;
+    reader->ply.position = start;
+    return read_element(reader, reader->vertices, add_attributes);
+}
+
+static bool read_faces(ply_reader *reader) {
+    const size_t batch = 65536;
+    mesh_builder *builder = &reader->builder;
+    const bool is_plain =
+        !reader->has_strips && !builder->first_uses && !(reader->texture_number && builder->materials.count);
+    const size_t room = cursor_left(&reader->ply.position.bytes) / sizeof(uint32_t[3]);
+    if (is_plain && !reader->ply.is_text && reader->faces->count <= room) {
+        builder->triangles.data = allocate_large(reader->faces->count, sizeof(uint32_t[3]));
+        builder->triangles.capacity = builder->triangles.data ? 3 * reader->faces->count : 0;
+    }
+    for (uint64_t i = 0; i < reader->faces->count;) {
+        const size_t most = reader->faces->count - i < batch ? reader->faces->count - i : batch;
+        size_t taken = 0;
+        if (is_plain && builder->triangles.count / 3 + most <= MODEL_MAX_COUNT) {
+            if (!import_allocated(reader->job,
+                                  ARRAY_RESERVE(&builder->triangles, builder->triangles.count + 3 * most)))
+                return false;
+            taken = ply_read_triangles(&reader->ply, reader->faces, reader->indices, builder->point_count,
+                                       most, builder->triangles.data + builder->triangles.count);
+            builder->triangles.count += 3 * taken;
+        }
+        if (!taken &&
+            !(ply_read_record(&reader->ply, reader->faces, i, reader->job->error) && add_face(reader, i)))
+            return false;
+        i += taken ? taken : 1;
+    }
+    return true;
+}
+
 static void warn_of_excess(ply_reader *reader) {
     const ply_position *end = &reader->ply.position;
     const span rest = reader->ply.is_text ? end->text.rest
@@ -225,16 +293,15 @@ static bool read_elements(ply_reader *reader) {
         ply_element *element = &ply->elements.data[e];
         if (element == reader->faces)
             faces_start = ply->position;
-        const bool ok =
-            element == reader->vertices
-                ? read_element(reader, element, add_vertex) && builder_place(&reader->builder)
-                : read_element(reader, element, element == reader->faces && !faces_first ? add_face : NULL);
+        const bool ok = element == reader->vertices ? read_vertices(reader) && builder_place(&reader->builder)
+                        : element == reader->faces && !faces_first ? read_faces(reader)
+                                                                   : read_element(reader, element, NULL);
         if (!ok)
             return false;
     }
     warn_of_excess(reader);
     ply->position = faces_start;
-    return !faces_first || read_element(reader, reader->faces, add_face);
+    return !faces_first || read_faces(reader);
 }
 
 bool import_ply(importer *job) {

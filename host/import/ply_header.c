@@ -53,8 +53,12 @@ static bool parse_property(ply_stream *ply, span rest, rs_error *error) {
     }
     property.name = span_trim(rest);
     ply_element *element = &ply->elements.data[ply->elements.count - 1];
-    return parse_type(type, &property.type, error) &&
-           (ARRAY_PUSH(&element->properties, property) || FAIL_MEMORY(error, "the header"));
+    if (!parse_type(type, &property.type, error))
+        return false;
+    property.offset = element->least_bytes;
+    element->least_bytes += types[property.count_type ? property.count_type : property.type].bytes;
+    element->list_count += property.count_type != PLY_NONE;
+    return ARRAY_PUSH(&element->properties, property) || FAIL_MEMORY(error, "the header");
 }
 
 static bool parse_line(ply_stream *ply, span keyword, span rest, rs_error *error) {
@@ -101,12 +105,7 @@ static bool check_counts(const ply_stream *ply, rs_error *error) {
     uint64_t left = cursor_left(&ply->position.bytes) + ply->is_text;
     for (size_t e = 0; e < ply->elements.count; e++) {
         const ply_element *element = &ply->elements.data[e];
-        uint64_t least_bytes = 0;
-        for (size_t p = 0; p < element->properties.count; p++) {
-            const ply_property *property = &element->properties.data[p];
-            least_bytes +=
-                ply->is_text ? 2 : types[property->count_type ? property->count_type : property->type].bytes;
-        }
+        const uint64_t least_bytes = ply->is_text ? 2 * element->properties.count : element->least_bytes;
         if (element->count == 0)
             continue;
         if (least_bytes == 0)

@@ -31,6 +31,69 @@ static inline record_result claim_values(ply_stream *ply, ply_property *property
     return RECORD_READ;
 }
 
+/* For an element without lists. */
+static record_result read_fixed_record(ply_stream *ply, ply_element *element) {
+    const size_t count = element->properties.count;
+    if (!ARRAY_RESERVE(&ply->values, count))
+        return RECORD_NO_MEMORY;
+    const uint8_t *bytes = cursor_take(&ply->position.bytes, element->least_bytes);
+    if (!bytes)
+        return RECORD_CUT_OFF;
+    const bool big_endian = ply->position.bytes.big_endian;
+    for (size_t p = 0; p < count; p++) {
+        ply_property *property = &element->properties.data[p];
+        byte_cursor value = cursor_over(bytes + property->offset, element->least_bytes - property->offset);
+        value.big_endian = big_endian;
+        ply->values.data[p] = ply_binary_value(&value, property->type);
+        property->first = p;
+        property->count = 1;
+    }
+    ply->values.count = count;
+    file_release_before(ply->file, bytes);
+    return RECORD_READ;
+}
+
+bool ply_read_floats(ply_stream *ply, const ply_element *element, const ply_property *const parts[3],
+                     float *values, rs_error *error) {
+    const size_t size = element->least_bytes,
+                 offsets[3] = {parts[0]->offset, parts[1]->offset, parts[2]->offset};
+    const uint8_t *record = cursor_take(&ply->position.bytes, element->count * size);
+    if (!record)
+        return FAIL_IN_FILE(error, ply->file->path, 0, "the file is cut off within element '%.*s'",
+                            SPAN_FORMAT(element->name));
+    const bool big_endian = ply->position.bytes.big_endian;
+    for (uint64_t i = 0; i < element->count; i++, record += size) {
+        for (size_t part = 0; part < 3; part++)
+            *values++ = cursor_f32(&(byte_cursor){record + offsets[part],
+                                                  record + offsets[part] + sizeof(float), big_endian, false});
+        if (i % 4096 == 0)
+            file_release_before(ply->file, record);
+    }
+    return true;
+}
+
+size_t ply_read_triangles(ply_stream *ply, const ply_element *element, const ply_property *list,
+                          size_t vertex_count, size_t most, uint32_t *triangles) {
+    if (ply->is_text || element->list_count != 1 || list->count_type != PLY_U8 ||
+        (list->type != PLY_I32 && list->type != PLY_U32))
+        return 0;
+    const size_t record_bytes = element->least_bytes + sizeof(uint32_t[3]), offset = list->offset;
+    byte_cursor cursor = ply->position.bytes;
+    size_t count = 0;
+    for (; count < most && cursor_left(&cursor) >= record_bytes && cursor.at[offset] == 3; count++) {
+        byte_cursor indices = cursor_over(cursor.at + offset + 1, sizeof(uint32_t[3]));
+        indices.big_endian = cursor.big_endian;
+        const uint32_t a = cursor_u32(&indices), b = cursor_u32(&indices), c = cursor_u32(&indices);
+        if (a >= vertex_count || b >= vertex_count || c >= vertex_count)
+            break;
+        memcpy(triangles + 3 * count, (uint32_t[]){a, b, c}, sizeof(uint32_t[3]));
+        cursor_take(&cursor, record_bytes);
+    }
+    ply->position.bytes = cursor;
+    file_release_before(ply->file, cursor.at);
+    return count;
+}
+
 static record_result read_binary_record(ply_stream *ply, ply_element *element) {
     byte_cursor cursor = ply->position.bytes;
     for (size_t p = 0; p < element->properties.count; p++) {
@@ -86,8 +149,9 @@ bool ply_read_record(ply_stream *ply, ply_element *element, uint64_t index, rs_e
     };
     span line = {0};
     ply->values.count = 0;
-    const record_result result =
-        ply->is_text ? read_text_record(ply, element, &line) : read_binary_record(ply, element);
+    const record_result result = ply->is_text          ? read_text_record(ply, element, &line)
+                                 : element->list_count ? read_binary_record(ply, element)
+                                                       : read_fixed_record(ply, element);
     if (result == RECORD_READ)
         return true;
     const span culprit =

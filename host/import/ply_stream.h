@@ -51,6 +51,7 @@ typedef struct ply_property {
     span name;
     ply_type type;
     ply_type count_type; /* PLY_NONE unless this is a list. */
+    size_t offset;       /* In a binary record whose lists are empty. */
     /* Where the record last read has its values in ply_stream.values. */
     size_t first, count;
 } ply_property;
@@ -59,6 +60,7 @@ typedef struct ply_element {
     span name;
     uint64_t count; /* Checked against the file's length. */
     ARRAY(ply_property) properties;
+    size_t least_bytes, list_count; /* Of a binary record, with its lists empty. */
 } ply_element;
 
 /* Can be saved and put back, to read elements out of order. */
@@ -89,6 +91,16 @@ bool ply_has_faces(const ply_stream *ply);
 
 /* Reads the next record, which the caller knows to be number `index` of `element`. */
 bool ply_read_record(ply_stream *ply, ply_element *element, uint64_t index, rs_error *error);
+
+/* Reads all records of a binary element without lists, and keeps three of their properties, which are floats.
+ */
+bool ply_read_floats(ply_stream *ply, const ply_element *element, const ply_property *const parts[3],
+                     float *values, rs_error *error);
+
+/* A short cut for the bulk of a binary mesh. Reads up to `most` records for as long as `list` holds three
+ * indices below `vertex_count`, passing over their other properties, and counts them; that may be none. */
+size_t ply_read_triangles(ply_stream *ply, const ply_element *element, const ply_property *list,
+                          size_t vertex_count, size_t most, uint32_t *triangles);
 
 static inline const double *ply_values(const ply_stream *ply, const ply_property *property) {
     return ply->values.data + property->first;

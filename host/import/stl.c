@@ -15,6 +15,8 @@ typedef struct stl_reader {
     mesh_builder builder;
     ARRAY(uint32_t) corners; /* Indices of points; RS_NONE ends each facet. */
     ARRAY(uint32_t) colors;  /* Of each facet, if any has one. */
+    triple waiting[64];      /* The next of `corners`; NaN ends a facet. */
+    size_t waiting_count;
     line_scanner scanner;
     span line; /* What is left of it. */
 } stl_reader;
@@ -22,18 +24,38 @@ typedef struct stl_reader {
 #define FAIL_HERE(reader, ...) \
     FAIL_IN_FILE((reader)->job->error, (reader)->job->file->path, (reader)->scanner.line, __VA_ARGS__)
 
+/* Looks up the corners that wait. In a large table each lookup misses the cache, so they are overlapped. */
+static bool flush_corners(stl_reader *reader) {
+    record_set *points = &reader->builder.points;
+    if (!import_allocated(reader->job,
+                          ARRAY_RESERVE(&reader->corners, reader->corners.count + reader->waiting_count)))
+        return false;
+    for (size_t i = 0; i < reader->waiting_count; i++) {
+        uint32_t *index = &reader->corners.data[reader->corners.count++];
+        *index = RS_NONE;
+        if (!isnan(reader->waiting[i].v[0]) && !record_set_intern(points, &reader->waiting[i], index))
+            return import_allocated(reader->job, false);
+    }
+    reader->waiting_count = 0;
+    return true;
+}
+
+static bool add_waiting(stl_reader *reader, triple point) {
+    reader->waiting[reader->waiting_count++] = point;
+    return reader->waiting_count < COUNT_OF(reader->waiting) || flush_corners(reader);
+}
+
 static bool add_corner(stl_reader *reader, triple point) {
     if (!is_point(point))
         return FAIL_HERE(reader, BAD_POINT_MESSAGE);
     for (size_t axis = 0; axis < 3; axis++)
         point.v[axis] += 0.0; /* Turns -0 into 0, whose bytes differ. */
-    uint32_t index;
-    return import_allocated(reader->job, record_set_intern(&reader->builder.points, &point, &index) &&
-                                             ARRAY_PUSH(&reader->corners, index));
+    record_set_prefetch(&reader->builder.points, &point);
+    return add_waiting(reader, point);
 }
 
 static bool end_facet(stl_reader *reader) {
-    return import_allocated(reader->job, ARRAY_PUSH(&reader->corners, RS_NONE));
+    return add_waiting(reader, (triple){{NAN}});
 }
 
 static bool read_binary_facet(stl_reader *reader, byte_cursor *cursor) {
@@ -211,7 +233,8 @@ bool import_stl(importer *job) {
     stl_reader reader = {.job = job, .builder = builder_start(job)};
     job->model->up = MODEL_UP_LIKELY_Z; /* Printers and CAD programs have it so. */
     const bool ok = (is_binary(job->file) ? read_binary(&reader) : read_text(&reader)) &&
-                    builder_place(&reader.builder) && add_facets(&reader) && builder_finish(&reader.builder);
+                    flush_corners(&reader) && builder_place(&reader.builder) && add_facets(&reader) &&
+                    builder_finish(&reader.builder);
     ARRAY_FREE(&reader.corners);
     ARRAY_FREE(&reader.colors);
     builder_free(&reader.builder);

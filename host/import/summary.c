@@ -10,24 +10,42 @@ typedef struct extent {
     box bounds;
 } extent;
 
-/* `map` may be NULL. */
-static extent measure(const model_mesh *mesh, const affine *map) {
-    double area = 0;
-    vector low = EMPTY_BOX.low, high = EMPTY_BOX.high;
-    for (size_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
-        vector corners[3];
-        for (size_t c = 0; c < 3; c++) {
-            const vector local =
-                vector_of_floats(mesh->positions + 3 * (size_t)mesh->triangles[3 * triangle + c]);
-            const vector p = corners[c] = map ? affine_point(map, local) : local;
-            low = (vector){p.x < low.x ? p.x : low.x, p.y < low.y ? p.y : low.y, p.z < low.z ? p.z : low.z};
-            high = (vector){p.x > high.x ? p.x : high.x, p.y > high.y ? p.y : high.y,
-                            p.z > high.z ? p.z : high.z};
-        }
-        area += vector_length(
-            vector_cross(vector_subtract(corners[1], corners[0]), vector_subtract(corners[2], corners[0])));
-    }
-    return (extent){area / 2, {low, high}};
+static inline double lesser(double a, double b) {
+    return b < a ? b : a;
+}
+
+static inline double greater(double a, double b) {
+    return b > a ? b : a;
+}
+
+/* `area` is doubled here. */
+__attribute__((always_inline)) static inline extent add_triangle(extent sum, vector a, vector b, vector c) {
+    const vector low = sum.bounds.low, high = sum.bounds.high;
+    return (extent){
+        sum.area + vector_length(vector_cross(vector_subtract(b, a), vector_subtract(c, a))),
+        {{lesser(low.x, lesser(a.x, lesser(b.x, c.x))), lesser(low.y, lesser(a.y, lesser(b.y, c.y))),
+          lesser(low.z, lesser(a.z, lesser(b.z, c.z)))},
+         {greater(high.x, greater(a.x, greater(b.x, c.x))), greater(high.y, greater(a.y, greater(b.y, c.y))),
+          greater(high.z, greater(a.z, greater(b.z, c.z)))}}};
+}
+
+static inline vector corner(const model_mesh *mesh, size_t index) {
+    return vector_of_floats(mesh->positions + 3 * (size_t)mesh->triangles[index]);
+}
+
+static extent measure(const model_mesh *mesh) {
+    extent sum = {0, EMPTY_BOX};
+    for (size_t i = 0; i < 3 * mesh->triangle_count; i += 3)
+        sum = add_triangle(sum, corner(mesh, i), corner(mesh, i + 1), corner(mesh, i + 2));
+    return (extent){sum.area / 2, sum.bounds};
+}
+
+static extent measure_mapped(const model_mesh *mesh, const affine *map) {
+    extent sum = {0, EMPTY_BOX};
+    for (size_t i = 0; i < 3 * mesh->triangle_count; i += 3)
+        sum = add_triangle(sum, affine_point(map, corner(mesh, i)), affine_point(map, corner(mesh, i + 1)),
+                           affine_point(map, corner(mesh, i + 2)));
+    return (extent){sum.area / 2, sum.bounds};
 }
 
 /* By how much the map multiplies every area, to the precision of floats; 0 if that depends on direction. */
@@ -51,7 +69,7 @@ static bool keeps_axes(const affine *map) {
 static void add_instance(const model_mesh *mesh, const extent *own, const affine *map, extent *total) {
     extent placed = {own ? own->area * area_factor(map) : 0, own ? affine_box(map, own->bounds) : EMPTY_BOX};
     if (placed.area == 0 || !(keeps_axes(map) || box_holds(total->bounds, placed.bounds)))
-        placed = measure(mesh, map);
+        placed = measure_mapped(mesh, map);
     total->area += placed.area;
     box_add_box(&total->bounds, placed.bounds);
 }
@@ -59,7 +77,7 @@ static void add_instance(const model_mesh *mesh, const extent *own, const affine
 model_summary model_summarize(const model *loaded) {
     extent *extents = allocate_array(loaded->meshes.count, sizeof *extents); /* Only saves time. */
     for (size_t i = 0; extents && i < loaded->meshes.count; i++)
-        extents[i] = measure(&loaded->meshes.data[i], NULL);
+        extents[i] = measure(&loaded->meshes.data[i]);
     model_summary summary = {0};
     extent total = {0, EMPTY_BOX};
     for (size_t i = 0; i < loaded->instances.count; i++) {

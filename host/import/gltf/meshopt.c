@@ -1,8 +1,9 @@
 /* Unpacks meshopt-compressed buffer views with the meshoptimizer library. That is loaded only when needed,
  * because it brings libstdc++. It asserts on sizes that the format forbids, so they are checked here. */
-#include "host/base/library.h"
+#include "host/base/system.h"
 #include "host/import/gltf/data.h"
 
+#include <dlfcn.h>
 #include <meshoptimizer.h>
 
 #define MESHOPT_FUNCTIONS(X)       \
@@ -12,7 +13,8 @@
     X(meshopt_decodeFilterOct) X(meshopt_decodeFilterQuat) X(meshopt_decodeFilterExp)
 
 typedef struct meshopt_library {
-    MESHOPT_FUNCTIONS(LIBRARY_MEMBER)
+#define DECLARE(name) __typeof__(name) *(name);
+    MESHOPT_FUNCTIONS(DECLARE)
 } meshopt_library;
 
 enum {
@@ -30,7 +32,7 @@ enum {
 
 static bool load_library(meshopt_library *library, gltf_value place) {
     void *handle = dlopen(RAYSPLIT_MESHOPT_SONAME, RTLD_NOW | RTLD_LOCAL);
-#define FIND(name) &&library_find(handle, #name, (void *)&library->name)
+#define FIND(name) &&library_function(handle, #name, (void *)&library->name)
     return (handle MESHOPT_FUNCTIONS(FIND)) ||
            GLTF_FAIL(place, "meshopt compression needs %s; install it", RAYSPLIT_MESHOPT_SONAME);
 }

@@ -1,7 +1,8 @@
 /* glTF: containers, accessors, meshes, nodes, cameras, lights and limits. */
 #include "gltf_files.h"
-#include "host/base/library.h"
+#include "host/base/system.h"
 
+#include <dlfcn.h>
 #include <meshoptimizer.h>
 
 TestSuite(gltf, .init = start_gltf, .fini = leave_scratch);
@@ -164,8 +165,8 @@ Test(gltf, meshopt_views_are_unpacked_and_filtered) {
     void *library = dlopen(RAYSPLIT_MESHOPT_SONAME, RTLD_NOW);
     __typeof__(meshopt_encodeVertexBuffer) *encode_vertices = NULL;
     __typeof__(meshopt_encodeIndexBuffer) *encode_indices = NULL;
-    cr_assert(library && library_find(library, "meshopt_encodeVertexBuffer", (void *)&encode_vertices) &&
-              library_find(library, "meshopt_encodeIndexBuffer", (void *)&encode_indices));
+    cr_assert(library && library_function(library, "meshopt_encodeVertexBuffer", (void *)&encode_vertices) &&
+              library_function(library, "meshopt_encodeIndexBuffer", (void *)&encode_indices));
     /* The exponential filter makes 2^1 * 3 of 0x01000003. */
     const uint32_t points[] = {0, 0, 0, 0x01000003, 0, 0, 0, 1, 0}, indices[] = {0, 1, 2};
     const size_t sizes[] = {encode_vertices(gltf.bytes + 1024, 1024, points, 3, 12),

@@ -150,3 +150,24 @@ Test(obj, damage) {
         SQUARE "v 2 2 0 1 0 0\nvt 0 1\nvn 0 0 1\ns 1\nusemtl m\nf 1/1/1 2/1 -3//1 \\\n5 4\nf 1 2 3\n";
     expect_damage_survived("a.obj", text, sizeof text - 1);
 }
+
+/* Each pass steps quickly over the other's plain lines, and must still count them. */
+Test(obj, long_runs_of_vertices_and_faces) {
+    const char *endings[] = {"\n", "\r\n", "\r"};
+    for (size_t kind = 0; kind < 6; kind++) {
+        const char *end = endings[kind % 3];
+        FILE *stream = fopen("a.obj", "w");
+        for (int run = 1; run <= 2; run++) {
+            for (int i = 0; i < 50; i++)
+                fprintf(stream, "v 0 0 0%sv %d 0 0%sv 0 1 \\%s 0%s", end, run, i % 7 ? end : " \r", end, end);
+            for (int i = 0; i < 50; i++)
+                fprintf(stream, "f %d -2 -1%s", -3 * (i + 1), end);
+        }
+        fputs(kind < 3 ? "" : "f 1 2 301\n", stream);
+        fclose(stream);
+        if (kind < 3)
+            expect_shape("a.obj", 100, 75);
+        else
+            expect_refusal("a.obj", "a.obj:501: a face uses vertex 301");
+    }
+}

@@ -76,6 +76,40 @@ Test(ply, attributes_by_vertex_and_by_corner) {
     expect_damage_survived("a.ply", text, sizeof text - 1);
 }
 
+Test(ply, binary_floats_and_runs_of_triangles_among_other_values) {
+    for (size_t kind = 0; kind < 4; kind++) {
+        const bool big = kind % 2;
+        buffer file = {0};
+        file.size = (size_t)sprintf((char *)file.bytes,
+                                    "ply\nformat binary_%s_endian 1.0\nelement vertex 4\nproperty uchar red\nproperty float z\n"
+                                    "property float y\nproperty float x\nproperty uchar green\nproperty uchar blue\nelement face 4\n"
+                                    "property uchar flags\nproperty list uchar uint vertex_index\nproperty uchar quality\nend_header\n",
+                                    big ? "big" : "little");
+        for (uint8_t i = 0; i < 4; i++) {
+            append(&file, &i, 1, false);
+            for (size_t c = 0; c < 3; c++)
+                append(&file, &(float[]){0, 3.0F * (i > 1), 4096 + 2.0F * (i % 2)}[c], 4, big);
+            append(&file, "gb", 2, false);
+        }
+        for (size_t face = 0; face < 4; face++) {
+            append(&file, face == 1 ? "\3\4" : "\4\3", 2, false);
+            for (size_t c = 0; c < 3U + (face == 1); c++)
+                append(&file, &(uint32_t[]){0, 1, face == 3 && kind > 1 ? 4 : 3, 2}[c], 4, big);
+            append(&file, "\3", 1, false);
+        }
+        put_bytes("a.ply", file.bytes, file.size);
+        if (kind > 1) {
+            expect_refusal("a.ply", "face 4 uses vertex index 4");
+            continue;
+        }
+        model loaded = expect_model("a.ply", 5, 15);
+        cr_assert_arr_eq(loaded.meshes.data->colors, "\0gb\1gb\2gb\3gb", 12);
+        cr_assert_eq(model_summarize(&loaded).bounds_max[0], 4098);
+        model_free(&loaded);
+        expect_cuts_refused("a.ply", file.bytes, file.size);
+    }
+}
+
 Test(ply, faces_before_vertices_and_strips) {
     put_text("a.ply", START FACE VERTICES "end_header\n4 0 1 2 3\n" SQUARE);
     expect_shape("a.ply", 2, 1);
