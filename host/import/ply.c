@@ -1,9 +1,9 @@
 /* Makes a mesh of a PLY file's vertices and its faces or strips. */
 #include "host/import/mesh_builder.h"
 #include "host/import/ply_stream.h"
+#include "host/import/textures.h"
 #include "host/octree/importers.h"
 #include "host/points/points.h"
-#include "host/import/textures.h"
 
 #include <inttypes.h>
 

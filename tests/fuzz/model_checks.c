@@ -1,6 +1,8 @@
 /* The promises of host/import/model.h. */
 #include "targets.h"
 
+#include "host/octree/svo.h"
+
 #include <math.h>
 
 static bool are_finite(const float *values, size_t count) {
@@ -31,10 +33,6 @@ static void check_parameters(const model *loaded, const model_parameters *list) 
 }
 
 static void check_instance(const model *loaded, const model_instance *instance) {
-    REQUIRE(instance->mesh < loaded->meshes.count && instance->materials.count > 0);
-    const model_mesh *mesh = &loaded->meshes.data[instance->mesh];
-    for (size_t i = 0; mesh->slots && i < mesh->triangle_count; i++)
-        REQUIRE(mesh->slots[i] < instance->materials.count);
     for (size_t i = 0; i < instance->materials.count; i++)
         REQUIRE(instance->materials.data[i] == RS_NONE ||
                 instance->materials.data[i] < loaded->materials.count);
@@ -45,8 +43,20 @@ static void check_instance(const model *loaded, const model_instance *instance) 
 static void check_pose(const model *loaded) {
     for (size_t i = 0; i < loaded->meshes.count; i++)
         check_mesh(&loaded->meshes.data[i]);
-    for (size_t i = 0; i < loaded->instances.count; i++)
-        check_instance(loaded, &loaded->instances.data[i]);
+    for (size_t i = 0; i < loaded->instances.count; i++) {
+        const model_instance *instance = &loaded->instances.data[i];
+        REQUIRE(instance->mesh < loaded->meshes.count && instance->materials.count > 0);
+        const model_mesh *mesh = &loaded->meshes.data[instance->mesh];
+        for (size_t t = 0; mesh->slots && t < mesh->triangle_count; t++)
+            REQUIRE(mesh->slots[t] < instance->materials.count);
+        check_instance(loaded, instance);
+    }
+    for (size_t i = 0; i < loaded->octree_instances.count; i++) {
+        const model_instance *instance = &loaded->octree_instances.data[i];
+        REQUIRE(instance->mesh < loaded->octrees.count);
+        REQUIRE(instance->materials.count >= svo_view(loaded->octrees.data[instance->mesh]).material_count);
+        check_instance(loaded, instance);
+    }
     for (size_t i = 0; i < loaded->cameras.count; i++) {
         const double *ahead = loaded->cameras.data[i].forward, *up = loaded->cameras.data[i].up;
         REQUIRE(fabs(hypot(hypot(ahead[0], ahead[1]), ahead[2]) - 1) < 1e-4);

@@ -1,15 +1,23 @@
 #include "targets.h"
 
+#include "host/base/cursor.h"
+#include "host/cli/facts.h"
+#include "host/film/film_file.h"
+#include "host/film/film_format.h"
+#include "host/grid/grid.h"
+#include "host/octree/svo.h"
 #include "host/scene/settings.h"
 
 #include <ftw.h>
 #include <string.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 static char folder[] = "/tmp/raysplit-fuzz-XXXXXX";
 static bool has_folder;
 
 static void put_file(const char *path, const void *bytes, size_t size) {
+    remove(path); /* Some file systems write a truncated file out at once. */
     FILE *stream = fopen(path, "wb");
     REQUIRE(stream && fwrite(bytes, 1, size, stream) == size && fclose(stream) == 0);
 }
@@ -51,10 +59,65 @@ static bool read_ini(input_file *file, rs_error *error) {
     return ok;
 }
 
+static bool read_points(input_file *file, rs_error *error) {
+    fact_list facts = {0};
+    return describe_voxel_file(file, 1, NULL, &facts, error);
+}
+
+static bool read_grid(input_file *file, rs_error *error) {
+    grid loaded;
+    if (!grid_decode(file, NULL, &loaded, error))
+        return false;
+    const uint32_t *counts = loaded.shape.counts;
+    for (size_t i = 0; i < (size_t)counts[0] * counts[1] * counts[2]; i++)
+        REQUIRE(loaded.values[i] >= 0 && isfinite(loaded.values[i]));
+    grid_free(&loaded);
+    return true;
+}
+
+static bool read_svo(input_file *file, rs_error *error) {
+    svo *tree = svo_open_memory(file->allocation, file->size, file->path, error);
+    file->allocation = NULL;
+    uint64_t stream_bytes[SVO_STREAM_COUNT] = {0};
+    const bool ok = tree && svo_check(tree, 1, stream_bytes, error);
+    svo_close(tree);
+    return ok;
+}
+
+/* Mends the checksum of a record, which ends with its length and that many bytes, so that damage gets past
+ * it. */
+static void reseal(byte_cursor *cursor, size_t head_bytes, bool is_tile, uint64_t *checksum) {
+    const uint8_t *head = cursor_take(cursor, head_bytes - 4);
+    const uint32_t size = cursor_u32(cursor);
+    const uint8_t *body = cursor_take(cursor, size);
+    uint8_t *stored = (uint8_t *)cursor_take(cursor, sizeof *checksum);
+    if (cursor->overrun)
+        return;
+    *checksum = is_tile ? XXH3_64bits_withSeed(body, size, XXH3_64bits_withSeed(head, head_bytes, *checksum))
+                        : XXH3_64bits_withSeed(head, head_bytes + size, 0);
+    for (size_t i = 0; i < sizeof *checksum; i++)
+        stored[i] = (uint8_t)(*checksum >> 8 * i);
+}
+
+static bool read_film(input_file *file, rs_error *error) {
+    byte_cursor cursor = cursor_over(file->data, file->size);
+    uint64_t checksum = 0;
+    reseal(&cursor, FILM_PREAMBLE_BYTES, false, &checksum);
+    while (!cursor.overrun)
+        reseal(&cursor, TILE_HEAD_BYTES, true, &checksum);
+    put_file(file->path, file->data, file->size);
+    film sums;
+    const bool ok = film_file_read(file->path, &sums, error);
+    film_free(&sums);
+    return ok;
+}
+
 const fuzz_target fuzz_targets[] = {
-    {"gltf", "in.glb", read_model}, {"hdr", "in.hdr", read_image}, {"ini", "in.ini", read_ini},
-    {"mtl", "in.mtl", read_mtl},    {"obj", "in.obj", read_model}, {"ply", "in.ply", read_model},
-    {"stl", "in.stl", read_model},  {"tga", "in.tga", read_image},
+    {"film", "in.part", read_film}, {"gltf", "in.glb", read_model}, {"hdr", "in.hdr", read_image},
+    {"ini", "in.ini", read_ini},    {"las", "in.las", read_points}, {"mtl", "in.mtl", read_mtl},
+    {"nrrd", "in.nrrd", read_grid}, {"obj", "in.obj", read_model},  {"ply", "in.ply", read_model},
+    {"stl", "in.stl", read_model},  {"svo", "in.svo", read_svo},    {"tga", "in.tga", read_image},
+    {"vol", "in.vol", read_grid},   {"vox", "in.vox", read_model},  {"xyz", "in.xyz", read_points},
 };
 const size_t fuzz_target_count = COUNT_OF(fuzz_targets);
 

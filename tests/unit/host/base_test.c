@@ -57,8 +57,8 @@ Test(base, failed_writes_keep_the_earlier_file_and_leave_nothing) {
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){20, limit.rlim_max});
     const float pixel = 1;
     const exr_channel channel = {"Y", RS_FORMAT_FLOAT, &pixel, 4, 4};
-    const bool png = write_png("a", &(png_request){1, 1, RS_FORMAT_U8, false, &pixel, 4}, 1, &NO_ERROR);
-    const bool exr = write_exr("a", &(exr_request){1, 1, &channel, 1, NULL, 0}, 1, &NO_ERROR);
+    const bool png = write_png("a", &(png_request){1, 1, RS_FORMAT_U8, false, &pixel, 4, NULL}, 1, &NO_ERROR);
+    const bool exr = write_exr("a", &(exr_request){1, 1, &channel, .channel_count = 1}, 1, &NO_ERROR);
     setrlimit(RLIMIT_FSIZE, &limit);
     cr_assert(!png && !exr);
     input_file file;

@@ -109,26 +109,4 @@ static inline void expect_cuts_refused(const char *path, const void *bytes, size
     }
 }
 
-/* Whatever a cut or a changed byte does to the file, it is refused or gives a sound mesh. */
-static inline void expect_damage_survived(const char *path, const void *bytes, size_t size) {
-    const char replacements[] = {0, '-', '9', ' ', '\n', (char)0xff};
-    for (size_t trial = 0; trial < size * (sizeof replacements + 1); trial++) {
-        const size_t at = trial % size, kind = trial / size, kept = kind == sizeof replacements ? at : size;
-        uint8_t *copy = memcpy(allocate_array(kept, 1), bytes, kept);
-        if (kind < sizeof replacements)
-            copy[at] = (uint8_t)replacements[kind];
-        input_file file = {.path = path, .data = copy, .size = kept, .allocation = copy};
-        model loaded;
-        if (model_decode(&file, 1, NULL, &loaded, &NO_ERROR)) {
-            const model_mesh *mesh = loaded.meshes.data;
-            bool sound = true;
-            for (size_t i = 0; i < 3 * mesh->triangle_count; i++)
-                sound = sound && mesh->triangles[i] < mesh->vertex_count;
-            cr_assert(sound && isfinite(model_summarize(&loaded).area));
-            model_free(&loaded);
-        }
-        file_close(&file);
-    }
-}
-
 #endif

@@ -39,8 +39,8 @@ Test(image, written_png_reads_back_through_libpng) {
     for (size_t i = 0; i < sizeof bytes; i++)
         bytes[i] = (uint8_t)(i * i / 7);
     for (uint32_t kind = 0; kind < 4; kind++) {
-        const png_request request = {WIDTH,    HEIGHT, kind / 2 ? RS_FORMAT_U16 : RS_FORMAT_U8,
-                                     kind % 2, bytes,  STRIDE};
+        const png_request request = {WIDTH,  HEIGHT, kind / 2 ? RS_FORMAT_U16 : RS_FORMAT_U8, kind % 2, bytes,
+                                     STRIDE, NULL};
         cr_assert(write_png("a.jpg", &request, 2, &NO_ERROR));
         image picture = load("a.jpg");
         cr_assert(picture.format == request.format && picture.channels == 3 + kind % 2 &&
@@ -118,8 +118,8 @@ Test(image, exr_rgba_halves_keep_their_order) {
                                     {"A", RS_FORMAT_HALF, halves + 3, 8, 8}};
     const exr_text note = {"an attribute whose name is past 31 bytes", "text"};
     rs_error error = NO_ERROR;
-    cr_assert(write_exr("a.exr", &(exr_request){1, 1, channels, 4, &note, 1}, 1, &error), "%s",
-              error.message);
+    cr_assert(write_exr("a.exr", &(exr_request){1, 1, channels, 4, &note, .attribute_count = 1}, 1, &error),
+              "%s", error.message);
     image picture = load("a.exr");
     cr_assert_arr_eq(picture.pixels, ((float[]){1, 2, 3, 0.5F}), 16);
     image_free(&picture);
@@ -139,7 +139,7 @@ Test(image, exr_floats_over_many_chunks_and_their_cleaning) {
         values[i][0] = odd[i];
     const exr_channel channels[] = {{"depth.Z", RS_FORMAT_FLOAT, &values[0][1], 8, 8 * WIDTH},
                                     {"Y", RS_FORMAT_FLOAT, values, 8, 8 * WIDTH}};
-    cr_assert(write_exr("a.exr", &(exr_request){WIDTH, HEIGHT, channels, 2, NULL, 0}, 3, &NO_ERROR));
+    cr_assert(write_exr("a.exr", &(exr_request){WIDTH, HEIGHT, channels, .channel_count = 2}, 3, &NO_ERROR));
     image picture = load("a.exr");
     cr_assert_arr_eq(picture.pixels, cleaned, sizeof cleaned);
     cr_assert(strstr(warned, "2 values are not finite"));

@@ -145,12 +145,6 @@ Test(obj, errors_name_line_and_cause) {
     }
 }
 
-Test(obj, damage) {
-    const char text[] =
-        SQUARE "v 2 2 0 1 0 0\nvt 0 1\nvn 0 0 1\ns 1\nusemtl m\nf 1/1/1 2/1 -3//1 \\\n5 4\nf 1 2 3\n";
-    expect_damage_survived("a.obj", text, sizeof text - 1);
-}
-
 /* Each pass steps quickly over the other's plain lines, and must still count them. */
 Test(obj, long_runs_of_vertices_and_faces) {
     const char *endings[] = {"\n", "\r\n", "\r"};

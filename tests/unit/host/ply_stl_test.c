@@ -53,7 +53,6 @@ Test(ply, binary_in_both_orders_with_any_line_ending) {
         cr_assert(fabs(summary.bounds_min[0] - 5400000.1) < 1e-6 && summary.bounds_max[2] == -2);
         model_free(&loaded);
         expect_cuts_refused("a.ply", file.bytes, file.size);
-        expect_damage_survived("a.ply", file.bytes, file.size);
     }
 }
 
@@ -73,18 +72,19 @@ Test(ply, attributes_by_vertex_and_by_corner) {
     cr_assert_arr_eq(mesh->uvs + 2 * mesh->triangles[0], ((float[]){0.5F, 0.25F}), 8);
     model_free(&loaded);
     expect_cuts_refused("a.ply", text, sizeof text - 2);
-    expect_damage_survived("a.ply", text, sizeof text - 1);
 }
 
 Test(ply, binary_floats_and_runs_of_triangles_among_other_values) {
     for (size_t kind = 0; kind < 4; kind++) {
         const bool big = kind % 2;
         buffer file = {0};
-        file.size = (size_t)sprintf((char *)file.bytes,
-                                    "ply\nformat binary_%s_endian 1.0\nelement vertex 4\nproperty uchar red\nproperty float z\n"
-                                    "property float y\nproperty float x\nproperty uchar green\nproperty uchar blue\nelement face 4\n"
-                                    "property uchar flags\nproperty list uchar uint vertex_index\nproperty uchar quality\nend_header\n",
-                                    big ? "big" : "little");
+        file.size = (size_t)sprintf(
+            (char *)file.bytes,
+            "ply\nformat binary_%s_endian 1.0\nelement vertex 4\nproperty uchar red\nproperty float z\n"
+            "property float y\nproperty float x\nproperty uchar green\nproperty uchar blue\nelement face 4\n"
+            "property uchar flags\nproperty list uchar uint vertex_index\nproperty uchar "
+            "quality\nend_header\n",
+            big ? "big" : "little");
         for (uint8_t i = 0; i < 4; i++) {
             append(&file, &i, 1, false);
             for (size_t c = 0; c < 3; c++)
@@ -126,7 +126,6 @@ Test(ply, errors_name_line_and_cause) {
         {START VERTICES FACE "end_header\n" SQUARE "3 0 1 4\n", "a.ply:14: face 1 uses vertex index 4"},
         {START VERTICES FACE "end_header\n0 nan 0\n" SQUARE, "a.ply:10: vertex 1: a vertex"},
         {START VERTICES FACE "end_header\n0 0 0 0\n" SQUARE, "more values"},
-        {START VERTICES "end_header\n" SQUARE, "point cloud"},
         {START "element vertex 2000000000\nproperty float x\nend_header\n0\n", "too short for 2000000000"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         put_text("a.ply", cases[i][0]);
@@ -148,7 +147,6 @@ Test(stl, binary_that_says_solid) {
         model_free(&loaded);
     }
     expect_cuts_refused("a.stl", file.bytes, file.size);
-    expect_damage_survived("a.stl", file.bytes, file.size);
 }
 
 #define SOLID                                                                                      \
@@ -159,7 +157,6 @@ Test(stl, text_with_two_solids) {
     put_text("a.stl", SOLID " a b\n" SOLID);
     expect_shape("a.stl", 2, 6);
     expect_cuts_refused("a.stl", SOLID, strlen(SOLID));
-    expect_damage_survived("a.stl", SOLID, strlen(SOLID));
 }
 
 Test(stl, colors_of_both_conventions) {
