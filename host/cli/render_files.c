@@ -60,7 +60,7 @@ static bool plan_shard(render_run *run, rs_error *error) {
     for (size_t i = 0; i < run->patterns.count; i++)
         parts += film_output_kind(run->patterns.items[i]) == OUTPUT_PART;
     run->shares_tiles = parts > 0;
-    if (run->share.count == 1)
+    if (!text || run->share.count == 1)
         return true;
     if (parts && parts < run->patterns.count)
         return FAIL_INPUT(

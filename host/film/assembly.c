@@ -65,7 +65,7 @@ static bool read_part(assembly *work, const char *path, rs_error *error) {
     film part;
     rs_error cause = NO_ERROR;
     const bool read = film_file_read(path, &part, &cause);
-    if (read && !work->first_path) {
+    if (read && !work->sources) {
         *work->whole = part;
         work->first_path = path;
         work->most_samples = film_has_samples(&part) ? part.samples_done : 0;

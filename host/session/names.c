@@ -39,9 +39,10 @@ static bool put_field(FILE *text, span word, const name_fields *fields) {
 }
 
 static bool put_name(FILE *text, const char *pattern, const name_fields *fields, rs_error *error) {
-    const char *number_place = fields->numbered && !strcasestr(pattern, "{frame}") ? stem_end(pattern) : NULL;
+    const bool needs_number = fields->numbered && !strcasestr(pattern, "{frame}");
+    const char *number_place = stem_end(pattern);
     for (const char *at = pattern;; at++) {
-        if (at == number_place)
+        if (needs_number && at == number_place)
             fprintf(text, "_%04u", fields->frame);
         if (!*at)
             return true;
