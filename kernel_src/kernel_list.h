@@ -9,6 +9,7 @@
 #define RS_KERNELS(X)          \
     X(data_init)               \
     X(enqueue_inactive)        \
+    X(path_init_lean)          \
     X(path_init)               \
     X(scene_intersect)         \
     X(octree_path_intersect)   \

@@ -60,27 +60,24 @@ RS_DEVICE rs_sampler sampler_start(uint32_t pixel, uint32_t sample, uint32_t see
 /* Writes the numbers, in [0, 1), of `groups` (1 or 2) groups from `first_group` on. The four of a group are
  * stratified together, the first two best; different groups are independent. */
 RS_DEVICE void sampler_draw(rs_sampler sampler, uint32_t first_group, uint32_t groups, float *numbers) {
-    uint32_t low[2];
-    uint32_t high[2];
-    uint32_t seeds[2];
+    uint32_t digits[8];
+    uint32_t seeds[8];
     for (uint32_t group = 0; group < groups; group++) {
-        seeds[group] = hash_u32(sampler.key + (first_group + group) * 0x9e3779b9u);
-        const uint32_t index = owen_scramble(sampler.reversed_index, seeds[group]);
-        const uint64_t digits = sobol_nibbles[index & 15] ^ sobol_nibbles[16 + ((index >> 4) & 15)] ^
-                                sobol_nibbles[32 + ((index >> 8) & 15)] ^
-                                sobol_nibbles[48 + ((index >> 12) & 15)];
-        low[group] = (uint32_t)digits;
-        high[group] = (uint32_t)(digits >> 32);
+        const uint32_t seed = hash_u32(sampler.key + (first_group + group) * 0x9e3779b9u);
+        const uint32_t index = owen_scramble(sampler.reversed_index, seed);
+        const uint64_t all = sobol_nibbles[index & 15] ^ sobol_nibbles[16 + ((index >> 4) & 15)] ^
+                             sobol_nibbles[32 + ((index >> 8) & 15)] ^
+                             sobol_nibbles[48 + ((index >> 12) & 15)];
+        for (uint32_t lane = 0; lane < 4; lane++) {
+            digits[4 * group + lane] = (uint32_t)(all >> (16 * lane)) & 0xffffu;
+            seeds[4 * group + lane] = seed + lane + 1;
+        }
     }
-    const uint32_t last = groups - 1;
     RS_VECTOR_LOOP
-    for (uint32_t lane = 0; lane < 4 * groups; lane++) {
-        const uint32_t pair = lane & 4 ? (lane & 2 ? high[last] : low[last]) : (lane & 2 ? high[0] : low[0]);
-        const uint32_t digits = lane & 1 ? pair >> 16 : pair & 0xffffu;
-        const uint32_t seed = hash_u32((lane & 4 ? seeds[last] : seeds[0]) + (lane & 3) + 1);
+    for (uint32_t lane = 0; lane < 4 * groups; lane++)
         numbers[lane] =
-            (float)(int32_t)(reverse_bits(owen_scramble(digits, seed)) >> 8) * (1.0f / 16777216.0f);
-    }
+            (float)(int32_t)(reverse_bits(owen_scramble(digits[lane], hash_u32(seeds[lane]))) >> 8) *
+            (1.0f / 16777216.0f);
 }
 
 /* Starts plain pseudo-random numbers, for loops of no fixed length. */

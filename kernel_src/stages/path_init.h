@@ -39,8 +39,8 @@ RS_DEVICE void end_centre_ray(const rs_queue *queue, const rs_path *centre, uint
     enqueue_next_bounce(queue, &path);
 }
 
-RS_DEVICE void kernel_path_init(const rs_call *call, uint32_t item) {
-    const rs_queue queue = queue_of(call);
+RS_DEVICE void path_init(const rs_call *call, uint32_t item, uint32_t compiled) {
+    const rs_queue queue = queue_using(call, compiled);
     if (item >= queue.control->new_count)
         return;
     const uint32_t offset = queue.control->new_offset + item;
@@ -56,11 +56,19 @@ RS_DEVICE void kernel_path_init(const rs_call *call, uint32_t item) {
     if (x >= queue.values.image_width || y >= queue.values.image_height)
         return;
     const uint32_t sample = queue.values.first_sample + pass % queue.values.sample_count;
-    const rs_path path =
-        camera_path(&queue, x | y << 16, sample,
-                    sample == 0 && (queue.values.film.depth | queue.values.film.object_id) != 0);
+    const rs_path path = camera_path(&queue, x | y << 16, sample,
+                                     scene_uses(&queue, RS_USES_PASSES) && sample == 0 &&
+                                         (queue.values.film.depth | queue.values.film.object_id) != 0);
     buffer_count_sample(&queue, path.pixel);
     enqueue_new_path(&queue, &path);
+}
+
+RS_DEVICE void kernel_path_init_lean(const rs_call *call, uint32_t item) {
+    path_init(call, item, RS_USES_LEAN);
+}
+
+RS_DEVICE void kernel_path_init(const rs_call *call, uint32_t item) {
+    path_init(call, item, RS_USES_ALL);
 }
 
 #endif

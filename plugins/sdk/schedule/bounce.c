@@ -10,6 +10,9 @@ static_assert(sizeof(rs_ray) == sizeof(rs_batch_ray) && sizeof(rs_hit) == sizeof
 
 #define LAUNCH(s, name, items) rs_launch_stage(s, RS_LAUNCH_##name, RS_KERNEL_##name, items)
 
+/* Of a kernel that has a lean build too. */
+#define BUILD(s, name) (uses(s, ~RS_USES_LEAN) ? RS_KERNEL_##name : RS_KERNEL_##name##_lean)
+
 static bool uses(const rs_scheduler *s, uint32_t features) {
     return (s->pool->uses & features) != 0;
 }
@@ -103,9 +106,9 @@ static void choose_shadow_store(rs_scheduler *s, uint32_t parity) {
 
 /* For shadow rays that have their hits. Those that cross a surface go round again, until none is left. */
 static bool finish_shadows(rs_scheduler *s, uint32_t most) {
-    const uint32_t kernel = uses(s, ~RS_USES_LEAN) ? RS_KERNEL_shadow_blocked : RS_KERNEL_shadow_blocked_lean;
+
     for (uint32_t parity = 1; most > 0; parity ^= 1) {
-        if (!rs_launch_stage(s, RS_LAUNCH_shadow_blocked_dl, kernel, most))
+        if (!rs_launch_stage(s, RS_LAUNCH_shadow_blocked_dl, BUILD(s, shadow_blocked), most))
             return false;
         if (!uses(s, RS_USES_ALPHA))
             return true;
@@ -135,12 +138,11 @@ bool rs_trace_bounce(rs_scheduler *s, uint32_t first_woken, uint32_t woken_count
     s->arguments.buffers[RS_BUFFER_PATHS] = s->pool->paths[parity].buffer;
     s->arguments.buffers[RS_BUFFER_NEXT_PATHS] = s->pool->paths[parity ^ 1].buffer;
     choose_shadow_store(s, 0);
-    return LAUNCH(s, path_init, s->most_new) && intersect(s, false, s->most_paths) &&
-           resume(s, false, first_woken, woken_count) &&
+    return rs_launch_stage(s, RS_LAUNCH_path_init, BUILD(s, path_init), s->most_new) &&
+           intersect(s, false, s->most_paths) && resume(s, false, first_woken, woken_count) &&
            LAUNCH(s, subsurface_scatter, uses(s, RS_USES_SUBSURFACE) ? most : 0) &&
            LAUNCH(s, do_volume, uses(s, RS_USES_VOLUMES) ? most : 0) && sort_paths(s, most) &&
-           rs_launch_stage(s, RS_LAUNCH_shade,
-                           uses(s, ~RS_USES_LEAN) ? RS_KERNEL_shade : RS_KERNEL_shade_lean, most) &&
+           rs_launch_stage(s, RS_LAUNCH_shade, BUILD(s, shade), most) &&
            trace_shadows(s, most * shadows_per_path(s->pool->uses));
 }
 
