@@ -38,7 +38,7 @@ bool import_voxelized(importer *job) {
     request.memory_bytes = 512 << 20;
     request.spill_folder = folder && *folder ? folder : "/tmp";
     request.threads = job->threads ? job->threads : 1;
-    request.mend = true;
+    request.unattended = true;
     request.sink = job->sink;
     voxelizer *prepared = voxelizer_prepare(&request, job->error);
     const bool ok = prepared && import_whole_octree(job, write_octree(job, prepared, request.spill_folder));

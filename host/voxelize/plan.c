@@ -142,6 +142,9 @@ bool voxelizer_plan(voxelizer *job, rs_error *error) {
     if (isinf(size) && job->points.count == 0)
         return FAIL_INPUT(error, "%s: give --resolution or --voxel-size", job->sources->path);
     size = isinf(size) ? fit_to_spacing(job, spacing, longest) : size;
+    /* The cells of a small grid would show as steps. */
+    if (request->unattended && job->counts[SOURCE_GRID])
+        size /= fmin(ceil(160 * size / longest), 8);
     job->cells.voxel_size = job->description.voxel_size = size = size > 0 ? size : 1;
     job->floats = bounds.is_open;
     for (size_t axis = 0; axis < 3; axis++)

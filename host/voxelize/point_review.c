@@ -24,12 +24,12 @@ static bool review_strays(voxelizer *job) {
                "%s%s: a few stray points make the bounds %.0f times as wide as the rest; %s --box "
                "%.*f,%.*f,%.*f,%.*f,%.*f,%.*f",
                job->sources->path, request->input_count > 1 ? " and the other inputs" : "", factor,
-               request->mend ? "they are left out, as by 'render voxelize'" : "leave them out with", decimals,
-               suggested.low.x, decimals, suggested.low.y, decimals, suggested.low.z, decimals,
+               request->unattended ? "they are left out, as by 'render voxelize'" : "leave them out with",
+               decimals, suggested.low.x, decimals, suggested.low.y, decimals, suggested.low.z, decimals,
                suggested.high.x, decimals, suggested.high.y, decimals, suggested.high.z);
-    if (request->mend)
+    if (request->unattended)
         job->keep = suggested;
-    return request->mend;
+    return request->unattended;
 }
 
 static bool looks_like_degrees(box bounds) {
@@ -49,11 +49,11 @@ bool review_points(voxelizer *job, bool *mended, rs_error *error) {
     if (job->z_scale == 1 && job->sources->z_up && looks_like_degrees(job->points.bounds)) {
         warn_input(request->sink, "%s: x and y seem to be degrees, and z not; %s --z-scale %.3g for metres",
                    job->sources->path,
-                   request->mend ? "heights are scaled, as by 'render voxelize'"
-                                 : "reproject the points, or give",
+                   request->unattended ? "heights are scaled, as by 'render voxelize'"
+                                       : "reproject the points, or give",
                    1 / DEGREE_LENGTH);
-        job->z_scale = request->mend ? 1 / DEGREE_LENGTH : 1;
-        *mended = request->mend;
+        job->z_scale = request->unattended ? 1 / DEGREE_LENGTH : 1;
+        *mended = request->unattended;
     } else if (isinf(job->keep.low.x)) {
         *mended = review_strays(job);
     }

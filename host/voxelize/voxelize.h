@@ -50,7 +50,10 @@ typedef struct voxelize_request {
     const char *columns;
     float color_full; /* 0 to tell it from each file's brightest value. */
     double z_scale;
-    bool mend; /* Leave out strays and rescale heights over degrees, instead of only warning of them. */
+
+    /* For a picture with no options given: leave out strays and rescale heights over degrees, instead of only
+     * warning of them, and refine a small grid. */
+    bool unattended;
 
     const warnings *sink;
     /* Told the share that is done, one call at a time; returns false to stop with an error. May be NULL. */

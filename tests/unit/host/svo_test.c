@@ -1,7 +1,7 @@
 /* The .svo format: what goes in comes out of the pages, and no damage goes unnoticed. */
 #include "host/octree/svo_format.h"
 #include "host/octree/svo_writer.h"
-#include "tests/unit/host/octree_walk.h"
+#include "tests/support/octree_walk.h"
 
 #include <unistd.h>
 

@@ -1,11 +1,12 @@
 /* Lists an octree's cells by following its links as a device would, with nothing but device.h's rules. */
-#ifndef TESTS_UNIT_HOST_OCTREE_WALK_H
-#define TESTS_UNIT_HOST_OCTREE_WALK_H
+#ifndef TESTS_SUPPORT_OCTREE_WALK_H
+#define TESTS_SUPPORT_OCTREE_WALK_H
 
 #include "host/base/array.h"
 #include "host/octree/svo.h"
 
 #include <criterion/criterion.h>
+#include <stdio.h>
 #include <string.h>
 
 typedef ARRAY(voxel) voxel_list;
