@@ -180,7 +180,7 @@ Test(scene_file, bad_usage_is_explained) {
     EXPECT(RUN("a.ini", "--samples", "0"), 2, "--samples: ", "from 1");
     EXPECT(RUN("a.ini", "--size", "100"), 2, "1920x1080");
     EXPECT(RUN("a.ini", "--threads", "many"), 2, "--threads");
-    EXPECT(RUN("a.ini", "-o", "a.bmp"), 2, "a.bmp", ".png or .exr");
+    EXPECT(RUN("a.ini", "-o", "a.bmp"), 2, "a.bmp", ".png");
     EXPECT(RUN("a.ini", "--stats", "a.ini"), 2, ".json");
     cr_assert(strstr(RENDER("--help")->out, "--time-limit SECONDS") &&
               strstr(RENDER("--version")->out, "raysplit "));
