@@ -220,7 +220,7 @@ static void write_report(const voxelize_report *report, double seconds) {
     json_end_object(&json);
 }
 
-/* Until now there was no named file, and a signal could simply end the process. */
+/* Until now a signal could simply end the process, even while it waited for a pipe. */
 static bool write_output(voxelize_run *run, voxelizer *job, rs_error *error) {
     output_file output;
     voxelize_report report;

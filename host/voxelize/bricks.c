@@ -79,7 +79,7 @@ static bool fill_batch(brick_batch *batch, rs_error *error) {
 
 static bool draw_job(const brick_batch *batch, brick_job *job, brick *block) {
     const brick_plan *plan = batch->plan;
-    brick_frame frame;
+    brick_frame frame = {.cells = plan->meshes->cells};
     for (unsigned axis = 0; axis < 3; axis++) {
         frame.start[axis] = BRICK_SIDE * (int32_t)key_coordinate(job->key, axis);
         frame.low[axis] = greater(frame.start[axis], plan->meshes->cells->low[axis]);

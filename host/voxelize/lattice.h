@@ -50,6 +50,7 @@ static inline int32_t greater(int32_t a, int32_t b) {
 
 /* A brick's first voxel, and the range of those that the lattice keeps. */
 typedef struct brick_frame {
+    const lattice *cells;
     int32_t start[3], low[3], high[3];
 } brick_frame;
 

@@ -15,7 +15,6 @@ enum {
 };
 
 typedef struct drawing {
-    const lattice *cells;
     const brick_frame *frame;
     brick *block;
     const paint *coat;
@@ -145,7 +144,7 @@ static void scan(const drawing *work, unsigned d, bool is_main) {
         const int32_t last = floor_clamped(range[1] - shift);
         for (int32_t column = floor_clamped(range[0] - shift) + 1; column <= last; column++) {
             const double across = column + shift;
-            const int32_t layer = lattice_index(work->cells, row_depth + depth.across * across, d);
+            const int32_t layer = lattice_index(work->frame->cells, row_depth + depth.across * across, d);
             if (layer < frame->low[d] || layer >= frame->high[d])
                 continue;
             const uint32_t key = row_key | brick_key_part((uint32_t)(column - frame->start[u]), u) |
@@ -178,7 +177,7 @@ static void walk_sliver(drawing *work, size_t tip, double length) {
         bool inside = true;
         for (unsigned axis = 0; axis < 3; axis++) {
             const int32_t index =
-                lattice_index(work->cells, work->corners[tip][axis] + along * stride[axis], axis);
+                lattice_index(work->frame->cells, work->corners[tip][axis] + along * stride[axis], axis);
             inside = inside && index >= work->frame->low[axis] && index < work->frame->high[axis];
             key |= brick_key_part((uint32_t)(index - work->frame->start[axis]), axis);
         }
@@ -189,7 +188,7 @@ static void walk_sliver(drawing *work, size_t tip, double length) {
 }
 
 void surfaces_draw(const surfaces *all, uint32_t triangle, const brick_frame *frame, brick *block) {
-    drawing work = {.cells = all->cells, .frame = frame, .block = block, .weight = 1};
+    drawing work = {.frame = frame, .block = block, .weight = 1};
     const surface_part *part = surfaces_locate(all, triangle, work.corners);
     vector_store(triangle_cross(work.corners), work.cross);
     work.area = vector_length(vector_of(work.cross)) / 2;

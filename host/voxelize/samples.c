@@ -83,16 +83,22 @@ static void gather_row(const neighbourhood *near, int32_t row, const int32_t cub
         i = is_before ? middle + 1 : i;
         above = is_before ? above : middle;
     }
+    moments own = *sums;
     for (; i < end && near->places[i][0] < (float)(4 * cubes[1] + 4); i++) {
-        const float x = near->places[i][0] - centre[0], y = near->places[i][1] - centre[1],
-                    z = near->places[i][2] - centre[2];
-        if (x * x + y * y + z * z > radius * radius)
-            continue;
-        *sums = (moments){sums->count + 1,
-                          {sums->first[0] + x, sums->first[1] + y, sums->first[2] + z},
-                          {sums->second[0] + x * x, sums->second[1] + y * y, sums->second[2] + z * z,
-                           sums->second[3] + x * y, sums->second[4] + y * z, sums->second[5] + z * x}};
+        const float *place = near->places[i];
+        const float offset[3] = {place[0] - centre[0], place[1] - centre[1], place[2] - centre[2]};
+        /* A branch here would be mispredicted half the time. */
+        const float weight = (float)(offset[0] * offset[0] + offset[1] * offset[1] + offset[2] * offset[2] <= radius * radius);
+        own.count += weight;
+        UNROLLED
+        for (size_t axis = 0; axis < 3; axis++) {
+            const float weighted = weight * offset[axis];
+            own.first[axis] += weighted;
+            own.second[axis] += weighted * offset[axis];
+            own.second[3 + axis] += weighted * offset[(axis + 1) % 3];
+        }
     }
+    *sums = own;
 }
 
 static moments gather(const neighbourhood *near, const float centre[3], float radius) {
@@ -151,6 +157,7 @@ static void estimate_normal(const neighbourhood *near, const float centre[3], fl
 /* The voxels that are kept, from the margin's corner. */
 typedef struct window {
     int32_t low[3], high[3];
+    int32_t first[3], last[3]; /* Of the whole lattice. */
 } window;
 
 static void put(brick *block, const window *kept, const int32_t at[3], const blend *sample, float weight) {
@@ -190,8 +197,10 @@ static void thicken(brick *block, const window *kept, const float centre[3], con
             if (squared > limit * limit)
                 continue;
             const float half_height = is_ball ? sqrtf(limit * limit - squared) : 0;
-            for (at[d] = (int32_t)(centre[d] + rise - half_height);
-                 at[d] <= (int32_t)(centre[d] + rise + half_height); at[d]++)
+            /* A hilltop between points lies above them all. Cutting it off there would open a hole. */
+            const int32_t last = greater((int32_t)(centre[d] + rise + half_height), kept->first[d]);
+            for (at[d] = lesser((int32_t)(centre[d] + rise - half_height), kept->last[d]); at[d] <= last;
+                 at[d]++)
                 put(block, kept, at, sample, 0.1F / ((1 + squared) * (1 + squared)));
         }
     }
@@ -203,6 +212,8 @@ bool samples_draw(const voxel *samples, size_t count, const point_style *style, 
     for (size_t axis = 0; axis < 3; axis++) {
         kept.low[axis] = frame->low[axis] - frame->start[axis] + SAMPLE_MARGIN;
         kept.high[axis] = frame->high[axis] - frame->start[axis] + SAMPLE_MARGIN;
+        kept.first[axis] = frame->cells->low[axis] - frame->start[axis] + SAMPLE_MARGIN;
+        kept.last[axis] = frame->cells->high[axis] - 1 - frame->start[axis] + SAMPLE_MARGIN;
     }
     neighbourhood near;
     near.samples = samples;

@@ -325,9 +325,20 @@ Test(voxelize, a_vox_keeps_its_place_and_its_picture) {
               fabs(image_mean("vox.exr", 1) - image_mean("svo.exr", 1)) < 1e-4);
 }
 
-static bool is_running(pid_t child) {
+/* Returns once a process has read or written that much, by its "rchar:" or "wchar:", or has ended. */
+static void await_bytes(pid_t child, const char *counter, uint64_t wanted) {
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%d/io", (int)child);
     siginfo_t ended = {0};
-    return waitid(P_PID, (id_t)child, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 && ended.si_pid == 0;
+    for (uint64_t bytes = 0; bytes < wanted && !ended.si_pid; usleep(1000)) {
+        char text[256] = "";
+        FILE *file = fopen(path, "r");
+        const char *found = file && fread(text, 1, sizeof text - 1, file) ? strstr(text, counter) : NULL;
+        bytes = found ? strtoull(found + strlen(counter), NULL, 10) : 0;
+        if (file)
+            fclose(file);
+        waitid(P_PID, (id_t)child, &ended, WEXITED | WNOHANG | WNOWAIT);
+    }
 }
 
 Test(voxelize, a_failure_or_a_signal_leaves_the_earlier_file_and_nothing_else) {
@@ -340,27 +351,13 @@ Test(voxelize, a_failure_or_a_signal_leaves_the_earlier_file_and_nothing_else) {
     EXPECT(RUN("voxelize", "ball.obj", "-o", "out.svo", "--voxel-size", "1e-7"), 2, "too small");
     EXPECT(RUN("voxelize", "ball.obj", "-o", "out.svo", "--resolution", "9", "--temp", "absent"), 2,
            "absent");
-    const pid_t child = START("voxelize", "ball.obj", "-o", "out.svo", "--resolution", "20000");
-    for (struct stat status = {0}; !status.st_size && is_running(child); usleep(1000)) {
-        glob_t found;
-        if (glob(".raysplit-*.tmp", 0, NULL, &found) == 0)
-            stat(found.gl_pathv[0], &status);
-        globfree(&found);
-    }
+    const pid_t child = START("voxelize", "ball.obj", "-o", "out.svo", "--resolution", "8000");
+    await_bytes(child, "wchar:", 50000);
     kill(child, SIGTERM);
     EXPECT(program_finish(child), 143, "not written");
     char *kept = read_text("out.svo");
     cr_assert(strcmp(kept, "earlier") == 0 && count_files(".raysplit*") == 0);
     free(kept);
-}
-
-static uint64_t bytes_read_by(pid_t process) {
-    char path[64], line[64] = "rchar: 0";
-    snprintf(path, sizeof path, "/proc/%d/io", (int)process);
-    FILE *file = fopen(path, "r");
-    cr_assert(file && fgets(line, sizeof line, file));
-    fclose(file);
-    return strtoull(line + strlen("rchar:"), NULL, 10);
 }
 
 Test(voxelize, a_damaged_octree_stops_a_render_with_a_message_and_no_image) {
@@ -385,9 +382,8 @@ Test(voxelize, a_damaged_octree_stops_a_render_with_a_message_and_no_image) {
     EXPECT(RUN("s.ini"), 2, "newer raysplit");
 
     put_bytes("bad.svo", good.data, good.size);
-    const pid_t child = START("s.ini", "--samples", "1000000");
-    while (is_running(child) && bytes_read_by(child) < 10 * good.size)
-        usleep(1000);
+    const pid_t child = START("s.ini", "--samples", "1000000", "--time-limit", "60");
+    await_bytes(child, "rchar:", 5 * good.size);
     cr_assert_eq(truncate("bad.svo", 100), 0);
     EXPECT(program_finish(child), 1, "bad.svo: cannot read");
     cr_assert_not(file_exists("s.png"));
