@@ -222,7 +222,9 @@ static bool read_pixels(exr_reader *reader, bool as_halves, uint32_t threads, rs
         return succeeded(EXR_ERR_FILE_BAD_HEADER, error);
     reader->chunks_across = (out->width - 1) / (uint32_t)reader->chunk_width + 1;
     const size_t chunks = reader->chunks_across * ((out->height - 1) / (uint32_t)reader->chunk_height + 1);
-    if (!image_allocate(out, reader->file, chunks * LEAST_CHUNK_BYTES, error))
+    /* A pixel has at least one half, and short of DWA nothing packs tighter than deflate's 1,032 to 1. */
+    const uint64_t least_data_bytes = as_halves ? 0 : (uint64_t)out->width * out->height / 1032;
+    if (!image_allocate(out, reader->file, chunks * LEAST_CHUNK_BYTES + least_data_bytes, error))
         return false;
     if (as_halves)
         return decode_exr_as_halves(reader->file->path, reader->window.min.x, reader->window.min.y, out,

@@ -85,6 +85,7 @@ static bool read_flat_row(byte_cursor *cursor, size_t width, uint8_t *planes) {
     return true;
 }
 
+/* Only checks them, if the image has no pixels yet. */
 static bool read_rows(byte_cursor *cursor, hdr_layout layout, uint8_t *planes, image *out, rs_error *error) {
     float scales[256] = {0};
     for (int exponent = 1; exponent < 256; exponent++)
@@ -94,6 +95,8 @@ static bool read_rows(byte_cursor *cursor, hdr_layout layout, uint8_t *planes, i
         if (!(starts_coded_row(*cursor, width) ? read_coded_row : read_flat_row)(cursor, width, planes))
             return FAIL_INPUT(error, "the file is %s in row %zu of %u",
                               cursor->overrun ? "cut off" : "damaged", y + 1, out->height);
+        if (!out->pixels)
+            continue;
         float *row = (float *)out->pixels + 3 * width * (layout.bottom_up ? out->height - 1 - y : y);
         for (size_t x = 0; x < width; x++) {
             float *pixel = row + 3 * (layout.right_to_left ? width - 1 - x : x);
@@ -113,14 +116,15 @@ bool decode_hdr(const input_file *file, uint32_t threads, image *out, rs_error *
     if (!read_header(&scanner, out, &layout, error))
         return false;
     byte_cursor cursor = cursor_over(scanner.rest.at, span_length(scanner.rest));
-    const uint64_t least_row_bytes =
-        4 + (starts_coded_row(cursor, out->width) ? 8 * (out->width / LONGEST_RUN) : 0);
     out->format = RS_FORMAT_FLOAT;
     out->channels = 3;
-    if (!image_allocate(out, file, least_row_bytes * out->height, error))
-        return false;
+    /* Only the oldest coding packs rows tighter than this, and then a trial shows whether they are there. */
+    const bool is_short = file->size < (uint64_t)out->height * (4 + 8 * (out->width / LONGEST_RUN));
+    byte_cursor trial = cursor;
     uint8_t *planes = calloc(out->width, 4);
-    const bool ok = planes ? read_rows(&cursor, layout, planes, out, error) : FAIL_MEMORY(error, "the image");
+    const bool ok = planes ? (!is_short || read_rows(&trial, layout, planes, out, error)) && image_allocate(out, file, 0, error) &&
+                                 read_rows(&cursor, layout, planes, out, error)
+                           : FAIL_MEMORY(error, "the image");
     free(planes);
     return ok;
 }

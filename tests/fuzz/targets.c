@@ -6,6 +6,8 @@
 #include "host/film/film_format.h"
 #include "host/grid/grid.h"
 #include "host/octree/svo.h"
+#include "host/points/points.h"
+#include "host/scene/camera.h"
 #include "host/scene/settings.h"
 
 #include <ftw.h>
@@ -64,6 +66,19 @@ static bool read_points(input_file *file, rs_error *error) {
     return describe_voxel_file(file, 1, NULL, &facts, error);
 }
 
+/* Voxelizing a cloud is slow, and has a target of its own. */
+static bool read_ply(input_file *file, rs_error *error) {
+    return points_are_in(file) ? read_points(file, error) : read_model(file, error);
+}
+
+static bool read_pose_list(input_file *file, rs_error *error) {
+    put_file(file->path, file->data, file->size);
+    pose_list poses = {0};
+    const bool ok = read_poses(file->path, false, 64, 64, &poses, error);
+    ARRAY_FREE(&poses);
+    return ok;
+}
+
 static bool read_grid(input_file *file, rs_error *error) {
     grid loaded;
     if (!grid_decode(file, NULL, &loaded, error))
@@ -113,9 +128,9 @@ static bool read_film(input_file *file, rs_error *error) {
 }
 
 const fuzz_target fuzz_targets[] = {
-    {"film", "in.part", read_film}, {"gltf", "in.glb", read_model}, {"hdr", "in.hdr", read_image},
+    {"cloud", "in.ply", read_model}, {"film", "in.part", read_film}, {"gltf", "in.glb", read_model}, {"hdr", "in.hdr", read_image},
     {"ini", "in.ini", read_ini},    {"las", "in.las", read_points}, {"mtl", "in.mtl", read_mtl},
-    {"nrrd", "in.nrrd", read_grid}, {"obj", "in.obj", read_model},  {"ply", "in.ply", read_model},
+    {"nrrd", "in.nrrd", read_grid}, {"obj", "in.obj", read_model},  {"ply", "in.ply", read_ply}, {"poses", "in.txt", read_pose_list},
     {"stl", "in.stl", read_model},  {"svo", "in.svo", read_svo},    {"tga", "in.tga", read_image},
     {"vol", "in.vol", read_grid},   {"vox", "in.vox", read_model},  {"xyz", "in.xyz", read_points},
 };
