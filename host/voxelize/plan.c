@@ -94,11 +94,14 @@ static bool place_axis(voxelizer *job, const extent *bounds, size_t axis, rs_err
                               ? floor(reach + LATTICE_SLACK) + 1
                               : ceil(reach - LATTICE_SLACK);
     const double count = fmax(fmin(wanted, ceil((keep[1][axis] - origin) / size - LATTICE_SLACK)), 1);
-    if (!(count <= VOXEL_RANGE && size >= 1e-30 && fabs(origin) / size < 1e14))
+    if (!(count <= VOXEL_RANGE))
         return FAIL_INPUT(error,
-                          "voxels of %g are too small: a side of %g would need %.0f, and the limit is %u; "
-                          "raise --voxel-size, or give --box",
-                          size, bounds->high[axis] - bounds->low[axis], reach, VOXEL_RANGE);
+                          "%s: voxels of %g are too small: a side would need %.0f, and the limit is %u; "
+                          "give 'render voxelize' a larger --voxel-size, or --box",
+                          job->sources->path, size, reach, VOXEL_RANGE);
+    if (!(fabs(origin) / size < 1e14))
+        return FAIL_INPUT(error, "%s: voxels of %g are too small to tell apart at a distance of %g from 0",
+                          job->sources->path, size, fabs(origin));
     cells->origin[axis] = job->description.origin[axis] = origin;
     cells->low[axis] = greater(floor_clamped((keep[0][axis] - origin) / size + LATTICE_SLACK), 0);
     cells->high[axis] = (int32_t)count;
@@ -145,7 +148,8 @@ bool voxelizer_plan(voxelizer *job, rs_error *error) {
     /* The cells of a small grid would show as steps. */
     if (request->unattended && job->counts[SOURCE_GRID])
         size /= fmin(ceil(160 * size / longest), 8);
-    job->cells.voxel_size = job->description.voxel_size = size = size > 0 ? size : 1;
+    /* What has next to no extent becomes one voxel. */
+    job->cells.voxel_size = job->description.voxel_size = size = size >= 1e-30 ? size : 1;
     job->floats = bounds.is_open;
     for (size_t axis = 0; axis < 3; axis++)
         if (!place_axis(job, &bounds, axis, error))

@@ -15,7 +15,7 @@ static bool review_strays(voxelizer *job) {
     }
     const box most = {vector_of(low), vector_of(high)};
     const double size = box_longest(most), factor = box_longest(job->points.bounds) / size;
-    if (!(size > 0 && factor > 8))
+    if (!(size > 1e-20 && factor > 8))
         return false;
     const box suggested = {vector_step(most.low, (vector){1, 1, 1}, -size / 2),
                            vector_step(most.high, (vector){1, 1, 1}, size / 2)};

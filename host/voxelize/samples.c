@@ -87,8 +87,9 @@ static void gather_row(const neighbourhood *near, int32_t row, const int32_t cub
     for (; i < end && near->places[i][0] < (float)(4 * cubes[1] + 4); i++) {
         const float *place = near->places[i];
         const float offset[3] = {place[0] - centre[0], place[1] - centre[1], place[2] - centre[2]};
-        /* A branch here would be mispredicted half the time. */
-        const float weight = (float)(offset[0] * offset[0] + offset[1] * offset[1] + offset[2] * offset[2] <= radius * radius);
+        const float squared = offset[0] * offset[0] + offset[1] * offset[1] + offset[2] * offset[2];
+        /* 1 or 0. A comparison would become a branch, mispredicted half the time. */
+        const float weight = 0.5F + copysignf(0.5F, radius * radius - squared);
         own.count += weight;
         UNROLLED
         for (size_t axis = 0; axis < 3; axis++) {
