@@ -14,8 +14,8 @@ cd "$folder"
 
 # Oclgrind exits with the program's status whatever it finds, and cannot load the optimised kernels.
 grind() {
-    XDG_CACHE_HOME=$folder oclgrind --data-races --check-api --build-options -cl-opt-disable --log findings \
-        "$render" "$@" --device opencl
+    XDG_CACHE_HOME=$folder oclgrind --data-races --check-api --log findings \
+        --build-options "-cl-opt-disable -DRS_NO_INLINING" "$render" "$@" --device opencl
     [[ ! -s findings ]] || {
         head -n 60 findings
         exit 1
