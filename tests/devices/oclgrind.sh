@@ -25,5 +25,6 @@ grind() {
 oclgrind "$render" devices >devices
 grep 'opencl:0  Oclgrind' devices
 grind conformance --in-process --only blocks.short
-grind "$scenes/box.ini" --size 8x8 --samples 2 --set device.sort=true --set device.pool=48 \
+grind "$scenes/box.ini" --size 8x8 --samples 1 --set device.sort=true --set device.pool=1024 \
     --set device.x_atomics=32 --set render.max_bounces=2 -o box.png -o box.exr
+grind "$scenes/../tests/version_1/files/scene.ini" --size 8x4 --samples 1 --set render.max_bounces=1 -o voxels.exr
