@@ -8,11 +8,6 @@
 #include <openexr.h>
 #include <stdatomic.h>
 
-/* A chunk's entry in the offset table, and its own header. */
-enum {
-    LEAST_CHUNK_BYTES = 16
-};
-
 typedef struct exr_reader {
     const input_file *file;
     image *out;
@@ -177,28 +172,35 @@ static uint32_t clipped(int32_t size, uint32_t start, uint32_t limit) {
     return (uint32_t)size < limit - start ? (uint32_t)size : limit - start;
 }
 
+/* Fails unless all of the chunk is in the file. */
+static exr_result_t find_chunk(const exr_reader *reader, size_t index, exr_chunk_info_t *chunk,
+                               rs_rect *rect) {
+    const int column = (int)(index % reader->chunks_across), row = (int)(index / reader->chunks_across);
+    *rect =
+        (rs_rect){.x = (uint32_t)(column * reader->chunk_width), .y = (uint32_t)(row * reader->chunk_height)};
+    rect->width = clipped(reader->chunk_width, rect->x, reader->out->width);
+    rect->height = clipped(reader->chunk_height, rect->y, reader->out->height);
+    const exr_result_t result =
+        reader->storage == EXR_STORAGE_TILED
+            ? exr_read_tile_chunk_info(reader->context, 0, column, row, 0, 0, chunk)
+            : exr_read_scanline_chunk_info(reader->context, 0, reader->window.min.y + (int)rect->y, chunk);
+    if (result != EXR_ERR_SUCCESS)
+        return result;
+    /* The library leaves the rest of a short uncompressed chunk unwritten, and reports nothing. */
+    const bool whole =
+        chunk->packed_size >= (reader->compression == EXR_COMPRESSION_NONE ? chunk->unpacked_size : 1);
+    const bool fits = (uint32_t)chunk->width == rect->width && (uint32_t)chunk->height == rect->height &&
+                      chunk->data_offset + chunk->packed_size <= reader->file->size;
+    return whole && fits ? EXR_ERR_SUCCESS : EXR_ERR_BAD_CHUNK_LEADER;
+}
+
 static void read_chunk(void *context, size_t index) {
     exr_reader *reader = context;
-    if (reader->failure != EXR_ERR_SUCCESS)
-        return;
-    const int column = (int)(index % reader->chunks_across), row = (int)(index / reader->chunks_across);
-    rs_rect rect = {.x = (uint32_t)(column * reader->chunk_width),
-                    .y = (uint32_t)(row * reader->chunk_height)};
-    rect.width = clipped(reader->chunk_width, rect.x, reader->out->width);
-    rect.height = clipped(reader->chunk_height, rect.y, reader->out->height);
     exr_chunk_info_t chunk;
-    exr_result_t result =
-        reader->storage == EXR_STORAGE_TILED
-            ? exr_read_tile_chunk_info(reader->context, 0, column, row, 0, 0, &chunk)
-            : exr_read_scanline_chunk_info(reader->context, 0, reader->window.min.y + (int)rect.y, &chunk);
-    if (result == EXR_ERR_SUCCESS) {
-        /* The library leaves the rest of a short uncompressed chunk unwritten, and reports nothing. */
-        const bool whole =
-            chunk.packed_size >= (reader->compression == EXR_COMPRESSION_NONE ? chunk.unpacked_size : 1);
-        const bool fits = (uint32_t)chunk.width == rect.width && (uint32_t)chunk.height == rect.height &&
-                          chunk.data_offset + chunk.packed_size <= reader->file->size;
-        result = whole && fits ? decode_chunk(reader, &chunk, rect) : EXR_ERR_BAD_CHUNK_LEADER;
-    }
+    rs_rect rect;
+    exr_result_t result = reader->failure;
+    result = result == EXR_ERR_SUCCESS ? find_chunk(reader, index, &chunk, &rect) : result;
+    result = result == EXR_ERR_SUCCESS ? decode_chunk(reader, &chunk, rect) : result;
     if (result != EXR_ERR_SUCCESS)
         reader->failure = result;
 }
@@ -222,9 +224,11 @@ static bool read_pixels(exr_reader *reader, bool as_halves, uint32_t threads, rs
         return succeeded(EXR_ERR_FILE_BAD_HEADER, error);
     reader->chunks_across = (out->width - 1) / (uint32_t)reader->chunk_width + 1;
     const size_t chunks = reader->chunks_across * ((out->height - 1) / (uint32_t)reader->chunk_height + 1);
+    for (size_t i = 0; i < chunks; i++)
+        if (!succeeded(find_chunk(reader, i, &(exr_chunk_info_t){0}, &(rs_rect){0}), error))
+            return false;
     /* A pixel has at least one half, and short of DWA nothing packs tighter than deflate's 1,032 to 1. */
-    const uint64_t least_data_bytes = as_halves ? 0 : (uint64_t)out->width * out->height / 1032;
-    if (!image_allocate(out, reader->file, chunks * LEAST_CHUNK_BYTES + least_data_bytes, error))
+    if (!image_allocate(out, reader->file, as_halves ? 0 : (uint64_t)out->width * out->height / 1032, error))
         return false;
     if (as_halves)
         return decode_exr_as_halves(reader->file->path, reader->window.min.x, reader->window.min.y, out,

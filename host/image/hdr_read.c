@@ -122,7 +122,8 @@ bool decode_hdr(const input_file *file, uint32_t threads, image *out, rs_error *
     const bool is_short = file->size < (uint64_t)out->height * (4 + 8 * (out->width / LONGEST_RUN));
     byte_cursor trial = cursor;
     uint8_t *planes = calloc(out->width, 4);
-    const bool ok = planes ? (!is_short || read_rows(&trial, layout, planes, out, error)) && image_allocate(out, file, 0, error) &&
+    const bool ok = planes ? (!is_short || read_rows(&trial, layout, planes, out, error)) &&
+                                 image_allocate(out, file, 0, error) &&
                                  read_rows(&cursor, layout, planes, out, error)
                            : FAIL_MEMORY(error, "the image");
     free(planes);

@@ -219,6 +219,29 @@ Test(image, sizes_are_held_against_the_length_of_the_file_before_allocating) {
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         image picture;
         rs_error error = NO_ERROR;
-        cr_assert(!image_load(paths[i], 1, NULL, &picture, &error) && strstr(error.message, "cut off"), "%s", error.message);
+        cr_assert(!image_load(paths[i], 1, NULL, &picture, &error) && strstr(error.message, "cut off"), "%s",
+                  error.message);
     }
+}
+
+/* From oiiotool: 16 by 16 halves of (0.25, 0.5, 2), in the DWAB compression that OpenEXRCore 3.1 lacks. */
+static const char dwa_image[] =
+    "v/1\1\2\0\0\0capDate\0string\0\23\0\0\0002026:12:25 15:22:27channels\0chlist\0007\0\0\0B\0\1\0\0"
+    "\0\0\0\0\0\1\0\0\0\1\0\0\0G\0\1\0\0\0\0\0\0\0\1\0\0\0\1\0\0\0R\0\1\0\0\0\0\0\0\0\1\0\0\0\1\0\0\0"
+    "\0compression\0compression\0\1\0\0\0\11dataWindow\0box2i\0\20\0\0\0\0\0\0\0\0\0\0\0\17\0\0\0\17"
+    "\0\0\0displayWindow\0box2i\0\20\0\0\0\0\0\0\0\0\0\0\0\17\0\0\0\17\0\0\0dwaCompressionLevel\0flo"
+    "at\0\4\0\0\0\0\0004BlineOrder\0lineOrder\0\1\0\0\0\0pixelAspectRatio\0float\0\4\0\0\0\0\0\200\77"
+    "screenWindowCenter\0v2f\0\10\0\0\0\0\0\0\0\0\0\0\0screenWindowWidth\0float\0\4\0\0\0\0\0\200\77"
+    "\0\211\1\0\0\0\0\0\0\0\0\0\0\227\0\0\0\2\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\30\0\0\0"
+    "\0\0\0\0\31\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\14\0\0\0\0\0\0\0\14\0"
+    "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\16\0R\0\24\1G\0$\1B\0004\1\0\377\0\0\1\377\0\0\2\0\0\0\12\0\0\0\0\0"
+    "\0\0\4\20B\300x^\273\321\320\320\260\5\210+\200\370 \20\327\0\361o \6\0\246\300\15=";
+
+Test(image, exr_with_dwa_compression) {
+    put_bytes("a.exr", dwa_image, sizeof dwa_image - 1);
+    image picture = load("a.exr");
+    const image_summary summary = image_summarize(&picture);
+    cr_assert(fabs(summary.mean_rgb[0] - 0.25) < 0.01 && fabs(summary.mean_rgb[2] - 2) < 0.02);
+    image_free(&picture);
+    expect_image_cuts_refused("a.exr");
 }
