@@ -53,10 +53,25 @@ static bool parse_cell(span cell, char separator, double *value) {
     return parse_double((span){copy, copy + length}, value);
 }
 
+/* Not a row that starts with a spreadsheet's error, such as #N/A or #REF!. */
 static bool is_comment(span line) {
     span_skip_space(&line);
-    return !span_is_empty(line) &&
-           (*line.at == '#' || *line.at == '/' || *line.at == '%' || *line.at == '\x1a');
+    if (span_is_empty(line) || !*line.at || !strchr("#/%\x1a", *line.at))
+        return false;
+    span word = {line.at, line.at + 1};
+    while (word.end < line.end &&
+           ((*word.end >= '/' && *word.end <= '0') || (*word.end >= 'A' && *word.end <= 'Z')))
+        word.end++;
+    return *line.at != '#' ||
+           !(span_is(word, "#N/A") ||
+             (word.end < line.end && (*word.end == '!' || *word.end == '?') && span_length(word) > 3));
+}
+
+static size_t count_numbers(const row *cells, char separator) {
+    size_t numbers = 0;
+    for (size_t i = 0; i < cells->count; i++)
+        numbers += parse_cell(cells->cells[i], separator, &(double){0});
+    return numbers;
 }
 
 /* The separator under which the line has three numbers or more, or 0. */
@@ -64,14 +79,11 @@ static char find_separator(span line) {
     for (const char *separator = ";\t| ,"; *separator && !is_comment(line); separator++) {
         row cells;
         split(line, *separator, &cells);
-        size_t numbers = 0;
         bool ends_in_comma = false;
-        for (size_t i = 0; i < cells.count; i++) {
-            numbers += parse_cell(cells.cells[i], *separator, &(double){0});
+        for (size_t i = 0; i < cells.count; i++)
             ends_in_comma =
                 ends_in_comma || (!span_is_empty(cells.cells[i]) && cells.cells[i].end[-1] == ',');
-        }
-        if (numbers >= 3 && !(*separator == ' ' && ends_in_comma))
+        if (count_numbers(&cells, *separator) >= 3 && !(*separator == ' ' && ends_in_comma))
             return *separator;
     }
     return 0;
@@ -137,7 +149,8 @@ static bool parse_point(point_reader *reader, const row *cells, scan_point *out,
                          cells->count, reader->text.column_count);
     for (size_t field = 0; field < FIELD_COUNT; field++) {
         const size_t column = reader->columns.of[field];
-        if (column == NO_COLUMN)
+        const bool is_blank = column >= cells->count || span_is_empty(cells->cells[column]);
+        if (column == NO_COLUMN || (is_blank && field >= FIELD_INTENSITY))
             continue;
         if (column >= cells->count)
             return FAIL_HERE(reader, error, "the line has no column %zu", column + 1);
@@ -199,10 +212,23 @@ static bool guess_columns(point_reader *reader, line_scanner lines, rs_error *er
     return true;
 }
 
+/* A point with one bad number is no title: it is to be read, and so reported. */
+static void step_back_to_faulty_point(const text_state *text, line_scanner start, line_scanner *lines) {
+    line_scanner ahead = start;
+    for (span line; start.line < lines->line && scanner_next_line(&ahead, &line); start = ahead) {
+        row cells;
+        split(line, text->separator, &cells);
+        if (!is_comment(line) && cells.count == text->column_count &&
+            count_numbers(&cells, text->separator) + 1 == cells.count)
+            *lines = start;
+    }
+}
+
 /* Leaves `lines` before the first point. */
 static bool read_title(point_reader *reader, line_scanner *lines, rs_error *error) {
     text_state *text = &reader->text;
-    line_scanner ahead = *lines;
+    const line_scanner start = *lines;
+    line_scanner ahead = start;
     size_t titles = 0;
     for (span line; titles < MOST_TITLE_LINES && scanner_next_line(&ahead, &line); *lines = ahead) {
         text->separator = find_separator(line);
@@ -210,6 +236,7 @@ static bool read_title(point_reader *reader, line_scanner *lines, rs_error *erro
             row cells;
             split(line, text->separator, &cells);
             text->column_count = cells.count;
+            step_back_to_faulty_point(text, start, lines);
             return true;
         }
         int64_t count;

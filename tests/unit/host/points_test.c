@@ -89,6 +89,8 @@ Test(points, text_is_read_as_people_write_it) {
          "1: 1 2 3 c 0 0 0 n 0 i 0"},
         {"a.xyz", "1 2 3\n1 2\n", "a.xyz:2: the line has 2 columns, where the first point has 3"},
         {"a.csv", "x,y,z\n1,2,3\n1,two,3\n", "a.csv:3: column 2 is not a number: 'two'"},
+        {"a.csv", "x,y,z\n#N/A,2,3\n1,2,3\n", "a.csv:2: column 1 is not a number: '#N/A'"},
+        {"a.csv", "x,y,z,intensity\n1,2,3,\n", "1: 1 2 3 c 0 0 0 n 0 i 0"},
         {"a.xyz", "hello\n", "a.xyz: has no points: no line near its start holds three numbers"},
         {"a.ply",
          "ply\nformat ascii 1.0\nelement vertex 1\nproperty uchar red\nproperty uchar green\nproperty uchar "
