@@ -1,0 +1,105 @@
+"""Runs raysplit and its peers, each in a process of its own, and takes their times and peak memory."""
+
+import json
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from peer import RESULT_PREFIX
+
+HERE = Path(__file__).resolve().parent
+OURS = "raysplit"
+PEERS = "blender", "bpy", "mitsuba", "mitsuba-llvm", "mitsuba-scalar"
+
+Size = tuple[int, int]
+Seconds = dict[str, float]  # by clock: wall and cpu
+
+
+@dataclass
+class Process:
+    output: str
+    seconds: Seconds
+    peak_bytes: int
+
+
+@dataclass
+class Image:
+    samples: int
+    seed: int
+    path: Path
+
+
+def run(*command: object) -> Process:
+    """GNU time takes the peak memory, as that of a child of this process would start from this process's own."""
+    words = [str(word) for word in command]
+    start = time.perf_counter()
+    done = subprocess.run(["time", "-f", r"\n%U %S %M", *words], capture_output=True, text=True, check=False)
+    wall = time.perf_counter() - start
+    said, _, usage = done.stderr.rstrip().rpartition("\n")
+    if done.returncode:
+        sys.exit(f"{' '.join(words)}\nfailed: {said.strip()[-1000:]}")
+    user, system, kibibytes = usage.split()
+    return Process(done.stdout, {"wall": wall, "cpu": float(user) + float(system)}, int(kibibytes) * 1024)
+
+
+class Renderer:
+    version = ""
+
+    def __init__(self, name: str, *command: object) -> None:
+        self.name, self.command = name, command
+
+    def process(self, scene: Path, size: Size, images: list[Image]) -> Process:
+        raise NotImplementedError
+
+    def timed(self, scene: Path, size: Size, images: list[Image]) -> list[Seconds]:
+        raise NotImplementedError
+
+
+class Raysplit(Renderer):
+    """An image's time is that of the whole process."""
+
+    def process(self, scene: Path, size: Size, images: list[Image]) -> Process:
+        self.version = self.version or f"{OURS} {run(self.command[0], '--version').output.split()[1]}"
+        (image,) = images
+        options = "--size", "{}x{}".format(*size), "--samples", image.samples, "--seed", image.seed
+        return run(*self.command, scene, *options, "-o", image.path)
+
+    def timed(self, scene: Path, size: Size, images: list[Image]) -> list[Seconds]:
+        return [self.process(scene, size, [image]).seconds for image in images]
+
+
+class Peer(Renderer):
+    """An image's time is what its script reports, without start-up. So is its sample count, which may be rounded."""
+
+    def process(self, scene: Path, size: Size, images: list[Image]) -> Process:
+        wanted = [word for image in images for word in ("--image", image.samples, image.seed, image.path)]
+        done = run(*self.command, scene, "--size", "{}x{}".format(*size), *wanted)
+        lines = [line for line in done.output.splitlines() if line.startswith(RESULT_PREFIX)]
+        self.results = [json.loads(line.removeprefix(RESULT_PREFIX)) for line in lines]
+        self.version = " ".join([self.results[0]["version"], *self.name.split("-")[1:]])
+        return done
+
+    def timed(self, scene: Path, size: Size, images: list[Image]) -> list[Seconds]:
+        self.process(scene, size, images)
+        for image, result in zip(images, self.results):
+            image.samples = result["samples"]
+        return [result["seconds"] for result in self.results]
+
+
+def raysplit(render: Path, threads: int, device: str, overrides: list[str]) -> Raysplit:
+    keys = [word for override in overrides for word in ("--set", override)]
+    return Raysplit(OURS, render, "--quiet", "--threads", threads, "--device", device, *keys)
+
+
+def peer(name: str, blender: str, python: str, threads: int) -> Peer:
+    cycles, mitsuba = HERE / "cycles_render.py", HERE / "mitsuba_render.py"
+    commands: dict[str, tuple[object, ...]] = {
+        "blender": (blender, "-b", "--factory-startup", "--python-exit-code", 1, "-P", cycles, "--"),
+        "bpy": (python, cycles, "--"),
+        "mitsuba": (python, mitsuba),
+        "mitsuba-llvm": (python, mitsuba, "--variant", "llvm"),
+        "mitsuba-scalar": (python, mitsuba, "--variant", "scalar"),
+    }
+    return Peer(name, *commands[name], "--threads", threads)
