@@ -5,7 +5,8 @@ noise  Time to equal noise, from two seeds at each sample count.
 first  Time to a first image of 16 samples, and peak memory, of the whole process.
 sort   Shader sort on and off, for each device, on the scene of many materials.
 
-The peers are Cycles in the `blender` program, Cycles in the `bpy` module, and Mitsuba's LLVM or scalar variant.
+The peers are Cycles in the `blender` program, Cycles in the `bpy` module, and Mitsuba. `mitsuba` is its LLVM
+variant, but the scalar one where that is faster: among instances, and for a first image, as it compiles nothing.
 An image that differs from ours by more than 1% in its mean or 2% in a block, beyond noise, gets no time, and the
 exit status is 1. The output folder gets results.md, results.json, error_against_time.png and every image.
 """
@@ -19,6 +20,7 @@ import shutil
 import sys
 import time
 from pathlib import Path
+from typing import Any
 
 import measures
 import renderers
@@ -43,8 +45,8 @@ def counts(text: str) -> list[int]:
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
 
-    def option(name: str, default: object, about: str, **how: object) -> None:
-        parser.add_argument(name, default=default, help=about + " (%(default)s)" * bool(default), **how)  # type: ignore[arg-type]
+    def option(name: str, default: object, about: str, **how: Any) -> None:
+        parser.add_argument(name, default=default, help=about + " (%(default)s)" * bool(default), **how)
 
     parser.add_argument("scenes", nargs="*", help=f"scene files, or names (all of {' '.join(SCENES)})")
     option("--measures", ",".join(MEASURES), "which to take", type=words)
@@ -104,7 +106,9 @@ def faults(results: Results) -> list[str]:
         for scene, each in measure.items()
         for name, share in each.disagreement.items()
         if share > 1
-    ] + [f"{device}: the schedule changes the image" for device, each in results.shader_sort.items() if not each.seconds]
+    ] + [
+        f"{device}: the schedule changes the image" for device, each in results.shader_sort.items() if not each.seconds
+    ]
 
 
 def main() -> None:

@@ -16,9 +16,9 @@ import numpy as np
 from mathutils import Matrix, Vector
 
 sys.path.insert(0, str(Path(__file__).resolve().parent))  # Blender does not look beside a script.
-from meshes import load_mesh  # noqa: E402
-from peer import clocks, images_wanted, peer_parser, report  # noqa: E402
-from scene_file import Camera, Material, Model, PointLight, Scene, Sun, Volume  # noqa: E402
+from meshes import load_mesh
+from peer import clocks, images_wanted, peer_parser, report
+from scene_file import Camera, Material, Model, PointLight, Scene, Sun, Volume
 
 Y_UP_TO_Z_UP = Matrix.Rotation(math.pi / 2, 4, "X")
 

@@ -118,7 +118,9 @@ def lanterns(scene: Writer) -> None:
     glows = [scene.matte(0, emission=scene.random.uniform(8, 70, 3)) for _ in range(12)]
     for row, column in np.ndindex(16, 16):
         x, z = 2 * column - 15, -2 * row
-        scene.put("cube", scene.random.choice(stones), (1, 1.2, 0.25), (x, 0.59, z), (0, scene.random.uniform(0, 180), 0))
+        scene.put(
+            "cube", scene.random.choice(stones), (1, 1.2, 0.25), (x, 0.59, z), (0, scene.random.uniform(0, 180), 0)
+        )
         at = scene.random.uniform((x + 0.7, 0.4, z + 0.7), (x + 1.3, 1.6, z + 1.3))
         scene.put("cube", scene.random.choice(glows), 0.09, at)
 

@@ -75,6 +75,12 @@ class Sort:
     seconds: dict[str, float]
 
 
+def trusted(apart: dict[str, float]) -> list[str]:
+    """Ours and then the peers that agree with it; but nobody if every peer disagrees."""
+    agreeing = [name for name, share in apart.items() if share <= 1]
+    return [OURS, *agreeing] if agreeing or not apart else []
+
+
 def equal_noise(scene: Path, renderers: list[Renderer], conditions: Conditions) -> EqualNoise:
     samples, seconds, pairs = {}, {}, {}
     for renderer in renderers:
@@ -87,16 +93,15 @@ def equal_noise(scene: Path, renderers: list[Renderer], conditions: Conditions) 
         pairs[name] = list(zip(pixels[::2], pixels[1::2]))
     ours = pairs[OURS][-1]
     apart = {name: disagreement(ours, each[-1]) for name, each in pairs.items() if name != OURS}
-    agreeing = [name for name, share in apart.items() if share <= 1]
-    timed = [OURS, *agreeing] if agreeing or not apart else []
-    level = brightness(scene, [image for name in (OURS, *agreeing) for image in pairs[name][-1]])
+    timed = trusted(apart)
+    level = brightness(scene, [image for name in timed or [OURS] for image in pairs[name][-1]])
     curves = {
         name: Curve(samples[name], seconds[name], [noise(*pair, level) for pair in pairs[name]]) for name in timed
     }
     for name, curve in curves.items():
         if not all(curve.noise):
             sys.exit(f"{scene}: two seeds gave {name} the same image, so it has no noise to measure")
-    target = min((curves[name].noise[-1] for name in agreeing or timed), default=0)
+    target = min((curves[name].noise[-1] for name in timed[1:] or timed), default=0)
     return EqualNoise(target, apart, curves, {name: curve.seconds_to(target) for name, curve in curves.items()})
 
 
@@ -104,16 +109,15 @@ def first_image(scene: Path, renderers: list[Renderer], conditions: Conditions) 
     """Whole processes, at the scene's own size, after its files have been read once."""
     size = Scene(scene).size
     other_seed = conditions.image(scene, "first-" + OURS, FIRST_SAMPLES, SEEDS[1])
-    renderers[0].process(scene, size, [other_seed])
+    renderers[0].whole_process(scene, size, other_seed)
     processes, pixels = {}, {}
     for renderer in renderers:
         image = conditions.image(scene, "first-" + renderer.name, FIRST_SAMPLES, SEEDS[0])
-        processes[renderer.name] = renderer.process(scene, size, [image])
+        processes[renderer.name] = renderer.whole_process(scene, size, image)
         pixels[renderer.name] = read_image(image.path)
     ours = pixels.pop(OURS), read_image(other_seed.path)
     apart = {name: disagreement(ours, [image]) for name, image in pixels.items()}
-    agreeing = [name for name, share in apart.items() if share <= 1]
-    timed = [OURS, *agreeing] if agreeing or not apart else []
+    timed = trusted(apart)
     seconds = {name: processes[name].seconds[conditions.clock] for name in timed}
     return FirstImage(apart, seconds, {name: processes[name].peak_bytes for name in timed})
 

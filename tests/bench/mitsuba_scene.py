@@ -44,7 +44,12 @@ def bsdf(material: Material | None, colored: bool = False) -> Plugin:
 def medium(volume: Volume) -> Plugin:
     extinction = np.maximum(np.add(volume.absorption, volume.scattering), 1e-9)
     phase = {"type": "hg", "g": volume.anisotropy}
-    return {"type": "homogeneous", "sigma_t": rgb(extinction), "albedo": rgb(volume.scattering / extinction), "phase": phase}
+    return {
+        "type": "homogeneous",
+        "sigma_t": rgb(extinction),
+        "albedo": rgb(volume.scattering / extinction),
+        "phase": phase,
+    }
 
 
 def placed(mesh: Mesh, matrix: np.ndarray) -> Mesh:
@@ -75,7 +80,9 @@ def make_mesh(source: Mesh, model: Model, reach: float) -> Any:
     properties["bsdf"] = mi.load_dict(bsdf(material, source.colors is not None))
     if material and material.kind == "emitter":
         weight = float(np.mean(material.color)) * area(source) / 4 / reach**2
-        properties["emitter"] = mi.load_dict({"type": "area", "radiance": rgb(material.color), "sampling_weight": weight})
+        properties["emitter"] = mi.load_dict(
+            {"type": "area", "radiance": rgb(material.color), "sampling_weight": weight}
+        )
     if model.interior:
         properties["interior"] = mi.load_dict(medium(model.interior))
     uvs = source.uvs if material and material.texture else None
@@ -123,11 +130,21 @@ def shapes(scene: Scene, reach: float) -> dict[str, Any]:
 def light(source: Sun | PointLight, reach: float) -> Plugin:
     if isinstance(source, PointLight):
         weight = float(np.mean(source.intensity)) / reach**2
-        return {"type": "point", "position": source.position, "intensity": rgb(source.intensity), "sampling_weight": weight}
+        return {
+            "type": "point",
+            "position": source.position,
+            "intensity": rgb(source.intensity),
+            "sampling_weight": weight,
+        }
     weight = float(np.mean(source.irradiance))
     if not source.angle:
         irradiance = rgb(source.irradiance)
-        return {"type": "directional", "direction": source.direction, "irradiance": irradiance, "sampling_weight": weight}
+        return {
+            "type": "directional",
+            "direction": source.direction,
+            "irradiance": irradiance,
+            "sampling_weight": weight,
+        }
     sine = math.sin(math.radians(source.angle / 2))
     radiance = rgb(np.divide(source.irradiance, math.pi * sine**2))
     return {

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import time
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -44,48 +45,49 @@ def run(*command: object) -> Process:
     return Process(done.stdout, {"wall": wall, "cpu": float(user) + float(system)}, int(kibibytes) * 1024)
 
 
-class Renderer:
+class Renderer(ABC):
     version = ""
 
     def __init__(self, name: str, *command: object) -> None:
         self.name, self.command = name, command
 
-    def process(self, scene: Path, size: Size, images: list[Image]) -> Process:
-        raise NotImplementedError
+    @abstractmethod
+    def whole_process(self, scene: Path, size: Size, image: Image) -> Process: ...
 
-    def timed(self, scene: Path, size: Size, images: list[Image]) -> list[Seconds]:
-        raise NotImplementedError
+    @abstractmethod
+    def timed(self, scene: Path, size: Size, images: list[Image]) -> list[Seconds]: ...
 
 
 class Raysplit(Renderer):
-    """An image's time is that of the whole process."""
-
-    def process(self, scene: Path, size: Size, images: list[Image]) -> Process:
+    def whole_process(self, scene: Path, size: Size, image: Image) -> Process:
         self.version = self.version or f"{OURS} {run(self.command[0], '--version').output.split()[1]}"
-        (image,) = images
         options = "--size", "{}x{}".format(*size), "--samples", image.samples, "--seed", image.seed
         return run(*self.command, scene, *options, "-o", image.path)
 
     def timed(self, scene: Path, size: Size, images: list[Image]) -> list[Seconds]:
-        return [self.process(scene, size, [image]).seconds for image in images]
+        """Nothing is left out."""
+        return [self.whole_process(scene, size, image).seconds for image in images]
 
 
 class Peer(Renderer):
-    """An image's time is what its script reports, without start-up. So is its sample count, which may be rounded."""
-
-    def process(self, scene: Path, size: Size, images: list[Image]) -> Process:
+    def launch(self, scene: Path, size: Size, images: list[Image], *options: str) -> tuple[Process, list[Seconds]]:
+        """Corrects each image's sample count, which a peer may round up."""
         wanted = [word for image in images for word in ("--image", image.samples, image.seed, image.path)]
-        done = run(*self.command, scene, "--size", "{}x{}".format(*size), *wanted)
+        done = run(*self.command, scene, "--size", "{}x{}".format(*size), *wanted, *options)
         lines = [line for line in done.output.splitlines() if line.startswith(RESULT_PREFIX)]
-        self.results = [json.loads(line.removeprefix(RESULT_PREFIX)) for line in lines]
-        self.version = " ".join([self.results[0]["version"], *self.name.split("-")[1:]])
-        return done
+        results = [json.loads(line.removeprefix(RESULT_PREFIX)) for line in lines]
+        for image, result in zip(images, results, strict=True):
+            image.samples = result["samples"]
+        self.version = " ".join([results[0]["version"], *self.name.split("-")[1:]])
+        return done, [result["seconds"] for result in results]
+
+    def whole_process(self, scene: Path, size: Size, image: Image) -> Process:
+        quick_start = ["--variant", "scalar"] if self.name == "mitsuba" else []
+        return self.launch(scene, size, [image], *quick_start)[0]
 
     def timed(self, scene: Path, size: Size, images: list[Image]) -> list[Seconds]:
-        self.process(scene, size, images)
-        for image, result in zip(images, self.results):
-            image.samples = result["samples"]
-        return [result["seconds"] for result in self.results]
+        """What the peer's script reports, which leaves start-up out."""
+        return self.launch(scene, size, images)[1]
 
 
 def raysplit(render: Path, threads: int, device: str, overrides: list[str]) -> Raysplit:

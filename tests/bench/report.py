@@ -48,7 +48,9 @@ def comparison(title: str, about: str, form: str, scenes: dict[str, dict[str, fl
     text = table(title, about, ["Scene", *names.values(), "Best peer / raysplit"], rows)
     if len(leads) > 1:
         worst = min(leads, key=leads.__getitem__)
-        text += f"\nThe median is {statistics.median(leads.values()):.2f}, and the worst {leads[worst]:.2f} ({worst}).\n"
+        text += (
+            f"\nThe median is {statistics.median(leads.values()):.2f}, and the worst {leads[worst]:.2f} ({worst}).\n"
+        )
     return text
 
 
@@ -96,7 +98,9 @@ def sort_table(devices: dict[str, Sort]) -> str:
         for device, each in devices.items()
     ]
     about = "Seconds of the whole process on the scene of 400 materials. Every setting must give the same bits."
-    return table("Shader sort", about, ["Device", "Default", "Queued, unsorted", "Queued, sorted", "Sorted / unsorted"], rows)
+    return table(
+        "Shader sort", about, ["Device", "Default", "Queued, unsorted", "Queued, sorted", "Sorted / unsorted"], rows
+    )
 
 
 def markdown(results: Results) -> str:
