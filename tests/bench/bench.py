@@ -83,10 +83,10 @@ def parse_options() -> argparse.Namespace:
 def describe_conditions(options: argparse.Namespace) -> dict[str, str]:
     model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     return {
-        "processor": f"{model[1] if model else platform.machine()}, {options.threads} threads",
-        "raysplit": " ".join([f"device {options.device}", *options.set]),
-        "images": "{}x{}".format(*options.size) + f" at {', '.join(map(str, options.samples))} samples",
-        "clock": f"{options.clock}, with a load of {os.getloadavg()[0]:.1f} at the start",
+        "Processor": f"{model[1] if model else platform.machine()}, {options.threads} threads",
+        "Our settings": " ".join([f"device {options.device}", *options.set]),
+        "Images": "{}x{}".format(*options.size) + f" at {', '.join(map(str, options.samples))} samples",
+        "Clock": f"{options.clock}, with a load of {os.getloadavg()[0]:.1f} at the start",
     }
 
 

@@ -37,11 +37,17 @@ def lead(figures: dict[str, float]) -> float | None:
     return min(theirs) / figures[OURS] if theirs else None
 
 
+def cell(figures: dict[str, float], name: str, form: str) -> str:
+    if name not in figures:
+        return WRONG
+    return format(figures[name], form) + ("" if name == OURS else f" ({figures[name] / figures[OURS]:.1f}x)")
+
+
 def comparison(title: str, about: str, form: str, scenes: dict[str, dict[str, float]], names: dict[str, str]) -> str:
     leads = {scene: ratio for scene, figures in scenes.items() if (ratio := lead(figures))}
     rows = [
         [scene]
-        + [format(figures[name], form) if name in figures else WRONG for name in names]
+        + [cell(figures, name, form) for name in names]
         + [f"{leads[scene]:.2f}" if scene in leads else ""]
         for scene, figures in scenes.items()
     ]
@@ -104,7 +110,7 @@ def sort_table(devices: dict[str, Sort]) -> str:
 
 
 def markdown(results: Results) -> str:
-    parts = ["# Benchmark\n", "".join(f"- {key.capitalize()}: {value}\n" for key, value in results.conditions.items())]
+    parts = ["# Benchmark\n", "".join(f"- {key}: {value}\n" for key, value in results.conditions.items())]
     if results.equal_noise:
         parts += noise_tables(results.equal_noise, results.versions)
     if results.first_image:
