@@ -14,7 +14,7 @@ install(DIRECTORY plugins/include/ plugins/sdk/include/ DESTINATION include)
 install(DIRECTORY kernel_src DESTINATION include/raysplit/sdk)
 
 include(CMakePackageConfigHelpers)
-write_basic_package_version_file(raysplitConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+write_basic_package_version_file(raysplitConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(EXPORT raysplit NAMESPACE raysplit:: FILE raysplitTargets.cmake DESTINATION lib/cmake/raysplit)
 install(FILES cmake/raysplitConfig.cmake ${PROJECT_BINARY_DIR}/raysplitConfigVersion.cmake
   cmake/RaysplitPlugin.cmake cmake/Flatten.cmake cmake/plugin.map DESTINATION lib/cmake/raysplit)

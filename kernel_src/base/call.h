@@ -6,8 +6,8 @@
 #include "kernel_src/parallel/values.h"
 
 /* These agree with RS_LAUNCH_VALUE_BYTES and RS_LAUNCH_BUFFERS of raysplit/backend.h. */
-#define RS_CALL_WORDS 32
-#define RS_CALL_BUFFERS 24
+#define RS_CALL_WORDS 64
+#define RS_CALL_BUFFERS 32
 
 /* For the stages of path tracing. */
 typedef struct rs_trace_values {

@@ -7,7 +7,7 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 
-find_package(raysplit 0.1 REQUIRED)
+find_package(raysplit REQUIRED)
 
 raysplit_add_plugin(example backend.c entry.c)
 raysplit_add_plugin(tiny NO_SDK tiny.c)

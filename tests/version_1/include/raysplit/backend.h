@@ -36,8 +36,8 @@ typedef struct rs_limits {
 } rs_limits;
 
 /* Every kernel has the same parameters: one block of plain values and this many buffers. */
-#define RS_LAUNCH_VALUE_BYTES 128
-#define RS_LAUNCH_BUFFERS 24
+#define RS_LAUNCH_VALUE_BYTES 256
+#define RS_LAUNCH_BUFFERS 32
 
 typedef struct rs_launch {
     uint32_t size;

@@ -21,7 +21,12 @@ typedef ulong uint64_t;
 #define expf exp
 #define logf log
 
+/* Oclgrind cannot run what inlining leaves behind. */
+#ifdef RS_NO_INLINING
+#define RS_DEVICE static
+#else
 #define RS_DEVICE static inline __attribute__((always_inline))
+#endif
 #define RS_DEVICE_COLD static __attribute__((noinline, unused))
 #define RS_GLOBAL __global
 #define RS_TABLE __constant
