@@ -137,7 +137,7 @@ static bool read_materials(byte_cursor *bytes, svo_description *about, rs_error 
 
 static bool read_entries(byte_cursor *bytes, uint64_t pages_end, svo_directory *directory, rs_error *error) {
     svo_description *about = &directory->description;
-    uint32_t page_counts[RS_OCTREE_MAX_LEVELS];
+    uint32_t page_counts[RS_OCTREE_MAX_LEVELS] = {0};
     for (size_t level = 0; level < about->levels; level++)
         about->pages += page_counts[level] = cursor_u32(bytes);
     if (bytes->overrun || about->pages >= RS_NONE || about->pages * SVO_ENTRY_BYTES != cursor_left(bytes))

@@ -53,9 +53,9 @@ svo_writer *svo_writer_start(const svo_target *target, const svo_description *de
         about->low[axis] = VOXEL_RANGE;
         about->high[axis] = 0;
     }
-    for (uint8_t s = SVO_MASKS + 1; s < SVO_STREAM_COUNT; s++)
+    for (size_t s = SVO_MASKS + 1; s < SVO_STREAM_COUNT; s++)
         if (about->has[s])
-            writer->directory.channels[writer->directory.channel_count++] = s;
+            writer->directory.channels[writer->directory.channel_count++] = (uint8_t)s;
     writer->cell_bytes = svo_cell_bytes(about);
     uint8_t preamble[SVO_PREAMBLE_BYTES] = SVO_MAGIC;
     svo_put(preamble + SVO_MAGIC_BYTES, SVO_VERSION, 4);

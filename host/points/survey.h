@@ -24,6 +24,8 @@ typedef struct point_survey {
 
 /* It keeps at least half of `most_samples`, given enough points. */
 point_survey survey_start(size_t most_samples);
+
+/* Frees the samples, and leaves the totals. */
 void survey_free(point_survey *survey);
 
 /* These are false when memory runs out. */

@@ -75,7 +75,7 @@ static void add_rectangle(model_mesh *mesh, const voxel *strip, uint32_t strips,
         float *position = mesh->positions + 3 * mesh->vertex_count;
         position[axis] = (float)field_of(strip->key, 2) + (forward ? 1 - inset : inset);
         position[(axis + 1) % 3] = (float)(field_of(strip->key, 1) + corner % 2 * strip->spare);
-        position[(axis + 2) % 3] = (float)(field_of(strip->key, 0) + corner / 2 * strips);
+        position[(axis + 2) % 3] = (float)(field_of(strip->key, 0) + (corner >> 1) * strips);
         memcpy((uint8_t *)mesh->colors + 3 * mesh->vertex_count, strip->value.color, 3);
     }
     static const uint32_t corners[2][6] = {{0, 3, 1, 0, 2, 3}, {0, 1, 3, 0, 3, 2}};

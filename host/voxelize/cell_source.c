@@ -252,7 +252,7 @@ bool grid_source_feed(voxelizer *job, source *input, rs_error *error) {
     for (size_t z = 0; ok && z < depth + SLICES / 2; z++)
         ok = (z >= depth || grid_read_slice(reader, feed.slices + z % SLICES * slice, error)) &&
              (z < SLICES / 2 || send_slice(&feed, (int32_t)(z - SLICES / 2), error)) &&
-             voxelizer_progress(job, input, (double)z / (double)(depth + SLICES / 2), error);
+             voxelizer_progress(job, input, fmin((double)z / (double)depth, 1), error);
     free(feed.slices);
     grid_close(reader);
     file_close(&own);

@@ -62,7 +62,7 @@ static bool find_extent(const voxelizer *job, extent *out, rs_error *error) {
 static double fit_to_spacing(voxelizer *job, double spacing, double longest) {
     const double count = (double)job->points.count, wanted_voxels = 30e6;
     const double in_voxels = fmin(sqrt(wanted_voxels / count), count < 1e6 ? 4 : 2);
-    const double size = fmax(spacing > 0 ? spacing / in_voxels : longest / 32, longest / (VOXEL_RANGE / 2));
+    const double size = fmax(spacing > 0 ? spacing / in_voxels : longest / 32, 2 * longest / VOXEL_RANGE);
     if (job->request->thicken < 0)
         job->style.thicken =
             spacing > 0 ? (int32_t)fmin(round(1.3 * spacing / size), VOXELIZE_MOST_THICKENING) : 0;

@@ -110,9 +110,9 @@ void point_paint(const voxelizer *job, const scan_point *subject, uint8_t color[
     /* From lowland to snow, as on a map. */
     static const uint8_t heights[][3] = {
         {45, 95, 130}, {70, 145, 105}, {190, 195, 115}, {180, 125, 80}, {235, 230, 225}};
-    const double height =
-        share_within(job->heights, subject->position[job->height_axis]) * (COUNT_OF(heights) - 1);
-    const size_t below = (size_t)fmin(height, COUNT_OF(heights) - 2);
+    const size_t steps = COUNT_OF(heights) - 1;
+    const double height = share_within(job->heights, subject->position[job->height_axis]) * (double)steps;
+    const size_t below = (size_t)fmin(height, (double)steps - 1);
     const double grey = 50 + 185 * share_within(job->intensities, subject->intensity);
     for (size_t i = 0; i < 3; i++) {
         switch (job->report.point_color) {

@@ -27,7 +27,7 @@ static bool is_alpha(const mip_texture *map, uint32_t channel) {
 
 static uint8_t encode(const mip_texture *map, const srgb_tables *srgb, uint32_t channel, float linear) {
     return map->srgb && !is_alpha(map, channel) ? srgb_encode(srgb, linear)
-                                                : (uint8_t)(fminf(linear, 1) * 255 + 0.5F);
+                                                : (uint8_t)lroundf(fminf(linear, 1) * 255);
 }
 
 static void read_settings(const model_parameters *list, mip_texture *map) {

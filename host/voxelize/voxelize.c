@@ -131,8 +131,11 @@ static bool feed_all(voxelizer *job, rs_error *error) {
         request->memory_bytes -
         (job->resident_bytes < request->memory_bytes / 2 ? job->resident_bytes : request->memory_bytes / 2);
     size_t resident_count = 0;
-    for (size_t i = 0; i < request->input_count; i++)
+    for (size_t i = 0; i < request->input_count; i++) {
         resident_count += job->sources[i].is_resident;
+        survey_free(&job->sources[i].survey);
+    }
+    survey_free(&job->points);
     start_step(job, resident_count < request->input_count ? 0.3 : 0);
     job->resident.cells = &job->cells;
     job->samples = sorter_start(left / 4 * 3, request->spill_folder, job->threads);

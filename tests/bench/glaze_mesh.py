@@ -17,7 +17,7 @@ SIDE, PEBBLES = 2048, 12
 GLAZES = np.array([(30, 95, 150), (45, 160, 170), (240, 232, 210), (235, 175, 70), (195, 85, 50)])
 
 
-def read_mesh(path):
+def read_mesh(path: Path) -> tuple[np.ndarray, np.ndarray]:
     header, data = path.read_bytes().split(b"end_header\n", 1)
     if b"binary_little_endian" not in header or header.count(b"property") != 4:
         raise SystemExit(f"{path}: not a little-endian PLY with only positions and triangles")
@@ -26,14 +26,14 @@ def read_mesh(path):
     return positions, np.frombuffer(data, "u1, (3,)<i4", face_count, positions.nbytes)["f1"]
 
 
-def noise(random, exponent):
+def noise(random: np.random.Generator, exponent: float) -> np.ndarray:
     """Repeats at the edges, has a deviation of 1, and falls off as the frequency to this power."""
     frequency = np.hypot(np.fft.fftfreq(SIDE)[:, None], np.fft.rfftfreq(SIDE)) + 8 / SIDE
     values = np.fft.irfft2(np.fft.rfft2(random.normal(size=(SIDE, SIDE))) / frequency**exponent)
     return (values / values.std()).astype(np.float32)
 
 
-def make_texture(random):
+def make_texture(random: np.random.Generator) -> np.ndarray:
     """Voronoi cells, each with its own tint, between dark joints."""
     y, x = np.mgrid[:SIDE, :SIDE].astype(np.float32) * (PEBBLES / SIDE)
     row, column = y.astype(int), x.astype(int)
@@ -53,9 +53,10 @@ def make_texture(random):
     return np.clip(color + 0.5, 0, 255).astype(np.uint8)
 
 
-def write_png(path, pixels):
-    def chunk(name, content):
-        return struct.pack(">I", len(content)) + name + content + struct.pack(">I", zlib.crc32(name + content))
+def write_png(path: Path, pixels: np.ndarray) -> None:
+    def chunk(name: bytes, content: bytes) -> bytes:
+        checksum = zlib.crc32(name + content)
+        return struct.pack(">I", len(content)) + name + content + struct.pack(">I", checksum)
 
     rows = np.pad(pixels.reshape(SIDE, -1), ((0, 0), (1, 0))).tobytes()
     header = struct.pack(">IIBBBBB", SIDE, SIDE, 8, 2, 0, 0, 0)
@@ -63,14 +64,14 @@ def write_png(path, pixels):
     path.write_bytes(b"\x89PNG\r\n\x1a\n" + chunks)
 
 
-def glaze(random, unit):
+def glaze(random: np.random.Generator, unit: np.ndarray) -> np.ndarray:
     """Bands of colour that wind over the shape."""
     waves = np.sin(unit @ random.normal(0, 7, (3, 12)) + random.uniform(0, 7, 12)).sum(axis=1)
     phase = (0.5 + 0.5 * np.sin(9 * unit[:, 1] + 0.55 * waves)) * (len(GLAZES) - 1)
     return np.stack([np.interp(phase, range(len(GLAZES)), channel) for channel in GLAZES.T], axis=1)
 
 
-def project(unit, triangles, tiles):
+def project(unit: np.ndarray, triangles: np.ndarray, tiles: float) -> np.ndarray:
     """Texture coordinates for each corner, seen along the axis nearest to its triangle's normal."""
     corners = unit[triangles]
     axis = np.abs(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])).argmax(axis=1)
@@ -78,7 +79,7 @@ def project(unit, triangles, tiles):
     return np.take_along_axis(corners, others, axis=2).reshape(-1, 6) * tiles
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("mesh", type=Path)
     parser.add_argument("output", type=Path, help="a .ply; the texture gets the same name with .png")
@@ -89,7 +90,8 @@ def main():
     unit = (positions - positions.min(axis=0)) / np.ptp(positions, axis=0).max()
     texture = options.output.with_suffix(".png")
     write_png(texture, make_texture(random))
-    vertices, faces = np.zeros(len(positions), "(3,)<f4, (3,)u1"), np.zeros(len(triangles), "u1, (3,)<i4, u1, (6,)<f4")
+    vertices = np.zeros(len(positions), "(3,)<f4, (3,)u1")
+    faces = np.zeros(len(triangles), "u1, (3,)<i4, u1, (6,)<f4")
     vertices["f0"], vertices["f1"] = positions, glaze(random, unit)
     faces["f0"], faces["f1"], faces["f2"] = 3, triangles, 6
     faces["f3"] = project(unit, triangles, options.resolution / SIDE)

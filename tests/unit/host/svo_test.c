@@ -153,7 +153,7 @@ static uint8_t *entry_at(const file_bytes *file, size_t back) {
 }
 
 static void add_to_count(uint8_t *count, int change) {
-    svo_put(count, (uint64_t)(count[0] + 256 * count[1] + change), 2);
+    svo_put(count, (uint16_t)(count[0] + 256 * count[1] + change), 2);
 }
 
 /* As a faulty writer would leave it. */
