@@ -17,7 +17,7 @@ RS_DEVICE void add_lamps_through_media(const rs_queue *queue, const rs_path *pat
             return;
         buffer_add_found_light(queue, path,
                                mul3(lamp_found_radiance(queue, path, lamp),
-                                    media_transmittance(queue, &path->media, path->ray, lamp.t, &seed)));
+                                    media_transmittance(queue, path->media, path->ray, lamp.t, &seed)));
     }
 }
 
@@ -52,17 +52,21 @@ RS_DEVICE void kernel_do_volume(const rs_call *call, uint32_t item) {
     const rs_queue queue = queue_of(call);
     if (item >= queued_paths(&queue))
         return;
-    rs_path path = path_load(&queue.paths, item);
+    const bool in_media = media_first(path_pool(&queue).media[item]) != 0;
+    if (!in_media && !scene_uses(&queue, RS_USES_SPHERE_LAMPS))
+        return;
+    rs_path path = path_load(path_pool(&queue), item);
     if (path.hit.instance == RS_HIT_GONE || (path.flags & (RS_PATH_CENTRE | RS_PATH_EMERGING)))
         return;
-    add_lamps_through_media(&queue, &path);
-    if (path.media.ids[0] == 0)
+    if (scene_uses(&queue, RS_USES_SPHERE_LAMPS))
+        add_lamps_through_media(&queue, &path);
+    if (!in_media)
         return;
     const rs_flight flight = fly(&queue, &path, !path_termination(&queue, &path));
     buffer_add_light(&queue, &path, flight.glow);
-    queue.paths.throughput[item] = flight.passed;
+    path_pool(&queue).throughput[item] = flight.passed;
     if (!(largest3(flight.passed) > 0.0f))
-        queue.paths.hit[item].instance = RS_HIT_GONE;
+        path_pool(&queue).hit[item].instance = RS_HIT_GONE;
 
     float random[8];
     sampler_draw(stream_sampler(&queue, &path, RS_STREAM_PHASE), bounce_group(&path, RS_GROUP_SCATTER), 2,

@@ -31,26 +31,26 @@ RS_DEVICE bool trace_octrees(const rs_call *call, const rs_queue *queue, bool sh
 }
 
 /* Defines the two kernels for a kind of ray: one for the pool's, and one for a batch of the woken. */
-#define RS_DEFINE_OCTREE_KERNELS(kind, pool, KIND, count, enqueue)                                         \
+#define RS_DEFINE_OCTREE_KERNELS(kind, KIND, count, enqueue)                                               \
     RS_DEVICE void kernel_octree_##kind##_intersect(const rs_call *call, uint32_t item) {                  \
         const rs_queue queue = queue_of(call);                                                             \
         if (item >= count(&queue))                                                                         \
             return;                                                                                        \
         rs_octree_cursor cursor = octree_cursor_start();                                                   \
-        rs_hit hit = queue.pool.hit[item];                                                                 \
-        if (!trace_octrees(call, &queue, (KIND) == RS_WAITING_SHADOWS, queue.pool.ray[item], &cursor,      \
-                           &hit)) {                                                                        \
+        rs_hit hit = kind##_pool(&queue).hit[item];                                                        \
+        if (!trace_octrees(call, &queue, (KIND) == RS_WAITING_SHADOWS, kind##_pool(&queue).ray[item],      \
+                           &cursor, &hit)) {                                                               \
             const rs_waiting_store store = waiting_store(call, KIND, kind##_bytes(queue.values.uses));     \
             const uint32_t slot = waiting_take(&store);                                                    \
             const rs_##kind##_store fields =                                                               \
                 kind##_store(waiting_fields(&store, slot), 1, queue.values.uses);                          \
-            rs_##kind record = kind##_load(&queue.pool, item);                                             \
+            rs_##kind record = kind##_load(kind##_pool(&queue), item);                                     \
             record.hit = hit;                                                                              \
-            kind##_save(&fields, 0, &record);                                                              \
+            kind##_save(fields, 0, &record);                                                               \
             waiting_hold(&store, slot, cursor);                                                            \
             hit.instance = RS_HIT_GONE;                                                                    \
         }                                                                                                  \
-        queue.pool.hit[item] = hit;                                                                        \
+        kind##_pool(&queue).hit[item] = hit;                                                               \
     }                                                                                                      \
     RS_DEVICE void kernel_octree_##kind##_resume(const rs_call *call, uint32_t item) {                     \
         const rs_queue queue = queue_of(call);                                                             \
@@ -59,7 +59,7 @@ RS_DEVICE bool trace_octrees(const rs_call *call, const rs_queue *queue, bool sh
         const rs_waiting_store store = waiting_store(call, KIND, kind##_bytes(queue.values.uses));         \
         const uint32_t slot = store.woken[queue.values.batch_first + item];                                \
         const rs_##kind##_store fields = kind##_store(waiting_fields(&store, slot), 1, queue.values.uses); \
-        rs_##kind record = kind##_load(&fields, 0);                                                        \
+        rs_##kind record = kind##_load(fields, 0);                                                         \
         rs_octree_cursor cursor = *waiting_cursor(&store, slot);                                           \
         if (trace_octrees(call, &queue, (KIND) == RS_WAITING_SHADOWS, record.ray, &cursor, &record.hit)) { \
             enqueue(&queue, &record);                                                                      \
@@ -70,7 +70,7 @@ RS_DEVICE bool trace_octrees(const rs_call *call, const rs_queue *queue, bool sh
         }                                                                                                  \
     }
 
-RS_DEFINE_OCTREE_KERNELS(path, paths, RS_WAITING_PATHS, queued_paths, enqueue_new_path)
-RS_DEFINE_OCTREE_KERNELS(shadow, shadows, RS_WAITING_SHADOWS, queued_shadows, enqueue_shadow)
+RS_DEFINE_OCTREE_KERNELS(path, RS_WAITING_PATHS, queued_paths, enqueue_new_path)
+RS_DEFINE_OCTREE_KERNELS(shadow, RS_WAITING_SHADOWS, queued_shadows, enqueue_shadow)
 
 #endif

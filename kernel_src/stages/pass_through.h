@@ -36,7 +36,7 @@ RS_DEVICE bool pass_through(const rs_queue *queue, rs_path *path, const rs_surfa
             path->ray.t_max = path->hit.t + same_place_distance(surface, path->ray, path->hit.t);
         path->flags |= RS_PATH_PROBING;
     } else if ((from_behind && path->bounce == 0) || finds_hole(queue, path, surface)) {
-        path->media = media_beyond(queue, path->media, path->hit.instance, surface);
+        path->media_change = media_pass(queue, &path->media, path->hit.instance, surface);
         path->ray.t_max = RS_FAR;
         path->flags &= ~RS_PATH_PROBING;
     } else {

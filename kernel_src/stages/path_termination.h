@@ -23,7 +23,7 @@ RS_DEVICE void path_turn(rs_path *path, rs_vec3 origin, rs_vec3 direction, float
     path->scatter_normal = receiving_normal;
     path->bounce++;
     path->crossings = 0;
-    path->media.toggled = 0;
+
     path->flags &= RS_PATH_GUIDED | RS_PATH_DIFFUSE;
     path->flags |= pdf > 0.0f && pdf < 1.0f ? RS_PATH_DIFFUSE : 0;
 }

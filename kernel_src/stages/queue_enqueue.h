@@ -6,13 +6,13 @@
 
 /* For this iteration's scene_intersect. */
 RS_DEVICE void enqueue_new_path(const rs_queue *queue, const rs_path *path) {
-    path_save(&queue->paths, rs_atomic_add_32(&queue->control->path_count[queue->values.parity], 1), path);
+    path_save(path_pool(queue), rs_atomic_add_32(&queue->control->path_count[queue->values.parity], 1), path);
 }
 
 /* For the next iteration's. */
 RS_DEVICE void enqueue_next_bounce(const rs_queue *queue, const rs_path *path) {
-    path_save(&queue->next_paths, rs_atomic_add_32(&queue->control->path_count[queue->values.parity ^ 1], 1),
-              path);
+    path_save(paths_in(queue, queue->next_paths),
+              rs_atomic_add_32(&queue->control->path_count[queue->values.parity ^ 1], 1), path);
 }
 
 /* The same ray once more, for what lies after its hit. It keeps its origin, by which lights weigh it. */
@@ -23,13 +23,13 @@ RS_DEVICE void enqueue_past_hit(const rs_queue *queue, rs_path *path) {
 }
 
 RS_DEVICE void enqueue_shadow(const rs_queue *queue, const rs_shadow *shadow) {
-    shadow_save(&queue->shadows,
+    shadow_save(shadow_pool(queue),
                 rs_atomic_add_32(&queue->control->shadow_count[queue->values.shadow_parity], 1), shadow);
 }
 
 RS_DEVICE void enqueue_shadow_past_hit(const rs_queue *queue, rs_shadow *shadow) {
     shadow->ray.t_min = shadow->hit.t;
-    shadow_save(&queue->next_shadows,
+    shadow_save(shadows_in(queue, queue->next_shadows),
                 rs_atomic_add_32(&queue->control->shadow_count[queue->values.shadow_parity ^ 1], 1), shadow);
 }
 

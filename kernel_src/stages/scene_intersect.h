@@ -18,13 +18,13 @@ RS_DEVICE void intersect_in_place(const rs_call *call, const RS_GLOBAL rs_ray *r
 RS_DEVICE void kernel_scene_intersect(const rs_call *call, uint32_t item) {
     const rs_queue queue = queue_of(call);
     if (item < queued_paths(&queue))
-        intersect_in_place(call, &queue.paths.ray[item], &queue.paths.hit[item], false);
+        intersect_in_place(call, &path_pool(&queue).ray[item], &path_pool(&queue).hit[item], false);
 }
 
 RS_DEVICE void kernel_shadow_intersect(const rs_call *call, uint32_t item) {
     const rs_queue queue = queue_of(call);
     if (item < queued_shadows(&queue))
-        intersect_in_place(call, &queue.shadows.ray[item], &queue.shadows.hit[item],
+        intersect_in_place(call, &shadow_pool(&queue).ray[item], &shadow_pool(&queue).hit[item],
                            !scene_uses(&queue, RS_USES_ALPHA));
 }
 

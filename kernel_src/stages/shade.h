@@ -34,7 +34,7 @@ RS_DEVICE bool meet_surface(const rs_queue *queue, rs_path *path, const rs_surfa
                        camera_depth(&camera, surface->position));
         return false;
     }
-    path->media = media_before(queue, path, surface);
+    media_settle(queue, path, surface);
     ao(queue, path, surface);
     return !holdout(queue, path);
 }
@@ -61,8 +61,9 @@ RS_DEVICE void shade_hit(const rs_queue *queue, rs_path *path) {
                              : shader_lobes(queue, path, &surface, &material, blurring(queue, path));
     if (scene_uses(queue, RS_USES_PASSES) && (bsdf_is_broad(&bsdf) || material.subsurface > 0.0f))
         buffer_add_guides(queue, path, mul3(path->throughput, bsdf_albedo(&bsdf)), bsdf.frame.z);
-    const rs_media beyond =
-        bsdf_transmits(&bsdf) ? media_beyond(queue, path->media, path->hit.instance, &surface) : path->media;
+    rs_media beyond = path->media;
+    if (bsdf_transmits(&bsdf))
+        media_pass(queue, &beyond, path->hit.instance, &surface);
     direct_lighting(queue, path, &surface, &bsdf, &beyond, catches, random + 4);
     if (!catches && next_iteration_setup(queue, path, &surface, &material, &bsdf, &beyond, random))
         enqueue_next_bounce(queue, path);
@@ -73,7 +74,7 @@ RS_DEVICE void shade(const rs_call *call, uint32_t item, uint32_t compiled) {
     if (item >= queued_paths(&queue))
         return;
     const RS_GLOBAL uint32_t *order = (const RS_GLOBAL uint32_t *)call->buffers[RS_BUFFER_ORDER];
-    rs_path path = path_load(&queue.paths, queue.values.sorted ? order[item] : item);
+    rs_path path = path_load(path_pool(&queue), queue.values.sorted ? order[item] : item);
     if (path.hit.instance == RS_HIT_GONE)
         return;
     if (!scene_uses(&queue, RS_USES_VOLUMES) && !(path.flags & RS_PATH_EMERGING))

@@ -9,7 +9,7 @@ RS_DEVICE void kernel_shader_sort(const rs_call *call, uint32_t item) {
     const rs_queue queue = queue_of(call);
     if (item >= queued_paths(&queue))
         return;
-    const rs_hit hit = queue.paths.hit[item];
+    const rs_hit hit = path_pool(&queue).hit[item];
     ((RS_GLOBAL uint32_t *)call->buffers[RS_BUFFER_KEYS])[item] =
         hit.instance >= RS_HIT_GONE ? 0 : 1 + material_at(&queue, hit);
 }

@@ -14,11 +14,11 @@ RS_DEVICE void shadow_blocked(const rs_call *call, uint32_t item, uint32_t compi
     const rs_queue queue = queue_using(call, compiled);
     if (item >= queued_shadows(&queue))
         return;
-    const uint32_t instance = queue.shadows.hit[item].instance;
+    const uint32_t instance = shadow_pool(&queue).hit[item].instance;
     const bool arrives = instance == RS_NO_INDEX;
     if (!arrives && (instance == RS_HIT_GONE || !scene_uses(&queue, RS_USES_ALPHA)))
         return;
-    rs_shadow shadow = shadow_load(&queue.shadows, item);
+    rs_shadow shadow = shadow_load(shadow_pool(&queue), item);
     const rs_media media = shadow.media;
     if (!arrives) {
         if (!(RS_SCENE_TABLE(rs_material_data, queue.scene, materials)[material_at(&queue, shadow.hit)]
@@ -28,10 +28,10 @@ RS_DEVICE void shadow_blocked(const rs_call *call, uint32_t item, uint32_t compi
         const rs_surface surface = surface_at(&queue, shadow.ray, shadow.hit);
         shadow.light = scale3(shadow.light, 1.0f - material_alpha(&queue, &surface));
         if (!(shadow.target & RS_TARGET_OCCLUSION))
-            shadow.media = media_beyond(&queue, media, instance, &surface);
+            media_pass(&queue, &shadow.media, instance, &surface);
     }
     shadow.light =
-        mul3(shadow.light, media_transmittance(&queue, &media, shadow.ray,
+        mul3(shadow.light, media_transmittance(&queue, media, shadow.ray,
                                                arrives ? shadow.ray.t_max : shadow.hit.t, &shadow.seed));
     if (arrives)
         buffer_update(&queue, shadow.pixel, shadow.light, shadow.target);

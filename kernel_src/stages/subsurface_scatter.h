@@ -63,12 +63,12 @@ RS_DEVICE bool subsurface_enter(const rs_queue *queue, rs_path *path, const rs_s
 
 RS_DEVICE void kernel_subsurface_scatter(const rs_call *call, uint32_t item) {
     const rs_queue queue = queue_of(call);
-    if (item >= queued_paths(&queue) || !(queue.paths.flags[item] & RS_PATH_WALKING) ||
-        queue.paths.hit[item].instance == RS_HIT_GONE)
+    if (item >= queued_paths(&queue) || !(path_pool(&queue).flags[item] & RS_PATH_WALKING) ||
+        path_pool(&queue).hit[item].instance == RS_HIT_GONE)
         return;
-    rs_path path = path_load(&queue.paths, item);
+    rs_path path = path_load(path_pool(&queue), item);
     const bool scatters = path.hit.instance == RS_NO_INDEX;
-    queue.paths.hit[item].instance = RS_HIT_GONE;
+    path_pool(&queue).hit[item].instance = RS_HIT_GONE;
     if (!scatters && hit_instance(&queue, path.hit)->object_id != path.walk.object_id) {
         enqueue_past_hit(&queue, &path);
         return;
@@ -80,7 +80,7 @@ RS_DEVICE void kernel_subsurface_scatter(const rs_call *call, uint32_t item) {
                              density > 0.0f ? 1.0f / density : 0.0f);
     if (!scatters) {
         path.flags ^= RS_PATH_WALKING | RS_PATH_EMERGING;
-        path_save(&queue.paths, item, &path);
+        path_save(path_pool(&queue), item, &path);
     } else if (next_walk_step(&queue, &path, add_scaled3(path.ray.origin, path.ray.direction, path.hit.t),
                               true)) {
         enqueue_next_bounce(&queue, &path);

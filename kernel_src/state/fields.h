@@ -45,6 +45,7 @@ typedef struct rs_walk {
     X(uint32_t, flags,          RS_USES_FLAGS)                                                                \
     X(uint32_t, crossings,      RS_USES_CROSSINGS)  /* Its rays since it last scattered, less one. */         \
     X(rs_media, media,          RS_USES_VOLUMES)                                                              \
+    X(uint32_t, media_change,   RS_USES_VOLUMES)    /* What media_pass() gave where it last crossed. */       \
     X(rs_walk,  walk,           RS_USES_SUBSURFACE)
 
 #define RS_SHADOW_FIELDS(X)                                                                                   \

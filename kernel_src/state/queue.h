@@ -9,8 +9,7 @@
 typedef struct rs_queue {
     rs_trace_values values;
     RS_GLOBAL rs_control *control;
-    rs_path_store paths, next_paths;
-    rs_shadow_store shadows, next_shadows;
+    RS_GLOBAL void *paths, *next_paths, *shadows, *next_shadows;
     RS_GLOBAL uint64_t *film;
     const RS_GLOBAL rs_scene_data *scene;
     const RS_GLOBAL void *geometry;
@@ -21,22 +20,38 @@ typedef struct rs_queue {
 RS_DEVICE rs_queue queue_using(const rs_call *call, uint32_t compiled) {
     rs_trace_values values = call->values.trace;
     values.uses &= compiled;
-    const rs_queue queue = {
-        values,
-        (RS_GLOBAL rs_control *)call->buffers[RS_BUFFER_CONTROL],
-        path_store(call->buffers[RS_BUFFER_PATHS], values.path_capacity, values.uses),
-        path_store(call->buffers[RS_BUFFER_NEXT_PATHS], values.path_capacity, values.uses),
-        shadow_store(call->buffers[RS_BUFFER_SHADOWS], values.shadow_capacity, values.uses),
-        shadow_store(call->buffers[RS_BUFFER_NEXT_SHADOWS], values.shadow_capacity, values.uses),
-        (RS_GLOBAL uint64_t *)call->buffers[RS_BUFFER_FILM],
-        (const RS_GLOBAL rs_scene_data *)call->buffers[RS_BUFFER_SCENE],
-        call->buffers[RS_BUFFER_GEOMETRY],
-        call->buffers[RS_BUFFER_TEXELS]};
+    const rs_queue queue = {values,
+                            (RS_GLOBAL rs_control *)call->buffers[RS_BUFFER_CONTROL],
+                            call->buffers[RS_BUFFER_PATHS],
+                            call->buffers[RS_BUFFER_NEXT_PATHS],
+                            call->buffers[RS_BUFFER_SHADOWS],
+                            call->buffers[RS_BUFFER_NEXT_SHADOWS],
+                            (RS_GLOBAL uint64_t *)call->buffers[RS_BUFFER_FILM],
+                            (const RS_GLOBAL rs_scene_data *)call->buffers[RS_BUFFER_SCENE],
+                            call->buffers[RS_BUFFER_GEOMETRY],
+                            call->buffers[RS_BUFFER_TEXELS]};
     return queue;
 }
 
 RS_DEVICE rs_queue queue_of(const rs_call *call) {
     return queue_using(call, RS_USES_ALL);
+}
+
+/* A store's arrays are found where they are used: a kernel has too few registers to keep them all. */
+RS_DEVICE rs_path_store paths_in(const rs_queue *queue, RS_GLOBAL void *buffer) {
+    return path_store(buffer, queue->values.path_capacity, queue->values.uses);
+}
+
+RS_DEVICE rs_shadow_store shadows_in(const rs_queue *queue, RS_GLOBAL void *buffer) {
+    return shadow_store(buffer, queue->values.shadow_capacity, queue->values.uses);
+}
+
+RS_DEVICE rs_path_store path_pool(const rs_queue *queue) {
+    return paths_in(queue, queue->paths);
+}
+
+RS_DEVICE rs_shadow_store shadow_pool(const rs_queue *queue) {
+    return shadows_in(queue, queue->shadows);
 }
 
 RS_DEVICE bool scene_uses(const rs_queue *queue, uint32_t features) {

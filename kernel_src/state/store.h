@@ -16,44 +16,44 @@
 #define RS_FIELD_PLACE(type, name, need)      \
     store.name = RS_AT(type, buffer, offset); \
     offset += RS_FIELD_USED(uses, need) ? (uint64_t)capacity * sizeof(type) : 0;
-#define RS_FIELD_LOAD(type, name, need)   \
-    if (RS_FIELD_USED(store->uses, need)) \
-        record.name = store->name[index];
-#define RS_FIELD_SAVE(type, name, need)   \
-    if (RS_FIELD_USED(store->uses, need)) \
-        store->name[index] = record->name;
+#define RS_FIELD_LOAD(type, name, need)  \
+    if (RS_FIELD_USED(store.uses, need)) \
+        record.name = store.name[index];
+#define RS_FIELD_SAVE(type, name, need)  \
+    if (RS_FIELD_USED(store.uses, need)) \
+        store.name[index] = record->name;
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Defines rs_KIND, rs_KIND_store, and KIND_bytes, KIND_store, KIND_load and KIND_save.
  * A capacity is a multiple of 4, which keeps every array aligned. */
-#define RS_DEFINE_STORE(kind, FIELDS)                                                                     \
-    typedef struct rs_##kind {                                                                            \
-        FIELDS(RS_FIELD_VALUE)                                                                            \
-    } rs_##kind;                                                                                          \
-    typedef struct rs_##kind##_store {                                                                    \
-        FIELDS(RS_FIELD_ARRAY)                                                                            \
-        uint32_t uses;                                                                                    \
-    } rs_##kind##_store;                                                                                  \
-    RS_DEVICE uint32_t kind##_bytes(uint32_t uses) {                                                      \
-        uint32_t bytes = 0;                                                                               \
-        FIELDS(RS_FIELD_BYTES)                                                                            \
-        return bytes;                                                                                     \
-    }                                                                                                     \
-    RS_DEVICE rs_##kind##_store kind##_store(RS_GLOBAL void *buffer, uint32_t capacity, uint32_t uses) {  \
-        rs_##kind##_store store;                                                                          \
-        uint64_t offset = 0;                                                                              \
-        FIELDS(RS_FIELD_PLACE)                                                                            \
-        (void)offset;                                                                                     \
-        store.uses = uses;                                                                                \
-        return store;                                                                                     \
-    }                                                                                                     \
-    RS_DEVICE rs_##kind kind##_load(const rs_##kind##_store *store, uint32_t index) {                     \
-        rs_##kind record = RS_ZEROED;                                                                     \
-        FIELDS(RS_FIELD_LOAD)                                                                             \
-        return record;                                                                                    \
-    }                                                                                                     \
-    RS_DEVICE void kind##_save(const rs_##kind##_store *store, uint32_t index, const rs_##kind *record) { \
-        FIELDS(RS_FIELD_SAVE)                                                                             \
+#define RS_DEFINE_STORE(kind, FIELDS)                                                                    \
+    typedef struct rs_##kind {                                                                           \
+        FIELDS(RS_FIELD_VALUE)                                                                           \
+    } rs_##kind;                                                                                         \
+    typedef struct rs_##kind##_store {                                                                   \
+        FIELDS(RS_FIELD_ARRAY)                                                                           \
+        uint32_t uses;                                                                                   \
+    } rs_##kind##_store;                                                                                 \
+    RS_DEVICE uint32_t kind##_bytes(uint32_t uses) {                                                     \
+        uint32_t bytes = 0;                                                                              \
+        FIELDS(RS_FIELD_BYTES)                                                                           \
+        return bytes;                                                                                    \
+    }                                                                                                    \
+    RS_DEVICE rs_##kind##_store kind##_store(RS_GLOBAL void *buffer, uint32_t capacity, uint32_t uses) { \
+        rs_##kind##_store store;                                                                         \
+        uint64_t offset = 0;                                                                             \
+        FIELDS(RS_FIELD_PLACE)                                                                           \
+        (void)offset;                                                                                    \
+        store.uses = uses;                                                                               \
+        return store;                                                                                    \
+    }                                                                                                    \
+    RS_DEVICE rs_##kind kind##_load(rs_##kind##_store store, uint32_t index) {                           \
+        rs_##kind record = RS_ZEROED;                                                                    \
+        FIELDS(RS_FIELD_LOAD)                                                                            \
+        return record;                                                                                   \
+    }                                                                                                    \
+    RS_DEVICE void kind##_save(rs_##kind##_store store, uint32_t index, const rs_##kind *record) {       \
+        FIELDS(RS_FIELD_SAVE)                                                                            \
     }
 
 RS_DEFINE_STORE(path, RS_PATH_FIELDS)

@@ -4,21 +4,40 @@
 
 #include "kernel_src/base/trigonometry.h"
 
+/* exp(-depth) for a depth that is not negative, to a few parts in a million, and 0 from 88 on. Unlike a
+ * library's, it runs in vectors. */
+RS_DEVICE float attenuated(float depth) {
+    const float halvings =
+        bits_to_float(min_u(float_to_bits(fabsf(depth) * 1.44269504f), float_to_bits(127.0f)));
+    const int32_t whole = (int32_t)(halvings + 0.5f);
+    const float x = ((float)whole - halvings) * 0.693147181f;
+    const float series =
+        1.0f +
+        x * (1.0f + x * (1.0f / 2 + x * (1.0f / 6 + x * (1.0f / 24 + x * (1.0f / 120 + x * (1.0f / 720))))));
+    return series * bits_to_float((uint32_t)(127 - whole) << 23);
+}
+
 RS_DEVICE rs_vec3 beer_lambert(rs_vec3 extinction, float distance) {
-    return vec3(expf(-extinction.x * distance), expf(-extinction.y * distance),
-                expf(-extinction.z * distance));
+    float values[4] = {extinction.x, extinction.y, extinction.z, 0.0f};
+    RS_VECTOR_LOOP
+    for (uint32_t i = 0; i < 4; i++)
+        values[i] = attenuated(values[i] * distance);
+    return vec3(values[0], values[1], values[2]);
 }
 
 /* The integral of the transmittance over `length`, without cancellation in a thin medium. */
 RS_DEVICE float visible_length(float extinction, float length) {
     const float depth = extinction * length;
-    return depth < 0.02f ? length * (1.0f - depth * (0.5f - depth / 6.0f))
-                         : (1.0f - expf(-depth)) / extinction;
+    const float thick = (1.0f - attenuated(depth)) / max_f(extinction, 1e-37f);
+    return depth < 0.02f ? length * (1.0f - depth * (0.5f - depth * (1.0f / 6))) : thick;
 }
 
 RS_DEVICE rs_vec3 visible_lengths(rs_vec3 extinction, float length) {
-    return vec3(visible_length(extinction.x, length), visible_length(extinction.y, length),
-                visible_length(extinction.z, length));
+    float values[4] = {extinction.x, extinction.y, extinction.z, 0.0f};
+    RS_VECTOR_LOOP
+    for (uint32_t i = 0; i < 4; i++)
+        values[i] = visible_length(values[i], length);
+    return vec3(values[0], values[1], values[2]);
 }
 
 RS_DEVICE float sample_free_flight(float extinction, float random) {

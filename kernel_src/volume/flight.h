@@ -25,12 +25,12 @@ RS_DEVICE void fly_through_grids(const rs_queue *queue, const rs_path *path, flo
                                  float random, uint32_t seed, rs_flight *flight) {
     const float dim = 0.05f * largest3(flight->passed);
     for (float t = path->ray.t_min; t < end && largest3(flight->passed) > 0.0f; random = next_random(&seed)) {
-        const float bound = next_collision(queue->scene, queue->texels, &path->media, path->ray,
+        const float bound = next_collision(queue->scene, queue->texels, path->media, path->ray,
                                            sample_free_flight(1.0f, random), end, &t);
         if (bound == 0.0f)
             return;
         const rs_mixture here =
-            mixture_at(queue->scene, queue->texels, &path->media, true,
+            mixture_at(queue->scene, queue->texels, path->media, true,
                        add_scaled3(path->ray.origin, path->ray.direction, t), next_random(&seed));
         const rs_vec3 weight = scale3(flight->passed, 1.0f / bound);
         flight->glow = add3(flight->glow, mul3(weight, here.emission));
@@ -82,7 +82,7 @@ RS_DEVICE rs_medium_point pick_lit_point(const rs_queue *queue, const rs_mixture
 RS_DEVICE void fly_evenly(const rs_queue *queue, const rs_path *path, float from, bool may_scatter,
                           const float *random, rs_flight *flight) {
     const rs_vec3 origin = add_scaled3(path->ray.origin, path->ray.direction, from);
-    const rs_mixture medium = mixture_at(queue->scene, queue->texels, &path->media, false, origin, random[4]);
+    const rs_mixture medium = mixture_at(queue->scene, queue->texels, path->media, false, origin, random[4]);
     const float length = path->hit.t - from;
     const rs_vec3 throughput = flight->passed;
     if (largest3(medium.emission) > 0.0f)
@@ -118,7 +118,7 @@ RS_DEVICE rs_flight fly(const rs_queue *queue, const rs_path *path, bool may_sca
     sampler_draw(sampler, bounce_group(path, 0), 2, random);
     rs_flight flight = RS_ZEROED;
     flight.passed = path->throughput;
-    const float even_from = end_of_grids(queue, &path->media, path->ray, path->ray.t_min, path->hit.t);
+    const float even_from = end_of_grids(queue, path->media, path->ray, path->ray.t_min, path->hit.t);
     if (scene_uses(queue, RS_USES_GRIDS))
         fly_through_grids(queue, path, even_from, may_scatter, random[6],
                           sampler_seed(sampler, bounce_group(path, 0)), &flight);

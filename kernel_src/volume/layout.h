@@ -21,13 +21,33 @@ typedef struct RS_ALIGNED(16) rs_volume_data {
 /* A medium is one body of a volume: the world's, an instance's interior, or all glass of one material. They
  * are numbered from 1. */
 #define RS_MOST_MEDIA 0xffffu
-#define RS_MEDIA_AT_ONCE 7
+#define RS_MEDIA_AT_ONCE 8
 
-/* The media that a ray is in. */
-typedef struct RS_ALIGNED(4) rs_media {
-    uint16_t ids[RS_MEDIA_AT_ONCE]; /* Zeros come last. */
-    uint16_t toggled; /* The one that it entered or left where it last crossed a surface, or 0. */
+/* The media that a ray is in, as a stack of 16 bits each that ends with 0. An array would not stay in
+ * registers. */
+typedef struct rs_media {
+    uint32_t a, b, c, d;
 } rs_media;
+
+RS_DEVICE uint32_t media_first(rs_media media) {
+    return media.a & 0xffffu;
+}
+
+RS_DEVICE rs_media media_rest(rs_media media) {
+    const rs_media rest = {media.a >> 16 | media.b << 16, media.b >> 16 | media.c << 16,
+                           media.c >> 16 | media.d << 16, media.d >> 16};
+    return rest;
+}
+
+RS_DEVICE bool media_are_full(rs_media media) {
+    return media.d >> 16 != 0;
+}
+
+RS_DEVICE rs_media media_with(rs_media media, uint32_t medium) {
+    const rs_media more = {media.a << 16 | medium, media.b << 16 | media.a >> 16,
+                           media.c << 16 | media.b >> 16, media.d << 16 | media.c >> 16};
+    return more;
+}
 
 /* Offsets into the scene. */
 typedef struct rs_media_tables {

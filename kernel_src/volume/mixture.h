@@ -15,12 +15,12 @@ typedef struct rs_mixture {
 } rs_mixture;
 
 /* Leaves out the grids, unless `with_grids`. */
-RS_DEVICE_COLD rs_mixture mixture_at(const RS_GLOBAL rs_scene_data *scene, const RS_GLOBAL void *texels,
-                                     const rs_media *media, bool with_grids, rs_vec3 point, float pick) {
+RS_DEVICE rs_mixture mixture_at(const RS_GLOBAL rs_scene_data *scene, const RS_GLOBAL void *texels,
+                                rs_media media, bool with_grids, rs_vec3 point, float pick) {
     rs_mixture mixture = RS_ZEROED;
     float total = 0.0f;
-    for (uint32_t i = 0; i < RS_MEDIA_AT_ONCE && media->ids[i] != 0; i++) {
-        const RS_GLOBAL rs_volume_data *volume = medium_volume(scene, media->ids[i]);
+    for (rs_media rest = media; media_first(rest) != 0; rest = media_rest(rest)) {
+        const RS_GLOBAL rs_volume_data *volume = medium_volume(scene, media_first(rest));
         const float density = volume->densities == RS_NO_INDEX ? 1.0f
                               : with_grids                     ? grid_density(volume, texels, point)
                                                                : 0.0f;
@@ -43,11 +43,11 @@ RS_DEVICE_COLD rs_mixture mixture_at(const RS_GLOBAL rs_scene_data *scene, const
 }
 
 /* Where the ray has left the last grid behind, between `from` and `to`. From there on the media are even. */
-RS_DEVICE float end_of_grids(const rs_queue *queue, const rs_media *media, rs_ray ray, float from, float to) {
+RS_DEVICE float end_of_grids(const rs_queue *queue, rs_media media, rs_ray ray, float from, float to) {
     float end = from;
-    for (uint32_t i = 0; scene_uses(queue, RS_USES_GRIDS) && i < RS_MEDIA_AT_ONCE && media->ids[i] != 0;
-         i++) {
-        const RS_GLOBAL rs_volume_data *volume = medium_volume(queue->scene, media->ids[i]);
+    for (rs_media rest = media; scene_uses(queue, RS_USES_GRIDS) && media_first(rest) != 0;
+         rest = media_rest(rest)) {
+        const RS_GLOBAL rs_volume_data *volume = medium_volume(queue->scene, media_first(rest));
         if (volume->densities == RS_NO_INDEX)
             continue;
         const rs_grid_ray within = grid_ray(volume, ray);
@@ -60,12 +60,12 @@ RS_DEVICE float end_of_grids(const rs_queue *queue, const rs_media *media, rs_ra
 /* Moves `t` on by an optical depth in a made-up medium that is nowhere thinner than the real ones, and
  * returns its extinction there; or 0 if `end` comes first. */
 RS_DEVICE_COLD float next_collision(const RS_GLOBAL rs_scene_data *scene, const RS_GLOBAL void *texels,
-                                    const rs_media *media, rs_ray ray, float depth, float end, float *t) {
+                                    rs_media media, rs_ray ray, float depth, float end, float *t) {
     while (*t < end) {
         float until = end;
         float bound = 0.0f;
-        for (uint32_t i = 0; i < RS_MEDIA_AT_ONCE && media->ids[i] != 0; i++) {
-            const RS_GLOBAL rs_volume_data *volume = medium_volume(scene, media->ids[i]);
+        for (rs_media rest = media; media_first(rest) != 0; rest = media_rest(rest)) {
+            const RS_GLOBAL rs_volume_data *volume = medium_volume(scene, media_first(rest));
             const float extinction = largest3(add3(volume->absorption, volume->scattering));
             const bool glows =
                 largest3(volume->emission) > 0.0f; /* Then it needs collisions, however thin. */
@@ -98,10 +98,10 @@ RS_DEVICE rs_vec3 thin_out(rs_vec3 weight, float threshold, uint32_t *seed) {
 }
 
 /* From the ray's t_min to `to`: by ratio tracking through grids (Novak et al. 2014), and exact after them. */
-RS_DEVICE rs_vec3 media_transmittance(const rs_queue *queue, const rs_media *media, rs_ray ray, float to,
+RS_DEVICE rs_vec3 media_transmittance(const rs_queue *queue, rs_media media, rs_ray ray, float to,
                                       uint32_t *seed) {
     rs_vec3 left = splat3(1.0f);
-    if (!scene_uses(queue, RS_USES_VOLUMES) || media->ids[0] == 0)
+    if (!scene_uses(queue, RS_USES_VOLUMES) || media_first(media) == 0)
         return left;
     const float end = end_of_grids(queue, media, ray, ray.t_min, to);
     for (float t = ray.t_min; t < end && largest3(left) > 0.0f;) {

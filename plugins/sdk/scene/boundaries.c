@@ -65,17 +65,16 @@ static bool encloses(const rs_boundaries *boundaries, const body *own, rs_vec3 p
 
 bool rs_media_at(const rs_boundaries *boundaries, rs_vec3 point, rs_media *media, rs_error *error) {
     *media = (rs_media){0};
-    uint32_t count = 0;
     if (boundaries->world_medium != RS_NONE)
-        media->ids[count++] = (uint16_t)boundaries->world_medium;
+        *media = media_with(*media, boundaries->world_medium);
     for (uint32_t i = 0; i < boundaries->count; i++) {
         const body *own = (const body *)rs_blob_at(&boundaries->bodies, 0) + i;
         if (!encloses(boundaries, own, point))
             continue;
-        if (count == RS_MEDIA_AT_ONCE)
+        if (media_are_full(*media))
             return rs_fail(error, RS_ERROR_UNSUPPORTED, "the camera is in more than %d volumes",
                            RS_MEDIA_AT_ONCE);
-        media->ids[count++] = (uint16_t)own->medium;
+        *media = media_with(*media, own->medium);
     }
     return true;
 }
