@@ -6,7 +6,8 @@
 #include "kernel_src/octree/step.h"
 #include "kernel_src/scene/instance.h"
 
-/* In the octree's space: a cell is fine enough if its edge is at most `edge` + `growth` times its distance.
+/* In the octree's mirrored space: a cell is fine enough if its edge is at most `edge` + `growth` times its
+ * distance.
  */
 typedef struct rs_detail {
     rs_vec3 eye;

@@ -25,7 +25,7 @@ typedef struct rs_octree_data {
     uint32_t first_page;
     uint32_t levels;
     uint32_t exact;
-    int32_t low[3], high[3];
+    rs_vec3 low, high;
 } rs_octree_data;
 
 /* A node of the binary tree over the octrees' instances. It is stored in preorder and walked without a stack,

@@ -34,6 +34,11 @@ typedef struct rs_octree_search {
     uint32_t pages_entered, settled;
 } rs_octree_search;
 
+typedef struct rs_open_node {
+    const RS_GLOBAL rs_page_header *page;
+    const RS_GLOBAL rs_voxel_node *node;
+} rs_open_node;
+
 /* One ray in one instance. */
 typedef struct rs_octree_walk {
     rs_octree_data octree;
@@ -47,8 +52,7 @@ typedef struct rs_octree_walk {
     uint32_t paint;
     /* The nodes around the place, from level `known` to `level`. */
     uint32_t known, level;
-    const RS_GLOBAL rs_page_header *pages[RS_MOST_LEVELS];
-    const RS_GLOBAL rs_voxel_node *nodes[RS_MOST_LEVELS];
+    rs_open_node *nodes;
 } rs_octree_walk;
 
 RS_DEVICE rs_octree_cursor octree_cursor_start(void) {
@@ -67,8 +71,8 @@ RS_DEVICE bool enter_node(rs_octree_search *search, rs_octree_walk *walk, uint32
     search->pages_entered++;
     walk->level = header->level;
     walk->known = min_u(walk->known, walk->level);
-    walk->pages[walk->level] = header;
-    walk->nodes[walk->level] = page_node(header, node);
+    walk->nodes[walk->level].page = header;
+    walk->nodes[walk->level].node = page_node(header, node);
     return true;
 }
 
@@ -98,9 +102,9 @@ RS_DEVICE bool meet_voxel(const rs_octree_search *search, rs_octree_walk *walk, 
         hit_face(walk, 0, 0, 0, false, hit);
         return true;
     }
-    const RS_GLOBAL rs_page_header *page = walk->pages[walk->level];
+    const RS_GLOBAL rs_page_header *page = walk->nodes[walk->level].page;
     const uint32_t cell =
-        walk->nodes[walk->level]->first_cell + cells_before(walk->nodes[walk->level]->mask, bit);
+        walk->nodes[walk->level].node->first_cell + cells_before(walk->nodes[walk->level].node->mask, bit);
     const uint32_t paint = cell_paint(page, cell);
     if (ahead && !(walk->inside && paint_material(paint) == paint_material(walk->paint))) {
         hit_face(walk, paint, cell_normal(page, cell), shift, false, hit);
@@ -130,10 +134,10 @@ RS_DEVICE bool walk_octree(rs_octree_search *search, rs_octree_walk *walk, rs_oc
         return false;
     }
     for (;;) {
-        const RS_GLOBAL rs_voxel_node *node = walk->nodes[walk->level];
+        const RS_GLOBAL rs_voxel_node *node = walk->nodes[walk->level].node;
         const uint64_t mask = node->mask;
         uint32_t shift = 2 * (last_level - walk->level);
-        const uint32_t bit = cell_bit(walk->place, shift);
+        const uint32_t bit = cell_bit(&walk->ray, walk->place, shift);
         if (mask >> bit & 1) {
             if (shift > 0 && !(walk->coarsens && cell_is_fine(&walk->detail, walk->place, shift))) {
                 const uint32_t page = walk->octree.first_page + node->child_page;
@@ -176,48 +180,53 @@ RS_DEVICE bool search_instance(rs_octree_search *search, uint32_t number, rs_ray
                                rs_octree_cursor *cursor, rs_hit *hit) {
     const RS_GLOBAL rs_scene_data *scene = search->scene;
     const RS_GLOBAL rs_instance_data *instance = &RS_SCENE_TABLE(rs_instance_data, scene, instances)[number];
+    rs_open_node nodes[RS_MOST_LEVELS];
     rs_octree_walk walk;
+    walk.nodes = nodes;
     walk.octree = RS_SCENE_TABLE(rs_octree_data, scene, streaming.octrees)[instance->octree];
     walk.instance = number;
     walk.ray = voxel_ray(affine_vector(instance->to_object, sub3(ray.origin, instance->to_world.origin)),
                          affine_vector(instance->to_object, ray.direction));
-    rs_vec3 in;
-    rs_vec3 out;
-    slab_crossings(&walk.ray, voxel_corner(walk.octree.low), voxel_corner(walk.octree.high), &in, &out);
+    const rs_slabs box = slabs_of(&walk.ray, walk.octree.low, walk.octree.high);
     walk.t_min = ray.t_min;
-    walk.t_end = smallest3(out);
+    walk.t_end = smallest3(box.out);
     walk.inside = cursor->inside != 0;
     walk.paint = cursor->paint;
     const rs_voxel_place resumed = {cursor->x, cursor->y, cursor->z, cursor->t, cursor->axis};
     walk.place = resumed;
     if (cursor->page == RS_NO_INDEX) {
-        walk.place = first_place(&walk.ray, &walk.octree, in, ray.t_min);
+        walk.place = first_place(&walk.ray, &box, max_f(largest3(box.in), ray.t_min));
         if (!(walk.place.t < walk.t_end && walk.place.t <= hit->t))
             return true;
         cursor->page = walk.octree.first_page;
     }
     walk.coarsens = scene->streaming.lod > 0.0f && !walk.octree.exact;
     walk.detail = walk.coarsens ? detail_in_instance(search->detail, instance) : search->detail;
+    walk.detail.eye = mul3(walk.detail.eye, walk.ray.mirror);
     return walk_octree(search, &walk, cursor, hit);
 }
 
+RS_DEVICE bool ray_meets_bound(rs_ray ray, const RS_GLOBAL rs_octree_bound *bound, float t_max) {
+    const rs_vec3 inverse =
+        vec3(bvh_inverse(ray.direction.x), bvh_inverse(ray.direction.y), bvh_inverse(ray.direction.z));
+    const rs_vec3 low = mul3(sub3(bound->low, ray.origin), inverse);
+    const rs_vec3 high = mul3(sub3(bound->high, ray.origin), inverse);
+    return max_f(largest3(min3(low, high)), ray.t_min) <=
+           min_f(smallest3(max3(low, high)), t_max) * (1.0f + BVH_SLACK);
+}
+
 /* Improves on `hit`, which may be a triangle's. Returns false if it has to wait for cursor->page. */
-RS_DEVICE_COLD bool octree_intersect(rs_octree_search *search, rs_ray ray, rs_octree_cursor *cursor,
-                                     rs_hit *hit) {
+RS_DEVICE bool octree_intersect(rs_octree_search *search, rs_ray ray, rs_octree_cursor *cursor, rs_hit *hit) {
     const RS_GLOBAL rs_octree_bound *bounds =
         RS_SCENE_TABLE(rs_octree_bound, search->scene, streaming.bounds);
-    const rs_voxel_ray in_world = voxel_ray(ray.origin, ray.direction);
     while (cursor->bound < search->scene->streaming.bound_count &&
            !(search->any_hit && hit->instance != RS_NO_INDEX)) {
-        const rs_octree_bound bound = bounds[cursor->bound];
-        rs_vec3 in;
-        rs_vec3 out;
-        slab_crossings(&in_world, bound.low, bound.high, &in, &out);
-        const bool met = max_f(largest3(in), ray.t_min) <= min_f(smallest3(out), hit->t) * (1.0f + BVH_SLACK);
-        if (met && bound.instance != RS_NO_INDEX &&
-            !search_instance(search, bound.instance, ray, cursor, hit))
+        const RS_GLOBAL rs_octree_bound *bound = &bounds[cursor->bound];
+        const bool met = ray_meets_bound(ray, bound, hit->t);
+        if (met && bound->instance != RS_NO_INDEX &&
+            !search_instance(search, bound->instance, ray, cursor, hit))
             return false;
-        const uint32_t next = met ? cursor->bound + 1 : bound.after;
+        const uint32_t next = met ? cursor->bound + 1 : bound->after;
         *cursor = octree_cursor_start();
         cursor->bound = next;
     }

@@ -46,8 +46,8 @@ static bool pack_table(rs_packed_scene *packed, rs_error *error) {
             return rs_fail(error, RS_ERROR_UNSUPPORTED, "the scene's octrees have 2^32 or more pages");
         table[i] =
             (rs_octree_data){.first_page = (uint32_t)pages, .levels = octree.levels, .exact = octree.exact};
-        memcpy(table[i].low, octree.low, sizeof octree.low);
-        memcpy(table[i].high, octree.high, sizeof octree.high);
+        table[i].low = vec3((float)octree.low[0], (float)octree.low[1], (float)octree.low[2]);
+        table[i].high = vec3((float)octree.high[0], (float)octree.high[1], (float)octree.high[2]);
         pages += octree.page_count;
     }
     return true;
