@@ -16,12 +16,16 @@
 #define RS_FIELD_PLACE(type, name, need)      \
     store.name = RS_AT(type, buffer, offset); \
     offset += RS_FIELD_USED(uses, need) ? (uint64_t)capacity * sizeof(type) : 0;
-#define RS_FIELD_LOAD(type, name, need)  \
-    if (RS_FIELD_USED(store.uses, need)) \
-        record.name = store.name[index];
-#define RS_FIELD_SAVE(type, name, need)  \
-    if (RS_FIELD_USED(store.uses, need)) \
-        store.name[index] = record->name;
+#define RS_FIELD_LOAD(type, name, need)                   \
+    if (RS_FIELD_USED(store.uses, need)) {                \
+        record.name = RS_AT(type, array, 0)[index];       \
+        array += (uint64_t)store.capacity * sizeof(type); \
+    }
+#define RS_FIELD_SAVE(type, name, need)                   \
+    if (RS_FIELD_USED(store.uses, need)) {                \
+        RS_AT(type, array, 0)[index] = record->name;      \
+        array += (uint64_t)store.capacity * sizeof(type); \
+    }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Defines rs_KIND, rs_KIND_store, and KIND_bytes, KIND_store, KIND_load and KIND_save.
@@ -32,7 +36,7 @@
     } rs_##kind;                                                                                         \
     typedef struct rs_##kind##_store {                                                                   \
         FIELDS(RS_FIELD_ARRAY)                                                                           \
-        uint32_t uses;                                                                                   \
+        uint32_t capacity, uses;                                                                         \
     } rs_##kind##_store;                                                                                 \
     RS_DEVICE uint32_t kind##_bytes(uint32_t uses) {                                                     \
         uint32_t bytes = 0;                                                                              \
@@ -44,16 +48,19 @@
         uint64_t offset = 0;                                                                             \
         FIELDS(RS_FIELD_PLACE)                                                                           \
         (void)offset;                                                                                    \
+        store.capacity = capacity;                                                                       \
         store.uses = uses;                                                                               \
         return store;                                                                                    \
     }                                                                                                    \
     RS_DEVICE rs_##kind kind##_load(rs_##kind##_store store, uint32_t index) {                           \
         rs_##kind record = RS_ZEROED;                                                                    \
-        FIELDS(RS_FIELD_LOAD)                                                                            \
+        RS_GLOBAL char *array = (RS_GLOBAL char *)store.ray;                                             \
+        FIELDS(RS_FIELD_LOAD)(void) array;                                                               \
         return record;                                                                                   \
     }                                                                                                    \
     RS_DEVICE void kind##_save(rs_##kind##_store store, uint32_t index, const rs_##kind *record) {       \
-        FIELDS(RS_FIELD_SAVE)                                                                            \
+        RS_GLOBAL char *array = (RS_GLOBAL char *)store.ray;                                             \
+        FIELDS(RS_FIELD_SAVE)(void) array;                                                               \
     }
 
 RS_DEFINE_STORE(path, RS_PATH_FIELDS)
