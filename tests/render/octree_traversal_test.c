@@ -69,7 +69,7 @@ static void make_world(void) {
                                                 offsetof(struct world, bound) / RS_OFFSET_UNIT, 1, 0, 0};
     world.instance.to_world = world.instance.to_object = identity;
     world.bound = (rs_octree_bound){splat3(-1), 1, splat3(SIDE + 1), 0};
-    world.octree = (rs_octree_data){0, view.levels, 1, {0, 0, 0}, {SIDE, SIDE, SIDE}};
+    world.octree = (rs_octree_data){0, view.levels, 1, splat3(0), splat3(SIDE)};
     svo_close(tree);
 }
 
