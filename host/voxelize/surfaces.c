@@ -28,6 +28,10 @@ static bool make_paint(painted_model *subject, const model_parameters *list, pai
                        svo_material *material) {
     const rs_parameter *color = parameter_named(list, "base_color"),
                        *emission = parameter_named(list, "emission");
+    /* Scans are often black with their photograph as emission, which a voxel can only keep as its colour. */
+    if (color && color->value[0] + color->value[1] + color->value[2] == 0 && emission &&
+        emission->texture != RS_NONE)
+        color = emission;
     *material = SVO_PLAIN;
     for (size_t i = 0; i < 3; i++) {
         out->color[i] = color ? (float)color->value[i] : 0.8F;
