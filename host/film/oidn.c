@@ -45,6 +45,9 @@ static void *open_under(const char *prefix) {
 
 /* A place that the user names is the only one tried. */
 static void *open_library(void) {
+    /* Where the system's C++ runtime is loaded already, only the system's TBB is sure to work with it. */
+    if (dlopen("libstdc++.so.6", RTLD_NOW | RTLD_NOLOAD))
+        dlopen("libtbb.so.12", RTLD_NOW);
     const char *named = getenv("RAYSPLIT_OIDN"), *conda = getenv("CONDA_PREFIX");
     if (named && *named)
         return strstr(named, "libOpenImageDenoise") ? dlopen(named, RTLD_NOW) : open_under(named);
