@@ -88,6 +88,7 @@ static void print_plugin(const plugin_report *report) {
 
 /* `json` is NULL for plain text. */
 static void list_plugins(const plugin_catalog *catalog, json_writer *json) {
+    plugin_catalog_try(catalog);
     for (size_t i = 0; i < catalog->files.count; i++) {
         rs_error cause = NO_ERROR;
         plugin_report report = {.file = &catalog->files.data[i]};

@@ -52,6 +52,7 @@ bool device_list_add(device_list *devices, const plugin_file *file, rs_error *er
 
 static bool choose_fastest(const plugin_catalog *catalog, device_list *devices, device *chosen,
                            rs_error *error) {
+    plugin_catalog_try(catalog);
     /* A plugin that fails has nothing to offer; 'render devices' says why. */
     for (size_t i = 0; i < catalog->files.count; i++)
         device_list_add(devices, &catalog->files.data[i], &NO_ERROR);

@@ -9,6 +9,8 @@
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define FILE_PREFIX "raysplit_"
@@ -31,8 +33,8 @@ static int is_plugin_file(const struct dirent *entry) {
 static bool add_file(plugin_catalog *catalog, const char *folder, const char *file_name) {
     const char *name = file_name + strlen(FILE_PREFIX);
     const plugin_file file = {
-        arena_format(&catalog->memory, "%.*s", (int)(strlen(name) - strlen(FILE_SUFFIX)), name),
-        arena_format(&catalog->memory, "%s/%s", folder, file_name)};
+        .name = arena_format(&catalog->memory, "%.*s", (int)(strlen(name) - strlen(FILE_SUFFIX)), name),
+        .path = arena_format(&catalog->memory, "%s/%s", folder, file_name)};
     return file.name && file.path &&
            (plugin_catalog_find(catalog, file.name) || ARRAY_PUSH(&catalog->files, file));
 }
@@ -136,6 +138,8 @@ static bool copy_table(const plugin_file *file, const rs_plugin *given, rs_plugi
 }
 
 bool plugin_load(const plugin_file *file, rs_plugin *table, rs_error *error) {
+    if (file->crashes)
+        return FAIL_INPUT(error, "%s: it crashes when it is loaded", file->path);
     void *library = dlopen(file->path, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
     if (!library) {
         const char *cause = dlerror();
@@ -152,4 +156,17 @@ bool plugin_load(const plugin_file *file, rs_plugin *table, rs_error *error) {
         return FAIL_INPUT(error, "%s: not a raysplit plugin: it does not export " RS_PLUGIN_ENTRY_NAME,
                           file->path);
     return copy_table(file, entry.function(), table, error);
+}
+
+void plugin_catalog_try(const plugin_catalog *catalog) {
+    for (size_t i = 0; i < catalog->files.count; i++) {
+        const pid_t child = fork();
+        if (child == 0) {
+            setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+            plugin_load(&catalog->files.data[i], &(rs_plugin){0}, &NO_ERROR);
+            _exit(0);
+        }
+        int status = 0;
+        catalog->files.data[i].crashes = child > 0 && waitpid(child, &status, 0) == child && status != 0;
+    }
 }

@@ -10,6 +10,7 @@
 typedef struct plugin_file {
     const char *name; /* The NAME of raysplit_NAME.so. */
     const char *path;
+    bool crashes; /* As plugin_catalog_try() found. */
 } plugin_file;
 
 typedef struct plugin_catalog {
@@ -23,6 +24,10 @@ typedef struct plugin_catalog {
 bool plugin_catalog_read(plugin_catalog *catalog, const char *const *folders, size_t folder_count,
                          rs_error *error);
 void plugin_catalog_free(plugin_catalog *catalog);
+
+/* Loads each plugin in a child process first, so that plugin_load() refuses one that would end this process.
+ * For those who load them all; call it before any is loaded, while there are no threads. */
+void plugin_catalog_try(const plugin_catalog *catalog);
 
 /* Returns NULL if there is none of that name. */
 const plugin_file *plugin_catalog_find(const plugin_catalog *catalog, const char *name);

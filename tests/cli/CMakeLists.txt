@@ -1,5 +1,5 @@
 # The mock plugin, sound and with each fault that the loader must survive.
-foreach(name mock long short newer absent foreign)
+foreach(name mock long short newer absent foreign wrecked)
   add_library(mock_${name} MODULE mock_plugin.c)
   target_link_libraries(mock_${name} PRIVATE raysplit_abi)
   target_compile_definitions(mock_${name} PRIVATE MOCK_NAME="${name}")

@@ -91,6 +91,7 @@ Test(loader, devices_lists_sound_and_broken_plugins) {
     cr_assert(strstr(text, "mock:1  Mock 1") && strstr(text, "it is unplugged") &&
               strstr(text, "world.constant"));
     cr_assert(strstr(text, "newer  unusable") && strstr(text, "the driver is not installed"));
+    cr_assert(strstr(text, "raysplit_wrecked.so: it crashes when it is loaded"));
     const cJSON *listing = parse_json(RENDER("devices", "--json", "--plugin-path", MOCK_PLUGINS)->out);
     cr_assert(json_at(listing, "plugins.3.devices.2.speed") == 2e6); /* absent, foreign, long, mock */
 }

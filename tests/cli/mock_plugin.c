@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 struct rs_device {
@@ -124,6 +125,8 @@ const rs_plugin *rs_plugin_entry(void) {
                          .convert_film = convert_film,
                          .trace = trace,
                          .read_statistics = read_statistics}};
+    if (is("wrecked"))
+        abort();
     whole.table.abi_major = is("newer") ? RS_ABI_MAJOR + 1 : RS_ABI_MAJOR;
     whole.table.size = is("short")  ? offsetof(rs_plugin, trace)
                        : is("long") ? sizeof whole
