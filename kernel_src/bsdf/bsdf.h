@@ -12,7 +12,7 @@
 typedef struct rs_bsdf {
     rs_frame frame;
     rs_vec3 diffuse;
-    bool lambert; /* If so, nothing below is used. */
+    bool lambert; /* If so, the frame has only its normal, and no other lobe is set. */
     bool smooth;  /* Gloss and glass are mirrors, which only sampling finds. */
     bool thin;    /* Glass lets light through unbent. */
     bool covered;
@@ -47,9 +47,10 @@ typedef struct rs_shading_point {
 
 RS_DEVICE rs_bsdf bsdf_lambert(rs_vec3 normal, rs_vec3 color) {
     rs_bsdf bsdf = RS_ZEROED;
-    bsdf.frame = frame_around(normal);
+    bsdf.frame.z = normal;
     bsdf.diffuse = color;
     bsdf.lambert = true;
+    bsdf.diffuse_chance = 1.0f;
     return bsdf;
 }
 

@@ -28,8 +28,8 @@ RS_DEVICE rs_bsdf_sample scatter_at_facet(const rs_bsdf *bsdf, rs_vec3 facet, fl
     return sample;
 }
 
-/* The direction is in the shading frame. */
-RS_DEVICE rs_bsdf_sample layered_sample(const rs_bsdf *bsdf, rs_vec2 random, float pick) {
+/* Both directions are in the shading frame. */
+RS_DEVICE rs_bsdf_sample layered_sample(const rs_bsdf *bsdf, rs_vec3 diffuse, rs_vec2 random, float pick) {
     rs_bsdf_sample sample = RS_ZEROED;
     sample.compression = 1.0f;
     /* What is left of `pick` after each lobe; the lobe at which it turns negative is picked. */
@@ -37,7 +37,7 @@ RS_DEVICE rs_bsdf_sample layered_sample(const rs_bsdf *bsdf, rs_vec2 random, flo
     const float after_subsurface = after_diffuse - bsdf->subsurface_chance;
     const float after_cover = after_subsurface - (bsdf->cover.sheen_chance + bsdf->cover.coat_chance);
     if (after_diffuse < 0.0f) {
-        sample.direction = sample_cosine(random);
+        sample.direction = diffuse;
     } else if (bsdf->subsurface_chance > 0.0f && after_subsurface < 0.0f) {
         sample.direction = negate3(sample_cosine(random));
         sample.weight = splat3(bsdf->subsurface / bsdf->subsurface_chance);
@@ -64,19 +64,22 @@ RS_DEVICE rs_bsdf_sample layered_sample(const rs_bsdf *bsdf, rs_vec2 random, flo
     return sample;
 }
 
-RS_DEVICE rs_bsdf_sample bsdf_sample(const rs_bsdf *bsdf, rs_vec2 random, float pick) {
-    rs_bsdf_sample sample;
+/* If the diffuse lobe is picked, it takes the direction `diffuse`, and weighs it as one drawn by the cosine.
+ */
+RS_DEVICE rs_bsdf_sample bsdf_sample_with(const rs_bsdf *bsdf, rs_vec3 diffuse, rs_vec2 random, float pick) {
     if (bsdf->lambert) {
-        sample.direction = sample_cosine(random);
-        sample.pdf = max_f(sample.direction.z, 1e-6f) * RS_INV_PI;
-        sample.weight = bsdf->diffuse;
-        sample.compression = 1.0f;
-        sample.through = sample.subsurface = false;
-    } else {
-        sample = layered_sample(bsdf, random, pick);
+        const float pdf = dot3(diffuse, bsdf->frame.z) * RS_INV_PI;
+        const rs_bsdf_sample sample = {diffuse, pdf > 0.0f ? bsdf->diffuse : splat3(0.0f), pdf, 1.0f, false,
+                                       false};
+        return sample;
     }
+    rs_bsdf_sample sample = layered_sample(bsdf, frame_to_local(bsdf->frame, diffuse), random, pick);
     sample.direction = frame_to_world(bsdf->frame, sample.direction);
     return sample;
+}
+
+RS_DEVICE rs_bsdf_sample bsdf_sample(const rs_bsdf *bsdf, rs_vec2 random, float pick) {
+    return bsdf_sample_with(bsdf, sample_cosine_around(bsdf->frame.z, random), random, pick);
 }
 
 #endif

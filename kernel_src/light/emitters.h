@@ -44,22 +44,15 @@ RS_DEVICE rs_light_sample emitters_sample(const rs_queue *queue, rs_vec3 point, 
     return light_picked(emitter_sample(queue, choice.emitter, point, point_error, random), choice.chance);
 }
 
-/* Picks an emitter for a whole stretch of a ray in a medium. None has a chance of 0. */
-RS_DEVICE rs_light_choice emitters_pick_for_segment(const rs_queue *queue, rs_vec3 origin, rs_vec3 direction,
-                                                    float length, float pick) {
-    const rs_light_choice only = {0, 1.0f};
-    return scene_uses(queue, RS_USES_LIGHT_TREE)
-               ? light_tree_pick(RS_SCENE_TABLE(rs_light_node, queue->scene, light_nodes),
-                                 receiver_along(origin, direction, length), pick)
-               : only;
-}
-
-/* The centre of an emitter that is likely to matter between two distances along a ray. */
+/* The centre of an emitter that is likely to matter between two distances along a ray. Any may be picked. */
 RS_DEVICE rs_vec3 emitters_focus(const rs_queue *queue, rs_vec3 origin, rs_vec3 direction, float from,
                                  float to, float pick) {
-    return emitter_centre(queue, emitters_pick_for_segment(queue, add_scaled3(origin, direction, from),
-                                                           direction, to - from, pick)
-                                     .emitter);
+    rs_light_choice choice = {0, 1.0f};
+    if (scene_uses(queue, RS_USES_LIGHT_TREE))
+        choice =
+            light_tree_pick(RS_SCENE_TABLE(rs_light_node, queue->scene, light_nodes),
+                            receiver_along(add_scaled3(origin, direction, from), direction, to - from), pick);
+    return emitter_centre(queue, choice.emitter);
 }
 
 /* The density of emitter_sample() for a ray from `point` that meets the emitter at `distance`. */

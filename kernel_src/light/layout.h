@@ -17,6 +17,7 @@ typedef struct RS_ALIGNED(16) rs_world_texel {
 
 typedef struct rs_world_data {
     rs_vec3 radiance;       /* If there is no image. */
+    float mean;             /* Of its radiance, over all directions and colours. */
     uint32_t width, height; /* 0 if there is no image. */
     uint32_t texels;        /* A texel offset. */
     uint32_t distributions; /* A texel offset: that over the rows, then one for each row. */
@@ -53,20 +54,34 @@ typedef struct RS_ALIGNED(16) rs_emitter {
 #define RS_LIGHT_CHILDREN 8
 #define RS_LIGHT_LEAF 0x80000000u
 
-/* A node of the light tree: bounds on the emitters under each child. An unused child has no power. */
+/* A node of the light tree: where the emitters under each child lie, and which way they shine. An unused
+ * child has no power. */
 typedef struct RS_ALIGNED(16) rs_light_node {
-    float x[RS_LIGHT_CHILDREN], y[RS_LIGHT_CHILDREN], z[RS_LIGHT_CHILDREN], radius[RS_LIGHT_CHILDREN];
-    /* Their normals lie within the spread of the axis. */
+    /* The centre and the half sides of their box, and the radius of a sphere around that centre. */
+    float x[RS_LIGHT_CHILDREN], y[RS_LIGHT_CHILDREN], z[RS_LIGHT_CHILDREN];
+    float half_x[RS_LIGHT_CHILDREN], half_y[RS_LIGHT_CHILDREN], half_z[RS_LIGHT_CHILDREN];
+    float radius[RS_LIGHT_CHILDREN];
+    float power[RS_LIGHT_CHILDREN]; /* Their intensity, face on, over that of the whole node. */
+    /* The mean of their normals, by power: the more they differ, the shorter it is. */
     float axis_x[RS_LIGHT_CHILDREN], axis_y[RS_LIGHT_CHILDREN], axis_z[RS_LIGHT_CHILDREN];
-    float cos_spread[RS_LIGHT_CHILDREN], sin_spread[RS_LIGHT_CHILDREN];
-    float
-        cos_cone[RS_LIGHT_CHILDREN]; /* They shine within this angle of their normals; at most 90 degrees. */
-    float power[RS_LIGHT_CHILDREN];  /* As a share of the node's. */
-    float back_share[RS_LIGHT_CHILDREN]; /* How much their back sides count. */
-    uint32_t child[RS_LIGHT_CHILDREN];   /* A node, or RS_LIGHT_LEAF and an emitter. */
-    uint32_t parent;                     /* Like an emitter's `leaf`; RS_NO_INDEX at the root. */
-    uint32_t solid_lamps;                /* A bit for each child with lamps under it that a ray can enter. */
+    float depth[RS_LIGHT_CHILDREN];  /* Bounds its dot product with their offsets from the centre. */
+    float spread[RS_LIGHT_CHILDREN]; /* The standard deviation of their normals. */
+    float even_share[RS_LIGHT_CHILDREN],
+        back_share[RS_LIGHT_CHILDREN]; /* What goes everywhere, and backward. */
+    /* For spots: the least square that the axis' dot product with a direction of their light can have. */
+    float beam[RS_LIGHT_CHILDREN];
+    uint32_t child[RS_LIGHT_CHILDREN]; /* A node, or RS_LIGHT_LEAF and an emitter. */
+    uint32_t parent;                   /* Like an emitter's `leaf`; RS_NO_INDEX at the root. */
+    uint32_t solid_lamps;              /* A bit for each child with lamps under it that a ray can enter. */
 } rs_light_node;
+
+#define RS_CASTERS 8
+
+/* Spheres around the objects that cast caustics. An unused one has no boost. */
+typedef struct RS_ALIGNED(16) rs_casters {
+    float x[RS_CASTERS], y[RS_CASTERS], z[RS_CASTERS], radius[RS_CASTERS];
+    float boost[RS_CASTERS]; /* The rays aimed at it, for each that meets it by chance. */
+} rs_casters;
 
 typedef struct rs_sun {
     rs_vec3 toward;

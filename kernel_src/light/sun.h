@@ -18,7 +18,7 @@ RS_DEVICE bool sun_covers(const rs_sun *sun, rs_vec3 direction) {
 RS_DEVICE rs_light_sample sun_sample(const rs_sun *sun, rs_vec2 random) {
     const rs_light_sample sample = {
         frame_to_world(frame_around(sun->toward), sample_cone(random, sun->height)), RS_FAR, sun->irradiance,
-        sun_pdf(sun)};
+        sun_pdf(sun), false};
     return sample;
 }
 

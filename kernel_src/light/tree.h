@@ -1,9 +1,13 @@
-/* Picks an emitter by what it may give a point (Conty Estevez and Kulla 2018), in a tree of eight-way nodes.
- * A child's importance is zero only if nothing under it can light the point. */
+/* Picks an emitter by what it may give a point, in a tree of eight-way nodes (after Conty Estevez and Kulla
+ * 2018). A child's importance is an estimate of its light and not a bound, which would favour far clusters;
+ * yet it is zero only if nothing under it can light the point. */
 #ifndef KERNEL_LIGHT_TREE_H
 #define KERNEL_LIGHT_TREE_H
 
 #include "kernel_src/light/layout.h"
+
+/* The least squared distance to a box, as a share of its squared radius. More starves the nearest cluster. */
+#define RS_LIGHT_NEAREST 1e-3f
 
 typedef struct rs_light_choice {
     uint32_t emitter;
@@ -27,9 +31,9 @@ RS_DEVICE rs_receiver receiver_along(rs_vec3 origin, rs_vec3 direction, float le
     return receiver;
 }
 
-/* cos(max(a - b, 0)), and at least 0, for angles up to pi. */
-RS_DEVICE float cosine_within(float cos_a, float sin_a, float cos_b, float sin_b) {
-    return cos_a >= cos_b ? 1.0f : max_f(cos_a * cos_b + sin_a * sin_b, 0.0f);
+/* The mean of max(x, 0) for x spread evenly within `reach` of `middle`. */
+RS_DEVICE float mean_above_zero(float middle, float reach) {
+    return square(clamp_f(middle + reach, 0.0f, 2.0f * reach)) / (4.0f * reach) + max_f(middle - reach, 0.0f);
 }
 
 RS_DEVICE void weigh_for_point(const RS_GLOBAL rs_light_node *node, rs_vec3 point, rs_vec3 normal,
@@ -37,33 +41,27 @@ RS_DEVICE void weigh_for_point(const RS_GLOBAL rs_light_node *node, rs_vec3 poin
     const float least_received = dot3(normal, normal) > 0.0f ? 0.0f : 1.0f;
     RS_VECTOR_LOOP
     for (uint32_t i = 0; i < RS_LIGHT_CHILDREN; i++) {
-        const float x = node->x[i] - point.x;
-        const float y = node->y[i] - point.y;
-        const float z = node->z[i] - point.z;
-        const float radius = node->radius[i];
-        const float inverse_distance = 1.0f / sqrtf(max_f(x * x + y * y + z * z, 1e-30f));
-        /* The half angle that the child's sphere fills. */
-        const float sin_view = min_f(radius * inverse_distance, 1.0f);
-        const float cos_view = sqrtf(1.0f - sin_view * sin_view);
+        const rs_vec3 to_centre = sub3(vec3(node->x[i], node->y[i], node->z[i]), point);
+        const rs_vec3 half_sides = vec3(node->half_x[i], node->half_y[i], node->half_z[i]);
+        const rs_vec3 to_box = max3(sub3(abs3(to_centre), half_sides), splat3(0.0f));
+        const float radius_squared = square(node->radius[i]) + 1e-30f;
+        /* Most light comes from the nearest emitters, so heights become cosines by the distance to the box.
+         */
+        const float nearness = 1.0f / sqrtf(dot3(to_box, to_box) + RS_LIGHT_NEAREST * radius_squared);
 
-        const float cos_in = (x * normal.x + y * normal.y + z * normal.z) * inverse_distance;
-        const float received = max_f(
-            cosine_within(cos_in, safe_sqrt(1.0f - cos_in * cos_in), cos_view, sin_view), least_received);
+        const float received = clamp_f(mean_above_zero(dot3(to_centre, normal) * nearness,
+                                                       dot3(half_sides, abs3(normal)) * nearness + 1e-3f),
+                                       least_received, 1.0f);
 
-        const float cos_spread = node->cos_spread[i];
-        const float sin_spread = node->sin_spread[i];
-        const float sin_both = sin_spread * cos_view + cos_spread * sin_view;
-        const float cos_both = sin_both < 0.0f ? -2.0f : cos_spread * cos_view - sin_spread * sin_view;
-        const float cos_out =
-            -(x * node->axis_x[i] + y * node->axis_y[i] + z * node->axis_z[i]) * inverse_distance;
-        const float sin_out = safe_sqrt(1.0f - cos_out * cos_out);
-        const float sent = max_f(cosine_within(cos_out, sin_out, cos_both, sin_both),
-                                 cosine_within(-cos_out, sin_out, cos_both, sin_both) * node->back_share[i]);
+        const float ahead = -dot3(to_centre, vec3(node->axis_x[i], node->axis_y[i], node->axis_z[i]));
+        const float forward = mean_above_zero(ahead * nearness, node->depth[i] * nearness + node->spread[i]);
+        const float backward = max_f(forward - ahead * nearness, 0.0f);
+        const float sent = min_f(forward + backward * node->back_share[i], 1.0f) + node->even_share[i];
+        const bool in_beam =
+            square(max_f(ahead + node->depth[i], 0.0f)) >= node->beam[i] * dot3(to_box, to_box);
 
-        /* From inside a sphere no direction is ruled out, and the distance to its centre says little. */
-        const float cosines = sin_view < 1.0f ? (sent > node->cos_cone[i] ? received * sent : 0.0f) : 1.0f;
-        importance[i] =
-            node->power[i] * cosines / max_f(x * x + y * y + z * z + 0.25f * radius * radius, 1e-30f);
+        importance[i] = (in_beam ? node->power[i] : 0.0f) * received * sent /
+                        (dot3(to_centre, to_centre) + 0.25f * radius_squared);
     }
 }
 
@@ -78,7 +76,7 @@ RS_DEVICE void weigh_for_segment(const RS_GLOBAL rs_light_node *node, rs_receive
             max_f(dot3(across, across) + 0.25f * square(node->radius[i]), 1e-8f * square(along) + 1e-20f);
         const float miss = sqrtf(miss_squared);
         const float angle = angle_of(miss_squared + along * (along - ray.length), miss * ray.length);
-        importance[i] = node->power[i] * max_f(angle, 1e-12f) / miss;
+        importance[i] = node->power[i] * (0.25f + node->even_share[i]) * max_f(angle, 1e-12f) / miss;
     }
 }
 

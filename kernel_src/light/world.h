@@ -79,7 +79,7 @@ RS_DEVICE rs_light_sample world_sample(const RS_GLOBAL rs_world_data *world, con
     const rs_vec3 direction = vec3(down.y * around.x, down.x, down.y * around.y);
     const rs_light_sample sample = {
         world->turned ? frame_to_world(world->axes, direction) : direction, RS_FAR,
-        scale3(texel.radiance, texel.density > 0.0f ? 1.0f / texel.density : 0.0f), texel.density};
+        scale3(texel.radiance, texel.density > 0.0f ? 1.0f / texel.density : 0.0f), texel.density, true};
     return sample;
 }
 

@@ -20,6 +20,7 @@ typedef struct rs_scene_data {
     uint32_t instances, materials, textures;
     uint32_t emitters, light_nodes;
     uint32_t suns, sun_count;
+    rs_casters casters;
     uint32_t albedos;
     float srgb_to_linear[256];
 } rs_scene_data;

@@ -11,6 +11,7 @@
 #define RS_USES_WORLD_LIGHT 0x10u /* A world that is uneven enough to be sampled. */
 #define RS_USES_REFRACTION 0x20u
 #define RS_USES_OCTREES 0x40u
+#define RS_USES_CASTERS 0x80u /* Polished objects whose caustics are worth aiming at. */
 
 /* The lean build of a kernel serves scenes that use no more than these, and has no code for the rest. */
 #define RS_USES_LEAN 0xffu

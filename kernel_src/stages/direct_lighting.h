@@ -65,8 +65,8 @@ RS_DEVICE void direct_lighting(const rs_queue *queue, const rs_path *path, const
         if (through != (dot3(light.direction, bsdf->frame.z) < 0.0f))
             continue;
         const rs_bsdf_value scattered = bsdf_evaluate(bsdf, light.direction);
-        const bool shared = light.pdf > 0.0f && (!catches || light_class == RS_USES_WORLD_LIGHT);
-        const float weight = shared ? mis_weight(light.pdf, scattered.pdf) : 1.0f;
+        const bool shared = !catches || light.of_world;
+        const float weight = shared ? light_sample_weight(&light, scattered.pdf) : 1.0f;
         const rs_vec3 carried = mul3(path->throughput, mul3(scattered.value, scale3(light.weight, weight)));
         const rs_ray ray = {surface_exit(surface, through), 0.0f, light.direction, light.distance};
         const rs_media media = through ? *beyond : path->media;

@@ -28,7 +28,7 @@ RS_DEVICE void light_medium(const rs_queue *queue, const rs_path *path, rs_mediu
         const rs_light_sample light =
             sample_light_class(queue, classes & (0u - classes), point, 0.0f, splat3(0.0f), random);
         const float phase = phase_value(lit.anisotropy, dot3(path->ray.direction, light.direction));
-        const float weight = light.pdf > 0.0f ? mis_weight(light.pdf, phase) : 1.0f;
+        const float weight = light_sample_weight(&light, phase);
         const rs_ray ray = {point, 0.0f, light.direction, light.distance};
         send_shadow_ray(
             queue, path, ray, &path->media,

@@ -39,8 +39,8 @@ RS_DEVICE bool catch_shadows(const rs_queue *queue, const rs_path *path, const r
             scale3(mul3(path->throughput, background_radiance(queue, path)), film.radiance_scale));
     const rs_ray ray = extra_cosine_ray(queue, path, surface, 1);
     const rs_world_texel sky = world_toward(&queue->scene->world, queue->texels, ray.direction);
-    const float weight =
-        weight_of_hit(max_f(dot3(ray.direction, surface->shading_normal), 1e-6f) * RS_INV_PI, sky.density);
+    const float weight = weight_of_world_hit(
+        max_f(dot3(ray.direction, surface->shading_normal), 1e-6f) * RS_INV_PI, sky.density);
     send_shadow_ray(queue, path, ray, &path->media, mul3(path->throughput, scale3(sky.radiance, weight)),
                     RS_TARGET_CATCHER);
     return true;

@@ -12,7 +12,7 @@ RS_DEVICE rs_vec3 background_radiance(const rs_queue *queue, const rs_path *path
     if (world->hidden && path->bounce == 0)
         return world->backdrop;
     const rs_world_texel sky = world_toward(world, queue->texels, path->ray.direction);
-    rs_vec3 radiance = scale3(sky.radiance, weight_of_hit(path->scatter_pdf, sky.density));
+    rs_vec3 radiance = scale3(sky.radiance, weight_of_world_hit(path->scatter_pdf, sky.density));
     for (uint32_t i = 0; i < queue->scene->sun_count; i++) {
         const rs_sun sun = RS_SCENE_TABLE(rs_sun, queue->scene, suns)[i];
         if (sun_covers(&sun, path->ray.direction) && path->bounce > 0)

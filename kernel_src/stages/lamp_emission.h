@@ -5,7 +5,6 @@
 #include "kernel_src/light/emitters.h"
 #include "kernel_src/stages/buffer_update.h"
 
-/* Lamps along a ray are ordered by distance, and then by number. */
 typedef struct rs_lamp_hit {
     float t;
     uint32_t emitter; /* RS_NO_INDEX if there is none. */
@@ -83,28 +82,6 @@ RS_DEVICE void lamp_emission(const rs_queue *queue, const rs_path *path) {
         if (hit.emitter == RS_NO_INDEX)
             return;
         buffer_add_found_light(queue, path, lamp_found_radiance(queue, path, hit));
-    }
-}
-
-/* What comes before the first lamp. */
-RS_DEVICE rs_lamp_hit lamp_search_start(const rs_path *path) {
-    const rs_lamp_hit start = {path->ray.t_min, RS_NO_INDEX};
-    return start;
-}
-
-RS_DEVICE bool lamp_precedes(rs_lamp_hit a, rs_lamp_hit b) {
-    return a.t < b.t || (a.t == b.t && a.emitter < b.emitter);
-}
-
-RS_DEVICE rs_lamp_hit lamp_after(const rs_queue *queue, const rs_path *path, rs_lamp_hit previous) {
-    rs_lamp_walk walk = lamp_walk_start(queue, path);
-    rs_lamp_hit next = {RS_FAR, RS_NO_INDEX};
-    for (;;) {
-        const rs_lamp_hit hit = lamp_walk_next(queue, path, &walk);
-        if (hit.emitter == RS_NO_INDEX)
-            return next;
-        if (lamp_precedes(previous, hit) && lamp_precedes(hit, next))
-            next = hit;
     }
 }
 

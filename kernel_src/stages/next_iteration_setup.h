@@ -2,7 +2,7 @@
 #ifndef KERNEL_STAGES_NEXT_ITERATION_SETUP_H
 #define KERNEL_STAGES_NEXT_ITERATION_SETUP_H
 
-#include "kernel_src/bsdf/sample.h"
+#include "kernel_src/light/casters.h"
 #include "kernel_src/stages/direct_lighting.h"
 #include "kernel_src/stages/subsurface_scatter.h"
 
@@ -10,7 +10,10 @@
 RS_DEVICE bool next_iteration_setup(const rs_queue *queue, rs_path *path, const rs_surface *surface,
                                     const rs_material_data *material, const rs_bsdf *bsdf,
                                     const rs_media *beyond, const float *random) {
-    const rs_bsdf_sample sample = bsdf_sample(bsdf, vec2(random[0], random[1]), random[3]);
+    const rs_aimed_sample aimed =
+        aimed_sample(&queue->scene->casters, scene_uses(queue, RS_USES_CASTERS), bsdf, surface->position,
+                     vec2(random[0], random[1]), random[3]);
+    const rs_bsdf_sample sample = aimed.sample;
     const float rise = dot3(sample.direction, surface->normal);
     path->throughput = mul3(path->throughput, sample.weight);
     if (scene_uses(queue, RS_USES_SUBSURFACE) && sample.subsurface)
@@ -22,7 +25,11 @@ RS_DEVICE bool next_iteration_setup(const rs_queue *queue, rs_path *path, const 
     path->compression *= sample.compression;
     path_turn(path, surface_exit(surface, sample.through), sample.direction, sample.pdf,
               receiving_normal(bsdf));
-    return path_survives_roulette(queue, path, random[2]);
+    if (!path_survives_roulette(queue, path, random[2]))
+        return false;
+    /* Only now, or roulette would end the very paths that were aimed. */
+    path->throughput = scale3(path->throughput, aimed.thinning);
+    return true;
 }
 
 #endif

@@ -5,7 +5,12 @@
 #include "kernel_src/state/queue.h"
 
 /* Paths dimmer than this play roulette, and those that survive go on at this brightness. */
-#define RS_ROULETTE_THROUGHPUT 0.25f
+#define RS_ROULETTE_THROUGHPUT 0.33f
+/* The same where a ray may well find much more light than its path has had: at the first bounce, and off a
+ * caster of caustics. */
+#define RS_LENIENT_THROUGHPUT 0.08f
+/* A ray of a greater density has left a polished surface. */
+#define RS_SHARP_DENSITY 2.0f
 /* From this bounce on, even a path that loses nothing is likely to end within a few dozen more. */
 #define RS_LONG_PATH 128u
 
@@ -33,8 +38,11 @@ RS_DEVICE bool path_survives_roulette(const rs_queue *queue, rs_path *path, floa
     float brightness = largest3(path->throughput);
     if (scene_uses(queue, RS_USES_REFRACTION))
         brightness /= path->compression; /* It will be as bright again when it leaves the glass. */
+    const bool sharp = path->scatter_pdf == 0.0f || path->scatter_pdf > RS_SHARP_DENSITY;
+    const bool lenient = path->bounce == 1 || (scene_uses(queue, RS_USES_CASTERS) && sharp);
     const float chance =
-        min_f(path->bounce < RS_LONG_PATH ? 1.0f : 0.98f, brightness * (1.0f / RS_ROULETTE_THROUGHPUT));
+        min_f(path->bounce < RS_LONG_PATH ? 1.0f : 0.98f,
+              brightness * (lenient ? 1.0f / RS_LENIENT_THROUGHPUT : 1.0f / RS_ROULETTE_THROUGHPUT));
     if (!(random < chance))
         return false;
     path->throughput = scale3(path->throughput, 1.0f / chance);

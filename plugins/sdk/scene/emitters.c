@@ -3,6 +3,7 @@
 
 #include "kernel_src/base/sampler.h"
 #include "kernel_src/geometry/surface.h"
+#include "plugins/sdk/scene/mesh.h"
 
 #include <assert.h>
 
@@ -10,13 +11,6 @@
 #define INSIDE_SHARE 0.02f
 
 static_assert(sizeof(rs_listed_emitter) % RS_OFFSET_UNIT == 0, "a blob of them is an array");
-
-typedef struct mesh_view {
-    const rs_packed_scene *packed;
-    const rs_instance_data *instance;
-    const uint32_t *indices;
-    uint32_t triangle_count;
-} mesh_view;
 
 bool rs_emitters_add(rs_emitter_list *list, const rs_listed_emitter *emitter, rs_error *error) {
     uint32_t offset;
@@ -39,21 +33,6 @@ void rs_emitter_measure(rs_listed_emitter *listed) {
     listed->power = emitter->size * mean3(emitter->radiance);
 }
 
-static const rs_material_data *triangle_material(const mesh_view *mesh, uint32_t triangle) {
-    const rs_packed_scene *packed = mesh->packed;
-    return &packed->materials[instance_material(mesh->instance, packed->tables.bytes, packed->geometry.bytes,
-                                                triangle)];
-}
-
-static void triangle_corners(const mesh_view *mesh, uint32_t triangle, rs_vec3 *corners) {
-    const rs_vec3 *positions = rs_blob_at(&mesh->packed->geometry, mesh->instance->positions);
-    for (int i = 0; i < 3; i++) {
-        corners[i] = positions[mesh->indices[(uint64_t)triangle * 3 + (uint64_t)i]];
-        if (!(mesh->instance->flags & RS_INSTANCE_IN_WORLD))
-            corners[i] = affine_point(mesh->instance->to_world, corners[i]);
-    }
-}
-
 static uint32_t hash_position(rs_vec3 p) {
     /* Adding zero makes -0 equal to 0. */
     return hash_u32(float_to_bits(p.x + 0.0f) +
@@ -62,14 +41,14 @@ static uint32_t hash_position(rs_vec3 p) {
 
 /* 1 or -1 if the mesh is closed and wound outward or inward, else 0. In a closed mesh every edge is walked as
  * often in one direction as in the other, so their hashes cancel. */
-static int closed_winding(const mesh_view *mesh) {
+static int closed_winding(const rs_placed_mesh *mesh) {
     uint32_t open_edges = 0;
     double volume = 0;
     rs_vec3 first[3];
-    triangle_corners(mesh, 0, first);
+    rs_triangle_corners(mesh, 0, first);
     for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
         rs_vec3 p[3];
-        triangle_corners(mesh, triangle, p);
+        rs_triangle_corners(mesh, triangle, p);
         for (int i = 0; i < 3; i++) {
             const uint32_t from = hash_position(p[i]);
             const uint32_t to = hash_position(p[(i + 1) % 3]);
@@ -101,8 +80,8 @@ static int parallelogram_corner(const rs_vec3 *own, const rs_vec3 *other) {
 }
 
 /* The emitter that starts at a triangle; it has no power if that is dark or has no area. */
-static rs_listed_emitter polygon_emitter(const mesh_view *mesh, uint32_t triangle, int winding) {
-    const rs_material_data *material = triangle_material(mesh, triangle);
+static rs_listed_emitter polygon_emitter(const rs_placed_mesh *mesh, uint32_t triangle, int winding) {
+    const rs_material_data *material = rs_triangle_material(mesh, triangle);
     if (!(material->flags & RS_MATERIAL_EMITS))
         return (rs_listed_emitter){0};
     const uint32_t texture = material->emission_texture;
@@ -115,11 +94,11 @@ static rs_listed_emitter polygon_emitter(const mesh_view *mesh, uint32_t triangl
     rs_emitter *emitter = &listed.emitter;
     rs_vec3 own[3];
     rs_vec3 next[3];
-    triangle_corners(mesh, triangle, own);
+    rs_triangle_corners(mesh, triangle, own);
     int corner = -1;
     if (emitter->kind == 0 && triangle + 1 < mesh->triangle_count &&
-        triangle_material(mesh, triangle + 1) == material) {
-        triangle_corners(mesh, triangle + 1, next);
+        rs_triangle_material(mesh, triangle + 1) == material) {
+        rs_triangle_corners(mesh, triangle + 1, next);
         corner = parallelogram_corner(own, next);
     }
     emitter->kind |= corner < 0 ? 0 : RS_EMITTER_FOUR_SIDED;
@@ -134,21 +113,13 @@ static rs_listed_emitter polygon_emitter(const mesh_view *mesh, uint32_t triangl
     return listed;
 }
 
-static bool has_emissive_material(const rs_packed_scene *packed, uint64_t index) {
-    const rs_array materials = RS_ELEMENT(rs_instance, packed->source.instances, index)->materials;
-    for (uint64_t slot = 0; slot < materials.count; slot++) {
-        const uint32_t material = *RS_ELEMENT(uint32_t, materials, slot);
-        if (material < packed->source.materials.count &&
-            (packed->materials[material].flags & RS_MATERIAL_EMITS))
-            return true;
-    }
-    return false;
+static bool emits(const rs_material_data *material) {
+    return material->flags & RS_MATERIAL_EMITS;
 }
 
 static bool add_instance(rs_packed_scene *packed, uint64_t index, rs_emitter_list *list, rs_error *error) {
     rs_instance_data *instance = &packed->instances[index];
-    const mesh_view mesh = {packed, instance, rs_blob_at(&packed->geometry, instance->indices),
-                            packed->meshes[packed->placements[index].mesh].triangle_count};
+    const rs_placed_mesh mesh = rs_placed_mesh_of(packed, index);
     if (!rs_blob_reserve(&packed->tables, (uint64_t)mesh.triangle_count * sizeof(uint32_t),
                          &instance->emitter_map, error))
         return false;
@@ -169,8 +140,7 @@ static bool add_instance(rs_packed_scene *packed, uint64_t index, rs_emitter_lis
 
 bool rs_emitters_add_surfaces(rs_packed_scene *packed, rs_emitter_list *list, rs_error *error) {
     for (uint64_t i = 0; i < packed->source.instances.count; i++)
-        if (packed->placements[i].mesh != RS_NONE && has_emissive_material(packed, i) &&
-            !add_instance(packed, i, list, error))
+        if (rs_mesh_instance_has(packed, i, emits) && !add_instance(packed, i, list, error))
             return false;
     return true;
 }

@@ -27,4 +27,7 @@ bool rs_emitters_add_surfaces(rs_packed_scene *packed, rs_emitter_list *list, rs
 bool rs_pack_light_tree(rs_packed_scene *packed, rs_listed_emitter *emitters, uint32_t count,
                         rs_error *error);
 
+/* Needs the world and the suns. */
+void rs_pack_casters(rs_packed_scene *packed, const rs_emitter_list *list);
+
 #endif

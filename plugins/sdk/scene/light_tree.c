@@ -144,53 +144,108 @@ static uint32_t divide(cluster whole, cluster *parts) {
     return count;
 }
 
+/* Whether an emitter's light has a direction worth knowing. */
+static bool is_directed(const rs_emitter *emitter) {
+    const float widest_beam = 0.1f; /* As a cosine. */
+    return emitter->kind & RS_EMITTER_SPOT ? emitter->edge_u.x > widest_beam
+                                           : !(emitter->kind & RS_EMITTER_ROUND);
+}
+
+/* A spot counts as the flat emitter that sends as much light in all. */
+static double directed_power(const rs_listed_emitter *listed) {
+    const double cosine = listed->emitter.kind & RS_EMITTER_SPOT ? listed->emitter.edge_u.x : 0;
+    return is_directed(&listed->emitter) ? listed->power * fmax(1 - cosine * cosine, 1e-8) : 0;
+}
+
 /* A two-sided emitter's normal may as well be its opposite. */
 static rs_vec3 normal_near(const rs_listed_emitter *listed, rs_vec3 axis) {
     const rs_vec3 normal = listed->emitter.normal;
     return listed->back_share == 1 && dot3(normal, axis) < 0 ? negate3(normal) : normal;
 }
 
-/* The cosine of the angle from its normal within which an emitter shines. */
-static float emitter_cone(const rs_emitter *emitter) {
-    return emitter->kind & RS_EMITTER_SPOT ? emitter->edge_u.x : emitter->kind & RS_EMITTER_ROUND ? -1 : 0;
+/* The sine of the angle from `axis` that holds all light of a cluster of spots; 1 if it takes 90 degrees. */
+static double beam_sine(const rs_listed_emitter *emitters, const cluster *part, rs_vec3 axis) {
+    double widest = 0;
+    for (uint32_t i = 0; i < part->count; i++) {
+        const rs_emitter *spot = &emitters[part->items[i].emitter].emitter;
+        if (!(spot->kind & RS_EMITTER_SPOT) || !(length3(axis) > 0.1f))
+            return 1;
+        widest = fmax(widest, acos(spot->edge_u.x) +
+                                  atan2(length3(cross3(axis, spot->normal)), dot3(axis, spot->normal)));
+    }
+    const double rounding = 2e-3;
+    return sin(fmin(widest + rounding, M_PI / 2));
 }
 
-static void bound_child(const rs_listed_emitter *emitters, const cluster *part, rs_light_node *node,
-                        uint32_t child) {
+/* Sums up which way a child's emitters shine, with their power as a share of `whole_power`. */
+static void aim_child(const rs_listed_emitter *emitters, const cluster *part, double whole_power,
+                      rs_light_node *node, uint32_t child) {
+    double directed = 0;
+    double even = 0;
+    double back = 0;
+    double sum[3] = {0};
     rs_vec3 axis = splat3(0);
-    for (uint32_t i = 0; i < part->count; i++)
-        axis = add3(axis, normal_near(&emitters[part->items[i].emitter], axis));
-    axis = length3(axis) > 1e-3f ? normalize3(axis) : vec3(0, 1, 0);
-    const rs_vec3 centre = centre_of(part->extent);
-    float radius = 0;
-    float cos_spread = 1;
-    float cos_cone = 1;
     for (uint32_t i = 0; i < part->count; i++) {
         const rs_listed_emitter *listed = &emitters[part->items[i].emitter];
-        const float cone = emitter_cone(&listed->emitter);
+        const double power = directed_power(listed);
+        const rs_vec3 normal = normal_near(listed, axis);
+        directed += power;
+        even += power > 0 ? 0 : listed->power;
+        back += power * listed->back_share;
+        for (uint32_t k = 0; k < 3; k++)
+            sum[k] += power * component3(normal, k);
+        if (power > 0)
+            axis = vec3((float)(sum[0] / directed), (float)(sum[1] / directed), (float)(sum[2] / directed));
+    }
+    const double total = directed + even;
+    const float share = (float)(directed / total);
+    const float spread = safe_sqrt(1 - dot3(axis, axis));
+    const double sine = beam_sine(emitters, part, axis);
+    node->power[child] = max_f((float)(total / (sine * sine) / whole_power), 1e-12f);
+    node->spread[child] = share * spread + 1e-3f;
+    /* A stray emitter may face away from all the others. */
+    node->even_share[child] = (float)(even / total) + (part->count > 1 ? 0.02f * spread + 1e-4f : 0);
+    node->back_share[child] = directed > 0 ? (float)(back / directed) : 0;
+    axis = scale3(axis, share);
+    node->beam[child] = (float)(1 - sine * sine) * dot3(axis, axis);
+    node->axis_x[child] = axis.x;
+    node->axis_y[child] = axis.y;
+    node->axis_z[child] = axis.z;
+}
+
+/* Needs the child's axis. */
+static void bound_child(const rs_listed_emitter *emitters, const cluster *part, rs_light_node *node,
+                        uint32_t child) {
+    const rs_vec3 axis = vec3(node->axis_x[child], node->axis_y[child], node->axis_z[child]);
+    const rs_vec3 centre = centre_of(part->extent);
+    const rs_vec3 half_sides = max3(sub3(part->extent.high, centre), sub3(centre, part->extent.low));
+    float radius = 0;
+    float depth = 0;
+    for (uint32_t i = 0; i < part->count; i++) {
+        const rs_emitter *emitter = &emitters[part->items[i].emitter].emitter;
         rs_vec3 points[4];
-        const float margin = emitter_hull(&listed->emitter, points);
-        for (int corner = 0; corner < 4; corner++)
-            radius = max_f(radius, length3(sub3(points[corner], centre)) + margin);
-        cos_cone = clamp_f(cone - 1e-5f, 0, cos_cone);
-        cos_spread = cone < 0 ? -1 : clamp_f(dot3(normal_near(listed, axis), axis), -1, cos_spread);
-        node->back_share[child] = max_f(node->back_share[child], listed->back_share);
-        node->solid_lamps |= (uint32_t)(margin > 0 || (listed->emitter.kind & RS_EMITTER_PANEL)) << child;
+        const float margin = emitter_hull(emitter, points);
+        for (int corner = 0; corner < 4; corner++) {
+            const rs_vec3 offset = sub3(points[corner], centre);
+            radius = max_f(radius, length3(offset) + margin);
+            depth = max_f(depth, fabsf(dot3(offset, axis)) + margin * length3(axis));
+        }
+        node->solid_lamps |= (uint32_t)(margin > 0 || (emitter->kind & RS_EMITTER_PANEL)) << child;
     }
     node->x[child] = centre.x;
     node->y[child] = centre.y;
     node->z[child] = centre.z;
+    node->half_x[child] = half_sides.x;
+    node->half_y[child] = half_sides.y;
+    node->half_z[child] = half_sides.z;
     node->radius[child] = radius * 1.0001f;
-    node->axis_x[child] = axis.x;
-    node->axis_y[child] = axis.y;
-    node->axis_z[child] = axis.z;
-    node->cos_cone[child] = cos_cone;
-    node->cos_spread[child] = cos_spread;
-    node->sin_spread[child] = safe_sqrt(1 - square(cos_spread));
+    node->depth[child] = depth;
 }
 
 static bool add_node(tree_builder *builder, cluster under, uint32_t parent, rs_error *error) {
-    const rs_light_node node = {.parent = parent};
+    rs_light_node node = {.parent = parent};
+    for (uint32_t child = 0; child < RS_LIGHT_CHILDREN; child++)
+        node.spread[child] = node.radius[child] = 1; /* An unused child must not divide 0 by 0. */
     uint32_t offset;
     builder->pending[builder->node_count++] = under;
     return rs_blob_append(&builder->nodes, &node, sizeof node, &offset, error);
@@ -204,8 +259,8 @@ static bool fill_node(tree_builder *builder, uint32_t index, rs_error *error) {
         const cluster *part = &parts[child];
         const uint32_t place = index * RS_LIGHT_CHILDREN + child;
         rs_light_node *node = (rs_light_node *)rs_blob_at(&builder->nodes, 0) + index;
+        aim_child(builder->emitters, part, whole.extent.power, node, child);
         bound_child(builder->emitters, part, node, child);
-        node->power[child] = max_f((float)(part->extent.power / whole.extent.power), 1e-12f);
         node->child[child] = part->count == 1 ? RS_LIGHT_LEAF | part->items[0].emitter : builder->node_count;
         if (part->count == 1)
             builder->emitters[part->items[0].emitter].emitter.leaf = place;

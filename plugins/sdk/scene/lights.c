@@ -131,6 +131,7 @@ static bool add_lights(rs_packed_scene *packed, rs_emitter_list *list, rs_error 
 static bool pack_emitters(rs_packed_scene *packed, const rs_emitter_list *list, rs_error *error) {
     rs_listed_emitter *listed = rs_blob_at(&list->blob, 0);
     packed->uses |= RS_USES_EMITTERS | (list->count > 1 ? RS_USES_LIGHT_TREE : 0);
+    rs_pack_casters(packed, list);
     if (!rs_pack_light_tree(packed, listed, list->count, error) ||
         !rs_blob_reserve(&packed->tables, (uint64_t)list->count * sizeof(rs_emitter),
                          &packed->header.emitters, error))

@@ -162,3 +162,35 @@ bool rs_pack_positions(const rs_packed_mesh *mesh, const double (*to_world)[4], 
     }
     return true;
 }
+
+bool rs_mesh_instance_has(const rs_packed_scene *packed, uint64_t instance,
+                          bool (*wanted)(const rs_material_data *material)) {
+    const rs_array materials = RS_ELEMENT(rs_instance, packed->source.instances, instance)->materials;
+    for (uint64_t slot = 0; packed->placements[instance].mesh != RS_NONE && slot < materials.count; slot++) {
+        const uint32_t material = *RS_ELEMENT(uint32_t, materials, slot);
+        if (material < packed->source.materials.count && wanted(&packed->materials[material]))
+            return true;
+    }
+    return false;
+}
+
+rs_placed_mesh rs_placed_mesh_of(const rs_packed_scene *packed, uint64_t instance) {
+    const rs_instance_data *data = &packed->instances[instance];
+    return (rs_placed_mesh){packed, data, rs_blob_at(&packed->geometry, data->indices),
+                            packed->meshes[packed->placements[instance].mesh].triangle_count};
+}
+
+const rs_material_data *rs_triangle_material(const rs_placed_mesh *mesh, uint32_t triangle) {
+    const rs_packed_scene *packed = mesh->packed;
+    return &packed->materials[instance_material(mesh->instance, packed->tables.bytes, packed->geometry.bytes,
+                                                triangle)];
+}
+
+void rs_triangle_corners(const rs_placed_mesh *mesh, uint32_t triangle, rs_vec3 *corners) {
+    const rs_vec3 *positions = rs_blob_at(&mesh->packed->geometry, mesh->instance->positions);
+    for (int i = 0; i < 3; i++) {
+        corners[i] = positions[mesh->indices[(uint64_t)triangle * 3 + (uint64_t)i]];
+        if (!(mesh->instance->flags & RS_INSTANCE_IN_WORLD))
+            corners[i] = affine_point(mesh->instance->to_world, corners[i]);
+    }
+}

@@ -22,4 +22,22 @@ bool rs_mesh_has_alpha(const rs_mesh *mesh);
 bool rs_pack_positions(const rs_packed_mesh *mesh, const double (*to_world)[4], rs_blob *geometry,
                        uint32_t *offset, rs_error *error);
 
+/* The rest is for the steps of packing that come after the instances. */
+
+typedef struct rs_placed_mesh {
+    const rs_packed_scene *packed;
+    const rs_instance_data *instance;
+    const uint32_t *indices;
+    uint32_t triangle_count;
+} rs_placed_mesh;
+
+/* Whether an instance is of a mesh with triangles, and lists a material that is wanted. */
+bool rs_mesh_instance_has(const rs_packed_scene *packed, uint64_t instance,
+                          bool (*wanted)(const rs_material_data *material));
+rs_placed_mesh rs_placed_mesh_of(const rs_packed_scene *packed, uint64_t instance);
+
+const rs_material_data *rs_triangle_material(const rs_placed_mesh *mesh, uint32_t triangle);
+/* Writes three points in the world. */
+void rs_triangle_corners(const rs_placed_mesh *mesh, uint32_t triangle, rs_vec3 *corners);
+
 #endif

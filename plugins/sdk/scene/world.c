@@ -153,6 +153,7 @@ bool rs_pack_world(rs_packed_scene *packed, rs_error *error) {
     if (!rs_node_read(&rs_world_nodes, packed->source.world, 0, &node, &type, error))
         return false;
     *world = node.data;
+    world->mean = mean3(world->radiance);
     if (world->volume != RS_NONE && world->volume >= packed->source.volumes.count)
         return rs_fail(error, RS_ERROR_INPUT, "the world names a volume that the scene lacks");
     if (type == WORLD_CONSTANT)
@@ -178,6 +179,7 @@ bool rs_pack_world(rs_packed_scene *packed, rs_error *error) {
         return false;
     if (build_image(&builder, packed->threads))
         packed->uses |= RS_USES_WORLD_LIGHT;
+    world->mean = builder.floor;
     free(builder.row_sums);
     return true;
 }

@@ -3,6 +3,8 @@
 #include "tests/unit/kernel/chi_square.h"
 #include "tests/unit/kernel/lobes.h"
 
+#include "kernel_src/light/casters.h"
+
 TestSuite(bsdf, .fini = rig_free);
 
 static bool draw_scattered(const void *bsdf, rs_vec3 *direction) {
@@ -63,6 +65,39 @@ Test(bsdf, the_chi_square_test_finds_planted_errors) {
     const rs_bsdf bsdf = lobes_seen(&queue, view_at(0.7f, 0), true);
     cr_expect_gt(lobes_score(&bsdf, density_too_rough), CHI_SQUARE_LIMIT);
     cr_expect_gt(lobes_score(&bsdf, density_too_low), CHI_SQUARE_LIMIT);
+}
+
+/* Two overlap, and the horizon cuts the third. */
+static const rs_casters casters = {.x = {1, 0.8f, -2},
+                                   .y = {0, 0.3f, 0},
+                                   .z = {1, 1.5f, 0.3f},
+                                   .radius = {0.4f, 0.5f, 0.8f},
+                                   .boost = {3, 8, 5}};
+
+static bool draw_aimed(const void *bsdf, rs_vec3 *direction) {
+    const rs_vec2 random = uniform2();
+    const rs_aimed_sample aimed = aimed_sample(&casters, true, bsdf, splat3(0), random, uniform());
+    *direction = aimed.sample.direction;
+    /* Thinning them out as their weights say must bring back the BSDF's own distribution, at half its count.
+     */
+    return aimed.sample.pdf > 0 && largest3(aimed.sample.weight) > 0 && uniform() < aimed.thinning / 2;
+}
+
+static float half_density(const void *bsdf, rs_vec3 direction) {
+    return scattered_density(bsdf, direction) / 2;
+}
+
+Test(bsdf, rays_aimed_at_casters_are_weighted_by_their_density) {
+    const rs_node materials[] = {NODE(pbr, SET(specular, 0)),
+                                 NODE(pbr, SET(metallic, 0.3), SET(transmission, 0.3))};
+    for (size_t i = 0; i < RS_COUNT(materials); i++) {
+        const rs_queue queue = pack_material(materials[i]);
+        const rs_bsdf bsdf = lobes_seen(&queue, view_at(0.7f, 3), true);
+        EXPECT_FIT(
+            direction_score((direction_sampler){draw_aimed, half_density, &bsdf, vec3(0, 0, 1), RS_PI}),
+            "material %zu", i);
+        cr_expect_lt(aimed_sample(&casters, true, &bsdf, splat3(0), vec2(0.8f, 0.5f), 0).thinning, 0.5f);
+    }
 }
 
 /* The largest loss or gain over several views, from both sides. */

@@ -219,7 +219,7 @@ Test(light, the_tree_never_rules_out_a_lamp_that_shines_on_the_receiver) {
     cr_expect_gt(shining, 10000);
 }
 
-Test(light, a_ray_meets_the_lamps_that_brute_force_finds_and_in_order) {
+Test(light, a_ray_meets_the_lamps_that_brute_force_finds) {
     const rs_queue queue = pack_crowd();
     int met = 0;
     for (int trial = 0; trial < 2000; trial++) {
@@ -233,13 +233,9 @@ Test(light, a_ray_meets_the_lamps_that_brute_force_finds_and_in_order) {
             left += t > path.ray.t_min && t <= path.hit.t;
         }
         met += left;
-        for (rs_lamp_hit hit = lamp_search_start(&path);; left--) {
-            const rs_lamp_hit next = lamp_after(&queue, &path, hit);
-            if (next.emitter == RS_NO_INDEX)
-                break;
-            cr_assert_geq(next.t, hit.t);
-            hit = next;
-        }
+        for (rs_lamp_walk walk = lamp_walk_start(&queue, &path);
+             lamp_walk_next(&queue, &path, &walk).emitter != RS_NO_INDEX;)
+            left--;
         cr_assert_eq(left, 0);
     }
     cr_expect_gt(met, 300);

@@ -1,0 +1,93 @@
+/* Aims some of a diffuse surface's rays at the objects that cast caustics. No light sample can see through a
+ * mirror or a lens, so only scattered rays find that light, and by the cosine alone too few of them do.
+ * The directions are those of the objects' bounding spheres, mixed with those of the cosine, so any choice of
+ * spheres is free of bias. */
+#ifndef KERNEL_LIGHT_CASTERS_H
+#define KERNEL_LIGHT_CASTERS_H
+
+#include "kernel_src/bsdf/sample.h"
+#include "kernel_src/light/layout.h"
+
+/* A caster that fills much of the view is found often enough anyway. */
+#define RS_MOST_AIM_ODDS 0.5f
+
+/* The casters as seen from one point. */
+typedef struct rs_aim {
+    float x[RS_CASTERS], y[RS_CASTERS], z[RS_CASTERS]; /* Unit vectors. */
+    float height[RS_CASTERS];                          /* 1 - cos of the half angle that each fills. */
+    float odds[RS_CASTERS];                            /* Of aiming at each, to 1 for sampling the cosine. */
+    float total_odds;
+} rs_aim;
+
+RS_DEVICE void aim_from(const RS_GLOBAL rs_casters *casters, rs_vec3 point, rs_vec3 normal, rs_aim *aim) {
+    RS_VECTOR_LOOP
+    for (uint32_t i = 0; i < RS_CASTERS; i++) {
+        const rs_vec3 to_centre = sub3(vec3(casters->x[i], casters->y[i], casters->z[i]), point);
+        const float nearness = 1.0f / sqrtf(max_f(dot3(to_centre, to_centre), 1e-30f));
+        const float sine = min_f(casters->radius[i] * nearness, 1.0f);
+        const float cosine = dot3(to_centre, normal) * nearness;
+        aim->x[i] = to_centre.x * nearness;
+        aim->y[i] = to_centre.y * nearness;
+        aim->z[i] = to_centre.z * nearness;
+        aim->height[i] = max_f(sine * sine / (1.0f + sqrtf(1.0f - sine * sine)), 1e-12f);
+        /* The share of the cosine's rays that would meet the sphere. */
+        const float share = sine < 1.0f ? sine * sine * max_f(cosine, 0.0f) : 0.0f;
+        aim->odds[i] = min_f(casters->boost[i] * share, RS_MOST_AIM_ODDS);
+    }
+    aim->total_odds = 0.0f;
+    for (uint32_t i = 0; i < RS_CASTERS; i++)
+        aim->total_odds += aim->odds[i];
+}
+
+/* `pick` is uniform below the total odds. */
+RS_DEVICE rs_vec3 aim_sample(const rs_aim *aim, float pick, float random) {
+    uint32_t i = 0;
+    for (; i + 1 < RS_CASTERS && pick >= aim->odds[i]; i++)
+        pick -= aim->odds[i];
+    const rs_vec2 in_disc = vec2(min_f(pick / aim->odds[i], RS_BELOW_ONE), random);
+    return frame_to_world(frame_around(vec3(aim->x[i], aim->y[i], aim->z[i])),
+                          sample_cone(in_disc, aim->height[i]));
+}
+
+/* The density of aim_sample(), times the total odds. */
+RS_DEVICE float aim_density(const rs_aim *aim, rs_vec3 direction) {
+    float densities[RS_CASTERS];
+    RS_VECTOR_LOOP
+    for (uint32_t i = 0; i < RS_CASTERS; i++) {
+        const rs_vec3 chord = sub3(vec3(aim->x[i], aim->y[i], aim->z[i]), direction);
+        densities[i] = dot3(chord, chord) <= 2.0f * aim->height[i] ? aim->odds[i] / aim->height[i] : 0.0f;
+    }
+    float sum = 0.0f;
+    for (uint32_t i = 0; i < RS_CASTERS; i++)
+        sum += densities[i];
+    return sum * (0.5f * RS_INV_PI);
+}
+
+typedef struct rs_aimed_sample {
+    rs_bsdf_sample sample; /* With the BSDF's own weight and density; the latter still weighs the lights. */
+    float thinning;        /* Multiplies that weight: the BSDF's density over the true one. */
+} rs_aimed_sample;
+
+/* `casters` is read only if the scene `has_casters`. */
+RS_DEVICE rs_aimed_sample aimed_sample(const RS_GLOBAL rs_casters *casters, bool has_casters,
+                                       const rs_bsdf *bsdf, rs_vec3 point, rs_vec2 random, float pick) {
+    rs_aim aim;
+    aim.total_odds = 0.0f;
+    if (has_casters && bsdf->diffuse_chance > 0.0f)
+        aim_from(casters, point, bsdf->frame.z, &aim);
+    const float stretched = random.x * (1.0f + aim.total_odds);
+    const rs_vec3 diffuse = aim.total_odds > 0.0f && stretched >= 1.0f
+                                ? aim_sample(&aim, stretched - 1.0f, random.y)
+                                : sample_cosine_around(bsdf->frame.z, vec2(stretched, random.y));
+    rs_aimed_sample aimed = {bsdf_sample_with(bsdf, diffuse, random, pick), 1.0f};
+    const float pdf = aimed.sample.pdf;
+    if (aim.total_odds > 0.0f && pdf > 0.0f && !aimed.sample.through) {
+        const float by_cosine = dot3(aimed.sample.direction, bsdf->frame.z) * RS_INV_PI;
+        const float by_both =
+            (by_cosine + aim_density(&aim, aimed.sample.direction)) / (1.0f + aim.total_odds);
+        aimed.thinning = pdf / max_f(pdf + bsdf->diffuse_chance * (by_both - by_cosine), 1e-20f);
+    }
+    return aimed;
+}
+
+#endif
