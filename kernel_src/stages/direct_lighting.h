@@ -17,15 +17,24 @@ RS_DEVICE rs_vec3 receiving_normal(const rs_bsdf *bsdf) {
     return bsdf_transmits(bsdf) ? splat3(0.0f) : bsdf->frame.z;
 }
 
-/* `point_error` is how far from `point` the shadow ray may start. */
-RS_DEVICE rs_light_sample sample_light_class(const rs_queue *queue, uint32_t light_class, rs_vec3 point,
-                                             float point_error, rs_vec3 normal, const float *random) {
+typedef struct rs_light_samples {
+    rs_light_sample of_class[3];
+    uint32_t count;
+} rs_light_samples;
+
+/* `point_error` is how far from `point` a shadow ray may start. These stand outside the callers' loops, from
+ * which a compiler would hoist all three, whichever the scene has. */
+RS_DEVICE void sample_lights(const rs_queue *queue, rs_vec3 point, float point_error, rs_vec3 normal,
+                             const float *random, rs_light_samples *lights) {
     const rs_vec2 on_light = vec2(random[0], random[1]);
-    if (light_class == RS_USES_EMITTERS)
-        return emitters_sample(queue, point, point_error, normal, on_light, random[2]);
-    if (light_class == RS_USES_SUNS)
-        return suns_sample(queue->scene, on_light, random[2]);
-    return world_sample(&queue->scene->world, queue->texels, on_light);
+    lights->count = 0;
+    if (scene_uses(queue, RS_USES_EMITTERS))
+        lights->of_class[lights->count++] =
+            emitters_sample(queue, point, point_error, normal, on_light, random[2]);
+    if (scene_uses(queue, RS_USES_SUNS))
+        lights->of_class[lights->count++] = suns_sample(queue->scene, on_light, random[2]);
+    if (scene_uses(queue, RS_USES_WORLD_LIGHT))
+        lights->of_class[lights->count++] = world_sample(&queue->scene->world, queue->texels, on_light);
 }
 
 /* Queues a ray that brings `light` to a target, unless that is nothing. */
@@ -55,11 +64,11 @@ RS_DEVICE void direct_lighting(const rs_queue *queue, const rs_path *path, const
                                const float *random) {
     if (!bsdf_is_broad(bsdf))
         return;
-    for (uint32_t classes = queue->values.uses & RS_LIGHT_CLASSES; classes != 0; classes &= classes - 1) {
-        const uint32_t light_class = classes & (0u - classes);
-        const rs_light_sample light =
-            sample_light_class(queue, light_class, surface_exit(surface, false), 2.0f * surface->clearance,
-                               receiving_normal(bsdf), random);
+    rs_light_samples lights;
+    sample_lights(queue, surface_exit(surface, false), 2.0f * surface->clearance, receiving_normal(bsdf),
+                  random, &lights);
+    for (uint32_t i = 0; i < lights.count; i++) {
+        const rs_light_sample light = lights.of_class[i];
         /* Light must be on the same side of the true surface as of the shading one, or it would leak. */
         const bool through = dot3(light.direction, surface->normal) < 0.0f;
         if (through != (dot3(light.direction, bsdf->frame.z) < 0.0f))

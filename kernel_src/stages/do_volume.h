@@ -24,9 +24,10 @@ RS_DEVICE void add_lamps_through_media(const rs_queue *queue, const rs_path *pat
 RS_DEVICE void light_medium(const rs_queue *queue, const rs_path *path, rs_medium_point lit,
                             const float *random) {
     const rs_vec3 point = add_scaled3(path->ray.origin, path->ray.direction, lit.t);
-    for (uint32_t classes = queue->values.uses & RS_LIGHT_CLASSES; classes != 0; classes &= classes - 1) {
-        const rs_light_sample light =
-            sample_light_class(queue, classes & (0u - classes), point, 0.0f, splat3(0.0f), random);
+    rs_light_samples lights;
+    sample_lights(queue, point, 0.0f, splat3(0.0f), random, &lights);
+    for (uint32_t i = 0; i < lights.count; i++) {
+        const rs_light_sample light = lights.of_class[i];
         const float phase = phase_value(lit.anisotropy, dot3(path->ray.direction, light.direction));
         const float weight = light_sample_weight(&light, phase);
         const rs_ray ray = {point, 0.0f, light.direction, light.distance};
