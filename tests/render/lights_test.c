@@ -62,6 +62,8 @@ Test(lights, emissive_meshes_give_their_form_factors) {
 #define QUAD "[object a]\nshape=quad\nmaterial=glow\nscale=2 1 1\n"
     expect_irradiance(GLOW QUAD "translate=0 0.3 0\n", 3 * under_rectangle(2, 1, 0.3));
     expect_irradiance(GLOW QUAD "translate=0 5 0\nrotate=180 0 0\n", 3 * under_rectangle(2, 1, 5));
+    expect_irradiance("[render]\nsamples=256\n" GLOW "alpha=0.4\n" QUAD "translate=0 0.6 0\n",
+                      0.4 * 3 * under_rectangle(2, 1, 0.6));
     expect_irradiance(GLOW "emission_texture=squares\n[texture squares]\ntype=checker\nscale=2\n" QUAD
                            "translate=0 0.6 0\n",
                       1.5 * under_rectangle(2, 1, 0.6));
@@ -108,4 +110,13 @@ Test(lights, a_mirror_shows_lamps_and_the_camera_does_not) {
     "[light b]\ntype=sphere\nposition=-2 2 0\nradius=0.2\nradiance=2\n"
     EXPECT_WITHIN(1e-4, mean_radiance(FLOOR "metallic=1\nroughness=0\n" LAMPS), 5, "%s", "the mirror");
     cr_expect_eq(mean_radiance("[camera]\nposition=0 0 0\nlook_at=-1 1 0\n" LAMPS), 0);
+}
+
+/* The floor sees the lamp's back, which is dark, and its front in the mirror, at which it aims rays. */
+Test(lights, a_caustic_is_the_light_of_the_lamps_mirror_image) {
+    expect_irradiance("[render]\nsamples=1024\nmax_bounces=1\n"
+                      "[light a]\ntype=disc\nposition=0 1.5 0\ndirection=0 1 0\nradius=0.5\nradiance=3\n"
+                      "[material mirror]\nbase_color=1\nmetallic=1\nroughness=0\n"
+                      "[object mirror]\nshape=quad\nmaterial=mirror\ntranslate=0 2 0\n",
+                      3 * under_disc(0.5, 2.5));
 }

@@ -240,3 +240,18 @@ Test(light, a_ray_meets_the_lamps_that_brute_force_finds) {
     }
     cr_expect_gt(met, 300);
 }
+
+Test(light, a_mirror_is_aimed_at_under_a_small_lamp_and_not_under_an_even_sky) {
+    const rs_node sky = NODE(constant, SET(radiance, 5, 5, 5));
+    rs_scene scene = {.lights = LIST(rs_node, NODE(point, SET(position, 0, 0, 3), SET(radius, 0.3))),
+                      .materials = LIST(rs_node, NODE(pbr, SET(metallic, 1), SET(roughness, 0))),
+                      .meshes = LIST(rs_mesh, SQUARE(SQUARE_UVS)),
+                      .instances = LIST(rs_instance, IN_PLACE)};
+    const rs_casters *casters = &rig_pack(scene).scene->casters;
+    cr_assert(rig.uses & RS_USES_CASTERS);
+    EXPECT_VEC3(vec3(casters->x[0], casters->y[0], casters->z[0]), 0.5f, 0.5f, 0, 1e-6f);
+    cr_expect_float_eq(casters->radius[0], sqrt(0.5), 1e-6);
+    scene.world = &sky;
+    rig_pack(scene);
+    cr_expect_not(rig.uses & RS_USES_CASTERS);
+}
