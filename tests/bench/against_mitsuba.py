@@ -66,7 +66,8 @@ def lit(ours: str, theirs: dict[str, Any], rough: bool = False) -> Case:
 def ball(key: str, smooth: dict[str, Any], roughness: float) -> Case:
     rough = {**smooth, "type": "rough" + smooth["type"], "distribution": "ggx", "alpha": roughness**2}
     return lit(
-        f"[material it]\nbase_color=1\n{key}=1\nroughness={roughness}\n[object it]\nshape=sphere\nmaterial=it\n",
+        f"[material it]\nbase_color=1\n{key}=1\nroughness={roughness}\n"
+        "[object it]\nshape=sphere\nmaterial=it\n",
         {"it": {"type": "sphere", "radius": 0.5, "bsdf": rough if roughness else smooth}},
         roughness > 0,
     )
@@ -112,7 +113,8 @@ def spot(folder: Path) -> Case:
 def grid(folder: Path) -> Case:
     """A lopsided cloud, on a grid whose three sides differ."""
     z, y, x = np.meshgrid(*((np.arange(count) + 0.5) / count - 0.5 for count in (10, 12, 16)), indexing="ij")
-    cloud = np.clip(1 - 5 * (x**2 + y**2 + z**2), 0, 1) * (1.1 + np.sin(9 * x + 5 * y + 1) * np.cos(7 * z + 2))
+    lumps = 1.1 + np.sin(9 * x + 5 * y + 1) * np.cos(7 * z + 2)
+    cloud = lumps * np.clip(1 - 5 * (x**2 + y**2 + z**2), 0, 1)
     mi.VolumeGrid(cloud[..., None].astype(np.float32)).write(str(folder / "cloud.vol"))
     density = {
         "type": "gridvolume",
@@ -126,10 +128,11 @@ def grid(folder: Path) -> Case:
         "albedo": 0.75,
         "phase": {"type": "hg", "g": 0.4},
     }
+    box = {"type": "cube", "to_world": Transform().scale(0.5)}
     return lit(
         "[volume cloud]\nabsorption=2\nscattering=6\nanisotropy=0.4\ngrid=cloud.vol\n"
         "[object it]\nshape=cube\nmaterial=none\ninterior=cloud\n",
-        {"it": {"type": "cube", "to_world": Transform().scale(0.5), "bsdf": {"type": "null"}, "interior": medium}},
+        {"it": {**box, "bsdf": {"type": "null"}, "interior": medium}},
     )
 
 
@@ -149,7 +152,8 @@ def render_ours(case: Case, options: argparse.Namespace, folder: Path) -> np.nda
     scene, image = folder / "scene.ini", folder / "ours.exr"
     scene.write_text(
         f"[render]\nwidth={SIZE}\nheight={SIZE}\nsamples={options.samples}\nmax_bounces={BOUNCES}\n"
-        f"[film]\nfilter=box\nprecision=float\n[camera]\nposition={words(EYE)}\nlook_at=0 0 0\nfov={FOV}\n{case.ours}"
+        "[film]\nfilter=box\nprecision=float\n"
+        f"[camera]\nposition={words(EYE)}\nlook_at=0 0 0\nfov={FOV}\n{case.ours}"
     )
     done = subprocess.run([options.render, scene, "-o", image], capture_output=True, text=True, check=False)
     if done.returncode:

@@ -170,8 +170,8 @@ static double beam_sine(const rs_listed_emitter *emitters, const cluster *part, 
         const rs_emitter *spot = &emitters[part->items[i].emitter].emitter;
         if (!(spot->kind & RS_EMITTER_SPOT) || !(length3(axis) > 0.1f))
             return 1;
-        widest = fmax(widest, acos(spot->edge_u.x) +
-                                  atan2(length3(cross3(axis, spot->normal)), dot3(axis, spot->normal)));
+        widest = fmax(widest, acosf(spot->edge_u.x) +
+                                  atan2f(length3(cross3(axis, spot->normal)), dot3(axis, spot->normal)));
     }
     const double rounding = 2e-3;
     return sin(fmin(widest + rounding, M_PI / 2));

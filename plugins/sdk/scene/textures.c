@@ -106,7 +106,7 @@ static float estimate_mean(const rs_packed_scene *packed, const rs_texture_data 
 
 static bool attach_image(rs_packed_scene *packed, texture_node *node, rs_image_data *images,
                          rs_error *error) {
-    rs_image image;
+    rs_image image = {0};
     if (!rs_scene_image(&packed->source, node->image, &image, error) ||
         (images[node->image].width == 0 &&
          !pack_texels(&packed->texels, &image, &images[node->image], error)))
