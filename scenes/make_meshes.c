@@ -110,7 +110,7 @@ static void write_surface(FILE *stream, const surface *grid) {
         for (unsigned i = 0; i < across; i++) {
             fputc(4, stream);
             for (unsigned corner = 0; corner < 4; corner++) {
-                const unsigned x = (i + (corner == 1 || corner == 2)) % grid->columns;
+                const unsigned x = corner == 0 || corner == 3 ? i : i + 1 < grid->columns ? i + 1 : 0;
                 const unsigned y = corner < 2 ? row : row + 1 < grid->rows ? row + 1 : 0;
                 fwrite(&(uint16_t){(uint16_t)(y * grid->columns + x)}, sizeof(uint16_t), 1, stream);
             }

@@ -48,7 +48,7 @@ static bool divide_cells(scene_builder *builder, const rs_octree *tree, const ce
     _Alignas(16) struct {
         rs_octree_page header;
         rs_octree_node nodes[(RS_OCTREE_PAGE_BYTES - sizeof(rs_octree_page)) / sizeof(rs_octree_node)];
-    } page;
+    } page = {0};
     _Static_assert(sizeof page == RS_OCTREE_PAGE_BYTES, "a whole page");
     uint64_t held = UINT64_MAX;
     for (size_t i = 0; i < cells->count && children->count <= limit; i++) {
