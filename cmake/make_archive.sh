@@ -13,7 +13,7 @@ mkdir -p "$runtime" "$licences"
 # Those that render loads by name, when a file needs them.
 loaded_by_name() {
     local soname
-    for soname in $(grep -aoE 'lib(OpenEXR-|webp|meshoptimizer)[0-9_]*\.so\.[0-9a-z]+' "$name/bin/render"); do
+    grep -aoE 'lib(OpenEXR-|webp|meshoptimizer)[0-9_]*\.so\.[0-9a-z]+' "$name/bin/render" | while read -r soname; do
         PATH=$PATH:/sbin ldconfig -p | awk -v name="$soname" '$1 == name && !found++ { print $NF }'
     done | sort -u
 }

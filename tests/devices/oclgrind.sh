@@ -22,8 +22,7 @@ grind() {
     }
 }
 
-oclgrind "$render" devices >devices
-grep 'opencl:0  Oclgrind' devices
+[[ $(oclgrind "$render" devices) == *"opencl:0  Oclgrind"* ]]
 grind conformance --in-process --only blocks.short
 grind "$scenes/box.ini" --size 8x8 --samples 1 --set device.sort=true --set device.pool=1024 \
     --set device.x_atomics=32 --set render.max_bounces=2 -o box.png -o box.exr
