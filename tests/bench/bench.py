@@ -51,7 +51,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("scenes", nargs="*", help=f"scene files, or names (all of {' '.join(SCENES)})")
     option("--measures", ",".join(MEASURES), "which to take", type=words)
     option("--peers", "blender,bpy,mitsuba", f"any of {', '.join(renderers.PEERS)}", type=words)
-    option("--size", "320x240", "for noise and sort", type=parse_size, metavar="WxH")
+    option("--size", "240x180", "for noise and sort", type=parse_size, metavar="WxH")
     option("--samples", "4,32", "the points of each curve; sort takes the highest", type=counts, metavar="N,N...")
     option("--threads", len(os.sched_getaffinity(0)), "for every renderer", type=int)
     option("--clock", "wall", "cpu is steadier on a busy machine, but hides idle cores", choices=("wall", "cpu"))

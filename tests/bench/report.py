@@ -46,9 +46,7 @@ def cell(figures: dict[str, float], name: str, form: str) -> str:
 def comparison(title: str, about: str, form: str, scenes: dict[str, dict[str, float]], names: dict[str, str]) -> str:
     leads = {scene: ratio for scene, figures in scenes.items() if (ratio := lead(figures))}
     rows = [
-        [scene]
-        + [cell(figures, name, form) for name in names]
-        + [f"{leads[scene]:.2f}" if scene in leads else ""]
+        [scene] + [cell(figures, name, form) for name in names] + [f"{leads[scene]:.2f}" if scene in leads else ""]
         for scene, figures in scenes.items()
     ]
     text = table(title, about, ["Scene", *names.values(), "Best peer / raysplit"], rows)
