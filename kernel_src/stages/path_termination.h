@@ -6,9 +6,12 @@
 
 /* Paths dimmer than this play roulette, and those that survive go on at this brightness. */
 #define RS_ROULETTE_THROUGHPUT 0.33f
-/* The same where a ray may well find much more light than its path has had: at the first bounce, and off a
- * caster of caustics. */
-#define RS_LENIENT_THROUGHPUT 0.08f
+/* At the first bounce the threshold is one of these, and doubles with each further one. Under a sky most
+ * paths soon escape, so roulette saves few rays; without one it must end them all. */
+#define RS_OPEN_ROULETTE_THROUGHPUT 0.02f
+#define RS_CLOSED_ROULETTE_THROUGHPUT 0.16f
+/* A ray off a caster of caustics may well find much more light than its path has had. */
+#define RS_CAUSTIC_ROULETTE_THROUGHPUT 0.08f
 /* A ray of a greater density has left a polished surface. */
 #define RS_SHARP_DENSITY 2.0f
 /* From this bounce on, even a path that loses nothing is likely to end within a few dozen more. */
@@ -33,16 +36,22 @@ RS_DEVICE void path_turn(rs_path *path, rs_vec3 origin, rs_vec3 direction, float
     path->flags |= pdf > 0.0f && pdf < 1.0f ? RS_PATH_DIFFUSE : 0;
 }
 
+RS_DEVICE float roulette_threshold(const rs_queue *queue, const rs_path *path) {
+    const bool open = scene_uses(queue, RS_USES_SUNS) || queue->scene->world.mean > 0.0f;
+    const float first = open ? RS_OPEN_ROULETTE_THROUGHPUT : RS_CLOSED_ROULETTE_THROUGHPUT;
+    const bool caustic = scene_uses(queue, RS_USES_CASTERS) &&
+                         (path->scatter_pdf == 0.0f || path->scatter_pdf > RS_SHARP_DENSITY);
+    return min_f(0.5f * first * (float)(1 << min_u(path->bounce, 8)),
+                 caustic ? RS_CAUSTIC_ROULETTE_THROUGHPUT : RS_ROULETTE_THROUGHPUT);
+}
+
 /* Called before a ray is traced, since that is the cost to save. */
 RS_DEVICE bool path_survives_roulette(const rs_queue *queue, rs_path *path, float random) {
     float brightness = largest3(path->throughput);
     if (scene_uses(queue, RS_USES_REFRACTION))
         brightness /= path->compression; /* It will be as bright again when it leaves the glass. */
-    const bool sharp = path->scatter_pdf == 0.0f || path->scatter_pdf > RS_SHARP_DENSITY;
-    const bool lenient = path->bounce == 1 || (scene_uses(queue, RS_USES_CASTERS) && sharp);
     const float chance =
-        min_f(path->bounce < RS_LONG_PATH ? 1.0f : 0.98f,
-              brightness * (lenient ? 1.0f / RS_LENIENT_THROUGHPUT : 1.0f / RS_ROULETTE_THROUGHPUT));
+        min_f(path->bounce < RS_LONG_PATH ? 1.0f : 0.98f, brightness / roulette_threshold(queue, path));
     if (!(random < chance))
         return false;
     path->throughput = scale3(path->throughput, 1.0f / chance);

@@ -57,8 +57,4 @@ RS_DEVICE rs_surface surface_of_hit(const rs_queue *queue, rs_hit hit, rs_vec3 d
     return surface;
 }
 
-RS_DEVICE rs_surface shader_setup(const rs_queue *queue, const rs_path *path) {
-    return surface_of_hit(queue, path->hit, path->ray.direction);
-}
-
 #endif
