@@ -12,7 +12,7 @@
 
 TestSuite(checkpoint, .init = long_render_enter, .fini = workspace_leave);
 
-#define KEPT "scene.ini", "--checkpoint", "kept", BOTH_IMAGES("out")
+#define KEPT "scene.ini", "--checkpoint", "kept", OUT_IMAGES
 
 static void copy_file(const char *from, const char *to, size_t cut_bytes, size_t flipped_byte) {
     rs_error error = NO_ERROR;
@@ -41,17 +41,17 @@ static size_t file_size(const char *path) {
 }
 
 TEST_ON_DEVICES(checkpoint, resuming_and_extending_give_the_plain_bits) {
-    RENDER("scene.ini", "--device", device, BOTH_IMAGES("plain"));
+    RENDER("scene.ini", "--device", device, PLAIN_IMAGES);
     RENDER(KEPT, "--device", device, "--samples", "5");
     plan_mishap(device, "15", "60");
     EXPECT(RUN(KEPT, "--device", "mishap"), 128 + SIGTERM, "at 5 of 56", "The same command goes on");
     cr_assert(!same_pixels("plain.exr", "out.exr"));
     EXPECT(RUN(KEPT, "--device", device, "--samples", "48"), 0, "Resuming from kept");
     EXPECT(RUN(KEPT, "--device", device), 0, "at 48 of 56");
-    expect_plain_bits("out");
+    expect_plain_bits();
     RENDER(KEPT, "--device", device, "--stats", "s.json");
     cr_assert(json_at(read_json("s.json"), "devices.0.paths") == 0);
-    expect_plain_bits("out");
+    expect_plain_bits();
 }
 
 /* Kills the program after it has written to a file `writes` times, which is in the middle of a save. */
@@ -73,12 +73,12 @@ static bool is_killed_while_saving(const char *device, int writes) {
 }
 
 TEST_ON_DEVICES(checkpoint, kills_at_any_moment_cost_no_bit) {
-    RENDER("scene.ini", "--device", device, BOTH_IMAGES("plain"));
+    RENDER("scene.ini", "--device", device, PLAIN_IMAGES);
     plan_mishap(device, "9", "150");
     cr_assert(RUN(KEPT, "--device", "mishap", "--checkpoint-interval", "0.001")->status == -SIGKILL);
     for (int writes = 2; is_killed_while_saving(device, writes); writes *= 3)
         continue;
-    expect_plain_bits("out");
+    expect_plain_bits();
 }
 
 Test(checkpoint, one_of_another_scene_is_refused_with_what_differs) {
@@ -140,7 +140,7 @@ static void limit_files_to(rlim_t bytes) {
 
 /* A limit on the size of files makes writes fail halfway, as a full disk does. */
 Test(checkpoint, a_full_disk_loses_nothing) {
-    RENDER("scene.ini", BOTH_IMAGES("plain"));
+    RENDER("scene.ini", PLAIN_IMAGES);
     RENDER(KEPT, "--samples", "2");
     keep_copy("kept", "before");
     keep_copy("out.exr", "before.exr");
@@ -152,16 +152,15 @@ Test(checkpoint, a_full_disk_loses_nothing) {
     cr_assert(same_bytes("kept", "before") && same_bytes("out.exr", "before.exr") && count_files() == files);
     cr_assert(same_bytes("out.png", "plain.png"), "what fits is still written");
     EXPECT(RUN(KEPT), 0, "at 2 of 56");
-    expect_plain_bits("out");
+    expect_plain_bits();
     EXPECT(RUN("scene.ini", "--checkpoint", "nowhere/kept"), 2, "nowhere/kept: cannot write");
 }
 
 Test(checkpoint, a_refreshed_image_is_there_before_the_end_and_changes_no_bit) {
-    RENDER("scene.ini", BOTH_IMAGES("plain"));
+    RENDER("scene.ini", PLAIN_IMAGES);
     plan_mishap("cpu", "9", "100");
-    cr_assert(RUN("scene.ini", "--device", "mishap", "--refresh", "0.001", BOTH_IMAGES("out"))->status ==
-              -SIGKILL);
+    cr_assert(RUN("scene.ini", "--device", "mishap", "--refresh", "0.001", OUT_IMAGES)->status == -SIGKILL);
     cr_assert_float_eq(image_mean("out.exr", 0), image_mean("plain.exr", 0), 0.02);
-    RENDER("scene.ini", "--refresh", "0.01", "--skip-existing", BOTH_IMAGES("out"));
-    expect_plain_bits("out");
+    RENDER("scene.ini", "--refresh", "0.01", "--skip-existing", OUT_IMAGES);
+    expect_plain_bits();
 }

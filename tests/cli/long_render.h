@@ -17,15 +17,12 @@ static inline void long_render_enter(void) {
              "[object box]\nshape = cube\n[light lamp]\ntype = point\nposition = 1 2 2\nintensity = 9\n");
 }
 
-#define BOTH_IMAGES(stem) "-o", stem ".exr", "-o", stem ".png"
+#define PLAIN_IMAGES "-o", "plain.exr", "-o", "plain.png"
+#define OUT_IMAGES "-o", "out.exr", "-o", "out.png"
 
-static inline void expect_plain_bits(const char *stem) {
-    char exr[64], png[64];
-    snprintf(exr, sizeof exr, "%s.exr", stem);
-    snprintf(png, sizeof png, "%s.png", stem);
-    cr_assert(same_bytes("plain.exr", exr) && same_bytes("plain.png", png), "%s is not as the plain run",
-              stem);
-    cr_assert(remove(exr) == 0 && remove(png) == 0);
+static inline void expect_plain_bits(void) {
+    cr_assert(same_bytes("plain.exr", "out.exr") && same_bytes("plain.png", "out.png"));
+    cr_assert(remove("out.exr") == 0 && remove("out.png") == 0);
 }
 
 /* Makes the device "mishap" stand for another; see mishap_plugin.c. `what` may be NULL. */

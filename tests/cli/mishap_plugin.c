@@ -68,6 +68,8 @@ const rs_plugin *rs_plugin_entry(void) {
         void *address;
         const rs_plugin *(*function)(void);
     } entry = {dlsym(library, RS_PLUGIN_ENTRY_NAME)};
+    if (!entry.function)
+        return NULL;
     table = real = *entry.function();
     table.name = "mishap";
     table.trace = trace;

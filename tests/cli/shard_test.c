@@ -10,58 +10,56 @@ TestSuite(shard, .init = long_render_enter, .fini = workspace_leave);
 #define SHARD(share) "scene.ini", "--shard", share, "-o", "{shard}.part"
 
 TEST_ON_DEVICES(shard, parts_merge_to_the_plain_bits) {
-    RENDER("scene.ini", "--device", device, BOTH_IMAGES("plain"));
+    RENDER("scene.ini", "--device", device, PLAIN_IMAGES);
     plan_mishap(device, "15", "40");
     EXPECT(RUN(SHARD("1/2"), "--device", "mishap", "--checkpoint", "{shard}.kept"), 143, "Interrupted");
     RENDER(SHARD("2/2"), "--device", device);
     EXPECT(RUN("merge", "2.part", "1.part", "-o", "out.exr"), 2, "1.part: shard 1/2 is unfinished");
     EXPECT(RUN(SHARD("2/2"), "--checkpoint", "1.kept", "--device", device), 2, "the shard (1/2, not 2/2)");
     EXPECT(RUN(SHARD("1/2"), "--device", device, "--checkpoint", "{shard}.kept"), 0, "Resuming");
-    RENDER("merge", "2.part", "1.part", "--device", device, BOTH_IMAGES("out"));
-    expect_plain_bits("out");
+    RENDER("merge", "2.part", "1.part", "--device", device, OUT_IMAGES);
+    expect_plain_bits();
 }
 
 TEST_ON_DEVICES(shard, there_may_be_more_than_tiles) {
-    RENDER("scene.ini", "--size", "33x9", "--device", device, BOTH_IMAGES("plain"));
+    RENDER("scene.ini", "--size", "33x9", "--device", device, PLAIN_IMAGES);
     static const char *const shares[] = {"1/3", "2/3", "3/3"};
     for (size_t i = 0; i < 3; i++)
         RENDER(SHARD(shares[i]), "--size", "33x9", "--device", device);
-    RENDER("merge", "3.part", "1.part", "2.part", "--device", device, BOTH_IMAGES("out"));
-    expect_plain_bits("out");
+    RENDER("merge", "3.part", "1.part", "2.part", "--device", device, OUT_IMAGES);
+    expect_plain_bits();
 }
 
 TEST_ON_DEVICES(shard, two_devices_share_an_image_and_one_may_fail) {
     char pair[32];
-    RENDER("scene.ini", "--device", device, BOTH_IMAGES("plain"));
+    RENDER("scene.ini", "--device", device, PLAIN_IMAGES);
     snprintf(pair, sizeof pair, "%s,%s", device, device);
-    RENDER("scene.ini", "--device", pair, BOTH_IMAGES("out"), "--stats", "s.json");
-    expect_plain_bits("out");
+    RENDER("scene.ini", "--device", pair, OUT_IMAGES, "--stats", "s.json");
+    expect_plain_bits();
     const cJSON *stats = read_json("s.json");
     cr_assert_float_eq(json_at(stats, "devices.0.paths") + json_at(stats, "devices.1.paths"),
                        json_at(stats, "mean_samples") * 66 * 35, 0.5, "no sample is traced twice");
     plan_mishap(device, "fail", "1");
     snprintf(pair, sizeof pair, "mishap,%s", device);
-    EXPECT(RUN("scene.ini", "--device", pair, BOTH_IMAGES("out")), 0, "'mishap:0': it fell off the bus",
-           "take over");
-    expect_plain_bits("out");
+    EXPECT(RUN("scene.ini", "--device", pair, OUT_IMAGES), 0, "'mishap:0': it fell off the bus", "take over");
+    expect_plain_bits();
 }
 
 Test(shard, the_last_device_to_fail_leaves_a_checkpoint) {
-    RENDER("scene.ini", BOTH_IMAGES("plain"));
+    RENDER("scene.ini", PLAIN_IMAGES);
     plan_mishap("cpu", "fail", "200");
-    EXPECT(RUN("scene.ini", "--device", "mishap", "--checkpoint", "kept", BOTH_IMAGES("out")), 1,
-           "fell off the bus");
+    EXPECT(RUN("scene.ini", "--device", "mishap", "--checkpoint", "kept", OUT_IMAGES), 1, "fell off the bus");
     cr_assert(!file_exists("out.exr"));
-    EXPECT(RUN("scene.ini", "--checkpoint", "kept", BOTH_IMAGES("out")), 0, "at 32 of 56");
-    expect_plain_bits("out");
+    EXPECT(RUN("scene.ini", "--checkpoint", "kept", OUT_IMAGES), 0, "at 32 of 56");
+    expect_plain_bits();
 }
 
 Test(shard, a_device_with_room_for_one_tile_renders_tile_by_tile) {
-    RENDER("scene.ini", BOTH_IMAGES("plain"));
+    RENDER("scene.ini", PLAIN_IMAGES);
     plan_mishap("cpu", NULL, "0");
     setenv("MISHAP_TILES", "1", 1);
-    RENDER("scene.ini", "--device", "mishap", BOTH_IMAGES("out"));
-    expect_plain_bits("out");
+    RENDER("scene.ini", "--device", "mishap", OUT_IMAGES);
+    expect_plain_bits();
     setenv("MISHAP_TILES", "0", 1);
     EXPECT(RUN("scene.ini", "--device", "mishap"), 1, "no room for the film");
 }
@@ -82,10 +80,10 @@ Test(shard, wrong_parts_are_named) {
 }
 
 Test(shard, merging_can_change_the_look_but_not_the_light) {
-    RENDER("scene.ini", "--samples", "2", "--set", "film.exposure=-1", BOTH_IMAGES("plain"));
+    RENDER("scene.ini", "--samples", "2", "--set", "film.exposure=-1", PLAIN_IMAGES);
     RENDER("scene.ini", "--samples", "2", "-o", "all.part");
-    RENDER("merge", "all.part", "--set", "film.exposure=-1", BOTH_IMAGES("out"));
-    expect_plain_bits("out");
+    RENDER("merge", "all.part", "--set", "film.exposure=-1", OUT_IMAGES);
+    expect_plain_bits();
     EXPECT(RUN("merge", "all.part", "--set", "film.filter=box", "-o", "out.png"), 2,
            "cannot change after rendering");
     RENDER("scene.ini", "--samples", "1", "--set", "film.passes=", "-o", "all.part");
@@ -94,7 +92,7 @@ Test(shard, merging_can_change_the_look_but_not_the_light) {
 }
 
 Test(shard, mpirun_starts_three) {
-    RENDER("scene.ini", BOTH_IMAGES("plain"));
+    RENDER("scene.ini", PLAIN_IMAGES);
     const pid_t child = program_start_other(
         "mpirun",
         (const char *const[]){"--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "--mca",
@@ -102,8 +100,8 @@ Test(shard, mpirun_starts_three) {
     if (!child)
         cr_skip_test("there is no mpirun");
     EXPECT(program_finish(child), 0, "shard 1/3", "shard 2/3", "shard 3/3");
-    RENDER("merge", "1.part", "2.part", "3.part", BOTH_IMAGES("out"));
-    expect_plain_bits("out");
+    RENDER("merge", "1.part", "2.part", "3.part", OUT_IMAGES);
+    expect_plain_bits();
 }
 
 static void expect_auto(uint32_t number, uint32_t count) {
