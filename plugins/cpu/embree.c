@@ -21,6 +21,10 @@ typedef struct RTCRayQueryContext embree_context;
 #include <stdlib.h>
 #include <string.h>
 
+/* From here on a tree would near a gigabyte, and its leaves name their vertices in place of holding copies.
+ */
+#define COMPACT_TRIANGLES 8000000u
+
 struct rs_accelerator {
     RTCDevice device;
     RTCScene world; /* A geometry's number in it is its instance number. */
@@ -36,9 +40,10 @@ static bool check(RTCDevice device, rs_error *error) {
            rs_fail(error, RS_ERROR_RUNTIME, "Embree failed with error %d", (int)code);
 }
 
-static RTCScene new_scene(RTCDevice device) {
+static RTCScene new_scene(RTCDevice device, uint64_t triangles) {
     RTCScene scene = rtcNewScene(device);
-    rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST | SCENE_FLAG_FILTERED);
+    rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST | SCENE_FLAG_FILTERED |
+                                (triangles >= COMPACT_TRIANGLES ? RTC_SCENE_FLAG_COMPACT : 0));
     return scene;
 }
 
@@ -57,6 +62,16 @@ static RTCGeometry new_triangles(RTCDevice device, const rs_geometry *geometry,
     rtcSetSharedGeometryBuffer(part, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, bytes + mesh->indices_offset,
                                0, 3 * sizeof(uint32_t), mesh->triangle_count);
     return part;
+}
+
+static uint64_t triangles_in_world(const rs_geometry *geometry) {
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < geometry->placements.count; i++) {
+        const rs_placement *placement = RS_ELEMENT(rs_placement, geometry->placements, i);
+        if (placement->mesh != RS_NONE && placement->in_world)
+            count += RS_ELEMENT(rs_triangle_mesh, geometry->meshes, placement->mesh)->triangle_count;
+    }
+    return count;
 }
 
 static void destroy(rs_accelerator *accelerator) {
@@ -79,7 +94,7 @@ static bool build(rs_context *context, const rs_geometry *geometry, rs_accelerat
     char settings[32];
     (void)snprintf(settings, sizeof settings, "threads=%u", context->threads);
     RTCDevice device = made->device = rtcNewDevice(settings);
-    made->world = device ? new_scene(device) : NULL;
+    made->world = device ? new_scene(device, triangles_in_world(geometry)) : NULL;
     for (uint32_t i = 0; device && i < geometry->placements.count; i++) {
         const rs_placement *placement = RS_ELEMENT(rs_placement, geometry->placements, i);
         if (placement->mesh == RS_NONE)
@@ -93,7 +108,7 @@ static bool build(rs_context *context, const rs_geometry *geometry, rs_accelerat
         }
         RTCScene *scene = &shared[placement->mesh];
         if (!*scene) {
-            *scene = new_scene(device);
+            *scene = new_scene(device, mesh->triangle_count);
             attach(*scene, new_triangles(device, geometry, mesh), 0);
             rtcCommitScene(*scene);
         }

@@ -13,11 +13,14 @@ static bool upload_blob(rs_device *device, rs_memory *memory, const rs_blob *blo
     return rs_memory_fill(device, memory, blob->bytes, blob->size, what, error);
 }
 
-static bool build_accelerator(rs_device *device, const rs_packed_scene *packed, rs_error *error) {
+static bool build_accelerator(rs_device *device, rs_packed_scene *packed, rs_error *error) {
     rs_loaded_scene *loaded = device->scene;
     device->tracer->bvh_builds++;
+    const bool brings_own = device->backend->intersector && !device->settings.portable;
+    if (brings_own)
+        rs_blob_free(&packed->geometry); /* It builds from the device's copy, and needs the room. */
     const rs_geometry geometry = rs_packed_geometry(packed, loaded->geometry.buffer);
-    if (device->backend->intersector && !device->settings.portable)
+    if (brings_own)
         return device->backend->intersector->build(device->context, &geometry, &loaded->accelerator, error);
     rs_bvh bvh = {0};
     const bool ok = rs_bvh_build(&geometry, device->threads, &bvh, error) &&
