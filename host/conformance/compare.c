@@ -105,30 +105,34 @@ static double allowed_difference(const tally *region, const tally *whole) {
     return allowed.sigmas * standard_error + allowed.share * fmax(region->level, whole->level / 4) / SEEDS;
 }
 
-static bool judge(const comparison *c, bool *decisive) {
+static bool report_difference(const comparison *c, size_t region, size_t channel, double allowed) {
     const recipe *scene = &c->expected->scene;
-    const size_t channels = scene->film.channels.count;
+    const tally *sums = &c->tallies[region * scene->film.channels.count + channel];
+    const rs_rect rect = region_rect(&scene->film, region);
+    char where[64] = "the whole image";
+    if (region > 0)
+        snprintf(where, sizeof where, "the %ux%u pixels at (%u, %u)", rect.width, rect.height, rect.x,
+                 rect.y);
+    (void)FAIL_CHECK(c->found->test, "expected '%s' over %s to be %.5g, as on %s, within %.2g; it is %.5g",
+                     scene->channels[channel].name, where, sums->expected / SEEDS, c->expected->on.label,
+                     allowed, (sums->expected + sums->difference) / SEEDS);
+    if (sums->expected > 0)
+        trial_add(c->found->test, " (%+.1f%%)", 100 * sums->difference / sums->expected);
+    return false;
+}
+
+static bool judge(const comparison *c, bool *decisive) {
+    const size_t channels = c->expected->scene.film.channels.count;
     *decisive = true;
-    for (size_t i = 0; i < c->region_count * channels; i++) {
-        const tally *region = &c->tallies[i];
-        const double allowed = allowed_difference(region, &c->tallies[i % channels]);
-        if (i < FIXED_SUMS && allowed > DECISIVE_SHARE * region->level / SEEDS)
-            *decisive = false;
-        if (fabs(region->difference / SEEDS) <= allowed)
-            continue;
-        const rs_rect rect = region_rect(&scene->film, i / channels);
-        char where[64] = "the whole image";
-        if (i >= channels)
-            snprintf(where, sizeof where, "the %ux%u pixels at (%u, %u)", rect.width, rect.height, rect.x,
-                     rect.y);
-        (void)FAIL_CHECK(c->found->test,
-                         "expected '%s' over %s to be %.5g, as on %s, within %.2g; it is %.5g",
-                         scene->channels[i % channels].name, where, region->expected / SEEDS,
-                         c->expected->on.label, allowed, (region->expected + region->difference) / SEEDS);
-        if (region->expected > 0)
-            trial_add(c->found->test, " (%+.1f%%)", 100 * region->difference / region->expected);
-        return false;
-    }
+    for (size_t region = 0; region < c->region_count; region++)
+        for (size_t channel = 0; channel < channels; channel++) {
+            const tally *sums = &c->tallies[region * channels + channel];
+            const double allowed = allowed_difference(sums, &c->tallies[channel]);
+            if (region == 0 && channel < FIXED_SUMS && allowed > DECISIVE_SHARE * sums->level / SEEDS)
+                *decisive = false;
+            if (!(fabs(sums->difference / SEEDS) <= allowed))
+                return report_difference(c, region, channel, allowed);
+        }
     return true;
 }
 

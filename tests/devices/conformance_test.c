@@ -10,8 +10,9 @@
 
 TestSuite(conformance, .init = workspace_enter, .fini = workspace_leave);
 
-#define WITH_FAULT(fault, ...) \
-    (setenv("RAYSPLIT_FAULT", fault, 1), RUN("conformance", "--device", "faulty", "--plugin-path", FAULTY_FOLDER, __VA_ARGS__))
+#define WITH_FAULT(fault, ...)           \
+    (setenv("RAYSPLIT_FAULT", fault, 1), \
+     RUN("conformance", "--device", "faulty", "--plugin-path", FAULTY_FOLDER, __VA_ARGS__))
 
 static void expect_report(const outcome *result, int status, const char *const *words) {
     cr_expect(result->status == status, "status %d:\n%s%s", result->status, result->out, result->err);
@@ -19,13 +20,14 @@ static void expect_report(const outcome *result, int status, const char *const *
         cr_expect(strstr(result->out, *words), "no '%s' in:\n%s", *words, result->out);
 }
 
-#define EXPECT_REPORT(result, status, ...) expect_report(result, status, (const char *const[]){__VA_ARGS__, NULL})
+#define EXPECT_REPORT(result, status, ...) \
+    expect_report(result, status, (const char *const[]){__VA_ARGS__, NULL})
 
 Test(conformance, finds_a_bias_of_two_percent) {
     EXPECT_REPORT(WITH_FAULT("too_bright", "--only", "feature.plain", "--only", "closed_form.sun"), 1,
                   "FAILED   feature.plain", "over the whole image", "(+2.0%)", "counts agree", "2 failed");
-    const double ratio =
-        image_mean("conformance/feature.plain.found.exr", 1) / image_mean("conformance/feature.plain.expected.exr", 1);
+    const double ratio = image_mean("conformance/feature.plain.found.exr", 1) /
+                         image_mean("conformance/feature.plain.expected.exr", 1);
     cr_expect(ratio > 1.019 && ratio < 1.021);
 }
 
@@ -36,10 +38,12 @@ Test(conformance, tells_bias_from_the_noise_of_another_sampler) {
 }
 
 Test(conformance, finds_a_feature_that_is_declared_and_ignored) {
-    EXPECT_REPORT(WITH_FAULT("ignores=material.pbr.alpha", "--only", "feature.material.alpha", "--only", "feature.plain"),
-                  1, "FAILED   feature.material.alpha", "counts first depart in stage scene_intersect at bounce 0",
-                  "passed   feature.plain");
-    EXPECT_REPORT(WITH_FAULT("ignores=integrator.path.clamp", "--only", "feature.integrator.clamp"), 1, "1 failed");
+    EXPECT_REPORT(WITH_FAULT("ignores=material.pbr.alpha", "--only", "feature.material.alpha", "--only",
+                             "feature.plain"),
+                  1, "FAILED   feature.material.alpha",
+                  "counts first depart in stage scene_intersect at bounce 0", "passed   feature.plain");
+    EXPECT_REPORT(WITH_FAULT("ignores=integrator.path.clamp", "--only", "feature.integrator.clamp"), 1,
+                  "1 failed");
 }
 
 Test(conformance, finds_a_wrong_sort) {
@@ -48,7 +52,8 @@ Test(conformance, finds_a_wrong_sort) {
 }
 
 Test(conformance, finds_a_wrong_count_of_tiles_after_cancelling) {
-    EXPECT_REPORT(WITH_FAULT("overstates", "--only", "table.cancel"), 1, "from cancelled jobs", "'samples' of pixel");
+    EXPECT_REPORT(WITH_FAULT("overstates", "--only", "table.cancel"), 1, "from cancelled jobs",
+                  "'samples' of pixel");
 }
 
 Test(conformance, survives_a_crash_an_exit_and_a_hang) {
@@ -56,15 +61,19 @@ Test(conformance, survives_a_crash_an_exit_and_a_hang) {
     EXPECT_REPORT(WITH_FAULT("crash", TWO_CHECKS), 1, "it crashed: signal 6", "passed   blocks.short.scan");
     EXPECT_REPORT(WITH_FAULT("exit", TWO_CHECKS), 1, "the plugin exited", "1 failed");
     EXPECT_REPORT(WITH_FAULT("hang", "--only", "closed_form.sky", "--timeout", "3"), 1, "it hangs");
-    EXPECT_REPORT(WITH_FAULT("dies_at_load", "--quiet"), 1, "FAILED   load", "it crashed", "0 passed, 1 failed");
+    EXPECT_REPORT(WITH_FAULT("dies_at_load", "--quiet"), 1, "FAILED   load", "it crashed",
+                  "0 passed, 1 failed");
     cr_expect(WITH_FAULT("crash", TWO_CHECKS, "--in-process")->status == -6);
 }
 
-#define RENDER_FAULTY "--plugin-path", FAULTY_FOLDER, SOURCE_FOLDER "/scenes/box.ini", "--size", "8x8", "--samples", "1"
+static const char box[] = SOURCE_FOLDER "/scenes/box.ini";
+#define RENDER_FAULTY "--plugin-path", FAULTY_FOLDER, box, "--size", "8x8", "--samples", "1"
 
 Test(conformance, takes_tables_of_other_lengths_as_the_manual_says) {
-    EXPECT_REPORT(WITH_FAULT("long_table", "--only", "table.entries", "--only", "closed_form.sky"), 0, "3 passed");
-    EXPECT_REPORT(WITH_FAULT("short_table", "--only", "table.entries"), 1, "FAILED   table.entries", "lacks 'sort'");
+    EXPECT_REPORT(WITH_FAULT("long_table", "--only", "table.entries", "--only", "closed_form.sky"), 0,
+                  "3 passed");
+    EXPECT_REPORT(WITH_FAULT("short_table", "--only", "table.entries"), 1, "FAILED   table.entries",
+                  "lacks 'sort'");
     RENDER(RENDER_FAULTY, "--device", "faulty", "-o", "short.png");
     EXPECT_REPORT(WITH_FAULT("shorter_table", "--quiet"), 1, "FAILED   load", "lacks 'trace'");
     EXPECT_REPORT(WITH_FAULT("newer_major", "--quiet"), 1, "FAILED   load", "made for version 2");
@@ -96,7 +105,8 @@ Test(conformance, some_scene_has_each_feature_of_the_cpu) {
         cr_assert(recipe_make(each->recipe, &made, &error), "%s", error.message);
         recipe_set(&made.integrator, "seed", 1);
         /* A device with no features is told of all that it lacks. */
-        features_check(&(device){0}, &(device_needs){.description = &made.scene, .channels = made.film.channels}, &error);
+        features_check(&(device){0},
+                       &(device_needs){.description = &made.scene, .channels = made.film.channels}, &error);
         fputs(error.message, list);
         recipe_free(&made);
     }

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#define OLD(name) SOURCE_FOLDER "/tests/version_1/files/" name
+#define OLD(name) (SOURCE_FOLDER "/tests/version_1/files/" name)
 
 TestSuite(version_1, .init = workspace_enter, .fini = workspace_leave);
 
@@ -17,9 +17,9 @@ Test(version_1, a_plugin_of_the_first_header_draws) {
 }
 
 Test(version_1, a_back_end_of_the_first_sdk_conforms) {
-    const outcome *result = RUN("conformance", "--device", "example", "--plugin-path", OLD_PLUGINS, "--only", "film",
-                                "--only", "blocks.short", "--only", "table.errors", "--only", "feature.plain",
-                                "--only", "feature.octree.full_depth", "--json");
+    const outcome *result = RUN("conformance", "--device", "example", "--plugin-path", OLD_PLUGINS, "--only",
+                                "film", "--only", "blocks.short", "--only", "table.errors", "--only",
+                                "feature.plain", "--only", "feature.octree.full_depth", "--json");
     cr_expect(result->status == 0 && json_at(parse_json(result->out), "skipped") == 0, "%s", result->out);
 }
 
@@ -32,10 +32,12 @@ Test(version_1, a_scene_means_what_it_meant) {
 }
 
 Test(version_1, an_octree_holds_what_it_held) {
-    static const char *const keys[] = {"voxels", "resolution", "bounds_min.0", "bounds_max.1", "bounds_max.2"};
+    static const char *const keys[] = {"voxels", "resolution", "bounds_min.0", "bounds_max.1",
+                                       "bounds_max.2"};
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
         const double expected = json_at(read_json(OLD("knot.json")), keys[i]);
-        cr_expect(json_at(parse_json(RENDER("info", OLD("knot.svo"), "--json")->out), keys[i]) == expected, "%s", keys[i]);
+        cr_expect(json_at(parse_json(RENDER("info", OLD("knot.svo"), "--json")->out), keys[i]) == expected,
+                  "%s", keys[i]);
     }
 }
 
@@ -51,6 +53,7 @@ Test(version_1, a_checkpoint_goes_on) {
     file_close(&old);
     RENDER(OLD("scene.ini"), "--checkpoint", "copy", "-o", "same.exr");
     cr_expect(same_pixels("same.exr", OLD("scene.exr")));
-    RENDER(OLD("scene.ini"), "--checkpoint", "copy", "--samples", "513", "--stats", "more.json", "-o", "more.exr");
+    RENDER(OLD("scene.ini"), "--checkpoint", "copy", "--samples", "513", "--stats", "more.json", "-o",
+           "more.exr");
     cr_expect(json_at(read_json("more.json"), "devices.0.paths") == 36 * 20);
 }

@@ -10,7 +10,7 @@
 
 #include <pthread.h>
 
-static rs_backend backend;
+static rs_backend own;
 
 static const void *find_extension(const char *name) {
     (void)name; /* Version 1.0 defines none. */
@@ -19,12 +19,12 @@ static const void *find_extension(const char *name) {
 
 static bool describe_device(uint32_t index, rs_device_info *info, rs_error *error) {
     uint32_t count;
-    if (!backend.count_devices(&count, error))
+    if (!own.count_devices(&count, error))
         return false;
     if (index >= count)
-        return rs_fail(error, RS_ERROR_INPUT, "there is no device %s:%u", backend.name, index);
+        return rs_fail(error, RS_ERROR_INPUT, "there is no device %s:%u", own.name, index);
     rs_device_info whole = {.size = sizeof whole};
-    if (!backend.describe_device(index, &whole, error))
+    if (!own.describe_device(index, &whole, error))
         return false;
     whole.sampler = RS_SAMPLER_VERSION;
     whole.features = rs_features();
@@ -33,7 +33,7 @@ static bool describe_device(uint32_t index, rs_device_info *info, rs_error *erro
 }
 
 static bool open_device(const rs_open_request *request, rs_device **device, rs_error *error) {
-    return rs_device_open(&backend, request, device, error);
+    return rs_device_open(&own, request, device, error);
 }
 
 static rs_plugin table = {
@@ -58,14 +58,14 @@ static rs_plugin table = {
     .reduce = rs_entry_reduce,
 };
 
-const rs_plugin *rs_sdk_plugin(const rs_backend *given) {
+const rs_plugin *rs_sdk_plugin(const rs_backend *backend) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&lock);
     if (!table.name) {
-        backend = RS_READ(rs_backend, given);
-        table.name = backend.name;
-        table.description = backend.description;
-        table.count_devices = backend.count_devices;
+        own = RS_READ(rs_backend, backend);
+        table.name = own.name;
+        table.description = own.description;
+        table.count_devices = own.count_devices;
     }
     pthread_mutex_unlock(&lock);
     return &table;

@@ -13,15 +13,22 @@
 stand_in_state stand_in = {
     .driver_version = CUDA_VERSION, .device_count = 1, .major = 9, .memory_bytes = (size_t)4 << 30};
 
-#define RULE(holds, rule)                                                         \
-    do {                                                                          \
-        if (!(holds)) {                                                           \
-            fprintf(stderr, "the stand-in driver, in %s, with %s failing: %s\n", __func__, stand_in.has_failed ? stand_in.failing_function : "nothing", rule); \
-            abort();                                                              \
-        }                                                                         \
+#define RULE(holds, rule)                                                                  \
+    do {                                                                                   \
+        if (!(holds)) {                                                                    \
+            fprintf(stderr, "the stand-in driver, in %s, with %s failing: %s\n", __func__, \
+                    stand_in.has_failed ? stand_in.failing_function : "nothing", rule);    \
+            abort();                                                                       \
+        }                                                                                  \
     } while (0)
 
-typedef enum kind { UNUSED, MODULE, BUFFER, STREAM, EVENT } kind;
+typedef enum kind {
+    UNUSED,
+    MODULE,
+    BUFFER,
+    STREAM,
+    EVENT
+} kind;
 
 typedef struct parameter {
     unsigned char values[RS_LAUNCH_VALUE_BYTES];
@@ -58,12 +65,8 @@ static bool started;
 static long retains, launches_done = 1;
 static _Thread_local int depth; /* Of this thread's stack of contexts. */
 static const char *called[64];
-static struct CUctx_st {
-    int unused;
-} primary;
-static struct CUfunc_st {
-    int kernel;
-} functions[256];
+static struct CUctx_st { int unused; } primary;
+static struct CUfunc_st { int kernel; } functions[256];
 
 const char *stand_in_called(size_t index) {
     return called[index];
@@ -74,7 +77,11 @@ static void unlock(const int *unused) {
     pthread_mutex_unlock(&lock);
 }
 
-enum { ANY_TIME, STARTED, IN_CONTEXT };
+enum {
+    ANY_TIME,
+    STARTED,
+    IN_CONTEXT
+};
 
 static CUresult enter(const char *function, int need) {
     pthread_mutex_lock(&lock);
@@ -84,7 +91,8 @@ static CUresult enter(const char *function, int need) {
     called[known] = function;
     RULE(need < STARTED || started, "cuInit() comes first");
     RULE(need < IN_CONTEXT || (depth > 0 && retains > 0), "the calling thread needs a current context");
-    if (!stand_in.failing_function || strcmp(stand_in.failing_function, function) != 0 || --stand_in.failing_call != 0)
+    if (!stand_in.failing_function || strcmp(stand_in.failing_function, function) != 0 ||
+        --stand_in.failing_call != 0)
         return CUDA_SUCCESS;
     stand_in.has_failed = true;
     return stand_in.failure;
@@ -92,8 +100,8 @@ static CUresult enter(const char *function, int need) {
 
 /* Each function starts with one of these. Those that free something do so even as they fail, as the driver's
  * do when they report an earlier launch's error. */
-#define ENTER_TO_FREE(need)                                \
-    const CUresult result = enter(__func__, need);         \
+#define ENTER_TO_FREE(need)                        \
+    const CUresult result = enter(__func__, need); \
     __attribute__((cleanup(unlock), unused)) int held = 0
 #define ENTER(need)             \
     ENTER_TO_FREE(need);        \
@@ -178,7 +186,8 @@ static void drain(object *stream, bool run) {
     }
 }
 
-/* The parameters' names are not those of cuda.h. NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
+/* The parameters' names are not those of cuda.h.
+ * NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 
 CUresult cuDriverGetVersion(int *version) {
     ENTER(ANY_TIME);
@@ -207,7 +216,9 @@ CUresult cuDeviceGetCount(int *count) {
 
 /* Handles are not ordinals, which the real ones need not be either. */
 #define FIRST_HANDLE 100
-#define IS_DEVICE(handle) RULE((handle) >= FIRST_HANDLE && (handle) < FIRST_HANDLE + stand_in.device_count, "a device comes from cuDeviceGet()")
+#define IS_DEVICE(handle)                                                             \
+    RULE((handle) >= FIRST_HANDLE && (handle) < FIRST_HANDLE + stand_in.device_count, \
+         "a device comes from cuDeviceGet()")
 
 CUresult cuDeviceGet(CUdevice *device, int ordinal) {
     ENTER(STARTED);
@@ -288,7 +299,8 @@ CUresult cuCtxPopCurrent(CUcontext *context) {
 
 CUresult cuModuleLoadData(CUmodule *module, const void *image) {
     ENTER(IN_CONTEXT);
-    RULE((uintptr_t)image % 8 == 0 && *(const uint32_t *)image == FAT_BINARY_MAGIC, "an image is an aligned fat binary");
+    RULE((uintptr_t)image % 8 == 0 && *(const uint32_t *)image == FAT_BINARY_MAGIC,
+         "an image is an aligned fat binary");
     object *made = create(MODULE);
     made->image = image;
     *module = (CUmodule)made;
@@ -308,7 +320,8 @@ CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *
     char section[128];
     snprintf(section, sizeof section, ".text.%s", name);
     const int kernel = stand_in_kernel_id(name);
-    RULE(kernel >= 0 && memmem(image, ((const uint64_t *)(const void *)image)[1], section, strlen(section) + 1),
+    RULE(kernel >= 0 &&
+             memmem(image, ((const uint64_t *)(const void *)image)[1], section, strlen(section) + 1),
          "the module has the kernel");
     functions[kernel].kernel = kernel;
     *function = &functions[kernel];
@@ -352,23 +365,28 @@ CUresult cuMemFree(CUdeviceptr address) {
 
 CUresult cuMemcpyHtoDAsync(CUdeviceptr to, const void *from, size_t bytes, CUstream stream) {
     ENTER(IN_CONTEXT);
-    return enqueue(stream, (work){.to = address_of(to, bytes), .from = from, .bytes = bytes, .call.buffers = {to}});
+    return enqueue(stream,
+                   (work){.to = address_of(to, bytes), .from = from, .bytes = bytes, .call.buffers = {to}});
 }
 
 CUresult cuMemcpyDtoHAsync(void *to, CUdeviceptr from, size_t bytes, CUstream stream) {
     ENTER(IN_CONTEXT);
-    return enqueue(stream, (work){.to = to, .from = address_of(from, bytes), .bytes = bytes, .call.buffers = {from}});
+    return enqueue(stream,
+                   (work){.to = to, .from = address_of(from, bytes), .bytes = bytes, .call.buffers = {from}});
 }
 
-CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
-                        unsigned block_y, unsigned block_z, unsigned shared_bytes, CUstream stream,
-                        void **parameters, void **extra) { /* NOLINT(readability-function-size): cuda.h's own */
+/* NOLINTNEXTLINE(readability-function-size): the parameters are those of cuda.h */
+CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                        unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
+                        CUstream stream, void **parameters, void **extra) {
     ENTER(IN_CONTEXT);
     RULE(grid_x >= 1 && grid_x <= INT32_MAX && grid_y == 1 && grid_z == 1, "the grid is a row");
     RULE(block_x >= 1 && block_x <= stand_in_most_threads(function->kernel) && block_y == 1 && block_z == 1,
          "a block is a row within the kernel's launch bounds");
     RULE(parameters && !extra && shared_bytes == 0, "the kernel takes one parameter, and no dynamic memory");
-    return enqueue(stream, (work){.kernel = function->kernel, .blocks = grid_x, .threads = block_x,
+    return enqueue(stream, (work){.kernel = function->kernel,
+                                  .blocks = grid_x,
+                                  .threads = block_x,
                                   .call = *(const parameter *)parameters[0]});
 }
 

@@ -93,7 +93,7 @@ struct rs_buffer {
 };
 
 static void release(rs_context *context, rs_buffer *buffer) {
-    context->used_bytes -= buffer->bytes;
+    atomic_fetch_sub(&context->used_bytes, buffer->bytes);
     free(buffer->address);
     free(buffer);
 }
@@ -104,7 +104,7 @@ static bool allocate(rs_context *context, uint64_t bytes, rs_buffer **buffer, rs
     if (!made)
         return rs_fail(error, RS_ERROR_MEMORY, "out of memory");
     made->bytes = (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    if ((context->used_bytes += made->bytes) <= context->memory_bytes)
+    if (atomic_fetch_add(&context->used_bytes, made->bytes) + made->bytes <= context->memory_bytes)
         made->address = aligned_alloc(ALIGNMENT, made->bytes);
     if (!made->address) {
         release(context, made);
