@@ -69,8 +69,8 @@ typedef struct rs_placement {
 /* A placement's index is its instance number. */
 typedef struct rs_geometry {
     uint32_t size;
-    const void *data;    /* What the offsets refer to; borrowed for the call. */
-    rs_buffer *buffer;   /* The same bytes on the device, there until the accelerator is destroyed. */
+    const void *data;    /* The bytes in host memory, for the SDK; NULL for an intersector. */
+    rs_buffer *buffer;   /* What the offsets refer to; there until the accelerator is destroyed. */
     rs_array meshes;     /* Of rs_triangle_mesh. */
     rs_array placements; /* Of rs_placement. */
 } rs_geometry;
