@@ -8,7 +8,9 @@ function(raysplit_cpu_kernels name)
   target_link_libraries(cpu_kernels_${name} PRIVATE raysplit_sdk)
   target_compile_definitions(cpu_kernels_${name} PRIVATE RS_CPU_KERNELS=rs_cpu_kernels_${name})
   target_compile_options(cpu_kernels_${name} PRIVATE
-    $<$<CONFIG:Release>:-O3> -fno-math-errno -fno-trapping-math ${ARGN})
+    $<$<CONFIG:Release>:-O3> -fno-math-errno -fno-trapping-math ${ARGN}
+    # Otherwise gcc copies a path through memory, in wider pieces than it has just stored, which stalls.
+    $<$<C_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=512>)
   raysplit_strict(cpu_kernels_${name})
   target_link_libraries(raysplit_cpu PRIVATE cpu_kernels_${name})
 endfunction()
