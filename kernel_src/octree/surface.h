@@ -24,7 +24,7 @@ RS_DEVICE rs_vec3 octahedral_normal(uint32_t bytes) {
 /* The cells that a plane cuts reach as far from it as their diagonal does along its normal. Rays start beyond
  * that, or the steps of the voxels would shadow a surface that has none. */
 RS_DEVICE void smooth_voxel_surface(const RS_GLOBAL rs_instance_data *instance, rs_voxel_hit voxel,
-                                    rs_vec3 view, bool refracts, rs_surface *surface) {
+                                    rs_vec3 view, rs_surface *surface) {
     const rs_vec3 stored = affine_transposed(instance->to_object, octahedral_normal(voxel.normal));
     const float thickness = (float)(1 << voxel.shift) / length3(stored);
     /* Neither the face nor the view alone tells the side where it is nearly at right angles to the normal. */
@@ -33,7 +33,7 @@ RS_DEVICE void smooth_voxel_surface(const RS_GLOBAL rs_instance_data *instance, 
     surface->shading_normal = scale3(normalize3(stored), times_sign(1.0f, side));
     surface->normal = normalize3(
         add_scaled3(surface->shading_normal, view, max_f(0.02f - dot3(surface->shading_normal, view), 0.0f)));
-    surface->clearance += refracts ? 2.0f * thickness : thickness;
+    surface->clearance += instance->flags & RS_INSTANCE_REFRACTS ? 2.0f * thickness : thickness;
 }
 
 RS_DEVICE rs_surface voxel_surface(const RS_GLOBAL rs_scene_data *scene,
@@ -52,9 +52,7 @@ RS_DEVICE rs_surface voxel_surface(const RS_GLOBAL rs_scene_data *scene,
     surface.from_outside = !voxel.leaving;
     surface.tint = color_of_srgb_bytes(scene, voxel.paint);
     if ((voxel.normal & 255) != RS_NO_NORMAL)
-        smooth_voxel_surface(instance, voxel, negate3(ray.direction),
-                             RS_SCENE_TABLE(rs_material_data, scene, materials)[material].transmission > 0.0f,
-                             &surface);
+        smooth_voxel_surface(instance, voxel, negate3(ray.direction), &surface);
     return surface;
 }
 

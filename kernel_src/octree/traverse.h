@@ -4,8 +4,8 @@
  * always advances. It has then lost the nodes above, and fetches them from the root again when it leaves this
  * one.
  *
- * A ray that starts in a voxel of an exact octree, as in glass, hits where the material ends. In other
- * octrees it has only been lifted into a neighbour, and passes. */
+ * A ray that starts in a voxel, as in glass, hits where the material ends. But in an opaque one that has a normal it
+ * has only been lifted from a smooth surface into a neighbour, and passes. */
 #ifndef KERNEL_OCTREE_TRAVERSE_H
 #define KERNEL_OCTREE_TRAVERSE_H
 
@@ -46,7 +46,7 @@ typedef struct rs_octree_walk {
     rs_voxel_ray ray;
     float t_min, t_end;
     rs_detail detail;
-    bool coarsens;
+    bool coarsens, refracts;
     rs_voxel_place place;
     bool inside;
     uint32_t paint;
@@ -110,7 +110,7 @@ RS_DEVICE bool meet_voxel(const rs_octree_search *search, rs_octree_walk *walk, 
         hit_face(walk, paint, cell_normal(page, cell), shift, false, hit);
         return true;
     }
-    walk->inside = walk->octree.exact != 0;
+    walk->inside = walk->inside || walk->refracts || (cell_normal(page, cell) & 255) == RS_NO_NORMAL;
     walk->paint = paint;
     return false;
 }
@@ -185,6 +185,7 @@ RS_DEVICE bool search_instance(rs_octree_search *search, uint32_t number, rs_ray
     walk.nodes = nodes;
     walk.octree = RS_SCENE_TABLE(rs_octree_data, scene, streaming.octrees)[instance->octree];
     walk.instance = number;
+ walk.refracts = (instance->flags & RS_INSTANCE_REFRACTS) != 0;
     walk.ray = voxel_ray(affine_vector(instance->to_object, sub3(ray.origin, instance->to_world.origin)),
                          affine_vector(instance->to_object, ray.direction));
     const rs_slabs box = slabs_of(&walk.ray, walk.octree.low, walk.octree.high);

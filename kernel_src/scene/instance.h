@@ -12,6 +12,7 @@
 #define RS_INSTANCE_HOLDOUT 0x10u
 #define RS_INSTANCE_CATCHER 0x20u
 #define RS_INSTANCE_OCTREE 0x40u
+#define RS_INSTANCE_REFRACTS 0x80u /* An octree with a material that rays go into. */
 
 #define RS_UV_SETS 4
 

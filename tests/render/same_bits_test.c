@@ -31,6 +31,8 @@ static const char voxels[] =
     "[object knot]\nfile=knot.svo\ntranslate=0 0.7 0\n[object twin]\nfile=knot.svo\nscale=0.5 0.7 "
     "-0.5\nrotate=20 30 0\ntranslate=1 0.5 0.5\n";
 
+static const char knot[] = SOURCE_FOLDER "/scenes/meshes/knot.ply";
+
 static void write_scene(bool with_rich, bool with_voxels) {
     put_text("plain.ini", plain);
     put_text("rich.ini", with_rich ? rich : "");
@@ -38,7 +40,7 @@ static void write_scene(bool with_rich, bool with_voxels) {
     put_text("grid.nrrd",
              "NRRD0004\ntype: float\ndimension: 3\nsizes: 2 2 2\nencoding: ascii\n\n0 1 2 0 3 0 1 2\n");
     if (with_voxels)
-        RENDER("voxelize", SOURCE_FOLDER "/scenes/meshes/knot.ply", "-o", "knot.svo", "--resolution", "400");
+        RENDER("voxelize", knot, "-o", "knot.svo", "--resolution", "400");
 }
 
 #define SCENE "plain.ini", "rich.ini", "voxels.ini"

@@ -221,5 +221,5 @@ bool rs_bvh_build(const rs_geometry *geometry, uint32_t threads, rs_bvh *bvh, rs
     return rs_fail(error, RS_ERROR_MEMORY,
                    "out of memory: the BVH of %llu triangles and %u instances needs about %llu MB",
                    (unsigned long long)all.triangle_count, all.placement_count,
-                   (unsigned long long)(bytes / 1000000 + 1));
+                   (unsigned long long)bytes / 1000000 + 1);
 }

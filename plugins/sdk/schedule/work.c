@@ -15,7 +15,8 @@ static uint64_t smaller(uint64_t a, uint64_t b) {
 
 static void report_progress(rs_work *work) {
     const rs_job *job = work->job;
-    const double share = (double)work->next_block / (double)(job->tiles.count * RS_TILE_BLOCKS);
+    const uint64_t blocks = job->tiles.count * RS_TILE_BLOCKS;
+    const double share = (double)work->next_block / (double)blocks;
     if (work->cancelled || !job->progress || job->progress(job->progress_context, share))
         return;
     work->cancelled = true;
