@@ -51,7 +51,9 @@ RS_DEVICE rs_surface voxel_surface(const RS_GLOBAL rs_scene_data *scene,
                                        2.0f * instance->transform_error, material);
     surface.from_outside = !voxel.leaving;
     surface.tint = color_of_srgb_bytes(scene, voxel.paint);
-    if ((voxel.normal & 255) != RS_NO_NORMAL)
+    /* A walk under the surface must start inside, which only the true face can promise. */
+    if ((voxel.normal & 255) != RS_NO_NORMAL &&
+        RS_SCENE_TABLE(rs_material_data, scene, materials)[material].subsurface == 0.0f)
         smooth_voxel_surface(instance, voxel, negate3(ray.direction), &surface);
     return surface;
 }
