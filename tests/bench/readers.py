@@ -12,12 +12,17 @@ import struct
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 
+# Writes a file of about that many items, and gives facts that `render info` must report.
+Writer = Callable[[BinaryIO, int], dict]
 
-def terrain(triangles):
+
+def terrain(triangles: int) -> tuple[np.ndarray, np.ndarray]:
     """A rolling grid of exactly that many triangles, which must be a multiple of 1,000."""
     columns, rows = 500, triangles // 1000
     y, x = np.mgrid[: rows + 1, : columns + 1].astype("f4") / 100
@@ -26,13 +31,13 @@ def terrain(triangles):
     return points, (first + [0, 1, columns + 2, 0, columns + 2, columns + 1]).reshape(-1, 3).astype("<u4")
 
 
-def write_rows(file, form, rows):
+def write_rows(file: BinaryIO, form: str, rows: np.ndarray) -> None:
     for start in range(0, len(rows), 100_000):
         block = rows[start : start + 100_000]
         file.write((form * len(block) % tuple(block.ravel().tolist())).encode())
 
 
-def write_ply(file, count, form="binary_little_endian"):
+def write_ply(file: BinaryIO, count: int, form: str = "binary_little_endian") -> dict:
     points, faces = terrain(count)
     file.write(
         f"ply\nformat {form} 1.0\nelement vertex {len(points)}\nproperty float x\nproperty float y\n"
@@ -48,7 +53,7 @@ def write_ply(file, count, form="binary_little_endian"):
     return {"triangles": count}
 
 
-def write_obj(file, count, textured=False):
+def write_obj(file: BinaryIO, count: int, textured: bool = False) -> dict:
     points, faces = terrain(count)
     write_rows(file, "v %f %f %f\n", points)
     if textured:
@@ -60,7 +65,7 @@ def write_obj(file, count, textured=False):
     return {"triangles": count}
 
 
-def write_mtl(file, count):
+def write_mtl(file: BinaryIO, count: int) -> dict:
     with open(Path(file.name).with_suffix(".mtl"), "wb") as library:
         write_rows(library, "newmtl m%d\nKd 0.5 0.5 0.5\nNs 10\n", np.arange(count))
     file.write(f"mtllib {Path(file.name).stem}.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\n".encode())
@@ -68,7 +73,7 @@ def write_mtl(file, count):
     return {"materials": count}
 
 
-def write_stl(file, count, text=False):
+def write_stl(file: BinaryIO, count: int, text: bool = False) -> dict:
     points, faces = terrain(count)
     if text:
         file.write(b"solid a\n")
@@ -82,7 +87,7 @@ def write_stl(file, count, text=False):
     return {"triangles": count}
 
 
-def write_glb(file, count, nodes=1):
+def write_glb(file: BinaryIO, count: int, nodes: int = 1) -> dict:
     points, faces = terrain(count)
     data = points.tobytes() + faces.tobytes()
     corners = {"componentType": 5125, "type": "SCALAR", "count": 3 * count, "byteOffset": points.nbytes}
@@ -104,26 +109,26 @@ def write_glb(file, count, nodes=1):
     return {"triangles": count * nodes}
 
 
-def noise(count):
+def noise(count: int) -> bytes:
     return np.random.default_rng(1).integers(100, 140, count, "u1").tobytes()
 
 
-def write_hdr(file, count):
+def write_hdr(file: BinaryIO, count: int) -> dict:
     file.write(f"#?RADIANCE\n\n-Y {count // 4000} +X 4000\n".encode() + noise(4 * count))
     return {"size": [4000, count // 4000]}
 
 
-def write_tga(file, count):
+def write_tga(file: BinaryIO, count: int) -> dict:
     file.write(struct.pack("<2xB9xHHBx", 2, 4000, count // 4000, 24) + noise(3 * count))
     return {"size": [4000, count // 4000]}
 
 
-def write_xyz(file, count):
+def write_xyz(file: BinaryIO, count: int) -> dict:
     write_rows(file, "%f %f %f\n", terrain(2 * count)[0][:count])
     return {"points": count}
 
 
-def write_las(file, count):
+def write_las(file: BinaryIO, count: int) -> dict:
     file.write(struct.pack("<4s20xBB68xHIIBHI20x3d72x", b"LASF", 1, 2, 227, 227, 0, 0, 20, count, *[0.001] * 3))
     records = np.zeros(count, [("position", "<i4", 3), ("rest", "u1", 8)])
     records["position"] = terrain(2 * count)[0][:count] * 1000
@@ -131,21 +136,21 @@ def write_las(file, count):
     return {"points": count}
 
 
-def write_nrrd(file, count):
+def write_nrrd(file: BinaryIO, count: int) -> dict:
     size = [200, 200, count // 40_000]
     file.write("NRRD0004\ntype: uint8\ndimension: 3\nsizes: {} {} {}\nencoding: raw\n\n".format(*size).encode())
     file.write(noise(count))
     return {"size": size}
 
 
-def write_vol(file, count):
+def write_vol(file: BinaryIO, count: int) -> dict:
     size = [200, 200, count // 40_000]
     file.write(struct.pack("<3sB5i6f", b"VOL", 3, 1, *size, 1, 0, 0, 0, 1, 1, 1))
     file.write(np.ones(count, "<f4").tobytes())
     return {"size": size}
 
 
-def write_vox(file, count):
+def write_vox(file: BinaryIO, count: int) -> dict:
     cells = np.ones((count, 4), "u1")
     cells[:, :3] = np.stack(np.unravel_index(np.arange(count), (250, 200, 200)), -1)
     chunks = struct.pack("<4s5i4s3i", b"SIZE", 12, 0, 250, 200, 200, b"XYZI", 4 + cells.nbytes, 0, count)
@@ -155,7 +160,7 @@ def write_vox(file, count):
 
 
 # A file's name, its writer, and the larger of its two sizes.
-CASES = [
+CASES: list[tuple[str, Writer, int]] = [
     ("binary.ply", write_ply, 5_000_000),
     ("plain.obj", write_obj, 5_000_000),
     ("text.ply", lambda file, count: write_ply(file, count, "ascii"), 2_000_000),
@@ -176,7 +181,7 @@ CASES = [
 AGAINST_ASSIMP = {"binary.ply": 5, "plain.obj": 3}
 
 
-def measure(command, runs):
+def measure(command: list, runs: int) -> tuple[float, float, str]:
     """Seconds, megabytes and the output. A child of this large process would inherit its peak; time's does not."""
     results = []
     for _ in range(runs):
@@ -190,7 +195,7 @@ def measure(command, runs):
     return min(results)
 
 
-def run_case(options, path, write, count):
+def run_case(options: argparse.Namespace, path: Path, write: Writer, count: int) -> tuple[float, float]:
     with open(path, "wb") as file:
         expected = write(file, count)
     seconds, megabytes, output = measure([options.render, "info", path, "--json", "--threads", "1"], options.runs)
@@ -199,7 +204,7 @@ def run_case(options, path, write, count):
     return seconds, megabytes
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help="the files to time; all by default")
     parser.add_argument("--render", default="build/render")
