@@ -4,8 +4,8 @@
  * always advances. It has then lost the nodes above, and fetches them from the root again when it leaves this
  * one.
  *
- * A ray that starts in a voxel, as in glass, hits where the material ends. But in an opaque one that has a normal it
- * has only been lifted from a smooth surface into a neighbour, and passes. */
+ * A ray that starts in a voxel, as in glass, hits where the material ends. But in an opaque one that has a
+ * normal it has only been lifted from a smooth surface into a neighbour, and passes. */
 #ifndef KERNEL_OCTREE_TRAVERSE_H
 #define KERNEL_OCTREE_TRAVERSE_H
 
@@ -185,7 +185,7 @@ RS_DEVICE bool search_instance(rs_octree_search *search, uint32_t number, rs_ray
     walk.nodes = nodes;
     walk.octree = RS_SCENE_TABLE(rs_octree_data, scene, streaming.octrees)[instance->octree];
     walk.instance = number;
- walk.refracts = (instance->flags & RS_INSTANCE_REFRACTS) != 0;
+    walk.refracts = (instance->flags & RS_INSTANCE_REFRACTS) != 0;
     walk.ray = voxel_ray(affine_vector(instance->to_object, sub3(ray.origin, instance->to_world.origin)),
                          affine_vector(instance->to_object, ray.direction));
     const rs_slabs box = slabs_of(&walk.ray, walk.octree.low, walk.octree.high);

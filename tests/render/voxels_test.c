@@ -26,9 +26,12 @@ Test(voxels, are_as_bright_as_their_mesh) {
 
 /* A density that falls evenly from the centre, so that the inside has gradients too. */
 static void put_ball(void) {
-    enum { SIDE = 40 };
+    enum {
+        SIDE = 40
+    };
     FILE *file = fopen("ball.nrrd", "wb");
-    cr_assert(file && fprintf(file, "NRRD0004\ntype: uchar\ndimension: 3\nsizes: %d %d %d\nencoding: raw\n\n", SIDE, SIDE, SIDE) > 0);
+    cr_assert(file && fprintf(file, "NRRD0004\ntype: uchar\ndimension: 3\nsizes: %d %d %d\nencoding: raw\n\n",
+                              SIDE, SIDE, SIDE) > 0);
     for (int z = 0; z < SIDE; z++)
         for (int y = 0; y < SIDE; y++)
             for (int x = 0; x < SIDE; x++)
@@ -38,11 +41,18 @@ static void put_ball(void) {
 
 Test(voxels, of_any_white_material_vanish_in_a_furnace) {
     put_ball();
-    const char *const materials[] = {"specular=0", "metallic=1\nroughness=0", "transmission=1\nroughness=0", "alpha=0.5\nspecular=0", "subsurface=1\nsubsurface_radius=3"};
+    const char *const materials[] = {"specular=0", "metallic=1\nroughness=0", "transmission=1\nroughness=0",
+                                     "alpha=0.5\nspecular=0", "subsurface=1\nsubsurface_radius=3"};
     for (int smooth = 0; smooth < 2; smooth++) {
         RENDER("voxelize", "ball.nrrd", "-o", "ball.svo", "--normal-bits", smooth ? "8" : "0");
         for (int i = 0; i < 5; i++)
-            EXPECT_WITHIN(0.02, mean_radiance("[world]\ncolor=1\n[octree]\nlod=0\n[material white]\nbase_color=1\n%s\n[object ball]\nfile=ball.svo\nmaterial=white\nrotate=10 20 30\n", materials[i]), 1, "%s, smooth: %d", materials[i], smooth);
+            EXPECT_WITHIN(
+                0.02,
+                mean_radiance(
+                    "[world]\ncolor=1\n[octree]\nlod=0\n[material white]\nbase_color=1\n%s\n[object "
+                    "ball]\nfile=ball.svo\nmaterial=white\nrotate=10 20 30\n",
+                    materials[i]),
+                1, "%s, smooth: %d", materials[i], smooth);
     }
 }
 

@@ -89,10 +89,12 @@ static bool pack_octree_instance(rs_packed_scene *packed, const rs_instance *ins
     data->flags = RS_INSTANCE_OCTREE;
     data->octree = instance->geometry;
     const uint32_t slots = max_u(octree.material_count, 1);
-    if (!pack_object(packed, instance, data, error) || !rs_pack_transform(instance, reach, data, error) || !pack_material_list(packed, instance, slots, data, error))
+    if (!pack_object(packed, instance, data, error) || !rs_pack_transform(instance, reach, data, error) ||
+        !pack_material_list(packed, instance, slots, data, error))
         return false;
     for (uint32_t slot = 0; slot < slots; slot++) {
-        const rs_material_data *material = &packed->materials[*RS_ELEMENT(uint32_t, instance->materials, slot)];
+        const rs_material_data *material =
+            &packed->materials[*RS_ELEMENT(uint32_t, instance->materials, slot)];
         data->flags |= material->transmission > 0 || material->subsurface > 0 ? RS_INSTANCE_REFRACTS : 0;
     }
     return true;
