@@ -37,7 +37,8 @@ static bool grow_table(record_set *set) {
         if (set->table[i].number)
             *probe(&grown, set->table[i].hash, NULL) = set->table[i];
     free(set->table);
-    *set = grown;
+    set->table = grown.table;
+    set->table_capacity = grown.table_capacity;
     return true;
 }
 

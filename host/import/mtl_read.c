@@ -79,8 +79,8 @@ static bool take_choice(span option, span *rest, mtl_map *map) {
     } else if (span_is(option, "-imfchan")) {
         static const char *const channels[] = {[CHANNEL_RED] = "r", "g", "b", "m"};
         const span word = span_next_word(rest);
-        for (uint16_t channel = CHANNEL_RED; channel <= CHANNEL_ALPHA; channel++)
-            map->channel = span_is(word, channels[channel]) ? channel : map->channel;
+        for (int channel = CHANNEL_RED; channel <= CHANNEL_ALPHA; channel++)
+            map->channel = span_is(word, channels[channel]) ? (uint16_t)channel : map->channel;
     } else {
         return false;
     }
@@ -91,7 +91,7 @@ static bool take_choice(span option, span *rest, mtl_map *map) {
 static bool take_map_option(obj_text *text, span *rest, mtl_map *map) {
     span after = *rest;
     const span option = span_next_word(&after);
-    double unused[3], value;
+    double unused[3] = {0}, value;
     const bool is_factor = span_is(option, "-bm");
     double *numbers = span_is(option, "-s")   ? map->scale
                       : span_is(option, "-o") ? map->offset

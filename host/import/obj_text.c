@@ -37,7 +37,7 @@ static void skip_lines(obj_text *text) {
          count++) {
         const char *stop = memchr(at, '\n', longest);
         const char *last = stop ? stop - 1 - (stop[-1] == '\r') : at;
-        if (*last < '0' || *last > '9' || memchr(at, '\r', (size_t)(last - at)))
+        if (!stop || *last < '0' || *last > '9' || memchr(at, '\r', (size_t)(last - at)))
             break;
         at = stop + 1;
     }

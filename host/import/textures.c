@@ -87,13 +87,14 @@ bool import_image(importer *job, const char *referrer, size_t line, span name, u
 /* A normal map is blue. Lossy compression tints a grey image a little. */
 static bool is_grey(const image *picture) {
     const size_t count = (size_t)picture->width * picture->height, step = count / 1024 | 1;
-    double tint = 0, taken = 0;
+    double tint = 0;
+    size_t taken = 0;
     for (size_t i = 0; i < count; i += step, taken++) {
         float rgba[4];
         image_pixel(picture, i, rgba);
         tint += rgba[2] - (rgba[0] + rgba[1]) / 2;
     }
-    return tint < 0.1 * taken;
+    return tint < 0.1 * (double)taken;
 }
 
 static double height_at(const image *heights, size_t x, size_t y) {

@@ -38,7 +38,8 @@ static size_t mutate(uint64_t *state, uint8_t *bytes, size_t size) {
         return size;
     case 3:
         memmove(bytes + at + length, bytes + at, size - at);
-        memcpy(bytes + at, word, length);
+        for (size_t i = 0; i < length; i++)
+            bytes[at + i] = (uint8_t)word[i];
         return size + length;
     default:
         memmove(bytes + at, bytes + at + kept, size - at - kept);
