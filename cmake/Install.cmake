@@ -2,7 +2,9 @@
 # that is why the folders are fixed, and are not those of GNUInstallDirs.
 
 # The archive brings its libraries in this folder. Unlike a RUNPATH, an RPATH also serves the plugins.
-set_target_properties(render PROPERTIES INSTALL_RPATH $ORIGIN/../lib/raysplit/runtime)
+# It is set at build time, since the room that CMake would leave for it stands for the working directory.
+set_target_properties(render PROPERTIES INSTALL_RPATH $ORIGIN/../lib/raysplit/runtime
+  BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 target_link_options(render PRIVATE LINKER:--disable-new-dtags)
 set_target_properties(raysplit_abi PROPERTIES EXPORT_NAME abi)
 set_target_properties(raysplit_sdk PROPERTIES EXPORT_NAME sdk)
