@@ -37,7 +37,8 @@ static bool prepare(rs_context *context, const cuda_device *device, rs_limits *l
     const uint32_t units = (uint32_t)device->multiprocessors;
     const uint64_t reserve = DRIVER_RESERVE_BYTES + units * STACK_RESERVE_PER_MULTIPROCESSOR;
     limits->queues = 1;
-    limits->pool = units * POOL_PER_MULTIPROCESSOR < LEAST_POOL ? LEAST_POOL : units * POOL_PER_MULTIPROCESSOR;
+    limits->pool =
+        units * POOL_PER_MULTIPROCESSOR < LEAST_POOL ? LEAST_POOL : units * POOL_PER_MULTIPROCESSOR;
     limits->max_group_size = 1024; /* On every GPU that the kernels run on. */
     limits->free_bytes = free_bytes > 2 * reserve ? free_bytes - reserve : free_bytes / 2;
     limits->max_allocation_bytes = total_bytes;

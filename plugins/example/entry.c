@@ -1,5 +1,6 @@
-/* The entry file: a compatibility header, the kernels, and a way into each. This card runs C, so the SDK's own
- * header for C serves. Another language needs one of its own; kernel_src/base/compat.h lists what goes in it. */
+/* The entry file: a compatibility header, the kernels, and a way into each. This card runs C, so the SDK's
+ * own header for C serves. Another language needs one of its own; kernel_src/base/compat.h lists what goes in
+ * it. */
 #include "entry.h"
 
 #include <raysplit/compat_c.h>
@@ -8,10 +9,10 @@
 
 #include <string.h>
 
-#define DEFINE_LOOP(name)                                 \
+#define DEFINE_LOOP(name)                                  \
     static void run_##name(rs_call call, uint32_t items) { \
-        for (uint32_t item = 0; item < items; item++)     \
-            kernel_##name(&call, item);                   \
+        for (uint32_t item = 0; item < items; item++)      \
+            kernel_##name(&call, item);                    \
     }
 RS_KERNELS(DEFINE_LOOP)
 

@@ -57,9 +57,10 @@ static bool describe_device(uint32_t index, rs_device_info *info, rs_error *erro
                                            "film.red",
                                            "film.green",
                                            "film.blue"};
-    const rs_device_info ours = {.kind = RS_DEVICE_OTHER,
-                                 .name = "An even sky",
-                                 .features = {features, sizeof features / sizeof *features, sizeof *features}};
+    const rs_device_info ours = {
+        .kind = RS_DEVICE_OTHER,
+        .name = "An even sky",
+        .features = {features, sizeof features / sizeof *features, sizeof *features}};
     write_sized(info, &ours, sizeof ours);
     return true;
 }
@@ -95,7 +96,8 @@ static bool clear_film(rs_device *device, const rs_film *film, rs_error *error) 
 }
 
 static int64_t *sums_at(const rs_device *device, uint32_t x, uint32_t y) {
-    return device->sums + ((size_t)(y - device->window.y) * device->window.width + x - device->window.x) * CHANNELS;
+    return device->sums +
+           ((size_t)(y - device->window.y) * device->window.width + x - device->window.x) * CHANNELS;
 }
 
 static bool read_film(rs_device *device, rs_rect rect, int64_t *sums, uint64_t row_stride, rs_error *error) {
@@ -118,7 +120,9 @@ static bool restore_film(rs_device *device, rs_rect rect, const int64_t *sums, u
 static float mean(const rs_device *device, const int64_t *sums, uint32_t channel) {
     if (channel == RS_NONE)
         return 1;
-    return sums[0] == 0 ? 0 : (float)ldexp((double)sums[channel] / (double)sums[0], channel ? -device->exponent : 0);
+    return sums[0] == 0
+               ? 0
+               : (float)ldexp((double)sums[channel] / (double)sums[0], channel ? -device->exponent : 0);
 }
 
 static bool convert_film(rs_device *device, const rs_conversion *conversion, rs_error *error) {
@@ -151,7 +155,8 @@ static bool trace(rs_device *device, const rs_job *job, uint64_t *tiles_done, rs
         added[1 + i] = job->sample_count * llround(fmin(ldexp(device->radiance[i], device->exponent),
                                                         (double)RS_FILM_CONTRIBUTION_LIMIT));
     for (*tiles_done = 0; *tiles_done < job->tiles.count; ++*tiles_done) {
-        if (job->progress && !job->progress(job->progress_context, (double)*tiles_done / (double)job->tiles.count))
+        if (job->progress &&
+            !job->progress(job->progress_context, (double)*tiles_done / (double)job->tiles.count))
             break;
         trace_tile(device, *ELEMENT(uint32_t, job->tiles, *tiles_done), added);
     }

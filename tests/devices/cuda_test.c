@@ -41,8 +41,14 @@ static void expect_refusal(const char *words) {
 }
 
 Test(cuda, conforms_where_the_host_side_matters) {
-    static const char *const prefixes[] = {"table.", "blocks.short.reduce", "film.", "feature.plain", "feature.volume.grid",
-                                           "streaming.lost_page", "streaming.smallest_cache", "bits.max_allocation"};
+    static const char *const prefixes[] = {"table.",
+                                           "blocks.short.reduce",
+                                           "film.",
+                                           "feature.plain",
+                                           "feature.volume.grid",
+                                           "streaming.lost_page",
+                                           "streaming.smallest_cache",
+                                           "bits.max_allocation"};
     const check_plan plan = {&catalog, "cuda", "cpu", 2, ".", 0, true};
     for (size_t i = 0; check_at(i); i++)
         for (size_t j = 0; j < COUNT_OF(prefixes); j++)
@@ -57,7 +63,8 @@ Test(cuda, lists_its_gpus_and_auto_takes_one) {
     stand_in.device_count = 2;
     cr_assert(choose("cuda:1"));
     cr_expect_str_eq(test.target.info.name, "Stand-in 1");
-    cr_expect(test.target.info.memory_bytes == stand_in.memory_bytes && test.target.info.kind == RS_DEVICE_GPU);
+    cr_expect(test.target.info.memory_bytes == stand_in.memory_bytes &&
+              test.target.info.kind == RS_DEVICE_GPU);
     cr_expect(strstr(test.target.info.detail, "compute capability 9.0, 132 multiprocessors"));
     cr_assert(choose("auto"));
     cr_expect_str_eq(test.target.label, "cuda:0");
@@ -69,7 +76,8 @@ Test(cuda, says_why_a_gpu_cannot_be_used) {
     stand_in.major = 6;
     expect_refusal("compute capability is below 7.5");
     stand_in.major = 99;
-    cr_expect(choose("cuda") == (stand_in.driver_version == CUDA_VERSION), "only a driver as new takes the PTX");
+    cr_expect(choose("cuda") == (stand_in.driver_version == CUDA_VERSION),
+              "only a driver as new takes the PTX");
     stand_in.compute_mode = CU_COMPUTEMODE_PROHIBITED;
     expect_refusal("prohibited");
     stand_in.device_count = 0;
@@ -103,7 +111,8 @@ static double render(const char *text, const char *options, int64_t *total) {
     rig set = {0};
     rs_statistics statistics = {.size = sizeof statistics};
     double pool = 0;
-    if (choose("cuda") && rig_open(&set, &test, &test.target, text, options) && rig_render(&set, RS_CHANGED_ALL, 1))
+    if (choose("cuda") && rig_open(&set, &test, &test.target, text, options) &&
+        rig_render(&set, RS_CHANGED_ALL, 1))
         set.on.plugin.read_statistics(set.on.handle, &statistics);
     for (uint64_t i = 0; i < statistics.counters.count; i++)
         if (strcmp(ABI_ELEMENT(rs_counter, statistics.counters, i).name, "pool") == 0)
@@ -111,7 +120,8 @@ static double render(const char *text, const char *options, int64_t *total) {
     for (uint64_t i = 0; i < statistics.stages.count; i++) {
         const rs_stage_statistics *stage = &ABI_ELEMENT(rs_stage_statistics, statistics.stages, i);
         if (strcmp(stage->name, "shade") == 0)
-            cr_expect(fabs(stage->seconds - 1e-3 * (double)stage->launches) < 1e-6, "each launch is timed once");
+            cr_expect(fabs(stage->seconds - 1e-3 * (double)stage->launches) < 1e-6,
+                      "each launch is timed once");
     }
     *total = 0;
     for (size_t i = 0; i < set.sum_count; i++)
@@ -159,7 +169,8 @@ Test(cuda, shrinks_the_pool_before_it_says_what_memory_it_lacks) {
     stand_in.hidden_bytes = 0;
     stand_in.memory_bytes = 1 << 20;
     cr_assert(!render(text, NULL, &total));
-    cr_expect(test.error.kind == RS_ERROR_MEMORY && strstr(test.error.message, "0.5 MB are needed for the film"), "%s",
-              test.error.message);
+    cr_expect(test.error.kind == RS_ERROR_MEMORY &&
+                  strstr(test.error.message, "0.5 MB are needed for the film"),
+              "%s", test.error.message);
     expect_nothing_left("running out of memory");
 }

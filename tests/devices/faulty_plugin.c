@@ -20,7 +20,8 @@ static bool clear_film(rs_device *device, const rs_film *film, rs_error *error) 
     return sound->clear_film(device, film, error);
 }
 
-static bool read_too_bright(rs_device *device, rs_rect rect, int64_t *sums, uint64_t row_stride, rs_error *error) {
+static bool read_too_bright(rs_device *device, rs_rect rect, int64_t *sums, uint64_t row_stride,
+                            rs_error *error) {
     if (!sound->read_film(device, rect, sums, row_stride, error))
         return false;
     for (uint32_t y = 0; y < rect.height; y++)
@@ -44,7 +45,8 @@ static bool sort_wrongly(rs_device *device, const uint32_t *keys, uint32_t count
     return true;
 }
 
-/* A node's parameters, less the one that "ignores=KIND.TYPE.PARAMETER" names, in memory that lasts a while. */
+/* A node's parameters, less the one that "ignores=KIND.TYPE.PARAMETER" names, in memory that lasts a while.
+ */
 static rs_node without_ignored(const char *kind, rs_node node) {
     static _Thread_local rs_parameter ring[1024];
     static _Thread_local size_t used;
@@ -54,7 +56,8 @@ static rs_node without_ignored(const char *kind, rs_node node) {
     for (uint64_t i = 0; i < given.count; i++) {
         rs_parameter parameter = ((const rs_parameter *)given.data)[i];
         char name[200];
-        stpcpy(stpcpy(stpcpy(stpcpy(stpcpy(stpcpy(name, "ignores="), kind), "."), node.type), "."), parameter.name);
+        stpcpy(stpcpy(stpcpy(stpcpy(stpcpy(stpcpy(name, "ignores="), kind), "."), node.type), "."),
+               parameter.name);
         const char *rest = strstr(fault, name) ? strstr(fault, name) + strlen(name) : "?";
         if (strcmp(rest, ":texture") == 0)
             parameter.texture = RS_NONE;

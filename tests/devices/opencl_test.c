@@ -47,7 +47,8 @@ static device find_device(void) {
 
 static bool clears_a_film(void) {
     const device found = find_device();
-    const rs_open_request request = {.size = sizeof request, .index = found.index, .threads = 1, .log = take_note};
+    const rs_open_request request = {
+        .size = sizeof request, .index = found.index, .threads = 1, .log = take_note};
     rs_device *handle = NULL;
     recipe made;
     int64_t sums[FIXED_SUMS] = {1, 1, 1, 1};

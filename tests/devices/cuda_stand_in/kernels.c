@@ -67,7 +67,10 @@ void stand_in_run(int kernel, const void *parameter, unsigned blocks, unsigned t
     pthread_barrier_init(&barrier, NULL, threads);
     lane lanes[GROUP_THREADS];
     for (unsigned i = 0; i < threads; i++) {
-        lanes[i] = (lane){.barrier = &barrier, .call = call, .kernel = kernel, .group = group_of(&memory, blocks, threads, i)};
+        lanes[i] = (lane){.barrier = &barrier,
+                          .call = call,
+                          .kernel = kernel,
+                          .group = group_of(&memory, blocks, threads, i)};
         pthread_create(&lanes[i].thread, NULL, run_lane, &lanes[i]);
     }
     for (unsigned i = 0; i < threads; i++)

@@ -1,6 +1,7 @@
 /* A stand-in for NVIDIA's driver, built against the real cuda.h. It holds its caller to the documented rules,
  * and aborts with the one that was broken. Work waits in its stream until a synchronisation, and then runs on
- * the CPU, so a missing wait gives a wrong picture. It says nothing of the machine code, which it never runs. */
+ * the CPU, so a missing wait gives a wrong picture. It says nothing of the machine code, which it never runs.
+ */
 #ifndef TESTS_CUDA_STAND_IN_H
 #define TESTS_CUDA_STAND_IN_H
 
