@@ -9,7 +9,10 @@ set(RAYSPLIT_TEST_CACHE ${PROJECT_BINARY_DIR}/test-cache CACHE PATH "Where the t
 
 # Criterion exits with 0 after a sanitizer's report, unless the sanitizer aborts. PoCL would otherwise compile
 # each kernel a second time, for its size of work group.
-set(test_environment ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=halt_on_error=1:abort_on_error=1
+# gcc 12's LeakSanitizer guesses the bounds of a loaded library's thread-local storage, now and then wrongly, and then
+# crashes at exit. It finds that storage without the guess too.
+set(test_environment ASAN_OPTIONS=abort_on_error=1:intercept_tls_get_addr=0
+  UBSAN_OPTIONS=halt_on_error=1:abort_on_error=1
   LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt
   XDG_CACHE_HOME=${RAYSPLIT_TEST_CACHE} POCL_WORK_GROUP_SPECIALIZATION=0)
 
