@@ -24,7 +24,7 @@ typedef struct rs_flight {
 RS_DEVICE void fly_through_grids(const rs_queue *queue, const rs_path *path, float end, bool may_scatter,
                                  float random, uint32_t seed, rs_flight *flight) {
     const float dim = 0.05f * largest3(flight->passed);
-    for (float t = path->ray.t_min; t < end && largest3(flight->passed) > 0.0f; random = next_random(&seed)) {
+    for (float t = path->ray.t_min; t < end && largest3(flight->passed) > 0.0f;) {
         const float bound = next_collision(queue->scene, queue->texels, path->media, path->ray,
                                            sample_free_flight(1.0f, random), end, &t);
         if (bound == 0.0f)
@@ -44,6 +44,7 @@ RS_DEVICE void fly_through_grids(const rs_queue *queue, const rs_path *path, flo
             return;
         }
         flight->passed = thin_out(scale3(unmoved, 1.0f / (1.0f - chance)), dim, &seed);
+        random = next_random(&seed);
     }
 }
 
