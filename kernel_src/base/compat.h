@@ -14,6 +14,9 @@
  *   rs_atomic_add_32(u32 *, u32)         returns the value before; atomic among the items of one launch
  *   rs_atomic_add_64(u64 *, u64)         only the final sum must be right, so two adds and a carry will do
  *
+ * Code that runs an item in each lane of a vector defines RS_ITEMS_IN_LANES. It gets the same bits, by
+ * arithmetic in place of small tables.
+ *
  * A device that has work groups also defines these, and gets the kernels of RS_GROUP_KERNELS:
  *
  *   RS_LOCAL                             qualifies a pointer into a group's local memory

@@ -46,6 +46,22 @@ RS_DEVICE uint32_t owen_scramble(uint32_t digits, uint32_t seed) {
     return digits ^ (digits * 0x53a22864u);
 }
 
+/* The digits of two dimensions, 0 and 1 or 2 and 3, of the point with a reversed index. */
+RS_DEVICE uint32_t sobol_pair(uint32_t index, uint32_t pair) {
+#ifdef RS_ITEMS_IN_LANES
+    uint32_t digits = 0;
+#pragma GCC unroll 16
+    for (uint32_t bit = 0; bit < 16; bit++)
+        digits ^= (uint32_t)(sobol_nibbles[bit / 4 * 16 + (1u << bit % 4)] >> (32 * pair)) &
+                  (uint32_t)((int32_t)(index << (31 - bit)) >> 31);
+    return digits;
+#else
+    return (uint32_t)((sobol_nibbles[index & 15] ^ sobol_nibbles[16 + ((index >> 4) & 15)] ^
+                       sobol_nibbles[32 + ((index >> 8) & 15)] ^ sobol_nibbles[48 + ((index >> 12) & 15)]) >>
+                      (32 * pair));
+#endif
+}
+
 typedef struct rs_sampler {
     uint32_t key;
     uint32_t reversed_index;
@@ -65,11 +81,9 @@ RS_DEVICE void sampler_draw(rs_sampler sampler, uint32_t first_group, uint32_t g
     for (uint32_t group = 0; group < groups; group++) {
         const uint32_t seed = hash_u32(sampler.key + (first_group + group) * 0x9e3779b9u);
         const uint32_t index = owen_scramble(sampler.reversed_index, seed);
-        const uint64_t all = sobol_nibbles[index & 15] ^ sobol_nibbles[16 + ((index >> 4) & 15)] ^
-                             sobol_nibbles[32 + ((index >> 8) & 15)] ^
-                             sobol_nibbles[48 + ((index >> 12) & 15)];
+        const uint32_t pairs[2] = {sobol_pair(index, 0), sobol_pair(index, 1)};
         for (uint32_t lane = 0; lane < 4; lane++) {
-            digits[4 * group + lane] = (uint32_t)(all >> (16 * lane)) & 0xffffu;
+            digits[4 * group + lane] = pairs[lane / 2] >> (lane % 2 * 16) & 0xffffu;
             seeds[4 * group + lane] = seed + lane + 1;
         }
     }

@@ -166,6 +166,13 @@ RS_DEVICE rs_vec3 normalize3(rs_vec3 v) {
     return scale3(v, 1.0f / length3(v));
 }
 
+/* `vector` at unit length, or `otherwise` if it has none. */
+RS_DEVICE rs_vec3 direction_or(rs_vec3 vector, rs_vec3 otherwise) {
+    const float length_squared = dot3(vector, vector);
+    return length_squared > 1e-36f && length_squared < RS_FAR ? scale3(vector, 1.0f / sqrtf(length_squared))
+                                                              : otherwise;
+}
+
 RS_DEVICE rs_vec3 affine_vector(rs_affine map, rs_vec3 v) {
     return add_scaled3(add_scaled3(scale3(map.x, v.x), map.y, v.y), map.z, v.z);
 }

@@ -50,17 +50,49 @@ RS_DEVICE_COLD rs_vec3 step_from_edges(rs_vec3 weights, rs_vec3 edge_u, rs_vec3 
     return total;
 }
 
+/* A point of a triangle, in the world: all that its surface needs from memory. */
+typedef struct rs_facet {
+    rs_vec3 position, edge_u, edge_v;
+    rs_vec3 smooth_normal; /* Of any length; zero if there is none. */
+    float transform_error;
+    bool mirrored;
+} rs_facet;
+
+RS_DEVICE float facet_extent(const rs_facet *facet) {
+    return largest3(add3(abs3(facet->edge_u), abs3(facet->edge_v)));
+}
+
 /* In a concave corner, rounding or the clearance could put a ray's origin behind the neighbouring triangle.
- */
-RS_DEVICE rs_vec3 clear_of_edges(rs_vec3 position, rs_hit hit, rs_vec3 edge_u, rs_vec3 edge_v,
-                                 float transform_error) {
-    const float extent = largest3(add3(abs3(edge_u), abs3(edge_v)));
-    const float margin = 2.0f * (RS_POSITION_ERROR * (largest3(abs3(position)) + extent) + transform_error);
-    const rs_vec3 weights = vec3(1.0f - hit.u - hit.v, hit.u, hit.v);
-    const rs_vec3 across = cross3(edge_u, edge_v);
-    return square(max_f(smallest3(weights), 0.0f)) * dot3(across, across) < square(2.0f * extent * margin)
-               ? add3(position, step_from_edges(weights, edge_u, edge_v, margin))
-               : position;
+ * So a point keeps this far from the edges. */
+RS_DEVICE float edge_margin(const rs_facet *facet) {
+    return 2.0f * (RS_POSITION_ERROR * (largest3(abs3(facet->position)) + facet_extent(facet)) +
+                   facet->transform_error);
+}
+
+RS_DEVICE rs_vec3 vertex_weights(rs_hit hit) {
+    return vec3(1.0f - hit.u - hit.v, hit.u, hit.v);
+}
+
+RS_DEVICE bool near_edge(const rs_facet *facet, rs_hit hit) {
+    const rs_vec3 across = cross3(facet->edge_u, facet->edge_v);
+    return square(max_f(smallest3(vertex_weights(hit)), 0.0f)) * dot3(across, across) <
+           square(2.0f * facet_extent(facet) * edge_margin(facet));
+}
+
+/* With no tint or material, and maybe still near an edge. `direction` is the ray's. */
+RS_DEVICE rs_surface surface_of_facet(const rs_facet *facet, rs_vec3 direction) {
+    const rs_vec3 wound = direction_or(cross3(facet->edge_u, facet->edge_v), negate3(direction));
+    const float facing = -dot3(wound, direction);
+    rs_surface surface = surface_plain(
+        facet->position, scale3(wound, times_sign(1.0f, facing)),
+        plane_error(facet->position, wound, facet->edge_u, facet->edge_v) + facet->transform_error, 0);
+    surface.from_outside = (facing >= 0.0f) != facet->mirrored;
+    return surface;
+}
+
+RS_DEVICE rs_vec3 facet_shading_normal(const rs_facet *facet, rs_vec3 normal) {
+    return direction_or(scale3(facet->smooth_normal, times_sign(1.0f, dot3(facet->smooth_normal, normal))),
+                        normal);
 }
 
 RS_DEVICE rs_vec3 surface_exit(const rs_surface *surface, bool through) {

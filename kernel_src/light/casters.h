@@ -41,12 +41,19 @@ RS_DEVICE void aim_from(const RS_GLOBAL rs_casters *casters, rs_vec3 point, rs_v
 
 /* `pick` is uniform below the total odds. */
 RS_DEVICE rs_vec3 aim_sample(const rs_aim *aim, float pick, float random) {
-    uint32_t i = 0;
-    for (; i + 1 < RS_CASTERS && pick >= aim->odds[i]; i++)
-        pick -= aim->odds[i];
-    const rs_vec2 in_disc = vec2(min_f(pick / aim->odds[i], RS_BELOW_ONE), random);
-    return frame_to_world(frame_around(vec3(aim->x[i], aim->y[i], aim->z[i])),
-                          sample_cone(in_disc, aim->height[i]));
+    rs_vec3 toward = vec3(aim->x[0], aim->y[0], aim->z[0]);
+    float height = aim->height[0];
+    float odds = aim->odds[0];
+    RS_VECTOR_LOOP
+    for (uint32_t i = 1; i < RS_CASTERS; i++)
+        if (pick >= odds) {
+            pick -= odds;
+            toward = vec3(aim->x[i], aim->y[i], aim->z[i]);
+            height = aim->height[i];
+            odds = aim->odds[i];
+        }
+    const rs_vec2 in_disc = vec2(min_f(pick / odds, RS_BELOW_ONE), random);
+    return frame_to_world(frame_around(toward), sample_cone(in_disc, height));
 }
 
 /* The density of aim_sample(), times the total odds. */

@@ -31,12 +31,16 @@ RS_DEVICE rs_light_sample emitter_sample(const rs_queue *queue, uint32_t index, 
                : polygon_sample(scene_buffers(queue), &emitter, point, point_error, random);
 }
 
+RS_DEVICE rs_light_choice emitters_pick(const rs_queue *queue, rs_receiver receiver, float pick) {
+    const rs_light_choice only = {0, 1.0f};
+    return scene_uses(queue, RS_USES_LIGHT_TREE)
+               ? light_tree_pick(RS_SCENE_TABLE(rs_light_node, queue->scene, light_nodes), receiver, pick)
+               : only;
+}
+
 RS_DEVICE rs_light_sample emitters_sample(const rs_queue *queue, rs_vec3 point, float point_error,
                                           rs_vec3 normal, rs_vec2 random, float pick) {
-    rs_light_choice choice = {0, 1.0f};
-    if (scene_uses(queue, RS_USES_LIGHT_TREE))
-        choice = light_tree_pick(RS_SCENE_TABLE(rs_light_node, queue->scene, light_nodes),
-                                 receiver_at(point, normal), pick);
+    const rs_light_choice choice = emitters_pick(queue, receiver_at(point, normal), pick);
     if (!(choice.chance > 0.0f)) {
         const rs_light_sample none = RS_ZEROED;
         return none;
@@ -47,12 +51,8 @@ RS_DEVICE rs_light_sample emitters_sample(const rs_queue *queue, rs_vec3 point, 
 /* The centre of an emitter that is likely to matter between two distances along a ray. Any may be picked. */
 RS_DEVICE rs_vec3 emitters_focus(const rs_queue *queue, rs_vec3 origin, rs_vec3 direction, float from,
                                  float to, float pick) {
-    rs_light_choice choice = {0, 1.0f};
-    if (scene_uses(queue, RS_USES_LIGHT_TREE))
-        choice =
-            light_tree_pick(RS_SCENE_TABLE(rs_light_node, queue->scene, light_nodes),
-                            receiver_along(add_scaled3(origin, direction, from), direction, to - from), pick);
-    return emitter_centre(queue, choice.emitter);
+    const rs_receiver stretch = receiver_along(add_scaled3(origin, direction, from), direction, to - from);
+    return emitter_centre(queue, emitters_pick(queue, stretch, pick).emitter);
 }
 
 /* The density of emitter_sample() for a ray from `point` that meets the emitter at `distance`. */

@@ -22,12 +22,16 @@ RS_DEVICE rs_light_sample sun_sample(const rs_sun *sun, rs_vec2 random) {
     return sample;
 }
 
-RS_DEVICE rs_light_sample suns_sample(const RS_GLOBAL rs_scene_data *scene, rs_vec2 random, float pick) {
+RS_DEVICE rs_sun suns_pick(const RS_GLOBAL rs_scene_data *scene, float pick) {
     const RS_GLOBAL rs_sun *suns = RS_SCENE_TABLE(rs_sun, scene, suns);
     uint32_t index = 0;
     for (; index + 1 < scene->sun_count && pick >= suns[index].chance; index++)
         pick -= suns[index].chance;
-    const rs_sun sun = suns[index];
+    return suns[index];
+}
+
+RS_DEVICE rs_light_sample suns_sample(const RS_GLOBAL rs_scene_data *scene, rs_vec2 random, float pick) {
+    const rs_sun sun = suns_pick(scene, pick);
     return light_picked(sun_sample(&sun, random), sun.chance);
 }
 

@@ -39,13 +39,6 @@ RS_DEVICE rs_vec3 interpolate3(rs_vec3 a, rs_vec3 b, rs_vec3 c, rs_hit hit) {
     return add3(a, add_scaled3(scale3(sub3(b, a), hit.u), sub3(c, a), hit.v));
 }
 
-/* `vector` at unit length, or `otherwise` if it has none. */
-RS_DEVICE rs_vec3 direction_or(rs_vec3 vector, rs_vec3 otherwise) {
-    const float length_squared = dot3(vector, vector);
-    return length_squared > 1e-36f && length_squared < RS_FAR ? scale3(vector, 1.0f / sqrtf(length_squared))
-                                                              : otherwise;
-}
-
 /* Decodes red, green and blue from the low three bytes. */
 RS_DEVICE rs_vec3 color_of_srgb_bytes(const RS_GLOBAL rs_scene_data *scene, uint32_t bytes) {
     return vec3(scene->srgb_to_linear[bytes & 255], scene->srgb_to_linear[(bytes >> 8) & 255],

@@ -57,6 +57,30 @@ RS_DEVICE void send_shadow_ray(const rs_queue *queue, const rs_path *path, rs_ra
     enqueue_shadow(queue, &shadow);
 }
 
+/* A shadow ray, and the light that it brings if nothing is in its way. */
+typedef struct rs_connection {
+    rs_ray ray;
+    rs_vec3 light;
+    bool through;
+} rs_connection;
+
+/* A light that is `shared` may also be found by the path's next ray. */
+RS_DEVICE rs_connection connect_light(const rs_queue *queue, const rs_path *path, const rs_surface *surface,
+                                      const rs_bsdf *bsdf, const rs_light_sample *light, bool shared) {
+    const bool through = dot3(light->direction, surface->normal) < 0.0f;
+    rs_connection connection = {
+        {surface_exit(surface, through), 0.0f, light->direction, light->distance}, splat3(0.0f), through};
+    /* Light must be on the same side of the true surface as of the shading one, or it would leak. */
+    if (through != (dot3(light->direction, bsdf->frame.z) < 0.0f))
+        return connection;
+    const rs_bsdf_value scattered = bsdf_evaluate(bsdf, light->direction);
+    const float weight = shared ? light_sample_weight(light, scattered.pdf) : 1.0f;
+    connection.light =
+        clamp_indirect(queue, mul3(path->throughput, mul3(scattered.value, scale3(light->weight, weight))),
+                       path->bounce + 1);
+    return connection;
+}
+
 /* `random` is the bounce's RS_GROUP_LIGHT, and `beyond` the media on the surface's far side. A shadow catcher
  * sends no path on, and only for the world has it another ray to share the light with. */
 RS_DEVICE void direct_lighting(const rs_queue *queue, const rs_path *path, const rs_surface *surface,
@@ -69,17 +93,10 @@ RS_DEVICE void direct_lighting(const rs_queue *queue, const rs_path *path, const
                   random, &lights);
     for (uint32_t i = 0; i < lights.count; i++) {
         const rs_light_sample light = lights.of_class[i];
-        /* Light must be on the same side of the true surface as of the shading one, or it would leak. */
-        const bool through = dot3(light.direction, surface->normal) < 0.0f;
-        if (through != (dot3(light.direction, bsdf->frame.z) < 0.0f))
-            continue;
-        const rs_bsdf_value scattered = bsdf_evaluate(bsdf, light.direction);
-        const bool shared = !catches || light.of_world;
-        const float weight = shared ? light_sample_weight(&light, scattered.pdf) : 1.0f;
-        const rs_vec3 carried = mul3(path->throughput, mul3(scattered.value, scale3(light.weight, weight)));
-        const rs_ray ray = {surface_exit(surface, through), 0.0f, light.direction, light.distance};
-        const rs_media media = through ? *beyond : path->media;
-        send_shadow_ray(queue, path, ray, &media, clamp_indirect(queue, carried, path->bounce + 1),
+        const rs_connection connection =
+            connect_light(queue, path, surface, bsdf, &light, !catches || light.of_world);
+        const rs_media media = connection.through ? *beyond : path->media;
+        send_shadow_ray(queue, path, connection.ray, &media, connection.light,
                         catches ? RS_TARGET_CATCHER : light_target(path, path->bounce + 1));
     }
 }

@@ -6,12 +6,10 @@
 #include "kernel_src/light/world.h"
 #include "kernel_src/stages/buffer_update.h"
 
-/* Less the share that light samples have already brought. */
-RS_DEVICE rs_vec3 background_radiance(const rs_queue *queue, const rs_path *path) {
-    const RS_GLOBAL rs_world_data *world = &queue->scene->world;
-    if (world->hidden && path->bounce == 0)
-        return world->backdrop;
-    const rs_world_texel sky = world_toward(world, queue->texels, path->ray.direction);
+/* Less the share that light samples have already brought. `sky` is the world in the ray's direction. */
+RS_DEVICE rs_vec3 background_with(const rs_queue *queue, const rs_path *path, rs_world_texel sky) {
+    if (queue->scene->world.hidden && path->bounce == 0)
+        return queue->scene->world.backdrop;
     rs_vec3 radiance = scale3(sky.radiance, weight_of_world_hit(path->scatter_pdf, sky.density));
     for (uint32_t i = 0; i < queue->scene->sun_count; i++) {
         const rs_sun sun = RS_SCENE_TABLE(rs_sun, queue->scene, suns)[i];
@@ -21,6 +19,11 @@ RS_DEVICE rs_vec3 background_radiance(const rs_queue *queue, const rs_path *path
                             sun_pdf(&sun) * weight_of_hit(path->scatter_pdf, sun_pdf(&sun) * sun.chance));
     }
     return radiance;
+}
+
+RS_DEVICE rs_vec3 background_radiance(const rs_queue *queue, const rs_path *path) {
+    return background_with(queue, path,
+                           world_toward(&queue->scene->world, queue->texels, path->ray.direction));
 }
 
 RS_DEVICE void indirect_background(const rs_queue *queue, const rs_path *path) {

@@ -6,25 +6,36 @@
 #include "kernel_src/stages/buffer_update.h"
 #include "kernel_src/stages/queue_enqueue.h"
 
-RS_DEVICE rs_path camera_path(const rs_queue *queue, uint32_t pixel, uint32_t sample, bool centred) {
+/* All of it but its ray. */
+RS_DEVICE rs_path fresh_path(const rs_queue *queue, uint32_t pixel, uint32_t sample) {
     rs_path path = RS_ZEROED;
     path.pixel = pixel;
     path.sample = sample;
     path.throughput = splat3(1.0f);
     path.compression = 1.0f;
-    path.flags = centred ? RS_PATH_CENTRE : 0;
     path.media = queue->scene->camera_media;
+    return path;
+}
 
+/* `offset` is from the pixel's centre. */
+RS_DEVICE rs_ray pixel_ray(const rs_queue *queue, uint32_t pixel, rs_vec2 offset, rs_vec2 lens_random) {
+    const rs_vec2 at = vec2((float)(int32_t)(pixel & 0xffffu) + 0.5f + offset.x,
+                            (float)(int32_t)(pixel >> 16) + 0.5f + offset.y);
+    const rs_vec2 size =
+        vec2((float)(int32_t)queue->values.image_width, (float)(int32_t)queue->values.image_height);
+    const rs_camera_data camera = queue->scene->view.camera;
+    return camera_ray(&camera, at, size, lens_random);
+}
+
+RS_DEVICE rs_path camera_path(const rs_queue *queue, uint32_t pixel, uint32_t sample, bool centred) {
+    rs_path path = fresh_path(queue, pixel, sample);
+    path.flags = centred ? RS_PATH_CENTRE : 0;
     float random[4] = {0.5f, 0.5f, 0.5f, 0.5f};
     if (!centred)
         sampler_draw(path_sampler(queue, &path), 0, 1, random);
     const RS_GLOBAL rs_view_data *view = &queue->scene->view;
-    const rs_vec2 at = vec2((float)(int32_t)(pixel & 0xffffu) + 0.5f + sample_filter(view, random[0]),
-                            (float)(int32_t)(pixel >> 16) + 0.5f + sample_filter(view, random[1]));
-    const rs_vec2 size =
-        vec2((float)(int32_t)queue->values.image_width, (float)(int32_t)queue->values.image_height);
-    const rs_camera_data camera = view->camera;
-    path.ray = camera_ray(&camera, at, size, vec2(random[2], random[3]));
+    path.ray = pixel_ray(queue, pixel, vec2(sample_filter(view, random[0]), sample_filter(view, random[1])),
+                         vec2(random[2], random[3]));
     return path;
 }
 
@@ -39,25 +50,39 @@ RS_DEVICE void end_centre_ray(const rs_queue *queue, const rs_path *centre, uint
     enqueue_next_bounce(queue, &path);
 }
 
+/* The pixel and sample of a launch's item. The pixel may lie outside the image. */
+typedef struct rs_path_start {
+    uint32_t x, y, sample;
+} rs_path_start;
+
+RS_DEVICE rs_path_start path_start(const rs_call *call, const rs_queue *queue, uint32_t item) {
+    const uint32_t offset = queue->control->new_offset + item;
+    const uint32_t pass = offset / RS_BLOCK_PIXELS;
+    const uint32_t block = queue->control->new_block + pass / queue->values.sample_count;
+    const uint32_t tile_corner =
+        ((const RS_GLOBAL uint32_t *)call->buffers[RS_BUFFER_TILES])[block / RS_TILE_BLOCKS];
+    const uint32_t blocks_across = RS_TILE_EDGE / RS_BLOCK_EDGE;
+    const rs_path_start start = {(tile_corner & 0xffffu) + block % blocks_across * RS_BLOCK_EDGE +
+                                     offset % RS_BLOCK_EDGE,
+                                 (tile_corner >> 16) + block / blocks_across % blocks_across * RS_BLOCK_EDGE +
+                                     offset / RS_BLOCK_EDGE % RS_BLOCK_EDGE,
+                                 queue->values.first_sample + pass % queue->values.sample_count};
+    return start;
+}
+
+RS_DEVICE bool starts_in_image(const rs_queue *queue, rs_path_start start) {
+    return start.x < queue->values.image_width && start.y < queue->values.image_height;
+}
+
 RS_DEVICE void path_init(const rs_call *call, uint32_t item, uint32_t compiled) {
     const rs_queue queue = queue_using(call, compiled);
     if (item >= queue.control->new_count)
         return;
-    const uint32_t offset = queue.control->new_offset + item;
-    const uint32_t pass = offset / RS_BLOCK_PIXELS;
-    const uint32_t block = queue.control->new_block + pass / queue.values.sample_count;
-    const uint32_t tile_corner =
-        ((const RS_GLOBAL uint32_t *)call->buffers[RS_BUFFER_TILES])[block / RS_TILE_BLOCKS];
-    const uint32_t blocks_across = RS_TILE_EDGE / RS_BLOCK_EDGE;
-    const uint32_t x =
-        (tile_corner & 0xffffu) + block % blocks_across * RS_BLOCK_EDGE + offset % RS_BLOCK_EDGE;
-    const uint32_t y = (tile_corner >> 16) + block / blocks_across % blocks_across * RS_BLOCK_EDGE +
-                       offset / RS_BLOCK_EDGE % RS_BLOCK_EDGE;
-    if (x >= queue.values.image_width || y >= queue.values.image_height)
+    const rs_path_start start = path_start(call, &queue, item);
+    if (!starts_in_image(&queue, start))
         return;
-    const uint32_t sample = queue.values.first_sample + pass % queue.values.sample_count;
-    const rs_path path = camera_path(&queue, x | y << 16, sample,
-                                     scene_uses(&queue, RS_USES_PASSES) && sample == 0 &&
+    const rs_path path = camera_path(&queue, start.x | start.y << 16, start.sample,
+                                     scene_uses(&queue, RS_USES_PASSES) && start.sample == 0 &&
                                          (queue.values.film.depth | queue.values.film.object_id) != 0);
     buffer_count_sample(&queue, path.pixel);
     enqueue_new_path(&queue, &path);

@@ -1,8 +1,8 @@
 /* The CPU as a device: each thread is a queue, memory is the heap, and a launch is a loop that has run when
  * the call returns. */
 #include "plugins/cpu/embree.h"
-#include "plugins/cpu/entry.h"
 #include "plugins/cpu/handles.h"
+#include "plugins/cpu/instructions.h"
 #include "plugins/sdk/base/threads.h"
 
 #include <sched.h>
@@ -23,14 +23,6 @@
 #define INTERSECTOR NULL
 #define INTERSECTOR_NAME "portable BVH"
 #endif
-
-static const rs_cpu_kernel *best_kernels(void) {
-#ifdef RAYSPLIT_AVX2
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
-        return rs_cpu_kernels_avx2;
-#endif
-    return rs_cpu_kernels_baseline;
-}
 
 static uint64_t physical_bytes(void) {
     return (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
@@ -62,35 +54,32 @@ static bool describe_device(uint32_t index, rs_device_info *info, rs_error *erro
     info->speed = sched_getaffinity(0, sizeof cores, &cores) == 0 ? (float)CPU_COUNT(&cores) : 1;
     read_model_name(info->name);
     (void)snprintf(info->detail, sizeof info->detail, "%s kernels, " INTERSECTOR_NAME,
-                   best_kernels() == rs_cpu_kernels_baseline ? "baseline" : "AVX2");
+                   rs_best_instructions()->name);
     return true;
 }
 
 /* `instructions = baseline` lets unlike machines give the same bits. */
-static bool read_options(rs_array options, const rs_cpu_kernel **kernels, rs_error *error) {
-    *kernels = best_kernels();
+static bool read_options(rs_array options, const rs_instructions **instructions, rs_error *error) {
+    *instructions = rs_best_instructions();
     for (uint64_t i = 0; i < options.count; i++) {
         const rs_option *option = RS_ELEMENT(rs_option, options, i);
         if (strcmp(option->key, "instructions") != 0)
             return rs_refuse_option(option, error);
-        if (strcmp(option->value, "baseline") == 0)
-            *kernels = rs_cpu_kernels_baseline;
-        else if (strcmp(option->value, "auto") != 0)
-            return rs_fail(error, RS_ERROR_INPUT, "device.instructions is '%s', and must be auto or baseline",
-                           option->value);
+        if (!rs_find_instructions(option->value, instructions, error))
+            return false;
     }
     return true;
 }
 
 static bool open_context(const rs_open_request *request, rs_context **context, rs_limits *limits,
                          rs_error *error) {
-    const rs_cpu_kernel *kernels;
-    if (!read_options(request->options, &kernels, error))
+    const rs_instructions *instructions;
+    if (!read_options(request->options, &instructions, error))
         return false;
     *context = malloc(sizeof **context);
     if (!*context)
         return rs_fail(error, RS_ERROR_MEMORY, "out of memory for a device");
-    **context = (rs_context){request->threads, kernels};
+    **context = (rs_context){request->threads, instructions};
     limits->queues = request->threads;
     limits->pool = POOL_PATHS;
     limits->max_group_size = 1;
@@ -169,7 +158,10 @@ static bool launch(rs_stream *stream, const rs_launch *request, rs_error *error)
     for (int i = 0; i < RS_LAUNCH_BUFFERS; i++)
         addresses[i] = request->buffers[i] ? request->buffers[i]->bytes : NULL;
     const double start = request->seconds ? rs_seconds() : 0;
-    stream->context->kernels[request->kernel].run(request->values, addresses, request->items);
+    const rs_instructions *code = stream->context->instructions;
+    const bool batched = code->batched && code->batched[request->kernel].run;
+    (batched ? code->batched : code->kernels)[request->kernel].run(request->values, addresses,
+                                                                   request->items);
     if (request->seconds)
         *request->seconds += rs_seconds() - start;
     return true;

@@ -1,8 +1,10 @@
-/* Builds Embree's scenes over the geometry buffer, and traces batches through them. Each ray is traced by
- * itself, so its hit cannot depend on its batch. */
+/* Builds Embree's scenes over the objects that the sieve leaves, and traces through them the rays that it
+ * leaves. Each is traced by itself, so its hit cannot depend on its batch. */
 #include "plugins/cpu/embree.h"
 
 #include "plugins/cpu/handles.h"
+#include "plugins/cpu/instructions.h"
+#include "plugins/sdk/base/blob.h"
 #include "plugins/sdk/base/threads.h"
 
 #if RAYSPLIT_EMBREE == 3
@@ -26,6 +28,7 @@ typedef struct RTCRayQueryContext embree_context;
 #define COMPACT_TRIANGLES 8000000u
 
 struct rs_accelerator {
+    rs_sieve sieve;
     RTCDevice device;
     RTCScene world; /* A geometry's number in it is its instance number. */
 };
@@ -84,20 +87,22 @@ static void destroy(rs_accelerator *accelerator) {
 
 static bool build(rs_context *context, const rs_geometry *geometry, rs_accelerator **accelerator,
                   rs_error *error) {
-    rs_accelerator *made = calloc(1, sizeof *made);
-    RTCScene *shared = calloc(geometry->meshes.count + 1, sizeof(RTCScene));
-    if (!made || !shared) {
+    rs_accelerator *made = rs_allocate(1, sizeof *made, "Embree's scene", error);
+    RTCScene *shared =
+        rs_allocate(geometry->meshes.count, sizeof(RTCScene), "Embree's list of meshes", error);
+    if (!made || !shared || !rs_sieve_build(geometry, geometry->buffer->bytes, &made->sieve, error)) {
         free(made);
         free(shared);
-        return rs_fail(error, RS_ERROR_MEMORY, "out of memory for Embree's list of meshes");
+        return false;
     }
-    char settings[32];
-    (void)snprintf(settings, sizeof settings, "threads=%u", context->threads);
+    char settings[64];
+    (void)snprintf(settings, sizeof settings, "threads=%u%s", context->threads,
+                   context->instructions->embree_settings);
     RTCDevice device = made->device = rtcNewDevice(settings);
     made->world = device ? new_scene(device, triangles_in_world(geometry)) : NULL;
     for (uint32_t i = 0; device && i < geometry->placements.count; i++) {
         const rs_placement *placement = RS_ELEMENT(rs_placement, geometry->placements, i);
-        if (placement->mesh == RS_NONE)
+        if (placement->mesh == RS_NONE || rs_sieve_holds(&made->sieve, i))
             continue;
         const rs_triangle_mesh *mesh = RS_ELEMENT(rs_triangle_mesh, geometry->meshes, placement->mesh);
         if (mesh->triangle_count == 0)
@@ -134,7 +139,7 @@ static bool build(rs_context *context, const rs_geometry *geometry, rs_accelerat
 /* ---- Tracing ---- */
 
 /* It starts a little early, so that rounding in Embree cannot hide a hit at t_min from the filter. */
-static inline struct RTCRay embree_ray(const rs_batch_ray *ray) {
+static inline struct RTCRay embree_ray(const rs_batch_ray *ray, float t_max) {
     return (struct RTCRay){ray->origin[0],
                            ray->origin[1],
                            ray->origin[2],
@@ -143,7 +148,7 @@ static inline struct RTCRay embree_ray(const rs_batch_ray *ray) {
                            ray->direction[1],
                            ray->direction[2],
                            0.0f,
-                           ray->t_max,
+                           t_max,
                            ~0u,
                            0,
                            0};
@@ -174,7 +179,15 @@ static void keep_if_better(const struct RTCFilterFunctionNArguments *arguments) 
         arguments->valid[0] = 0;
 }
 
-static void trace_closest(RTCScene world, const rs_batch_ray *rays, rs_batch_hit *hits, uint32_t count) {
+/* Rays, the hits that they go on past, and what the sieve has made of them. */
+typedef struct sifted {
+    const rs_batch_ray *rays;
+    const rs_batch_hit *passed;
+    rs_batch_hit hits[RS_SIFTED_RAYS];
+    uint32_t unsettled[RS_SIFTED_RAYS], count;
+} sifted;
+
+static void trace_closest(RTCScene world, sifted *batch) {
     query search;
 #if RAYSPLIT_EMBREE == 3
     rtcInitIntersectContext(&search.context);
@@ -187,24 +200,27 @@ static void trace_closest(RTCScene world, const rs_batch_ray *rays, rs_batch_hit
     arguments.context = &search.context;
     arguments.filter = keep_if_better;
 #endif
-    for (uint32_t i = 0; i < count; i++) {
-        struct RTCRayHit both = {embree_ray(&rays[i]),
+    for (uint32_t n = 0; n < batch->count; n++) {
+        const uint32_t i = batch->unsettled[n];
+        const rs_batch_ray *ray = &batch->rays[i];
+        struct RTCRayHit both = {embree_ray(ray, batch->hits[i].t),
                                  {.primID = RS_NONE, .geomID = RS_NONE, .instID = {RS_NONE}}};
-        search.passed = rays[i].t_min > 0 ? hits[i] : (rs_batch_hit){0};
-        search.passed.t = rays[i].t_min;
-        search.best = (rs_batch_hit){rays[i].t_max, 0, 0, RS_NONE, RS_NONE};
+        search.passed = ray->t_min > 0 ? batch->passed[i] : (rs_batch_hit){0};
+        search.passed.t = ray->t_min;
+        search.best = batch->hits[i];
 #if RAYSPLIT_EMBREE == 3
         rtcIntersect1(world, &search.context, &both);
 #else
         rtcIntersect1(world, &both, &arguments);
 #endif
-        hits[i] = search.best;
+        batch->hits[i] = search.best;
     }
 }
 
-static void trace_any(RTCScene world, const rs_batch_ray *rays, rs_batch_hit *hits, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++) {
-        struct RTCRay ray = embree_ray(&rays[i]);
+static void trace_any(RTCScene world, sifted *batch) {
+    for (uint32_t n = 0; n < batch->count; n++) {
+        const uint32_t i = batch->unsettled[n];
+        struct RTCRay ray = embree_ray(&batch->rays[i], batch->rays[i].t_max);
 #if RAYSPLIT_EMBREE == 3
         embree_context context;
         rtcInitIntersectContext(&context);
@@ -212,20 +228,28 @@ static void trace_any(RTCScene world, const rs_batch_ray *rays, rs_batch_hit *hi
 #else
         rtcOccluded1(world, &ray, NULL);
 #endif
-        hits[i].instance = ray.tfar == -INFINITY ? 0 : RS_NONE;
+        batch->hits[i].instance = ray.tfar == -INFINITY ? 0 : RS_NONE;
     }
 }
 
 static bool intersect(rs_stream *stream, const rs_accelerator *accelerator, const rs_ray_batch *batch,
                       rs_error *error) {
-    (void)stream;
     (void)error;
     const double start = batch->seconds ? rs_seconds() : 0;
     uint32_t count;
     memcpy(&count, batch->count->bytes + batch->count_offset, sizeof count);
     const rs_batch_ray *rays = (const void *)(batch->rays->bytes + batch->rays_offset);
     rs_batch_hit *hits = (void *)(batch->hits->bytes + batch->hits_offset);
-    (batch->any_hit ? trace_any : trace_closest)(accelerator->world, rays, hits, count);
+    for (uint32_t first = 0; first < count; first += RS_SIFTED_RAYS) {
+        const uint32_t size = count - first < RS_SIFTED_RAYS ? count - first : RS_SIFTED_RAYS;
+        sifted part;
+        part.rays = rays + first;
+        part.passed = hits + first;
+        part.count = stream->context->instructions->sift(&accelerator->sieve, part.rays, part.passed, size,
+                                                         batch->any_hit, part.hits, part.unsettled);
+        (batch->any_hit ? trace_any : trace_closest)(accelerator->world, &part);
+        memcpy(hits + first, part.hits, size * sizeof *hits);
+    }
     if (batch->seconds)
         *batch->seconds += rs_seconds() - start;
     return true;

@@ -1,6 +1,6 @@
 /* Makes a loop of each kernel. The call is a local copy, so that the compiler knows that stores to buffers
  * leave it alone, and keeps what follows from it in registers. */
-#include "plugins/cpu/entry.h"
+#include "plugins/cpu/instructions.h"
 
 #include "plugins/cpu/compat.h"
 
@@ -19,4 +19,4 @@
 RS_KERNELS(DEFINE_LOOP)
 
 #define TABLE_ROW(name) {run_##name},
-const rs_cpu_kernel RS_CPU_KERNELS[] = {RS_KERNELS(TABLE_ROW)};
+const rs_cpu_kernel RS_FOR_INSTRUCTIONS(rs_cpu_kernels)[] = {RS_KERNELS(TABLE_ROW)};

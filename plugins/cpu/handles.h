@@ -6,7 +6,7 @@
 
 struct rs_context {
     uint32_t threads;
-    const struct rs_cpu_kernel *kernels;
+    const struct rs_instructions *instructions;
 };
 
 struct rs_buffer {

@@ -1,7 +1,7 @@
 /* Runs a launch: an item kernel as the CPU plugin's loop, and a group kernel with a thread for each lane. */
 #include "tests/devices/cuda_stand_in/stand_in.h"
 
-#include "plugins/cpu/entry.h"
+#include "plugins/cpu/instructions.h"
 
 #include <raysplit/compat_c.h>
 

@@ -1,0 +1,79 @@
+/* How the batched kernels run the stages of kernel_src on many paths at once.
+ *
+ * They cut a kernel into loops. Some gather from memory or append to a store, an item at a time. The others
+ * hold only arithmetic, and the compiler gives each item a lane of a vector. Both call the functions that the
+ * plain kernel calls, so the bits are the same, whichever loops a compiler manages to vectorise.
+ * Include this first. */
+#ifndef CPU_BATCH_LANES_H
+#define CPU_BATCH_LANES_H
+
+#include <raysplit/compat_c.h>
+
+#include <string.h>
+
+/* A loop within an item must be gone before the loop over the items can become vector code. */
+#define RS_ITEMS_IN_LANES
+#undef RS_VECTOR_LOOP
+#define RS_VECTOR_LOOP _Pragma("GCC unroll 8")
+
+#include "kernel_src/state/queue.h"
+
+/* A batch and what it reads stay in the first-level cache. */
+#define BATCH_ITEMS 64
+#ifndef VECTOR_ITEMS
+#define VECTOR_ITEMS 16
+#define SIMD_PRAGMA "omp simd"
+#endif
+
+/* Runs `statement` for each `lane` of `count`, and of the padding that fills the last vector. The statement
+ * must be one call, since OpenMP would keep its variables in memory. */
+#define IN_LANES(count, statement) \
+    _Pragma(SIMD_PRAGMA) for (size_t lane = 0; lane < padded(count); lane++) statement
+
+RS_DEVICE size_t padded(uint32_t count) {
+    return ((size_t)count + VECTOR_ITEMS - 1) / VECTOR_ITEMS * VECTOR_ITEMS;
+}
+
+typedef struct lanes_vec3 {
+    float x[BATCH_ITEMS], y[BATCH_ITEMS], z[BATCH_ITEMS];
+} lanes_vec3;
+
+RS_DEVICE rs_vec3 get3(const lanes_vec3 *lanes, size_t lane) {
+    return vec3(lanes->x[lane], lanes->y[lane], lanes->z[lane]);
+}
+
+RS_DEVICE void set3(lanes_vec3 *lanes, size_t lane, rs_vec3 value) {
+    lanes->x[lane] = value.x;
+    lanes->y[lane] = value.y;
+    lanes->z[lane] = value.z;
+}
+
+/* A compiler sees a copy of a whole struct as no arithmetic. */
+RS_DEVICE void set_ray(rs_ray *to, rs_ray ray) {
+    to->origin.x = ray.origin.x;
+    to->origin.y = ray.origin.y;
+    to->origin.z = ray.origin.z;
+    to->t_min = ray.t_min;
+    to->direction.x = ray.direction.x;
+    to->direction.y = ray.direction.y;
+    to->direction.z = ray.direction.z;
+    to->t_max = ray.t_max;
+}
+
+RS_DEVICE rs_call call_of(const void *values, void *const *buffers) {
+    rs_call call;
+    memcpy(&call.values, values, sizeof call.values);
+    memcpy(call.buffers, buffers, sizeof call.buffers);
+    return call;
+}
+
+/* The queue of the loops in lanes. Its scene is a copy, on the stack, of the header without the tables: a
+ * compiler reads that under any condition, as it knows that doing so cannot fault. */
+RS_DEVICE rs_queue queue_in_lanes(const rs_queue *queue, const rs_scene_data *header, uint32_t compiled) {
+    rs_queue own = *queue;
+    own.scene = header;
+    own.values.uses &= compiled;
+    return own;
+}
+
+#endif

@@ -1,0 +1,35 @@
+/* The code that is compiled once for each instruction set, and the choice among them. */
+#ifndef CPU_INSTRUCTIONS_H
+#define CPU_INSTRUCTIONS_H
+
+#include "plugins/cpu/sieve/sieve.h"
+
+/* Such a file is given the set as RS_INSTRUCTIONS, and ends what it exports with that name. */
+#define RS_JOIN_NAMES(name, set) name##_##set
+#define RS_NAME_FOR_SET(name, set) RS_JOIN_NAMES(name, set)
+#define RS_FOR_INSTRUCTIONS(name) RS_NAME_FOR_SET(name, RS_INSTRUCTIONS)
+
+/* Runs all of a launch's items on the calling thread. `buffers` has RS_LAUNCH_BUFFERS addresses. */
+typedef struct rs_cpu_kernel {
+    void (*run)(const void *values, void *const *buffers, uint32_t items);
+} rs_cpu_kernel;
+
+/* In the order of RS_KERNELS. The first two take one item at a time; the others have only the kernels that
+ * gain from taking many. */
+extern const rs_cpu_kernel rs_cpu_kernels_baseline[], rs_cpu_kernels_avx2[];
+extern const rs_cpu_kernel rs_cpu_batched_avx2[], rs_cpu_batched_avx512[];
+
+typedef struct rs_instructions {
+    const char *name;
+    const rs_cpu_kernel *kernels, *batched; /* The second may be NULL. */
+    rs_sift *sift;
+    const char *embree_settings;
+} rs_instructions;
+
+/* The widest that this processor has. */
+const rs_instructions *rs_best_instructions(void);
+
+/* `name` may be "auto". */
+bool rs_find_instructions(const char *name, const rs_instructions **found, rs_error *error);
+
+#endif
