@@ -29,6 +29,14 @@
 #error "Include a device's compatibility header, such as raysplit/compat_c.h, before the kernels."
 #endif
 
+/* Precedes a short loop in code that lanes may run. It must be gone before the loop over the items can become
+ * vector code. */
+#ifdef RS_ITEMS_IN_LANES
+#define RS_SHORT_LOOP _Pragma("GCC unroll 8")
+#else
+#define RS_SHORT_LOOP RS_VECTOR_LOOP
+#endif
+
 #define RS_NO_INDEX 0xffffffffu
 
 #endif

@@ -87,7 +87,7 @@ RS_DEVICE void sampler_draw(rs_sampler sampler, uint32_t first_group, uint32_t g
             seeds[4 * group + lane] = seed + lane + 1;
         }
     }
-    RS_VECTOR_LOOP
+    RS_SHORT_LOOP
     for (uint32_t lane = 0; lane < 4 * groups; lane++)
         numbers[lane] =
             (float)(int32_t)(reverse_bits(owen_scramble(digits[lane], hash_u32(seeds[lane]))) >> 8) *

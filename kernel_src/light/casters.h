@@ -20,7 +20,7 @@ typedef struct rs_aim {
 } rs_aim;
 
 RS_DEVICE void aim_from(const RS_GLOBAL rs_casters *casters, rs_vec3 point, rs_vec3 normal, rs_aim *aim) {
-    RS_VECTOR_LOOP
+    RS_SHORT_LOOP
     for (uint32_t i = 0; i < RS_CASTERS; i++) {
         const rs_vec3 to_centre = sub3(vec3(casters->x[i], casters->y[i], casters->z[i]), point);
         const float nearness = 1.0f / sqrtf(max_f(dot3(to_centre, to_centre), 1e-30f));
@@ -44,7 +44,7 @@ RS_DEVICE rs_vec3 aim_sample(const rs_aim *aim, float pick, float random) {
     rs_vec3 toward = vec3(aim->x[0], aim->y[0], aim->z[0]);
     float height = aim->height[0];
     float odds = aim->odds[0];
-    RS_VECTOR_LOOP
+    RS_SHORT_LOOP
     for (uint32_t i = 1; i < RS_CASTERS; i++)
         if (pick >= odds) {
             pick -= odds;
@@ -59,7 +59,7 @@ RS_DEVICE rs_vec3 aim_sample(const rs_aim *aim, float pick, float random) {
 /* The density of aim_sample(), times the total odds. */
 RS_DEVICE float aim_density(const rs_aim *aim, rs_vec3 direction) {
     float densities[RS_CASTERS];
-    RS_VECTOR_LOOP
+    RS_SHORT_LOOP
     for (uint32_t i = 0; i < RS_CASTERS; i++) {
         const rs_vec3 chord = sub3(vec3(aim->x[i], aim->y[i], aim->z[i]), direction);
         densities[i] = dot3(chord, chord) <= 2.0f * aim->height[i] ? aim->odds[i] / aim->height[i] : 0.0f;

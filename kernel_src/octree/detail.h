@@ -6,7 +6,7 @@
 #include "kernel_src/octree/step.h"
 #include "kernel_src/scene/instance.h"
 
-/* In the octree's mirrored space: a cell is fine enough if its edge is at most `edge` + `growth` times its
+/* In the octree's space: a cell is fine enough if its edge is at most `edge` + `growth` times its
  * distance.
  */
 typedef struct rs_detail {
@@ -24,11 +24,11 @@ RS_DEVICE rs_detail detail_in_instance(rs_detail world, const RS_GLOBAL rs_insta
     return detail;
 }
 
-RS_DEVICE bool cell_is_fine(const rs_detail *detail, rs_voxel_place place, uint32_t shift) {
+RS_DEVICE bool cell_is_fine(const rs_detail *detail, rs_vec3 mirror, rs_voxel_place place, uint32_t shift) {
+    const rs_vec3 eye = mul3(detail->eye, mirror);
     const int32_t edge = 1 << shift;
     const rs_vec3 low = vec3((float)(place.x & -edge), (float)(place.y & -edge), (float)(place.z & -edge));
-    const rs_vec3 gap =
-        max3(max3(sub3(low, detail->eye), sub3(detail->eye, add3(low, splat3((float)edge)))), splat3(0.0f));
+    const rs_vec3 gap = max3(max3(sub3(low, eye), sub3(eye, add3(low, splat3((float)edge)))), splat3(0.0f));
     return square(max_f((float)edge - detail->edge, 0.0f)) <= square(detail->growth) * dot3(gap, gap);
 }
 

@@ -21,14 +21,16 @@ typedef struct rs_voxel_place {
     uint32_t axis; /* ...and across which axis. */
 } rs_voxel_place;
 
+RS_DEVICE rs_vec3 mirror_of(uint32_t flipped) {
+    return vec3(1.0f - (float)(int32_t)(flipped & 2), 1.0f - (float)(int32_t)(flipped >> 2 & 2),
+                1.0f - (float)(int32_t)(flipped >> 4 & 2));
+}
+
 RS_DEVICE rs_voxel_ray voxel_ray(rs_vec3 origin, rs_vec3 direction) {
-    const uint32_t x = direction.x < 0.0f;
-    const uint32_t y = direction.y < 0.0f;
-    const uint32_t z = direction.z < 0.0f;
     rs_voxel_ray ray;
-    ray.mirror = vec3(1.0f - 2.0f * (float)(int32_t)x, 1.0f - 2.0f * (float)(int32_t)y,
-                      1.0f - 2.0f * (float)(int32_t)z);
-    ray.flipped = 3 * (x | y << 2 | z << 4);
+    ray.flipped =
+        (direction.x < 0.0f ? 3u : 0u) | (direction.y < 0.0f ? 12u : 0u) | (direction.z < 0.0f ? 48u : 0u);
+    ray.mirror = mirror_of(ray.flipped);
     ray.origin = mul3(origin, ray.mirror);
     ray.direction = abs3(direction);
     ray.inverse =
@@ -105,9 +107,25 @@ RS_DEVICE uint32_t cell_bit(const rs_voxel_ray *ray, rs_voxel_place place, uint3
            ray->flipped;
 }
 
+/* In these two, `cells` is the half of a node's mask that has cell `bit`. */
+
+RS_DEVICE bool cell_is_filled(uint32_t cells, uint32_t bit) {
+    return (int32_t)(cells << (~bit & 31)) < 0;
+}
+
 /* Whether the eight cells around cell `bit` are all empty, and so can be left in one step. */
-RS_DEVICE bool octant_is_empty(uint64_t mask, uint32_t bit) {
-    return (mask >> (bit & 0x2a) & 0x00330033u) == 0;
+RS_DEVICE bool octant_is_empty(uint32_t cells, uint32_t bit) {
+    return (cells >> (bit & 0x0a) & 0x00330033u) == 0;
+}
+
+/* The highest bit in which two places differ tells the lowest node that holds both. */
+RS_DEVICE uint32_t places_difference(rs_voxel_place a, rs_voxel_place b) {
+    return (uint32_t)((a.x ^ b.x) | (a.y ^ b.y) | (a.z ^ b.z));
+}
+
+/* A float's exponent finds that bit, since vectors seldom count zeros. Places have fewer bits than floats. */
+RS_DEVICE uint32_t levels_spanned(uint32_t difference) {
+    return ((float_to_bits((float)(int32_t)difference) >> 23) - 127) / 2;
 }
 
 #endif

@@ -124,6 +124,16 @@ RS_DEVICE bool meet_void(rs_octree_walk *walk, rs_hit *hit) {
     return leaves;
 }
 
+/* Whether a filled cell of edge 2^shift is a node to enter, and no voxel. */
+RS_DEVICE bool cell_opens(const rs_octree_walk *walk, uint32_t shift) {
+    return shift > 0 &&
+           !(walk->coarsens && cell_is_fine(&walk->detail, walk->ray.mirror, walk->place, shift));
+}
+
+RS_DEVICE bool walk_is_over(const rs_octree_walk *walk, float t_max) {
+    return (walk->place.t >= walk->t_end) | (walk->place.t > t_max);
+}
+
 /* Starts at the cursor's node. Returns false if it has to wait. */
 RS_DEVICE bool walk_octree(rs_octree_search *search, rs_octree_walk *walk, rs_octree_cursor *cursor,
                            rs_hit *hit) {
@@ -138,8 +148,9 @@ RS_DEVICE bool walk_octree(rs_octree_search *search, rs_octree_walk *walk, rs_oc
         const uint64_t mask = node->mask;
         uint32_t shift = 2 * (last_level - walk->level);
         const uint32_t bit = cell_bit(&walk->ray, walk->place, shift);
-        if (mask >> bit & 1) {
-            if (shift > 0 && !(walk->coarsens && cell_is_fine(&walk->detail, walk->place, shift))) {
+        const uint32_t cells = (uint32_t)(mask >> (bit & 32));
+        if (cell_is_filled(cells, bit)) {
+            if (cell_opens(walk, shift)) {
                 const uint32_t page = walk->octree.first_page + node->child_page;
                 const uint32_t child = node->first_child + cells_before(mask, bit);
                 if (enter_node(search, walk, page, child))
@@ -156,19 +167,16 @@ RS_DEVICE bool walk_octree(rs_octree_search *search, rs_octree_walk *walk, rs_oc
         } else {
             if (meet_void(walk, hit))
                 return true;
-            shift += (uint32_t)octant_is_empty(mask, bit);
+            shift += (uint32_t)octant_is_empty(cells, bit);
         }
 
         const rs_voxel_place before = walk->place;
         walk->place = next_place(&walk->ray, before, shift);
-        if (walk->place.t >= walk->t_end || walk->place.t > hit->t) {
+        if (walk_is_over(walk, hit->t)) {
             meet_void(walk, hit);
             return true;
         }
-        /* The highest bit that changed tells the lowest node that holds both places. */
-        const int32_t changed =
-            (before.x ^ walk->place.x) | (before.y ^ walk->place.y) | (before.z ^ walk->place.z);
-        walk->level = last_level - (31 - rs_leading_zeros((uint32_t)changed)) / 2;
+        walk->level = last_level - levels_spanned(places_difference(before, walk->place));
         if (walk->level < walk->known && !enter_node(search, walk, walk->octree.first_page, 0)) {
             suspend_walk(walk, walk->octree.first_page, 0, cursor);
             return false;
@@ -176,34 +184,47 @@ RS_DEVICE bool walk_octree(rs_octree_search *search, rs_octree_walk *walk, rs_oc
     }
 }
 
-RS_DEVICE bool search_instance(rs_octree_search *search, uint32_t number, rs_ray ray,
-                               rs_octree_cursor *cursor, rs_hit *hit) {
+/* Fills in what the walks of all rays through an instance share. */
+RS_DEVICE void walk_instance(const rs_octree_search *search, uint32_t number, rs_octree_walk *walk) {
     const RS_GLOBAL rs_scene_data *scene = search->scene;
     const RS_GLOBAL rs_instance_data *instance = &RS_SCENE_TABLE(rs_instance_data, scene, instances)[number];
+    walk->octree = RS_SCENE_TABLE(rs_octree_data, scene, streaming.octrees)[instance->octree];
+    walk->instance = number;
+    walk->refracts = (instance->flags & RS_INSTANCE_REFRACTS) != 0;
+    walk->coarsens = scene->streaming.lod > 0.0f && !walk->octree.exact;
+    walk->detail = walk->coarsens ? detail_in_instance(search->detail, instance) : search->detail;
+}
+
+/* Puts the walk where the ray enters the octree. Returns whether it does so by `t_max`. */
+RS_DEVICE bool walk_ray(const RS_GLOBAL rs_instance_data *instance, rs_ray ray, float t_max,
+                        rs_octree_walk *walk) {
+    walk->ray = voxel_ray(affine_vector(instance->to_object, sub3(ray.origin, instance->to_world.origin)),
+                          affine_vector(instance->to_object, ray.direction));
+    const rs_slabs box = slabs_of(&walk->ray, walk->octree.low, walk->octree.high);
+    walk->t_min = ray.t_min;
+    walk->t_end = smallest3(box.out);
+    walk->place = first_place(&walk->ray, &box, max_f(largest3(box.in), ray.t_min));
+    return (walk->place.t < walk->t_end) & (walk->place.t <= t_max);
+}
+
+RS_DEVICE bool search_instance(rs_octree_search *search, uint32_t number, rs_ray ray,
+                               rs_octree_cursor *cursor, rs_hit *hit) {
     rs_open_node nodes[RS_MOST_LEVELS];
     rs_octree_walk walk;
     walk.nodes = nodes;
-    walk.octree = RS_SCENE_TABLE(rs_octree_data, scene, streaming.octrees)[instance->octree];
-    walk.instance = number;
-    walk.refracts = (instance->flags & RS_INSTANCE_REFRACTS) != 0;
-    walk.ray = voxel_ray(affine_vector(instance->to_object, sub3(ray.origin, instance->to_world.origin)),
-                         affine_vector(instance->to_object, ray.direction));
-    const rs_slabs box = slabs_of(&walk.ray, walk.octree.low, walk.octree.high);
-    walk.t_min = ray.t_min;
-    walk.t_end = smallest3(box.out);
+    walk_instance(search, number, &walk);
+    const bool enters =
+        walk_ray(&RS_SCENE_TABLE(rs_instance_data, search->scene, instances)[number], ray, hit->t, &walk);
     walk.inside = cursor->inside != 0;
     walk.paint = cursor->paint;
-    const rs_voxel_place resumed = {cursor->x, cursor->y, cursor->z, cursor->t, cursor->axis};
-    walk.place = resumed;
-    if (cursor->page == RS_NO_INDEX) {
-        walk.place = first_place(&walk.ray, &box, max_f(largest3(box.in), ray.t_min));
-        if (!(walk.place.t < walk.t_end && walk.place.t <= hit->t))
-            return true;
+    if (cursor->page != RS_NO_INDEX) {
+        const rs_voxel_place resumed = {cursor->x, cursor->y, cursor->z, cursor->t, cursor->axis};
+        walk.place = resumed;
+    } else if (enters) {
         cursor->page = walk.octree.first_page;
+    } else {
+        return true;
     }
-    walk.coarsens = scene->streaming.lod > 0.0f && !walk.octree.exact;
-    walk.detail = walk.coarsens ? detail_in_instance(search->detail, instance) : search->detail;
-    walk.detail.eye = mul3(walk.detail.eye, walk.ray.mirror);
     return walk_octree(search, &walk, cursor, hit);
 }
 

@@ -7,7 +7,8 @@
 #include "kernel_src/octree/waiting.h"
 #include "kernel_src/stages/queue_enqueue.h"
 
-RS_DEVICE rs_octree_search octree_search(const rs_call *call, const rs_queue *queue, bool any_hit) {
+RS_DEVICE rs_octree_search octree_search(const rs_call *call, const rs_queue *queue, bool shadow) {
+    const bool any_hit = shadow && !scene_uses(queue, RS_USES_ALPHA);
     const rs_camera_data camera = queue->scene->view.camera;
     const rs_vec2 pixel = camera_pixel_size(
         &camera, vec2((float)(int32_t)queue->values.image_width, (float)(int32_t)queue->values.image_height));
@@ -20,7 +21,7 @@ RS_DEVICE rs_octree_search octree_search(const rs_call *call, const rs_queue *qu
 /* Returns whether the hit is final. */
 RS_DEVICE bool trace_octrees(const rs_call *call, const rs_queue *queue, bool shadow, rs_ray ray,
                              rs_octree_cursor *cursor, rs_hit *hit) {
-    rs_octree_search search = octree_search(call, queue, shadow && !scene_uses(queue, RS_USES_ALPHA));
+    rs_octree_search search = octree_search(call, queue, shadow);
     hit->t = search.any_hit ? ray.t_max : hit->t; /* An intersector need not give it then. */
     const bool done = octree_intersect(&search, ray, cursor, hit);
     if (search.pages_entered > 0)

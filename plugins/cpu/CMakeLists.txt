@@ -20,11 +20,9 @@ raysplit_cpu_code(baseline SOURCES entry.c sieve/sift.c)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
   file(GLOB batched CONFIGURE_DEPENDS batch/*.c)
   # Without -mno-fma, gcc fuses some operations in a loop's vector body and not in its tail.
-  set(avx2 -mavx2 -mbmi -mbmi2 -mlzcnt -mpopcnt -mno-fma)
-  raysplit_cpu_code(avx2 SOURCES entry.c sieve/sift.c ${batched} FLAGS ${avx2})
-  raysplit_cpu_code(avx512 SOURCES sieve/sift.c ${batched}
-    FLAGS ${avx2} -mavx512vl -mavx512dq -mavx512bw -mavx512cd -mprefer-vector-width=512)
-  target_compile_definitions(raysplit_cpu PRIVATE RAYSPLIT_X86)
+  raysplit_cpu_code(avx2 SOURCES entry.c sieve/sift.c ${batched}
+    FLAGS -mavx2 -mbmi -mbmi2 -mlzcnt -mpopcnt -mno-fma)
+  target_compile_definitions(raysplit_cpu PRIVATE RAYSPLIT_AVX2)
 endif()
 
 option(RAYSPLIT_USE_EMBREE "Trace rays on the CPU with Embree, if it is found" ON)

@@ -65,8 +65,11 @@ static bool read_options(rs_array options, const rs_instructions **instructions,
         const rs_option *option = RS_ELEMENT(rs_option, options, i);
         if (strcmp(option->key, "instructions") != 0)
             return rs_refuse_option(option, error);
-        if (!rs_find_instructions(option->value, instructions, error))
-            return false;
+        if (strcmp(option->value, "baseline") == 0)
+            *instructions = &rs_baseline_instructions;
+        else if (strcmp(option->value, "auto") != 0)
+            return rs_fail(error, RS_ERROR_INPUT, "device.instructions is '%s', and must be auto or baseline",
+                           option->value);
     }
     return true;
 }

@@ -1,37 +1,35 @@
 #include "plugins/cpu/instructions.h"
 
-#include <string.h>
+#include <stddef.h>
 
-/* Each needs the one before. Embree would otherwise choose for itself, and its hits differ between sets. */
-static const rs_instructions sets[] = {
-#ifdef RAYSPLIT_X86
-    {"baseline", rs_cpu_kernels_baseline, NULL, rs_sift_baseline, ",max_isa=sse2"},
-    {"avx2", rs_cpu_kernels_avx2, rs_cpu_batched_avx2, rs_sift_avx2, ",max_isa=avx2"},
-    {"avx512", rs_cpu_kernels_avx2, rs_cpu_batched_avx512, rs_sift_avx512, ""},
-#else
-    {"baseline", rs_cpu_kernels_baseline, NULL, rs_sift_baseline, ""},
-#endif
+#ifdef RAYSPLIT_AVX2
+#include "plugins/cpu/batch/kernels.h"
+
+#include <raysplit/compat_c.h>
+
+#include "kernel_src/kernel_list.h"
+
+static const rs_cpu_kernel batched[RS_KERNEL_COUNT] = {
+    [RS_KERNEL_path_init_lean] = {rs_batched_path_init},
+    [RS_KERNEL_octree_path_intersect] = {rs_batched_octree_paths},
+    [RS_KERNEL_shade_lean] = {rs_batched_shade},
+    [RS_KERNEL_octree_shadow_intersect] = {rs_batched_octree_shadows},
 };
 
-const rs_instructions *rs_best_instructions(void) {
-#ifdef RAYSPLIT_X86
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
-        return &sets[__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
-                             __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512cd")
-                         ? 2
-                         : 1];
+/* Embree's hits differ between its instruction sets, of which it would choose the widest. */
+#define EMBREE_BASELINE ",max_isa=sse2"
+#else
+#define EMBREE_BASELINE ""
 #endif
-    return &sets[0];
-}
 
-bool rs_find_instructions(const char *name, const rs_instructions **found, rs_error *error) {
-    const rs_instructions *best = rs_best_instructions();
-    *found = strcmp(name, "auto") == 0 ? best : NULL;
-    for (const rs_instructions *set = sets; set <= best; set++)
-        *found = strcmp(name, set->name) == 0 ? set : *found;
-    static const char *const choices[] = {"auto or baseline", "auto, baseline or avx2",
-                                          "auto, baseline, avx2 or avx512"};
-    return *found ||
-           rs_fail(error, RS_ERROR_INPUT, "device.instructions is '%s', and on this processor must be %s",
-                   name, choices[best - sets]);
+const rs_instructions rs_baseline_instructions = {"baseline", rs_cpu_kernels_baseline, NULL, rs_sift_baseline,
+                                                  EMBREE_BASELINE};
+
+const rs_instructions *rs_best_instructions(void) {
+#ifdef RAYSPLIT_AVX2
+    static const rs_instructions avx2 = {"AVX2", rs_cpu_kernels_avx2, batched, rs_sift_avx2, ""};
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
+        return &avx2;
+#endif
+    return &rs_baseline_instructions;
 }

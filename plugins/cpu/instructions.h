@@ -14,22 +14,20 @@ typedef struct rs_cpu_kernel {
     void (*run)(const void *values, void *const *buffers, uint32_t items);
 } rs_cpu_kernel;
 
-/* In the order of RS_KERNELS. The first two take one item at a time; the others have only the kernels that
- * gain from taking many. */
+/* In the order of RS_KERNELS. They take one item at a time. */
 extern const rs_cpu_kernel rs_cpu_kernels_baseline[], rs_cpu_kernels_avx2[];
-extern const rs_cpu_kernel rs_cpu_batched_avx2[], rs_cpu_batched_avx512[];
 
 typedef struct rs_instructions {
     const char *name;
-    const rs_cpu_kernel *kernels, *batched; /* The second may be NULL. */
+    const rs_cpu_kernel *kernels;
+    const rs_cpu_kernel *batched; /* Has only the kernels that gain from taking many items; may be NULL. */
     rs_sift *sift;
     const char *embree_settings;
 } rs_instructions;
 
+extern const rs_instructions rs_baseline_instructions;
+
 /* The widest that this processor has. */
 const rs_instructions *rs_best_instructions(void);
-
-/* `name` may be "auto". */
-bool rs_find_instructions(const char *name, const rs_instructions **found, rs_error *error);
 
 #endif

@@ -5,16 +5,18 @@
 
 #include <stdint.h>
 
-#ifdef __SSE2__
-#include <immintrin.h>
-#endif
-
-#if defined(__AVX512F__)
-#define WIDE_LANES 16
-#elif defined(__AVX2__)
+#if defined(__AVX2__)
 #define WIDE_LANES 8
+#define WIDE_X86(name) _mm256_##name
+#elif defined(__SSE2__)
+#define WIDE_LANES 4
+#define WIDE_X86(name) _mm_##name
 #else
 #define WIDE_LANES 4
+#endif
+
+#ifdef WIDE_X86
+#include <immintrin.h>
 #endif
 
 #define WIDE static inline __attribute__((always_inline, unused))
@@ -23,33 +25,8 @@ typedef float wide_float __attribute__((vector_size(4 * WIDE_LANES)));
 typedef int32_t wide_int __attribute__((vector_size(4 * WIDE_LANES)));
 typedef uint32_t wide_uint __attribute__((vector_size(4 * WIDE_LANES)));
 
-/* A mask takes &, |, ^ and ~. Comparisons give one. */
-#if defined(__AVX512F__)
-typedef uint16_t wide_mask;
-#define WIDE_FLOAT_TEST(name, op, predicate)                 \
-    WIDE wide_mask wide_##name(wide_float a, wide_float b) { \
-        return _mm512_cmp_ps_mask(a, b, predicate);          \
-    }
-#define WIDE_INT_TEST(name, op, predicate)                               \
-    WIDE wide_mask wide_int_##name(wide_int a, wide_int b) {             \
-        return _mm512_cmp_epi32_mask((__m512i)a, (__m512i)b, predicate); \
-    }
-#else
+/* What a comparison gives: all ones or all zeros in each lane. */
 typedef wide_int wide_mask;
-#define WIDE_FLOAT_TEST(name, op, predicate)                 \
-    WIDE wide_mask wide_##name(wide_float a, wide_float b) { \
-        return a op b;                                       \
-    }
-#define WIDE_INT_TEST(name, op, predicate)                   \
-    WIDE wide_mask wide_int_##name(wide_int a, wide_int b) { \
-        return a op b;                                       \
-    }
-#endif
-
-WIDE_FLOAT_TEST(less, <, _CMP_LT_OQ)
-WIDE_FLOAT_TEST(at_most, <=, _CMP_LE_OQ)
-WIDE_INT_TEST(less, <, _MM_CMPINT_LT)
-WIDE_INT_TEST(equal, ==, _MM_CMPINT_EQ)
 
 WIDE wide_float wide_splat(float value) {
     return value - (wide_float){0};
@@ -61,21 +38,15 @@ WIDE wide_int wide_int_splat(int32_t value) {
 
 /* A bit for each lane. */
 WIDE uint32_t wide_bits(wide_mask mask) {
-#if defined(__AVX512F__)
-    return mask;
-#elif defined(__AVX2__)
-    return (uint32_t)_mm256_movemask_ps((__m256)mask);
-#elif defined(__SSE2__)
-    return (uint32_t)_mm_movemask_ps((__m128)mask);
+#ifdef WIDE_X86
+    return (uint32_t)WIDE_X86(movemask_ps)((wide_float)mask);
 #else
     return (uint32_t)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
 #endif
 }
 
 WIDE wide_float wide_pick(wide_mask mask, wide_float yes, wide_float no) {
-#if defined(__AVX512F__)
-    return _mm512_mask_blend_ps(mask, no, yes);
-#elif defined(__AVX2__)
+#ifdef __AVX2__
     return _mm256_blendv_ps(no, yes, (__m256)mask);
 #else
     return (wide_float)((mask & (wide_int)yes) | (~mask & (wide_int)no));
@@ -85,14 +56,6 @@ WIDE wide_float wide_pick(wide_mask mask, wide_float yes, wide_float no) {
 WIDE wide_int wide_int_pick(wide_mask mask, wide_int yes, wide_int no) {
     return (wide_int)wide_pick(mask, (wide_float)yes, (wide_float)no);
 }
-
-#if defined(__AVX512F__)
-#define WIDE_X86(name) _mm512_##name
-#elif defined(__AVX2__)
-#define WIDE_X86(name) _mm256_##name
-#elif defined(__SSE2__)
-#define WIDE_X86(name) _mm_##name
-#endif
 
 /* These give `b` if either is NaN. */
 WIDE wide_float wide_min(wide_float a, wide_float b) {

@@ -1,10 +1,12 @@
-/* The kernels that have a batched form; lanes.h says what that is. */
+/* The kernels that have a batched form, for AVX2; lanes.h says what that is. */
 #ifndef CPU_BATCH_KERNELS_H
 #define CPU_BATCH_KERNELS_H
 
 #include "plugins/cpu/instructions.h"
 
-void RS_FOR_INSTRUCTIONS(rs_batched_path_init)(const void *values, void *const *buffers, uint32_t items);
-void RS_FOR_INSTRUCTIONS(rs_batched_shade)(const void *values, void *const *buffers, uint32_t items);
+void rs_batched_path_init(const void *values, void *const *buffers, uint32_t items);
+void rs_batched_shade(const void *values, void *const *buffers, uint32_t items);
+void rs_batched_octree_paths(const void *values, void *const *buffers, uint32_t items);
+void rs_batched_octree_shadows(const void *values, void *const *buffers, uint32_t items);
 
 #endif

@@ -11,24 +11,18 @@
 
 #include <string.h>
 
-/* A loop within an item must be gone before the loop over the items can become vector code. */
 #define RS_ITEMS_IN_LANES
-#undef RS_VECTOR_LOOP
-#define RS_VECTOR_LOOP _Pragma("GCC unroll 8")
 
 #include "kernel_src/state/queue.h"
 
 /* A batch and what it reads stay in the first-level cache. */
 #define BATCH_ITEMS 64
-#ifndef VECTOR_ITEMS
-#define VECTOR_ITEMS 16
-#define SIMD_PRAGMA "omp simd"
-#endif
+#define VECTOR_ITEMS 8
 
 /* Runs `statement` for each `lane` of `count`, and of the padding that fills the last vector. The statement
  * must be one call, since OpenMP would keep its variables in memory. */
 #define IN_LANES(count, statement) \
-    _Pragma(SIMD_PRAGMA) for (size_t lane = 0; lane < padded(count); lane++) statement
+    _Pragma("omp simd") for (size_t lane = 0; lane < padded(count); lane++) statement
 
 RS_DEVICE size_t padded(uint32_t count) {
     return ((size_t)count + VECTOR_ITEMS - 1) / VECTOR_ITEMS * VECTOR_ITEMS;

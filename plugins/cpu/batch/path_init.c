@@ -25,10 +25,22 @@ RS_DEVICE void aim_ray(const rs_queue *queue, new_paths *paths, size_t lane) {
                       vec2(paths->random[2][lane], paths->random[3][lane])));
 }
 
-void RS_FOR_INSTRUCTIONS(rs_batched_path_init)(const void *values, void *const *buffers, uint32_t items) {
+/* A loop that branches on the camera does not become vector code, so the usual camera is made a constant. */
+RS_DEVICE void aim_rays(const rs_queue *queue, rs_camera_data *camera, new_paths *paths) {
+    if (camera->kind == RS_CAMERA_PERSPECTIVE && camera->aperture_radius == 0) {
+        camera->kind = RS_CAMERA_PERSPECTIVE;
+        camera->aperture_radius = 0;
+        IN_LANES(paths->count, aim_ray(queue, paths, lane));
+    } else {
+        for (uint32_t lane = 0; lane < paths->count; lane++)
+            aim_ray(queue, paths, lane);
+    }
+}
+
+void rs_batched_path_init(const void *values, void *const *buffers, uint32_t items) {
     const rs_call call = call_of(values, buffers);
     const rs_queue queue = queue_using(&call, RS_USES_LEAN);
-    const rs_scene_data header = *queue.scene;
+    rs_scene_data header = *queue.scene;
     const rs_queue in_lanes = queue_in_lanes(&queue, &header, RS_USES_LEAN);
     items = min_u(items, queue.control->new_count);
     new_paths paths = {0};
@@ -43,7 +55,7 @@ void RS_FOR_INSTRUCTIONS(rs_batched_path_init)(const void *values, void *const *
         for (int axis = 0; axis < 2; axis++)
             for (uint32_t lane = 0; lane < paths.count; lane++)
                 paths.random[axis][lane] = sample_filter(&queue.scene->view, paths.random[axis][lane]);
-        IN_LANES(paths.count, aim_ray(&in_lanes, &paths, lane));
+        aim_rays(&in_lanes, &header.view.camera, &paths);
         const rs_path_store store = path_pool(&queue);
         const uint32_t first = rs_atomic_add_32(&queue.control->path_count[queue.values.parity], paths.count);
         for (uint32_t lane = 0; lane < paths.count; lane++) {

@@ -82,7 +82,7 @@ RS_DEVICE void emit_lamps(const rs_queue *queue, const item_list *list) {
     }
 }
 
-void RS_FOR_INSTRUCTIONS(rs_batched_shade)(const void *values, void *const *buffers, uint32_t items) {
+void rs_batched_shade(const void *values, void *const *buffers, uint32_t items) {
     const rs_call call = call_of(values, buffers);
     const rs_queue queue = queue_using(&call, RS_USES_LEAN);
     const rs_scene_data header = *queue.scene;

@@ -46,8 +46,8 @@ WIDE packet load_packet(const rs_batch_ray *rays) {
 
 WIDE void see_vertices(const rs_sieve *sieve, const packet *rays, seen_vertex *seen) {
     const wide_float *d = rays->direction;
-    const wide_mask along_z = wide_less(wide_max(wide_abs(d[0]), wide_abs(d[1])), wide_abs(d[2]));
-    const wide_mask along_x = ~along_z & wide_less(wide_abs(d[1]), wide_abs(d[0]));
+    const wide_mask along_z = wide_max(wide_abs(d[0]), wide_abs(d[1])) < wide_abs(d[2]);
+    const wide_mask along_x = ~along_z & (wide_abs(d[1]) < wide_abs(d[0]));
     const wide_float inverse = 1.0f / wide_pick(along_z, d[2], wide_pick(along_x, d[0], d[1]));
     const wide_float slope_x = wide_pick(along_x, d[1], d[0]) * inverse;
     const wide_float slope_y = wide_pick(along_z, d[1], d[2]) * inverse;
@@ -77,9 +77,9 @@ WIDE void test_triangle(const rs_sieve_triangle *triangle, int32_t number, const
     const wide_float first = b.x * c.y - b.y * c.x;
     const wide_float second = c.x * a.y - c.y * a.x;
     const wide_float third = a.x * b.y - a.y * b.x;
-    const wide_mask inside = wide_at_most(wide_splat(0), wide_min(wide_min(first, second), third)) ^
-                             wide_at_most(wide_max(wide_max(first, second), third), wide_splat(0));
-    const wide_mask better = inside & ahead & wide_less(t, best->t);
+    const wide_mask inside =
+        (wide_min(wide_min(first, second), third) >= 0) ^ (wide_max(wide_max(first, second), third) <= 0);
+    const wide_mask better = inside & ahead & (t < best->t);
     best->triangle = wide_int_pick(better, wide_int_splat(number), best->triangle);
     best->t = wide_pick(better, t, best->t);
     best->second = wide_pick(better, second, best->second);
@@ -89,7 +89,7 @@ WIDE void test_triangle(const rs_sieve_triangle *triangle, int32_t number, const
 
 /* For each ray, the first triangle that it may hit at t_min itself. */
 WIDE wide_int first_after_passed(const rs_sieve *sieve, const packet *rays, const rs_batch_hit *passed) {
-    const wide_mask goes_on = wide_less(wide_splat(0), rays->t_min);
+    const wide_mask goes_on = rays->t_min > 0;
     wide_int first = wide_int_pick(goes_on, wide_int_splat(0), wide_int_splat(RS_SIEVE_TRIANGLES));
     if (wide_bits(goes_on) == 0)
         return first;
@@ -112,7 +112,7 @@ WIDE wide_float just_above(wide_float values) {
 }
 
 WIDE wide_mask missed(const best_hits *best) {
-    return wide_int_less(best->triangle, wide_int_splat(0));
+    return best->triangle < 0;
 }
 
 WIDE best_hits test_triangles(const rs_sieve *sieve, const packet *rays, const rs_batch_hit *passed) {
@@ -124,13 +124,11 @@ WIDE best_hits test_triangles(const rs_sieve *sieve, const packet *rays, const r
         const rs_sieve_triangle *triangle = &sieve->triangles[i];
         const int32_t end = i + 1 + (i + 1 < (int32_t)sieve->triangle_count && !triangle[1].starts_plane);
         const wide_float t = plane_distance(rays, sieve->vertices[triangle->corners[0]], triangle->normal);
-        const wide_mask from_t_min = wide_at_most(rays->t_min, t);
-        if (wide_bits(from_t_min & wide_less(t, best.t)) != 0)
+        const wide_mask from_t_min = rays->t_min <= t;
+        if (wide_bits(from_t_min & (t < best.t)) != 0)
             for (; i < end; i++)
                 test_triangle(&sieve->triangles[i], i, seen, t,
-                              wide_less(rays->t_min, t) |
-                                  (from_t_min & wide_int_less(last_passed, wide_int_splat(i))),
-                              &best);
+                              (rays->t_min < t) | (from_t_min & (last_passed < i)), &best);
         i = end;
     }
     best.t = wide_pick(missed(&best), rays->t_max, best.t);
@@ -143,8 +141,8 @@ WIDE wide_mask meet_boxes(const rs_sieve *sieve, const packet *rays, wide_float 
         return met;
     wide_float inverse[3];
     for (int axis = 0; axis < 3; axis++) /* It stays finite, since infinity times 0 would be NaN. */
-        inverse[axis] = 1.0f / wide_pick(wide_less(wide_abs(rays->direction[axis]), wide_splat(1e-20f)),
-                                         wide_splat(1e-20f), rays->direction[axis]);
+        inverse[axis] = 1.0f / wide_pick(wide_abs(rays->direction[axis]) < 1e-20f, wide_splat(1e-20f),
+                                         rays->direction[axis]);
     for (uint32_t i = 0; i < sieve->box_count; i++) {
         wide_float t_in = rays->t_min;
         wide_float t_out = t_max;
@@ -154,7 +152,7 @@ WIDE wide_mask meet_boxes(const rs_sieve *sieve, const packet *rays, wide_float 
             t_in = wide_max(wide_min(low, high), t_in);
             t_out = wide_min(wide_max(low, high), t_out);
         }
-        met |= wide_at_most(t_in, t_out * FAR_SIDE_SLACK);
+        met |= t_in <= t_out * FAR_SIDE_SLACK;
     }
     return met;
 }
