@@ -35,7 +35,7 @@ endif()
 if(TARGET raysplit_cuda)
   # The test links the stand-in, so the plugin finds a libcuda.so.1 already loaded, whatever is installed.
   add_library(cuda_stand_in SHARED cuda_stand_in/driver.c cuda_stand_in/kernels.c)
-  target_link_libraries(cuda_stand_in PRIVATE cpu_kernels_baseline raysplit_sdk)
+  target_link_libraries(cuda_stand_in PRIVATE cpu_code_baseline raysplit_sdk)
   target_include_directories(cuda_stand_in SYSTEM PUBLIC $<TARGET_PROPERTY:raysplit_cuda,INTERFACE_INCLUDE_DIRECTORIES>)
   set_target_properties(cuda_stand_in PROPERTIES OUTPUT_NAME cuda SOVERSION 1 C_VISIBILITY_PRESET default
     LIBRARY_OUTPUT_DIRECTORY cuda_stand_in)

@@ -1,0 +1,71 @@
+/* The CPU's vector code against its baseline, which takes one path at a time. Only Embree's bits may differ.
+ */
+#include "tests/support/program.h"
+
+#include <string.h>
+
+static void need_vector_code(void) {
+    workspace_enter();
+    if (!strstr(RENDER("devices")->out, "AVX2 kernels")) {
+        workspace_leave();
+        cr_skip_test("this processor runs only the baseline");
+    }
+}
+
+TestSuite(instructions, .init = need_vector_code, .fini = workspace_leave);
+
+#define KNOT SOURCE_FOLDER "/scenes/meshes/knot.ply"
+#define SUN "[light sun]\ntype=sun\ndirection=1 -2 -1\nangle=2\n"
+#define PANEL                                                                                                \
+    "[material lamp]\nemission=9\n[object panel]\nshape=quad\nmaterial=lamp\nrotate=180 0 0\ntranslate=0 2 " \
+    "0\n"
+#define BULBS "[light a]\ntype=point\nposition=1 2 1\nradius=0.2\n[light b]\ntype=point\nposition=-1 1 1\n"
+
+static const char stage[] =
+    "[render]\nwidth=43\nheight=31\nsamples=5\n[film]\nprecision=float\n"
+    "[camera]\nposition=0 1.5 4\nlook_at=0 0.3 0\n[material matte]\nspecular=0\nbase_color=0.7 0.6 0.5\n"
+    "[object floor]\nshape=quad\nscale=8\nmaterial=matte\n"
+    "[object block]\nshape=cube\nmaterial=matte\nscale=0.5\nrotate=0 30 0\ntranslate=1.2 0.25 0\n";
+
+static void expect_same_bits(const char *objects, const char *lights, const char *accelerator) {
+    put_text("stage.ini", stage);
+    put_text("objects.ini", objects);
+    put_text("lights.ini", lights);
+    RENDER("stage.ini", "objects.ini", "lights.ini", "-o", "vector.exr", "--set", accelerator);
+    RENDER("stage.ini", "objects.ini", "lights.ini", "-o", "baseline.exr", "--set", accelerator, "--set",
+           "device.x_instructions=baseline");
+    cr_expect(same_bytes("vector.exr", "baseline.exr"), "%s%s", objects, lights);
+    cr_expect_gt(image_mean("vector.exr", 0), 1e-3, "%s", lights);
+}
+
+Test(instructions, agree_under_every_kind_of_light) {
+    const char objects[] = "[object knot]\nfile=" KNOT "\nmaterial=matte\ntranslate=0 0.7 0\n"
+                           "[material glass]\ntransmission=1\nroughness=0\n"
+                           "[object ball]\nshape=sphere\nmaterial=glass\ntranslate=-1.2 0.5 0\n";
+    expect_same_bits(objects, SUN "[world]\ncolor=0.2\n", "device.accelerator=portable");
+    RENDER("stage.ini", "objects.ini", "lights.ini", "-o", "sky.exr");
+    const char *const lights[] = {PANEL, BULBS, BULBS PANEL SUN, "[world]\nimage=sky.exr\n",
+                                  SUN "[camera]\naperture_radius=0.05\n"};
+    for (size_t i = 0; i < sizeof lights / sizeof *lights; i++)
+        expect_same_bits(objects, lights[i], "device.accelerator=portable");
+}
+
+Test(instructions, agree_in_the_sieve) {
+    expect_same_bits("", PANEL, "device.accelerator=auto");
+    expect_same_bits(
+        "[material veil]\nalpha=0.5\n[object veil]\nshape=cube\nmaterial=veil\ntranslate=0 0.5 0\n", PANEL,
+        "device.accelerator=auto");
+}
+
+#define VOXELS "[object knot]\nfile=knot.svo\nmaterial=matte\ntranslate=0 0.7 0\n"
+#define TWIN "[object twin]\nfile=knot.svo\nscale=0.5 0.7 -0.5\nrotate=20 30 0\ntranslate=0.3 0.5 0.3\n"
+
+Test(instructions, agree_in_octrees) {
+    RENDER("voxelize", KNOT, "-o", "knot.svo", "--resolution", "300");
+    const char *const objects[] = {VOXELS "[octree]\nlod=0\n", VOXELS TWIN "[octree]\nlod=0.2\n",
+                                   VOXELS TWIN "[octree]\nlod=0\ncache=512K\n",
+                                   VOXELS TWIN
+                                   "material=glass\n[material glass]\ntransmission=1\nalpha=0.8\n"};
+    for (size_t i = 0; i < sizeof objects / sizeof *objects; i++)
+        expect_same_bits(objects[i], SUN "[world]\ncolor=0.2\n", "device.accelerator=auto");
+}
