@@ -38,12 +38,26 @@ RS_DEVICE bool pass_through(const rs_queue *queue, rs_path *path, const rs_surfa
     } else if ((from_behind && path->bounce == 0) || finds_hole(queue, path, surface)) {
         path->media_change = media_pass(queue, &path->media, path->hit.instance, surface);
         path->ray.t_max = RS_FAR;
-        path->flags &= ~RS_PATH_PROBING;
+        path->flags &= ~(RS_PATH_PROBING | RS_PATH_PEERING);
+        path->flags |= from_behind && path->bounce == 0 ? RS_PATH_PEERING : 0;
     } else {
         return false;
     }
     enqueue_past_hit(queue, path);
     return true;
+}
+
+/* A hidden face is close to a surface if the gap is at most this share of their distance from the camera. */
+#define RS_CLOSE_GAP 0.02f
+
+/* A hidden face that lies close over a surface, like a label or the hull that draws an outline, would leave
+ * it in the dark for no visible reason. So rays that the surface reflects start above that face. */
+RS_DEVICE void rise_over_hidden_face(const rs_queue *queue, const rs_path *path, rs_surface *surface) {
+    const float gap = path->hit.t - path->ray.t_min;
+    if (scene_uses(queue, RS_USES_SINGLE_SIDED) && (path->flags & RS_PATH_PEERING) && path->bounce == 0 &&
+        gap <= RS_CLOSE_GAP * path->hit.t)
+        surface->position = add_scaled3(surface->position, surface->normal,
+                                        -1.5f * gap * dot3(surface->normal, path->ray.direction));
 }
 
 /* For a ray that has hit nothing. If it only looked for a front face, this sends it back to take the back

@@ -64,6 +64,8 @@ RS_DEVICE void shade_hit(const rs_queue *queue, rs_path *path) {
     rs_media beyond = path->media;
     if (bsdf_transmits(&bsdf))
         media_pass(queue, &beyond, path->hit.instance, &surface);
+    else if (material.subsurface == 0.0f)
+        rise_over_hidden_face(queue, path, &surface);
     direct_lighting(queue, path, &surface, &bsdf, &beyond, catches, random + 4);
     if (!catches && next_iteration_setup(queue, path, &surface, &material, &bsdf, &beyond, random))
         enqueue_next_bounce(queue, path);

@@ -16,10 +16,9 @@
 #define RS_PATH_DIFFUSE 4u   /* It has scattered diffusely. */
 #define RS_PATH_WALKING 8u   /* Under a surface. */
 #define RS_PATH_EMERGING 16u /* Its hit ends that walk. */
-#define RS_PATH_PROBING                                                                                    \
-    32u                    /* It looks for a front face where it has met the back of a single-sided one... \
-                            */
-#define RS_PATH_PROBED 64u /* ...and has found none. */
+#define RS_PATH_PROBING 32u  /* It looks for a front face at the back of a single-sided one... */
+#define RS_PATH_PROBED 64u   /* ...and has found none. */
+#define RS_PATH_PEERING 128u /* It comes from the camera, and what it last passed was such a back. */
 #define RS_USES_FLAGS (RS_USES_PASSES | RS_USES_BLURRING | RS_USES_SUBSURFACE | RS_USES_SINGLE_SIDED)
 #define RS_USES_CROSSINGS (RS_USES_ALPHA | RS_USES_SUBSURFACE | RS_USES_SINGLE_SIDED)
 
