@@ -86,10 +86,25 @@ RS_DEVICE void finish_facet(vertices *batch, size_t lane) {
     set_surface(batch, lane, &surface);
 }
 
+/* In a loop this short, the cache misses of many paths overlap. */
+RS_DEVICE void prefetch_vertices(const rs_queue *queue, rs_mesh_triangle triangle) {
+    const rs_instance_data *instance = triangle.instance;
+    const rs_vec3 *positions = RS_OFFSET(rs_vec3, queue->geometry, instance->positions);
+    const rs_vec3 *normals =
+        instance->normals != RS_NO_INDEX ? RS_OFFSET(rs_vec3, queue->geometry, instance->normals) : positions;
+    const uint32_t corners[3] = {triangle.a, triangle.b, triangle.c};
+    for (int i = 0; i < 3; i++) {
+        __builtin_prefetch(positions + corners[i]);
+        __builtin_prefetch(normals + corners[i]);
+    }
+}
+
 /* These two leave the tint in `color`. */
 
 RS_DEVICE void set_up_triangles(const rs_queue *queue, vertices *batch) {
     const rs_hit *hits = path_pool(queue).hit;
+    for (uint32_t lane = 0; lane < batch->count; lane++)
+        prefetch_vertices(queue, hit_triangle(scene_buffers(queue), hits[batch->items[lane]]));
     for (uint32_t lane = 0; lane < batch->count; lane++) {
         const rs_hit hit = hits[batch->items[lane]];
         const rs_mesh_triangle triangle = hit_triangle(scene_buffers(queue), hit);
