@@ -12,6 +12,7 @@ import drjit as dr
 import mitsuba as mi
 import numpy as np
 from mitsuba_scene import describe, is_instanced, sensor
+from noise import EXR_THREADS
 from peer import clocks, images_wanted, peer_parser, report
 from scene_file import Scene
 
@@ -45,18 +46,22 @@ def main() -> None:
     mi.set_variant(VARIANTS[options.variant or fastest_variant(source)])
     mi.set_log_level(mi.LogLevel.Error)
     dr.set_flag(dr.JitFlag.KernelHistory, True)
-    if options.threads:
-        dr.set_thread_count(options.threads)
+    threads = options.threads or dr.thread_count()
+    dr.set_thread_count(EXR_THREADS)
     kind = "volpathmis" if any(model.interior for model in source.placements) else "path"
     integrator = mi.load_dict({"type": kind, "max_depth": source.max_bounces + 2})
     description = describe(source)
+    dr.set_thread_count(threads)
     start = clocks()
     scene = mi.load_dict(description)
     building = clocks() - start
+    images = {}
     for samples, seed, path in images_wanted(options):
         camera = mi.load_dict(sensor(source.camera, options.size or source.size, samples))
-        image, seconds = render(integrator, scene, camera, seed)
+        images[path], seconds = render(integrator, scene, camera, seed)
         report(f"Mitsuba {mi.__version__}", camera.sampler().sample_count(), building + seconds)
+    dr.set_thread_count(EXR_THREADS)
+    for path, image in images.items():
         image.write(path)
 
 

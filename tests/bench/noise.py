@@ -4,6 +4,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+import drjit as dr
 import mitsuba as mi
 import numpy as np
 
@@ -11,8 +12,11 @@ import numpy as np
 KEPT_PIXELS = 0.999
 BLOCKS = 6, 8
 MEAN_TOLERANCE, BLOCK_TOLERANCE, STANDARD_ERRORS = 0.01, 0.02, 4
+# With one thread, Mitsuba's EXR reader and writer wait for ever.
+EXR_THREADS = max(dr.thread_count(), 2)
 
 mi.set_variant("scalar_rgb")
+dr.set_thread_count(EXR_THREADS)
 
 
 def read_image(path: Path) -> np.ndarray:
