@@ -54,19 +54,26 @@ RS_DEVICE rs_bsdf bsdf_lambert(rs_vec3 normal, rs_vec3 color) {
     return bsdf;
 }
 
+/* What the gloss lobe keeps of light from the view's direction, if it reflects all, and Schlick's weight. */
+typedef struct rs_gloss_albedo {
+    float kept, grazing;
+} rs_gloss_albedo;
+
+RS_DEVICE rs_gloss_albedo rough_gloss_albedo(const rs_material_data *material, const RS_GLOBAL float *albedos,
+                                             rs_vec3 view) {
+    const uint32_t tables = material->anisotropy > 0.0f ? material->gloss_albedos : 0;
+    const rs_gloss_albedo albedo = {
+        lobe_albedo(albedos, tables + RS_ALBEDO_MIRROR, material->roughness, material->anisotropy, view),
+        lobe_albedo(albedos, tables + RS_ALBEDO_GRAZING, material->roughness, material->anisotropy, view)};
+    return albedo;
+}
+
 /* Sets the weights of all lobes but the cover's, for the share `passed` of the light, and then the chances:
- * each lobe is sampled in proportion to its albedo. */
-RS_DEVICE void weigh_lobes(rs_bsdf *bsdf, const rs_material_data *material, const RS_GLOBAL float *albedos,
-                           bool from_outside, float passed) {
-    const float roughness = material->roughness;
-    const float anisotropy = material->anisotropy;
-    float kept = 1.0f;
-    float grazing = schlick_weight(bsdf->view.z);
-    if (!bsdf->smooth) {
-        const uint32_t tables = anisotropy > 0.0f ? material->gloss_albedos : 0;
-        kept = lobe_albedo(albedos, tables + RS_ALBEDO_MIRROR, roughness, anisotropy, bsdf->view);
-        grazing = lobe_albedo(albedos, tables + RS_ALBEDO_GRAZING, roughness, anisotropy, bsdf->view);
-    }
+ * each lobe is sampled in proportion to its albedo. `glass_kept` is the like of `kept` for glass. */
+RS_DEVICE void weigh_lobes(rs_bsdf *bsdf, const rs_material_data *material, rs_gloss_albedo single,
+                           float glass_kept, float passed) {
+    const float kept = single.kept;
+    const float grazing = single.grazing;
     const float lost = (1.0f - kept) / kept;
 
     const rs_vec3 color = material->base_color;
@@ -84,10 +91,7 @@ RS_DEVICE void weigh_lobes(rs_bsdf *bsdf, const rs_material_data *material, cons
     bsdf->subsurface = under * material->subsurface;
 
     const float glass = dielectric * material->transmission;
-    bsdf->glass = glass / kept;
-    if (glass > 0.0f && !bsdf->smooth && !bsdf->thin)
-        bsdf->glass = glass / lobe_albedo(albedos, material->glass_albedos + (from_outside ? 0 : 1),
-                                          roughness, anisotropy, bsdf->view);
+    bsdf->glass = glass / glass_kept;
 
     const rs_vec3 gloss_albedo =
         add_scaled3(scale3(bsdf->gloss_facing, kept - grazing), bsdf->gloss_grazing, grazing);
@@ -127,7 +131,16 @@ RS_DEVICE rs_bsdf bsdf_layered(const rs_material_data *material, const RS_GLOBAL
     bsdf.covered = (material->clearcoat > 0.0f || largest3(material->sheen_color) > 0.0f) && !inside_solid;
     if (bsdf.covered)
         bsdf.cover = cover_of(material, albedos, frame_to_local(point->frame, point->coat_normal), bsdf.view);
-    weigh_lobes(&bsdf, material, albedos, point->from_outside, bsdf.covered ? bsdf.cover.passed : 1.0f);
+
+    rs_gloss_albedo single = {1.0f, schlick_weight(bsdf.view.z)};
+    if (!bsdf.smooth)
+        single = rough_gloss_albedo(material, albedos, bsdf.view);
+    const float glass_kept =
+        material->transmission > 0.0f && material->metallic < 1.0f && !bsdf.smooth && !bsdf.thin
+            ? lobe_albedo(albedos, material->glass_albedos + (point->from_outside ? 0 : 1),
+                          material->roughness, material->anisotropy, bsdf.view)
+            : single.kept;
+    weigh_lobes(&bsdf, material, single, glass_kept, bsdf.covered ? bsdf.cover.passed : 1.0f);
     return bsdf;
 }
 

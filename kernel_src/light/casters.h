@@ -78,18 +78,16 @@ typedef struct rs_aimed_sample {
 /* `casters` is read only if the scene `has_casters`. */
 RS_DEVICE rs_aimed_sample aimed_sample(const RS_GLOBAL rs_casters *casters, bool has_casters,
                                        const rs_bsdf *bsdf, rs_vec3 point, rs_vec2 random, float pick) {
-    rs_aim aim;
-    aim.total_odds = 0.0f;
-    const bool aims = has_casters && bsdf->diffuse_chance > 0.0f;
-    if (aims)
+    rs_aim aim = RS_ZEROED;
+    if (has_casters && bsdf->diffuse_chance > 0.0f)
         aim_from(casters, point, bsdf->frame.z, &aim);
     const float stretched = random.x * (1.0f + aim.total_odds);
-    const rs_vec3 diffuse = aims && stretched >= 1.0f
+    const rs_vec3 diffuse = has_casters && stretched >= 1.0f
                                 ? aim_sample(&aim, stretched - 1.0f, random.y)
                                 : sample_cosine_around(bsdf->frame.z, vec2(stretched, random.y));
     rs_aimed_sample aimed = {bsdf_sample_with(bsdf, diffuse, random, pick), 1.0f};
     const float pdf = aimed.sample.pdf;
-    if (aims && pdf > 0.0f && !aimed.sample.through) {
+    if (has_casters && min_f(aim.total_odds, pdf) > 0.0f && !aimed.sample.through) {
         const float by_cosine = dot3(aimed.sample.direction, bsdf->frame.z) * RS_INV_PI;
         const float by_both =
             (by_cosine + aim_density(&aim, aimed.sample.direction)) / (1.0f + aim.total_odds);

@@ -40,6 +40,9 @@ static void expect_same_bits(const char *objects, const char *lights, const char
 
 Test(instructions, agree_under_every_kind_of_light) {
     const char objects[] = "[object knot]\nfile=" KNOT "\nmaterial=matte\ntranslate=0 0.7 0\n"
+                           "[material brass]\nmetallic=0.7\nroughness=0.3\nbase_color=0.9 0.7 0.2\n"
+                           "[object brass]\nshape=sphere\nmaterial=brass\nscale=0.4\ntranslate=0.5 0.2 1\n"
+                           "[object plastic]\nshape=sphere\nscale=0.4\ntranslate=-0.5 0.2 1\n"
                            "[material glass]\ntransmission=1\nroughness=0\n"
                            "[object ball]\nshape=sphere\nmaterial=glass\ntranslate=-1.2 0.5 0\n";
     expect_same_bits(objects, SUN "[world]\ncolor=0.2\n", "device.accelerator=portable");

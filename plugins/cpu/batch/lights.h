@@ -2,8 +2,8 @@
 #ifndef CPU_BATCH_LIGHTS_H
 #define CPU_BATCH_LIGHTS_H
 
+#include "plugins/cpu/batch/lobes.h"
 #include "plugins/cpu/batch/sky.h"
-#include "plugins/cpu/batch/vertices.h"
 
 typedef struct lanes_polygon {
     lanes_vec3 corner, edge_u, edge_v, normal, radiance;
@@ -154,11 +154,11 @@ RS_DEVICE void sample_world(const rs_queue *queue, const rs_world_data *world, c
     IN_LANES(batch->count, weigh_world_sample(lights, lane));
 }
 
-RS_DEVICE void connect_sample(const rs_queue *queue, const vertices *batch, bool of_world, lighting *lights,
-                              size_t lane) {
+RS_DEVICE void connect_sample(const rs_queue *queue, const vertices *batch, const lanes_gloss *gloss,
+                              bool glossy, bool of_world, lighting *lights, size_t lane) {
     const rs_path path = path_in_lane(batch, lane);
     const rs_surface surface = surface_in_lane(batch, lane);
-    const rs_bsdf bsdf = bsdf_in_lane(batch, lane);
+    const rs_bsdf bsdf = bsdf_in_lane(batch, gloss, glossy, lane);
     const rs_light_sample sample = {get3(&lights->direction, lane), lights->distance[lane],
                                     get3(&lights->weight, lane), lights->pdf[lane], of_world};
     const rs_connection connection = connect_light(queue, &path, &surface, &bsdf, &sample, true);
@@ -180,8 +180,9 @@ RS_DEVICE void send_shadow_rays(const rs_queue *queue, const vertices *batch, co
     queue->control->shadow_count[queue->values.shadow_parity] = count;
 }
 
+/* `gloss` is NULL for a matte batch. */
 RS_DEVICE void light_vertices(const rs_queue *queue, const rs_queue *in_lanes, const vertices *batch,
-                              lighting *lights) {
+                              const lanes_gloss *gloss, lighting *lights) {
     for (uint32_t left = queue->values.uses & RS_LIGHT_CLASSES; left != 0; left &= left - 1) {
         const uint32_t class = left & -left;
         if (class == RS_USES_EMITTERS)
@@ -190,7 +191,12 @@ RS_DEVICE void light_vertices(const rs_queue *queue, const rs_queue *in_lanes, c
             sample_suns(queue, batch, lights);
         else
             sample_world(queue, &in_lanes->scene->world, batch, lights);
-        IN_LANES(batch->count, connect_sample(in_lanes, batch, class == RS_USES_WORLD_LIGHT, lights, lane));
+        const bool of_world = class == RS_USES_WORLD_LIGHT;
+        if (gloss) {
+            IN_LANES(batch->count, connect_sample(in_lanes, batch, gloss, true, of_world, lights, lane));
+        } else {
+            IN_LANES(batch->count, connect_sample(in_lanes, batch, NULL, false, of_world, lights, lane));
+        }
         send_shadow_rays(queue, batch, lights);
     }
 }

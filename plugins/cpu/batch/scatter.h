@@ -2,7 +2,7 @@
 #ifndef CPU_BATCH_SCATTER_H
 #define CPU_BATCH_SCATTER_H
 
-#include "plugins/cpu/batch/vertices.h"
+#include "plugins/cpu/batch/lobes.h"
 
 typedef struct scattering {
     rs_ray ray[BATCH_ITEMS];
@@ -11,10 +11,11 @@ typedef struct scattering {
     uint32_t goes_on[BATCH_ITEMS];
 } scattering;
 
-RS_DEVICE void scatter(const rs_queue *queue, vertices *batch, scattering *next, size_t lane) {
+RS_DEVICE void scatter(const rs_queue *queue, vertices *batch, const lanes_gloss *gloss, bool glossy,
+                       scattering *next, size_t lane) {
     rs_path path = path_in_lane(batch, lane);
     const rs_surface surface = surface_in_lane(batch, lane);
-    const rs_bsdf bsdf = bsdf_in_lane(batch, lane);
+    const rs_bsdf bsdf = bsdf_in_lane(batch, gloss, glossy, lane);
     const float random[4] = {batch->random[0][lane], batch->random[1][lane], batch->random[2][lane],
                              batch->random[3][lane]};
     const rs_media none = {0};
@@ -43,16 +44,25 @@ RS_DEVICE void enqueue_scattered(const rs_queue *queue, const vertices *batch, c
     *stored = count;
 }
 
-RS_DEVICE void scatter_vertices(const rs_queue *queue, const rs_queue *in_lanes, vertices *batch,
-                                scattering *next) {
-    rs_queue known = *in_lanes;
-    if (scene_uses(queue, RS_USES_CASTERS)) {
-        known.values.uses |= RS_USES_CASTERS;
-        IN_LANES(batch->count, scatter(&known, batch, next, lane));
+/* `casters` must be a constant, so that the loops know it. */
+RS_DEVICE void scatter_all(rs_queue in_lanes, bool casters, vertices *batch, const lanes_gloss *gloss,
+                           scattering *next) {
+    in_lanes.values.uses =
+        casters ? in_lanes.values.uses | RS_USES_CASTERS : in_lanes.values.uses & ~RS_USES_CASTERS;
+    if (gloss) {
+        IN_LANES(batch->count, scatter(&in_lanes, batch, gloss, true, next, lane));
     } else {
-        known.values.uses &= ~RS_USES_CASTERS;
-        IN_LANES(batch->count, scatter(&known, batch, next, lane));
+        IN_LANES(batch->count, scatter(&in_lanes, batch, NULL, false, next, lane));
     }
+}
+
+/* `gloss` is NULL for a matte batch. */
+RS_DEVICE void scatter_vertices(const rs_queue *queue, const rs_queue *in_lanes, vertices *batch,
+                                const lanes_gloss *gloss, scattering *next) {
+    if (scene_uses(queue, RS_USES_CASTERS))
+        scatter_all(*in_lanes, true, batch, gloss, next);
+    else
+        scatter_all(*in_lanes, false, batch, gloss, next);
     enqueue_scattered(queue, batch, next);
 }
 

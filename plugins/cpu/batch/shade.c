@@ -6,16 +6,18 @@
 #include "plugins/cpu/batch/kernels.h"
 #include "plugins/cpu/batch/scatter.h"
 
+/* A hit's sort is a sum of the first two. */
 enum {
-    MISSED,
-    MATTE_TRIANGLE,
-    MATTE_VOXEL,
+    ON_VOXEL = 1,
+    GLOSSY = 2,
+    MISSED = 4,
     RARE,
     SORTS
 };
 
 typedef struct workspace {
     vertices batch;
+    lanes_gloss gloss;
     lighting lights;
     scattering next;
 } workspace;
@@ -24,12 +26,13 @@ RS_DEVICE uint32_t sort_of(const rs_queue *queue, const rs_path_store *pool, uin
     const rs_hit hit = pool->hit[item];
     if (hit.instance >= RS_HIT_GONE)
         return hit.instance == RS_NO_INDEX && !queue->scene->view.transparent ? MISSED : RARE;
-    const uint32_t flags =
-        RS_SCENE_TABLE(rs_material_data, queue->scene, materials)[material_at(queue, hit)].flags;
-    if ((flags & (RS_MATERIAL_LAMBERT | RS_MATERIAL_EMITS)) != RS_MATERIAL_LAMBERT ||
+    const rs_material_data *material =
+        &RS_SCENE_TABLE(rs_material_data, queue->scene, materials)[material_at(queue, hit)];
+    const bool glossy = !(material->flags & RS_MATERIAL_LAMBERT);
+    if ((material->flags & RS_MATERIAL_EMITS) || (glossy && !is_rough_and_opaque(material)) ||
         path_termination(queue, &(rs_path){.bounce = pool->bounce[item]}))
         return RARE;
-    return hits_voxel(queue, hit) ? MATTE_VOXEL : MATTE_TRIANGLE;
+    return (hits_voxel(queue, hit) ? ON_VOXEL : 0u) + (glossy ? GLOSSY : 0u);
 }
 
 RS_DEVICE void shade_one_by_one(const rs_call *call, item_list *list) {
@@ -58,21 +61,25 @@ RS_DEVICE void shade_misses(const rs_queue *queue, const rs_world_data *world, c
     }
 }
 
-RS_DEVICE void shade_hits(const rs_queue *queue, const rs_queue *in_lanes, const item_list *list, bool voxels,
-                          workspace *space) {
+RS_DEVICE void shade_hits(const rs_queue *queue, const rs_queue *in_lanes, const item_list *list,
+                          uint32_t sort, workspace *space) {
     vertices *batch = &space->batch;
+    const bool voxels = sort & ON_VOXEL;
+    lanes_gloss *gloss = sort & GLOSSY ? &space->gloss : NULL;
     load_paths(queue, list, batch);
     if (voxels)
         set_up_voxels(queue, batch);
     else
         set_up_triangles(queue, batch);
     evaluate_materials(queue, voxels, batch);
+    if (gloss)
+        make_gloss(queue, batch, &space->gloss);
     IN_LANES(batch->count, draw_numbers(in_lanes, RS_GROUP_SCATTER, batch, lane));
     if (scene_uses(queue, RS_LIGHT_CLASSES)) {
         IN_LANES(batch->count, draw_numbers(in_lanes, RS_GROUP_LIGHT, batch, lane));
-        light_vertices(queue, in_lanes, batch, &space->lights);
+        light_vertices(queue, in_lanes, batch, gloss, &space->lights);
     }
-    scatter_vertices(queue, in_lanes, batch, &space->next);
+    scatter_vertices(queue, in_lanes, batch, gloss, &space->next);
 }
 
 RS_DEVICE void emit_lamps(const rs_queue *queue, const item_list *list) {
@@ -111,7 +118,7 @@ void rs_batched_shade(const void *values, void *const *buffers, uint32_t items) 
             if (sort == MISSED)
                 shade_misses(&queue, &header.world, list, &space);
             else
-                shade_hits(&queue, &in_lanes, list, sort == MATTE_VOXEL, &space);
+                shade_hits(&queue, &in_lanes, list, sort, &space);
         }
         list->count = 0;
     }

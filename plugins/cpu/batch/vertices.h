@@ -157,8 +157,4 @@ RS_DEVICE void draw_numbers(const rs_queue *queue, uint32_t group, vertices *bat
         batch->random[4 * group + i][lane] = random[i];
 }
 
-RS_DEVICE rs_bsdf bsdf_in_lane(const vertices *batch, size_t lane) {
-    return bsdf_lambert(get3(&batch->shading_normal, lane), get3(&batch->color, lane));
-}
-
 #endif
