@@ -125,17 +125,18 @@ static bool decode_utf16(input_file *file, bool big_endian, rs_error *error) {
 }
 
 bool file_decode_text(input_file *file, rs_error *error) {
-    if (file->size >= 2) {
+    if (!file->is_text && file->size >= 2) {
         const uint8_t first = file->data[0], second = file->data[1];
         const bool little_endian = file_starts_with(file, "\xff\xfe") || (first && !second);
         const bool big_endian = file_starts_with(file, "\xfe\xff") || (!first && second);
         if ((little_endian || big_endian) && !decode_utf16(file, big_endian, error))
             return false;
     }
-    if (file_starts_with(file, "\xef\xbb\xbf")) {
-        file->data += 3;
-        file->size -= 3;
-    }
+    const char *start = (const char *)file->data;
+    const span text = span_after_byte_order_marks((span){start, start + file->size});
+    file->data = (const uint8_t *)text.at;
+    file->size = span_length(text);
+    file->is_text = true;
     return true;
 }
 

@@ -13,6 +13,7 @@ typedef struct input_file {
     size_t size;
     void *allocation, *mapping;
     size_t released; /* Mapped pages below this offset have been given back. */
+    bool is_text;    /* Set by file_decode_text(). */
 } input_file;
 
 /* Reads a small file, and maps a large one. The message of a failure starts with the path. */
@@ -21,7 +22,8 @@ bool file_open(const char *path, input_file *file, rs_error *error);
 /* Whether this process has opened the file, under whatever name, as it is now. Any thread. */
 bool file_is_an_input(const char *path);
 
-/* Makes an open text file UTF-8 with no byte order mark. UTF-16 is told by its mark or by its zero bytes. */
+/* Makes an open text file UTF-8 with no byte order mark. UTF-16 is told by its mark or by its zero bytes. A
+ * second call changes nothing, so every pass over a file sees the same text. */
 bool file_decode_text(input_file *file, rs_error *error);
 
 /* Tells that reading has reached `position`, so that the pages before it need not stay in memory. They can

@@ -39,11 +39,14 @@ char *span_copy(span text) {
     return strndup(span_is_empty(text) ? "" : text.at, span_length(text));
 }
 
+span span_after_byte_order_marks(span text) {
+    while (span_length(text) >= 3 && memcmp(text.at, "\xef\xbb\xbf", 3) == 0)
+        text.at += 3;
+    return text;
+}
+
 line_scanner scanner_over(const void *text, size_t size) {
-    line_scanner scanner = {.rest = {text, (const char *)text + size}};
-    if (size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0)
-        scanner.rest.at += 3;
-    return scanner;
+    return (line_scanner){.rest = {text, (const char *)text + size}};
 }
 
 bool scanner_next_line(line_scanner *scanner, span *line) {
@@ -62,6 +65,7 @@ bool scanner_next_line(line_scanner *scanner, span *line) {
     rest->at = line->end;
     if (rest->at < rest->end && *rest->at++ == '\r' && rest->at < rest->end && *rest->at == '\n')
         rest->at++;
+    *line = span_after_byte_order_marks(*line);
     scanner->line++;
     return true;
 }

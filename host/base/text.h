@@ -46,6 +46,9 @@ span span_trim(span text);
 /* What comes before the first `mark`, or all of it. */
 span span_before(span text, char mark);
 
+/* Passes over those of UTF-8. There are several where a program took one for text and added its own. */
+span span_after_byte_order_marks(span text);
+
 /* These compare in any ASCII letter case. */
 bool spans_match(span a, span b);
 bool span_is(span text, const char *word);
@@ -58,10 +61,10 @@ typedef struct line_scanner {
     size_t line; /* The number of the line last taken, from 1. */
 } line_scanner;
 
-/* Starts after the UTF-8 byte order mark, if there is one. */
 line_scanner scanner_over(const void *text, size_t size);
 
-/* Takes a line, without its ending: LF, CRLF or CR. False at the end of the text. */
+/* Takes a line, without its ending: LF, CRLF or CR; and without the byte order mark that joining files leaves
+ * at its start. False at the end of the text. */
 bool scanner_next_line(line_scanner *scanner, span *line);
 
 #endif

@@ -199,6 +199,8 @@ static bool open_detached(const nrrd_header *header, grid_reader *reader) {
 
 bool nrrd_read_header(grid_reader *reader, rs_error *error) {
     nrrd_header header = {.path = reader->file->path, .error = error};
+    if (!file_decode_text(reader->file, error))
+        return false;
     if (!file_starts_with(reader->file, "NRRD"))
         return FAIL_INPUT(error, "%s: not an NRRD file: it does not start with 'NRRD'", header.path);
     span data = read_fields(reader->file, &header);

@@ -3,7 +3,6 @@
 #include "host/import/ply_stream.h"
 #include "host/import/textures.h"
 #include "host/octree/importers.h"
-#include "host/points/points.h"
 
 #include <inttypes.h>
 
@@ -304,12 +303,15 @@ static bool read_elements(ply_reader *reader) {
     return !faces_first || read_faces(reader);
 }
 
+static bool read_mesh(ply_reader *reader) {
+    return find_layout(reader) && read_textures(reader) && read_elements(reader) &&
+           builder_finish(&reader->builder);
+}
+
 bool import_ply(importer *job) {
-    if (points_are_in(job->file))
-        return import_voxelized(job);
     ply_reader reader = {.builder = builder_start(job), .job = job};
-    const bool ok = ply_open(job->file, &reader.ply, job->error) && find_layout(&reader) &&
-                    read_textures(&reader) && read_elements(&reader) && builder_finish(&reader.builder);
+    const bool ok = ply_open(job->file, &reader.ply, job->error) &&
+                    (ply_has_faces(&reader.ply) ? read_mesh(&reader) : import_voxelized(job));
     ply_close(&reader.ply);
     builder_free(&reader.builder);
     return ok;

@@ -144,7 +144,7 @@ ply_element *ply_find_element(const ply_stream *ply, const char *name) {
 }
 
 const ply_property *ply_find_property(const ply_element *element, const char *names, bool is_list) {
-    for (span rest = span_of(names); element && !span_is_empty(rest);) {
+    for (span rest = span_of(names); !span_is_empty(rest);) {
         const span name = span_next_word(&rest);
         for (size_t i = 0; i < element->properties.count; i++) {
             const ply_property *property = &element->properties.data[i];

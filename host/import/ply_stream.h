@@ -82,7 +82,7 @@ typedef struct ply_stream {
 bool ply_open(input_file *file, ply_stream *ply, rs_error *error);
 void ply_close(ply_stream *ply);
 
-/* These give NULL if there is none, or no element. `names` holds alternatives, separated by spaces. */
+/* These give NULL if there is none. `names` holds alternatives, separated by spaces. */
 ply_element *ply_find_element(const ply_stream *ply, const char *name);
 const ply_property *ply_find_property(const ply_element *element, const char *names, bool is_list);
 

@@ -52,6 +52,22 @@ static bool starts_with(const point_reader *reader, const char *magic) {
            memcmp(reader->bytes.at, magic, strlen(magic)) == 0;
 }
 
+static bool start_as_text(point_reader *reader, const char *columns, rs_error *error) {
+    const char *path = reader->path;
+    if (reader->file) {
+        if (!file_decode_text(reader->file, error))
+            return false;
+        reader->bytes = cursor_over(reader->file->data, reader->file->size);
+    }
+    line_scanner lines = scanner_over(reader->bytes.at, cursor_left(&reader->bytes));
+    span first;
+    if (!(scanner_next_line(&lines, &first) && span_is(first, "ply")) && !path_has_extension(path, "ply"))
+        return text_points_start(reader, columns, error);
+    return reader->file
+               ? ply_points_start(reader, error)
+               : FAIL_INPUT(error, "%s: a pipe can carry LAS or text, but not PLY; name the file", path);
+}
+
 static bool start(point_reader *reader, const char *columns, rs_error *error) {
     const char *path = reader->path;
     reader->format.claimed_bounds = EMPTY_BOX;
@@ -60,6 +76,8 @@ static bool start(point_reader *reader, const char *columns, rs_error *error) {
     if (!cursor_left(&reader->bytes))
         return FAIL_INPUT(error, "%s: %s", path,
                           reader->file ? "the file is empty" : "nothing came through the pipe");
+    if (reader->file && reader->file->is_text) /* An earlier pass has found it so. */
+        return start_as_text(reader, columns, error);
     if (starts_with(reader, "LASF") || path_has_extension(path, "las") || path_has_extension(path, "laz"))
         return las_start(reader, error);
     if (starts_with(reader, "ASTM-E57") || path_has_extension(path, "e57"))
@@ -67,11 +85,7 @@ static bool start(point_reader *reader, const char *columns, rs_error *error) {
                           "%s: E57 is read through a converter: pdal translate FILE.e57 STDOUT -w text | "
                           "render voxelize - -o OUT.svo --voxel-size LENGTH",
                           path);
-    if (!starts_with(reader, "ply\n") && !starts_with(reader, "ply\r") && !path_has_extension(path, "ply"))
-        return text_points_start(reader, columns, error);
-    return reader->file
-               ? ply_points_start(reader, error)
-               : FAIL_INPUT(error, "%s: a pipe can carry LAS or text, but not PLY; name the file", path);
+    return start_as_text(reader, columns, error);
 }
 
 static point_reader *open_either(point_reader initial, const char *columns, rs_error *error) {

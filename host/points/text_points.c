@@ -253,11 +253,6 @@ static bool read_title(point_reader *reader, line_scanner *lines, rs_error *erro
 }
 
 bool text_points_start(point_reader *reader, const char *columns, rs_error *error) {
-    if (reader->file) {
-        if (!file_decode_text(reader->file, error))
-            return false;
-        reader->bytes = cursor_over(reader->file->data, reader->file->size);
-    }
     line_scanner lines = scanner_over(reader->bytes.at, cursor_left(&reader->bytes));
     if (!read_title(reader, &lines, error))
         return false;

@@ -47,7 +47,7 @@ bool gltf_open(importer *job, input_file *file, gltf_data *data) {
         text = (span){(const char *)file->data, (const char *)file->data + file->size};
     }
     /* The lists of version 1 are objects, so that its failure to parse would mislead. */
-    const bool parsed = gltf_parse(document, scanner_over(text.at, span_length(text)).rest);
+    const bool parsed = gltf_parse(document, span_after_byte_order_marks(text));
     const cJSON *version = cJSON_GetObjectItem(cJSON_GetObjectItem(document->root, "asset"), "version");
     if (cJSON_IsString(version) && version->valuestring[0] != '2')
         return FAIL_IN_FILE(job->error, job->file->path, 0, "is glTF version %.20s: " VERSION_MESSAGE,

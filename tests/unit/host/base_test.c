@@ -37,6 +37,17 @@ Test(base, utf16_becomes_utf8) {
     file_close(&file);
 }
 
+/* The text that it gives, "a" and a zero byte, looks like UTF-16 again. */
+Test(base, decoding_twice_is_decoding_once) {
+    input_file file = {.path = "a",
+                       .data = (const uint8_t *)"\xff\xfe\xff\xfe"
+                                                "a\0\0",
+                       .size = 8};
+    for (int pass = 0; pass < 2; pass++)
+        cr_assert(file_decode_text(&file, &NO_ERROR) && file.size == 2 && memcmp(file.data, "a", 2) == 0);
+    file_close(&file);
+}
+
 Test(base, json_escapes_any_name) {
     char text[128] = "";
     json_writer json = {.stream = fmemopen(text, sizeof text, "w")};

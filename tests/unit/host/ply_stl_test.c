@@ -185,12 +185,3 @@ Test(stl, colors_of_both_conventions) {
         model_free(&loaded);
     }
 }
-
-/* Repeated byte order marks keep it from being told as a cloud of points. */
-Test(ply, a_mesh_with_no_element_for_faces_is_refused) {
-    static const char text[] = "\xef\xbb\xbf\xef\xbb\xbf\xef\xbb\xbfply\nformat ascii 1.0\n"
-                               "element vertex 1\nproperty float x\nproperty float y\nproperty float z\n"
-                               "end_header\n0 0 0\n";
-    put_bytes("a.ply", text, sizeof text - 1);
-    expect_refusal("a.ply", "vertex_indices");
-}
