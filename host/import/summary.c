@@ -1,7 +1,6 @@
 /* Measures a model's triangles. A mesh is gone through once, and again only for an instance that stretches it
  * unevenly or may widen the bounds; so a million copies of a large mesh take little longer than one. */
-#include "host/base/space.h"
-#include "host/import/model.h"
+#include "host/import/mesh.h"
 
 #include <string.h>
 
@@ -29,22 +28,20 @@ __attribute__((always_inline)) static inline extent add_triangle(extent sum, vec
           greater(high.z, greater(a.z, greater(b.z, c.z)))}}};
 }
 
-static inline vector corner(const model_mesh *mesh, size_t index) {
-    return vector_of_floats(mesh->positions + 3 * (size_t)mesh->triangles[index]);
-}
-
 static extent measure(const model_mesh *mesh) {
     extent sum = {0, EMPTY_BOX};
     for (size_t i = 0; i < 3 * mesh->triangle_count; i += 3)
-        sum = add_triangle(sum, corner(mesh, i), corner(mesh, i + 1), corner(mesh, i + 2));
+        sum = add_triangle(sum, mesh_corner_position(mesh, i), mesh_corner_position(mesh, i + 1),
+                           mesh_corner_position(mesh, i + 2));
     return (extent){sum.area / 2, sum.bounds};
 }
 
 static extent measure_mapped(const model_mesh *mesh, const affine *map) {
     extent sum = {0, EMPTY_BOX};
     for (size_t i = 0; i < 3 * mesh->triangle_count; i += 3)
-        sum = add_triangle(sum, affine_point(map, corner(mesh, i)), affine_point(map, corner(mesh, i + 1)),
-                           affine_point(map, corner(mesh, i + 2)));
+        sum = add_triangle(sum, affine_point(map, mesh_corner_position(mesh, i)),
+                           affine_point(map, mesh_corner_position(mesh, i + 1)),
+                           affine_point(map, mesh_corner_position(mesh, i + 2)));
     return (extent){sum.area / 2, sum.bounds};
 }
 

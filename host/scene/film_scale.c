@@ -1,8 +1,8 @@
 /* Chooses the exponent of the film's fixed-point sums from the scene alone. Every step is linear in the
  * lights, so multiplying them all by 2^k lowers the exponent by exactly k and leaves the sums as they were.
  */
+#include "host/import/mesh.h"
 #include "host/scene/builder.h"
-#include "host/scene/mesh.h"
 
 #include <string.h>
 

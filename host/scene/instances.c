@@ -1,6 +1,6 @@
 /* Places each object's parts as instances. */
+#include "host/import/mesh.h"
 #include "host/scene/builder.h"
-#include "host/scene/mesh.h"
 
 #include <string.h>
 

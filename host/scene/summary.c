@@ -1,6 +1,6 @@
 /* Measures a scene exactly, without visiting every triangle of every instance. */
+#include "host/import/mesh.h"
 #include "host/scene/builder.h"
-#include "host/scene/mesh.h"
 
 static double mesh_area(const model_mesh *mesh, const affine *map) {
     double area = 0;

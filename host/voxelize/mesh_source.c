@@ -1,6 +1,6 @@
 /* Meshes as inputs. Those that fit in half the memory are kept, and drawn straight into the octree. Any
  * others are read again one at a time, and their voxels go through the sorter. */
-#include "host/scene/mesh.h"
+#include "host/import/mesh.h"
 #include "host/voxelize/voxelizer.h"
 
 static bool load(voxelizer *job, source *input, const warnings *sink, svo_description *description,

@@ -1,5 +1,5 @@
 /* Shapes, normals, the camera, the origin, the film's scale and the plan of passes, against geometry. */
-#include "host/scene/mesh.h"
+#include "host/import/mesh.h"
 #include "host/scene/shapes.h"
 #include "tests/support/built_scene.h"
 

@@ -1,10 +1,6 @@
-#include "host/scene/mesh.h"
+#include "host/import/mesh.h"
 
 #include <string.h>
-
-static vector corner_position(const model_mesh *mesh, size_t corner) {
-    return vector_of_floats(&mesh->positions[3 * (size_t)mesh->triangles[corner]]);
-}
 
 static size_t hash_position(const float position[3]) {
     uint64_t hash = 0;
@@ -47,8 +43,8 @@ static void add_triangle_normal(const model_mesh *mesh, size_t triangle, const u
                                 float *sums) {
     vector edges[3];
     for (size_t i = 0; i < 3; i++)
-        edges[i] = vector_subtract(corner_position(mesh, 3 * triangle + (i + 1) % 3),
-                                   corner_position(mesh, 3 * triangle + i));
+        edges[i] = vector_subtract(mesh_corner_position(mesh, 3 * triangle + (i + 1) % 3),
+                                   mesh_corner_position(mesh, 3 * triangle + i));
     const vector normal = vector_cross(edges[0], edges[1]);
     const double twice_area = vector_length(normal);
     for (size_t i = 0; i < 3 && twice_area > 0; i++) {
@@ -78,7 +74,7 @@ float *mesh_smooth_normals(const model_mesh *mesh) {
 box mesh_bounds(const model_mesh *mesh, const affine *map) {
     box bounds = EMPTY_BOX;
     for (size_t corner = 0; corner < 3 * mesh->triangle_count; corner++) {
-        const vector position = corner_position(mesh, corner);
+        const vector position = mesh_corner_position(mesh, corner);
         box_add_point(&bounds, map ? affine_point(map, position) : position);
     }
     return bounds;
@@ -87,8 +83,8 @@ box mesh_bounds(const model_mesh *mesh, const affine *map) {
 double mesh_triangle_area(const model_mesh *mesh, size_t triangle, const affine *map) {
     vector edges[2];
     for (size_t i = 0; i < 2; i++) {
-        edges[i] =
-            vector_subtract(corner_position(mesh, 3 * triangle + 1 + i), corner_position(mesh, 3 * triangle));
+        edges[i] = vector_subtract(mesh_corner_position(mesh, 3 * triangle + 1 + i),
+                                   mesh_corner_position(mesh, 3 * triangle));
         if (map)
             edges[i] = affine_direction(map, edges[i]);
     }

@@ -1,9 +1,14 @@
 /* What can be worked out from one mesh: its smooth normals, bounds and area. */
-#ifndef HOST_SCENE_MESH_H
-#define HOST_SCENE_MESH_H
+#ifndef HOST_IMPORT_MESH_H
+#define HOST_IMPORT_MESH_H
 
 #include "host/base/space.h"
 #include "host/import/model.h"
+
+/* `corner` counts three for each triangle. */
+static inline vector mesh_corner_position(const model_mesh *mesh, size_t corner) {
+    return vector_of_floats(&mesh->positions[3 * (size_t)mesh->triangles[corner]]);
+}
 
 /* Three floats for each vertex, to free; NULL when memory runs out. Each is the mean of the normals of the
  * triangles that meet at the vertex's position, weighted by their angles there (Thürmer and Wüthrich 1998),
