@@ -11,7 +11,7 @@ static bool load(const options *given, size_t index, image *picture, rs_error *e
     const char *path = given->files.items[index], *channel = option_text(given, "--channel");
     return (channel ? image_load_exr_channel(path, channel, picture, error)
                     : image_load_raw(path, option_threads(given), picture, error)) &&
-           image_to_linear_float(picture, error);
+           image_to_linear_float(picture, path, error);
 }
 
 static void print_errors(const image_errors *found, const image *picture, bool as_json) {

@@ -5,6 +5,9 @@
 
 #include "host/image/image.h"
 
+/* No deflate stream expands further (zlib's technical notes). */
+#define DEFLATE_MAX_RATIO 1032U
+
 bool decode_png(const input_file *file, uint32_t threads, image *out, rs_error *error);
 bool decode_jpeg(const input_file *file, uint32_t threads, image *out, rs_error *error);
 bool decode_webp(const input_file *file, uint32_t threads, image *out, rs_error *error);
@@ -27,9 +30,13 @@ bool decode_exr_as_halves(const char *path, int left, int top, image *out, rs_er
 /* Sets the size if it is within the limits. */
 bool image_set_size(image *picture, int64_t width, int64_t height, rs_error *error);
 
-/* Allocates the pixels, unless the file is shorter than `least_file_bytes`, the least that could hold them.
- */
-bool image_allocate(image *picture, const input_file *file, uint64_t least_file_bytes, rs_error *error);
+/* Allocates the pixels, unless the file's data is shorter than `least_bytes`, the least that could hold them.
+ * A decoder makes every check that it can beforehand, so that a bad file is not mistaken for a lack of
+ * memory. */
+bool image_allocate(image *picture, size_t data_bytes, uint64_t least_bytes, rs_error *error);
+
+/* False, with an error that gives the image's size. */
+bool image_fail_memory(const image *picture, rs_error *error);
 
 size_t image_row_bytes(const image *picture);
 

@@ -51,7 +51,7 @@ bool decode_exr_as_halves(const char *path, int left, int top, image *out, rs_er
         return false;
     ImfRgba *row = calloc(out->width, sizeof *row);
     if (!row)
-        return FAIL_MEMORY(error, "the image");
+        return image_fail_memory(out, error);
     ImfInputFile *file = library.ImfOpenInputFile(path);
     const bool ok = (file && read_rows(&library, file, row, left, top, out)) ||
                     FAIL_INPUT(error, "the EXR file is cut off or damaged (%s)", library.ImfErrorMessage());

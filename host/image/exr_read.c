@@ -218,25 +218,40 @@ static bool check_channels(const exr_reader *reader, rs_error *error) {
     return true;
 }
 
+/* How many times its stored size a chunk can unpack to. PXR24 drops a byte of each float before deflating.
+ * DWA deflates as little as one half for 64 floats. */
+static uint64_t largest_ratio(exr_compression_t compression) {
+    return compression >= EXR_COMPRESSION_DWAA    ? DEFLATE_MAX_RATIO * 128
+           : compression == EXR_COMPRESSION_PXR24 ? DEFLATE_MAX_RATIO * 4 / 3
+                                                  : DEFLATE_MAX_RATIO;
+}
+
+static bool allocate_pixels(const exr_reader *reader, size_t chunks, rs_error *error) {
+    uint64_t unpacked_bytes = 0;
+    for (size_t i = 0; i < chunks; i++) {
+        exr_chunk_info_t chunk;
+        if (!succeeded(find_chunk(reader, i, &chunk, &(rs_rect){0}), error))
+            return false;
+        unpacked_bytes += chunk.unpacked_size;
+    }
+    return image_allocate(reader->out, reader->file->size,
+                          unpacked_bytes / largest_ratio(reader->compression), error);
+}
+
 static bool read_pixels(exr_reader *reader, bool as_halves, uint32_t threads, rs_error *error) {
     image *out = reader->out;
     if (reader->chunk_width < 1 || reader->chunk_height < 1)
         return succeeded(EXR_ERR_FILE_BAD_HEADER, error);
     reader->chunks_across = (out->width - 1) / (uint32_t)reader->chunk_width + 1;
     const size_t chunks = reader->chunks_across * ((out->height - 1) / (uint32_t)reader->chunk_height + 1);
-    for (size_t i = 0; i < chunks; i++)
-        if (!succeeded(find_chunk(reader, i, &(exr_chunk_info_t){0}, &(rs_rect){0}), error))
-            return false;
-    /* A pixel has at least one half, and short of DWA nothing packs tighter than deflate's 1,032 to 1. */
-    if (!image_allocate(out, reader->file, as_halves ? 0 : (uint64_t)out->width * out->height / 1032, error))
+    if ((!as_halves && !check_channels(reader, error)) || !allocate_pixels(reader, chunks, error))
         return false;
     if (as_halves)
         return decode_exr_as_halves(reader->file->path, reader->window.min.x, reader->window.min.y, out,
                                     error);
-    if (!check_channels(reader, error))
-        return false;
     parallel_for(threads, chunks, read_chunk, reader);
-    return succeeded(reader->failure, error);
+    return reader->failure == EXR_ERR_OUT_OF_MEMORY ? image_fail_memory(out, error)
+                                                    : succeeded(reader->failure, error);
 }
 
 static bool read_colors(exr_reader *reader, uint32_t threads, rs_error *error) {

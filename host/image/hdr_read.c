@@ -123,9 +123,9 @@ bool decode_hdr(const input_file *file, uint32_t threads, image *out, rs_error *
     byte_cursor trial = cursor;
     uint8_t *planes = calloc(out->width, 4);
     const bool ok = planes ? (!is_short || read_rows(&trial, layout, planes, out, error)) &&
-                                 image_allocate(out, file, 0, error) &&
+                                 image_allocate(out, file->size, 0, error) &&
                                  read_rows(&cursor, layout, planes, out, error)
-                           : FAIL_MEMORY(error, "the image");
+                           : image_fail_memory(out, error);
     free(planes);
     return ok;
 }

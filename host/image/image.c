@@ -6,6 +6,7 @@
 #include "host/image/decoders.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 typedef struct image_format {
     const char *name;
@@ -102,12 +103,19 @@ bool image_set_size(image *picture, int64_t width, int64_t height, rs_error *err
     return true;
 }
 
-bool image_allocate(image *picture, const input_file *file, uint64_t least_file_bytes, rs_error *error) {
-    if (file->size < least_file_bytes)
-        return FAIL_INPUT(error, "the file is cut off: %zu bytes cannot hold %ux%u pixels", file->size,
+bool image_allocate(image *picture, size_t data_bytes, uint64_t least_bytes, rs_error *error) {
+    if (data_bytes < least_bytes)
+        return FAIL_INPUT(error, "the file is cut off: %zu bytes cannot hold %ux%u pixels", data_bytes,
                           picture->width, picture->height);
     picture->pixels = allocate_array(picture->height, image_row_bytes(picture));
-    return picture->pixels || FAIL_MEMORY(error, "the image");
+    return picture->pixels || image_fail_memory(picture, error);
+}
+
+bool image_fail_memory(const image *picture, rs_error *error) {
+    error_set(error, RS_ERROR_MEMORY, "out of memory for %ux%u pixels, which take %.0f MiB once decoded",
+              picture->width, picture->height,
+              ceil((double)image_row_bytes(picture) * picture->height / (1 << 20)));
+    return false;
 }
 
 size_t image_row_bytes(const image *picture) {

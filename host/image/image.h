@@ -49,8 +49,9 @@ void image_pixel(const image *picture, size_t index, float rgba[4]);
 /* Whether any pixel has an alpha below 1. */
 bool image_has_transparency(const image *picture);
 
-/* Makes an image RS_FORMAT_FLOAT, taking integer colours as sRGB. Floats stay as they are. */
-bool image_to_linear_float(image *picture, rs_error *error);
+/* Makes an image RS_FORMAT_FLOAT, taking integer colours as sRGB. Floats stay as they are. `path` serves
+ * messages. */
+bool image_to_linear_float(image *picture, const char *path, rs_error *error);
 
 /* The sRGB decoding curve of IEC 61966-2-1. */
 float srgb_to_linear(float encoded);

@@ -3,6 +3,7 @@
 
 #include <setjmp.h>
 #include <stdio.h>
+#include <string.h>
 
 #include <jerror.h>
 #include <jpeglib.h>
@@ -11,6 +12,7 @@ typedef struct jpeg_reader {
     struct jpeg_decompress_struct jpeg;
     struct jpeg_error_mgr handlers;
     jmp_buf escape;
+    const image *out;
     rs_error *error;
 } jpeg_reader;
 
@@ -19,8 +21,10 @@ static void on_error(j_common_ptr jpeg) {
     char message[JMSG_LENGTH_MAX] = "the file is cut off";
     if (jpeg->err->msg_code != JWRN_JPEG_EOF)
         jpeg->err->format_message(jpeg, message);
-    error_set(reader->error, jpeg->err->msg_code == JERR_OUT_OF_MEMORY ? RS_ERROR_MEMORY : RS_ERROR_INPUT,
-              "bad JPEG: %s", message);
+    if (jpeg->err->msg_code == JERR_OUT_OF_MEMORY)
+        image_fail_memory(reader->out, reader->error);
+    else
+        error_set(reader->error, RS_ERROR_INPUT, "bad JPEG: %s", message);
     longjmp(reader->escape, 1);
 }
 
@@ -40,11 +44,16 @@ static bool read_pixels(j_decompress_ptr jpeg, const input_file *file, image *ou
         return FAIL_INPUT(error, "CMYK JPEG images cannot be read; convert it to RGB");
     out->format = RS_FORMAT_U8;
     out->channels = jpeg->out_color_space == JCS_RGB ? 3 : 1;
-    /* A Huffman code takes at least a bit for each block of 64 pixels. */
+    /* A Huffman code takes at least a bit for each block of 64 pixels. Arithmetic codes have no such floor.
+     */
     const uint64_t least_bytes =
         jpeg->arith_code ? 0 : (uint64_t)jpeg->image_width * jpeg->image_height / 64 / 8;
-    if (!image_set_size(out, jpeg->image_width, jpeg->image_height, error) ||
-        !image_allocate(out, file, least_bytes, error))
+    if (!image_set_size(out, jpeg->image_width, jpeg->image_height, error))
+        return false;
+    const size_t scan_bytes = jpeg->src->bytes_in_buffer;
+    if (!memmem(jpeg->src->next_input_byte, scan_bytes, "\xff\xd9", 2)) /* The mark of the image's end. */
+        return FAIL_INPUT(error, "bad JPEG: the file is cut off");
+    if (!image_allocate(out, scan_bytes, least_bytes, error))
         return false;
     jpeg_start_decompress(jpeg);
     while (jpeg->output_scanline < out->height) {
@@ -63,7 +72,7 @@ static bool read_guarded(jpeg_reader *reader, const input_file *file, image *out
 
 bool decode_jpeg(const input_file *file, uint32_t threads, image *out, rs_error *error) {
     (void)threads;
-    jpeg_reader reader = {.error = error};
+    jpeg_reader reader = {.out = out, .error = error};
     reader.jpeg.client_data = &reader;
     reader.jpeg.err = jpeg_std_error(&reader.handlers);
     reader.handlers.error_exit = on_error;

@@ -1,6 +1,6 @@
 /* Reads, converts and cleans the values of an image in memory. */
 #include "host/base/array.h"
-#include "host/image/image.h"
+#include "host/image/decoders.h"
 
 #include <math.h>
 
@@ -41,13 +41,17 @@ float srgb_to_linear(float encoded) {
     return encoded <= 0.04045F ? encoded / 12.92F : powf((encoded + 0.055F) / 1.055F, 2.4F);
 }
 
-bool image_to_linear_float(image *picture, rs_error *error) {
+bool image_to_linear_float(image *picture, const char *path, rs_error *error) {
     if (picture->format == RS_FORMAT_FLOAT)
         return true;
     const size_t count = pixel_count(picture) * picture->channels;
     float *linear = allocate_array(count, sizeof *linear);
-    if (!linear)
-        return FAIL_MEMORY(error, "an image in floats");
+    if (!linear) {
+        image_fail_memory(&(image){picture->width, picture->height, RS_FORMAT_FLOAT, picture->channels, NULL},
+                          error);
+        error_prefix(error, "%s: ", path);
+        return false;
+    }
     for (size_t i = 0; i < count; i++)
         linear[i] = is_alpha(picture, i) ? value_at(picture, i) : srgb_to_linear(value_at(picture, i));
     free(picture->pixels);

@@ -4,11 +4,6 @@
 
 #include <png.h>
 
-/* No deflate stream expands further (zlib's technical notes). */
-enum {
-    DEFLATE_MAX_RATIO = 1032
-};
-
 static void on_error(png_structp png, png_const_charp message) {
     error_set(png_get_error_ptr(png), RS_ERROR_INPUT, "bad PNG: %s", message);
     png_longjmp(png, 1);
@@ -27,6 +22,22 @@ static void on_read(png_structp png, png_bytep destination, size_t size) {
     memcpy(destination, bytes, size);
 }
 
+/* Adds up the chunks that hold pixels, and fails unless the last chunk is there. */
+static bool count_data_bytes(const input_file *file, size_t *bytes, rs_error *error) {
+    byte_cursor cursor = cursor_over(file->data, file->size);
+    cursor.big_endian = true;
+    cursor_take(&cursor, 8); /* The signature. */
+    for (*bytes = 0;;) {
+        const uint64_t size = cursor_u32(&cursor);
+        const uint8_t *type = cursor_take(&cursor, 4 + size + 4); /* With the data and its checksum. */
+        if (cursor.overrun)
+            return FAIL_INPUT(error, "bad PNG: the file is cut off");
+        if (memcmp(type, "IEND", 4) == 0)
+            return true;
+        *bytes += memcmp(type, "IDAT", 4) == 0 ? size : 0;
+    }
+}
+
 static bool read_pixels(png_structp png, png_infop info, const input_file *file, image *out,
                         rs_error *error) {
     png_read_info(png, info);
@@ -40,7 +51,9 @@ static bool read_pixels(png_structp png, png_infop info, const input_file *file,
     png_read_update_info(png, info);
     out->format = png_get_bit_depth(png, info) == 16 ? RS_FORMAT_U16 : RS_FORMAT_U8;
     out->channels = png_get_channels(png, info);
-    if (!image_allocate(out, file, stored_bytes / DEFLATE_MAX_RATIO, error))
+    size_t data_bytes;
+    if (!count_data_bytes(file, &data_bytes, error) ||
+        !image_allocate(out, data_bytes, stored_bytes / DEFLATE_MAX_RATIO, error))
         return false;
     for (int pass = 0; pass < passes; pass++)
         for (size_t y = 0; y < out->height; y++)

@@ -116,9 +116,11 @@ bool decode_tga(const input_file *file, uint32_t threads, image *out, rs_error *
     out->format = RS_FORMAT_U8;
     out->channels =
         header.kind != KIND_GREY && color_bytes(&header) == 2 ? 3 : (uint32_t)color_bytes(&header);
-    const uint64_t plain_bytes = (uint64_t)header.width * header.height * header.pixel_bytes;
+    const uint64_t count = (uint64_t)header.width * header.height;
+    const uint64_t least_bytes =
+        header.is_coded ? count / LONGEST_RUN * (1 + header.pixel_bytes) : count * header.pixel_bytes;
     if (!image_set_size(out, header.width, header.height, error) ||
-        !image_allocate(out, file, plain_bytes / (header.is_coded ? LONGEST_RUN : 1), error) ||
+        !image_allocate(out, cursor_left(&cursor), least_bytes, error) ||
         !read_pixels(&cursor, &header, out, error))
         return false;
     if (out->channels == 4)

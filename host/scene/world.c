@@ -20,7 +20,8 @@ static bool make_sky(scene_builder *builder, const section *world, const affine 
 static bool make_image(scene_builder *builder, const section *world, const setting *source,
                        const affine *turn, image *picture) {
     if (source->key->type == VALUE_PATH)
-        return load_image(builder, source, picture) && image_to_linear_float(picture, builder->error);
+        return load_image(builder, source, picture) &&
+               image_to_linear_float(picture, source->text, builder->error);
     return strcmp(source->text, "sky") == 0 ? make_sky(builder, world, turn, picture)
                                             : studio_bake(builder->threads, picture, builder->error);
 }

@@ -82,8 +82,13 @@ static bool collect(gltf_reader *reader, gltf_value source, image_task *task) {
         if (!gltf_done(reader->document, import_add_image(job, &task->picture, &task->added)))
             return false;
     } else if (task->added == RS_NONE) {
-        if (!task->failure || task->failure->kind == RS_ERROR_MEMORY)
+        if (!task->failure)
             return gltf_allocated(reader->document, false);
+        if (task->failure->kind == RS_ERROR_MEMORY) {
+            *job->error = *task->failure;
+            error_prefix(job->error, "%s: images[%u]: ", job->file->path, source.index);
+            return gltf_done(reader->document, false);
+        }
         if (task->is_ktx2 && reader->needs_ktx2)
             return GLTF_FAIL(source, "KHR_texture_basisu is required, but %s", task->failure->message);
         GLTF_WARN(reader->document, "a texture is left out: images[%u]: %s", source.index,

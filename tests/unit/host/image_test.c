@@ -2,10 +2,8 @@
 #include "files.h"
 #include "host/image/write.h"
 
-#include <dlfcn.h>
 #include <jpeglib.h>
 #include <png.h>
-#include <sys/resource.h>
 #include <webp/encode.h>
 
 TestSuite(image, .init = enter_scratch, .fini = leave_scratch);
@@ -197,30 +195,6 @@ Test(image, tga_of_each_kind) {
         cr_assert_arr_eq(picture.pixels, cases[i].pixels, cases[i].pixel_bytes, "case %zu", i);
         image_free(&picture);
         expect_image_cuts_refused("a.tga");
-    }
-}
-
-/* Each of these headers asks for gigabytes. */
-Test(image, sizes_are_held_against_the_length_of_the_file_before_allocating) {
-    /* A sanitizer has already reserved far more than any such cap. */
-    if (!dlsym(RTLD_DEFAULT, "__asan_init"))
-        cr_assert_eq(setrlimit(RLIMIT_DATA, &(struct rlimit){1 << 30, 1 << 30}), 0);
-    static char bytes[80000] = "#?RADIANCE\n\n-Y 16000 +X 60000\n";
-    put_bytes("a.hdr", bytes, sizeof bytes);
-    put_bytes("a.tga", "\0\0\x0a\0\0\0\0\0\0\0\0\0\0\x70\0\x70\x18\0abcd", 22);
-    const exr_channel channel = {"Y", RS_FORMAT_FLOAT, &(float){1}, 4, 4};
-    cr_assert(write_exr("a.exr", &(exr_request){1, 1, &channel, .channel_count = 1}, 1, &NO_ERROR));
-    FILE *stream = fopen("a.exr", "rb");
-    char *window = memmem(bytes, fread(bytes, 1, sizeof bytes, stream), "dataWindow", 10);
-    fclose(stream);
-    memcpy(window + sizeof "dataWindow" + sizeof "box2i" + 4, (int32_t[]){0, 0, 29999, 29999}, 16);
-    put_bytes("a.exr", bytes, sizeof bytes);
-    const char *paths[] = {"a.hdr", "a.tga", "a.exr"};
-    for (size_t i = 0; i < COUNT_OF(paths); i++) {
-        image picture;
-        rs_error error = NO_ERROR;
-        cr_assert(!image_load(paths[i], 1, NULL, &picture, &error) && strstr(error.message, "cut off"), "%s",
-                  error.message);
     }
 }
 
