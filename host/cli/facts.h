@@ -4,6 +4,7 @@
 
 #include "host/base/file.h"
 #include "host/base/space.h"
+#include "host/points/points.h"
 
 #include <assert.h>
 #include <string.h>
@@ -46,6 +47,9 @@ static inline void add_bounds(fact_list *out, box bounds) {
     add_vector(out, "bounds_min", bounds.low);
     add_vector(out, "bounds_max", bounds.high);
 }
+
+/* Closes the reader, which is NULL after a failure to open it. */
+bool describe_points(point_reader *reader, const char *path, fact_list *out, rs_error *error);
 
 /* Describes an .svo, a .vox, a point cloud or a grid. For any other file it leaves `kind` NULL. */
 bool describe_voxel_file(input_file *file, uint32_t threads, const warnings *sink, fact_list *out,

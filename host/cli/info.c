@@ -32,22 +32,30 @@ static bool describe_image(const options *given, const warnings *sink, fact_list
     return true;
 }
 
-static bool describe_meshes(input_file *file, uint32_t threads, const warnings *sink, fact_list *out,
-                            rs_error *error) {
+static void describe_meshes(const model *loaded, fact_list *out) {
+    const model_summary summary = model_summarize(loaded);
+    *out = (fact_list){.kind = "mesh", .format = loaded->format};
+    add_geometry(out, &summary, loaded->meshes.count, loaded->instances.count, loaded->materials.count,
+                 loaded->images.count);
+    if (loaded->cloud.points.count)
+        add_count(out, "points", loaded->cloud.points.count);
+    add_count(out, "cameras", loaded->cameras.count);
+    add_count(out, "lights", loaded->lights.count);
+    add_count(out, "clips", loaded->animation.clips.count);
+    if (loaded->animation.clips.count)
+        add_numbers(out, "duration", &loaded->animation.duration, 1);
+}
+
+static bool describe_mesh_file(input_file *file, uint32_t threads, const warnings *sink, fact_list *out,
+                               rs_error *error) {
     model loaded;
-    if (!model_decode(file, threads, sink, &loaded, error))
-        return false;
-    const model_summary summary = model_summarize(&loaded);
-    *out = (fact_list){.kind = "mesh", .format = loaded.format};
-    add_geometry(out, &summary, loaded.meshes.count, loaded.instances.count, loaded.materials.count,
-                 loaded.images.count);
-    add_count(out, "cameras", loaded.cameras.count);
-    add_count(out, "lights", loaded.lights.count);
-    add_count(out, "clips", loaded.animation.clips.count);
-    if (loaded.animation.clips.count)
-        add_numbers(out, "duration", &loaded.animation.duration, 1);
+    bool ok = model_decode(file, threads, sink, &loaded, error);
+    if (ok && loaded.instances.count)
+        describe_meshes(&loaded, out);
+    else if (ok)
+        ok = describe_points(points_open_cloud(&loaded.cloud, file->path, error), file->path, out, error);
     model_free(&loaded);
-    return true;
+    return ok;
 }
 
 static bool describe_model(const options *given, const warnings *sink, fact_list *out, rs_error *error) {
@@ -55,7 +63,7 @@ static bool describe_model(const options *given, const warnings *sink, fact_list
     input_file file;
     const bool ok = file_open(given->files.items[0], &file, error) &&
                     describe_voxel_file(&file, threads, sink, out, error) &&
-                    (out->kind || describe_meshes(&file, threads, sink, out, error));
+                    (out->kind || describe_mesh_file(&file, threads, sink, out, error));
     file_close(&file);
     return ok;
 }

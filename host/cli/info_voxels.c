@@ -64,13 +64,12 @@ static bool describe_vox(const input_file *file, const warnings *sink, fact_list
     return ok;
 }
 
-static bool describe_points(input_file *file, const warnings *sink, fact_list *out, rs_error *error) {
-    point_survey survey;
-    point_format format;
-    const bool ok = survey_file(file, sink, &survey, &format, error);
+bool describe_points(point_reader *reader, const char *path, fact_list *out, rs_error *error) {
+    point_survey survey = {0};
+    const bool ok = reader && survey_all(reader, path, &survey, error);
     if (ok) {
-        const double full = points_color_full(&format, survey.brightest);
-        *out = (fact_list){.kind = "points", .format = format.name};
+        const double full = points_color_full(points_format(reader), survey.brightest);
+        *out = (fact_list){.kind = "points", .format = points_format(reader)->name};
         add_count(out, "points", survey.count);
         add_bounds(out, survey.bounds);
         if (full > 0) {
@@ -80,6 +79,7 @@ static bool describe_points(input_file *file, const warnings *sink, fact_list *o
         }
     }
     survey_free(&survey);
+    points_close(reader);
     return ok;
 }
 
@@ -109,5 +109,6 @@ bool describe_voxel_file(input_file *file, uint32_t threads, const warnings *sin
         return describe_vox(file, sink, out, error);
     if (grid_is_known(file->path))
         return describe_grid(file, out, error);
-    return !points_are_in(file) || describe_points(file, sink, out, error);
+    return !points_are_in(file) ||
+           describe_points(points_open(file, NULL, sink, error), file->path, out, error);
 }

@@ -64,8 +64,12 @@ bool model_decode(input_file *file, uint32_t threads, const warnings *sink, mode
 bool model_load(const char *path, uint32_t threads, const warnings *sink, model *out, rs_error *error) {
     *out = (model){0};
     input_file file;
-    const bool ok = file_open(path, &file, error) && model_decode(&file, threads, sink, out, error);
+    importer job = {.file = &file, .threads = threads, .sink = sink, .model = out, .error = error};
+    const bool ok = file_open(path, &file, error) && model_decode(&file, threads, sink, out, error) &&
+                    (!out->cloud.points.count || import_cloud(&job));
     file_close(&file);
+    if (!ok)
+        model_free(out);
     return ok;
 }
 
@@ -119,6 +123,7 @@ void model_free(model *loaded) {
         free(loaded->octree_instances.data[i].materials.data);
     free((void *)loaded->octrees.data);
     free(loaded->octree_instances.data);
+    free(loaded->cloud.points.data);
     free(loaded->cameras.data);
     free(loaded->lights.data);
     free(loaded->meshes.data);

@@ -6,6 +6,7 @@
 #include "host/base/array.h"
 #include "host/base/error.h"
 #include "host/image/image.h"
+#include "host/points/points.h"
 
 /* Of the vertices, and of the triangles, in one mesh. */
 #define MODEL_MAX_COUNT 0x7fffffffU
@@ -116,6 +117,7 @@ typedef struct model {
     ARRAY(model_instance) instances;
     ARRAY(struct svo *) octrees;            /* Open files; see host/octree/svo.h. */
     ARRAY(model_instance) octree_instances; /* Their `mesh` is into `octrees`, and positions are voxels. */
+    point_cloud cloud; /* The points of a glTF file, until model_load() makes an octree of them. */
     ARRAY(model_material) materials;
     ARRAY(model_texture) textures;
     ARRAY(image) images;
@@ -131,7 +133,8 @@ bool model_is_known(const char *path);
  * a path. */
 bool model_load(const char *path, uint32_t threads, const warnings *sink, model *out, rs_error *error);
 
-/* The same for a file in memory, whose path gives the format. The file may be changed, but stays open. */
+/* The same for a file in memory, whose path gives the format, except that `cloud` stays as it is. The file
+ * may be changed, but stays open. */
 bool model_decode(input_file *file, uint32_t threads, const warnings *sink, model *out, rs_error *error);
 
 /* The first clip, together with each later one that moves only other things. */

@@ -69,6 +69,9 @@ struct point_reader {
     bool (*next)(point_reader *reader, scan_point *out, rs_error *error);
     bool ended;
 
+    const point_cloud *cloud; /* If this is set, there is neither a file nor a pipe. */
+    size_t cloud_read;
+
     input_file *file; /* NULL for a pipe. */
     int pipe;
     uint8_t *buffer;

@@ -1,4 +1,4 @@
-/* Picks a point cloud's reader, and feeds it from a file or a pipe. */
+/* Picks a point cloud's reader, and feeds it from a file, a pipe or memory. */
 #include "host/base/path.h"
 #include "host/points/point_reader.h"
 
@@ -122,6 +122,24 @@ point_reader *points_open_pipe(const char *path, const char *columns, const warn
     return NULL;
 }
 
+static bool next_of_cloud(point_reader *reader, scan_point *out, rs_error *error) {
+    (void)error;
+    reader->ended = reader->cloud_read == reader->cloud->points.count;
+    if (!reader->ended)
+        *out = reader->cloud->points.data[reader->cloud_read++];
+    return true;
+}
+
+point_reader *points_open_cloud(const point_cloud *cloud, const char *path, rs_error *error) {
+    point_reader *reader = malloc(sizeof *reader);
+    if (reader)
+        *reader =
+            (point_reader){.format = cloud->format, .path = path, .next = next_of_cloud, .cloud = cloud};
+    else
+        (void)FAIL_MEMORY(error, path);
+    return reader;
+}
+
 const point_format *points_format(const point_reader *reader) {
     return &reader->format;
 }
@@ -142,6 +160,8 @@ bool points_read(point_reader *reader, scan_point *points, size_t room, size_t *
 }
 
 double points_progress(const point_reader *reader) {
+    if (reader->cloud)
+        return (double)reader->cloud_read / ((double)reader->cloud->points.count + 1);
     if (reader->vertices)
         return (double)reader->vertices_read / ((double)reader->vertices->count + 1);
     return reader->file ? 1 - (double)cursor_left(&reader->bytes) / (double)reader->file->size : 0;
@@ -150,7 +170,7 @@ double points_progress(const point_reader *reader) {
 void points_close(point_reader *reader) {
     if (!reader)
         return;
-    if (!reader->file)
+    if (!reader->file && !reader->cloud)
         close(reader->pipe);
     ply_close(&reader->ply);
     free(reader->buffer);

@@ -3,6 +3,7 @@
 #ifndef HOST_POINTS_POINTS_H
 #define HOST_POINTS_POINTS_H
 
+#include "host/base/array.h"
 #include "host/base/file.h"
 #include "host/base/space.h"
 
@@ -27,6 +28,12 @@ typedef struct point_format {
     box claimed_bounds;         /* What a header says, which may be wrong; else empty. */
 } point_format;
 
+/* Points that the reader of a model has put in memory. */
+typedef struct point_cloud {
+    point_format format;
+    ARRAY(scan_point) points;
+} point_cloud;
+
 typedef struct point_reader point_reader;
 
 /* Whether the path has one of POINT_EXTENSIONS. */
@@ -42,6 +49,9 @@ bool points_are_in(input_file *file);
  * NULL, a header or the numbers tell. The file is borrowed. */
 point_reader *points_open(input_file *file, const char *columns, const warnings *sink, rs_error *error);
 point_reader *points_open_pipe(const char *path, const char *columns, const warnings *sink, rs_error *error);
+
+/* Likewise; the cloud is borrowed. */
+point_reader *points_open_cloud(const point_cloud *cloud, const char *path, rs_error *error);
 
 const point_format *points_format(const point_reader *reader);
 

@@ -116,17 +116,12 @@ double survey_spacing(const point_survey *all) {
     return sqrt(areas[probes * 3 / 4]);
 }
 
-bool survey_file(input_file *file, const warnings *sink, point_survey *survey, point_format *format,
-                 rs_error *error) {
+bool survey_all(point_reader *reader, const char *path, point_survey *survey, rs_error *error) {
     *survey = survey_start(2);
-    point_reader *reader = points_open(file, NULL, sink, error);
     scan_point batch[256];
-    bool ok = reader != NULL;
+    bool ok = true;
     for (size_t count = COUNT_OF(batch); ok && count == COUNT_OF(batch);)
         ok = points_read(reader, batch, COUNT_OF(batch), &count, error) &&
-             (survey_add(survey, batch, count) || FAIL_MEMORY(error, file->path));
-    if (ok)
-        *format = *points_format(reader);
-    points_close(reader);
+             (survey_add(survey, batch, count) || FAIL_MEMORY(error, path));
     return ok;
 }

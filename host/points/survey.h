@@ -40,8 +40,7 @@ void survey_range(point_survey *all, size_t value, double share, double range[2]
 /* The side of the square of surface that a point has to itself; 0 if there are too few to tell. */
 double survey_spacing(const point_survey *all);
 
-/* Surveys a whole file, for describing it. survey_free() is due even on failure. */
-bool survey_file(input_file *file, const warnings *sink, point_survey *survey, point_format *format,
-                 rs_error *error);
+/* Surveys all that a reader has left, for describing it. survey_free() is due even on failure. */
+bool survey_all(point_reader *reader, const char *path, point_survey *survey, rs_error *error);
 
 #endif

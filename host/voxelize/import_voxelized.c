@@ -29,19 +29,31 @@ static svo *write_octree(importer *job, voxelizer *prepared, const char *folder)
     return NULL;
 }
 
-bool import_voxelized(importer *job) {
+/* Of the job's file, unless `cloud` stands for it. NULL after a failure. */
+static svo *voxelize(importer *job, const point_cloud *cloud) {
     const char *folder = getenv("TMPDIR");
     voxelize_request request = voxelize_defaults();
     request.inputs = &job->file->path;
     request.input_count = 1;
     request.open_input = job->file;
+    request.open_cloud = cloud;
     request.memory_bytes = 512 << 20;
     request.spill_folder = folder && *folder ? folder : "/tmp";
     request.threads = job->threads ? job->threads : 1;
     request.unattended = true;
     request.sink = job->sink;
     voxelizer *prepared = voxelizer_prepare(&request, job->error);
-    const bool ok = prepared && import_whole_octree(job, write_octree(job, prepared, request.spill_folder));
+    svo *tree = prepared ? write_octree(job, prepared, request.spill_folder) : NULL;
     voxelizer_free(prepared);
-    return ok;
+    return tree;
+}
+
+bool import_voxelized(importer *job) {
+    return import_whole_octree(job, voxelize(job, NULL));
+}
+
+bool import_cloud(importer *job) {
+    svo *tree = voxelize(job, &job->model->cloud);
+    ARRAY_FREE(&job->model->cloud.points);
+    return import_placed_octree(job, tree);
 }

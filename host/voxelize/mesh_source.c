@@ -3,11 +3,23 @@
 #include "host/import/mesh.h"
 #include "host/voxelize/voxelizer.h"
 
-static bool load(voxelizer *job, source *input, const warnings *sink, svo_description *description,
-                 rs_error *error) {
+static bool load(const voxelizer *job, source *input, const warnings *sink, rs_error *error) {
+    input_file file;
+    const bool ok = file_open(input->path, &file, error) &&
+                    model_decode(&file, job->threads, sink, &input->mesh.loaded, error);
+    file_close(&file);
+    return ok;
+}
+
+static bool prepare(const voxelizer *job, source *input, const warnings *sink, svo_description *description,
+                    rs_error *error) {
     model *loaded = &input->mesh.loaded;
-    if (!model_load(input->path, job->threads, sink, loaded, error))
-        return false;
+    if (loaded->cloud.points.count)
+        warn_input(
+            sink,
+            "%s: its %zu points are left out, since it has triangles too; save them as a file of their own",
+            input->path, loaded->cloud.points.count);
+    ARRAY_FREE(&loaded->cloud.points);
     for (size_t i = 0; job->request->smooth && i < loaded->meshes.count; i++) {
         model_mesh *mesh = &loaded->meshes.data[i];
         free(mesh->normals);
@@ -20,9 +32,24 @@ static bool load(voxelizer *job, source *input, const warnings *sink, svo_descri
 
 bool mesh_source_measure(voxelizer *job, source *input, rs_error *error) {
     const voxelize_request *request = job->request;
-    if (!load(job, input, request->sink, &job->description, error))
-        return false;
     const model *loaded = &input->mesh.loaded;
+    if (!load(job, input, request->sink, error))
+        return false;
+    if (!loaded->instances.count) {
+        input->kind = SOURCE_POINTS;
+        input->cloud = &loaded->cloud;
+        job->counts[SOURCE_MESH]--;
+        job->counts[SOURCE_POINTS]++;
+        job->resident_bytes += loaded->cloud.points.count * sizeof(scan_point);
+        return true;
+    }
+    if (!request->resolution && request->voxel_size == 0)
+        return FAIL_INPUT(
+            error,
+            "%s: a mesh needs a size for its voxels: give --resolution N, such as 1024, or --voxel-size",
+            input->path);
+    if (!prepare(job, input, request->sink, &job->description, error))
+        return false;
     const model_summary summary = model_summarize(loaded);
     const uint64_t bytes = model_bytes(loaded);
     input->bounds = (box){vector_of(summary.bounds_min), vector_of(summary.bounds_max)};
@@ -81,7 +108,7 @@ bool mesh_source_feed(voxelizer *job, source *input, rs_error *error) {
     const brick_plan plan = {&own,       NULL,   {0},  &exact, job->threads, job->request->memory_bytes / 16,
                              send_brick, follow, &feed};
     svo_description settled = job->description; /* It has the mesh's materials already. */
-    const bool ok = load(job, input, NULL, &settled, error) &&
+    const bool ok = load(job, input, NULL, error) && prepare(job, input, NULL, &settled, error) &&
                     surfaces_add(&own, &input->mesh, input->path, error) && bricks_draw(&plan, error) &&
                     sample_flush(&feed.sender, error);
     free(own.parts.data);

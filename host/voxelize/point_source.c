@@ -23,7 +23,9 @@ typedef struct point_pass {
 static bool start_pass(point_pass *pass, const warnings *sink, rs_error *error) {
     source *input = pass->input;
     const char *columns = pass->job->request->columns;
-    if (input->pipe_has_more && !input->pipe)
+    if (input->cloud)
+        pass->reader = points_open_cloud(input->cloud, input->path, error);
+    else if (input->pipe_has_more && !input->pipe)
         pass->reader = input->pipe = points_open_pipe(input->path, columns, sink, error);
     else if (input->pipe)
         pass->reader = input->pipe;

@@ -56,6 +56,11 @@ input_file *source_open(const voxelizer *job, const source *input, input_file *o
 }
 
 static bool classify(voxelizer *job, source *input, rs_error *error) {
+    if (job->request->open_cloud) {
+        input->kind = SOURCE_POINTS;
+        input->cloud = job->request->open_cloud;
+        return true;
+    }
     if (!job->request->open_input && points_is_pipe(input->path)) {
         input->kind = SOURCE_POINTS;
         input->pipe_has_more = true;
@@ -114,9 +119,6 @@ static bool measure_all(voxelizer *job, rs_error *error) {
             return false;
         job->counts[job->sources[i].kind]++;
     }
-    if (job->counts[SOURCE_MESH] && !job->request->resolution && job->request->voxel_size == 0)
-        return FAIL_INPUT(
-            error, "a mesh needs a size for its voxels: give --resolution N, such as 1024, or --voxel-size");
     start_step(job, job->counts[SOURCE_POINTS] ? 0.1 : 0);
     bool ok = step_sources(job, measures, false, error), mended = true;
     /* Strays and degrees are each mended once at most. */

@@ -5,6 +5,7 @@
 #include "host/base/file.h"
 #include "host/base/space.h"
 #include "host/octree/svo_writer.h"
+#include "host/points/points.h"
 
 #define VOXELIZE_LEAST_MEMORY (16U << 20)
 #define VOXELIZE_MOST_THICKENING 10
@@ -26,7 +27,8 @@ typedef enum up_choice {
 typedef struct voxelize_request {
     const char *const *inputs;
     size_t input_count;
-    input_file *open_input; /* Stands for the only input, if it is not NULL. */
+    input_file *open_input;        /* Stands for the only input, if it is not NULL. */
+    const point_cloud *open_cloud; /* Likewise, and before that. */
 
     /* With neither, a .vox or a grid keeps its own cells, and points get a size that suits their spacing. */
     uint32_t resolution;

@@ -34,6 +34,7 @@ typedef struct source {
     bool is_resident;
     double threshold;
 
+    const point_cloud *cloud; /* NULL unless the points are in memory. */
     point_survey survey;
     point_format format;
     float color_full;
@@ -82,7 +83,8 @@ bool voxelizer_progress(voxelizer *job, source *input, double done, rs_error *er
  * due. */
 input_file *source_open(const voxelizer *job, const source *input, input_file *own, rs_error *error);
 
-/* Each kind's two steps. Those of points run on several threads at once. */
+/* Each kind's two steps. Those of points run on several threads at once. Measuring a mesh file that holds
+ * only points makes it a source of those. */
 bool mesh_source_measure(voxelizer *job, source *input, rs_error *error);
 bool mesh_source_feed(voxelizer *job, source *input, rs_error *error);
 bool points_source_measure(voxelizer *job, source *input, rs_error *error);

@@ -390,3 +390,18 @@ Test(voxelize, a_damaged_octree_stops_a_render_with_a_message_and_no_image) {
     free(bytes);
     file_close(&good);
 }
+
+Test(voxelize, a_gltf_of_points_is_a_cloud) {
+    put_bytes("a.bin", (float[]){0, 0, 0, 1, 0, 0, 0, 1, 0}, sizeof(float[9]));
+    put_text("a.gltf",
+             "{\"asset\":{},\"nodes\":[{\"mesh\":0,\"scale\":[4,4,4]}],"
+             "\"meshes\":[{\"primitives\":[{\"mode\":0,\"attributes\":{\"POSITION\":0,\"COLOR_0\":0}}]}],"
+             "\"accessors\":[{\"bufferView\":0,\"componentType\":5126,\"count\":3,\"type\":\"VEC3\"}],"
+             "\"bufferViews\":[{\"buffer\":0,\"byteLength\":36}],\"buffers\":[{\"byteLength\":36,\"uri\":\"a."
+             "bin\"}]}");
+    const cJSON *facts = parse_json(RENDER("info", "a.gltf", "--json")->out);
+    cr_assert(json_at(facts, "points") == 3 && json_at(facts, "bounds_max.1") == 4);
+    cr_assert_eq(VOXELIZE("a.gltf", "--voxel-size", "1")->voxels, 3);
+    cr_assert_arr_eq(nearest_to((vector){4, 0, 0})->value.color, ((uint8_t[]){255, 0, 0}), 3);
+    RENDER("a.gltf", "--size", "16x16", "--samples", "1", "--strict");
+}

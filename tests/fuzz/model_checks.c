@@ -72,6 +72,11 @@ void check_model(model *loaded) {
         REQUIRE(loaded->textures.data[i].image < loaded->images.count);
         check_parameters(loaded, &loaded->textures.data[i].parameters);
     }
+    for (size_t i = 0; i < loaded->cloud.points.count; i++) {
+        const scan_point *next = &loaded->cloud.points.data[i];
+        REQUIRE(isfinite(vector_length(vector_of(next->position))) && are_finite(next->normal, 3) &&
+                are_finite(next->color, 3));
+    }
     check_pose(loaded);
     for (uint32_t clip = 0; clip < 2 && clip < loaded->animation.clips.count; clip++)
         if (model_pose(loaded, clip, 0.4 * loaded->animation.clips.data[clip].duration, &NO_ERROR))

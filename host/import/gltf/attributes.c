@@ -4,14 +4,18 @@
 
 #include <stdio.h>
 
+const gltf_accessor *gltf_open_attribute(gltf_reader *reader, gltf_value owner, const char *name,
+                                         size_t count, size_t least, size_t most) {
+    const gltf_accessor *accessor = gltf_open_accessor(&reader->data, gltf_get(owner, name), least, most);
+    if (!accessor || accessor->count >= count)
+        return accessor;
+    gltf_fail(owner, "%s has %zu elements, but POSITION has %zu", name, accessor->count, count);
+    return NULL;
+}
+
 static const gltf_accessor *open_attribute(shape_builder *builder, const shape_part *part, gltf_value owner,
                                            const char *name, size_t least, size_t most) {
-    const gltf_accessor *accessor =
-        gltf_open_accessor(&builder->reader->data, gltf_get(owner, name), least, most);
-    if (!accessor || accessor->count >= part->source_count)
-        return accessor;
-    gltf_fail(owner, "%s has %zu elements, but POSITION has %zu", name, accessor->count, part->source_count);
-    return NULL;
+    return gltf_open_attribute(builder->reader, owner, name, part->source_count, least, most);
 }
 
 static void *allocate_values(shape_builder *builder, size_t vertex_bytes) {
@@ -64,6 +68,12 @@ static size_t color_components(const shape_builder *builder, const shape_part *p
     return !colors ? 0 : gltf_is_opaque(builder->reader, part->primitive) ? 3 : colors->components;
 }
 
+double gltf_color_component(const gltf_accessor *colors, size_t element, size_t component) {
+    /* Integers here must be normalized, but not every exporter says so. */
+    const double full = !gltf_is_unsigned(colors) ? 1 : colors->type == GLTF_U8 ? UINT8_MAX : UINT16_MAX;
+    return fmin(fmax(gltf_component(colors, element, component) / full, 0), 1);
+}
+
 /* glTF's colours are linear, even in bytes, so they are kept in 16 bits. */
 static void gather_colors(shape_builder *builder, model_mesh *mesh) {
     size_t width = 0;
@@ -84,14 +94,12 @@ static void gather_colors(shape_builder *builder, model_mesh *mesh) {
         const gltf_accessor *colors = open_attribute(builder, part, part->attributes, "COLOR_0", 3, 4);
         if (!colors)
             continue;
-        /* Integers here must be normalized, but not every exporter says so. */
-        const double scale = !gltf_is_unsigned(colors) ? UINT16_MAX : colors->type == GLTF_U8 ? 257 : 1;
         const size_t components = color_components(builder, part, colors);
         for (size_t vertex = part->first_vertex; vertex < part->end_vertex; vertex++)
             for (size_t c = 0; c < components; c++)
-                values[vertex * width + c] = (uint16_t)fmin(
-                    fmax(scale * gltf_component(colors, builder->sources.data[vertex], c) + 0.5, 0),
-                    UINT16_MAX);
+                values[vertex * width + c] =
+                    (uint16_t)(UINT16_MAX * gltf_color_component(colors, builder->sources.data[vertex], c) +
+                               0.5);
     }
 }
 

@@ -203,6 +203,10 @@ static bool adopt_all(draco_job *work, input_file *file) {
 
 static bool unpack(draco_job *work) {
     gltf_document *document = &work->data->document;
+    for (size_t i = 0; i < work->primitives.count; i++)
+        if (gltf_size(gltf_get(work->primitives.data[i], "mode"), 1) == 0)
+            return GLTF_FAIL(work->primitives.data[i],
+                             "assimp cannot unpack Draco-compressed points; export it without Draco");
     if (!converter_is_installed("assimp"))
         return GLTF_FAIL(gltf_root(document),
                          "Draco compression (" GLTF_DRACO ") needs a converter; install assimp-utils, "

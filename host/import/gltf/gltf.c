@@ -67,8 +67,9 @@ static bool check_content(const gltf_reader *reader) {
     for (size_t i = 0; i < reader->model->instances.count; i++)
         if (!reader->model->instances.data[i].hidden || reader->rig->channels.count)
             return true;
-    return GLTF_FAIL(gltf_root(reader->document), "its scene shows no triangles%s",
-                     reader->has_points ? ", only points or lines; save a point cloud as PLY" : "");
+    return reader->model->cloud.points.count ||
+           GLTF_FAIL(gltf_root(reader->document), "its scene shows no triangles or points%s",
+                     reader->has_lines ? "; lines cannot be rendered" : "");
 }
 
 /* The model keeps the rig only if something moves. */
@@ -94,13 +95,14 @@ bool gltf_import(importer *job, input_file *file, gltf_conversion *conversion) {
                     allocate_tables(&reader) && gltf_read_nodes(&reader) && gltf_read_animations(&reader) &&
                     gltf_read_materials(&reader) && gltf_read_instances(&reader) &&
                     gltf_read_cameras_and_lights(&reader) && rig_rest(reader.rig, job->model, job->error) &&
-                    check_content(&reader);
+                    gltf_read_points(&reader) && check_content(&reader);
     hand_over_rig(&reader, ok);
     for (size_t i = 0; reader.meshes && i < reader.document->lists[GLTF_MESHES].count; i++)
         free(reader.meshes[i].materials.data);
     free(reader.meshes);
     free(reader.materials);
     free(reader.images);
+    free(reader.point_placements.data);
     free(reader.rigid_meshes.data);
     free(reader.vertex_numbers.data);
     string_map_free(&reader.shapes_by_accessors);

@@ -73,8 +73,14 @@ static bool add_deformer(gltf_reader *reader, gltf_value node, gltf_value skin, 
     return gltf_allocated(reader->document, ARRAY_PUSH(&parts->deformers, deformer));
 }
 
-static bool add_instance(gltf_reader *reader, rig_placement place, uint32_t mesh, const model_slots *slots) {
+/* `mesh` is into model.meshes, or RS_NONE if `source` has only points. */
+static bool add_instance(gltf_reader *reader, rig_placement place, uint32_t mesh, const gltf_mesh *source) {
     model *out = reader->model;
+    const model_slots *slots = &source->materials;
+    if (source->has_points && !gltf_allocated(reader->document, ARRAY_PUSH(&reader->point_placements, place)))
+        return false;
+    if (mesh == RS_NONE)
+        return true;
     if (!gltf_allocated(reader->document, ARRAY_PUSH(&reader->rig->placements, place) &&
                                               ARRAY_RESERVE(&out->instances, out->instances.count + 1)))
         return false;
@@ -130,24 +136,24 @@ static bool place_mesh(gltf_reader *reader, gltf_value node, gltf_value source) 
     const gltf_value skin = gltf_follow(gltf_get(node, "skin"), GLTF_SKINS);
     const bool is_deformed = skin.json || is_morphed(parts, &parts->nodes.data[node.index]);
     rig_placement place = {node.index, RS_NONE, is_deformed ? (uint32_t)parts->deformers.count : RS_NONE};
-    uint32_t shape, mesh;
+    const gltf_mesh *known = &reader->meshes[source.index];
+    uint32_t shape, mesh = RS_NONE;
     if (!gltf_find_shape(reader, source, is_deformed, &shape))
         return false;
-    if (shape == RS_NONE)
+    if (shape == RS_NONE && !known->has_points)
         return true;
-    if ((is_deformed && !add_deformer(reader, node, skin, shape)) ||
-        !add_mesh(reader, shape, is_deformed, &mesh))
+    if (shape != RS_NONE && ((is_deformed && !add_deformer(reader, node, skin, shape)) ||
+                             !add_mesh(reader, shape, is_deformed, &mesh)))
         return false;
-    const model_slots *slots = &reader->meshes[source.index].materials;
     const gltf_value copies = gltf_get(gltf_extension(node, "EXT_mesh_gpu_instancing"), "attributes");
     if (!copies.json)
-        return allow_instances(reader, node, 1) && add_instance(reader, place, mesh, slots);
+        return allow_instances(reader, node, 1) && add_instance(reader, place, mesh, known);
     if (skin.json)
         return GLTF_FAIL(node, "has both a skin and EXT_mesh_gpu_instancing, whose meaning is not defined");
     place.offset = (uint32_t)parts->offsets.count;
     bool ok = read_offsets(reader, copies);
     for (; ok && place.offset < parts->offsets.count; place.offset++)
-        ok = add_instance(reader, place, mesh, slots);
+        ok = add_instance(reader, place, mesh, known);
     return ok;
 }
 

@@ -14,9 +14,14 @@ static bool white_material(gltf_reader *reader, uint32_t *index) {
 
 static bool read_slots(gltf_reader *reader, gltf_value source, model_slots *slots) {
     GLTF_EACH(primitive, gltf_get(source, "primitives")) {
+        if (gltf_has_points(primitive)) {
+            reader->meshes[source.index].has_points = true;
+            continue;
+        }
         if (!gltf_has_surface(primitive)) {
-            reader->has_points = true;
-            GLTF_WARN(reader->document, "lines and points have no surface, and are left out");
+            reader->has_lines = true;
+            GLTF_WARN(reader->document,
+                      "lines, and primitives without positions, have no surface and are left out");
             continue;
         }
         uint32_t material = gltf_index(gltf_get(primitive, "material"), GLTF_MATERIALS);

@@ -11,7 +11,7 @@
 
 /* One of the document's meshes. */
 typedef struct gltf_mesh {
-    bool is_used, has_slots;
+    bool is_used, has_slots, has_points;
     size_t target_count;
     model_slots materials; /* One for each primitive that has triangles. */
     uint32_t shapes[2];    /* Into rig.shapes, rigid and deformable; RS_NONE until it is wanted. */
@@ -40,7 +40,8 @@ typedef struct gltf_reader {
     rig *rig;
     gltf_conversion *conversion; /* NULL unless assimp wrote the document. */
     bool needs_ktx2;             /* Its KTX2 images have no stand-ins. */
-    bool has_points;
+    bool has_lines;
+    ARRAY(rig_placement) point_placements; /* Of the meshes that have points. */
     gltf_mesh *meshes;
     gltf_material *materials;
     gltf_image *images;
@@ -60,6 +61,7 @@ bool gltf_read_animations(gltf_reader *reader);
 bool gltf_read_materials(gltf_reader *reader);
 bool gltf_read_instances(gltf_reader *reader);
 bool gltf_read_cameras_and_lights(gltf_reader *reader);
+bool gltf_read_points(gltf_reader *reader); /* After rig_rest(). */
 
 /* For gltf_read_materials(): note each image that a texture's use needs, decode all at once, and then look
  * the uses up. A use that has no image gives settings with the image RS_NONE. */
@@ -70,8 +72,20 @@ texture_settings gltf_texture(gltf_reader *reader, gltf_value use, bool *has_tra
 /* Tints the model's last material, whose index of refraction is given. */
 bool gltf_add_iridescence(gltf_reader *reader, gltf_value material, double ior);
 
-/* Whether a primitive has triangles, rather than points, lines or no positions. */
+/* A primitive without positions has neither. */
 bool gltf_has_surface(gltf_value primitive);
+bool gltf_has_points(gltf_value primitive);
+
+/* NULL if the primitive has none. */
+const gltf_accessor *gltf_open_indices(gltf_reader *reader, gltf_value primitive);
+
+/* An attribute of a primitive or of its morph target, which must have `count` elements or more. NULL if
+ * absent. */
+const gltf_accessor *gltf_open_attribute(gltf_reader *reader, gltf_value owner, const char *name,
+                                         size_t count, size_t least, size_t most);
+
+/* One component of a vertex colour, from 0 to 1. */
+double gltf_color_component(const gltf_accessor *colors, size_t element, size_t component);
 
 /* The index in rig.shapes of a mesh, or RS_NONE if it has no triangles. */
 bool gltf_find_shape(gltf_reader *reader, gltf_value source, bool is_deformable, uint32_t *index);

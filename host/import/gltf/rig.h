@@ -109,6 +109,10 @@ affine rig_matrix(const double *columns);
 /* The linear part's matrix of cofactors, which maps normals; and its determinant. */
 affine rig_cofactors(const affine *map, double *determinant);
 
+/* A scale of 0 on one axis is a common way to make a plane; it gets back a millionth of its size. False if
+ * nothing with an area is left, which is how animations hide things. */
+bool rig_make_invertible(affine *map);
+
 /* Writes the channel's `width` values at a time. */
 void rig_sample(const rig_channel *channel, double seconds, double *values);
 

@@ -18,9 +18,7 @@ static bool check_map(const rig *parts, uint32_t node, const affine *map, rs_err
     return true;
 }
 
-/* A scale of 0 on one axis is a common way to make a plane; it gets back a millionth of its size. False if
- * nothing with an area is left, which is how animations hide things. */
-static bool make_invertible(affine *map) {
+bool rig_make_invertible(affine *map) {
     const double least = 1e-12;
     double determinant;
     const affine cofactors = rig_cofactors(map, &determinant);
@@ -65,7 +63,7 @@ static bool place_instances(rig *parts, model *posed, rs_error *error) {
             map = affine_compose(&map, &parts->offsets.data[place->offset]);
         if (!check_map(parts, place->node, &map, error))
             return false;
-        instance->hidden = !make_invertible(&map);
+        instance->hidden = !rig_make_invertible(&map);
         memcpy(instance->to_model, map.rows, sizeof map.rows);
     }
     return true;

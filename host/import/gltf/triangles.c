@@ -3,6 +3,7 @@
 #include "host/import/gltf/shape.h"
 
 enum {
+    MODE_POINTS = 0,
     MODE_TRIANGLES = 4,
     MODE_STRIP = 5,
     MODE_FAN = 6
@@ -18,6 +19,17 @@ static size_t mode_of(gltf_value primitive) {
 bool gltf_has_surface(gltf_value primitive) {
     return mode_of(primitive) >= MODE_TRIANGLES &&
            gltf_get(gltf_need(primitive, "attributes"), "POSITION").json;
+}
+
+bool gltf_has_points(gltf_value primitive) {
+    return mode_of(primitive) == MODE_POINTS && gltf_get(gltf_need(primitive, "attributes"), "POSITION").json;
+}
+
+const gltf_accessor *gltf_open_indices(gltf_reader *reader, gltf_value primitive) {
+    const gltf_accessor *indices = gltf_open_accessor(&reader->data, gltf_get(primitive, "indices"), 1, 1);
+    if (indices && !gltf_is_unsigned(indices))
+        gltf_fail(primitive, "'indices' must be unsigned integers");
+    return indices;
 }
 
 /* Where in its primitive's list a triangle has a corner. Every other triangle of a strip is wound backwards.
@@ -85,11 +97,9 @@ static bool add_part(shape_builder *builder, gltf_value primitive) {
     const gltf_value attributes = gltf_get(primitive, "attributes");
     const gltf_accessor *positions =
         gltf_open_accessor(&reader->data, gltf_get(attributes, "POSITION"), 3, 3);
-    const gltf_accessor *indices = gltf_open_accessor(&reader->data, gltf_get(primitive, "indices"), 1, 1);
+    const gltf_accessor *indices = gltf_open_indices(reader, primitive);
     if (!positions || reader->document->failed)
         return false;
-    if (indices && !gltf_is_unsigned(indices))
-        return GLTF_FAIL(primitive, "'indices' must be unsigned integers");
     const size_t count = (indices ? indices : positions)->count, mode = mode_of(primitive);
     const size_t triangles = mode == MODE_TRIANGLES ? count / 3 : count < 3 ? 0 : count - 2;
     if (mode == MODE_TRIANGLES && count % 3)

@@ -81,7 +81,7 @@ Test(gltf, strips_and_fans_keep_their_winding_and_lines_warn) {
         cr_assert_eq((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]), 1);
     }
     cr_assert_arr_eq(mesh->slots, ((uint32_t[]){0, 0, 1, 1}), 16);
-    cr_assert(mesh->vertex_count == 8 && strstr(warned, "lines and points"));
+    cr_assert(mesh->vertex_count == 8 && strstr(warned, "a.gltf: lines"));
     model_free(&loaded);
 }
 
@@ -215,7 +215,7 @@ Test(gltf, errors_and_limits_name_place_and_cause) {
         {WITH_POSITION(5), "past the limit of 256 MiB"},
         {MESH("'indices':1,'attributes':{'POSITION':0}") "," ONE_NODE, "vertex index 3, but there are 3"},
         {MESH("'attributes':{'POSITION':0,'NORMAL':3}") "," ONE_NODE, "NORMAL has 1 elements"},
-        {MESH("'mode':0,'attributes':{'POSITION':0}") "," ONE_NODE, "only points or lines"},
+        {MESH("'mode':1,'attributes':{'POSITION':0}") "," ONE_NODE, "lines cannot be rendered"},
         {TRIANGLE ",'nodes':[{'mesh':0,'extensions':{'EXT_mesh_gpu_instancing':{'attributes':{'SCALE':6}}}}]",
          "limit of 16777216 instances"},
         {TRIANGLE ",'nodes':[{'mesh':0,'children':[1]},{'children':[0]}]", "its own ancestor"},
