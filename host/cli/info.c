@@ -37,8 +37,8 @@ static void describe_meshes(const model *loaded, fact_list *out) {
     *out = (fact_list){.kind = "mesh", .format = loaded->format};
     add_geometry(out, &summary, loaded->meshes.count, loaded->instances.count, loaded->materials.count,
                  loaded->images.count);
-    if (loaded->cloud.points.count)
-        add_count(out, "points", loaded->cloud.points.count);
+    if (loaded->cloud)
+        add_count(out, "points", loaded->cloud->points.count);
     add_count(out, "cameras", loaded->cameras.count);
     add_count(out, "lights", loaded->lights.count);
     add_count(out, "clips", loaded->animation.clips.count);
@@ -53,7 +53,7 @@ static bool describe_mesh_file(input_file *file, uint32_t threads, const warning
     if (ok && loaded.instances.count)
         describe_meshes(&loaded, out);
     else if (ok)
-        ok = describe_points(points_open_cloud(&loaded.cloud, file->path, error), file->path, out, error);
+        ok = describe_points(points_open_cloud(loaded.cloud, file->path, error), file->path, out, error);
     model_free(&loaded);
     return ok;
 }

@@ -66,7 +66,7 @@ bool model_load(const char *path, uint32_t threads, const warnings *sink, model 
     input_file file;
     importer job = {.file = &file, .threads = threads, .sink = sink, .model = out, .error = error};
     const bool ok = file_open(path, &file, error) && model_decode(&file, threads, sink, out, error) &&
-                    (!out->cloud.points.count || import_cloud(&job));
+                    (!out->cloud || import_cloud(&job));
     file_close(&file);
     if (!ok)
         model_free(out);
@@ -123,7 +123,7 @@ void model_free(model *loaded) {
         free(loaded->octree_instances.data[i].materials.data);
     free((void *)loaded->octrees.data);
     free(loaded->octree_instances.data);
-    free(loaded->cloud.points.data);
+    point_cloud_free(&loaded->cloud);
     free(loaded->cameras.data);
     free(loaded->lights.data);
     free(loaded->meshes.data);

@@ -6,7 +6,6 @@
 #include "host/base/array.h"
 #include "host/base/error.h"
 #include "host/image/image.h"
-#include "host/points/points.h"
 
 /* Of the vertices, and of the triangles, in one mesh. */
 #define MODEL_MAX_COUNT 0x7fffffffU
@@ -117,7 +116,7 @@ typedef struct model {
     ARRAY(model_instance) instances;
     ARRAY(struct svo *) octrees;            /* Open files; see host/octree/svo.h. */
     ARRAY(model_instance) octree_instances; /* Their `mesh` is into `octrees`, and positions are voxels. */
-    point_cloud cloud; /* The points of a glTF file, until model_load() makes an octree of them. */
+    struct point_cloud *cloud; /* Any points of a glTF file, until model_load() makes an octree of them. */
     ARRAY(model_material) materials;
     ARRAY(model_texture) textures;
     ARRAY(image) images;

@@ -34,6 +34,9 @@ typedef struct point_cloud {
     ARRAY(scan_point) points;
 } point_cloud;
 
+/* Of one from malloc(), or NULL; leaves NULL. */
+void point_cloud_free(point_cloud **cloud);
+
 typedef struct point_reader point_reader;
 
 /* Whether the path has one of POINT_EXTENSIONS. */

@@ -53,7 +53,7 @@ bool import_voxelized(importer *job) {
 }
 
 bool import_cloud(importer *job) {
-    svo *tree = voxelize(job, &job->model->cloud);
-    ARRAY_FREE(&job->model->cloud.points);
+    svo *tree = voxelize(job, job->model->cloud);
+    point_cloud_free(&job->model->cloud);
     return import_placed_octree(job, tree);
 }

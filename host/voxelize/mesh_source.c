@@ -14,12 +14,12 @@ static bool load(const voxelizer *job, source *input, const warnings *sink, rs_e
 static bool prepare(const voxelizer *job, source *input, const warnings *sink, svo_description *description,
                     rs_error *error) {
     model *loaded = &input->mesh.loaded;
-    if (loaded->cloud.points.count)
+    if (loaded->cloud)
         warn_input(
             sink,
             "%s: its %zu points are left out, since it has triangles too; save them as a file of their own",
-            input->path, loaded->cloud.points.count);
-    ARRAY_FREE(&loaded->cloud.points);
+            input->path, loaded->cloud->points.count);
+    point_cloud_free(&loaded->cloud);
     for (size_t i = 0; job->request->smooth && i < loaded->meshes.count; i++) {
         model_mesh *mesh = &loaded->meshes.data[i];
         free(mesh->normals);
@@ -37,10 +37,10 @@ bool mesh_source_measure(voxelizer *job, source *input, rs_error *error) {
         return false;
     if (!loaded->instances.count) {
         input->kind = SOURCE_POINTS;
-        input->cloud = &loaded->cloud;
+        input->cloud = loaded->cloud;
         job->counts[SOURCE_MESH]--;
         job->counts[SOURCE_POINTS]++;
-        job->resident_bytes += loaded->cloud.points.count * sizeof(scan_point);
+        job->resident_bytes += loaded->cloud->points.count * sizeof(scan_point);
         return true;
     }
     if (!request->resolution && request->voxel_size == 0)

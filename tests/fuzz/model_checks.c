@@ -2,6 +2,7 @@
 #include "targets.h"
 
 #include "host/octree/svo.h"
+#include "host/points/points.h"
 
 #include <math.h>
 
@@ -72,8 +73,8 @@ void check_model(model *loaded) {
         REQUIRE(loaded->textures.data[i].image < loaded->images.count);
         check_parameters(loaded, &loaded->textures.data[i].parameters);
     }
-    for (size_t i = 0; i < loaded->cloud.points.count; i++) {
-        const scan_point *next = &loaded->cloud.points.data[i];
+    for (size_t i = 0; loaded->cloud && i < loaded->cloud->points.count; i++) {
+        const scan_point *next = &loaded->cloud->points.data[i];
         REQUIRE(isfinite(vector_length(vector_of(next->position))) && are_finite(next->normal, 3) &&
                 are_finite(next->color, 3));
     }

@@ -67,7 +67,7 @@ static bool check_content(const gltf_reader *reader) {
     for (size_t i = 0; i < reader->model->instances.count; i++)
         if (!reader->model->instances.data[i].hidden || reader->rig->channels.count)
             return true;
-    return reader->model->cloud.points.count ||
+    return reader->model->cloud ||
            GLTF_FAIL(gltf_root(reader->document), "its scene shows no triangles or points%s",
                      reader->has_lines ? "; lines cannot be rendered" : "");
 }

@@ -1,4 +1,5 @@
 /* Gathers the points of a glTF document's scene into one cloud, where they lie in the rest pose. */
+#include "host/points/points.h"
 #include "host/import/gltf/reader.h"
 #include "host/octree/voxel.h"
 
@@ -22,7 +23,7 @@ static void read_base_color(gltf_reader *reader, gltf_value primitive, point_pri
     for (size_t c = 0; c < 3; c++)
         source->base_color[c] = has_color ? 1 : 0.8; /* The renderer's default. */
     gltf_numbers(factor, source->base_color, 4);
-    reader->model->cloud.format.has_color |= has_color;
+    reader->model->cloud->format.has_color |= has_color;
     if (gltf_get(inputs, "baseColorTexture").json)
         GLTF_WARN(reader->document, "the texture of points is left out; give them vertex colours");
 }
@@ -45,7 +46,7 @@ static scan_point make_point(const point_primitive *source, size_t element) {
 
 /* As in a scan of any format, a point that is not finite is passed over. */
 static bool add_points(gltf_reader *reader, gltf_value primitive, const point_primitive *source) {
-    point_cloud *cloud = &reader->model->cloud;
+    point_cloud *cloud = reader->model->cloud;
     const size_t count = (source->indices ? source->indices : source->positions)->count;
     if (!gltf_spend(&reader->data, count, sizeof(scan_point)) ||
         !gltf_allocated(reader->document, ARRAY_RESERVE(&cloud->points, cloud->points.count + count)))
@@ -92,18 +93,22 @@ static void read_placement(gltf_reader *reader, const rig_placement *place) {
 }
 
 bool gltf_read_points(gltf_reader *reader) {
-    point_cloud *cloud = &reader->model->cloud;
-    cloud->format = (point_format){.name = reader->model->format, .claimed_bounds = EMPTY_BOX};
+    model *out = reader->model;
+    out->cloud = gltf_allocate(&reader->data, 1, sizeof *out->cloud);
+    if (!out->cloud)
+        return false;
+    out->cloud->format = (point_format){.name = out->format, .claimed_bounds = EMPTY_BOX};
     for (size_t i = 0; i < reader->point_placements.count && !reader->document->failed; i++)
         read_placement(reader, &reader->point_placements.data[i]);
-    if (reader->document->failed || !cloud->points.count)
-        return !reader->document->failed;
-    if (reader->model->instances.count && cloud->points.count < LEAST_POINTS_AMONG_TRIANGLES) {
-        GLTF_WARN(reader->document, "its %zu points are left out: among triangles, a cloud needs %d",
-                  cloud->points.count, LEAST_POINTS_AMONG_TRIANGLES);
-        ARRAY_FREE(&cloud->points);
-    } else if (reader->rig->channels.count) {
+    if (reader->document->failed)
+        return false;
+    const size_t count = out->cloud->points.count;
+    if (count < (out->instances.count ? LEAST_POINTS_AMONG_TRIANGLES : 1))
+        point_cloud_free(&out->cloud);
+    if (count && !out->cloud)
+        GLTF_WARN(reader->document, "its %zu points are left out: among triangles, a cloud needs %d", count,
+                  LEAST_POINTS_AMONG_TRIANGLES);
+    if (out->cloud && reader->rig->channels.count)
         GLTF_WARN(reader->document, "its animation does not move its points");
-    }
     return true;
 }

@@ -1,6 +1,7 @@
 /* The points of glTF files: as they are read, and as the octrees that they become. */
 #include "gltf_files.h"
 #include "host/octree/svo.h"
+#include "host/points/points.h"
 
 #define POINTS(more) "'mode':0,'attributes':{'POSITION':0" more "}"
 #define COPIES "'extensions':{'EXT_mesh_gpu_instancing':{'attributes':{'TRANSLATION':1}}}"
@@ -27,8 +28,8 @@ Test(gltf_points, follow_their_indices_node_and_material) {
                                     "],"
                                     "'nodes':[{'mesh':0,'translation':[5e6,0,0],'rotation':[0,0,0.70710678,0."
                                     "70710678]},{'mesh':0,'scale':[0,0,0]}]");
-    cr_assert(loaded.cloud.points.count == 2 && loaded.cloud.format.has_color && !*warned, "%s", warned);
-    const scan_point *last = &loaded.cloud.points.data[1];
+    cr_assert(loaded.cloud->points.count == 2 && loaded.cloud->format.has_color && !*warned, "%s", warned);
+    const scan_point *last = &loaded.cloud->points.data[1];
     EXPECT_NEAR(last->position, 5e6, 1, 0);
     cr_assert(lroundf(last->color[0]) == 255 && lroundf(last->color[1]) == 128 && last->color[2] == 0);
     cr_assert_gt(last->normal[1], 0.999);
@@ -37,7 +38,7 @@ Test(gltf_points, follow_their_indices_node_and_material) {
 
 Test(gltf_points, alone_they_become_an_octree_with_y_up) {
     model loaded = expect_gltf(MESH(POINTS("")) ",'nodes':[{'mesh':0,'translation':[0,7,0]}]", 0, 0);
-    cr_assert(loaded.octree_instances.count == 1 && !loaded.cloud.points.count && loaded.up == MODEL_UP_Y);
+    cr_assert(loaded.octree_instances.count == 1 && !loaded.cloud && loaded.up == MODEL_UP_Y);
     cr_assert_eq(loaded.origin[1] + loaded.octree_instances.data->to_model[1][3], 7);
     cr_assert_geq(svo_describe(loaded.octrees.data[0])->voxels, 3);
     model_free(&loaded);
