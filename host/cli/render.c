@@ -1,11 +1,11 @@
 /* The main command: renders a scene, or each model of a batch in turn, on devices that are opened once. */
-#include "host/base/file.h"
 #include "host/base/output.h"
 #include "host/base/path.h"
 #include "host/cli/commands.h"
 #include "host/cli/console.h"
 #include "host/cli/inputs.h"
 #include "host/cli/interrupt.h"
+#include "host/cli/name_list.h"
 #include "host/cli/run.h"
 
 #include <string.h>
@@ -18,26 +18,11 @@ typedef struct batch {
     arena memory;
 } batch;
 
-static bool read_list(batch *work, const char *path, rs_error *error) {
-    input_file file;
-    if (!file_open(path, &file, error))
-        return false;
-    bool read = file_decode_text(&file, error);
-    line_scanner lines = scanner_over(file.data, file.size);
-    for (span line; read && scanner_next_line(&lines, &line);) {
-        line = span_trim(line);
-        const char *name = arena_format(&work->memory, "%.*s", (int)span_length(line), line.at);
-        read = (name && (!*name || ARRAY_PUSH(&work->models, name))) || FAIL_MEMORY(error, path);
-    }
-    file_close(&file);
-    return read && (work->models.count || FAIL_INPUT(error, "%s: the list names no model", path));
-}
-
 /* Beside a model, whatever is not named as a scene file is taken for another, so that a stray file among
  * thousands fails alone. */
 static bool sort_inputs(const options *given, batch *work, rs_error *error) {
-    const char *list = option_text(given, "--list");
-    bool has_model = list != NULL;
+    const text_list lists = option_list(given, "--list");
+    bool has_model = lists.count > 0;
     for (size_t i = 0; i < given->files.count && !has_model; i++)
         has_model = inputs_is_model(given->files.items[i]);
     for (size_t i = 0; i < given->files.count; i++) {
@@ -49,7 +34,11 @@ static bool sort_inputs(const options *given, batch *work, rs_error *error) {
         if (!ARRAY_PUSH(is_layer ? &work->layers : &work->models, path))
             return FAIL_MEMORY(error, "the list of files");
     }
-    return !list || read_list(work, list, error);
+    for (size_t i = 0; i < lists.count; i++)
+        if (!name_list_read(lists.items[i], "", &work->memory, &work->models, error))
+            return false;
+    return !lists.count || work->models.count ||
+           FAIL_INPUT(error, "%s: the list names no model", lists.items[0]);
 }
 
 static bool render_model(render_run *run, batch *work, const char *path, rs_error *error) {
@@ -155,7 +144,7 @@ static const option_schema render_options[] = {
     {"--shard", "K/N", OPTION_TEXT, .help = "Render share K of N; 'auto' asks Slurm or mpirun"},
     {"--frames", "FIRST-LAST", OPTION_TEXT, .help = "Render only these frames, counted from 1"},
     {"--cameras", "FILE.json", OPTION_TEXT, .help = "Write each image's camera matrices"},
-    {"--list", "FILE", OPTION_TEXT, .help = "Read the names of models from this file, one a line"},
+    {"--list", "FILE", OPTION_TEXT, .help = "Read the names of models from this file, one a line; may be repeated"},
     {"--skip-existing", NULL, OPTION_SWITCH, .help = "Pass over models and frames whose images are finished"},
     {"--stats", "FILE.json", OPTION_TEXT, .help = "Write times and counts for each stage"},
     PLUGIN_PATH_OPTION,

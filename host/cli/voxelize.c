@@ -9,6 +9,7 @@
 #include "host/cli/commands.h"
 #include "host/cli/console.h"
 #include "host/cli/interrupt.h"
+#include "host/cli/name_list.h"
 #include "host/cli/progress.h"
 #include "host/octree/descriptor.h"
 
@@ -25,7 +26,8 @@ typedef struct voxelize_run {
     const options *given;
     voxelize_request request;
     const char *output;
-    ARRAY(char *) names;
+    text_array names;
+    arena memory;
     char *output_folder;
     atomic_size_t warning_count;
     warnings sink;
@@ -74,37 +76,16 @@ static bool read_classes(const char *text, uint64_t classes[4], rs_error *error)
     return true;
 }
 
-static bool add_name(voxelize_run *run, char *name, rs_error *error) {
-    if (name && ARRAY_PUSH(&run->names, name))
-        return true;
-    free(name);
-    return FAIL_MEMORY(error, "the list of inputs");
-}
-
-static bool read_list(voxelize_run *run, const char *path, rs_error *error) {
-    input_file file;
-    bool ok = file_open(path, &file, error) && file_decode_text(&file, error);
-    line_scanner lines = scanner_over(ok ? (const char *)file.data : "", ok ? file.size : 0);
-    for (span line; ok && scanner_next_line(&lines, &line);) {
-        line = span_trim(line);
-        if (span_is_empty(line) || *line.at == '#')
-            continue;
-        char *name = span_copy(line);
-        ok = add_name(run, name ? path_find(path, name) : NULL, error);
-        free(name);
-    }
-    file_close(&file);
-    return ok;
-}
-
 static bool read_paths(voxelize_run *run, rs_error *error) {
     const options *given = run->given;
     const text_list lists = option_list(given, "--list");
-    for (size_t i = 0; i < given->files.count + lists.count; i++)
-        if (i < given->files.count ? !add_name(run, strdup(given->files.items[i]), error)
-                                   : !read_list(run, lists.items[i - given->files.count], error))
+    for (size_t i = 0; i < given->files.count; i++)
+        if (!ARRAY_PUSH(&run->names, given->files.items[i]))
+            return FAIL_MEMORY(error, "the list of inputs");
+    for (size_t i = 0; i < lists.count; i++)
+        if (!name_list_read(lists.items[i], lists.items[i], &run->memory, &run->names, error))
             return false;
-    run->request.inputs = (const char *const *)run->names.data;
+    run->request.inputs = run->names.data;
     run->request.input_count = run->names.count;
     run->output = option_text(given, "--output");
     if (!run->names.count || option_list(given, "--output").count != 1)
@@ -255,9 +236,8 @@ static bool run_voxelize(const options *given, rs_error *error) {
                     write_output(&run, job, error);
     progress_erase();
     voxelizer_free(job);
-    for (size_t i = 0; i < run.names.count; i++)
-        free(run.names.data[i]);
-    free((void *)run.names.data);
+    ARRAY_FREE(&run.names);
+    arena_free(&run.memory);
     free(run.output_folder);
     return ok;
 }

@@ -87,10 +87,11 @@ def write_stl(file: BinaryIO, count: int, text: bool = False) -> dict:
     return {"triangles": count}
 
 
-def write_glb(file: BinaryIO, count: int, nodes: int = 1) -> dict:
+def write_glb(file: BinaryIO, count: int, nodes: int = 1, points_only: bool = False) -> dict:
     points, faces = terrain(count)
     data = points.tobytes() + faces.tobytes()
     corners = {"componentType": 5125, "type": "SCALAR", "count": 3 * count, "byteOffset": points.nbytes}
+    primitive = {"attributes": {"POSITION": 0}, **({"mode": 0} if points_only else {"indices": 1})}
     document = {
         "asset": {"version": "2.0"},
         "buffers": [{"byteLength": len(data)}],
@@ -99,14 +100,14 @@ def write_glb(file: BinaryIO, count: int, nodes: int = 1) -> dict:
             {"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": len(points)},
             {"bufferView": 0, **corners},
         ],
-        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "indices": 1}]}] * nodes,
+        "meshes": [{"primitives": [primitive]}] * nodes,
         "nodes": [{"mesh": i, "translation": [i, 0, 0]} for i in range(nodes)],
     }
     text = json.dumps(document).encode()
     text += b" " * (-len(text) % 4)
     file.write(struct.pack("<4sIII4s", b"glTF", 2, 28 + len(text) + len(data), len(text), b"JSON") + text)
     file.write(struct.pack("<I4s", len(data), b"BIN") + data)
-    return {"triangles": count * nodes}
+    return {"points": len(points)} if points_only else {"triangles": count * nodes}
 
 
 def noise(count: int) -> bytes:
@@ -121,6 +122,24 @@ def write_hdr(file: BinaryIO, count: int) -> dict:
 def write_tga(file: BinaryIO, count: int) -> dict:
     file.write(struct.pack("<2xB9xHHBx", 2, 4000, count // 4000, 24) + noise(3 * count))
     return {"size": [4000, count // 4000]}
+
+
+def write_converted(file: BinaryIO, count: int, *settings: str) -> dict:
+    """An image in the format of the file's extension, as OpenImageIO's oiiotool writes it."""
+    if not shutil.which("oiiotool"):
+        sys.exit(f"{Path(file.name).name} needs oiiotool: apt install openimageio-tools")
+    with open(f"{file.name}.tga", "wb") as source:
+        expected = write_tga(source, count)
+    subprocess.run(["oiiotool", source.name, *settings, "-o", file.name], check=True)
+    return expected
+
+
+def write_svo(file: BinaryIO, count: int, render: str) -> dict:
+    """A terrain of that many triangles, with about twenty voxels for each."""
+    with open(f"{file.name}.ply", "wb") as source:
+        write_ply(source, count)
+    command = [render, "voxelize", source.name, "-o", file.name, "--voxel-size", "0.0017", "--smooth", "--json"]
+    return {"voxels": json.loads(subprocess.run(command, check=True, capture_output=True).stdout)["voxels"]}
 
 
 def write_xyz(file: BinaryIO, count: int) -> dict:
@@ -159,25 +178,37 @@ def write_vox(file: BinaryIO, count: int) -> dict:
     return {"voxels": count}
 
 
-# A file's name, its writer, and the larger of its two sizes.
-CASES: list[tuple[str, Writer, int]] = [
-    ("binary.ply", write_ply, 5_000_000),
-    ("plain.obj", write_obj, 5_000_000),
-    ("text.ply", lambda file, count: write_ply(file, count, "ascii"), 2_000_000),
-    ("textured.obj", lambda file, count: write_obj(file, count, True), 2_000_000),
-    ("materials.obj", write_mtl, 200_000),
-    ("binary.stl", write_stl, 5_000_000),
-    ("text.stl", lambda file, count: write_stl(file, count, True), 1_000_000),
-    ("mesh.glb", write_glb, 5_000_000),
-    ("nodes.glb", lambda file, count: write_glb(file, 1000, count), 200_000),
-    ("image.hdr", write_hdr, 20_000_000),
-    ("image.tga", write_tga, 20_000_000),
-    ("points.xyz", write_xyz, 2_000_000),
-    ("points.las", write_las, 5_000_000),
-    ("grid.nrrd", write_nrrd, 40_000_000),
-    ("grid.vol", write_vol, 20_000_000),
-    ("model.vox", write_vox, 5_000_000),
-]
+def list_cases(render: str) -> list[tuple[str, Writer, int]]:
+    """A file's name, its writer, and the larger of its two sizes."""
+    return [
+        ("binary.ply", write_ply, 5_000_000),
+        ("plain.obj", write_obj, 5_000_000),
+        ("text.ply", lambda file, count: write_ply(file, count, "ascii"), 2_000_000),
+        ("textured.obj", lambda file, count: write_obj(file, count, True), 2_000_000),
+        ("materials.obj", write_mtl, 200_000),
+        ("binary.stl", write_stl, 5_000_000),
+        ("text.stl", lambda file, count: write_stl(file, count, True), 1_000_000),
+        ("mesh.glb", write_glb, 5_000_000),
+        ("nodes.glb", lambda file, count: write_glb(file, 1000, count), 200_000),
+        ("points.glb", lambda file, count: write_glb(file, 2 * count, points_only=True), 2_000_000),
+        ("image.hdr", write_hdr, 20_000_000),
+        ("image.tga", write_tga, 20_000_000),
+        ("coded.hdr", write_converted, 20_000_000),
+        ("image.png", write_converted, 20_000_000),
+        ("image.jpg", write_converted, 20_000_000),
+        ("scans.jpg", lambda *given: write_converted(*given, "--attrib", "jpeg:progressive", "1"), 20_000_000),
+        ("image.webp", write_converted, 20_000_000),
+        ("zip.exr", lambda *given: write_converted(*given, "-d", "half"), 20_000_000),
+        ("dwa.exr", lambda *given: write_converted(*given, "-d", "half", "--compression", "dwaa"), 20_000_000),
+        ("points.xyz", write_xyz, 2_000_000),
+        ("points.las", write_las, 5_000_000),
+        ("grid.nrrd", write_nrrd, 40_000_000),
+        ("grid.vol", write_vol, 20_000_000),
+        ("model.vox", write_vox, 5_000_000),
+        ("model.svo", lambda file, count: write_svo(file, count, render), 2_000_000),
+    ]
+
+
 AGAINST_ASSIMP = {"binary.ply": 5, "plain.obj": 3}
 
 
@@ -211,7 +242,10 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=5)
     options = parser.parse_args()
     met = True
-    for name, write, count in (case for case in CASES if case[0] in options.names or not options.names):
+    cases = list_cases(options.render)
+    if unknown := set(options.names) - {case[0] for case in cases}:
+        parser.error(f"no such file to time: {', '.join(unknown)}")
+    for name, write, count in (case for case in cases if case[0] in options.names or not options.names):
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, name)
             small, large = (run_case(options, path, write, size) for size in (count // 10, count))

@@ -163,6 +163,18 @@ Test(frames, a_batch_opens_its_device_once_and_can_be_listed_and_shared) {
     cr_assert(json_at(read_json("s.json"), "scene.bvh_builds") == 2, "one device has loaded both");
 }
 
+Test(frames, lists_are_read_as_people_write_them_and_all_count) {
+    cr_assert_eq(mkdir("My parts", 0700), 0);
+    put_text("My parts/a.obj", TRIANGLE);
+    put_text("#2.obj", TRIANGLE);
+    put_text("first.txt", "# Copied on Windows\r\n\"my parts\\A.OBJ\" \r\n#gone.obj\r\n");
+    put_text("second.txt", "#2.obj");
+    RENDER("--list", "first.txt", "--list", "second.txt", "small.ini");
+    cr_assert(file_exists("a.png") && file_exists("#2.png"));
+    put_text("none.txt", "# Nothing yet\n");
+    EXPECT(RUN("--list", "none.txt"), 2, "none.txt: the list names no model");
+}
+
 Test(frames, strict_makes_a_warning_one_models_failure) {
     put_text("a.obj", "mtllib gone.mtl\nusemtl red\n" TRIANGLE);
     put_text("b.obj", TRIANGLE);

@@ -1,0 +1,35 @@
+#include "host/cli/name_list.h"
+
+#include "host/base/file.h"
+#include "host/base/path.h"
+#include "host/base/text.h"
+
+static span without_quotes(span text) {
+    const bool is_quoted = span_length(text) >= 2 && *text.at == '"' && text.end[-1] == '"';
+    return is_quoted ? (span){text.at + 1, text.end - 1} : text;
+}
+
+/* False when memory runs out. */
+static bool add_line(span line, const char *referrer, arena *memory, text_array *names) {
+    char *written = span_copy(without_quotes(line));
+    char *found = written ? path_find(referrer, written) : NULL;
+    const char *name = found ? arena_text(memory, found) : NULL;
+    free(written);
+    free(found);
+    return name && ((*line.at == '#' && !path_is_file(name)) || ARRAY_PUSH(names, name));
+}
+
+bool name_list_read(const char *path, const char *referrer, arena *memory, text_array *names,
+                    rs_error *error) {
+    input_file file;
+    if (!file_open(path, &file, error))
+        return false;
+    bool ok = file_decode_text(&file, error);
+    line_scanner lines = scanner_over(file.data, file.size);
+    for (span line; ok && scanner_next_line(&lines, &line);) {
+        line = span_trim(line);
+        ok = span_is_empty(line) || add_line(line, referrer, memory, names) || FAIL_MEMORY(error, path);
+    }
+    file_close(&file);
+    return ok;
+}
