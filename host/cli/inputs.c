@@ -65,7 +65,9 @@ static bool read_scene_file(settings *all, const char *path, const char *subject
                           path, subject);
     /* A name with no extension may be a pipe, such as /dev/stdin. */
     if (!path_has_extension(path, "ini") && *path_extension(path) && !path_has_extension(path, "txt"))
-        return FAIL_INPUT(error, "%s: not a scene file (.ini), or a model in a known format", path);
+        return FAIL_INPUT(
+            error, "%s: not a scene file (.ini), or a model in a known format, such as " MODEL_USUAL_FORMATS,
+            path);
     return settings_read_file(all, path, error);
 }
 

@@ -46,7 +46,7 @@ static bool render_model(render_run *run, batch *work, const char *path, rs_erro
     work->layers.data[work->layers.count] = path;
     given.files = (text_list){work->layers.data, work->layers.count + 1};
     if (!inputs_is_model(path))
-        return FAIL_INPUT(error, "%s: not a model in a known format", path);
+        return FAIL_INPUT(error, "%s: not a model in a known format, such as " MODEL_USUAL_FORMATS, path);
     return render_scene(run, &given, error);
 }
 

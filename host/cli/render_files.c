@@ -1,6 +1,7 @@
 /* Names the files of a render, and refuses before it starts whatever would lose one of them. */
 #include "host/base/output.h"
 #include "host/base/path.h"
+#include "host/cli/inputs.h"
 #include "host/cli/run.h"
 #include "host/film/outputs.h"
 
@@ -79,6 +80,8 @@ static bool check_distinct(const char *pattern, text_list subjects, rs_error *er
     string_map taken = {0};
     bool distinct = true;
     for (uint32_t i = 0, other; pattern && distinct && i < subjects.count; i++) {
+        if (!inputs_is_model(subjects.items[i]))
+            continue; /* It fails alone, and writes nothing. */
         const char *name;
         distinct =
             name_expand(pattern, &(name_fields){subjects.items[i], 1, 1, false}, &memory, &name, error);

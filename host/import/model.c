@@ -43,7 +43,7 @@ bool model_decode(input_file *file, uint32_t threads, const warnings *sink, mode
     const model_format *format = find_format(file->path);
     if (!format)
         return FAIL_INPUT(error,
-                          "%s: not a format of model that can be read; convert it to glTF, OBJ, PLY or STL",
+                          "%s: not a format of model that can be read; convert it to " MODEL_USUAL_FORMATS,
                           file->path);
     if (file->size == 0)
         return FAIL_INPUT(error, "%s: the file is empty", file->path);

@@ -7,6 +7,9 @@
 #include "host/base/error.h"
 #include "host/image/image.h"
 
+/* For the refusal of another. */
+#define MODEL_USUAL_FORMATS "glTF, OBJ, PLY or STL"
+
 /* Of the vertices, and of the triangles, in one mesh. */
 #define MODEL_MAX_COUNT 0x7fffffffU
 #define MODEL_MAX_INSTANCES (1U << 24)

@@ -58,6 +58,9 @@ static bool find_file_camera(scene_builder *builder, const setting *wanted) {
                 suggestion_offer(&guess, name);
         }
     }
+    if (!count)
+        return FAIL_AT(builder->error, wanted->place,
+                       "no camera '%.80s': the scene's files have none; choose a view instead", wanted->text);
     return rig->is_from_file || FAIL_AT(builder->error, wanted->place,
                                         "no camera '%.80s': the scene's files have %d, numbered from 1%s",
                                         wanted->text, (int)count, suggestion_hint(&guess));

@@ -51,7 +51,9 @@ void suggestion_offer(suggestion *guess, const char *word) {
 const char *suggestion_hint(suggestion *guess) {
     if (!guess->nearest)
         return "";
-    if (guess->distance <= 1 + strlen(guess->typed) / 4)
+    const size_t length = strlen(guess->typed);
+    /* One letter is a step from any other, so that tells nothing. */
+    if (length > 1 && guess->distance <= 1 + length / 4)
         snprintf(guess->hint, sizeof guess->hint, "; did you mean '%s'?", guess->nearest);
     else
         snprintf(guess->hint, sizeof guess->hint, "; known: %s", guess->known);

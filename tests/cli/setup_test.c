@@ -95,6 +95,14 @@ Test(setup, it_adds_only_what_is_left_open) {
     cr_assert(strstr(scene, "auto_exposure = true") && !strstr(scene, "hidden"), "%s", scene);
 }
 
+Test(setup, a_wrong_choice_is_answered_with_the_right_ones) {
+    put_pyramid("a.obj", 1, 0);
+    EXPECT(RUN("a.obj", "--up", "w"), 2, "known: y, z");
+    EXPECT(RUN("a.obj", "--camera", "1"), 2, "have none; choose a view");
+    EXPECT(RUN("a.blend"), 2, "such as glTF");
+    EXPECT(RUN("a.obj", "a.blend", SMALL), 2, "such as glTF");
+}
+
 Test(setup, an_stl_is_z_up_unless_told_otherwise) {
     put_text("a.stl", "solid a\nfacet normal 0 0 0\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 "
                       "1\nendloop\nendfacet\nendsolid\n");
