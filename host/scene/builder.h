@@ -55,6 +55,7 @@ typedef struct scene_builder {
     ARRAY(model_use) model_uses;
     ARRAY(placement) placements; /* One for each [object]. */
     size_t fixed_light_count;    /* Those of models follow them. */
+    bool exposes_for_map;        /* The set-up waits for the world's image. */
 
     camera_rig rig;
     uint32_t frame;
@@ -200,9 +201,11 @@ bool add_world(scene_builder *builder);
 bool world_is_sky(const section *world);
 bool is_sky_key(const char *name);
 
-/* Add to the settings what a bare model lacks: its up axis once it is loaded, and the rest once placed. */
+/* Add to the settings what a bare model lacks: its up axis once it is loaded, the rest once placed, and with
+ * `exposes_for_map` its exposure once that is read. */
 bool set_up_axes(scene_builder *builder);
 bool set_up_stage(scene_builder *builder);
+bool set_up_exposure(scene_builder *builder, const image *map);
 
 /* Needs the finished description. Warns of a scene with no light. */
 int32_t choose_film_exponent(const scene *built, const warnings *sink);

@@ -1,4 +1,4 @@
-/* Worlds that need no file, as latitude-longitude images of floats with +Y up. */
+/* Worlds as latitude-longitude images of floats with +Y up: makes those that need no file, and meters any. */
 #ifndef HOST_SCENE_ENVIRONMENT_H
 #define HOST_SCENE_ENVIRONMENT_H
 
@@ -8,6 +8,9 @@
 /* Fills an image, twice as wide as high, with the radiance from each texel's direction. */
 bool environment_bake(uint32_t height, vector (*radiance)(const void *context, vector direction),
                       const void *context, uint32_t threads, image *out, rs_error *error);
+
+/* The radiance of a white surface that faces the light of an image of floats, in its brightest colour. */
+double environment_white_level(const image *map);
 
 typedef struct sky_request {
     vector to_sun; /* Unit length. */

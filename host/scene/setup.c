@@ -2,6 +2,7 @@
  * added to the settings as ordinary keys, and only where the user's layers leave it open, so that writing the
  * settings out gives a scene file that renders the same picture. */
 #include "host/scene/builder.h"
+#include "host/scene/environment.h"
 
 #include <stdio.h>
 
@@ -162,10 +163,13 @@ static bool put_color(scene_builder *builder, const char *key, vector color) {
     return put(builder, "world", key, text);
 }
 
+static bool expose(scene_builder *builder, double stops) {
+    return put_default_number(builder, SECTION_FILM, "exposure", fmin(fmax(stops, -100), 100));
+}
+
 /* For light that is known, and needs no metering. `level` is the radiance that is to show as white. */
 static bool add_backdrop(scene_builder *builder, double level) {
-    return put_default(builder, SECTION_WORLD, "hidden", "true") &&
-           put_default_number(builder, SECTION_FILM, "exposure", fmin(fmax(-log2(level), -100), 100)) &&
+    return put_default(builder, SECTION_WORLD, "hidden", "true") && expose(builder, -log2(level)) &&
            (is_given(builder, SECTION_WORLD, KEYS("backdrop")) ||
             put_color(builder, "backdrop", vector_scale(BACKDROP, level)));
 }
@@ -189,6 +193,13 @@ static bool meter(scene_builder *builder) {
            put_default(builder, SECTION_FILM, "auto_exposure", "true");
 }
 
+/* A meter on the picture would mostly read the map's floor, and burn the model out against a dark one. */
+bool set_up_exposure(scene_builder *builder, const image *map) {
+    const double level = environment_white_level(map) *
+                         section_number(settings_section(builder->all, SECTION_WORLD), "strength");
+    return level > 0 ? expose(builder, round(-100 * log2(level)) / 100) : meter(builder);
+}
+
 /* A file with lights and a camera is a finished scene. One with lights alone was made to stand in a viewer's
  * surroundings, without which its metal and glass are black. */
 static bool add_light(scene_builder *builder, box bounds, double azimuth, bool is_framed) {
@@ -200,8 +211,11 @@ static bool add_light(scene_builder *builder, box bounds, double azimuth, bool i
     const double level = own && own->number[0] == 0 ? 0 : own_light_level(builder, bounds);
     if (level > 0 && !put(builder, "object model", "lights", "true"))
         return false;
+    const bool has_map = is_given(builder, SECTION_WORLD, KEYS("image"));
+    builder->exposes_for_map =
+        has_map && level == 0 && is_framed && !is_given(builder, SECTION_FILM, KEYS("auto_exposure"));
     if (has_world)
-        return (level == 0 && !is_given(builder, SECTION_WORLD, KEYS("image"))) || meter(builder);
+        return builder->exposes_for_map || (level == 0 && !has_map) || meter(builder);
     const double daylight = source->has_sky ? vector_largest(vector_of(source->sky)) + 0.7 * level : 0;
     if (daylight > 0)
         return put_color(builder, "color", vector_of(source->sky)) &&

@@ -21,7 +21,8 @@ static bool make_image(scene_builder *builder, const section *world, const setti
                        const affine *turn, image *picture) {
     if (source->key->type == VALUE_PATH)
         return load_image(builder, source, picture) &&
-               image_to_linear_float(picture, source->text, builder->error);
+               image_to_linear_float(picture, source->text, builder->error) &&
+               (!builder->exposes_for_map || set_up_exposure(builder, picture));
     return strcmp(source->text, "sky") == 0 ? make_sky(builder, world, turn, picture)
                                             : studio_bake(builder->threads, picture, builder->error);
 }

@@ -90,9 +90,23 @@ Test(setup, it_adds_only_what_is_left_open) {
     cr_assert_null(strstr(SCENE_OF("a.obj", "--view", "bottom"), "ground"));
     cr_assert_null(strstr(SCENE_OF("a.obj", "--set", "object floor.shape=quad"), "ground"));
     cr_assert(strstr(SCENE_OF("a.obj", "--environment", "sky"), "preset = sky"));
-    put_text("map.hdr", "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n\x80\x80\x80\x81");
-    scene = SCENE_OF("a.obj", "--environment", "map.hdr");
-    cr_assert(strstr(scene, "auto_exposure = true") && !strstr(scene, "hidden"), "%s", scene);
+}
+
+Test(setup, a_model_is_exposed_for_the_light_of_a_map_and_not_for_its_floor) {
+    put_pyramid("a.obj", 1, 0);
+    /* A radiance of 16 above, and a thousandth of that below. */
+    put_text("map.hdr", "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 1\n\x80\x80\x80\x85\x80\x80\x80\x7b");
+    const char *scene = SCENE_OF("a.obj", "--environment", "map.hdr", "--set", "world.strength=2");
+    const char *exposure = strstr(scene, "\nexposure = ");
+    cr_assert(exposure && !strstr(scene, "auto_exposure") && !strstr(scene, "hidden"), "%s", scene);
+    cr_assert_float_eq(strtod(strchr(exposure, '=') + 1, NULL), -5, 0.01);
+    cr_assert(
+        strstr(SCENE_OF("a.obj", "--environment", "map.hdr", "--set", "film.exposure=1"), "exposure = 1\n"));
+    cr_assert_null(strstr(SCENE_OF("a.obj", "--environment", "map.hdr", "--set", "film.auto_exposure=true"),
+                          "\nexposure"));
+    /* A camera that is placed by hand may be indoors. */
+    cr_assert(strstr(SCENE_OF("a.obj", "--environment", "map.hdr", "--set", "camera.position=0 1 9"),
+                     "auto_exposure = true"));
 }
 
 Test(setup, a_wrong_choice_is_answered_with_the_right_ones) {
