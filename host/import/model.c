@@ -65,11 +65,12 @@ bool model_load(const char *path, uint32_t threads, const warnings *sink, model 
     *out = (model){0};
     input_file file;
     importer job = {.file = &file, .threads = threads, .sink = sink, .model = out, .error = error};
-    const bool ok = file_open(path, &file, error) && model_decode(&file, threads, sink, out, error) &&
-                    (!out->cloud || import_cloud(&job));
-    file_close(&file);
-    if (!ok)
+    bool ok = file_open(path, &file, error) && model_decode(&file, threads, sink, out, error);
+    if (ok && out->cloud && !import_cloud(&job)) {
         model_free(out);
+        ok = false;
+    }
+    file_close(&file);
     return ok;
 }
 
