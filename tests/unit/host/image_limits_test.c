@@ -137,7 +137,8 @@ Test(image_limits, a_texture_that_does_not_fit_fails_its_model) {
 }
 
 Test(image_limits, hdr) {
-    strcpy((char *)bytes, "#?RADIANCE\n\n-Y 16000 +X 60000\n");
+    static const char header[] = "#?RADIANCE\n\n-Y 16000 +X 60000\n";
+    memcpy(bytes, header, sizeof header);
     expect_refused(80000, "cut off");
 }
 
