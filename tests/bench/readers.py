@@ -178,6 +178,14 @@ def write_vox(file: BinaryIO, count: int) -> dict:
     return {"voxels": count}
 
 
+def write_scene(file: BinaryIO, count: int) -> dict:
+    """Each object has a material of its own."""
+    for i in range(count):
+        file.write(f"[material m{i}]\nroughness = {i / count}\n".encode())
+        file.write(f"[object o{i}]\nshape = cube\nmaterial = m{i}\ntranslate = {i % 300} 0 {i // 300}\n".encode())
+    return {"objects": count}
+
+
 def list_cases(render: str) -> list[tuple[str, Writer, int]]:
     """A file's name, its writer, and the larger of its two sizes."""
     return [
@@ -206,33 +214,39 @@ def list_cases(render: str) -> list[tuple[str, Writer, int]]:
         ("grid.vol", write_vol, 20_000_000),
         ("model.vox", write_vox, 5_000_000),
         ("model.svo", lambda file, count: write_svo(file, count, render), 2_000_000),
+        ("scene.ini", write_scene, 100_000),
     ]
 
 
 AGAINST_ASSIMP = {"binary.ply": 5, "plain.obj": 3}
 
 
-def measure(command: list, runs: int) -> tuple[float, float, str]:
+def measure(command: list) -> tuple[float, float, str]:
     """Seconds, megabytes and the output. A child of this large process would inherit its peak; time's does not."""
-    results = []
-    for _ in range(runs):
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        done = subprocess.run(["/usr/bin/time", "-f", "%M", *command], check=False, capture_output=True, text=True)
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        if done.returncode:
-            sys.exit(done.stderr)
-        seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-        results.append((seconds, int(done.stderr.split()[-1]) * 1024 / 1e6, done.stdout))
-    return min(results)
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    done = subprocess.run(["/usr/bin/time", "-f", "%M", *command], check=False, capture_output=True, text=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    if done.returncode:
+        sys.exit(done.stderr)
+    seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return seconds, int(done.stderr.split()[-1]) * 1024 / 1e6, done.stdout
 
 
-def run_case(options: argparse.Namespace, path: Path, write: Writer, count: int) -> tuple[float, float]:
-    with open(path, "wb") as file:
-        expected = write(file, count)
-    seconds, megabytes, output = measure([options.render, "info", path, "--json", "--threads", "1"], options.runs)
+def time_reader(render: str, path: Path, expected: dict) -> tuple[float, float]:
+    seconds, megabytes, output = measure([render, "info", path, "--json", "--threads", "1"])
     if not expected.items() <= json.loads(output).items():
         sys.exit(f"{path.name}: expected {expected}, but got {output}")
     return seconds, megabytes
+
+
+def time_in_turn(options: argparse.Namespace, counts: dict[Path, int], write: Writer) -> list[tuple[float, float]]:
+    """The best of each file. They take turns, so that a slow spell of the machine falls on all alike."""
+    expected = {}
+    for path, count in counts.items():
+        with open(path, "wb") as file:
+            expected[path] = write(file, count)
+    rounds = [[time_reader(options.render, *case) for case in expected.items()] for _ in range(options.runs)]
+    return [min(results) for results in zip(*rounds, strict=True)]
 
 
 def main() -> None:
@@ -248,7 +262,7 @@ def main() -> None:
     for name, write, count in (case for case in cases if case[0] in options.names or not options.names):
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, name)
-            small, large = (run_case(options, path, write, size) for size in (count // 10, count))
+            small, large = time_in_turn(options, {Path(folder, f"small_{name}"): count // 10, path: count}, write)
             growth = [large[i] / small[i] for i in range(2)]
             met &= max(growth) <= 12
             print(
@@ -257,7 +271,7 @@ def main() -> None:
                 flush=True,
             )
             if name in AGAINST_ASSIMP and shutil.which("assimp"):
-                seconds, megabytes, _ = measure(["assimp", "info", path, "--raw"], min(options.runs, 2))
+                seconds, megabytes, _ = min(measure(["assimp", "info", path, "--raw"]) for _ in range(2))
                 met &= seconds >= AGAINST_ASSIMP[name] * large[0] and large[1] < 250
                 print(f"{'  assimp':26} {seconds:6.2f} s {megabytes:5.0f} MB; {seconds / large[0]:4.1f} times as long")
     sys.exit(0 if met else "a target was missed")
