@@ -43,7 +43,7 @@ bool model_decode(input_file *file, uint32_t threads, const warnings *sink, mode
     const model_format *format = find_format(file->path);
     if (!format)
         return FAIL_INPUT(error,
-                          "%s: not a format of model that can be read; convert it to glTF, OBJ, PLY or STL",
+                          "%s: not a format of model that can be read; convert it to " MODEL_USUAL_FORMATS,
                           file->path);
     if (file->size == 0)
         return FAIL_INPUT(error, "%s: the file is empty", file->path);
@@ -64,7 +64,12 @@ bool model_decode(input_file *file, uint32_t threads, const warnings *sink, mode
 bool model_load(const char *path, uint32_t threads, const warnings *sink, model *out, rs_error *error) {
     *out = (model){0};
     input_file file;
-    const bool ok = file_open(path, &file, error) && model_decode(&file, threads, sink, out, error);
+    importer job = {.file = &file, .threads = threads, .sink = sink, .model = out, .error = error};
+    bool ok = file_open(path, &file, error) && model_decode(&file, threads, sink, out, error);
+    if (ok && out->cloud && !import_cloud(&job)) {
+        model_free(out);
+        ok = false;
+    }
     file_close(&file);
     return ok;
 }
@@ -119,6 +124,7 @@ void model_free(model *loaded) {
         free(loaded->octree_instances.data[i].materials.data);
     free((void *)loaded->octrees.data);
     free(loaded->octree_instances.data);
+    point_cloud_free(&loaded->cloud);
     free(loaded->cameras.data);
     free(loaded->lights.data);
     free(loaded->meshes.data);

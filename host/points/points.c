@@ -1,4 +1,4 @@
-/* Picks a point cloud's reader, and feeds it from a file or a pipe. */
+/* Picks a point cloud's reader, and feeds it from a file, a pipe or memory. */
 #include "host/base/path.h"
 #include "host/points/point_reader.h"
 
@@ -52,6 +52,22 @@ static bool starts_with(const point_reader *reader, const char *magic) {
            memcmp(reader->bytes.at, magic, strlen(magic)) == 0;
 }
 
+static bool start_as_text(point_reader *reader, const char *columns, rs_error *error) {
+    const char *path = reader->path;
+    if (reader->file) {
+        if (!file_decode_text(reader->file, error))
+            return false;
+        reader->bytes = cursor_over(reader->file->data, reader->file->size);
+    }
+    line_scanner lines = scanner_over(reader->bytes.at, cursor_left(&reader->bytes));
+    span first;
+    if (!(scanner_next_line(&lines, &first) && span_is(first, "ply")) && !path_has_extension(path, "ply"))
+        return text_points_start(reader, columns, error);
+    return reader->file
+               ? ply_points_start(reader, error)
+               : FAIL_INPUT(error, "%s: a pipe can carry LAS or text, but not PLY; name the file", path);
+}
+
 static bool start(point_reader *reader, const char *columns, rs_error *error) {
     const char *path = reader->path;
     reader->format.claimed_bounds = EMPTY_BOX;
@@ -60,6 +76,8 @@ static bool start(point_reader *reader, const char *columns, rs_error *error) {
     if (!cursor_left(&reader->bytes))
         return FAIL_INPUT(error, "%s: %s", path,
                           reader->file ? "the file is empty" : "nothing came through the pipe");
+    if (reader->file && reader->file->is_text) /* An earlier pass has found it so. */
+        return start_as_text(reader, columns, error);
     if (starts_with(reader, "LASF") || path_has_extension(path, "las") || path_has_extension(path, "laz"))
         return las_start(reader, error);
     if (starts_with(reader, "ASTM-E57") || path_has_extension(path, "e57"))
@@ -67,11 +85,7 @@ static bool start(point_reader *reader, const char *columns, rs_error *error) {
                           "%s: E57 is read through a converter: pdal translate FILE.e57 STDOUT -w text | "
                           "render voxelize - -o OUT.svo --voxel-size LENGTH",
                           path);
-    if (!starts_with(reader, "ply\n") && !starts_with(reader, "ply\r") && !path_has_extension(path, "ply"))
-        return text_points_start(reader, columns, error);
-    return reader->file
-               ? ply_points_start(reader, error)
-               : FAIL_INPUT(error, "%s: a pipe can carry LAS or text, but not PLY; name the file", path);
+    return start_as_text(reader, columns, error);
 }
 
 static point_reader *open_either(point_reader initial, const char *columns, rs_error *error) {
@@ -108,6 +122,31 @@ point_reader *points_open_pipe(const char *path, const char *columns, const warn
     return NULL;
 }
 
+void point_cloud_free(point_cloud **cloud) {
+    if (*cloud)
+        free((*cloud)->points.data);
+    free(*cloud);
+    *cloud = NULL;
+}
+
+static bool next_of_cloud(point_reader *reader, scan_point *out, rs_error *error) {
+    (void)error;
+    reader->ended = reader->cloud_read == reader->cloud->points.count;
+    if (!reader->ended)
+        *out = reader->cloud->points.data[reader->cloud_read++];
+    return true;
+}
+
+point_reader *points_open_cloud(const point_cloud *cloud, const char *path, rs_error *error) {
+    point_reader *reader = malloc(sizeof *reader);
+    if (reader)
+        *reader =
+            (point_reader){.format = cloud->format, .path = path, .next = next_of_cloud, .cloud = cloud};
+    else
+        (void)FAIL_MEMORY(error, path);
+    return reader;
+}
+
 const point_format *points_format(const point_reader *reader) {
     return &reader->format;
 }
@@ -128,6 +167,8 @@ bool points_read(point_reader *reader, scan_point *points, size_t room, size_t *
 }
 
 double points_progress(const point_reader *reader) {
+    if (reader->cloud)
+        return (double)reader->cloud_read / ((double)reader->cloud->points.count + 1);
     if (reader->vertices)
         return (double)reader->vertices_read / ((double)reader->vertices->count + 1);
     return reader->file ? 1 - (double)cursor_left(&reader->bytes) / (double)reader->file->size : 0;
@@ -136,7 +177,7 @@ double points_progress(const point_reader *reader) {
 void points_close(point_reader *reader) {
     if (!reader)
         return;
-    if (!reader->file)
+    if (!reader->file && !reader->cloud)
         close(reader->pipe);
     ply_close(&reader->ply);
     free(reader->buffer);
