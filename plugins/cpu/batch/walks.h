@@ -90,7 +90,7 @@ RS_DEVICE void start_walk(const walk_target *target, const rs_ray *rays, walks *
     batch->outcome[lane] = enters & met ? WALK_GOES_ON : WALK_OVER;
 }
 
-/* Leaves the cell unless it is filled. */
+/* Leaves the cell unless it is filled or the last. */
 RS_DEVICE void step_walk(walks *batch, current_nodes *nodes, size_t lane) {
     rs_octree_walk walk;
     get_walk(batch, lane, &walk);
@@ -105,12 +105,13 @@ RS_DEVICE void step_walk(walks *batch, current_nodes *nodes, size_t lane) {
     const bool over = walk_is_over(&walk, batch->t_max[lane]);
     const uint32_t next_height = levels_spanned(places_difference(before, walk.place));
     nodes->bit[lane] = bit;
-    nodes->height[lane] = filled | over ? height : next_height;
+    const bool stays = filled | over;
+    nodes->height[lane] = stays ? height : next_height;
     batch->outcome[lane] = filled ? WALK_AT_FILLED_CELL : over ? WALK_OVER : WALK_GOES_ON;
     set_place(batch, lane,
-              (rs_voxel_place){filled ? before.x : walk.place.x, filled ? before.y : walk.place.y,
-                               filled ? before.z : walk.place.z, filled ? before.t : walk.place.t,
-                               filled ? before.axis : walk.place.axis});
+              (rs_voxel_place){stays ? before.x : walk.place.x, stays ? before.y : walk.place.y,
+                               stays ? before.z : walk.place.z, stays ? before.t : walk.place.t,
+                               stays ? before.axis : walk.place.axis});
 }
 
 #endif
