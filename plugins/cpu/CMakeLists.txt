@@ -11,7 +11,9 @@ function(raysplit_cpu_code name)
   target_compile_options(cpu_code_${name} PRIVATE
     $<$<CONFIG:Release>:-O3> -fno-math-errno -fno-trapping-math -fopenmp-simd ${code_FLAGS}
     # Otherwise gcc copies a path through memory, in wider pieces than it has just stored, which stalls.
-    $<$<C_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=512>)
+    $<$<C_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=512>
+    # clang leaves some of the loops in lanes scalar, which costs time and nothing else.
+    $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
   raysplit_strict(cpu_code_${name})
   target_link_libraries(raysplit_cpu PRIVATE cpu_code_${name})
 endfunction()

@@ -77,7 +77,6 @@ RS_DEVICE void sample_emitter(const vertices *batch, bool round, lighting *light
 /* The lanes sample plain polygons or, if those are more, round lamps. The other emitters go one by one. */
 RS_DEVICE void sample_emitters(const rs_queue *queue, const vertices *batch, lighting *lights) {
     uint32_t round_count = 0;
-    uint32_t kinds = 0;
     for (uint32_t lane = 0; lane < batch->count; lane++) {
         const rs_surface surface = surface_in_lane(batch, lane);
         const rs_light_choice choice =
@@ -87,7 +86,6 @@ RS_DEVICE void sample_emitters(const rs_queue *queue, const vertices *batch, lig
         lights->chance[lane] = choice.chance;
         set_polygon(&lights->polygon, lane, emitter_at(queue, choice.emitter));
         round_count += (lights->polygon.kind[lane] & RS_EMITTER_ROUND) != 0;
-        kinds |= lights->polygon.kind[lane];
     }
     const uint32_t in_lanes = 2 * round_count > batch->count ? RS_EMITTER_ROUND : 0;
     if (in_lanes) {

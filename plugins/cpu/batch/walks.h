@@ -87,7 +87,7 @@ RS_DEVICE void start_walk(const walk_target *target, const rs_ray *rays, walks *
     const bool enters = walk_ray(&target->instance, ray, batch->t_max[lane], &walk);
     const bool met = ray_meets_bound(ray, &target->bound, batch->t_max[lane]);
     set_walk(batch, lane, &walk);
-    batch->outcome[lane] = enters & met ? WALK_GOES_ON : WALK_OVER;
+    batch->outcome[lane] = (enters & met) ? WALK_GOES_ON : WALK_OVER;
 }
 
 /* Leaves the cell unless it is filled or the last. */
