@@ -64,7 +64,8 @@ Test(instructions, agree_in_the_sieve) {
 #define TWIN "[object twin]\nfile=knot.svo\nscale=0.5 0.7 -0.5\nrotate=20 30 0\ntranslate=0.3 0.5 0.3\n"
 
 Test(instructions, agree_in_octrees) {
-    RENDER("voxelize", KNOT, "-o", "knot.svo", "--resolution", "300");
+    const char knot[] = KNOT;
+    RENDER("voxelize", knot, "-o", "knot.svo", "--resolution", "300");
     const char *const objects[] = {VOXELS "[octree]\nlod=0\n", VOXELS TWIN "[octree]\nlod=0.2\n",
                                    VOXELS TWIN "[octree]\nlod=0\ncache=512K\n",
                                    VOXELS TWIN

@@ -88,7 +88,7 @@ RS_DEVICE void sample_emitters(const rs_queue *queue, const vertices *batch, lig
         round_count += (lights->polygon.kind[lane] & RS_EMITTER_ROUND) != 0;
     }
     const uint32_t in_lanes = 2 * round_count > batch->count ? RS_EMITTER_ROUND : 0;
-    if (in_lanes) {
+    if (in_lanes) { /* NOLINT(bugprone-branch-clone): it does not look into OpenMP's loops. */
         IN_LANES(batch->count, sample_emitter(batch, true, lights, lane));
     } else {
         IN_LANES(batch->count, sample_emitter(batch, false, lights, lane));
