@@ -39,6 +39,11 @@ typedef enum stock_material {
     STOCK_COUNT
 } stock_material;
 
+typedef struct preloaded_image {
+    const char *path;
+    image picture; /* Empty if it has failed, or is taken. */
+} preloaded_image;
+
 typedef struct scene_builder {
     settings *all;
     uint32_t threads;
@@ -52,6 +57,8 @@ typedef struct scene_builder {
     string_map material_by_section, volume_by_section; /* From their names. */
     string_map replacements;                           /* From lower-case names of files' materials. */
     uint32_t stock_materials[STOCK_COUNT];             /* RS_NONE until used. */
+    ARRAY(preloaded_image) preloaded;
+    string_map preloaded_by_path;
     ARRAY(model_use) model_uses;
     ARRAY(placement) placements; /* One for each [object]. */
     size_t fixed_light_count;    /* Those of models follow them. */
@@ -139,6 +146,14 @@ bool check_replacements(scene_builder *builder);
 
 /* A grid fills the unit cube as mapped, or with NULL lies where its file puts it. Needs the origin. */
 bool use_volume(scene_builder *builder, const setting *name, const affine *cube_to_user, uint32_t *index);
+
+/* ---- preload.c ---- */
+
+bool preload_images(scene_builder *builder);
+
+/* Is false, with no error, if the image is still to be read. */
+bool take_preloaded_image(scene_builder *builder, const char *path, image *picture);
+void free_preloaded_images(scene_builder *builder);
 
 /* ---- objects.c: three steps for the [object] of each index ---- */
 

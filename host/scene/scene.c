@@ -33,7 +33,7 @@ static bool choose_origin(scene_builder *builder) {
 
 static bool place_objects(scene_builder *builder) {
     const bool wants_setup = builder->all->wants_setup;
-    if (!read_replacements(builder) || !for_objects(builder, 0, load_object) ||
+    if (!read_replacements(builder) || !preload_images(builder) || !for_objects(builder, 0, load_object) ||
         (wants_setup && !set_up_axes(builder)))
         return false;
     builder->upright =
@@ -89,6 +89,7 @@ bool scene_build(settings *all, uint32_t threads, const warnings *sink, scene *o
         all, threads, sink, out, error, &out->memory, .stock_materials = {RS_NONE, RS_NONE, RS_NONE}};
     const bool built = build(builder);
     builder->sink = NULL;
+    free_preloaded_images(builder);
     string_map *const lookups[] = {&builder->model_by_source,     &builder->image_by_path,
                                    &builder->grid_by_path,        &builder->texture_by_use,
                                    &builder->material_by_section, &builder->volume_by_section,

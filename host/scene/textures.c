@@ -15,7 +15,8 @@ bool add_own_image(scene_builder *builder, image picture, uint32_t *index) {
 }
 
 bool load_image(scene_builder *builder, const setting *path, image *picture) {
-    if (image_load(path->text, builder->threads, builder->sink, picture, builder->error))
+    if (take_preloaded_image(builder, path->text, picture) ||
+        image_load(path->text, builder->threads, builder->sink, picture, builder->error))
         return true;
     error_at_place(builder->error, path->place);
     return false;

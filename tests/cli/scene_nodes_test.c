@@ -35,6 +35,22 @@ Test(scene_nodes, one_image_is_srgb_for_colours_and_linear_for_data) {
     expect_near(parameter(material, "normal"), (vector){2, 2, 1});
 }
 
+Test(scene_nodes, images_read_at_once_reach_their_own_inputs) {
+    put_text("world.ini", "[world]\ncolor = 0.5\n");
+    RENDER("world.ini", "--size", "2x2", "--samples", "1", "-o", "two.png");
+    RENDER("world.ini", "--size", "3x3", "--samples", "1", "-o", "three.png");
+    BUILD(BALL, "material m.base_color_texture=three.png", "material m.emission_texture=t",
+          "texture t.file=two.png", "material unused.base_color_texture=world.ini");
+    const rs_parameter *second = node_find(texture_of("emission"), "image");
+    cr_assert(built.images.count == 2 && second && second->value[0] == 1);
+    cr_assert(built.images.data[0].width == 3 && built.images.data[1].width == 2);
+
+    put_text("cut.png", "\x89PNG\r\n\x1a\n");
+    put_text("a.ini", "[material m]\nbase_color_texture=two.png\nemission_texture=cut.png\n"
+                      "[object a]\nshape=cube\nmaterial=m\n");
+    EXPECT(RUN("a.ini", "--threads", "2"), 2, "a.ini:3: cut.png");
+}
+
 Test(scene_nodes, texture_coordinates_are_scaled_then_turned_then_moved) {
     BUILD(BALL, "material m.emission_texture=Grid", "material m.emission_strength=3",
           "texture grid.type=checker", "texture grid.uv_scale=2 3", "texture grid.uv_rotation=90",
