@@ -14,6 +14,7 @@
 #define RS_MATERIAL_ALPHA 0x80u /* Its coverage is below 1 somewhere; an invisible one has this too. */
 #define RS_MATERIAL_SINGLE_SIDED 0x100u
 #define RS_MATERIAL_UNLIT 0x200u
+#define RS_MATERIAL_RICH 0x400u /* It needs RS_USES_RICH_MATERIALS. */
 
 /* A texture is an index, or RS_NO_INDEX. */
 typedef struct RS_ALIGNED(16) rs_material_data {

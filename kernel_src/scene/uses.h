@@ -20,7 +20,6 @@
 #define RS_USES_RICH_LIGHTS 0x200u    /* Lamps other than points and spheres. */
 #define RS_USES_ALPHA 0x400u          /* Surfaces that rays may pass straight through. */
 #define RS_USES_SUBSURFACE 0x800u
-#define RS_USES_ATTENUATION 0x1000u /* Glass that absorbs. */
 #define RS_USES_SINGLE_SIDED 0x2000u
 #define RS_USES_VOLUMES 0x4000u
 #define RS_USES_GRIDS 0x8000u /* Volumes of uneven density. */

@@ -24,12 +24,13 @@ RS_DEVICE bool holdout(const rs_queue *queue, const rs_path *path) {
     return held;
 }
 
-/* Returns whether the surface catches shadows. If so, this has added what lies behind it and sent a ray for
- * the world's light; direct_lighting sends the others. */
-RS_DEVICE bool catch_shadows(const rs_queue *queue, const rs_path *path, const rs_surface *surface) {
+RS_DEVICE bool meets_catcher(const rs_queue *queue, const rs_path *path) {
+    return camera_meets(queue, path, RS_INSTANCE_CATCHER) && queue->values.film.catcher_lit != 0;
+}
+
+/* Adds a catcher's coverage, and what lies behind it. */
+RS_DEVICE void cover_with_catcher(const rs_queue *queue, const rs_path *path) {
     const rs_film_view film = queue->values.film;
-    if (!camera_meets(queue, path, RS_INSTANCE_CATCHER) || film.catcher_lit == 0)
-        return false;
     buffer_add_pass(queue, path->pixel, film.catcher_coverage, mean3(path->throughput) * film.unit_scale);
     if (queue->scene->view.transparent)
         add_transparency(queue, path);
@@ -37,12 +38,26 @@ RS_DEVICE bool catch_shadows(const rs_queue *queue, const rs_path *path, const r
         buffer_add_pass3(
             queue, path->pixel, film.catcher_behind,
             scale3(mul3(path->throughput, background_radiance(queue, path)), film.radiance_scale));
-    const rs_ray ray = extra_cosine_ray(queue, path, surface, 1);
-    const rs_world_texel sky = world_toward(&queue->scene->world, queue->texels, ray.direction);
-    const float weight = weight_of_world_hit(
-        max_f(dot3(ray.direction, surface->shading_normal), 1e-6f) * RS_INV_PI, sky.density);
+}
+
+/* `sky` is the world in the direction of `ray`, which was drawn by the cosine. */
+RS_DEVICE void catch_world_light(const rs_queue *queue, const rs_path *path, rs_vec3 shading_normal,
+                                 rs_ray ray, rs_world_texel sky) {
+    const float weight =
+        weight_of_world_hit(max_f(dot3(ray.direction, shading_normal), 1e-6f) * RS_INV_PI, sky.density);
     send_shadow_ray(queue, path, ray, &path->media, mul3(path->throughput, scale3(sky.radiance, weight)),
                     RS_TARGET_CATCHER);
+}
+
+/* Returns whether the surface catches shadows. If so, this has added what lies behind it and sent a ray for
+ * the world's light; direct_lighting sends the others. */
+RS_DEVICE bool catch_shadows(const rs_queue *queue, const rs_path *path, const rs_surface *surface) {
+    if (!meets_catcher(queue, path))
+        return false;
+    cover_with_catcher(queue, path);
+    const rs_ray ray = extra_cosine_ray(queue, path, surface, 1);
+    catch_world_light(queue, path, surface->shading_normal, ray,
+                      world_toward(&queue->scene->world, queue->texels, ray.direction));
     return true;
 }
 

@@ -6,9 +6,13 @@
 #include "kernel_src/light/world.h"
 #include "kernel_src/stages/buffer_update.h"
 
+RS_DEVICE bool sees_backdrop(const rs_queue *queue, const rs_path *path) {
+    return queue->scene->world.hidden && path->bounce == 0;
+}
+
 /* Less the share that light samples have already brought. `sky` is the world in the ray's direction. */
 RS_DEVICE rs_vec3 background_with(const rs_queue *queue, const rs_path *path, rs_world_texel sky) {
-    if (queue->scene->world.hidden && path->bounce == 0)
+    if (sees_backdrop(queue, path))
         return queue->scene->world.backdrop;
     rs_vec3 radiance = scale3(sky.radiance, weight_of_world_hit(path->scatter_pdf, sky.density));
     for (uint32_t i = 0; i < queue->scene->sun_count; i++) {
@@ -22,6 +26,8 @@ RS_DEVICE rs_vec3 background_with(const rs_queue *queue, const rs_path *path, rs
 }
 
 RS_DEVICE rs_vec3 background_radiance(const rs_queue *queue, const rs_path *path) {
+    if (sees_backdrop(queue, path))
+        return queue->scene->world.backdrop;
     return background_with(queue, path,
                            world_toward(&queue->scene->world, queue->texels, path->ray.direction));
 }

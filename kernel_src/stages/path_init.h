@@ -74,6 +74,11 @@ RS_DEVICE bool starts_in_image(const rs_queue *queue, rs_path_start start) {
     return start.x < queue->values.image_width && start.y < queue->values.image_height;
 }
 
+RS_DEVICE bool has_centre_rays(const rs_queue *queue) {
+    return scene_uses(queue, RS_USES_PASSES) &&
+           (queue->values.film.depth | queue->values.film.object_id) != 0;
+}
+
 RS_DEVICE void path_init(const rs_call *call, uint32_t item, uint32_t compiled) {
     const rs_queue queue = queue_using(call, compiled);
     if (item >= queue.control->new_count)
@@ -82,8 +87,7 @@ RS_DEVICE void path_init(const rs_call *call, uint32_t item, uint32_t compiled) 
     if (!starts_in_image(&queue, start))
         return;
     const rs_path path = camera_path(&queue, start.x | start.y << 16, start.sample,
-                                     scene_uses(&queue, RS_USES_PASSES) && start.sample == 0 &&
-                                         (queue.values.film.depth | queue.values.film.object_id) != 0);
+                                     has_centre_rays(&queue) && start.sample == 0);
     buffer_count_sample(&queue, path.pixel);
     enqueue_new_path(&queue, &path);
 }

@@ -11,8 +11,10 @@
 
 static const rs_cpu_kernel batched[RS_KERNEL_COUNT] = {
     [RS_KERNEL_path_init_lean] = {rs_batched_path_init},
+    [RS_KERNEL_path_init] = {rs_batched_path_init},
     [RS_KERNEL_octree_path_intersect] = {rs_batched_octree_paths},
-    [RS_KERNEL_shade_lean] = {rs_batched_shade},
+    [RS_KERNEL_shade_lean] = {rs_batched_shade_lean},
+    [RS_KERNEL_shade] = {rs_batched_shade},
     [RS_KERNEL_octree_shadow_intersect] = {rs_batched_octree_shadows},
 };
 

@@ -53,6 +53,22 @@ Test(instructions, agree_under_every_kind_of_light) {
         expect_same_bits(objects, lights[i], "device.accelerator=portable");
 }
 
+Test(instructions, agree_beside_what_lean_scenes_lack) {
+    const char objects[] =
+        "[film]\npasses=albedo normal direct depth\n[object floor]\nshadow_catcher=true\n"
+        "[material side]\nsingle_sided=true\n[object cup]\nshape=sphere\nmaterial=side\ntranslate=0 0.5 0\n"
+        "[object flap]\nshape=quad\nmaterial=side\nrotate=250 0 0\ntranslate=0.5 0.5 1\n"
+        "[material veil]\nalpha=0.5\n[object veil]\nshape=cube\nmaterial=veil\nscale=0.5\ntranslate=-0.6 0.3 "
+        "1\n"
+        "[material coat]\nclearcoat=1\n[object coat]\nshape=sphere\nmaterial=coat\ntranslate=-1.2 0.5 0\n"
+        "[object hole]\nshape=sphere\nholdout=true\nscale=0.3\ntranslate=-1 1.3 0\n";
+    const char *const lights[] = {"[world]\npreset=studio\nhidden=true\n",
+                                  SUN PANEL "[world]\ncolor=0.2\n[film]\ntransparent=true\n",
+                                  BULBS "[light spot]\ntype=spot\nposition=0 3 1\nlook_at=0 0 0\n"};
+    for (size_t i = 0; i < sizeof lights / sizeof *lights; i++)
+        expect_same_bits(objects, lights[i], "device.accelerator=portable");
+}
+
 Test(instructions, agree_in_the_sieve) {
     expect_same_bits("", PANEL, "device.accelerator=auto");
     expect_same_bits(

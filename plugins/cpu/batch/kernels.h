@@ -5,6 +5,7 @@
 #include "plugins/cpu/instructions.h"
 
 void rs_batched_path_init(const void *values, void *const *buffers, uint32_t items);
+void rs_batched_shade_lean(const void *values, void *const *buffers, uint32_t items);
 void rs_batched_shade(const void *values, void *const *buffers, uint32_t items);
 void rs_batched_octree_paths(const void *values, void *const *buffers, uint32_t items);
 void rs_batched_octree_shadows(const void *values, void *const *buffers, uint32_t items);

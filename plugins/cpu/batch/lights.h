@@ -153,13 +153,13 @@ RS_DEVICE void sample_world(const rs_queue *queue, const rs_world_data *world, c
 }
 
 RS_DEVICE void connect_sample(const rs_queue *queue, const vertices *batch, const lanes_gloss *gloss,
-                              bool glossy, bool of_world, lighting *lights, size_t lane) {
+                              bool glossy, bool of_world, bool shared, lighting *lights, size_t lane) {
     const rs_path path = path_in_lane(batch, lane);
     const rs_surface surface = surface_in_lane(batch, lane);
     const rs_bsdf bsdf = bsdf_in_lane(batch, gloss, glossy, lane);
     const rs_light_sample sample = {get3(&lights->direction, lane), lights->distance[lane],
                                     get3(&lights->weight, lane), lights->pdf[lane], of_world};
-    const rs_connection connection = connect_light(queue, &path, &surface, &bsdf, &sample, true);
+    const rs_connection connection = connect_light(queue, &path, &surface, &bsdf, &sample, shared);
     set_ray(&lights->ray[lane], connection.ray);
     set3(&lights->light, lane, bsdf_is_broad(&bsdf) ? connection.light : splat3(0));
 }
@@ -173,14 +173,26 @@ RS_DEVICE void send_shadow_rays(const rs_queue *queue, const vertices *batch, co
         store.ray[count] = lights->ray[lane];
         store.light[count] = light;
         store.pixel[count] = batch->pixel[lane];
+        if (scene_uses(queue, RS_USES_PASSES)) {
+            const rs_path path = path_in_lane(batch, lane);
+            store.target[count] = light_target(&path, path.bounce + 1);
+        }
         count += largest3(light) > 0;
     }
     queue->control->shadow_count[queue->values.shadow_parity] = count;
 }
 
-/* `gloss` is NULL for a matte batch. */
+RS_DEVICE void send_catcher_rays(const rs_queue *queue, const vertices *batch, const lighting *lights) {
+    for (uint32_t lane = 0; lane < batch->count; lane++) {
+        const rs_path path = path_in_lane(batch, lane);
+        send_shadow_ray(queue, &path, lights->ray[lane], &path.media, get3(&lights->light, lane),
+                        RS_TARGET_CATCHER);
+    }
+}
+
+/* `gloss` is NULL for a matte batch, which one that `catches` shadows is. */
 RS_DEVICE void light_vertices(const rs_queue *queue, const rs_queue *in_lanes, const vertices *batch,
-                              const lanes_gloss *gloss, lighting *lights) {
+                              const lanes_gloss *gloss, bool catches, lighting *lights) {
     for (uint32_t left = queue->values.uses & RS_LIGHT_CLASSES; left != 0; left &= left - 1) {
         const uint32_t class = left & -left;
         if (class == RS_USES_EMITTERS)
@@ -191,11 +203,18 @@ RS_DEVICE void light_vertices(const rs_queue *queue, const rs_queue *in_lanes, c
             sample_world(queue, &in_lanes->scene->world, batch, lights);
         const bool of_world = class == RS_USES_WORLD_LIGHT;
         if (gloss) {
-            IN_LANES(batch->count, connect_sample(in_lanes, batch, gloss, true, of_world, lights, lane));
+            IN_LANES(batch->count,
+                     connect_sample(in_lanes, batch, gloss, true, of_world, true, lights, lane));
+        } else if (catches && !of_world) {
+            IN_LANES(batch->count, connect_sample(in_lanes, batch, NULL, false, false, false, lights, lane));
         } else {
-            IN_LANES(batch->count, connect_sample(in_lanes, batch, NULL, false, of_world, lights, lane));
+            IN_LANES(batch->count,
+                     connect_sample(in_lanes, batch, NULL, false, of_world, true, lights, lane));
         }
-        send_shadow_rays(queue, batch, lights);
+        if (catches)
+            send_catcher_rays(queue, batch, lights);
+        else
+            send_shadow_rays(queue, batch, lights);
     }
 }
 

@@ -4,14 +4,9 @@
 
 #include "plugins/cpu/batch/vertices.h"
 
-/* For a material of a lean scene, and neither glass nor a mirror. */
-RS_DEVICE bool is_rough_and_opaque(const rs_material_data *material) {
-    return material->transmission == 0 && !ggx_is_smooth(ggx_alpha(material->roughness, 0));
-}
-
 /* The frame's normal becomes the batch's shading normal, and the diffuse lobe's weight its colour. */
 typedef struct lanes_gloss {
-    lanes_vec3 frame_x, frame_y, view, facing, grazing;
+    lanes_vec3 frame_x, frame_y, view, facing, grazing, albedo;
     float metallic[BATCH_ITEMS], roughness[BATCH_ITEMS], specular[BATCH_ITEMS], ior[BATCH_ITEMS];
     float kept[BATCH_ITEMS], kept_grazing[BATCH_ITEMS];
     float diffuse_chance[BATCH_ITEMS], gloss_chance[BATCH_ITEMS];
@@ -37,6 +32,7 @@ RS_DEVICE void weigh_gloss(vertices *batch, lanes_gloss *gloss, size_t lane) {
     set3(&batch->color, lane, bsdf.diffuse);
     set3(&gloss->facing, lane, bsdf.gloss_facing);
     set3(&gloss->grazing, lane, bsdf.gloss_grazing);
+    set3(&gloss->albedo, lane, bsdf.albedo);
     gloss->diffuse_chance[lane] = bsdf.diffuse_chance;
     gloss->gloss_chance[lane] = bsdf.gloss_chance;
 }
@@ -58,7 +54,7 @@ RS_DEVICE void make_gloss(const rs_queue *queue, vertices *batch, lanes_gloss *g
     IN_LANES(batch->count, weigh_gloss(batch, gloss, lane));
 }
 
-/* `glossy` must be a constant, and `gloss` is read only if it is true. */
+/* `gloss` is read only if `glossy`, which in a loop in lanes must be a constant. */
 RS_DEVICE rs_bsdf bsdf_in_lane(const vertices *batch, const lanes_gloss *gloss, bool glossy, size_t lane) {
     rs_bsdf bsdf = bsdf_lambert(get3(&batch->shading_normal, lane), get3(&batch->color, lane));
     if (!glossy)
@@ -70,9 +66,24 @@ RS_DEVICE rs_bsdf bsdf_in_lane(const vertices *batch, const lanes_gloss *gloss, 
     bsdf.alpha = ggx_alpha(gloss->roughness[lane], 0);
     bsdf.gloss_facing = get3(&gloss->facing, lane);
     bsdf.gloss_grazing = get3(&gloss->grazing, lane);
+    bsdf.albedo = get3(&gloss->albedo, lane);
     bsdf.diffuse_chance = gloss->diffuse_chance[lane];
     bsdf.gloss_chance = gloss->gloss_chance[lane];
     return bsdf;
+}
+
+/* `gloss` is NULL for a matte batch. */
+RS_DEVICE void add_guides(const rs_queue *queue, vertices *batch, const lanes_gloss *gloss) {
+    if (!scene_uses(queue, RS_USES_PASSES) || (queue->values.film.albedo | queue->values.film.normal) == 0)
+        return;
+    for (uint32_t lane = 0; lane < batch->count; lane++) {
+        rs_path path = path_in_lane(batch, lane);
+        path.flags = batch->flags[lane];
+        const rs_bsdf bsdf = bsdf_in_lane(batch, gloss, gloss != NULL, lane);
+        if (bsdf_is_broad(&bsdf))
+            buffer_add_guides(queue, &path, mul3(path.throughput, bsdf_albedo(&bsdf)), bsdf.frame.z);
+        batch->flags[lane] = path.flags;
+    }
 }
 
 #endif

@@ -1,6 +1,7 @@
 /* path_init for the pixels of a block at once. */
 #include "plugins/cpu/batch/lanes.h"
 
+#include "kernel_src/kernel_list.h"
 #include "kernel_src/stages/path_init.h"
 #include "plugins/cpu/batch/kernels.h"
 
@@ -39,7 +40,11 @@ RS_DEVICE void aim_rays(const rs_queue *queue, rs_camera_data *camera, new_paths
 
 void rs_batched_path_init(const void *values, void *const *buffers, uint32_t items) {
     const rs_call call = call_of(values, buffers);
-    const rs_queue queue = queue_using(&call, RS_USES_LEAN);
+    const rs_queue queue = queue_of(&call);
+    if (has_centre_rays(&queue) && queue.values.first_sample == 0) {
+        rs_cpu_kernels_avx2[RS_KERNEL_path_init].run(values, buffers, items);
+        return;
+    }
     rs_scene_data header = *queue.scene;
     const rs_queue in_lanes = queue_in_lanes(&queue, &header, RS_USES_LEAN);
     items = min_u(items, queue.control->new_count);

@@ -37,6 +37,7 @@ RS_DEVICE void enqueue_scattered(const rs_queue *queue, const vertices *batch, c
         path.ray = next->ray[lane];
         path.scatter_normal = get3(&next->normal, lane);
         path.scatter_pdf = next->pdf[lane];
+        path.flags = batch->flags[lane];
         path.bounce++;
         path_save(store, count, &path);
         count += next->goes_on[lane];

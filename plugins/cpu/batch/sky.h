@@ -40,6 +40,18 @@ RS_DEVICE void read_sky(const rs_world_data *world, const void *texels, uint32_t
             (rs_world_place){get_texel_pair(&sky->x, lane), get_texel_pair(&sky->y, lane), sky->sine[lane]});
 }
 
+/* world_toward() for each lane. */
+RS_DEVICE void look_at_sky(const rs_world_data *world, const void *texels, const lanes_vec3 *directions,
+                           uint32_t count, lanes_sky *sky) {
+    if (world->width == 0) {
+        for (uint32_t lane = 0; lane < count; lane++)
+            sky->texel[lane] = world_toward(world, texels, get3(directions, lane));
+        return;
+    }
+    IN_LANES(count, set_sky_place(sky, lane, world_place_toward(world, get3(directions, lane))));
+    read_sky(world, texels, count, sky);
+}
+
 RS_DEVICE rs_world_texel sky_in_lane(const lanes_sky *sky, size_t lane) {
     const rs_world_texel *texel = &sky->texel[lane];
     return (rs_world_texel){vec3(texel->radiance.x, texel->radiance.y, texel->radiance.z), texel->density};

@@ -19,6 +19,7 @@ typedef struct vertices {
     lanes_vec3 direction, throughput;
     uint32_t pixel[BATCH_ITEMS], sample[BATCH_ITEMS], bounce[BATCH_ITEMS];
     float compression[BATCH_ITEMS];
+    uint32_t flags[BATCH_ITEMS];
 
     /* For a triangle, these hold its facet at first: its smooth normal, the error of its transform, and
      * whether it is mirrored. */
@@ -73,6 +74,8 @@ RS_DEVICE void load_paths(const rs_queue *queue, const item_list *list, vertices
         batch->bounce[lane] = pool.bounce[item];
         if (scene_uses(queue, RS_USES_REFRACTION))
             batch->compression[lane] = pool.compression[item];
+        if (scene_uses(queue, RS_USES_FLAGS))
+            batch->flags[lane] = pool.flags[item];
     }
 }
 

@@ -82,9 +82,16 @@ static float absorption(float color, float distance) {
     return (float)fmin(fabs(log(fmax(color, 1e-12))) / distance, 1e30);
 }
 
+static bool is_rich(const rs_material_data *material) {
+    return (material->flags & (RS_MATERIAL_RICH_TEXTURES | RS_MATERIAL_TANGENTS | RS_MATERIAL_UNLIT)) ||
+           material->subsurface > 0 || material->clearcoat > 0 || largest3(material->sheen_color) > 0 ||
+           largest3(material->specular_color) != 1 || smallest3(material->specular_color) != 1;
+}
+
 static rs_material_data finish_material(const pbr_node *node, float blur) {
     rs_material_data material = node->data;
     material.flags = material_flags(node);
+    material.flags |= flag_if(is_rich(&material), RS_MATERIAL_RICH);
     material.ior = material.ior == 0 ? 1e6f : max_f(material.ior, 1e-3f);
     /* At an index of 1 no facet bends light, and the rough lobe's density has no finite value. */
     const float least_contrast = 2e-3f;
@@ -101,15 +108,10 @@ static rs_material_data finish_material(const pbr_node *node, float blur) {
 }
 
 static uint32_t material_uses(const rs_material_data *material) {
-    const bool rich =
-        (material->flags & (RS_MATERIAL_RICH_TEXTURES | RS_MATERIAL_TANGENTS | RS_MATERIAL_UNLIT)) ||
-        material->subsurface > 0 || material->clearcoat > 0 || largest3(material->sheen_color) > 0 ||
-        largest3(material->specular_color) != 1 || smallest3(material->specular_color) != 1;
     return flag_if(material->transmission > 0 && !(material->flags & RS_MATERIAL_THIN), RS_USES_REFRACTION) |
-           flag_if(rich, RS_USES_RICH_MATERIALS) |
+           flag_if(material->flags & RS_MATERIAL_RICH, RS_USES_RICH_MATERIALS) |
            flag_if(material->flags & RS_MATERIAL_ALPHA, RS_USES_ALPHA) |
            flag_if(material->subsurface > 0, RS_USES_SUBSURFACE) |
-           flag_if(largest3(material->attenuation) > 0, RS_USES_ATTENUATION) |
            flag_if(material->flags & RS_MATERIAL_SINGLE_SIDED, RS_USES_SINGLE_SIDED);
 }
 
