@@ -13,7 +13,7 @@ static char *decode_percents(const char *text, size_t *size) {
     char *decoded = malloc(strlen(text) + 1);
     for (*size = 0; decoded && *text; ++*size) {
         const bool escaped = *text == '%' && hex_digit(text[1]) >= 0 && hex_digit(text[2]) >= 0;
-        decoded[*size] = escaped ? (char)(hex_digit(text[1]) << 4 | hex_digit(text[2])) : *text;
+        decoded[*size] = (char)(escaped ? hex_digit(text[1]) << 4 | hex_digit(text[2]) : *text);
         text += escaped ? 3 : 1;
     }
     if (decoded)
