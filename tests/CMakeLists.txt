@@ -1,7 +1,9 @@
 pkg_check_modules(CRITERION IMPORTED_TARGET criterion)
 pkg_check_modules(CJSON IMPORTED_TARGET libcjson)
-if(NOT CRITERION_FOUND OR NOT CJSON_FOUND)
-  message(STATUS "Criterion or cJSON was not found: the tests are left out")
+pkg_check_modules(STB IMPORTED_TARGET stb)
+find_library(TINYEXR_LIBRARY tinyexr)
+if(NOT CRITERION_FOUND OR NOT CJSON_FOUND OR NOT STB_FOUND OR NOT TINYEXR_LIBRARY)
+  message(STATUS "Criterion, cJSON, stb or tinyexr was not found: the tests are left out")
   return()
 endif()
 
@@ -36,6 +38,7 @@ function(raysplit_add_tests folder)
 endfunction()
 
 raysplit_add_tests(unit/host raysplit_host)
+target_link_libraries(unit.host.image_write PRIVATE PkgConfig::STB ${TINYEXR_LIBRARY})
 raysplit_add_tests(unit/sdk raysplit_sdk)
 raysplit_add_tests(unit/kernel raysplit_sdk)
 

@@ -123,6 +123,15 @@ static void compress_chunk(void *context, size_t index) {
     writer->results[index] = exr_encoding_run(writer->context, 0, &writer->pipelines[index]);
 }
 
+/* Readers take a chunk that is as long as its pixels to be raw. OpenEXRCore 3.1.5 falls back on the raw bytes
+ * only when the compressed ones are longer, so the choice is made here. */
+static exr_result_t write_chunk(exr_writer *writer, const exr_encode_pipeline_t *pipeline, uint32_t top) {
+    const bool shrank = pipeline->compressed_bytes < pipeline->packed_bytes;
+    return exr_write_scanline_chunk(writer->context, 0, (int)(writer->request->top + top),
+                                    shrank ? pipeline->compressed_buffer : pipeline->packed_buffer,
+                                    shrank ? pipeline->compressed_bytes : pipeline->packed_bytes);
+}
+
 static void write_batch(exr_writer *writer, uint32_t top, uint32_t threads) {
     uint32_t count = 0;
     while (count < BATCH_CHUNKS && top + count * CHUNK_ROWS < writer->request->height &&
@@ -133,9 +142,7 @@ static void write_batch(exr_writer *writer, uint32_t top, uint32_t threads) {
     for (uint32_t i = 0; i < count; i++) {
         exr_encode_pipeline_t *pipeline = &writer->pipelines[i];
         if (check(writer, writer->results[i]))
-            check(writer, exr_write_scanline_chunk(writer->context, 0,
-                                                   (int)(writer->request->top + top + i * CHUNK_ROWS),
-                                                   pipeline->compressed_buffer, pipeline->compressed_bytes));
+            check(writer, write_chunk(writer, pipeline, top + i * CHUNK_ROWS));
         exr_encoding_destroy(writer->context, pipeline);
     }
 }
