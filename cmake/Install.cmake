@@ -26,7 +26,7 @@ install(FILES ${PROJECT_BINARY_DIR}/raysplit.pc DESTINATION lib/pkgconfig)
 install(DIRECTORY scenes configs plugins/example DESTINATION share/raysplit REGEX "scenes/.*\\.(c|txt|py)$" EXCLUDE)
 install(PROGRAMS tests/bench/check_gpu.sh DESTINATION bin RENAME raysplit-check-gpu)
 install(DIRECTORY docs DESTINATION share/doc/raysplit)
-install(FILES README.md DESTINATION share/doc/raysplit OPTIONAL)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/raysplit OPTIONAL)
 install(FILES LICENSE DESTINATION share/doc/raysplit RENAME copyright)
 
 # Installs what `render ARGUMENT...` prints.
