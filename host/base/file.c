@@ -1,6 +1,7 @@
 #include "host/base/file.h"
 
 #include "host/base/array.h"
+#include "host/base/journal.h"
 #include "host/base/string_map.h"
 #include "host/base/utf8.h"
 
@@ -87,6 +88,7 @@ static bool load(int descriptor, input_file *file, rs_error *error) {
 
 bool file_open(const char *path, input_file *file, rs_error *error) {
     *file = (input_file){.path = path};
+    journal_note(path);
     /* Without O_NONBLOCK, opening a pipe would wait for a writer. */
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0)

@@ -7,6 +7,7 @@
 #include "host/cli/inputs.h"
 #include "host/cli/interrupt.h"
 #include "host/cli/run.h"
+#include "host/film/provenance.h"
 #include "host/film/stamp.h"
 #include "host/scene/abi_array.h"
 #include "host/session/cameras.h"
@@ -20,6 +21,7 @@ typedef struct scene_run {
     settings all;
     film_look look;
     scene built;
+    provenance sources;
     name_fields fields;
     bool is_animated;
     uint32_t first_frame, last_frame;
@@ -47,12 +49,16 @@ static bool check_first_files(const scene_run *current, bool *are_finished, rs_e
 static bool build(scene_run *current, rs_error *error) {
     atomic_size_t warning_count = 0;
     const warnings sink = console_warnings(&warning_count);
+    current->all.devices_offer = crew_offers;
+    current->all.devices = &current->run->team;
+    provenance_begin(&current->sources, &current->all);
     /* A bare model adds to the settings while it is built, so the look is read again. */
     const bool built =
         scene_build(&current->all, current->run->team.threads, &sink, &current->built, error) &&
         console_check_strict(option_given(current->given, "--strict"), warning_count, error) &&
         look_read(&current->all, &current->look, error) &&
         inputs_write_scene(current->given, &current->all, error);
+    provenance_end();
     phase_ended(&current->run->totals.timer, PHASE_LOAD);
     return built;
 }
@@ -146,11 +152,18 @@ static bool is_done(const scene_run *current, const film *sums, const image_file
 
 static bool resume(render_run *run, film *sums, const char *path, rs_error *error) {
     uint32_t sampler = sums->sampler;
-    if (!checkpoint_resume(path, sums, &sampler, error))
+    differences excused = {""};
+    if (!checkpoint_resume(path, sums, &sampler, &excused, error))
         return false;
     if (film_has_samples(sums))
         run_note(run, "Resuming from %s, at %u of %u samples", path, sums->samples_done,
                  sums->samples_wanted);
+    if (*excused.text)
+        console_line(
+            stderr,
+            "warning: %s: another release began it, and differs from this one on %s; the new samples add to "
+            "the old",
+            path, excused.text);
     if (sampler != sums->sampler)
         console_line(stderr,
                      "warning: %s: its samples are of sampler version %u, not %u; the new ones add to them, "
@@ -187,6 +200,8 @@ static bool render_film(scene_run *current, film *sums, const image_files *files
     sums->sampler = crew_leader(&run->team)->target.info.sampler;
     if ((current->is_animated || files->checkpoint || run->shares_tiles) &&
         !film_keep_fingerprint(sums, &current->built, run->team.threads, error))
+        return false;
+    if ((files->checkpoint || run->shares_tiles) && !provenance_note(&current->sources, sums, error))
         return false;
     phase_ended(&run->totals.timer, PHASE_LOAD);
     if (is_done(current, sums, files)) {
@@ -246,6 +261,7 @@ bool render_scene(render_run *run, const options *given, rs_error *error) {
     run->default_pattern = DEFAULT_OUTPUT;
     const bool rendered = read_and_render(&current, error);
     scene_free(&current.built);
+    provenance_free(&current.sources);
     settings_free(&current.all);
     return rendered;
 }

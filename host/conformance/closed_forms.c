@@ -52,6 +52,15 @@ static bool holds_closed_form(trial *test, const check *self) {
 #define THROUGH_PANE (0.96 / 1.04)
 #define GLOW_BELOW "material pbr base_color=0,0,0 specular=0 emission=1,1,1; place quad at=0,-2,0;"
 
+/* Red walls lie just before the near plane and just behind the far one, which the corners of a wide view
+ * reach only at twice the distance. Between them is a green wall that is half holes, and behind all a blue
+ * sky. */
+#define UNLIT(color) "material pbr unlit=1 base_color=" color ";"
+#define WALL(height) "place quad scale=99,1,99 at=0," height ",0;"
+#define BETWEEN_PLANES(camera)                                                                               \
+    "camera " camera " forward=0,-1,0 up=0,0,-1 near=2 far=3; world constant radiance=0,0,1;" UNLIT("1,0,0") \
+        WALL("-1.99") WALL("-3.01") UNLIT("0,1,0 alpha=0.5") WALL("-2.99")
+
 /* clang-format off */
 const check closed_form_checks[] = {
     CLOSED_FORM("sky", "world constant radiance=0.25,0.5,3;", 0.25, 0.5, 3, 1e-5),
@@ -60,6 +69,17 @@ const check closed_form_checks[] = {
                 0.2 * 1.2 / M_PI, 0.5 * 1.2 / M_PI, 0.8 * 1.2 / M_PI, 0.005),
     CLOSED_FORM("inverse_square", FROM_ABOVE LAMBERT "light point position=0,2,0 intensity=12,12,12;",
                 0.2 * 3 / M_PI, 0.5 * 3 / M_PI, 0.8 * 3 / M_PI, 0.005),
+    /* At half its range a lamp keeps 1 - (1/2)^4 of its light. */
+    CLOSED_FORM("point_range", FROM_ABOVE LAMBERT "light point position=0,2,0 intensity=12,12,12 range=4;"
+                "light point position=0,3,0 intensity=99,99,99 range=2.9;",
+                0.2 * 3 / M_PI * 15 / 16, 0.5 * 3 / M_PI * 15 / 16, 0.8 * 3 / M_PI * 15 / 16, 0.02),
+    CLOSED_FORM("spot_range", FROM_ABOVE LAMBERT "light spot position=0,2,0 intensity=12,12,12 inner_angle=30 range=4;",
+                0.2 * 3 / M_PI * 15 / 16, 0.5 * 3 / M_PI * 15 / 16, 0.8 * 3 / M_PI * 15 / 16, 0.005),
+    CLOSED_FORM("perspective_planes", BETWEEN_PLANES("perspective fov=90"), 0, 0.5, 0.5, 0.02),
+    CLOSED_FORM("orthographic_planes", BETWEEN_PLANES("orthographic"), 0, 0.5, 0.5, 0.02),
+    /* A latlong camera clips by distance: it sees none of the two cubes around it, but the sky. */
+    CLOSED_FORM("latlong_planes", "camera latlong near=1 far=4;" WHITE_SKY UNLIT("0,0,0")
+                "place cube; place cube scale=9,9,9;", 1, 1, 1, 1e-5),
     CLOSED_FORM("glowing_room", GLOWING_ROOM("1,1,1"), FIVE_TERMS, FIVE_TERMS, FIVE_TERMS, 0.005),
     CLOSED_FORM("bright_room", GLOWING_ROOM("1e6,1e6,1e6") "film sums exponent=10;",
                 1e6 * FIVE_TERMS, 1e6 * FIVE_TERMS, 1e6 * FIVE_TERMS, 0.005),

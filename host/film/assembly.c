@@ -17,22 +17,33 @@ typedef struct assembly {
 
 #define FAULT(work, ...) ((work)->fault_count++, warn_input((work)->faults, __VA_ARGS__))
 
-static differences compare_parts(const film *part, const film *first) {
-    differences found = film_differences(part, first);
+static differences compare_parts(const film *part, const film *first, differences *excused) {
+    differences found = film_differences(part, first, excused);
     if (part->share.count != first->share.count)
         differences_add(&found, "the number of shards (%u, not %u)", part->share.count, first->share.count);
     if (part->samples_wanted != first->samples_wanted)
         differences_add(&found, "the samples (%u, not %u)", part->samples_wanted, first->samples_wanted);
+    if (film_is_of_first_release(part) != film_is_of_first_release(first))
+        return found; /* The settings hold defaults, which have changed since. */
     for (size_t i = 0; i < part->look_settings.count && i < first->look_settings.count; i++)
         if (strcmp(part->look_settings.data[i], first->look_settings.data[i]) != 0)
             differences_add(&found, "%s", part->look_settings.data[i]);
     return found;
 }
 
+/* Releases may choose different scales for the sums. Both films take the coarser one. */
+static bool share_scale(film *a, film *b, rs_error *error) {
+    const film_shape x = a->layout.shape, y = b->layout.shape;
+    const int32_t light = x.light_exponent < y.light_exponent ? x.light_exponent : y.light_exponent;
+    const int32_t depth = x.depth_exponent < y.depth_exponent ? x.depth_exponent : y.depth_exponent;
+    return film_rescale(a, light, depth, error) && film_rescale(b, light, depth, error);
+}
+
 /* `part` may be the whole itself. */
 static void add_part(assembly *work, const char *path, film *part) {
     film *whole = work->whole;
-    const differences found = compare_parts(part, whole);
+    differences excused;
+    const differences found = compare_parts(part, whole, &excused);
     if (*found.text) {
         FAULT(work, "%s: it does not match %s; it differs in %s", path, work->first_path, found.text);
         return;
@@ -44,6 +55,9 @@ static void add_part(assembly *work, const char *path, film *part) {
         return;
     }
     *source = path;
+    if (*excused.text)
+        warn_input(work->notes, "%s: another release than that of %s made it, and the two differ on %s", path,
+                   work->first_path, excused.text);
     if (!part->finished && !work->partial)
         FAULT(work, "%s: shard %u/%u is unfinished, at %u of %u samples; run it again", path,
               part->share.number, part->share.count, part->samples_done, part->samples_wanted);
@@ -74,12 +88,13 @@ static bool read_part(assembly *work, const char *path, rs_error *error) {
             add_part(work, path, work->whole);
         return work->sources || FAIL_MEMORY(error, "the list of parts");
     }
-    if (read)
-        add_part(work, path, &part);
-    else
+    const bool sound = !read || share_scale(work->whole, &part, error);
+    if (!read)
         FAULT(work, "%s", cause.message);
+    else if (sound)
+        add_part(work, path, &part);
     film_free(&part);
-    return true;
+    return sound;
 }
 
 static void name_missing(assembly *work) {

@@ -70,15 +70,25 @@ bool film_keep_look(film *sums, const settings *all, rs_error *error) {
     return true;
 }
 
+bool film_add_note(film *sums, const char *prefix, const char *name, uint64_t value, rs_error *error) {
+    const scene_part note = {.name = arena_format(&sums->memory, "%s%s", prefix, name), .hash = value};
+    return (note.name && ARRAY_PUSH(&sums->notes, note)) || FAIL_MEMORY(error, "the film");
+}
+
 bool film_keep_fingerprint(film *sums, scene *built, uint32_t threads, rs_error *error) {
     scene_part *parts;
     size_t count;
     if (!scene_fingerprint(built, threads, &parts, &count, error))
         return false;
     for (size_t i = 0; i < count; i++) {
-        const scene_part copy = {arena_text(&sums->memory, parts[i].name), parts[i].hash};
+        const scene_part *part = &parts[i];
+        const scene_part copy = {.name = arena_text(&sums->memory, part->name), .hash = part->hash};
         if (!copy.name || !ARRAY_PUSH(&sums->fingerprint, copy))
             return FAIL_MEMORY(error, "the film");
+        if ((part->first_hash != part->hash &&
+             !film_add_note(sums, NOTE_FIRST_HASH, part->name, part->first_hash, error)) ||
+            (part->doubt && !film_add_note(sums, NOTE_DOUBT, part->name, part->doubt, error)))
+            return false;
     }
     return true;
 }
@@ -105,6 +115,7 @@ void film_free(film *sums) {
     free(sums->tiles);
     sums->tiles = NULL;
     ARRAY_FREE(&sums->fingerprint);
+    ARRAY_FREE(&sums->notes);
     ARRAY_FREE(&sums->look_settings);
     ARRAY_FREE(&sums->object_names);
     arena_free(&sums->memory);

@@ -15,6 +15,11 @@ typedef struct film_tile {
 } film_tile;
 
 typedef ARRAY(const char *) text_array;
+typedef ARRAY(scene_part) part_array; /* A film keeps only their names and hashes. */
+
+/* How the names of notes begin that give a part's `first_hash`, and its `doubt`. */
+#define NOTE_FIRST_HASH "as in 0.1: "
+#define NOTE_DOUBT "doubt: "
 
 typedef struct film {
     film_layout layout;
@@ -26,9 +31,10 @@ typedef struct film {
     uint32_t samples_done; /* By every tile that is not settled; in the middle of a pass, some have more. */
     bool finished;         /* It has the samples wanted, or those that a time limit allowed. */
 
-    ARRAY(scene_part) fingerprint; /* Empty if nothing needs it. */
-    text_array look_settings;      /* "film.KEY=VALUE" for each of look_keys. */
-    text_array object_names;       /* From id 1; empty without that pass. */
+    part_array fingerprint;   /* Empty if nothing needs it. */
+    part_array notes;         /* By which other releases know the scene: see kinship.h. */
+    text_array look_settings; /* "film.KEY=VALUE" for each of look_keys. */
+    text_array object_names;  /* From id 1; empty without that pass. */
     arena memory;
 
     film_tile *tiles; /* For the whole image, by number. */
@@ -42,6 +48,10 @@ void film_free(film *sums);
 /* Copies what the film must remember of the settings, and of the scene. */
 bool film_keep_look(film *sums, const settings *all, rs_error *error);
 bool film_keep_fingerprint(film *sums, scene *built, uint32_t threads, rs_error *error);
+bool film_add_note(film *sums, const char *prefix, const char *name, uint64_t value, rs_error *error);
+
+/* Brings the sums to other exponents, which are no higher than their own. */
+bool film_rescale(film *sums, int32_t light_exponent, int32_t depth_exponent, rs_error *error);
 
 /* Whether the tile is in the crop and in the film's shard. */
 bool film_owns(const film *sums, uint32_t tile);

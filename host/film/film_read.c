@@ -40,15 +40,22 @@ static bool take_texts(byte_cursor *header, arena *memory, text_array *texts) {
     return true;
 }
 
-static bool take_lists(byte_cursor *header, film *out) {
+static bool take_parts(byte_cursor *header, arena *memory, part_array *parts) {
     for (uint32_t left = cursor_u32(header); left > 0 && !header->overrun; left--) {
-        scene_part part = {.name = take_text(header, &out->memory)};
+        scene_part part = {.name = take_text(header, memory)};
         part.hash = cursor_u64(header);
-        if (!part.name || !ARRAY_PUSH(&out->fingerprint, part))
+        if (!part.name || !ARRAY_PUSH(parts, part))
             return false;
     }
-    return take_texts(header, &out->memory, &out->look_settings) &&
-           take_texts(header, &out->memory, &out->object_names);
+    return true;
+}
+
+/* The headers of release 0.1 end before the notes. */
+static bool take_lists(byte_cursor *header, film *out) {
+    return take_parts(header, &out->memory, &out->fingerprint) &&
+           take_texts(header, &out->memory, &out->look_settings) &&
+           take_texts(header, &out->memory, &out->object_names) &&
+           (cursor_left(header) == 0 || take_parts(header, &out->memory, &out->notes));
 }
 
 static bool parse_header(film_reader *reader, byte_cursor *header) {

@@ -29,6 +29,14 @@ static void put_texts(FILE *stream, const text_array *texts) {
         put_text(stream, texts->data[i]);
 }
 
+static void put_parts(FILE *stream, const part_array *parts) {
+    put_number(stream, parts->count, 4);
+    for (size_t i = 0; i < parts->count; i++) {
+        put_text(stream, parts->data[i].name);
+        put_number(stream, parts->data[i].hash, 8);
+    }
+}
+
 static void put_header(FILE *stream, const film *sums) {
     const film_shape *shape = &sums->layout.shape;
     uint32_t stored_tiles = 0;
@@ -63,13 +71,10 @@ static void put_header(FILE *stream, const film *sums) {
     for (size_t i = 0; i < COUNT_OF(words); i++)
         put_number(stream, words[i], 4);
     put_number(stream, threshold_bits, 8);
-    put_number(stream, sums->fingerprint.count, 4);
-    for (size_t i = 0; i < sums->fingerprint.count; i++) {
-        put_text(stream, sums->fingerprint.data[i].name);
-        put_number(stream, sums->fingerprint.data[i].hash, 8);
-    }
+    put_parts(stream, &sums->fingerprint);
     put_texts(stream, &sums->look_settings);
     put_texts(stream, &sums->object_names);
+    put_parts(stream, &sums->notes);
 }
 
 static void put_checked(FILE *stream, const void *bytes, size_t size, uint64_t *checksum) {

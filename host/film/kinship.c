@@ -1,5 +1,7 @@
 #include "host/film/kinship.h"
 
+#include "host/film/provenance.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -20,27 +22,73 @@ void differences_add(differences *found, const char *format, ...) {
              fits ? item : AND_MORE);
 }
 
-static const scene_part *find_part(const film *sums, const char *name, size_t likely_index) {
-    for (size_t i = 0; i < sums->fingerprint.count; i++) {
-        const scene_part *part = &sums->fingerprint.data[(likely_index + i) % sums->fingerprint.count];
-        if (strcmp(part->name, name) == 0)
-            return part;
-    }
+static const scene_part *find_part(const part_array *parts, const char *prefix, const char *name) {
+    const size_t length = strlen(prefix);
+    for (size_t i = 0; i < parts->count; i++)
+        if (strncmp(parts->data[i].name, prefix, length) == 0 &&
+            strcmp(parts->data[i].name + length, name) == 0)
+            return &parts->data[i];
     return NULL;
 }
 
-static void compare_scenes(const film *found, const film *expected, differences *list) {
-    for (size_t i = 0; i < expected->fingerprint.count; i++) {
-        const scene_part *part = &expected->fingerprint.data[i], *other = find_part(found, part->name, i);
-        if (!other || other->hash != part->hash)
-            differences_add(list, "%s", part->name);
-    }
-    for (size_t i = 0; i < found->fingerprint.count; i++)
-        if (!find_part(expected, found->fingerprint.data[i].name, i))
-            differences_add(list, "%s", found->fingerprint.data[i].name);
+static bool has_part(const film *sums, const char *name, uint64_t hash) {
+    const scene_part *part = find_part(&sums->fingerprint, "", name);
+    return part && part->hash == hash;
 }
 
-differences film_differences(const film *found, const film *expected) {
+/* A file that only one of the two has read tells nothing. The notes of files are sorted by name. */
+static bool were_given_alike(const film *a, const film *b) {
+    const scene_part *keys = find_part(&a->notes, "", NOTE_KEYS),
+                     *other = find_part(&b->notes, "", NOTE_KEYS);
+    if (!keys || !other || keys->hash != other->hash)
+        return false;
+    for (size_t i = 0, j = 0; i < a->notes.count && j < b->notes.count;) {
+        const scene_part *first = &a->notes.data[i], *second = &b->notes.data[j];
+        const int order = strncmp(first->name, NOTE_FILE, strlen(NOTE_FILE)) != 0 ? -1
+                          : strncmp(second->name, NOTE_FILE, strlen(NOTE_FILE)) != 0
+                              ? 1
+                              : strcmp(first->name, second->name);
+        if (order == 0 && first->hash != second->hash)
+            return false;
+        i += order <= 0;
+        j += order >= 0;
+    }
+    return true;
+}
+
+static bool is_reread(const film *old, const film *later, const char *name) {
+    const scene_part *part = find_part(&later->fingerprint, "", name);
+    return part && find_part(&later->notes, NOTE_DOUBT, name) && !has_part(old, name, part->hash);
+}
+
+/* Whether release 0.1, which made `old`, may have described a part of the later film's scene as it did. */
+static bool may_be_of_first_release(const film *old, const film *later, const char *name) {
+    const scene_part *first = find_part(&later->notes, NOTE_FIRST_HASH, name);
+    const scene_part *doubt = find_part(&later->notes, NOTE_DOUBT, name);
+    return (first && has_part(old, name, first->hash)) ||
+           (doubt && (doubt->hash == DOUBT_ALWAYS || is_reread(old, later, PART_TEXTURES) ||
+                      is_reread(old, later, PART_IMAGES)));
+}
+
+static void compare_scenes(const film *found, const film *expected, differences *list, differences *excused) {
+    const bool given_alike = were_given_alike(found, expected);
+    const film *const both[] = {expected, found};
+    for (size_t side = 0; side < 2; side++)
+        for (size_t i = 0; i < both[side]->fingerprint.count; i++) {
+            const scene_part *part = &both[side]->fingerprint.data[i];
+            const scene_part *other = find_part(&both[!side]->fingerprint, "", part->name);
+            if (other && (side == 1 || other->hash == part->hash))
+                continue;
+            const bool is_excused =
+                given_alike ||
+                (film_is_of_first_release(found) && may_be_of_first_release(found, expected, part->name)) ||
+                (film_is_of_first_release(expected) && may_be_of_first_release(expected, found, part->name));
+            differences_add(is_excused ? excused : list, "%s", part->name);
+        }
+}
+
+differences film_differences(const film *found, const film *expected, differences *excused) {
+    *excused = (differences){""};
     differences list = {""};
     const film_shape *a = &found->layout.shape, *b = &expected->layout.shape;
     if (a->width != b->width || a->height != b->height)
@@ -52,12 +100,9 @@ differences film_differences(const film *found, const film *expected) {
     if (found->noise_threshold != expected->noise_threshold)
         differences_add(&list, "noise_threshold (%g, not %g)", found->noise_threshold,
                         expected->noise_threshold);
-    if ((a->groups ^ b->groups) & ~(1U << GROUP_EVEN) || a->clear_background != b->clear_background)
+    const uint32_t implied = found->noise_threshold != expected->noise_threshold ? 1U << GROUP_EVEN : 0;
+    if (((a->groups ^ b->groups) & ~implied) || a->clear_background != b->clear_background)
         differences_add(&list, "the film's channels (passes, denoise, transparent)");
-    compare_scenes(found, expected, &list);
-    /* These follow from the rest, so they are worth naming only if another version chose them otherwise. */
-    if (!*list.text && (a->groups != b->groups || a->light_exponent != b->light_exponent ||
-                        a->depth_exponent != b->depth_exponent))
-        differences_add(&list, "the scale of the film's sums");
+    compare_scenes(found, expected, &list, excused);
     return list;
 }

@@ -69,6 +69,37 @@ void film_load_tile(const film *sums, uint32_t tile, int64_t *pixels, size_t row
     }
 }
 
+/* Rounds to the nearest. */
+static int64_t shifted_down(int64_t sum, int32_t bits) {
+    return bits == 0 ? sum : bits > 63 ? 0 : ((sum >> (bits - 1)) >> 1) + ((sum >> (bits - 1)) & 1);
+}
+
+bool film_rescale(film *sums, int32_t light_exponent, int32_t depth_exponent, rs_error *error) {
+    const film_layout before = sums->layout;
+    film_shape shape = before.shape;
+    if (shape.light_exponent == light_exponent && shape.depth_exponent == depth_exponent)
+        return true;
+    shape.light_exponent = light_exponent;
+    shape.depth_exponent = depth_exponent;
+    sums->layout = layout_of(shape);
+    const size_t row_stride = (size_t)RS_TILE_SIZE * before.channel_count;
+    int64_t *pixels = calloc(RS_TILE_SIZE * row_stride, sizeof *pixels);
+    bool stored = pixels != NULL;
+    for (uint32_t tile = 0; stored && tile < layout_tile_limit(&before); tile++) {
+        if (!sums->tiles[tile].samples)
+            continue;
+        film_load_tile(sums, tile, pixels, row_stride);
+        for (size_t i = 0; i < RS_TILE_SIZE * row_stride; i++) {
+            const size_t c = i % before.channel_count;
+            pixels[i] =
+                shifted_down(pixels[i], before.channels[c].exponent - sums->layout.channels[c].exponent);
+        }
+        stored = film_store_tile(sums, tile, pixels, row_stride, sums->tiles[tile].samples);
+    }
+    free(pixels);
+    return stored || FAIL_MEMORY(error, "the film");
+}
+
 bool film_is_packed_tile(const film_layout *layout, uint32_t tile, const uint8_t *bytes, size_t size) {
     size_t values = 0, open_bytes = 0;
     for (size_t i = 0; i < size && open_bytes < LONGEST_VALUE_BYTES; i++) {

@@ -67,6 +67,7 @@ typedef struct model_camera {
     double height;                         /* Of an orthographic view. */
     double aspect;                         /* The width over the height that the file wants, or 0. */
     double aperture_radius, focus_distance;
+    double near, far; /* The clipping planes, along the view axis; 0 for none. */
 } model_camera;
 
 typedef enum model_light_type {
@@ -82,6 +83,7 @@ typedef struct model_light {
     double strength[3]; /* Intensity, or a sun's irradiance, in the units of the file's emission. */
     double inner_angle, outer_angle; /* A spot's, from its axis. */
     double angle;                    /* A sun's diameter. */
+    double range;                    /* Where a point's or a spot's light ends; 0 for nowhere. */
 } model_light;
 
 typedef enum model_up {

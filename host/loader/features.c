@@ -11,15 +11,21 @@ typedef struct feature_check {
     char missing[1600]; /* Each in quotes, separated by commas. */
 } feature_check;
 
+bool features_hold(rs_array offered, const char *feature) {
+    for (uint64_t i = 0; i < offered.count; i++)
+        if (strcmp(ABI_ELEMENT(const char *, offered, i), feature) == 0)
+            return true;
+    return false;
+}
+
 PRINTF_LIKE(2) static void need(feature_check *check, const char *format, ...) {
     char feature[200];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(feature, sizeof feature, format, arguments);
     va_end(arguments);
-    for (uint64_t i = 0; i < check->offered.count; i++)
-        if (strcmp(ABI_ELEMENT(const char *, check->offered, i), feature) == 0)
-            return;
+    if (features_hold(check->offered, feature))
+        return;
     char quoted[sizeof feature + 2];
     snprintf(quoted, sizeof quoted, "'%s'", feature);
     const size_t used = strlen(check->missing);

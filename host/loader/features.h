@@ -12,6 +12,8 @@ typedef struct device_needs {
     bool measures;
 } device_needs;
 
+bool features_hold(rs_array offered, const char *feature);
+
 /* The error names every missing feature. */
 bool features_check(const device *target, const device_needs *needs, rs_error *error);
 

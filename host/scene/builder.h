@@ -68,6 +68,9 @@ typedef struct scene_builder {
     uint32_t frame;
     bool models_move;
     double frame_rate;
+
+    /* Where the description departs from that of release 0.1: see first_release.h. */
+    part_doubt camera_doubt, objects_doubt;
 } scene_builder;
 
 #define OUT_OF_MEMORY(builder) FAIL_MEMORY((builder)->error, "the scene")
@@ -109,6 +112,10 @@ void node_set_number(node_draft *draft, const char *name, double value, double f
 void node_set_vector(node_draft *draft, const char *name, vector value, vector fallback);
 void node_set_text(node_draft *draft, const char *name, const char *text, const char *fallback);
 
+/* For a number whose default is 0, and that no key asked for: leaves it out unless the devices take it. */
+void node_offer_number(const scene_builder *builder, node_draft *draft, const char *kind, const char *name,
+                       double value);
+
 /* Sets the parameters that the table of keys gives for a section's values, except for textures. */
 void node_set_section(const scene_builder *builder, node_draft *draft, const section *source);
 
@@ -140,6 +147,12 @@ bool use_material(scene_builder *builder, const setting *name, uint32_t *index);
 bool use_stock_material(scene_builder *builder, stock_material which, uint32_t *index);
 bool read_replacements(scene_builder *builder);
 bool use_model_materials(scene_builder *builder, const model *source, uint32_t **indices);
+
+/* The section that a material comes from, or NULL. */
+const section *material_section(const scene_builder *builder, const rs_node *material);
+
+/* Fits the lengths in models' materials to the scales of the objects that use them. */
+bool scale_model_materials(scene_builder *builder);
 
 /* Warns of a [material] that was meant to replace a file's and does not. */
 bool check_replacements(scene_builder *builder);

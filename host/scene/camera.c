@@ -119,8 +119,16 @@ static void aim(shot *current, vector eye, vector forward, vector up) {
                                   depth > 1e-3 * vector_length(offset) ? depth : 1 + vector_length(offset));
 }
 
+/* How much taller the view must be, so that an image narrower than a file's camera still shows all its width.
+ * An image whose height was rounded to whole pixels is not narrower. */
+static double uncropping_factor(const scene_builder *builder, const model_camera *own) {
+    const double width = image_size(builder, "width");
+    const double height = image_size(builder, "height");
+    return width < own->aspect * (height - 0.5) ? own->aspect * height / width : 1;
+}
+
 /* Keys that the section sets win over the file's. */
-static void take_file_camera(const scene_builder *builder, shot *current) {
+static void take_file_camera(scene_builder *builder, shot *current) {
     const section *camera = camera_section(builder);
     const placement *placed = &builder->placements.data[builder->rig.object];
     const model_camera *own = &builder->out->models.data[placed->model].cameras.data[builder->rig.camera];
@@ -130,8 +138,16 @@ static void take_file_camera(const scene_builder *builder, shot *current) {
         affine_direction(&placed->to_user, vector_of(own->forward)), up);
     if (!section_given(camera, "type") && own->fov == 0)
         current->type = CAMERA_ORTHOGRAPHIC;
-    current->fov = given_or(camera, "fov", own->fov > 0 ? own->fov : current->fov);
-    current->view_height = given_or(camera, "view_height", own->height * scale);
+    const double taller = uncropping_factor(builder, own);
+    const double fov =
+        taller > 1 ? fmin(2 * to_degrees(atan(taller * tan(radians(own->fov) / 2))), 179.9) : own->fov;
+    if (taller > 1)
+        builder->camera_doubt = DOUBT_ALWAYS;
+    current->fov = given_or(camera, "fov", fov > 0 ? fov : current->fov);
+    current->view_height = given_or(camera, "view_height", own->height * scale * taller);
+    const double depth_scale = vector_length(affine_direction(&placed->to_user, vector_of(own->forward)));
+    current->near = own->near * depth_scale;
+    current->far = own->far * depth_scale;
     current->aperture_radius = given_or(camera, "aperture_radius", own->aperture_radius * scale);
     current->focus_distance = given_or(camera, "focus_distance", own->focus_distance * scale);
 }
@@ -232,6 +248,24 @@ static void set_perspective(scene_builder *builder, node_draft *draft, const sho
                         current->focus_distance > 0 ? current->focus_distance : distance, 1);
 }
 
+/* A key replaces the plane of a file's camera, and also that camera's other plane if it is in the way. */
+static bool set_planes(const scene_builder *builder, node_draft *draft, const shot *current) {
+    const setting *near = section_given(camera_section(builder), "near");
+    const setting *far = section_given(camera_section(builder), "far");
+    if (near && far && far->number[0] <= near->number[0])
+        return FAIL_AT(builder->error, far->place, "far = %.40s is not beyond near, %g", far->text,
+                       near->number[0]);
+    if (near)
+        node_set_number(draft, "near", near->number[0], 0);
+    else if (!far || current->near < far->number[0])
+        node_offer_number(builder, draft, "camera", "near", current->near);
+    if (far)
+        node_set_number(draft, "far", far->number[0], 0);
+    else if (!near || current->far > near->number[0])
+        node_offer_number(builder, draft, "camera", "far", current->far);
+    return true;
+}
+
 bool add_camera(scene_builder *builder, uint32_t frame) {
     scene *out = builder->out;
     shot current = builder->rig.rest;
@@ -263,6 +297,8 @@ bool add_camera(scene_builder *builder, uint32_t frame) {
         node_set_number(
             &draft, "height",
             current.view_height > 0 ? current.view_height : 2 * distance * tan(radians(current.fov) / 2), 1);
+    if (!set_planes(builder, &draft, &current))
+        return false;
     out->description.camera = node_finish(builder, &draft);
     return out->description.camera;
 }

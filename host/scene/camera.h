@@ -22,6 +22,7 @@ typedef struct shot {
     double focus_distance, view_height; /* 0 follows from the distance to the target. */
     double fx, fy;                      /* Pixels; 0 follows from `fov`. */
     double cx, cy;
+    double near, far; /* Those of a file's camera; 0 for none. */
 } shot;
 
 /* Unit vectors at right angles. */

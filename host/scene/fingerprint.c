@@ -2,7 +2,7 @@
  */
 #include "host/base/system.h"
 #include "host/octree/svo.h"
-#include "host/scene/builder.h"
+#include "host/scene/first_release.h"
 
 #include <string.h>
 #include <xxhash.h>
@@ -34,38 +34,63 @@ static uint64_t mix_array(uint64_t hash, rs_array array) {
     return mix(MIX(hash, array.count), array.data, array.count * array.stride);
 }
 
+static uint64_t mix_parameter(uint64_t hash, const rs_parameter *parameter) {
+    if (strcmp(parameter->name, "cache") == 0)
+        return hash;
+    hash = mix_text(mix_text(hash, parameter->name), parameter->text);
+    return MIX(MIX(hash, parameter->texture), parameter->value);
+}
+
 static uint64_t mix_node(uint64_t hash, const rs_node *node) {
     if (!node)
         return hash;
     hash = mix_text(hash, node->type);
-    for (uint64_t i = 0; i < node->parameters.count; i++) {
-        const rs_parameter *parameter = &ABI_ELEMENT(rs_parameter, node->parameters, i);
-        if (strcmp(parameter->name, "cache") == 0)
-            continue;
-        hash = mix_text(mix_text(hash, parameter->name), parameter->text);
-        hash = MIX(MIX(hash, parameter->texture), parameter->value);
-    }
+    for (uint64_t i = 0; i < node->parameters.count; i++)
+        hash = mix_parameter(hash, &ABI_ELEMENT(rs_parameter, node->parameters, i));
     return hash;
 }
 
-/* Parts of one name are merged. */
-static void add_part(fingerprint *print, const char *name, uint64_t hash) {
-    uint32_t index = (uint32_t)print->parts.count;
-    if (name && index > 0 && string_map_get(&print->by_name, span_of(name), &index))
-        print->parts.data[index].hash = MIX(print->parts.data[index].hash, hash);
-    else if (!name || !string_map_put(&print->by_name, span_of(name), index) ||
-             !ARRAY_PUSH(&print->parts, (scene_part){name, hash}))
-        print->failed = true;
+/* `source` is the section that the node comes from, or NULL. */
+static scene_part node_part(const char *name, uint64_t seed, const char *kind, const section *source,
+                            const rs_node *node, part_doubt doubt) {
+    scene_part part = {name, mix_node(seed, node), mix_text(seed, node->type), doubt};
+    for (uint64_t i = 0; i < node->parameters.count; i++) {
+        const rs_parameter *parameter = &ABI_ELEMENT(rs_parameter, node->parameters, i);
+        if (first_release_has(source, kind, parameter))
+            part.first_hash = mix_parameter(part.first_hash, parameter);
+    }
+    return part;
 }
 
-static void add_nodes(fingerprint *print, const char *kind, const char *all_of_them, rs_array nodes) {
+/* Parts of one name are merged. */
+static void add_part(fingerprint *print, scene_part part) {
+    uint32_t index = (uint32_t)print->parts.count;
+    if (part.name && index > 0 && string_map_get(&print->by_name, span_of(part.name), &index)) {
+        scene_part *merged = &print->parts.data[index];
+        merged->hash = MIX(merged->hash, part.hash);
+        merged->first_hash = MIX(merged->first_hash, part.first_hash);
+        merged->doubt = part.doubt > merged->doubt ? part.doubt : merged->doubt;
+    } else if (!part.name || !string_map_put(&print->by_name, span_of(part.name), index) ||
+               !ARRAY_PUSH(&print->parts, part)) {
+        print->failed = true;
+    }
+}
+
+static void add_hash(fingerprint *print, const char *name, uint64_t hash, part_doubt doubt) {
+    add_part(print, (scene_part){name, hash, hash, doubt});
+}
+
+/* `doubt_about` may be NULL. */
+static void add_nodes(fingerprint *print, const char *kind, const char *all_of_them, rs_array nodes,
+                      part_doubt (*doubt_about)(const scene *built, size_t index)) {
     for (uint64_t i = 0; i < nodes.count; i++) {
         const rs_node *node = &ABI_ELEMENT(rs_node, nodes, i);
-        const bool is_named = kind && nodes.count <= NAMED_PARTS && node->name && *node->name;
-        add_part(print,
-                 is_named ? arena_format(&print->built->frame_memory, "%s '%.60s'", kind, node->name)
-                          : all_of_them,
-                 mix_node(i, node));
+        const bool is_named = nodes.count <= NAMED_PARTS && node->name && *node->name;
+        const char *name = is_named
+                               ? arena_format(&print->built->frame_memory, "%s '%.60s'", kind, node->name)
+                               : all_of_them;
+        add_part(print, node_part(name, i, kind, NULL, node,
+                                  doubt_about ? doubt_about(print->built, i) : DOUBT_NONE));
     }
 }
 
@@ -100,7 +125,7 @@ static void hash_content(void *context, size_t index) {
     }
 }
 
-static void add_contents(fingerprint *print, uint32_t threads) {
+static void add_contents(fingerprint *print, uint32_t threads, part_doubt images_doubt) {
     const rs_scene *description = &print->built->description;
     const size_t meshes = description->meshes.count;
     const size_t count = meshes + description->images.count + description->grids.count;
@@ -110,11 +135,10 @@ static void add_contents(fingerprint *print, uint32_t threads) {
         return;
     parallel_for(threads, count, hash_content, &job);
     for (size_t i = 0; i < count; i++)
-        add_part(print,
-                 i < meshes                               ? "the meshes"
-                 : i < meshes + description->images.count ? "the images of the textures and the world"
-                                                          : "the density grids",
-                 job.hashes[i]);
+        if (i >= meshes && i < meshes + description->images.count)
+            add_hash(print, PART_IMAGES, job.hashes[i], images_doubt);
+        else
+            add_hash(print, i < meshes ? "the meshes" : "the density grids", job.hashes[i], DOUBT_NONE);
 }
 
 static void add_instances(fingerprint *print) {
@@ -125,27 +149,32 @@ static void add_instances(fingerprint *print) {
         hash = MIX(MIX(MIX(hash, instance->geometry_kind), instance->geometry), instance->object_id);
         hash = mix_node(mix_array(MIX(hash, instance->to_world), instance->materials), instance->object);
     }
-    add_part(print, "the objects", hash);
+    add_hash(print, "the objects", hash, built->builder->objects_doubt);
 }
 
 bool scene_fingerprint(scene *built, uint32_t threads, scene_part **parts, size_t *count, rs_error *error) {
     const rs_scene *description = &built->description;
     fingerprint print = {.built = built};
-    add_part(&print, "the [render] keys", mix_node(0, description->integrator));
-    add_part(&print, "the pixel filter", mix_node(0, description->filter));
-    add_part(&print, "the camera", mix_node(0, description->camera));
-    add_part(&print, "the world", mix_node(0, description->world));
-    add_nodes(&print, "light", "the lights", description->lights);
-    add_nodes(&print, "material", "the materials", description->materials);
-    add_nodes(&print, "volume", "the volumes", description->volumes);
-    add_nodes(&print, NULL, "the textures", description->textures);
+    const settings *all = built->builder->all;
+    const part_doubt images_doubt = doubt_about_images(built);
+    add_part(&print, node_part("the [render] keys", 0, "integrator", settings_section(all, SECTION_RENDER),
+                               description->integrator, DOUBT_NONE));
+    add_hash(&print, "the pixel filter", mix_node(0, description->filter), DOUBT_NONE);
+    add_part(&print, node_part("the camera", 0, "camera", settings_section(all, SECTION_CAMERA),
+                               description->camera, built->builder->camera_doubt));
+    add_hash(&print, "the world", mix_node(0, description->world), doubt_about_world(built));
+    add_nodes(&print, "light", "the lights", description->lights, doubt_about_light);
+    add_nodes(&print, "material", "the materials", description->materials, doubt_about_material);
+    add_nodes(&print, "volume", "the volumes", description->volumes, NULL);
+    for (size_t i = 0; i < built->textures.count; i++)
+        add_hash(&print, PART_TEXTURES, mix_node(i, &built->textures.data[i]), images_doubt);
     add_instances(&print);
-    add_contents(&print, threads);
+    add_contents(&print, threads, images_doubt);
     for (size_t i = 0; i < built->models.count; i++)
         for (size_t j = 0; j < built->models.data[i].octrees.count; j++)
-            add_part(&print, "the voxels", svo_checksum(built->models.data[i].octrees.data[j]));
+            add_hash(&print, "the voxels", svo_checksum(built->models.data[i].octrees.data[j]), DOUBT_NONE);
     if (description->streaming)
-        add_part(&print, "the [octree] keys", mix_node(0, description->streaming));
+        add_hash(&print, "the [octree] keys", mix_node(0, description->streaming), DOUBT_NONE);
     *count = print.parts.count;
     *parts = print.failed ? NULL : arena_copy(&built->frame_memory, print.parts.data, *count, sizeof **parts);
     ARRAY_FREE(&print.parts);

@@ -108,6 +108,7 @@ static bool add_model_light(scene_builder *builder, const affine *to_user, const
     node_set_vector(&draft, "position",
                     from_origin(builder, affine_point(to_user, vector_of(light->position))), (vector){0});
     node_set_vector(&draft, "intensity", vector_scale(vector_of(light->strength), scale * scale), WHITE);
+    node_offer_number(builder, &draft, "light", "range", light->range * scale);
     if (light->type == MODEL_LIGHT_SPOT) {
         node_set_vector(&draft, "direction", direction, DOWN);
         node_set_number(&draft, "inner_angle", light->inner_angle, 0);

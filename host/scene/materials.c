@@ -49,6 +49,13 @@ static bool use_section_material(scene_builder *builder, const section *source, 
             OUT_OF_MEMORY(builder));
 }
 
+/* A model's material may have the same name, but not the same copy of it. */
+const section *material_section(const scene_builder *builder, const rs_node *material) {
+    const section *source =
+        material->name ? settings_find(builder->all, SECTION_MATERIAL, material->name) : NULL;
+    return source && source->name == material->name ? source : NULL;
+}
+
 bool use_material(scene_builder *builder, const setting *name, uint32_t *index) {
     if (strcasecmp(name->text, "none") == 0)
         return use_stock_material(builder, STOCK_INVISIBLE, index);

@@ -3,6 +3,7 @@
 #include "host/scene/builder.h"
 
 #include <assert.h>
+#include <stdio.h>
 #include <string.h>
 
 void node_begin(node_draft *draft, const char *type, const char *name) {
@@ -29,6 +30,15 @@ void node_set_vector(node_draft *draft, const char *name, vector value, vector f
 
 void node_set_number(node_draft *draft, const char *name, double value, double fallback) {
     node_set_vector(draft, name, (vector){value, 0, 0}, (vector){fallback, 0, 0});
+}
+
+void node_offer_number(const scene_builder *builder, node_draft *draft, const char *kind, const char *name,
+                       double value) {
+    const settings *all = builder->all;
+    char feature[100];
+    snprintf(feature, sizeof feature, "%s.%s.%s", kind, draft->type, name);
+    if (value != 0 && (!all->devices_offer || all->devices_offer(all->devices, feature)))
+        node_set_number(draft, name, value, 0);
 }
 
 void node_set_text(node_draft *draft, const char *name, const char *text, const char *fallback) {

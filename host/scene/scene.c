@@ -45,7 +45,7 @@ static bool place_objects(scene_builder *builder) {
     const size_t count = builder->placements.count;
     if ((wants_setup && !set_up_stage(builder)) || !for_objects(builder, count, load_object) ||
         !for_objects(builder, count, orient_object) || !for_objects(builder, 0, finish_object) ||
-        !place_instances(builder))
+        !scale_model_materials(builder) || !place_instances(builder))
         return false;
     builder->out->bounds = instances_bounds(builder, true);
     return check_replacements(builder);

@@ -56,9 +56,21 @@ void scene_free(scene *built);
  * is the same whichever were visited earlier. */
 bool scene_set_frame(scene *built, uint32_t index, uint32_t *changed, rs_error *error);
 
+/* Whether release 0.1 may have given a part a hash that cannot be worked out today. */
+typedef enum part_doubt {
+    DOUBT_NONE,
+    DOUBT_WITH_IMAGES, /* It names a texture or an image by its number, which changes if those differ. */
+    DOUBT_ALWAYS
+} part_doubt;
+
+#define PART_TEXTURES "the textures"
+#define PART_IMAGES "the images of the textures and the world"
+
 typedef struct scene_part {
     const char *name; /* For people, and unique: "the camera", "material 'red'". */
     uint64_t hash;
+    uint64_t first_hash; /* What release 0.1 gave it, but for the doubt. */
+    part_doubt doubt;
 } scene_part;
 
 /* Hashes all that shapes the current frame's light, the files' contents included, in under 1,000 parts that

@@ -82,6 +82,8 @@ const scene_key scene_keys[] = {
     KEY(CAMERA, "cy",              NUMBER,    NULL,     RANGE(-1e7, 1e7), .only_for = "perspective"),
     KEY(CAMERA, "aperture_radius", NUMBER,    "0",      LENGTH,           .only_for = "perspective"),
     KEY(CAMERA, "focus_distance",  NUMBER,    NULL,     SIZE,             .only_for = "perspective"),
+    KEY(CAMERA, "near",            NUMBER,    "0",      LENGTH),
+    KEY(CAMERA, "far",             NUMBER,    NULL,     SIZE),
     KEY(CAMERA, "view_height",     NUMBER,    NULL,     SIZE,             .only_for = "orthographic"),
 
     KEY(WORLD,    "color",         TRIPLE, "0",   BRIGHT),

@@ -49,6 +49,11 @@ typedef struct settings {
     string_map by_name[SECTION_KIND_COUNT];    /* From lower-case names. */
     /* The first object is a model that came with no scene: scene_build() adds what the layers leave open. */
     bool wants_setup, wants_ground;
+    /* Tells whether all devices have a feature. A model's clipping planes and the ranges of its lights are
+     * left out for those that lack them, which still render the rest. NULL means that they have every
+     * feature. */
+    bool (*devices_offer)(const void *devices, const char *feature);
+    const void *devices;
 } settings;
 
 /* settings_free() is due even after a failure, here or below. */

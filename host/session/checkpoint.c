@@ -4,7 +4,6 @@
 #include "host/base/path.h"
 #include "host/base/system.h"
 #include "host/film/film_file.h"
-#include "host/film/kinship.h"
 
 #define DEFAULT_INTERVAL_SECONDS 60.0
 
@@ -14,8 +13,9 @@
 
 #define LEFT_ALONE "It is left as it is: remove it to start again, or name another file"
 
-static bool check_fit(const char *path, const film *stored, const film *sums, rs_error *error) {
-    differences found = film_differences(stored, sums);
+static bool check_fit(const char *path, const film *stored, const film *sums, differences *excused,
+                      rs_error *error) {
+    differences found = film_differences(stored, sums, excused);
     if (stored->share.number != sums->share.number || stored->share.count != sums->share.count)
         differences_add(&found, "the shard (%u/%u, not %u/%u)", stored->share.number, stored->share.count,
                         sums->share.number, sums->share.count);
@@ -39,15 +39,17 @@ static bool read_stored(const char *path, film *stored, rs_error *error) {
     return false;
 }
 
-bool checkpoint_resume(const char *path, film *sums, uint32_t *sampler, rs_error *error) {
+bool checkpoint_resume(const char *path, film *sums, uint32_t *sampler, differences *excused,
+                       rs_error *error) {
     if (!path_is_file(path))
         return output_check(path, error);
     film stored;
-    const bool fits = read_stored(path, &stored, error) && check_fit(path, &stored, sums, error) &&
+    const bool fits = read_stored(path, &stored, error) && check_fit(path, &stored, sums, excused, error) &&
                       output_check(path, error);
     if (fits) {
         film_tile *empty = sums->tiles;
         sums->tiles = stored.tiles;
+        sums->layout = stored.layout; /* Another release may have chosen another scale for the sums. */
         sums->samples_done =
             stored.samples_done < sums->samples_wanted ? stored.samples_done : sums->samples_wanted;
         stored.tiles = empty;

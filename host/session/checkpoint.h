@@ -2,7 +2,7 @@
 #ifndef HOST_SESSION_CHECKPOINT_H
 #define HOST_SESSION_CHECKPOINT_H
 
-#include "host/film/film.h"
+#include "host/film/kinship.h"
 
 typedef struct checkpoint {
     const char *path;        /* NULL if there is none to keep. */
@@ -12,8 +12,10 @@ typedef struct checkpoint {
 } checkpoint;
 
 /* Moves the file's tiles, if there is a file, into `sums`, which is empty and has its fingerprint. Also
- * checks that the file can be written. `sampler` gets that of the stored samples. */
-bool checkpoint_resume(const char *path, film *sums, uint32_t *sampler, rs_error *error);
+ * checks that the file can be written. `sampler` gets that of the stored samples, and `excused` the parts of
+ * the scene that their release described otherwise. */
+bool checkpoint_resume(const char *path, film *sums, uint32_t *sampler, differences *excused,
+                       rs_error *error);
 
 checkpoint checkpoint_start(const char *path, double interval_seconds);
 

@@ -43,6 +43,14 @@ bool crew_check(const crew *team, const device_needs *needs, rs_error *error) {
     return true;
 }
 
+bool crew_offers(const void *team, const char *feature) {
+    const crew *all = team;
+    for (size_t i = 0; i < all->workers.count; i++)
+        if (!features_hold(all->workers.data[i].target.info.features, feature))
+            return false;
+    return true;
+}
+
 size_t crew_working(const crew *team) {
     size_t count = 0;
     for (size_t i = 0; i < team->workers.count; i++)

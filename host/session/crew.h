@@ -20,6 +20,9 @@ bool crew_choose(crew *team, const plugin_catalog *catalog, const char *request,
 /* Fails unless each device has all that is needed. */
 bool crew_check(const crew *team, const device_needs *needs, rs_error *error);
 
+/* Whether each device of the crew that `team` points to has the feature. */
+bool crew_offers(const void *team, const char *feature);
+
 /* Opens those that are not open. `keys` is the [device] section. */
 bool crew_open(crew *team, const section *keys, rs_error *error);
 

@@ -37,8 +37,7 @@ RS_DEVICE rs_ray latlong_ray(const rs_camera_data *camera, rs_vec2 share) {
     return ray;
 }
 
-/* `at` is in pixels from the top left corner of an image of `size`. */
-RS_DEVICE rs_ray camera_ray(const rs_camera_data *camera, rs_vec2 at, rs_vec2 size, rs_vec2 lens_random) {
+RS_DEVICE rs_ray unclipped_ray(const rs_camera_data *camera, rs_vec2 at, rs_vec2 size, rs_vec2 lens_random) {
     if (camera->kind == RS_CAMERA_LATLONG)
         return latlong_ray(camera, vec2(at.x / size.x, at.y / size.y));
     const rs_vec2 screen =
@@ -51,6 +50,27 @@ RS_DEVICE rs_ray camera_ray(const rs_camera_data *camera, rs_vec2 at, rs_vec2 si
         add3(camera->position, add_scaled3(scale3(camera->right, screen.x), camera->up, screen.y)), 0.0f,
         camera->forward, RS_FAR};
     return parallel;
+}
+
+/* How far a ray travels for each unit of depth. */
+RS_DEVICE float camera_slant(const rs_camera_data *camera, rs_vec3 direction) {
+    return camera->kind == RS_CAMERA_PERSPECTIVE ? 1.0f / max_f(dot3(direction, camera->forward), 1e-7f)
+                                                 : 1.0f;
+}
+
+/* The length of a camera ray, from the near plane to the far one. */
+RS_DEVICE float camera_ray_length(const rs_camera_data *camera, rs_vec3 direction) {
+    const float length = (camera->far_depth - camera->near_depth) * camera_slant(camera, direction);
+    return camera->far_depth < RS_FAR ? length : RS_FAR;
+}
+
+/* `at` is in pixels from the top left corner of an image of `size`. The ray starts on the near plane. */
+RS_DEVICE rs_ray camera_ray(const rs_camera_data *camera, rs_vec2 at, rs_vec2 size, rs_vec2 lens_random) {
+    rs_ray ray = unclipped_ray(camera, at, size, lens_random);
+    ray.origin =
+        add_scaled3(ray.origin, ray.direction, camera->near_depth * camera_slant(camera, ray.direction));
+    ray.t_max = camera_ray_length(camera, ray.direction);
+    return ray;
 }
 
 /* A pixel in the image's centre spans x, plus y times the distance from the camera. */

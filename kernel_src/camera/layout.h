@@ -16,6 +16,7 @@ typedef struct rs_camera_data {
     rs_vec2 shift;
     float aperture_radius;
     float focus_distance;
+    float near_depth, far_depth; /* Of the clipping planes; RS_FAR if there is no far one. */
 } rs_camera_data;
 
 /* The pixel filter's inverse distribution, in pixels from the centre, at this many equal steps. */

@@ -36,6 +36,7 @@ typedef struct rs_world_data {
 #define RS_EMITTER_SPOT 0x8u       /* A round lamp that shines into a cone around its normal. */
 #define RS_EMITTER_PANEL 0x10u     /* A four-sided lamp, which shines toward its normal. */
 #define RS_EMITTER_DISC 0x20u      /* A panel cut to the ellipse that fits into it. */
+#define RS_EMITTER_RANGED 0x40u    /* A round lamp with no radius, whose light ends at a distance. */
 
 typedef struct RS_ALIGNED(16) rs_emitter {
     rs_vec3 corner; /* A round lamp's centre. */
@@ -49,6 +50,7 @@ typedef struct RS_ALIGNED(16) rs_emitter {
     uint32_t leaf;                /* Its place in the light tree: node * RS_LIGHT_CHILDREN + child. */
     rs_vec3 radiance;             /* A round lamp's radiant intensity. */
     uint32_t instance, primitive; /* Of a varied triangle. */
+    float range;
 } rs_emitter;
 
 #define RS_LIGHT_CHILDREN 8

@@ -14,6 +14,11 @@ RS_DEVICE float spot_share(const rs_emitter *spot, rs_vec3 direction) {
     return square(clamp_f((-dot3(direction, spot->normal) - spot->edge_u.x) * spot->edge_u.y, 0.0f, 1.0f));
 }
 
+/* What is left of a lamp's light at a distance, by the curve that KHR_lights_punctual recommends. */
+RS_DEVICE float range_share(const rs_emitter *lamp, float distance_squared) {
+    return max_f(1.0f - square(distance_squared / square(lamp->range)), 0.0f);
+}
+
 /* 1 - cos of the half angle that the sphere fills, without cancellation. */
 RS_DEVICE float sphere_cone_height(const rs_emitter *lamp, float distance_squared) {
     const float sine_squared = square(lamp->size) / distance_squared;
@@ -58,6 +63,8 @@ RS_DEVICE rs_light_sample sphere_sample(const rs_emitter *lamp, rs_vec3 point, r
         sample.pdf = sphere_pdf(lamp, point);
         sample.weight = scale3(sphere_radiance(lamp), 1.0f / sample.pdf);
     }
+    if (lamp->kind & RS_EMITTER_RANGED)
+        sample.weight = scale3(sample.weight, range_share(lamp, distance_squared));
     if (lamp->kind & RS_EMITTER_SPOT)
         sample.weight = scale3(sample.weight, spot_share(lamp, sample.direction));
     return sample;

@@ -4,6 +4,7 @@
 #ifndef KERNEL_STAGES_PASS_THROUGH_H
 #define KERNEL_STAGES_PASS_THROUGH_H
 
+#include "kernel_src/camera/camera.h"
 #include "kernel_src/stages/queue_enqueue.h"
 #include "kernel_src/stages/shader_eval.h"
 #include "kernel_src/volume/media.h"
@@ -28,6 +29,12 @@ RS_DEVICE bool meets_single_back(const rs_queue *queue, const rs_surface *surfac
            (material_flags(queue, surface) & RS_MATERIAL_SINGLE_SIDED);
 }
 
+/* A camera ray ends at the far plane, and any other nowhere. */
+RS_DEVICE float whole_ray_length(const rs_queue *queue, const rs_path *path) {
+    const rs_camera_data camera = queue->scene->view.camera;
+    return path->bounce == 0 ? camera_ray_length(&camera, path->ray.direction) : RS_FAR;
+}
+
 /* Returns whether it has queued the path to go on. */
 RS_DEVICE bool pass_through(const rs_queue *queue, rs_path *path, const rs_surface *surface) {
     const bool from_behind = meets_single_back(queue, surface);
@@ -37,7 +44,7 @@ RS_DEVICE bool pass_through(const rs_queue *queue, rs_path *path, const rs_surfa
         path->flags |= RS_PATH_PROBING;
     } else if ((from_behind && path->bounce == 0) || finds_hole(queue, path, surface)) {
         path->media_change = media_pass(queue, &path->media, path->hit.instance, surface);
-        path->ray.t_max = RS_FAR;
+        path->ray.t_max = whole_ray_length(queue, path);
         path->flags &= ~(RS_PATH_PROBING | RS_PATH_PEERING);
         path->flags |= from_behind && path->bounce == 0 ? RS_PATH_PEERING : 0;
     } else {

@@ -11,6 +11,7 @@ endforeach()
 raysplit_add_test(version_1.files files_test.c test_program)
 target_compile_definitions(version_1.files PRIVATE OLD_PLUGINS="${CMAKE_CURRENT_BINARY_DIR}")
 add_dependencies(version_1.files raysplit_tiny raysplit_example)
+raysplit_add_test(version_1.checkpoints checkpoints_test.c test_program)
 
 if(CLANG_PROGRAM)
   add_test(NAME version_1.headers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compare_headers.py)

@@ -20,3 +20,11 @@ cd files
 for shard in 1 2; do
     "$render" scene.ini --shard "$shard/2" -o "scene.$shard.part"
 done
+
+cd models
+rm -f ./*.checkpoint ./*.part
+for input in wall.gltf roof.obj both.ini; do
+    "$render" "$input" --size 34x20 --samples 4 --shard 1/2 -o "$input.part"
+    "$render" "$input" --size 8x6 --samples 4 --checkpoint "$input.checkpoint" -o unwanted.exr
+done
+rm unwanted.exr

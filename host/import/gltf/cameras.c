@@ -1,6 +1,9 @@
 /* Reads a glTF document's cameras and punctual lights. The rig places them. */
 #include "host/import/gltf/reader.h"
 
+/* A plane or a range this far away counts as none. */
+#define ENDLESS 1e15
+
 static double degrees_of(gltf_value angle, double absent) {
     return gltf_number(angle, absent) / radians(1);
 }
@@ -10,7 +13,14 @@ static char *name_of(gltf_value node, gltf_value part, const char *kind) {
     return gltf_name(*gltf_text(gltf_get(node, "name"), "") ? node : part, kind);
 }
 
-/* Clipping planes serve a depth buffer, and are not applied. */
+/* Exporters write the largest float for "endless", and some write planes that leave nothing between them. */
+static void read_planes(gltf_value lens, model_camera *camera) {
+    const double near = fmax(gltf_number(gltf_get(lens, "znear"), 0), 0);
+    const double far = cJSON_GetNumberValue(gltf_get(lens, "zfar").json);
+    camera->near = near < ENDLESS ? near : 0;
+    camera->far = far > near && far < ENDLESS ? far : 0;
+}
+
 static bool read_camera(gltf_reader *reader, gltf_value node, gltf_value source) {
     model_camera camera = {.focus_distance = 1};
     const bool is_orthographic = gltf_choice(gltf_need(source, "type"), "perspective orthographic");
@@ -27,6 +37,7 @@ static bool read_camera(gltf_reader *reader, gltf_value node, gltf_value source)
         GLTF_WARN(reader->document, "cameras[%u] has no usable field of view, and is left out", source.index);
         return !reader->document->failed;
     }
+    read_planes(lens, &camera);
     camera.name = name_of(node, source, "camera");
     const bool added = camera.name && ARRAY_PUSH(&reader->model->cameras, camera);
     if (!added)
@@ -34,8 +45,7 @@ static bool read_camera(gltf_reader *reader, gltf_value node, gltf_value source)
     return gltf_allocated(reader->document, added && ARRAY_PUSH(&reader->rig->camera_nodes, node.index));
 }
 
-/* Candela and lux are taken as they are, which keeps them in step with emission in nits. A light's range is a
- * hint for rasterisers. */
+/* Candela and lux are taken as they are, which keeps them in step with emission in nits. */
 static bool read_light(gltf_reader *reader, gltf_value node, gltf_value source) {
     model_light light = {.type = gltf_choice(gltf_need(source, "type"), "point spot directional"),
                          .strength = {1, 1, 1}};
@@ -46,6 +56,8 @@ static bool read_light(gltf_reader *reader, gltf_value node, gltf_value source) 
     const gltf_value cone = gltf_get(source, "spot");
     light.outer_angle = fmin(fmax(degrees_of(gltf_get(cone, "outerConeAngle"), M_PI_4), 0), 90);
     light.inner_angle = fmin(fmax(degrees_of(gltf_get(cone, "innerConeAngle"), 0), 0), light.outer_angle);
+    const double range = cJSON_GetNumberValue(gltf_get(source, "range").json);
+    light.range = range > 0 && range < ENDLESS ? range : 0;
     light.name = name_of(node, source, "light");
     const bool added = light.name && ARRAY_PUSH(&reader->model->lights, light);
     if (!added)

@@ -3,7 +3,7 @@
 
 typedef struct light_node {
     rs_vec3 position, direction, strength, edge_u, edge_v;
-    float radius, angle_degrees, inner_degrees;
+    float radius, range, angle_degrees, inner_degrees;
 } light_node;
 
 #define FIELD(name) offsetof(light_node, name)
@@ -12,6 +12,7 @@ typedef struct light_node {
 #define POINT_PARAMETERS                                                           \
     {"position", RS_PARAMETER_VEC3, FIELD(position), {0, 0, 0}, LENGTH},           \
     {"intensity", RS_PARAMETER_VEC3, FIELD(strength), {1, 1, 1}, RS_NOT_NEGATIVE}, \
+    {"range", RS_PARAMETER_FLOAT, FIELD(range), {0}, RS_NOT_NEGATIVE},             \
     {"radius", RS_PARAMETER_FLOAT, FIELD(radius), {0}, RS_RANGE(0, 1e18)}
 /* clang-format on */
 static const rs_parameter_spec point_parameters[] = {POINT_PARAMETERS, {0}};
@@ -48,11 +49,13 @@ enum {
 };
 
 static rs_listed_emitter round_lamp(const light_node *node, uint32_t type) {
-    rs_listed_emitter lamp = {.emitter = {.kind = RS_EMITTER_ROUND,
-                                          .corner = node->position,
-                                          .size = node->radius,
-                                          .radiance = node->strength},
-                              .power = mean3(node->strength)};
+    rs_listed_emitter lamp = {
+        .emitter = {.kind = RS_EMITTER_ROUND | (node->range > 0 ? RS_EMITTER_RANGED : 0),
+                    .range = node->range,
+                    .corner = node->position,
+                    .size = node->radius,
+                    .radiance = node->strength},
+        .power = mean3(node->strength)};
     if (type == LIGHT_SPOT) {
         const double outer = cos(node->angle_degrees * M_PI / 180);
         const double inner = cos(node->inner_degrees * M_PI / 180);
@@ -81,8 +84,8 @@ static bool add_lamp(rs_packed_scene *packed, const light_node *node, uint32_t t
     const rs_listed_emitter lamp = panel ? panel_lamp(node, type) : round_lamp(node, type);
     if (!(lamp.power > 0))
         return true;
-    packed->uses |=
-        (lamp.emitter.size > 0 ? RS_USES_SPHERE_LAMPS : 0) | (type != LIGHT_POINT ? RS_USES_RICH_LIGHTS : 0);
+    packed->uses |= (lamp.emitter.size > 0 ? RS_USES_SPHERE_LAMPS : 0) |
+                    (lamp.emitter.kind & ~RS_EMITTER_LEAN ? RS_USES_RICH_LIGHTS : 0);
     return rs_emitters_add(list, &lamp, error);
 }
 
@@ -119,6 +122,8 @@ static bool add_lights(rs_packed_scene *packed, rs_emitter_list *list, rs_error 
             return false;
         if ((type == LIGHT_SUN || type == LIGHT_SPOT) && !(length3(node.direction) > 0))
             return rs_fail(error, RS_ERROR_INPUT, "a sun or a spot has no direction");
+        if (node.range > 0 && node.radius > 0)
+            return rs_fail(error, RS_ERROR_INPUT, "a lamp has both a radius and a range");
         if (type == LIGHT_SUN && mean3(node.strength) > 0)
             add_sun(packed, &node);
         if (type != LIGHT_SUN && !add_lamp(packed, &node, type, list, error))

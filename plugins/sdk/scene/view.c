@@ -15,13 +15,15 @@ const rs_node_kind rs_integrator_nodes = {"integrator",
 
 #define CAMERA(name) offsetof(rs_camera_data, name)
 /* clang-format off */
-#define POSE_PARAMETERS                                                   \
-    {"position", RS_PARAMETER_VEC3, CAMERA(position), {0, 0, 0}, RS_ANY}, \
-    {"forward", RS_PARAMETER_VEC3, CAMERA(forward), {0, 0, -1}, RS_ANY},  \
-    {"up", RS_PARAMETER_VEC3, CAMERA(up), {0, 1, 0}, RS_ANY}
+#define COMMON_PARAMETERS                                                   \
+    {"position", RS_PARAMETER_VEC3, CAMERA(position), {0, 0, 0}, RS_ANY},   \
+    {"forward", RS_PARAMETER_VEC3, CAMERA(forward), {0, 0, -1}, RS_ANY},    \
+    {"up", RS_PARAMETER_VEC3, CAMERA(up), {0, 1, 0}, RS_ANY},               \
+    {"near", RS_PARAMETER_FLOAT, CAMERA(near_depth), {0}, RS_NOT_NEGATIVE}, \
+    {"far", RS_PARAMETER_FLOAT, CAMERA(far_depth), {0}, RS_NOT_NEGATIVE}
 /* clang-format on */
 static const rs_parameter_spec perspective_parameters[] = {
-    POSE_PARAMETERS,
+    COMMON_PARAMETERS,
     {"fov", RS_PARAMETER_FLOAT, CAMERA(half_height), {40}, RS_RANGE(0, 180)},
     {"aperture_radius", RS_PARAMETER_FLOAT, CAMERA(aperture_radius), {0}, RS_NOT_NEGATIVE},
     {"focus_distance", RS_PARAMETER_FLOAT, CAMERA(focus_distance), {1}, RS_POSITIVE},
@@ -29,8 +31,8 @@ static const rs_parameter_spec perspective_parameters[] = {
     {"shift", RS_PARAMETER_VEC2, CAMERA(shift), {0, 0}, RS_RANGE(-1e6, 1e6)},
     {0}};
 static const rs_parameter_spec orthographic_parameters[] = {
-    POSE_PARAMETERS, {"height", RS_PARAMETER_FLOAT, CAMERA(half_height), {1}, RS_POSITIVE}, {0}};
-static const rs_parameter_spec latlong_parameters[] = {POSE_PARAMETERS, {0}};
+    COMMON_PARAMETERS, {"height", RS_PARAMETER_FLOAT, CAMERA(half_height), {1}, RS_POSITIVE}, {0}};
+static const rs_parameter_spec latlong_parameters[] = {COMMON_PARAMETERS, {0}};
 /* In the order of RS_CAMERA_... */
 const rs_node_kind rs_camera_nodes = {"camera",
                                       (const rs_node_type[]){{"perspective", perspective_parameters},
@@ -88,6 +90,7 @@ static bool pack_camera(const rs_node *node, rs_camera_data *camera, rs_error *e
     camera->half_height = (float)(camera->kind == RS_CAMERA_PERSPECTIVE    ? tan(whole * M_PI / 360)
                                   : camera->kind == RS_CAMERA_ORTHOGRAPHIC ? whole / 2
                                                                            : M_PI / 2);
+    camera->far_depth = camera->far_depth > 0 ? max_f(camera->far_depth, camera->near_depth) : RS_FAR;
     camera->right = cross3(camera->forward, camera->up);
     return fabsf(length3(camera->right) - 1) < 1e-3f ||
            rs_fail(error, RS_ERROR_INPUT, "the camera's forward and up must be unit vectors at right angles");

@@ -1,0 +1,60 @@
+#include "host/scene/first_release.h"
+
+#include "host/base/path.h"
+
+#include <string.h>
+
+/* Parameters that the host may now send though no key asks for them, each with the value that 0.1 left out.
+ */
+static const struct {
+    const char *node_kind, *name;
+    double former_default;
+} unasked[] = {
+    {"integrator", "max_bounces", 12}, {"camera", "near", 0}, {"camera", "far", 0}, {"light", "range", 0}};
+
+bool first_release_has(const section *source, const char *node_kind, const rs_parameter *parameter) {
+    for (size_t i = 0; i < COUNT_OF(unasked); i++)
+        if (strcmp(unasked[i].node_kind, node_kind) == 0 && strcmp(unasked[i].name, parameter->name) == 0)
+            return source && section_given(source, parameter->name) &&
+                   parameter->value[0] != unasked[i].former_default;
+    return true;
+}
+
+/* The readers of models have been corrected, so only the materials of sections are certain. */
+part_doubt doubt_about_material(const scene *built, size_t index) {
+    const rs_node *material = &built->materials.data[index];
+    if (!material_section(built->builder, material))
+        return DOUBT_ALWAYS;
+    for (uint64_t i = 0; i < material->parameters.count; i++)
+        if (ABI_ELEMENT(rs_parameter, material->parameters, i).texture != RS_NONE)
+            return DOUBT_WITH_IMAGES;
+    return DOUBT_NONE;
+}
+
+/* 0.1 left a bare model's own lights out when the user added one. */
+part_doubt doubt_about_light(const scene *built, size_t index) {
+    const scene_builder *builder = built->builder;
+    if (index < builder->fixed_light_count || !builder->all->sections[SECTION_LIGHT].count)
+        return DOUBT_NONE;
+    const setting *lights = section_given(&builder->all->sections[SECTION_OBJECT].data[0], "lights");
+    return lights && !*lights->place.file ? DOUBT_ALWAYS : DOUBT_NONE;
+}
+
+/* Models may now bring other maps, and the colours and alpha of EXR files are read more exactly. */
+part_doubt doubt_about_images(const scene *built) {
+    for (size_t i = 0; i < built->models.count; i++)
+        if (built->models.data[i].images.count)
+            return DOUBT_ALWAYS;
+    const settings *all = built->builder->all;
+    for (size_t kind = 0; kind < SECTION_KIND_COUNT; kind++)
+        for (size_t i = 0; i < all->sections[kind].count; i++)
+            for (const setting *value = all->sections[kind].data[i].first; value; value = value->next)
+                if (value->key && value_is_path(value->key->type) && path_has_extension(value->text, "exr"))
+                    return DOUBT_ALWAYS;
+    return DOUBT_NONE;
+}
+
+/* Its image is numbered after those of the models. */
+part_doubt doubt_about_world(const scene *built) {
+    return node_find(built->description.world, "image") ? DOUBT_WITH_IMAGES : DOUBT_NONE;
+}
