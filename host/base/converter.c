@@ -1,6 +1,7 @@
 #include "host/base/converter.h"
 
 #include "host/base/path.h"
+#include "host/base/signal_hold.h"
 #include "host/base/system.h"
 #include "host/base/text.h"
 
@@ -75,11 +76,12 @@ static bool await(const conversion *job, pid_t child, int *status, rs_error *err
     for (pid_t ended; (ended = waitpid(child, status, WNOHANG)) != child; usleep(2000)) {
         if (ended < 0 && errno != EINTR)
             return FAIL_RUNTIME(error, "cannot wait for '%s': %s", job->command[0], strerror(errno));
-        if (clock_seconds() > deadline) {
+        if (signal_is_held() || clock_seconds() > deadline) {
             kill(child, SIGKILL);
             waitpid(child, status, 0);
-            return FAIL_INPUT(error, "'%s' is past the limit of %d seconds", job->command[0],
-                              CONVERTER_MAX_SECONDS);
+            return signal_is_held() ? FAIL_RUNTIME(error, "'%s' was interrupted", job->command[0])
+                                    : FAIL_INPUT(error, "'%s' is past the limit of %d seconds",
+                                                 job->command[0], CONVERTER_MAX_SECONDS);
         }
     }
     return true;
@@ -115,7 +117,7 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
     return remove(path);
 }
 
-bool converter_run(const conversion *job, input_file *result, rs_error *error) {
+static bool run_in_new_folder(const conversion *job, input_file *result, rs_error *error) {
     const char *parent = getenv("TMPDIR");
     parent = parent && *parent ? parent : "/tmp";
     char folder[PATH_MAX];
@@ -129,5 +131,13 @@ bool converter_run(const conversion *job, input_file *result, rs_error *error) {
         ((status == 0 && open_output(folder, job->output_name ? job->output_name : log_name, result)) ||
          fail_quoting(job, folder, status, error));
     nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    return ok;
+}
+
+bool converter_run(const conversion *job, input_file *result, rs_error *error) {
+    signal_hold_begin();
+    const bool ok = signal_is_held() ? FAIL_RUNTIME(error, "'%s' was interrupted", job->command[0])
+                                     : run_in_new_folder(job, result, error);
+    signal_hold_end();
     return ok;
 }

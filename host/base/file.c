@@ -100,6 +100,38 @@ bool file_open(const char *path, input_file *file, rs_error *error) {
     return ok;
 }
 
+static bool drain(FILE *stream, input_file *file, rs_error *error) {
+    ARRAY(uint8_t) bytes = {0};
+    while (!feof(stream) && !ferror(stream) && ARRAY_RESERVE(&bytes, bytes.count + BUFSIZ))
+        bytes.count += fread(bytes.data + bytes.count, 1, BUFSIZ, stream);
+    file->data = file->allocation = bytes.data;
+    file->size = bytes.count;
+    if (feof(stream) && bytes.data)
+        return true;
+    const int cause = ferror(stream) ? errno : ENOMEM;
+    file_close(file);
+    return FAIL_INPUT(error, "%s: cannot read: %s", file->path, strerror(cause));
+}
+
+bool file_open_or_drain(const char *path, input_file *file, rs_error *error) {
+    const bool is_standard = strcmp(path, "-") == 0;
+    struct stat status;
+    if (!is_standard && (stat(path, &status) != 0 || !S_ISFIFO(status.st_mode)))
+        return file_open(path, file, error);
+    if (is_standard && fstat(STDIN_FILENO, &status) == 0 && S_ISREG(status.st_mode))
+        look_up_input(&status, true);
+    *file = (input_file){.path = is_standard ? "standard input" : path};
+    FILE *stream = is_standard ? stdin : fopen(path, "rbe");
+    if (!stream)
+        return FAIL_INPUT(error, "%s: cannot open: %s", path, strerror(errno));
+    const bool drained = drain(stream, file, error);
+    if (is_standard)
+        clearerr(stream);
+    else
+        fclose(stream);
+    return drained;
+}
+
 static uint32_t utf16_unit(const uint8_t *bytes, bool big_endian) {
     return (uint32_t)bytes[big_endian ? 0 : 1] << 8 | bytes[big_endian ? 1 : 0];
 }

@@ -3,6 +3,7 @@
 #define HOST_BASE_FILE_H
 
 #include "host/base/error.h"
+#include "host/base/text.h"
 
 #include <stddef.h>
 
@@ -19,6 +20,9 @@ typedef struct input_file {
 /* Reads a small file, and maps a large one. The message of a failure starts with the path. */
 bool file_open(const char *path, input_file *file, rs_error *error);
 
+/* Like file_open(), but also reads a pipe to its end, and standard input for the path "-". */
+bool file_open_or_drain(const char *path, input_file *file, rs_error *error);
+
 /* Whether this process has opened the file, under whatever name, as it is now. Any thread. */
 bool file_is_an_input(const char *path);
 
@@ -29,6 +33,10 @@ bool file_decode_text(input_file *file, rs_error *error);
 /* Tells that reading has reached `position`, so that the pages before it need not stay in memory. They can
  * still be read. Cheap enough to call for each line or record. */
 void file_release_before(input_file *file, const void *position);
+
+static inline span file_text(const input_file *file) {
+    return (span){(const char *)file->data, (const char *)file->data + file->size};
+}
 
 bool file_starts_with(const input_file *file, const char *magic);
 

@@ -1,8 +1,8 @@
 #include "host/base/path.h"
 
+#include "host/base/letter_case.h"
 #include "host/base/text.h"
 
-#include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,22 +40,12 @@ bool path_is_file(const char *path) {
     return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
 }
 
-/* Respells `name`, the last part of `path`, as its folder does. Among several spellings it takes the first in
- * byte order, so that the order of the listing cannot matter. */
+/* Respells `name`, the last part of `path`, as its folder does. */
 static void match_case(const char *path, char *name) {
-    char *folder_path = name == path ? strdup(".") : strndup(path, (size_t)(name - path));
-    DIR *folder = folder_path ? opendir(folder_path) : NULL;
-    free(folder_path);
-    if (!folder)
-        return;
-    bool found = false;
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        if (span_is(span_of(entry->d_name), name) && (!found || strcmp(entry->d_name, name) < 0)) {
-            memcpy(name, entry->d_name, strlen(name) + 1);
-            found = true;
-        }
-    }
-    closedir(folder);
+    char *folder = name == path ? strdup(".") : strndup(path, (size_t)(name - path));
+    if (folder)
+        letter_case_match(folder, name);
+    free(folder);
 }
 
 /* Mends separators and letter case in `path`, from `part` on. */

@@ -22,6 +22,11 @@ static int lower_case(char c) {
     return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
 }
 
+void text_lower_case(char *text) {
+    for (; *text; text++)
+        *text = (char)lower_case(*text);
+}
+
 bool spans_match(span a, span b) {
     if (span_length(a) != span_length(b))
         return false;

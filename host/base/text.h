@@ -53,6 +53,9 @@ span span_after_byte_order_marks(span text);
 bool spans_match(span a, span b);
 bool span_is(span text, const char *word);
 
+/* In place, and of ASCII letters alone. */
+void text_lower_case(char *text);
+
 /* A terminated copy to free, or NULL when memory runs out. */
 char *span_copy(span text);
 

@@ -42,11 +42,16 @@ uint32_t utf8_next(const char **text) {
 }
 
 void utf8_make_printable(char *text) {
+    enum {
+        LINE_SEPARATOR = 0x2028,
+        PARAGRAPH_SEPARATOR
+    };
     while (*text) {
         const char *next = text;
         const uint32_t code = utf8_next(&next);
         const size_t length = (size_t)(next - text);
-        if (code < 0x20 || (code >= 0x7f && code < 0xa0) || code == UTF8_REPLACEMENT)
+        if (code < 0x20 || (code >= 0x7f && code < 0xa0) || code == LINE_SEPARATOR ||
+            code == PARAGRAPH_SEPARATOR || code == UTF8_REPLACEMENT)
             memset(text, '?', length);
         text += length;
     }

@@ -13,11 +13,11 @@ void console_line(FILE *stream, const char *format, ...) {
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     progress_erase();
-    /* A plugin's message may have several lines, such as a compiler's log. */
-    for (char *rest = text; rest;) {
-        char *line = strsep(&rest, "\n");
+    const char *margin = "";
+    for (char *rest = text; rest; margin = "    | ") {
+        char *line = strsep(&rest, MESSAGE_BREAK);
         utf8_make_printable(line);
-        fprintf(stream, "%s\n", line);
+        fprintf(stream, "%s%s\n", margin, line);
     }
 }
 

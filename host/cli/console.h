@@ -7,7 +7,8 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
-/* Prints one line, with control characters from names and files disarmed. Any thread. */
+/* Prints one line, with control characters from names and files disarmed, newlines among them. What follows a
+ * MESSAGE_BREAK goes behind a margin, where it cannot pass for a message of its own. Any thread. */
 void console_line(FILE *stream, const char *format, ...) PRINTF_LIKE(2);
 
 /* A sink that prints warnings about the input, and counts them. */

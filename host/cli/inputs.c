@@ -26,6 +26,7 @@ const option_schema scene_options[] = {
     {"--clip", "NAME", OPTION_KEY, .help = "Play one clip of a model's animation", .key = "animation.clip"},
     {"--write-scene", "FILE.ini", OPTION_TEXT,
      .help = "Also write the scene, with a model's set-up, as a scene file"},
+    ALLOW_PATH_OPTION,
     {0},
 };
 

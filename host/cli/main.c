@@ -2,6 +2,7 @@
 #include "host/cli/commands.h"
 #include "host/cli/console.h"
 #include "host/cli/interrupt.h"
+#include "host/import/named_files.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -14,11 +15,12 @@ enum {
 };
 
 static bool run(const command *chosen, const options *given, rs_error *error) {
+    const text_list allowed = option_list(given, "--allow-path");
     if (option_given(given, "--help"))
         command_print_help(chosen);
     else if (option_given(given, "--version"))
         printf("raysplit %s (plugin interface %d.%d)\n", RAYSPLIT_VERSION, RS_ABI_MAJOR, RS_ABI_MINOR);
-    else if (!chosen->run(given, error))
+    else if (!named_files_allow(allowed.items, allowed.count, error) || !chosen->run(given, error))
         return false;
     return (fflush(stdout) == 0 && !ferror(stdout)) ||
            FAIL_RUNTIME(error, "cannot write to standard output: %s", strerror(errno));

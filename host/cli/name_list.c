@@ -4,6 +4,8 @@
 #include "host/base/path.h"
 #include "host/base/text.h"
 
+#include <string.h>
+
 static span without_quotes(span text) {
     const bool is_quoted = span_length(text) >= 2 && *text.at == '"' && text.end[-1] == '"';
     return is_quoted ? (span){text.at + 1, text.end - 1} : text;
@@ -22,8 +24,10 @@ static bool add_line(span line, const char *referrer, arena *memory, text_array 
 bool name_list_read(const char *path, const char *referrer, arena *memory, text_array *names,
                     rs_error *error) {
     input_file file;
-    if (!file_open(path, &file, error))
+    if (!file_open_or_drain(path, &file, error))
         return false;
+    /* A pipe, such as /dev/stdin or a shell's /dev/fd/63, has no folder of its own. */
+    referrer = strncmp(referrer, "/dev/", 5) == 0 && strncmp(referrer, "/dev/shm/", 9) != 0 ? "" : referrer;
     bool ok = file_decode_text(&file, error);
     line_scanner lines = scanner_over(file.data, file.size);
     for (span line; ok && scanner_next_line(&lines, &line);) {

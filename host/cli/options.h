@@ -41,6 +41,8 @@ typedef struct option_schema {
     {"--device", "NAME[:INDEX]", OPTION_TEXT, .help = "A device, or 'auto' for the fastest", .fallback = DEFAULT_DEVICE}
 #define PLUGIN_PATH_OPTION \
     {"--plugin-path", "DIR", OPTION_TEXT, .help = "Look for plugins here first; may be repeated"}
+#define ALLOW_PATH_OPTION \
+    {"--allow-path", "DIR", OPTION_TEXT, .help = "Let models name files under this folder; may be repeated"}
 #define STRICT_OPTION {"--strict", NULL, OPTION_SWITCH, .help = "Treat warnings about the input as errors"}
 #define QUIET_OPTION {"--quiet", NULL, OPTION_SWITCH, .help = "Print only warnings and errors", .short_name = "-q"}
 #define JSON_OPTION {"--json", NULL, OPTION_SWITCH, .help = "Answer in JSON"}

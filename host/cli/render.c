@@ -56,8 +56,7 @@ static bool note_failure(batch *work, const char *path, rs_error *cause, rs_erro
     console_line(stderr, "%s", cause->message);
     if (cause->kind != RS_ERROR_INPUT && cause->kind != RS_ERROR_UNSUPPORTED)
         work->worst_kind = RS_ERROR_RUNTIME;
-    const char *line =
-        arena_format(&work->memory, "%.*s", (int)strcspn(cause->message, "\n"), cause->message);
+    const char *line = arena_text(&work->memory, cause->message);
     return (line && ARRAY_PUSH(&work->failures, line)) || FAIL_MEMORY(error, "the list of failures");
 }
 
@@ -67,7 +66,10 @@ static bool render_batch(render_run *run, batch *work, rs_error *error) {
         return FAIL_MEMORY(error, "the list of files");
     for (size_t i = share.number - 1; i < work->models.count && !interrupt_signal(); i += share.count) {
         rs_error cause = NO_ERROR;
-        if (render_model(run, work, work->models.data[i], &cause))
+        const uint32_t images = run->totals.images;
+        /* A model whose loading was cut short by a signal has not failed. */
+        if (render_model(run, work, work->models.data[i], &cause) ||
+            (interrupt_signal() && run->totals.images == images))
             continue;
         if (run->is_hopeless) {
             *error = cause;
@@ -144,7 +146,7 @@ static const option_schema render_options[] = {
     {"--shard", "K/N", OPTION_TEXT, .help = "Render share K of N; 'auto' asks Slurm or mpirun"},
     {"--frames", "FIRST-LAST", OPTION_TEXT, .help = "Render only these frames, counted from 1"},
     {"--cameras", "FILE.json", OPTION_TEXT, .help = "Write each image's camera matrices"},
-    {"--list", "FILE", OPTION_TEXT, .help = "Read the names of models from this file, one a line; may be repeated"},
+    {"--list", "FILE", OPTION_TEXT, .help = "Read the names of models from this file, or - for standard input; may be repeated"},
     {"--skip-existing", NULL, OPTION_SWITCH, .help = "Pass over models and frames whose images are finished"},
     {"--stats", "FILE.json", OPTION_TEXT, .help = "Write times and counts for each stage"},
     PLUGIN_PATH_OPTION,

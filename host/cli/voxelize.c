@@ -273,7 +273,7 @@ static const option_schema voxelize_options[] = {
      .range = {1e-12, 1e12}},
     {"--threshold", "VALUE", OPTION_NUMBER, .help = "Grids: the least value that is solid (default: halfway)",
      .range = {-1e30, 1e30}},
-    THREADS_OPTION, STRICT_OPTION, QUIET_OPTION, JSON_OPTION, {0}};
+    ALLOW_PATH_OPTION, THREADS_OPTION, STRICT_OPTION, QUIET_OPTION, JSON_OPTION, {0}};
 /* clang-format on */
 
 const command voxelize_command = {"voxelize",

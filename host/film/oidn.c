@@ -62,8 +62,8 @@ static bool load_library(oidn_library *oidn, rs_error *error) {
         return true;
     return FAIL_INPUT(
         error,
-        "film.denoise needs Open Image Denoise 2 (%s).\n"
-        "Install it, for instance with 'micromamba create -p ~/oidn -c conda-forge openimagedenoise',\n"
+        "film.denoise needs Open Image Denoise 2 (%s). "
+        "Install it, for instance with 'micromamba create -p ~/oidn -c conda-forge openimagedenoise', "
         "and set RAYSPLIT_OIDN=~/oidn; or set film.denoise=false",
         dlerror());
 }

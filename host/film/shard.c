@@ -17,19 +17,29 @@ static bool read_variable(const char *name, int64_t *value, rs_error *error) {
            FAIL_INPUT(error, "--shard auto: %s is '%.40s', not a count", name, text);
 }
 
+/* A batch script has SLURM_NTASKS too, but is one process however many tasks its job may start. Only srun
+ * makes a numbered step; Slurm's own steps have numbers that are negative, or as large as 32 bits hold. */
+static bool is_under_srun(void) {
+    const char *text = getenv("SLURM_STEP_ID");
+    int64_t step;
+    return text && parse_integer(span_of(text), &step) && step >= 0 && step <= INT32_MAX;
+}
+
 /* mpirun's variables come first, because under Slurm its ranks inherit those of the script that started them.
  */
 static bool read_task(rank *task, bool *found, rs_error *error) {
-    static const char *const launchers[][2] = {{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
-                                               {"PMI_RANK", "PMI_SIZE"},
-                                               {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"},
-                                               {"SLURM_PROCID", "SLURM_NTASKS"}};
+    const char *const launchers[][2] = {{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
+                                        {"PMI_RANK", "PMI_SIZE"},
+                                        {"SLURM_PROCID", is_under_srun() && !getenv("SLURM_STEP_NUM_TASKS")
+                                                             ? "SLURM_NTASKS"
+                                                             : "SLURM_STEP_NUM_TASKS"}};
     for (size_t i = 0; i < sizeof launchers / sizeof *launchers; i++)
         if (getenv(launchers[i][0]) && getenv(launchers[i][1])) {
             *found = true;
             return read_variable(launchers[i][0], &task->index, error) &&
                    read_variable(launchers[i][1], &task->count, error);
         }
+    *found = getenv("SLURM_JOB_ID") || getenv("SLURM_PROCID");
     return true;
 }
 

@@ -3,6 +3,7 @@
 #include "host/base/path.h"
 #include "host/grid/grid_reader.h"
 #include "host/import/importer.h"
+#include "host/import/named_files.h"
 
 #include <math.h>
 
@@ -187,11 +188,10 @@ static bool open_detached(const nrrd_header *header, grid_reader *reader) {
         span_before(header->datafile, '%').end < header->datafile.end)
         return FAIL_FIELD(header, "data file", header->datafile,
                           "one file ('unu save -f nrrd' joins several)");
-    reader->detached_path = import_find_file(header->path, header->datafile);
-    if (!reader->detached_path)
-        return FAIL_MEMORY(header->error, header->path);
     reader->file = &reader->detached;
-    if (file_open(reader->detached_path, reader->file, header->error))
+    if (named_file_find(header->path, header->path, header->datafile, &reader->detached_path,
+                        header->error) &&
+        file_open(reader->detached_path, reader->file, header->error))
         return true;
     error_prefix(header->error, "%s: ", header->path);
     return false;

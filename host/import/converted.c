@@ -3,6 +3,7 @@
 #include "host/base/number.h"
 #include "host/base/path.h"
 #include "host/import/gltf/reader.h"
+#include "host/import/x3d_inlines.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -54,6 +55,8 @@ bool import_converted(importer *job) {
                             "this format needs a converter; install assimp-utils, or run "
                             "'assimp export \"%s\" model.glb -fglb2' elsewhere",
                             path_name(path));
+    if (path_has_extension(path, "x3d") && !x3d_check_inlines(path, job->error))
+        return false;
     char *folder = get_current_dir_name(), *absolute = NULL;
     /* A link keeps its own name, by which assimp tells the format. */
     if (!folder || asprintf(&absolute, "%s/%s", *path == '/' ? "" : folder, path + (*path == '/')) < 0) {

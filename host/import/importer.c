@@ -1,6 +1,6 @@
 #include "host/import/importer.h"
 
-#include "host/base/path.h"
+#include "host/import/named_files.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -28,22 +28,11 @@ void import_warn_once(importer *job, const char *path, size_t line, const char *
     warn_input(job->sink, "%s", warning.message);
 }
 
-/* Exporters often write a path that held only on their machine, and ship the file beside the model. */
-char *import_find_file(const char *referrer, span name) {
-    char *written = span_copy(name);
-    char *path = written ? path_find(referrer, written) : NULL;
-    if (path && !path_is_file(path)) {
-        const char *last_part = written;
-        for (const char *c = written; *c; c++)
-            if (*c == '/' || *c == '\\')
-                last_part = c + 1;
-        char *beside = path_find(referrer, last_part);
-        const bool found = beside && path_is_file(beside);
-        free(found ? path : beside);
-        path = found ? beside : path;
-    }
-    free(written);
-    return path;
+bool import_find_file(const importer *job, const char *referrer, size_t line, span name, char **path) {
+    if (named_file_find(job->file->path, referrer, name, path, job->error))
+        return true;
+    import_locate(job->error, referrer, line);
+    return false;
 }
 
 bool import_material(importer *job, span name) {

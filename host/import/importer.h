@@ -51,8 +51,8 @@ static inline bool import_allocated(const importer *job, bool ok) {
 /* Warns, unless the same message has been given for another line. */
 void import_warn_once(importer *job, const char *path, size_t line, const char *format, ...) PRINTF_LIKE(4);
 
-/* Like path_find(), but failing that looks for the bare name beside `referrer`. */
-char *import_find_file(const char *referrer, span name);
+/* named_file_find() for the job's model, of a name on that line of `referrer`. */
+bool import_find_file(const importer *job, const char *referrer, size_t line, span name, char **path);
 
 /* Adds a material with no parameters, which is then the model's last. */
 bool import_material(importer *job, span name);

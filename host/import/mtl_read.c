@@ -192,12 +192,11 @@ static bool read_statement(void *context) {
 
 /* Takes over `path`. */
 static bool read_library(mtl_library *library, obj_text *statement, char *path) {
-    if (path && string_map_get(&library->paths_read, span_of(path), NULL)) {
+    if (string_map_get(&library->paths_read, span_of(path), NULL)) {
         free(path);
         return true;
     }
-    if (!path || !string_map_put(&library->paths_read, span_of(path), 0) ||
-        !ARRAY_PUSH(&library->paths, path)) {
+    if (!string_map_put(&library->paths_read, span_of(path), 0) || !ARRAY_PUSH(&library->paths, path)) {
         free(path);
         return import_allocated(statement->job, false);
     }
@@ -216,27 +215,29 @@ static bool read_library(mtl_library *library, obj_text *statement, char *path) 
 }
 
 /* Takes one name off a list, where it ends with ".mtl" and may hold spaces, bare or after a backslash. */
-static char *take_library_path(const char *referrer, span *list) {
+static bool take_library_path(const obj_text *statement, span *list, char **path) {
     span name = span_next_word(list);
     while (!span_is_empty(*list) && !(span_length(obj_name(name)) >= 4 &&
                                       span_is((span){obj_name(name).end - 4, obj_name(name).end}, ".mtl")))
         name.end = span_next_word(list).end;
     char *written = span_copy(obj_name(name));
     if (!written)
-        return NULL;
+        return import_allocated(statement->job, false);
     size_t length = 0;
     for (const char *c = written; *c; c++)
         if (c[0] != '\\' || c[1] != ' ')
             written[length++] = *c;
     written[length] = '\0';
-    char *path = import_find_file(referrer, span_of(written));
+    const bool found = import_find_file(statement->job, statement->file->path, statement->scanner.line,
+                                        span_of(written), path);
     free(written);
-    return path;
+    return found;
 }
 
 bool mtl_read_libraries(mtl_library *library, obj_text *statement) {
+    char *path = NULL;
     for (span list = statement->arguments; !obj_at_end(&list);)
-        if (!read_library(library, statement, take_library_path(statement->file->path, &list)))
+        if (!take_library_path(statement, &list, &path) || !read_library(library, statement, path))
             return false;
     return true;
 }

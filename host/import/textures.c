@@ -73,9 +73,9 @@ static bool load_image(importer *job, const char *referrer, size_t line, const c
 }
 
 bool import_image(importer *job, const char *referrer, size_t line, span name, uint32_t *image_index) {
-    char *path = import_find_file(referrer, name);
-    if (!path)
-        return import_allocated(job, false);
+    char *path;
+    if (!import_find_file(job, referrer, line, name, &path))
+        return false;
     const bool ok =
         string_map_get(&job->images_by_path, span_of(path), image_index) ||
         (load_image(job, referrer, line, path, image_index) &&

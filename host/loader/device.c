@@ -12,6 +12,8 @@
 bool device_call(const device *target, bool succeeded, rs_error *error) {
     if (!succeeded) {
         TERMINATE(error->message);
+        for (char *at = error->message; (at = strchr(at, '\n'));) /* It may hold a compiler's log. */
+            *at = *MESSAGE_BREAK;
         error_prefix(error, "device '%s': ", target->label);
     }
     return succeeded;

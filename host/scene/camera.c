@@ -80,7 +80,7 @@ bool read_camera_path(scene_builder *builder) {
                        "'poses' and [keyframe] both move the camera; remove one");
     if (read_poses(source->text, strcmp(section_text(camera, "pose_axes"), "opencv") == 0,
                    image_size(builder, "width"), image_size(builder, "height"), &builder->rig.poses,
-                   builder->error))
+                   builder->sink, builder->error))
         return true;
     error_at_place(builder->error, source->place);
     return false;

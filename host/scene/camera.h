@@ -84,6 +84,6 @@ void apply_keyframes(const struct scene_builder *builder, uint32_t frame, shot *
 
 /* Reads a NeRF transforms.json, or text with 16 numbers for each matrix, for an image of this size. */
 bool read_poses(const char *path, bool has_opencv_axes, double width, double height, pose_list *poses,
-                rs_error *error);
+                const warnings *sink, rs_error *error);
 
 #endif

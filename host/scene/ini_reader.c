@@ -51,6 +51,8 @@ bool ini_unwrap_value(char **text, rs_error *error) {
         return true;
     }
     char *closing = strchr(value + 1, *value);
+    for (; closing && closing[1] == *value; closing = strchr(closing + 1, *value))
+        memmove(closing, closing + 1, strlen(closing)); /* A doubled quote stands for one. */
     if (!closing)
         return FAIL_INPUT(error, "%.80s lacks its closing quote", value);
     if (!is_blank(closing + 1))

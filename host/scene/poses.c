@@ -11,6 +11,7 @@ typedef struct pose_reader {
     bool has_opencv_axes;
     double width, height;
     pose_list *poses;
+    const char *lost_lens; /* The key that first asked for more than a pinhole. */
     rs_error *error;
 } pose_reader;
 
@@ -92,6 +93,29 @@ static camera_pose json_intrinsics(const pose_reader *reader, const cJSON *root,
                          .cy = json_value(root, frame, "cy", height / 2) * reader->height / height};
 }
 
+/* The key by which a frame, or the whole file, asks for a lens that is not a pinhole; or NULL. */
+static const char *find_distortion(const cJSON *owner) {
+    static const char *const coefficients[] = {"k1", "k2", "k3", "k4", "k5", "k6", "p1", "p2"};
+    static const char *const switches[] = {"is_fisheye", "latlong", "equirectangular"};
+    static const char *const plain_models[] = {"PINHOLE", "SIMPLE_PINHOLE", "OPENCV",     "FULL_OPENCV",
+                                               "RADIAL",  "SIMPLE_RADIAL",  "perspective"};
+    for (size_t i = 0; i < COUNT_OF(coefficients); i++)
+        if (json_value(NULL, owner, coefficients[i], 0) != 0)
+            return coefficients[i];
+    for (size_t i = 0; i < COUNT_OF(switches); i++)
+        if (cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(owner, switches[i])))
+            return switches[i];
+    const cJSON *list = cJSON_GetObjectItemCaseSensitive(owner, "distortion_params");
+    for (const cJSON *number = list ? list->child : NULL; number; number = number->next)
+        if (number->valuedouble != 0)
+            return "distortion_params";
+    const char *name = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(owner, "camera_model"));
+    for (size_t i = 0; name && i < COUNT_OF(plain_models); i++)
+        if (span_is(span_of(name), plain_models[i]))
+            return NULL;
+    return name ? "camera_model" : NULL;
+}
+
 static bool json_matrix(const cJSON *rows, double numbers[16]) {
     if (!cJSON_IsArray(rows) || cJSON_GetArraySize(rows) != 4)
         return false;
@@ -107,7 +131,9 @@ static bool json_matrix(const cJSON *rows, double numbers[16]) {
 
 static bool read_frames(pose_reader *reader, const cJSON *root) {
     const cJSON *frames = cJSON_IsArray(root) ? root : cJSON_GetObjectItemCaseSensitive(root, "frames");
+    reader->lost_lens = find_distortion(root);
     for (const cJSON *frame = frames ? frames->child : NULL; frame; frame = frame->next) {
+        reader->lost_lens = reader->lost_lens ? reader->lost_lens : find_distortion(frame);
         double numbers[16];
         if (!json_matrix(cJSON_IsArray(frame) ? frame
                                               : cJSON_GetObjectItemCaseSensitive(frame, "transform_matrix"),
@@ -136,12 +162,17 @@ static bool read_file(pose_reader *reader) {
 }
 
 bool read_poses(const char *path, bool has_opencv_axes, double width, double height, pose_list *poses,
-                rs_error *error) {
+                const warnings *sink, rs_error *error) {
     input_file file;
     if (!file_open(path, &file, error))
         return false;
-    const bool read = file_decode_text(&file, error) &&
-                      read_file(&(pose_reader){&file, has_opencv_axes, width, height, poses, error});
+    pose_reader reader = {&file, has_opencv_axes, width, height, poses, NULL, error};
+    const bool read = file_decode_text(&file, error) && read_file(&reader);
     file_close(&file);
+    if (read && reader.lost_lens)
+        warn_input(sink,
+                   "%s: the lens of '%s' is left out, so the frames are those of a pinhole; undistort the "
+                   "photographs to match",
+                   path, reader.lost_lens);
     return read && (poses->count || FAIL_INPUT(error, "%s: holds no pose", path));
 }

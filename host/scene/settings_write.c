@@ -10,6 +10,7 @@ typedef struct writer {
     const settings *all;
     FILE *stream;
     char folder[PATH_MAX + 1]; /* Of the file being written, with its final slash; empty if unknown. */
+    const char *unwritable;    /* Text that a scene file has no way to hold, if any was met. */
 } writer;
 
 static void find_folder(const char *path, char folder[PATH_MAX + 1]) {
@@ -21,8 +22,19 @@ static void find_folder(const char *path, char folder[PATH_MAX + 1]) {
     free(beside);
 }
 
+/* For within double quotes. */
+static void write_escaped(writer *out, const char *text, const char *whole) {
+    for (; *text; text++) {
+        if (*text == '\n' || *text == '\r')
+            out->unwritable = whole;
+        if (*text == '"')
+            fputc('"', out->stream);
+        fputc(*text, out->stream);
+    }
+}
+
 /* Relative, so that the two can move together, unless they share only the root. */
-static void write_path(const writer *out, const char *path) {
+static void write_path(writer *out, const char *path) {
     char folder[PATH_MAX + 1];
     find_folder(path, folder);
     size_t shared = 0;
@@ -30,20 +42,22 @@ static void write_path(const writer *out, const char *path) {
         shared = folder[i] == '/' ? i + 1 : shared;
     for (const char *rest = out->folder + shared; shared > 1 && *rest; rest++)
         fputs(*rest == '/' ? "../" : "", out->stream);
-    fprintf(out->stream, "%s%s", folder + (shared > 1 ? shared : 0), *folder ? path_name(path) : path);
+    write_escaped(out, folder + (shared > 1 ? shared : 0), path);
+    write_escaped(out, *folder ? path_name(path) : path, path);
 }
 
-static void write_value(const writer *out, const setting *value) {
+static void write_value(writer *out, const setting *value) {
     const value_type type = value->key ? value->key->type : VALUE_TEXT;
     const bool is_path = value_is_path(type) && !(value_is_texture(type) &&
                                                   settings_find(out->all, SECTION_TEXTURE, value->written));
     const char *text = is_path ? value->text : value->written;
-    const char *quote = strchr(text, '"') ? "'" : is_path || strpbrk(text, "#;'") ? "\"" : "";
+    const bool has_edge_spaces = span_length(span_trim(span_of(text))) != strlen(text);
+    const char *quote = is_path || has_edge_spaces || strpbrk(text, "#;'\"\xa0") ? "\"" : "";
     fprintf(out->stream, "%s = %s", value->name, quote);
     if (is_path)
         write_path(out, text);
     else
-        fputs(text, out->stream);
+        write_escaped(out, text, text);
     fprintf(out->stream, "%s\n", quote);
 }
 
@@ -65,9 +79,11 @@ static bool has_lapsed(const section *source, const setting *value) {
     return false;
 }
 
-static void write_section(const writer *out, const section *source) {
+static void write_section(writer *out, const section *source) {
     if (!source->first && !*source->name)
         return;
+    if (strpbrk(source->name, "]\r\n"))
+        out->unwritable = source->name;
     fprintf(out->stream, "\n[%s%s%s]\n", section_schemas[source->kind].name, *source->name ? " " : "",
             source->name);
     for (const scene_key *key = scene_keys; key < scene_keys + scene_key_count; key++) {
@@ -90,5 +106,10 @@ bool settings_write(const settings *all, const char *path, rs_error *error) {
     for (size_t kind = 0; kind < SECTION_KIND_COUNT; kind++)
         for (size_t i = 0; i < all->sections[kind].count; i++)
             write_section(&out, &all->sections[kind].data[i]);
-    return output_commit(&file, error);
+    if (!out.unwritable)
+        return output_commit(&file, error);
+    output_abandon(&file);
+    return FAIL_INPUT(error,
+                      "%s: a scene file cannot hold '%.200s', for its line break or its ']'; rename that",
+                      path, out.unwritable);
 }

@@ -20,7 +20,7 @@ static bool check_fit(const char *path, const film *stored, const film *sums, di
         differences_add(&found, "the shard (%u/%u, not %u/%u)", stored->share.number, stored->share.count,
                         sums->share.number, sums->share.count);
     if (*found.text)
-        return FAIL_INPUT(error, "%s: the checkpoint is of another scene; it differs in %s.\n" LEFT_ALONE,
+        return FAIL_INPUT(error, "%s: the checkpoint is of another scene; it differs in %s. " LEFT_ALONE,
                           path, found.text);
     uint32_t most = 0;
     for (uint32_t i = 0; i < layout_tile_limit(&stored->layout); i++)
@@ -35,7 +35,7 @@ static bool read_stored(const char *path, film *stored, rs_error *error) {
     if (film_file_read(path, stored, error))
         return true;
     const rs_error cause = *error;
-    error_set(error, cause.kind, "%s.\n" LEFT_ALONE, cause.message);
+    error_set(error, cause.kind, "%s. " LEFT_ALONE, cause.message);
     return false;
 }
 

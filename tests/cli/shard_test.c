@@ -123,11 +123,20 @@ Test(shard, auto_follows_slurm) {
     expect_auto(3, 4);
     setenv("SLURM_PROCID", "1", 1);
     setenv("SLURM_NTASKS", "3", 1);
+    expect_auto(3, 4); /* A batch script, which is one process. */
+    setenv("SLURM_STEP_ID", "0", 1);
     expect_auto(8, 12);
     setenv("SLURM_ARRAY_TASK_COUNT", "3", 1);
     cr_assert(!shard_parse("auto", &share, &NO_ERROR), "an array with gaps");
     unsetenv("SLURM_ARRAY_TASK_ID");
     expect_auto(2, 3);
+    setenv("SLURM_STEP_NUM_TASKS", "2", 1);
+    expect_auto(2, 2);
+    unsetenv("SLURM_STEP_NUM_TASKS");
+    setenv("SLURM_STEP_ID", "4294967291", 1);
+    expect_auto(1, 1);
+    unsetenv("SLURM_STEP_ID");
+    expect_auto(1, 1);
 }
 
 Test(shard, what_would_lose_work_is_refused) {

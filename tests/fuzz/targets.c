@@ -74,7 +74,7 @@ static bool read_ply(input_file *file, rs_error *error) {
 static bool read_pose_list(input_file *file, rs_error *error) {
     put_file(file->path, file->data, file->size);
     pose_list poses = {0};
-    const bool ok = read_poses(file->path, false, 64, 64, &poses, error);
+    const bool ok = read_poses(file->path, false, 64, 64, &poses, NULL, error);
     ARRAY_FREE(&poses);
     return ok;
 }

@@ -84,7 +84,7 @@ static bool collect(gltf_reader *reader, gltf_value source, image_task *task) {
     } else if (task->added == RS_NONE) {
         if (!task->failure)
             return gltf_allocated(reader->document, false);
-        if (task->failure->kind == RS_ERROR_MEMORY) {
+        if (task->failure->kind != RS_ERROR_INPUT) {
             *job->error = *task->failure;
             error_prefix(job->error, "%s: images[%u]: ", job->file->path, source.index);
             return gltf_done(reader->document, false);

@@ -1,6 +1,7 @@
 /* Opens what a glTF document's URIs name: data within the URI (RFC 2397), or a file. Never the network. */
 #include "host/base/path.h"
 #include "host/import/gltf/data.h"
+#include "host/import/named_files.h"
 
 #include <strings.h>
 
@@ -58,17 +59,20 @@ static bool open_data(const char *uri, input_file *file, rs_error *error) {
 }
 
 /* Some exporters do not encode names, so "100%25.png" may be a file's very name. */
-static char *find_file(const char *referrer, const char *uri) {
+static bool find_file(const char *referrer, const char *uri, char **path, rs_error *error) {
     size_t size;
-    char *decoded = decode_percents(uri, &size);
-    char *path = decoded ? import_find_file(referrer, span_of(decoded)) : NULL;
+    char *decoded = decode_percents(uri, &size), *literal = NULL;
+    const bool sound = decoded ? named_file_find(referrer, referrer, span_of(decoded), path, error)
+                               : FAIL_MEMORY(error, "a path");
     free(decoded);
-    if (!path || path_is_file(path))
-        return path;
-    char *literal = import_find_file(referrer, span_of(uri));
-    const bool found = literal && path_is_file(literal);
-    free(found ? path : literal);
-    return found ? literal : path;
+    if (!sound || path_is_file(*path))
+        return sound;
+    if (!named_file_find(referrer, referrer, span_of(uri), &literal, error))
+        return false;
+    const bool found = path_is_file(literal);
+    free(found ? *path : literal);
+    *path = found ? literal : *path;
+    return true;
 }
 
 bool gltf_open_uri(const char *referrer, const char *uri, char **path, input_file *file, rs_error *error) {
@@ -76,9 +80,8 @@ bool gltf_open_uri(const char *referrer, const char *uri, char **path, input_fil
     *file = (input_file){.path = "embedded data"};
     if (strncasecmp(uri, "data:", 5) == 0)
         return open_data(uri, file, error);
-    *path = find_file(referrer, strncasecmp(uri, "file://", 7) == 0 ? uri + 7 : uri);
-    if (!*path)
-        return FAIL_MEMORY(error, "a path");
+    if (!find_file(referrer, strncasecmp(uri, "file://", 7) == 0 ? uri + 7 : uri, path, error))
+        return false;
     if (strncasecmp(uri, "http", 4) == 0 && strstr(uri, "://") && !path_is_file(*path))
         return FAIL_INPUT(error, "%.200s is not fetched; save it beside the model", uri);
     return file_open(*path, file, error);

@@ -3,11 +3,14 @@
 #include "host/base/json_writer.h"
 #include "host/base/number.h"
 #include "host/base/output.h"
+#include "host/base/path.h"
 #include "host/image/write.h"
 
 #include <glob.h>
 #include <signal.h>
+#include <sys/inotify.h>
 #include <sys/resource.h>
+#include <sys/time.h>
 
 TestSuite(base, .init = enter_scratch, .fini = leave_scratch);
 
@@ -24,6 +27,31 @@ Test(base, numbers_round_as_strtod_does) {
     const char *bad[] = {"", "-", ".", "1,5", "1e", "0x10", "1.2.3"};
     for (size_t i = 0; i < COUNT_OF(bad); i++)
         cr_assert(!parse_double(span_of(bad[i]), &(double){0}), "%s", bad[i]);
+}
+
+static void expect_found(const char *written, const char *expected) {
+    char *path = path_find("", written);
+    cr_expect_str_eq(path, expected);
+    free(path);
+}
+
+Test(base, a_folder_is_listed_once_for_all_names_in_another_case) {
+    cr_assert(mkdir("Maps", 0700) == 0);
+    const char *const names[][2] = {{"maps\\A.PNG", "Maps/a.png"}, {"MAPS/b.PNG", "Maps/B.png"}};
+    put_text("Maps/b.png", "");
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        put_text(names[i][1], "");
+    const int watcher = inotify_init1(IN_NONBLOCK);
+    expect_found(names[0][0], names[0][1]);
+    cr_assert(inotify_add_watch(watcher, "Maps", IN_ACCESS) >= 0);
+    expect_found(names[1][0], names[1][1]);
+    expect_found("maps/gone.png", "maps/gone.png");
+    char events[256];
+    cr_expect(read(watcher, events, sizeof events) < 0, "the folder was read again");
+    close(watcher);
+    cr_assert(rename("Maps/a.png", "Maps/A.png") == 0 &&
+              utimes("Maps", (struct timeval[2]){{1, 0}, {1, 0}}) == 0);
+    expect_found(names[0][0], "Maps/A.png");
 }
 
 Test(base, utf16_becomes_utf8) {

@@ -1,0 +1,64 @@
+/* Runs as scripts and schedulers start them: lists from pipes, signals, time limits, and awkward names. */
+#include "tests/cli/long_render.h"
+
+#include <glob.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define TRIANGLE "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
+#define TINY "--size", "8x8", "--samples", "1"
+
+TestSuite(runs, .init = long_render_enter, .fini = workspace_leave);
+
+static const outcome *run_script(const char *script) {
+    return program_finish(
+        program_start_other("sh", (const char *const[]){"-c", script, RENDER_PROGRAM, NULL}));
+}
+
+Test(runs, a_list_may_come_through_a_pipe) {
+    put_text("a.obj", TRIANGLE);
+    put_text("b c.obj", TRIANGLE);
+    EXPECT(run_script("ls *.obj | \"$0\" --list - --size 8x8 --samples 1"), 0, "a.png", "b c.png");
+    EXPECT(run_script("ls *.obj | \"$0\" voxelize --list /dev/stdin -o a.svo --resolution 4"), 0, "a.svo");
+    EXPECT(run_script("true | \"$0\" --list -"), 2, "names no model");
+}
+
+/* The stand-in sends the signal itself, and would then outlast the test. */
+Test(runs, a_signal_stops_a_converter_and_removes_its_folder) {
+    cr_assert(mkdir("tmp", 0700) == 0);
+    put_text("assimp", "#!/bin/sh\nkill -TERM $PPID\nexec sleep 900\n");
+    cr_assert(chmod("assimp", 0700) == 0);
+    put_text("a.obj", TRIANGLE);
+    put_text("b.off", "OFF");
+    EXPECT(run_script("TMPDIR=$PWD/tmp PATH=$PWD:$PATH exec \"$0\" b.off"), -SIGTERM, "");
+    EXPECT(run_script("TMPDIR=$PWD/tmp PATH=$PWD:$PATH exec \"$0\" a.obj b.off --size 8x8 --samples 1"),
+           128 + SIGTERM, "Wrote a.png");
+    glob_t found;
+    cr_assert_eq(glob("tmp/*", 0, NULL, &found), GLOB_NOMATCH);
+}
+
+Test(runs, a_written_scene_holds_any_name_or_is_refused) {
+    const char *name = "Bob's 2\" #1/\"a\" b's.obj";
+    cr_assert(mkdir("Bob's 2\" #1", 0700) == 0);
+    put_text(name, TRIANGLE);
+    RENDER(name, TINY, "--write-scene", "a.ini", "-o", "a.png");
+    RENDER("a.ini", "-o", "b.png");
+    cr_assert(same_bytes("a.png", "b.png"));
+    put_text("a\nb.obj", TRIANGLE);
+    EXPECT(RUN("a\nb.obj", TINY, "--write-scene", "b.ini"), 2, "line break");
+    cr_assert(!file_exists("b.ini"));
+}
+
+#define POSE "\"transform_matrix\":[[1,0,0,0],[0,1,0,0],[0,0,1,4],[0,0,0,1]]"
+
+Test(runs, a_lens_that_is_left_out_warns) {
+    put_text("posed.ini", "[world]\ncolor = 1\n[camera]\nposes = t.json\n");
+    put_text("t.json", "{\"camera_model\":\"OPENCV\",\"k1\":0,\"frames\":[{" POSE "}]}");
+    RENDER("info", "posed.ini", "--strict");
+    put_text("t.json", "{\"camera_model\":\"OPENCV_FISHEYE\",\"frames\":[{" POSE "}]}");
+    EXPECT(RUN("info", "posed.ini", "--strict"), 2, "'camera_model' is left out");
+    put_text("t.json", "{\"frames\":[{" POSE "},{\"p2\":0.01," POSE "}]}");
+    EXPECT(RUN("info", "posed.ini", "--strict"), 2, "'p2' is left out");
+}
