@@ -43,6 +43,12 @@ bool file_is_an_input(const char *path) {
     return stat(path, &status) == 0 && look_up_input(&status, false);
 }
 
+void file_count_as_input(const char *path) {
+    struct stat status;
+    if (stat(path, &status) == 0)
+        look_up_input(&status, true);
+}
+
 /* These return 0, or a value of errno. */
 static int read_whole(int descriptor, size_t size, input_file *file) {
     uint8_t *bytes = allocate_array(size, 1);
@@ -70,14 +76,14 @@ static int map_whole(int descriptor, size_t size, input_file *file) {
     return 0;
 }
 
-static bool load(int descriptor, input_file *file, rs_error *error) {
+static bool load(int descriptor, bool is_input, input_file *file, rs_error *error) {
     struct stat status;
     if (fstat(descriptor, &status) != 0)
         return FAIL_INPUT(error, "%s: cannot read: %s", file->path, strerror(errno));
     if (!S_ISREG(status.st_mode))
         return FAIL_INPUT(error, "%s: is %s", file->path,
                           S_ISDIR(status.st_mode) ? "a folder, not a file" : "not an ordinary file");
-    look_up_input(&status, true);
+    look_up_input(&status, is_input);
     const size_t size = (size_t)status.st_size;
     const int cause =
         size < MAP_STEP_BYTES ? read_whole(descriptor, size, file) : map_whole(descriptor, size, file);
@@ -86,18 +92,28 @@ static bool load(int descriptor, input_file *file, rs_error *error) {
     return cause == 0 || FAIL_INPUT(error, "%s: cannot read: %s", file->path, strerror(cause));
 }
 
-bool file_open(const char *path, input_file *file, rs_error *error) {
+static bool open_and_load(const char *path, bool is_input, input_file *file, rs_error *error) {
     *file = (input_file){.path = path};
-    journal_note(path);
     /* Without O_NONBLOCK, opening a pipe would wait for a writer. */
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0)
         return FAIL_INPUT(error, "%s: cannot open: %s", path, strerror(errno));
-    const bool ok = load(descriptor, file, error);
+    const bool ok = load(descriptor, is_input, file, error);
     close(descriptor);
     if (!ok)
         file_close(file);
     return ok;
+}
+
+bool file_open(const char *path, input_file *file, rs_error *error) {
+    journal_note(path);
+    return open_and_load(path, true, file, error);
+}
+
+bool file_peek(const char *path, input_file *file) {
+    *file = (input_file){.path = path};
+    struct stat status; /* Merely to open a pipe would disturb whoever is at its other end. */
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && open_and_load(path, false, file, &NO_ERROR);
 }
 
 static bool drain(FILE *stream, input_file *file, rs_error *error) {

@@ -23,6 +23,12 @@ bool file_open(const char *path, input_file *file, rs_error *error);
 /* Like file_open(), but also reads a pipe to its end, and standard input for the path "-". */
 bool file_open_or_drain(const char *path, input_file *file, rs_error *error);
 
+/* Opens a file that is not an input, such as an earlier output. */
+bool file_peek(const char *path, input_file *file);
+
+/* Protects a file that belongs to an input as if it had been opened. */
+void file_count_as_input(const char *path);
+
 /* Whether this process has opened the file, under whatever name, as it is now. Any thread. */
 bool file_is_an_input(const char *path);
 

@@ -10,11 +10,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool is_device_or_pipe(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
-}
-
 /* Where the kernel shows an open file, by which one that has no name can be given one. */
 typedef struct descriptor_path {
     char text[32];
@@ -104,7 +99,7 @@ static bool fail(output_file *output, rs_error *error) {
 
 bool output_open(const char *path, output_file *output, rs_error *error) {
     *output = (output_file){.path = path};
-    if (is_device_or_pipe(path))
+    if (path_is_device_or_pipe(path))
         output->stream = fopen(path, "wbe");
     else
         open_replacement(output);
@@ -113,19 +108,21 @@ bool output_open(const char *path, output_file *output, rs_error *error) {
 
 bool output_check(const char *path, rs_error *error) {
     output_file output = {.path = path};
-    const bool ok = is_device_or_pipe(path) ? access(path, W_OK) == 0 || fail(&output, error)
-                                            : output_open(path, &output, error);
+    const bool ok = path_is_device_or_pipe(path) ? access(path, W_OK) == 0 || fail(&output, error)
+                                                 : output_open(path, &output, error);
     output_abandon(&output);
     if (!ok)
         error->kind = RS_ERROR_INPUT;
     return ok;
 }
 
+bool output_spares_inputs(const char *path, rs_error *error) {
+    return !file_is_an_input(path) ||
+           FAIL_INPUT(error, "%s: it is one of the inputs, and would be lost; name another output", path);
+}
+
 bool output_check_spares_inputs(const char *path, rs_error *error) {
-    return file_is_an_input(path)
-               ? FAIL_INPUT(error, "%s: it is one of the inputs, and would be lost; name another output",
-                            path)
-               : output_check(path, error);
+    return output_spares_inputs(path, error) && output_check(path, error);
 }
 
 bool output_commit(output_file *output, rs_error *error) {

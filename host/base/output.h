@@ -18,7 +18,9 @@ typedef struct output_file {
 /* Whether `path` can be written; leaves nothing behind. A failure is RS_ERROR_INPUT. */
 bool output_check(const char *path, rs_error *error);
 
-/* The same, and that it is none of the files read so far, such as a texture. */
+/* Whether it is none of the files read so far, such as a texture; and the second, also that it can be
+ * written. */
+bool output_spares_inputs(const char *path, rs_error *error);
 bool output_check_spares_inputs(const char *path, rs_error *error);
 
 /* After success, call exactly one of the two functions below. Failures are RS_ERROR_RUNTIME. */

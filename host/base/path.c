@@ -3,6 +3,7 @@
 #include "host/base/letter_case.h"
 #include "host/base/text.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,6 +39,16 @@ char *path_beside(const char *referrer, const char *path) {
 bool path_is_file(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+}
+
+bool path_exists(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0;
+}
+
+bool path_is_device_or_pipe(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
 }
 
 /* Respells `name`, the last part of `path`, as its folder does. */
@@ -100,6 +111,49 @@ char *path_relative(const char *referrer, const char *path) {
     free(from);
     free(to);
     return relative;
+}
+
+/* Moves `place`, which is canonical and has no final slash, on by the first part of `rest`, and gives what is
+ * left of that. A link's target takes the link's place at its front. NULL if a path grows too long. */
+static char *follow_part(char place[PATH_MAX], char *rest, char buffer[PATH_MAX], int *links_left) {
+    const span part = span_before(span_of(rest), '/');
+    const size_t length = strlen(place);
+    rest += span_length(part) + (*part.end == '/');
+    if (span_is(part, "..") && length)
+        *strrchr(place, '/') = '\0';
+    if (span_is_empty(part) || span_is(part, ".") || span_is(part, ".."))
+        return rest;
+    if (length + 1 + span_length(part) >= PATH_MAX)
+        return NULL;
+    snprintf(place + length, PATH_MAX - length, "/%.*s", (int)span_length(part), part.at);
+    char target[PATH_MAX];
+    const ssize_t size = *links_left > 0 ? readlink(place, target, sizeof target) : -1;
+    if (size <= 0)
+        return rest;
+    if ((size_t)size + 1 + strlen(rest) >= PATH_MAX)
+        return NULL;
+    --*links_left;
+    place[*target == '/' ? 0 : length] = '\0';
+    memmove(buffer + size + 1, rest, strlen(rest) + 1);
+    memcpy(buffer, target, (size_t)size);
+    buffer[size] = '/';
+    return buffer;
+}
+
+/* realpath() does the same, but only for what exists. A path that is too long can be neither read nor
+ * written, and stays as it is. */
+char *path_canonical(const char *path) {
+    char place[PATH_MAX] = "", buffer[PATH_MAX];
+    int links_left = 40; /* As many as Linux follows. */
+    if (snprintf(buffer, sizeof buffer, "%s", path) >= PATH_MAX ||
+        (*path != '/' && !getcwd(place, sizeof place)))
+        return strdup(path);
+    if (strcmp(place, "/") == 0)
+        *place = '\0';
+    char *rest = buffer;
+    while (rest && *rest)
+        rest = follow_part(place, rest, buffer, &links_left);
+    return strdup(rest ? place : path);
 }
 
 void path_make_folders(const char *path) {

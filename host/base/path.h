@@ -26,10 +26,19 @@ char *path_find(const char *referrer, const char *path);
 /* `path` as the file at `referrer` should name it. Both must be in folders that exist. */
 char *path_relative(const char *referrer, const char *path);
 
+/* One spelling for all that lead to the same place: absolute, and with links followed, even to a file or into
+ * folders that are not there yet. */
+char *path_canonical(const char *path);
+
 /* Makes the folders that lead to a file, as far as it can. */
 void path_make_folders(const char *path);
 
 /* Whether something other than a folder is there. */
 bool path_is_file(const char *path);
+
+/* Whether anything has the name, even a link that leads nowhere. */
+bool path_exists(const char *path);
+
+bool path_is_device_or_pipe(const char *path);
 
 #endif

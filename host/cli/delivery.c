@@ -1,9 +1,11 @@
 /* Chooses a run's devices, checks what its outputs need of them, and writes a film's files. */
+#include "host/base/path.h"
 #include "host/base/system.h"
 #include "host/cli/console.h"
 #include "host/cli/run.h"
 #include "host/film/denoise.h"
 #include "host/film/outputs.h"
+#include "host/film/stamp.h"
 #include "host/scene/abi_array.h"
 
 #include <stdarg.h>
@@ -92,9 +94,9 @@ static void announce(const render_run *run, const film *sums, const char *path) 
         phase_total(&run->totals.timer) - run->totals.image_start_seconds, crew_describe(&run->team).text);
 }
 
-/* With no path it denoises. If the device fails, the next one takes over. */
-static bool develop(render_run *run, darkroom *room, const char *path, rs_error *error) {
-    const bool needs_device = !path || film_output_kind(path) != OUTPUT_PART;
+/* With no output it denoises. If the device fails, the next one takes over. */
+static bool develop(render_run *run, darkroom *room, const char *output, const char *path, rs_error *error) {
+    const bool needs_device = !output || film_output_kind(output) != OUTPUT_PART;
     for (;;) {
         worker *hand = crew_leader(&run->team);
         if (needs_device && !hand->target.handle)
@@ -103,11 +105,34 @@ static bool develop(render_run *run, darkroom *room, const char *path, rs_error 
         if (needs_device)
             worker_forget_film(hand);
         room->target = &hand->target;
-        const bool done = path ? film_output_write(room, path, error) : darkroom_denoise(room, error);
+        const bool done =
+            output ? film_output_write(room, output, path, error) : darkroom_denoise(room, error);
         phase_ended(&run->totals.timer, path ? PHASE_WRITE : PHASE_DENOISE);
         if (done || !room->device_failed || !crew_drop(&run->team, hand, error))
             return done;
     }
+}
+
+/* Whether an unfinished image would replace something better. `render merge --partial` asks for just that. */
+static bool holds_better(const render_run *run, const char *output) {
+    return path_is_file(output) && !path_is_device_or_pipe(output) && !stamp_is_unfinished(output) &&
+           !option_given(run->given, "--partial");
+}
+
+static bool deliver(render_run *run, darkroom *room, const char *output, bool is_preview, rs_error *error) {
+    arena memory = {0};
+    const bool is_finished = room->sums->finished, steps_aside = !is_finished && holds_better(run, output);
+    const char *stand_in = files_stand_in(run, output, &memory), *path = steps_aside ? stand_in : output;
+    if (steps_aside && path && (!is_preview || !path_exists(path)))
+        run_note(run, "%s is kept until a render finishes; the image so far goes to %s", output, path);
+    const bool written = path ? develop(run, room, output, path, error)
+                              : FAIL_RUNTIME(error, "%s: no name is free for the image so far", output);
+    if (written && !is_preview)
+        announce(run, room->sums, path);
+    if (written && is_finished && stand_in) /* An earlier run, or a preview, may have left one. */
+        remove(stand_in);
+    arena_free(&memory);
+    return written;
 }
 
 /* The last error is returned, and earlier ones are printed. An image that cannot be denoised is still
@@ -115,17 +140,15 @@ static bool develop(render_run *run, darkroom *room, const char *path, rs_error 
 bool run_deliver(render_run *run, const film *sums, const film_look *look, text_list outputs, bool is_preview,
                  rs_error *error) {
     darkroom room = {.sums = sums, .look = look, .threads = run->team.threads};
-    bool all_done = !look->denoise || is_preview || !has_images(outputs) || develop(run, &room, NULL, error);
+    bool all_done =
+        !look->denoise || is_preview || !has_images(outputs) || develop(run, &room, NULL, NULL, error);
     film noisy = *sums; /* Borrows the tiles, to keep a later run from taking the image for done. */
     noisy.finished = false;
     room.sums = all_done ? sums : &noisy;
     for (size_t i = 0; i < outputs.count; i++) {
         rs_error cause = NO_ERROR;
-        if (develop(run, &room, outputs.items[i], &cause)) {
-            if (!is_preview)
-                announce(run, sums, outputs.items[i]);
+        if (deliver(run, &room, outputs.items[i], is_preview, &cause))
             continue;
-        }
         if (!all_done)
             console_line(stderr, "%s", error->message);
         *error = cause;

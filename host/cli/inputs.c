@@ -104,7 +104,7 @@ static bool check_scene_output(const options *given, rs_error *error) {
 
 bool inputs_write_scene(const options *given, const settings *all, rs_error *error) {
     const char *path = option_text(given, "--write-scene");
-    return !path || settings_write(all, path, error);
+    return !path || (output_spares_inputs(path, error) && settings_write(all, path, error));
 }
 
 bool inputs_read(const options *given, settings *all, rs_error *error) {

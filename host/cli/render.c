@@ -91,32 +91,38 @@ static bool report_failures(const batch *work, rs_error *error) {
     return false;
 }
 
-static bool name_statistics(const render_run *run, batch *work, const char **path, rs_error *error) {
-    const char *pattern = option_text(run->given, "--stats");
-    const name_fields fields = {work->models.count ? work->models.data[0] : work->layers.data[0], 1,
-                                run->share.number, false};
-    *path = NULL;
-    return !pattern ||
-           (name_expand(pattern, &fields, &work->memory, path, error) && output_check(*path, error));
+static bool plan_statistics(render_run *run, batch *work, rs_error *error) {
+    const char *pattern = option_text(run->given, "--stats"), **path = &run->statistics_path;
+    const name_fields fields = {.subject = work->models.count ? work->models.data[0] : work->layers.data[0],
+                                .frame = 1,
+                                .shard = run->share.number};
+    return !pattern || (name_expand(pattern, &fields, &work->memory, path, error) &&
+                        output_check_spares_inputs(*path, error) &&
+                        ledger_claim(&run->book, *path, (file_use){"the statistics", "", 0}, error));
+}
+
+/* Only now are all of the inputs known. */
+static bool write_statistics(const render_run *run, rs_error *error) {
+    const char *path = run->statistics_path;
+    return !path ||
+           (output_spares_inputs(path, error) && statistics_write(path, &run->team, &run->totals, error));
 }
 
 static bool render_all(render_run *run, batch *work, rs_error *error) {
-    const char *stats_path;
     if (!sort_inputs(run->given, work, error))
         return false;
     if (!work->models.count && !work->layers.count)
         return FAIL_INPUT(error, "no input file; try 'render scenes/box.ini' or 'render --help'");
     run->in_batch = work->models.count > 1 || option_given(run->given, "--list");
     if (!files_plan(run, (text_list){work->models.data, work->models.count}, error) ||
-        !name_statistics(run, work, &stats_path, error) || !run_choose_devices(run, error) ||
+        !plan_statistics(run, work, error) || !run_choose_devices(run, error) ||
         !(run->in_batch ? render_batch(run, work, error) : render_scene(run, run->given, error)))
         return false;
     run->totals.interrupted = interrupt_signal() != 0;
     if (run->totals.skipped)
         run_note(run, "Skipped %u finished image%s", run->totals.skipped,
                  run->totals.skipped == 1 ? "" : "s");
-    return (!stats_path || statistics_write(stats_path, &run->team, &run->totals, error)) &&
-           report_failures(work, error);
+    return write_statistics(run, error) && report_failures(work, error);
 }
 
 static bool run_render(const options *given, rs_error *error) {
@@ -124,6 +130,7 @@ static bool run_render(const options *given, rs_error *error) {
     batch work = {.worst_kind = RS_ERROR_INPUT};
     const bool rendered = render_all(&run, &work, error);
     crew_close(&run.team);
+    ledger_free(&run.book);
     ARRAY_FREE(&work.models);
     ARRAY_FREE(&work.layers);
     ARRAY_FREE(&work.failures);

@@ -1,44 +1,10 @@
-/* Names the files of a render, and refuses before it starts whatever would lose one of them. */
-#include "host/base/output.h"
+/* Checks the options that name a render's files, before anything is read. */
 #include "host/base/path.h"
 #include "host/cli/inputs.h"
 #include "host/cli/run.h"
 #include "host/film/outputs.h"
 
 #include <string.h>
-
-bool files_name(const render_run *run, const name_fields *fields, image_files *files, rs_error *error) {
-    const char *checkpoint = option_text(run->given, "--checkpoint");
-    *files = (image_files){.outputs.count = run->patterns.count};
-    files->outputs.items =
-        (const char **)arena_allocate(&files->memory, run->patterns.count, sizeof(const char *));
-    if (!files->outputs.items)
-        return FAIL_MEMORY(error, "a file's name");
-    for (size_t i = 0; i < run->patterns.count; i++)
-        if (!name_expand(run->patterns.items[i], fields, &files->memory, &files->outputs.items[i], error))
-            return false;
-    return !checkpoint || name_expand(checkpoint, fields, &files->memory, &files->checkpoint, error);
-}
-
-/* Where a name is typed in full, a folder that is not there is more likely a slip. */
-static void make_folders(const char *pattern, const char *name) {
-    if (strcmp(pattern, name) != 0 && strchr(pattern, '{'))
-        path_make_folders(name);
-}
-
-bool files_check(const render_run *run, const image_files *files, rs_rect crop, rs_error *error) {
-    for (size_t i = 0; i < files->outputs.count; i++) {
-        const char *path = files->outputs.items[i];
-        if (files->checkpoint && strcmp(path, files->checkpoint) == 0)
-            return FAIL_INPUT(error, "%s: it is both an output and the checkpoint; name two files", path);
-        make_folders(run->patterns.items[i], path);
-        if (!film_output_check(path, crop, error))
-            return false;
-    }
-    if (files->checkpoint)
-        make_folders(option_text(run->given, "--checkpoint"), files->checkpoint);
-    return !files->checkpoint || output_check(files->checkpoint, error);
-}
 
 /* So that `--stats scene.ini`, with the name forgotten, cannot replace the scene. */
 static bool check_json_name(const options *given, const char *option, rs_error *error) {
@@ -82,15 +48,18 @@ static bool check_distinct(const char *pattern, text_list subjects, rs_error *er
     for (uint32_t i = 0, other; pattern && distinct && i < subjects.count; i++) {
         if (!inputs_is_model(subjects.items[i]))
             continue; /* It fails alone, and writes nothing. */
+        const name_fields fields = {.subject = subjects.items[i], .frame = 1, .shard = 1};
         const char *name;
-        distinct =
-            name_expand(pattern, &(name_fields){subjects.items[i], 1, 1, false}, &memory, &name, error);
-        if (distinct && string_map_get(&taken, span_of(name), &other))
+        char *place = NULL;
+        distinct = name_expand(pattern, &fields, &memory, &name, error) &&
+                   ((place = path_canonical(name)) || FAIL_MEMORY(error, "the names of files"));
+        if (distinct && string_map_get(&taken, span_of(place), &other))
             distinct = FAIL_INPUT(
                 error, "%s: both %s and %s would write it; tell them apart with {name}, {ext} or {folder}",
                 name, subjects.items[other], subjects.items[i]);
         distinct = distinct &&
-                   (string_map_put(&taken, span_of(name), i) || FAIL_MEMORY(error, "the names of files"));
+                   (string_map_put(&taken, span_of(place), i) || FAIL_MEMORY(error, "the names of files"));
+        free(place);
     }
     string_map_free(&taken);
     arena_free(&memory);
@@ -98,10 +67,11 @@ static bool check_distinct(const char *pattern, text_list subjects, rs_error *er
 }
 
 bool files_plan(render_run *run, text_list subjects, rs_error *error) {
-    run->default_pattern = DEFAULT_OUTPUT;
+    static const char *default_pattern = DEFAULT_OUTPUT;
     const options *given = run->given;
-    run->patterns = option_given(given, "--output") ? option_list(given, "--output")
-                                                    : (text_list){&run->default_pattern, 1};
+    run->patterns =
+        option_given(given, "--output") ? option_list(given, "--output") : (text_list){&default_pattern, 1};
+    run->subjects = subjects;
     if (option_given(given, "--checkpoint-interval") && !option_given(given, "--checkpoint"))
         return FAIL_INPUT(error, "--checkpoint-interval needs --checkpoint FILE");
     if (run->in_batch && option_given(given, "--write-scene"))

@@ -5,6 +5,7 @@
 #include "host/cli/progress.h"
 #include "host/cli/run.h"
 #include "host/session/checkpoint.h"
+#include "host/session/miniature.h"
 #include "host/session/session.h"
 
 typedef struct image_run {
@@ -125,6 +126,10 @@ bool render_image(render_run *run, film *sums, const film_look *look, const imag
         .display = progress_start()};
     const trace_control control = {option_number(run->given, "--time-limit"), current.refresh_seconds,
                                    streams, follow_progress, &current};
+    if (control.time_limit_seconds > 0 && sums->samples_done < sums->samples_wanted) {
+        miniature_warm_up(&run->team, sums);
+        phase_ended(&run->totals.timer, PHASE_DEVICE_SETUP);
+    }
     interrupt_catch();
     const bool done = session_begin(&current.job, &run->team, sums, control, error) &&
                       finish(&current, trace(&current, error), error);

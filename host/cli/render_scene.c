@@ -1,6 +1,7 @@
 /* Renders one scene or model: checks all that can be checked cheaply, loads it once, and goes through its
  * frames. */
 #include "host/base/file.h"
+#include "host/base/lock_file.h"
 #include "host/base/number.h"
 #include "host/base/path.h"
 #include "host/cli/console.h"
@@ -34,14 +35,19 @@ static bool may_have_frames(const settings *all) {
            section_given(settings_section(all, SECTION_CAMERA), "poses");
 }
 
-static bool check_first_files(const scene_run *current, bool *are_finished, rs_error *error) {
-    image_files files;
-    bool sound = files_name(current->run, &current->fields, &files, error);
-    *are_finished =
-        sound && option_given(current->given, "--skip-existing") && !may_have_frames(&current->all);
-    for (size_t i = 0; *are_finished && i < files.outputs.count; i++)
-        *are_finished = stamp_is_finished(files.outputs.items[i]);
-    sound = sound && (*are_finished || files_check(current->run, &files, current->look.crop, error));
+/* Before the scene is loaded, its first image's files are known well enough to refuse them or to pass over
+ * it. */
+static bool check_first_files(scene_run *current, bool *are_finished, rs_error *error) {
+    render_run *run = current->run;
+    const bool is_still = !may_have_frames(&current->all);
+    image_files files = {0};
+    bool sound = files_note_scene(run, &current->all, error) &&
+                 files_choose_names(run, &current->fields, 1, error) &&
+                 (!is_still || files_claim(run, current->fields, 1, 1, error)) &&
+                 files_name(run, &current->fields, &files, error);
+    *are_finished = sound && is_still && option_given(current->given, "--skip-existing") &&
+                    files_are_finished(run, &files);
+    sound = sound && (*are_finished || files_check(run, &files, current->look.crop, error));
     arena_free(&files.memory);
     return sound;
 }
@@ -56,23 +62,10 @@ static bool build(scene_run *current, rs_error *error) {
     const bool built =
         scene_build(&current->all, current->run->team.threads, &sink, &current->built, error) &&
         console_check_strict(option_given(current->given, "--strict"), warning_count, error) &&
-        look_read(&current->all, &current->look, error) &&
-        inputs_write_scene(current->given, &current->all, error);
+        look_read(&current->all, &current->look, error);
     provenance_end();
     phase_ended(&current->run->totals.timer, PHASE_LOAD);
     return built;
-}
-
-/* A model's texture often has the model's name. */
-static bool spare_textures(scene_run *current, rs_error *error) {
-    const char *name;
-    if (option_given(current->given, "--output"))
-        return true;
-    if (!name_expand(DEFAULT_OUTPUT, &current->fields, &current->all.memory, &name, error))
-        return false;
-    if (file_is_an_input(name))
-        current->run->default_pattern = "{name}.render.png";
-    return true;
 }
 
 static bool choose_frames(scene_run *current, rs_error *error) {
@@ -123,14 +116,13 @@ static bool add_camera_of(scene_run *current, uint32_t frame, camera_file *camer
 
 /* Lists every frame of the range, also those that are done already or are another shard's. */
 static bool write_cameras(scene_run *current, rs_error *error) {
-    const char *pattern = option_text(current->given, "--cameras"), *path;
-    name_fields fields = current->fields;
-    fields.numbered = false;
+    const char *path;
     camera_file cameras;
-    if (!pattern)
+    if (!files_name_cameras(current->run, current->fields, &current->all.memory, &path, error))
+        return false;
+    if (!path)
         return true;
-    if (!name_expand(pattern, &fields, &current->all.memory, &path, error) ||
-        !output_check_spares_inputs(path, error) || !cameras_open(&cameras, path, current->look.crop, error))
+    if (!output_check_spares_inputs(path, error) || !cameras_open(&cameras, path, current->look.crop, error))
         return false;
     for (uint32_t frame = current->first_frame; frame <= current->last_frame; frame++)
         if (!add_camera_of(current, frame, &cameras, error)) {
@@ -141,12 +133,11 @@ static bool write_cameras(scene_run *current, rs_error *error) {
 }
 
 static bool is_done(const scene_run *current, const film *sums, const image_files *files) {
-    bool done = current->is_animated || option_given(current->given, "--skip-existing");
+    if (option_given(current->given, "--skip-existing"))
+        return files_are_finished(current->run, files);
+    bool done = current->is_animated;
     for (size_t i = 0; done && i < files->outputs.count; i++)
-        done =
-            option_given(current->given, "--skip-existing")
-                ? stamp_is_finished(files->outputs.items[i])
-                : stamp_matches(files->outputs.items[i], sums, option_given(current->given, "--time-limit"));
+        done = stamp_matches(files->outputs.items[i], sums, option_given(current->given, "--time-limit"));
     return done;
 }
 
@@ -209,10 +200,15 @@ static bool render_film(scene_run *current, film *sums, const image_files *files
         return true;
     }
     const bool streams = streams_pages(&current->built.description);
-    return files_check(run, files, current->look.crop, error) &&
-           run_check_needs(run, &current->built.description, sums, &current->look, files->outputs, error) &&
-           (!files->checkpoint || resume(run, sums, files->checkpoint, error)) &&
-           load_devices(current, error) && render_image(run, sums, &current->look, files, streams, error);
+    lock_file lock = {0};
+    const bool rendered =
+        files_check(run, files, current->look.crop, error) &&
+        run_check_needs(run, &current->built.description, sums, &current->look, files->outputs, error) &&
+        (!files->checkpoint ||
+         (lock_file_take(files->checkpoint, &lock, error) && resume(run, sums, files->checkpoint, error))) &&
+        load_devices(current, error) && render_image(run, sums, &current->look, files, streams, error);
+    lock_file_release(&lock);
+    return rendered;
 }
 
 static bool render_frames(scene_run *current, rs_error *error) {
@@ -243,7 +239,8 @@ static bool read_and_render(scene_run *current, rs_error *error) {
                            !strstr(error->message, path_name(inputs_subject(current->given)));
         return false;
     }
-    current->fields = (name_fields){inputs_subject(current->given), 1, run->share.number, false};
+    current->fields =
+        (name_fields){.subject = inputs_subject(current->given), .frame = 1, .shard = run->share.number};
     if (!check_first_files(current, &is_finished, error))
         return false;
     if (is_finished) {
@@ -251,14 +248,17 @@ static bool read_and_render(scene_run *current, rs_error *error) {
         return true;
     }
     phase_ended(&run->totals.timer, PHASE_LOAD);
-    return build(current, error) && spare_textures(current, error) && choose_frames(current, error) &&
-           write_cameras(current, error) && render_frames(current, error);
+    return build(current, error) && choose_frames(current, error) &&
+           files_choose_names(run, &current->fields, current->built.frame_count, error) &&
+           files_claim(run, current->fields, current->first_frame, current->last_frame, error) &&
+           inputs_write_scene(current->given, &current->all, error) && write_cameras(current, error) &&
+           render_meter_frames(run, &current->all, &current->look, &current->built, error) &&
+           render_frames(current, error);
 }
 
 bool render_scene(render_run *run, const options *given, rs_error *error) {
     scene_run current = {.run = run, .given = given, .changed = RS_CHANGED_ALL};
     run->totals.image_start_seconds = run->in_batch ? phase_total(&run->totals.timer) : 0;
-    run->default_pattern = DEFAULT_OUTPUT;
     const bool rendered = read_and_render(&current, error);
     scene_free(&current.built);
     provenance_free(&current.sources);

@@ -5,6 +5,7 @@
 #define HOST_CLI_RUN_H
 
 #include "host/cli/options.h"
+#include "host/session/ledger.h"
 #include "host/session/names.h"
 #include "host/session/statistics.h"
 
@@ -16,7 +17,10 @@ typedef struct render_run {
     crew team;
     run_totals totals;
     text_list patterns; /* Of the outputs. */
-    const char *default_pattern;
+    const char *statistics_path;
+    ledger book;
+    text_list subjects;    /* The models of the command line and its lists. */
+    size_t subjects_noted; /* How many of them the ledger has been told of. */
     shard share;
     bool shares_tiles; /* Otherwise a shard takes whole images. */
     bool in_batch;
@@ -44,21 +48,50 @@ bool run_choose_devices(render_run *run, rs_error *error);
 bool run_check_needs(render_run *run, const rs_scene *description, const film *sums, const film_look *look,
                      text_list outputs, rs_error *error);
 
-/* Writes each output; one's failure does not cost the others. A preview is neither denoised nor announced. */
+/* Writes each output; one's failure does not cost the others. A preview is neither denoised nor announced. An
+ * unfinished film goes beside a finished picture, not over it. */
 bool run_deliver(render_run *run, const film *sums, const film_look *look, text_list outputs, bool is_preview,
                  rs_error *error);
 
-/* ---- render_files.c ---- */
+/* ---- render_names.c ---- */
+
+/* Tells the ledger which files the settings name. This comes before the rest. */
+bool files_note_scene(render_run *run, const settings *all, rs_error *error);
+
+/* Sets `choice` so that the names which the user did not give are free, in all of the scene's frames. */
+bool files_choose_names(render_run *run, name_fields *fields, uint32_t frame_count, rs_error *error);
+
+/* Enters all files of these frames in the ledger, and so refuses two uses of one. */
+bool files_claim(render_run *run, name_fields fields, uint32_t first_frame, uint32_t last_frame,
+                 rs_error *error);
+
+/* Gives NULL without --cameras. */
+bool files_name_cameras(const render_run *run, name_fields fields, arena *memory, const char **path,
+                        rs_error *error);
 
 /* arena_free() of its memory is due even after a failure. */
 bool files_name(const render_run *run, const name_fields *fields, image_files *files, rs_error *error);
 
 /* Makes the folders of names that have fields, and checks that each file can be written. */
-bool files_check(const render_run *run, const image_files *files, rs_rect crop, rs_error *error);
+bool files_check(render_run *run, const image_files *files, rs_rect crop, rs_error *error);
+
+/* Whether --skip-existing passes over them. */
+bool files_are_finished(render_run *run, const image_files *files);
+
+/* Where an unfinished image goes if `path` holds something better; NULL if no name can be had. */
+const char *files_stand_in(const render_run *run, const char *path, arena *memory);
+
+/* ---- render_files.c ---- */
 
 /* Refuses options that contradict each other, and names that would collide. Sets the run's patterns and
  * shard. */
 bool files_plan(render_run *run, text_list subjects, rs_error *error);
+
+/* ---- render_exposure.c ---- */
+
+/* Under automatic exposure, meters an animation once for all of its frames, and puts the result in the
+ * settings and the look. It leaves the scene at any frame, and the devices with any scene. */
+bool render_meter_frames(render_run *run, settings *all, film_look *look, scene *built, rs_error *error);
 
 /* ---- render_scene.c, render_image.c ---- */
 

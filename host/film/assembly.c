@@ -26,7 +26,9 @@ static differences compare_parts(const film *part, const film *first, difference
     if (film_is_of_first_release(part) != film_is_of_first_release(first))
         return found; /* The settings hold defaults, which have changed since. */
     for (size_t i = 0; i < part->look_settings.count && i < first->look_settings.count; i++)
-        if (strcmp(part->look_settings.data[i], first->look_settings.data[i]) != 0)
+        if (strcmp(part->look_settings.data[i], first->look_settings.data[i]) != 0 &&
+            !strstr(part->look_settings.data[i],
+                    METERED_KEY)) /* Unlike devices meter a little differently. */
             differences_add(&found, "%s", part->look_settings.data[i]);
     return found;
 }

@@ -14,6 +14,18 @@ enum {
 /* Automatic exposure brings the logarithmic mean to this (Reinhard, Stark, Shirley and Ferwerda 2002). */
 #define MIDDLE_GREY 0.18
 
+#define LARGEST_HALF 65504.0
+
+/* Below this a half has under 7 of its 11 bits left, and at 2^-25 none. A few such pixels, at the edge of a
+ * lit area, are no reason to double a file's size. */
+#define DIMMEST_GOOD_HALF 0x1p-17
+#define MOST_DIM_SHARE 0.01
+
+/* Of a layer's pixels that are not black. */
+typedef struct range_counts {
+    size_t lit, too_dim, too_bright;
+} range_counts;
+
 /* One layer on its way through the device. */
 typedef struct print {
     darkroom *room;
@@ -26,6 +38,7 @@ typedef struct print {
     bool (*use_window)(struct print *layer, rs_error *error);
     rs_conversion conversion; /* Of the whole crop. */
     double lit_area, log_luminance;
+    range_counts range;
 } print;
 
 static uint32_t window_tile(const print *layer, size_t index) {
@@ -84,6 +97,7 @@ static bool print_window(print *layer, rs_error *error) {
 static bool print_windows(print *layer, rs_error *error) {
     const rs_rect all = layer->layout.tiles;
     layer->lit_area = layer->log_luminance = 0;
+    layer->range = (range_counts){0};
     for (uint32_t y = all.y; y < all.y + all.height; y += layer->window.height)
         for (uint32_t x = all.x; x < all.x + all.width; x += layer->window.width) {
             layer->window = layout_window(&layer->layout, layer->most_tiles, y * layer->layout.across + x);
@@ -116,10 +130,28 @@ static bool print_layer(print *layer, rs_error *error) {
     return device_call(room->target, printed, error);
 }
 
+/* Holds each pixel's largest component against the range of halves. */
+static void count_range(print *layer) {
+    const rs_rect all = layout_pixels(&layer->layout, layer->window);
+    const double one = ldexp(1, layer->layout.shape.light_exponent);
+    const int64_t *pixel = layer->staged;
+    for (size_t i = 0; i < (size_t)all.width * all.height; i++, pixel += layer->layout.channel_count) {
+        double largest = 0;
+        for (size_t c = LAYER_FIRST; c < LAYER_FIRST + 3; c++)
+            largest = fabs((double)pixel[c]) > largest ? fabs((double)pixel[c]) : largest;
+        const double unit = one * (double)pixel[LAYER_SAMPLES];
+        layer->range.lit += largest > 0;
+        layer->range.too_dim += largest > 0 && largest < DIMMEST_GOOD_HALF * unit;
+        layer->range.too_bright += largest > LARGEST_HALF * unit;
+    }
+}
+
 static bool convert_window(print *layer, rs_error *error) {
     const device *target = layer->room->target;
     const rs_rect crop = layer->conversion.rect;
     rs_conversion part = layer->conversion;
+    if (part.format == RS_FORMAT_HALF)
+        count_range(layer);
     part.channels[3] = layer->layout.first[GROUP_TRANSPARENCY];
     part.rect = rect_overlap(crop, layout_pixels(&layer->layout, layer->window));
     part.pixels = (char *)part.pixels + (part.rect.y - crop.y) * part.row_stride +
@@ -150,14 +182,22 @@ static bool meter_window(print *layer, rs_error *error) {
            add_measure(layer, RS_MEASURE_LOG_LUMINANCE, &layer->log_luminance, error);
 }
 
-static bool choose_gain(darkroom *room, rs_error *error) {
+bool darkroom_meter(darkroom *room, double *stops, rs_error *error) {
     print layer = {.room = room, .pass = &picture_pass, .use_window = meter_window};
-    if (room->look->auto_exposure && !print_layer(&layer, error))
+    if (!print_layer(&layer, error))
         return false;
-    room->gain = exp2(room->look->exposure_stops);
-    if (layer.lit_area > 0)
-        room->gain *= MIDDLE_GREY / (layout_dark_level(&layer.layout, METERED_STOPS) *
-                                     exp2(layer.log_luminance / layer.lit_area));
+    *stops = layer.lit_area > 0 ? log2(MIDDLE_GREY / layout_dark_level(&layer.layout, METERED_STOPS)) -
+                                      layer.log_luminance / layer.lit_area
+                                : NAN;
+    return true;
+}
+
+static bool choose_gain(darkroom *room, rs_error *error) {
+    const film_look *look = room->look;
+    double metered = look->auto_exposure ? look->metered_stops : 0;
+    if (isnan(metered) && !darkroom_meter(room, &metered, error))
+        return false;
+    room->gain = exp2(look->exposure_stops + (isnan(metered) ? 0 : metered));
     return true;
 }
 
@@ -176,7 +216,10 @@ static bool convert_layer(darkroom *room, const film_pass *pass, uint32_t format
                                   .gain = (float)fmin(room->gain, 1e38),
                                   .view_transform = room->look->view_transform,
                                   .dither = room->look->dither}};
-    return print_layer(&layer, error);
+    const bool printed = print_layer(&layer, error);
+    room->halves_lose_light =
+        layer.range.too_bright > 0 || (double)layer.range.too_dim > MOST_DIM_SHARE * (double)layer.range.lit;
+    return printed;
 }
 
 bool darkroom_develop(darkroom *room, const film_pass *pass, uint32_t format, void **pixels,

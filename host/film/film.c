@@ -63,7 +63,8 @@ bool film_keep_look(film *sums, const settings *all, rs_error *error) {
     sums->look_settings.count = 0;
     for (const char *const *key = look_keys; *key; key++) {
         const setting *value = section_value(settings_section(all, SECTION_FILM), *key);
-        if (!keep(&sums->look_settings,
+        if ((value || strcmp(*key, METERED_KEY) != 0) &&
+            !keep(&sums->look_settings,
                   arena_format(&sums->memory, "film.%s=%s", *key, value ? value->text : ""), error))
             return false;
     }

@@ -2,11 +2,15 @@
 #ifndef HOST_FILM_FILM_FILE_H
 #define HOST_FILM_FILM_FILE_H
 
+#include "host/base/file.h"
 #include "host/film/film.h"
 
 bool film_file_write(const char *path, const film *sums, rs_error *error);
 
 /* Checks all of the file. The message of a failure starts with the path, and film_free() is due even then. */
 bool film_file_read(const char *path, film *out, rs_error *error);
+
+/* Whether film_file_read() would take it. */
+bool film_file_is_whole(const input_file *file);
 
 #endif

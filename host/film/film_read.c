@@ -157,3 +157,12 @@ bool film_file_read(const char *path, film *out, rs_error *error) {
     file_close(&reader.file);
     return read;
 }
+
+bool film_file_is_whole(const input_file *file) {
+    film stored = {0};
+    film_reader reader = {
+        .file = *file, .cursor = cursor_over(file->data, file->size), .out = &stored, .error = &NO_ERROR};
+    const bool whole = read_header(&reader) && read_tiles(&reader);
+    film_free(&stored);
+    return whole;
+}

@@ -4,10 +4,12 @@
 #include "host/film/passes.h"
 #include "host/scene/suggest.h"
 
+#include <math.h>
 #include <string.h>
 
 const char *const look_keys[] = {"passes", "denoise",   "auto_exposure", "exposure",     "view_transform",
-                                 "dither", "bit_depth", "precision",     "jpeg_quality", NULL};
+                                 "dither", "bit_depth", "precision",     "jpeg_quality", METERED_KEY,
+                                 NULL};
 
 /* Takes the next item of a list that spaces or commas separate; an empty one at its end. */
 static span next_item(const char **rest) {
@@ -62,10 +64,12 @@ static bool read_crop(const setting *given, rs_rect *crop, rs_error *error) {
 bool look_read(const settings *all, film_look *look, rs_error *error) {
     const section *render = settings_section(all, SECTION_RENDER);
     const section *film = settings_section(all, SECTION_FILM);
+    const setting *metered = section_given(film, METERED_KEY);
     *look = (film_look){
         .crop = {0, 0, (uint32_t)section_number(render, "width"), (uint32_t)section_number(render, "height")},
         .denoise = section_number(film, "denoise") != 0,
         .auto_exposure = section_number(film, "auto_exposure") != 0,
+        .metered_stops = metered ? metered->number[0] : NAN,
         .exposure_stops = section_number(film, "exposure"),
         .view_transform = section_text(film, "view_transform"),
         .dither = section_number(film, "dither") != 0,

@@ -9,6 +9,7 @@ typedef struct film_look {
     uint32_t passes; /* Bit i stands for film_passes[i]. */
     bool denoise;
     bool auto_exposure;
+    double metered_stops; /* What automatic exposure adds; NaN to meter the picture itself. */
     double exposure_stops;
     const char *view_transform; /* Borrowed from the settings. */
     bool dither;
@@ -17,6 +18,8 @@ typedef struct film_look {
 } film_look;
 
 bool look_read(const settings *all, film_look *look, rs_error *error);
+
+#define METERED_KEY "metered_exposure"
 
 /* The keys of [film] that apply after rendering, and so can be changed when parts are merged. Ends with NULL.
  */

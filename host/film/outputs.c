@@ -43,11 +43,17 @@ typedef struct exr_layers {
 
 static bool add_layer(darkroom *room, const film_pass *pass, exr_layers *layers, rs_error *error) {
     const film_layout *layout = &room->sums->layout;
-    const uint32_t format = pass->needs_floats ? RS_FORMAT_FLOAT : room->look->exr_format;
-    const size_t bytes = format_bytes(format);
+    uint32_t format = pass->needs_floats ? RS_FORMAT_FLOAT : room->look->exr_format;
     void **pixels = &layers->pixels[layers->count++];
     if (!darkroom_develop(room, pass, format, pixels, error))
         return false;
+    if (format == RS_FORMAT_HALF && room->halves_lose_light) {
+        free(*pixels);
+        format = RS_FORMAT_FLOAT;
+        if (!darkroom_develop(room, pass, format, pixels, error))
+            return false;
+    }
+    const size_t bytes = format_bytes(format);
     const char *alpha = pass == &picture_pass && layout_has(layout, GROUP_TRANSPARENCY) ? "A" : NULL;
     for (size_t i = 0; i < 4; i++) {
         const char *name = i < 3 ? pass->exr_channels[i] : alpha;
@@ -88,13 +94,9 @@ static bool write_layers(const darkroom *room, const exr_layers *layers, const c
     char *objects = object_table(sums);
     if (!objects)
         return FAIL_MEMORY(error, path);
-    exr_text attributes[3];
-    size_t count = 0;
-    if (*note.text)
-        attributes[count++] = (exr_text){"comments", note.text};
-    attributes[count++] = (exr_text){"raysplit.samples", samples};
-    if (room->look->passes >> PASS_OBJECT_ID & 1)
-        attributes[count++] = (exr_text){"raysplit.objects", objects};
+    const exr_text attributes[] = {
+        {"comments", note.text}, {"raysplit.samples", samples}, {"raysplit.objects", objects}};
+    const size_t count = room->look->passes >> PASS_OBJECT_ID & 1 ? 3 : 2;
     const exr_request request = {
         shape->crop.width, shape->crop.height, layers->channels, layers->channel_count, attributes, count,
         shape->crop.x,     shape->crop.y,      shape->width,     shape->height};
@@ -158,7 +160,7 @@ bool film_output_check(const char *path, rs_rect crop, rs_error *error) {
     return FAIL_INPUT(error, "%s: unknown image format; end the name with %s", path, known);
 }
 
-bool film_output_write(darkroom *room, const char *path, rs_error *error) {
+bool film_output_write(darkroom *room, const char *output, const char *path, rs_error *error) {
     room->device_failed = false;
-    return find_format(path)->save(room, path, error);
+    return find_format(output)->save(room, path, error);
 }

@@ -1,13 +1,16 @@
 #include "host/film/stamp.h"
 
-#include "host/base/path.h"
+#include "host/film/film_file.h"
+#include "host/film/film_format.h"
+#include "host/image/written.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 #include <xxhash.h>
 
-#define UNFINISHED "raysplit: unfinished"
+#define UNFINISHED IMAGE_MARK ": unfinished"
+#define FINISHED_STILL IMAGE_MARK ": finished"
 
 /* Every writer puts the stamp before anything that can be long. */
 #define SEARCHED_BYTES 4096
@@ -28,36 +31,64 @@ static uint64_t digest(const film *sums) {
 
 static stamp frame_stamp(const film *sums, uint32_t samples) {
     stamp made;
-    snprintf(made.text, sizeof made.text, "raysplit: frame %" PRIu32 " %016" PRIx64 ", %" PRIu32 " samples",
-             sums->frame, digest(sums), samples);
+    snprintf(made.text, sizeof made.text,
+             IMAGE_MARK ": frame %" PRIu32 " %016" PRIx64 ", %" PRIu32 " samples", sums->frame, digest(sums),
+             samples);
     return made;
 }
 
 stamp stamp_of(const film *sums) {
     return !sums->finished ? (stamp){UNFINISHED}
            : sums->frame   ? frame_stamp(sums, sums->samples_done)
-                           : (stamp){""};
+                           : (stamp){FINISHED_STILL};
 }
 
-/* Gives 0 unless the path is a file that can be read. */
-static size_t read_start(const char *path, char bytes[SEARCHED_BYTES]) {
-    FILE *stream = path_is_file(path) ? fopen(path, "rbe") : NULL;
-    if (!stream)
-        return 0;
-    const size_t size = fread(bytes, 1, SEARCHED_BYTES, stream);
-    fclose(stream);
-    return size;
+static bool holds(const input_file *file, const char *text, size_t length) {
+    return memmem(file->data, file->size < SEARCHED_BYTES ? file->size : SEARCHED_BYTES, text, length) !=
+           NULL;
+}
+
+static bool is_ours(const input_file *file) {
+    return file_starts_with(file, FILM_MAGIC) || image_is_ours(file);
+}
+
+static bool is_whole(const input_file *file) {
+    return file_starts_with(file, FILM_MAGIC) ? film_file_is_whole(file) : image_is_whole(file);
+}
+
+static bool is_finished(const input_file *file) {
+    return !holds(file, UNFINISHED, strlen(UNFINISHED)) && is_whole(file);
+}
+
+static bool is_unfinished(const input_file *file) {
+    return is_ours(file) && (holds(file, UNFINISHED, strlen(UNFINISHED)) || !is_whole(file));
+}
+
+static bool inspect(const char *path, bool (*test)(const input_file *file)) {
+    input_file file;
+    const bool passes = file_peek(path, &file) && test(&file);
+    file_close(&file);
+    return passes;
+}
+
+bool stamp_is_ours(const char *path) {
+    return inspect(path, is_ours);
 }
 
 bool stamp_is_finished(const char *path) {
-    char bytes[SEARCHED_BYTES];
-    const size_t size = read_start(path, bytes);
-    return size > 0 && !memmem(bytes, size, UNFINISHED, strlen(UNFINISHED));
+    return inspect(path, is_finished);
+}
+
+bool stamp_is_unfinished(const char *path) {
+    return inspect(path, is_unfinished);
 }
 
 bool stamp_matches(const char *path, const film *sums, bool any_samples) {
     const stamp wanted = frame_stamp(sums, sums->samples_wanted);
-    char bytes[SEARCHED_BYTES];
-    const size_t size = read_start(path, bytes);
-    return memmem(bytes, size, wanted.text, strcspn(wanted.text, any_samples ? "," : "")) != NULL;
+    input_file file;
+    const bool matches = file_peek(path, &file) &&
+                         holds(&file, wanted.text, strcspn(wanted.text, any_samples ? "," : "")) &&
+                         is_whole(&file);
+    file_close(&file);
+    return matches;
 }

@@ -62,6 +62,7 @@ const scene_key scene_keys[] = {
     KEY(FILM, "precision",      WORD,    "half",    WORDS("half", "float")),
     KEY(FILM, "exposure",       NUMBER,  "0",       RANGE(-100, 100)),
     KEY(FILM, "auto_exposure",  SWITCH,  "false", ),
+    KEY(FILM, "metered_exposure", NUMBER, NULL,     RANGE(-200, 200)),
     KEY(FILM, "view_transform", WORD,    "neutral", WORDS("neutral", "standard", "filmic")),
     KEY(FILM, "bit_depth",      WORD,    "8",       WORDS("8", "16")),
     KEY(FILM, "dither",         SWITCH,  "true", ),

@@ -139,8 +139,10 @@ static bool take_value(void *context, const char *key, char *text, size_t line, 
     value.text = keep_text(reading, &value, text);
     value.written =
         value.key && value_is_path(value.key->type) ? arena_text(&reading->all->memory, text) : value.text;
-    return value.text && value.written ? store(reading, value, error)
-                                       : FAIL_MEMORY(error, "the scene's keys");
+    const bool is_path = value.key && *text && value_is_path(value.key->type);
+    return value.text && value.written && (!is_path || ARRAY_PUSH(&reading->all->paths_named, value.text))
+               ? store(reading, value, error)
+               : FAIL_MEMORY(error, "the scene's keys");
 }
 
 bool settings_init(settings *all, rs_error *error) {
@@ -167,6 +169,7 @@ void settings_free(settings *all) {
         ARRAY_FREE(&all->sections[kind]);
         string_map_free(&all->by_name[kind]);
     }
+    ARRAY_FREE(&all->paths_named);
     arena_free(&all->memory);
 }
 

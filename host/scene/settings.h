@@ -47,6 +47,7 @@ typedef struct settings {
     const setting *defaults;
     section_list sections[SECTION_KIND_COUNT]; /* A kind without names always has its one section. */
     string_map by_name[SECTION_KIND_COUNT];    /* From lower-case names. */
+    ARRAY(const char *) paths_named;           /* By any layer, even if a later one replaced the key. */
     /* The first object is a model that came with no scene: scene_build() adds what the layers leave open. */
     bool wants_setup, wants_ground;
     /* Tells whether all devices have a feature. A model's clipping planes and the ranges of its lights are

@@ -38,12 +38,24 @@ static bool put_field(FILE *text, span word, const name_fields *fields) {
     return true;
 }
 
+bool name_gains_number(const char *pattern, const name_fields *fields) {
+    return fields->numbered && !strcasestr(pattern, "{frame}");
+}
+
+static void put_additions(FILE *text, const char *pattern, const name_fields *fields) {
+    if (fields->choice > 0)
+        fputs(".render", text);
+    if (fields->choice > 1)
+        fprintf(text, "%u", fields->choice);
+    if (name_gains_number(pattern, fields))
+        fprintf(text, "_%04u", fields->frame);
+}
+
 static bool put_name(FILE *text, const char *pattern, const name_fields *fields, rs_error *error) {
-    const bool needs_number = fields->numbered && !strcasestr(pattern, "{frame}");
-    const char *number_place = stem_end(pattern);
+    const char *additions_place = stem_end(pattern);
     for (const char *at = pattern;; at++) {
-        if (needs_number && at == number_place)
-            fprintf(text, "_%04u", fields->frame);
+        if (at == additions_place)
+            put_additions(text, pattern, fields);
         if (!*at)
             return true;
         span word = {at + 1, at + 1};

@@ -8,7 +8,11 @@ typedef struct name_fields {
     const char *subject; /* The model or first scene file, which gives {name}, {ext} and {folder}. */
     uint32_t frame, shard;
     bool numbered; /* A pattern without {frame} gets _{frame} before its extension. */
+    uint32_t
+        choice; /* Of name, when others are taken: 1 adds ".render" before that, 2 ".render2", and so on. */
 } name_fields;
+
+bool name_gains_number(const char *pattern, const name_fields *fields);
 
 /* Fails on a word in braces that is not a field. */
 bool name_expand(const char *pattern, const name_fields *fields, arena *memory, const char **name,

@@ -42,7 +42,8 @@ static void plan_pass(session *job, const survey *found) {
     job->pass_end = found->fewest + samples;
     if (sums->noise_threshold > 0 && job->pass_end > next_noise_check(found->fewest))
         job->pass_end = next_noise_check(found->fewest);
-    if (job->pass_end < found->most) /* A checkpoint's pass is taken up where it was left. */
+    /* A checkpoint's pass is taken up where it was left, unless that might take longer than there is. */
+    if (job->pass_end < found->most && !isfinite(job->speed.seconds_left))
         job->pass_end = found->most;
     job->speed.last_samples = job->pass_end - found->fewest;
     sums->finished = samples == 0;

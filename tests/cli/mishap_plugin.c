@@ -1,6 +1,7 @@
 /* The plugin at MISHAP_PLUGIN, to which something happens once it has traced MISHAP_AFTER samples of tiles.
  * MISHAP is "fail", for a device that dies in the middle of a job, or the number of a signal. With
- * MISHAP_TILES it has no memory for a window of more tiles than that. */
+ * MISHAP_TILES it has no memory for a window of more tiles than that, and with MISHAP_COMPILE_SECONDS its
+ * first job takes that much longer. */
 #include <raysplit/device.h>
 
 #include <dlfcn.h>
@@ -44,6 +45,8 @@ static bool trace(rs_device *device, const rs_job *job, uint64_t *tiles_done, rs
     rs_job given = *job, watched = *job;
     watched.progress = watch;
     watched.progress_context = &given;
+    if (traced == 0)
+        sleep((unsigned)setting("MISHAP_COMPILE_SECONDS"));
     if (!real.trace(device, &watched, tiles_done, error))
         return false;
     watch(&given, (double)*tiles_done / (double)job->tiles.count);

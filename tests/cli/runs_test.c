@@ -62,3 +62,26 @@ Test(runs, a_lens_that_is_left_out_warns) {
     put_text("t.json", "{\"frames\":[{" POSE "},{\"p2\":0.01," POSE "}]}");
     EXPECT(RUN("info", "posed.ini", "--strict"), 2, "'p2' is left out");
 }
+
+/* The limit is over at once, so just the first pass is traced: one sample for the tiles that are behind. */
+Test(runs, a_time_limit_holds_for_a_pass_that_a_checkpoint_left_half_done) {
+    put_text("long.ini", "[render]\nwidth = 256\nheight = 256\nsamples = 200\n[world]\ncolor = 1\n");
+    RENDER("long.ini", "-o", "plain.exr");
+    plan_mishap("cpu", "15", "1500");
+    EXPECT(RUN("long.ini", "--device", "mishap", "--threads", "1", "--checkpoint", "c"), 128 + SIGTERM,
+           "goes on");
+    EXPECT(RUN("long.ini", "--checkpoint", "c", "--time-limit", "0.001", "--stats", "s.json"), 0,
+           "time limit");
+    cr_expect(json_at(read_json("s.json"), "devices.0.paths") <= 256 * 256);
+    RENDER("long.ini", "--checkpoint", "c", "-o", "out.exr");
+    cr_expect(same_bytes("plain.exr", "out.exr"));
+}
+
+/* A device that compiles at its first launch has done so before the clock starts. */
+Test(runs, a_time_limit_leaves_out_compiling) {
+    plan_mishap("cpu", NULL, "0");
+    setenv("MISHAP_COMPILE_SECONDS", "1", 1);
+    RENDER("scene.ini", "--size", "8x8", "--samples", "2", "--device", "mishap", "--time-limit", "1",
+           "--stats", "s.json");
+    cr_expect(json_at(read_json("s.json"), "samples") == 2);
+}

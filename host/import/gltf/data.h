@@ -54,6 +54,10 @@ bool gltf_spend(gltf_data *data, uint64_t count, size_t size);
 /* The same, and gives that many zeros. */
 void *gltf_allocate(gltf_data *data, uint64_t count, size_t size);
 
+/* A URI's bytes, to free; NULL when memory runs out. A percent sign that starts no escape stands for itself.
+ */
+char *gltf_decode_percents(const char *text, size_t *size);
+
 /* Opens a data URI, or a file beside the document, whose name is then put in `path` to free. A failure is
  * left in `error` alone. Any thread. */
 bool gltf_open_uri(const char *referrer, const char *uri, char **path, input_file *file, rs_error *error);

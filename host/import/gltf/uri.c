@@ -9,8 +9,7 @@ static int hex_digit(char c) {
     return c >= '0' && c <= '9' ? c - '0' : (c | 32) >= 'a' && (c | 32) <= 'f' ? (c | 32) - 'a' + 10 : -1;
 }
 
-/* A percent sign that starts no escape stands for itself. NULL when memory runs out. */
-static char *decode_percents(const char *text, size_t *size) {
+char *gltf_decode_percents(const char *text, size_t *size) {
     char *decoded = malloc(strlen(text) + 1);
     for (*size = 0; decoded && *text; ++*size) {
         const bool escaped = *text == '%' && hex_digit(text[1]) >= 0 && hex_digit(text[2]) >= 0;
@@ -50,7 +49,7 @@ static bool open_data(const char *uri, input_file *file, rs_error *error) {
     const char *comma = strchr(uri, ',');
     if (!comma)
         return FAIL_INPUT(error, "a data URI has no comma before its data");
-    file->data = file->allocation = decode_percents(comma + 1, &file->size);
+    file->data = file->allocation = gltf_decode_percents(comma + 1, &file->size);
     if (!file->data)
         return FAIL_MEMORY(error, "a data URI");
     const bool is_base64 = comma - uri >= 7 && strncasecmp(comma - 7, ";base64", 7) == 0;
@@ -61,7 +60,7 @@ static bool open_data(const char *uri, input_file *file, rs_error *error) {
 /* Some exporters do not encode names, so "100%25.png" may be a file's very name. */
 static bool find_file(const char *referrer, const char *uri, char **path, rs_error *error) {
     size_t size;
-    char *decoded = decode_percents(uri, &size), *literal = NULL;
+    char *decoded = gltf_decode_percents(uri, &size), *literal = NULL;
     const bool sound = decoded ? named_file_find(referrer, referrer, span_of(decoded), path, error)
                                : FAIL_MEMORY(error, "a path");
     free(decoded);

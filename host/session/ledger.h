@@ -1,0 +1,38 @@
+/* Keeps account of the files that a run will write and of the images that its models and scenes name, so that
+ * none takes the place of another. Paths are compared by where they lead, however they are spelt. */
+#ifndef HOST_SESSION_LEDGER_H
+#define HOST_SESSION_LEDGER_H
+
+#include "host/base/array.h"
+#include "host/base/error.h"
+#include "host/base/string_map.h"
+
+/* What a file is for. The texts are borrowed. */
+typedef struct file_use {
+    const char *role;    /* For messages, such as "the checkpoint". */
+    const char *subject; /* The model or scene, or "" for the whole run. */
+    uint32_t frame;
+} file_use;
+
+/* All zeros is an empty one. */
+typedef struct ledger {
+    string_map claims; /* To an index into `uses`. */
+    ARRAY(file_use) uses;
+    string_map sought;   /* Where images are looked for, in lower case. */
+    string_map searched; /* The models whose images have been noted. */
+} ledger;
+
+/* Fails if the file is claimed for another use. Any number of uses may share a device or a pipe. */
+bool ledger_claim(ledger *book, const char *path, file_use use, rs_error *error);
+
+/* Notes that a scene names the path, and if that is a model, the images which the model names. Those of them
+ * that exist count as inputs from then on. */
+bool ledger_note_named(ledger *book, const char *path, rs_error *error);
+
+/* Whether a name that the user did not give may be taken for this use: nothing is claimed, read or looked for
+ * there, and any file of that name is one that raysplit wrote. */
+bool ledger_name_is_free(const ledger *book, const char *path, file_use use);
+
+void ledger_free(ledger *book);
+
+#endif
