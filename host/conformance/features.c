@@ -15,6 +15,7 @@
 #define STRETCH " uv_set=1 u_row=1.7,0.6,-0.4 v_row=-0.5,2.1,-0.3 "
 #define PAINTED "material pbr base_color=1,1,1@0 specular=0;"
 #define STRETCHED_BOX PAINTED "place cube uv0 uv1 turn=30;"
+#define PLANES " near=2.2 far=3.2;"
 #define FOG "volume homogeneous absorption=0.1,0.2,0.3;"
 #define HAZE "material invisible;" BOX "object solid interior=0;"
 
@@ -43,12 +44,16 @@ const check feature_checks[] = {
     FEATURE("camera.orthographic", STUDIO CLAY BOX "camera orthographic" POSE "height=2.5;"),
     FEATURE("camera.latlong", STUDIO CLAY BOX "camera latlong" POSE ";"),
 
+    FEATURE("camera.perspective_planes", STUDIO CLAY BOX "camera perspective" POSE PLANES),
+    FEATURE("camera.orthographic_planes", STUDIO CLAY BOX "camera orthographic" POSE "height=2.5" PLANES),
+    FEATURE("camera.latlong_planes", STUDIO CLAY BOX "camera latlong" POSE PLANES),
     FEATURE("world.image", VIEW STILL_LIFE "world image image=1 strength=0.7 x_axis=0,0.6,0.8 y_axis=0,0.8,-0.6;"),
     FEATURE("world.hidden", VIEW CLAY BOX "world constant radiance=1,1,1 hidden=1 backdrop=0.1,0.3,0.2;"),
     FEATURE("world.hidden_image", VIEW CLAY BOX "world image image=1 hidden=1 backdrop=0.1,0.3,0.2;"),
 
     LIGHT("sphere", "light point position=0.8,1.5,1 intensity=6,5,4 radius=0.6;"),
     LIGHT("spot", "light spot position=0.6,2,1 direction=0,-0.8,-0.6 intensity=9,8,7 inner_angle=22 outer_angle=30 radius=0.4;"),
+    LIGHT("range", "light point position=0.8,1.5,1 intensity=6,0,4 range=2.5; light spot position=-1,1,1 intensity=0,9,0 range=1.8;"),
     LIGHT("rectangle", "light rectangle position=0.5,1.5,1 edge_u=1.5,0,0 edge_v=0,0.4,0.7 radiance=5,4,3;"),
     LIGHT("disc", "light disc position=0.5,1.5,1 edge_u=1.5,0,0 edge_v=0,0.4,0.7 radiance=5,4,3;"),
     LIGHT("sun", "light sun direction=-0.6,-0.64,0.48 irradiance=3,2,1 angle=40;"),
@@ -61,6 +66,8 @@ const check feature_checks[] = {
     FEATURE("mesh.slots", STUDIO CLAY "place cube slots turn=30;"),
     FEATURE("mesh.instances", STUDIO CLAY "place sphere normal scale=0.5,1,0.5; place again at=0.7,0,0 scale=-0.6,0.4,0.9 turn=40;"
             "material pbr transmission=1 roughness=0; place again at=-0.7,0,0 scale=0.7,-0.7,0.7;"),
+    FEATURE("mesh.glowing_instances", VIEW FLOOR "material pbr emission=4,2,1; place sphere scale=0.3,0.3,0.3;"
+            "place again at=1,0,0 scale=-0.6,0.1,0.3 turn=40; material pbr emission=1,2,4; place again at=-1,0,0 scale=0.2,0.5,0.2;"),
     FEATURE("mesh.uv_sets", STUDIO "texture image uv_set=2; texture image uv_set=3;"
             "material pbr base_color=1,1,1@0 emission=1,1,1@1; place cube uv0 uv1 uv2 uv3 turn=30;"),
     FEATURE("mesh.tangent", STUDIO BUMPS "material pbr specular=0 normal=1,1,1@0; place sphere normal uv0 tangent;"),

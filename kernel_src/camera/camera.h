@@ -79,10 +79,11 @@ RS_DEVICE rs_vec2 camera_pixel_size(const rs_camera_data *camera, rs_vec2 image_
     return camera->kind == RS_CAMERA_ORTHOGRAPHIC ? vec2(span, 0.0f) : vec2(0.0f, span);
 }
 
-/* Along the view axis; for a camera that looks all around, the distance. */
+/* Along the view axis; for a camera that looks all around, the distance. It is in the host's units. */
 RS_DEVICE float camera_depth(const rs_camera_data *camera, rs_vec3 point) {
     const rs_vec3 away = sub3(point, camera->position);
-    return camera->kind == RS_CAMERA_LATLONG ? length3(away) : dot3(away, camera->forward);
+    return camera->depth_unit *
+           (camera->kind == RS_CAMERA_LATLONG ? length3(away) : dot3(away, camera->forward));
 }
 
 #endif

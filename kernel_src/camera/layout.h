@@ -17,6 +17,7 @@ typedef struct rs_camera_data {
     float aperture_radius;
     float focus_distance;
     float near_depth, far_depth; /* Of the clipping planes; RS_FAR if there is no far one. */
+    float depth_unit;            /* The host's length for each of the kernels'. */
 } rs_camera_data;
 
 /* The pixel filter's inverse distribution, in pixels from the centre, at this many equal steps. */

@@ -2,9 +2,9 @@
 #ifndef KERNEL_LIGHT_EMITTERS_H
 #define KERNEL_LIGHT_EMITTERS_H
 
+#include "kernel_src/light/groups.h"
 #include "kernel_src/light/polygon.h"
 #include "kernel_src/light/sphere.h"
-#include "kernel_src/light/tree.h"
 
 RS_DEVICE rs_emitter emitter_at(const rs_queue *queue, uint32_t index) {
     return RS_SCENE_TABLE(rs_emitter, queue->scene, emitters)[index];
@@ -20,10 +20,25 @@ RS_DEVICE rs_vec3 emitter_centre(const rs_queue *queue, uint32_t index) {
     return emitter.kind & RS_EMITTER_ROUND ? emitter.corner : add3(emitter.corner, polygon_centre(&emitter));
 }
 
+/* What a choice has come to. */
+RS_DEVICE rs_emitter chosen_emitter(const rs_queue *queue, rs_light_choice choice) {
+    const rs_emitter emitter = emitter_at(queue, choice.emitter);
+    return emitter_is(queue, &emitter, RS_EMITTER_GROUP)
+               ? group_member(queue->scene, queue->geometry, choice.emitter, choice.member)
+               : emitter;
+}
+
+/* The emitter that an instance's map gives for a triangle. */
+RS_DEVICE rs_emitter mapped_emitter(const rs_queue *queue, uint32_t instance, uint32_t index) {
+    const uint32_t group = RS_SCENE_TABLE(rs_instance_data, queue->scene, instances)[instance].emitter_group;
+    return scene_uses(queue, RS_USES_RICH_LIGHTS) && group != RS_NO_INDEX
+               ? group_member(queue->scene, queue->geometry, group, index)
+               : emitter_at(queue, index);
+}
+
 /* `point_error` is how far from `point` the shadow ray may start. */
-RS_DEVICE rs_light_sample emitter_sample(const rs_queue *queue, uint32_t index, rs_vec3 point,
+RS_DEVICE rs_light_sample emitter_sample(const rs_queue *queue, rs_emitter emitter, rs_vec3 point,
                                          float point_error, rs_vec2 random) {
-    rs_emitter emitter = emitter_at(queue, index);
     if (!scene_uses(queue, RS_USES_RICH_LIGHTS))
         emitter.kind &= RS_EMITTER_LEAN;
     return emitter.kind & RS_EMITTER_ROUND
@@ -31,11 +46,29 @@ RS_DEVICE rs_light_sample emitter_sample(const rs_queue *queue, uint32_t index, 
                : polygon_sample(scene_buffers(queue), &emitter, point, point_error, random);
 }
 
-RS_DEVICE rs_light_choice emitters_pick(const rs_queue *queue, rs_receiver receiver, float pick) {
-    const rs_light_choice only = {0, 1.0f};
+/* It stops at a group. */
+RS_DEVICE rs_light_choice scene_tree_pick(const rs_queue *queue, rs_receiver receiver, float pick) {
+    const rs_light_choice only = {0, 1.0f, 0, 0.0f};
     return scene_uses(queue, RS_USES_LIGHT_TREE)
                ? light_tree_pick(RS_SCENE_TABLE(rs_light_node, queue->scene, light_nodes), receiver, pick)
                : only;
+}
+
+/* For a receiver that is a point. */
+RS_DEVICE rs_light_choice emitters_pick(const rs_queue *queue, rs_receiver receiver, float pick) {
+    const rs_light_choice choice = scene_tree_pick(queue, receiver, pick);
+    return scene_uses(queue, RS_USES_RICH_LIGHTS) && choice.chance > 0.0f &&
+                   (emitter_at(queue, choice.emitter).kind & RS_EMITTER_GROUP)
+               ? group_pick(queue->scene, choice, receiver, pick)
+               : choice;
+}
+
+/* The chance that emitters_pick() comes to the emitter, in a scene with a tree. */
+RS_DEVICE float emitter_chance(const rs_queue *queue, rs_receiver receiver, const rs_emitter *emitter) {
+    return emitter_is(queue, emitter, RS_EMITTER_MEMBER)
+               ? group_member_chance(queue->scene, receiver, emitter->instance, emitter->leaf)
+               : light_tree_chance(RS_SCENE_TABLE(rs_light_node, queue->scene, light_nodes), receiver,
+                                   emitter->leaf);
 }
 
 RS_DEVICE rs_light_sample emitters_sample(const rs_queue *queue, rs_vec3 point, float point_error,
@@ -45,14 +78,15 @@ RS_DEVICE rs_light_sample emitters_sample(const rs_queue *queue, rs_vec3 point, 
         const rs_light_sample none = RS_ZEROED;
         return none;
     }
-    return light_picked(emitter_sample(queue, choice.emitter, point, point_error, random), choice.chance);
+    return light_picked(emitter_sample(queue, chosen_emitter(queue, choice), point, point_error, random),
+                        choice.chance);
 }
 
 /* The centre of an emitter that is likely to matter between two distances along a ray. Any may be picked. */
 RS_DEVICE rs_vec3 emitters_focus(const rs_queue *queue, rs_vec3 origin, rs_vec3 direction, float from,
                                  float to, float pick) {
     const rs_receiver stretch = receiver_along(add_scaled3(origin, direction, from), direction, to - from);
-    return emitter_centre(queue, emitters_pick(queue, stretch, pick).emitter);
+    return emitter_centre(queue, scene_tree_pick(queue, stretch, pick).emitter);
 }
 
 /* The density of emitter_sample() for a ray from `point` that meets the emitter at `distance`. */
@@ -68,8 +102,7 @@ RS_DEVICE float emitter_hit_weight(const rs_queue *queue, const rs_path *path, c
         return 1.0f;
     float pdf = emitter_pdf(emitter, path->ray.origin, path->ray.direction, distance);
     if (scene_uses(queue, RS_USES_LIGHT_TREE))
-        pdf *= light_tree_chance(RS_SCENE_TABLE(rs_light_node, queue->scene, light_nodes),
-                                 receiver_at(path->ray.origin, path->scatter_normal), emitter->leaf);
+        pdf *= emitter_chance(queue, receiver_at(path->ray.origin, path->scatter_normal), emitter);
     return weight_of_hit(path->scatter_pdf, pdf);
 }
 

@@ -3,6 +3,7 @@
 #define KERNEL_LIGHT_LAYOUT_H
 
 #include "kernel_src/base/warp.h"
+#include "kernel_src/geometry/surface.h"
 
 /* A texel of the world's image. */
 typedef struct RS_ALIGNED(16) rs_world_texel {
@@ -37,6 +38,9 @@ typedef struct rs_world_data {
 #define RS_EMITTER_PANEL 0x10u     /* A four-sided lamp, which shines toward its normal. */
 #define RS_EMITTER_DISC 0x20u      /* A panel cut to the ellipse that fits into it. */
 #define RS_EMITTER_RANGED 0x40u    /* A round lamp with no radius, whose light ends at a distance. */
+#define RS_EMITTER_GROUP \
+    0x80u /* It is round, and stands for all the emitters of an instance: see groups.h. */
+#define RS_EMITTER_MEMBER 0x100u /* One of those, carried into the world. Its leaf is in their own tree. */
 
 typedef struct RS_ALIGNED(16) rs_emitter {
     rs_vec3 corner; /* A round lamp's centre. */
@@ -49,9 +53,29 @@ typedef struct RS_ALIGNED(16) rs_emitter {
     rs_vec3 normal;
     uint32_t leaf;                /* Its place in the light tree: node * RS_LIGHT_CHILDREN + child. */
     rs_vec3 radiance;             /* A round lamp's radiant intensity. */
-    uint32_t instance, primitive; /* Of a varied triangle. */
+    uint32_t instance, primitive; /* Of a triangle. A group has the offset of its set for the latter. */
     float range;
 } rs_emitter;
+
+/* Sets a flat emitter's size, normal and error from its edges. Its size is 0 if they span no area. */
+RS_DEVICE rs_emitter emitter_measured(rs_emitter emitter) {
+    const rs_vec3 across = cross3(emitter.edge_u, emitter.edge_v);
+    const float span = length3(across);
+    const float filled = emitter.kind & RS_EMITTER_DISC         ? RS_PI / 4
+                         : emitter.kind & RS_EMITTER_FOUR_SIDED ? 1.0f
+                                                                : 0.5f;
+    emitter.size = span > 1e-18f && span < RS_FAR ? span * filled : 0.0f;
+    emitter.normal = scale3(across, 1.0f / span);
+    /* A parallelogram's second triangle may leave the plane by the rounding of all four corners. */
+    emitter.error = 4.0f * plane_error(emitter.corner, emitter.normal, emitter.edge_u, emitter.edge_v);
+    return emitter;
+}
+
+/* The emitters that the instances of a mesh share. They lie in the mesh's space, times `scale`. */
+typedef struct rs_emitter_set {
+    uint32_t emitters, light_nodes; /* Offsets in the scene. */
+    float scale;
+} rs_emitter_set;
 
 #define RS_LIGHT_CHILDREN 8
 #define RS_LIGHT_LEAF 0x80000000u

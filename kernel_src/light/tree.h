@@ -11,7 +11,9 @@
 
 typedef struct rs_light_choice {
     uint32_t emitter;
-    float chance; /* 0 if no emitter can light the point. */
+    float chance;        /* 0 if no emitter can light the point. */
+    uint32_t member;     /* If the emitter is a group. */
+    float unused_random; /* What is left of the random number, from 0 to 1 again. */
 } rs_light_choice;
 
 /* What is to be lit: a point, or a stretch of a ray in a medium. */
@@ -95,7 +97,7 @@ RS_DEVICE float weigh_light_children(const RS_GLOBAL rs_light_node *node, rs_rec
 
 RS_DEVICE rs_light_choice light_tree_pick(const RS_GLOBAL rs_light_node *nodes, rs_receiver receiver,
                                           float random) {
-    rs_light_choice choice = {0, 1.0f};
+    rs_light_choice choice = {0, 1.0f, 0, 0.0f};
     uint32_t link = 0;
     while (!(link & RS_LIGHT_LEAF)) {
         float importance[RS_LIGHT_CHILDREN];
@@ -119,6 +121,7 @@ RS_DEVICE rs_light_choice light_tree_pick(const RS_GLOBAL rs_light_node *nodes, 
         link = nodes[link].child[child];
     }
     choice.emitter = link & ~RS_LIGHT_LEAF;
+    choice.unused_random = random;
     return choice;
 }
 

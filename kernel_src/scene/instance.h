@@ -24,16 +24,21 @@ typedef struct RS_ALIGNED(16) rs_instance_data {
     float transform_error;           /* Bounds what the transforms add to the error of a position. */
     rs_affine to_world, to_object;
     uint32_t tangents, uvs[RS_UV_SETS]; /* Like `normals`. */
+    /* Likewise, the tangents that were made for each corner of each triangle; and from which coordinates. */
+    uint32_t corner_tangents, corner_tangent_set;
     /* The offset in the scene of an emitter, or RS_NO_INDEX, for each triangle; RS_NO_INDEX if none emits. */
     uint32_t emitter_map;
+    uint32_t emitter_group; /* If not RS_NO_INDEX, the map gives members of this emitter. */
     uint32_t object_id;
     uint32_t interior, octree; /* Indices, or RS_NO_INDEX. */
 } rs_instance_data;
 
 RS_DEVICE rs_instance_data instance_without_attributes(void) {
     rs_instance_data instance = RS_ZEROED;
-    instance.normals = instance.colors = instance.slots = instance.tangents = RS_NO_INDEX;
+    instance.normals = instance.colors = instance.slots = instance.tangents = instance.corner_tangents =
+        RS_NO_INDEX;
     instance.emitter_map = instance.interior = instance.octree = RS_NO_INDEX;
+    instance.emitter_group = RS_NO_INDEX;
     for (uint32_t set = 0; set < RS_UV_SETS; set++)
         instance.uvs[set] = RS_NO_INDEX;
     return instance;

@@ -47,6 +47,13 @@ typedef struct RS_ALIGNED(16) rs_material_data {
     uint32_t normal_texture, clearcoat_normal_texture;
 } rs_material_data;
 
+/* The texture whose coordinates give the tangents that a mesh lacks; RS_NO_INDEX stands for the first set. */
+RS_DEVICE uint32_t tangent_texture(const RS_GLOBAL rs_material_data *material) {
+    return material->normal_texture != RS_NO_INDEX             ? material->normal_texture
+           : material->clearcoat_normal_texture != RS_NO_INDEX ? material->clearcoat_normal_texture
+                                                               : material->anisotropy_direction_texture;
+}
+
 #define RS_TEXTURE_IMAGE 0u
 #define RS_TEXTURE_CHECKER 1u
 #define RS_TEXTURE_NOISE 2u

@@ -10,9 +10,10 @@ typedef struct rs_uv_axes {
     rs_vec3 u, v;
 } rs_uv_axes;
 
-RS_DEVICE rs_uv_axes axes_of_tangents(rs_scene_buffers buffers, rs_mesh_triangle triangle, rs_hit hit,
-                                      rs_vec3 outward) {
-    const RS_GLOBAL float *tangents = RS_OFFSET(float, buffers.geometry, triangle.instance->tangents);
+/* Interpolates the three tangents that `triangle` names, among those at an offset. */
+RS_DEVICE rs_uv_axes axes_of_tangents(rs_scene_buffers buffers, uint32_t offset, rs_mesh_triangle triangle,
+                                      rs_hit hit, rs_vec3 outward) {
+    const RS_GLOBAL float *tangents = RS_OFFSET(float, buffers.geometry, offset);
     const RS_GLOBAL float *a = tangents + (uint64_t)triangle.a * 4;
     const RS_GLOBAL float *b = tangents + (uint64_t)triangle.b * 4;
     const RS_GLOBAL float *c = tangents + (uint64_t)triangle.c * 4;
@@ -24,7 +25,24 @@ RS_DEVICE rs_uv_axes axes_of_tangents(rs_scene_buffers buffers, rs_mesh_triangle
     return axes;
 }
 
-/* From the coordinates of `texture`, or from the first set if that is RS_NO_INDEX. */
+/* The smooth tangents that packing has made, turned and mirrored as `texture` does its coordinates. They are
+ * zero if they were made for another set of those. */
+RS_DEVICE rs_uv_axes axes_of_corners(rs_scene_buffers buffers, const RS_GLOBAL rs_instance_data *instance,
+                                     rs_hit hit, rs_vec3 outward, uint32_t texture) {
+    const rs_mesh_triangle corners = {instance, 3 * hit.primitive, 3 * hit.primitive + 1,
+                                      3 * hit.primitive + 2};
+    const rs_uv_axes own = axes_of_tangents(buffers, instance->corner_tangents, corners, hit, outward);
+    const rs_uv_axes none = RS_ZEROED;
+    if (texture == RS_NO_INDEX)
+        return instance->corner_tangent_set == 0 ? own : none;
+    const RS_GLOBAL rs_texture_data *map = &RS_SCENE_TABLE(rs_texture_data, buffers.scene, textures)[texture];
+    const float sign = times_sign(1.0f, map->u_row.x * map->v_row.y - map->u_row.y * map->v_row.x);
+    const rs_uv_axes mapped = {add_scaled3(scale3(own.u, sign * map->v_row.y), own.v, -sign * map->v_row.x),
+                               add_scaled3(scale3(own.v, sign * map->u_row.x), own.u, -sign * map->u_row.y)};
+    return instance->corner_tangent_set == map->uv_set ? mapped : none;
+}
+
+/* The triangle's own, from the coordinates of `texture`, or from the first set if that is RS_NO_INDEX. */
 RS_DEVICE rs_uv_axes axes_of_coordinates(rs_scene_buffers buffers, rs_mesh_triangle triangle, rs_hit hit,
                                          uint32_t texture) {
     rs_vec2 corners[3];
@@ -63,7 +81,9 @@ RS_DEVICE_COLD rs_frame tangent_frame(rs_scene_buffers buffers, rs_hit hit, rs_v
     const rs_mesh_triangle triangle = hit_triangle(buffers, hit);
     rs_uv_axes axes = RS_ZEROED;
     if (triangle.instance->tangents != RS_NO_INDEX)
-        axes = axes_of_tangents(buffers, triangle, hit, scale3(normal, side));
+        axes = axes_of_tangents(buffers, triangle.instance->tangents, triangle, hit, scale3(normal, side));
+    if (!(dot3(axes.u, axes.u) > 0.0f) && triangle.instance->corner_tangents != RS_NO_INDEX)
+        axes = axes_of_corners(buffers, triangle.instance, hit, scale3(normal, side), texture);
     if (!(dot3(axes.u, axes.u) > 0.0f))
         axes = axes_of_coordinates(buffers, triangle, hit, texture);
     const rs_vec3 across = direction_or(cross3(normal, scale3(axes.u, side)), frame.y);

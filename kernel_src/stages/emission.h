@@ -14,7 +14,7 @@ RS_DEVICE void emission(const rs_queue *queue, const rs_path *path, const rs_mat
         map == RS_NO_INDEX ? RS_NO_INDEX : RS_OFFSET(uint32_t, queue->scene, map)[path->hit.primitive];
     float weight = 1.0f;
     if (index != RS_NO_INDEX) {
-        const rs_emitter emitter = emitter_at(queue, index);
+        const rs_emitter emitter = mapped_emitter(queue, path->hit.instance, index);
         weight = emitter_hit_weight(queue, path, &emitter, path->hit.t);
     }
     buffer_add_found_light(queue, path, scale3(material->emission, weight));

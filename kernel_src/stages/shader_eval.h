@@ -103,12 +103,8 @@ RS_DEVICE rs_vec3 mapped_normal(rs_scene_buffers buffers, const rs_surface *surf
 RS_DEVICE_COLD rs_mapped_directions map_directions(rs_scene_buffers buffers, rs_surface surface) {
     const RS_GLOBAL rs_material_data *material =
         &RS_SCENE_TABLE(rs_material_data, buffers.scene, materials)[surface.material];
-    const uint32_t leading = material->normal_texture != RS_NO_INDEX ? material->normal_texture
-                             : material->clearcoat_normal_texture != RS_NO_INDEX
-                                 ? material->clearcoat_normal_texture
-                                 : material->anisotropy_direction_texture;
-    const rs_frame tangents =
-        tangent_frame(buffers, surface.hit, surface.shading_normal, surface.from_outside, leading);
+    const rs_frame tangents = tangent_frame(buffers, surface.hit, surface.shading_normal,
+                                            surface.from_outside, tangent_texture(material));
     const rs_vec3 axis = times_signed_texture(
         buffers, vec3(material->anisotropy_direction.x, material->anisotropy_direction.y, 0.0f),
         material->anisotropy_direction_texture, texture_point(&surface), vec3(1.0f, 0.0f, 0.0f));

@@ -13,7 +13,7 @@ typedef struct lanes_polygon {
 
 typedef struct lighting {
     /* The light that each vertex has picked. */
-    uint32_t emitter[BATCH_ITEMS];
+    rs_light_choice choice[BATCH_ITEMS];
     float chance[BATCH_ITEMS];
     lanes_polygon polygon;
     lanes_vec3 sun_toward, sun_irradiance;
@@ -82,9 +82,9 @@ RS_DEVICE void sample_emitters(const rs_queue *queue, const vertices *batch, lig
         const rs_light_choice choice =
             emitters_pick(queue, receiver_at(surface_exit(&surface, false), surface.shading_normal),
                           light_pick(batch, lane));
-        lights->emitter[lane] = choice.emitter;
+        lights->choice[lane] = choice;
         lights->chance[lane] = choice.chance;
-        set_polygon(&lights->polygon, lane, emitter_at(queue, choice.emitter));
+        set_polygon(&lights->polygon, lane, chosen_emitter(queue, choice));
         round_count += (lights->polygon.kind[lane] & RS_EMITTER_ROUND) != 0;
     }
     const uint32_t in_lanes = 2 * round_count > batch->count ? RS_EMITTER_ROUND : 0;
@@ -96,13 +96,13 @@ RS_DEVICE void sample_emitters(const rs_queue *queue, const vertices *batch, lig
     for (uint32_t lane = 0; lane < batch->count; lane++)
         if (!(lights->chance[lane] > 0)) {
             set_sample(lights, lane, (rs_light_sample){0});
-        } else if ((lights->polygon.kind[lane] & ~RS_EMITTER_FOUR_SIDED) != in_lanes) {
+        } else if ((lights->polygon.kind[lane] & ~(RS_EMITTER_FOUR_SIDED | RS_EMITTER_MEMBER)) != in_lanes) {
             const rs_surface surface = surface_in_lane(batch, lane);
-            set_sample(
-                lights, lane,
-                light_picked(emitter_sample(queue, lights->emitter[lane], surface_exit(&surface, false),
-                                            2.0f * surface.clearance, on_light(batch, lane)),
-                             lights->chance[lane]));
+            set_sample(lights, lane,
+                       light_picked(emitter_sample(queue, chosen_emitter(queue, lights->choice[lane]),
+                                                   surface_exit(&surface, false), 2.0f * surface.clearance,
+                                                   on_light(batch, lane)),
+                                    lights->chance[lane]));
         }
 }
 

@@ -2,13 +2,15 @@
 #include "plugins/sdk/scene/emitters.h"
 
 #include "kernel_src/base/sampler.h"
-#include "kernel_src/geometry/surface.h"
-#include "plugins/sdk/scene/mesh.h"
 
 #include <assert.h>
+#include <stdlib.h>
 
 /* The inside of a closed mesh is seldom seen, so it is sampled this much less. Any share is free of bias. */
 #define INSIDE_SHARE 0.02f
+
+/* Beyond this many copies of its triangles, the instances of a mesh share their emitters. */
+#define COPIED_EMITTERS 8192u
 
 static_assert(sizeof(rs_listed_emitter) % RS_OFFSET_UNIT == 0, "a blob of them is an array");
 
@@ -19,18 +21,17 @@ bool rs_emitters_add(rs_emitter_list *list, const rs_listed_emitter *emitter, rs
 }
 
 void rs_emitter_measure(rs_listed_emitter *listed) {
-    rs_emitter *emitter = &listed->emitter;
-    const rs_vec3 across = cross3(emitter->edge_u, emitter->edge_v);
-    const float span = length3(across);
-    if (!(span > 1e-18f && span < RS_FAR))
-        return;
-    emitter->size = span * (emitter->kind & RS_EMITTER_DISC         ? RS_PI / 4
-                            : emitter->kind & RS_EMITTER_FOUR_SIDED ? 1
-                                                                    : 0.5f);
-    emitter->normal = scale3(across, 1 / span);
-    /* A parallelogram's second triangle may leave the plane by the rounding of all four corners. */
-    emitter->error = 4 * plane_error(emitter->corner, emitter->normal, emitter->edge_u, emitter->edge_v);
-    listed->power = emitter->size * mean3(emitter->radiance);
+    listed->emitter = emitter_measured(listed->emitter);
+    listed->power = listed->emitter.size * mean3(listed->emitter.radiance);
+}
+
+bool rs_emission_varies(const rs_material_data *material) {
+    return material->flags & RS_MATERIAL_ALPHA || material->emission_texture != RS_NONE;
+}
+
+float rs_mean_emission(const rs_packed_scene *packed, const rs_material_data *material) {
+    const uint32_t texture = material->emission_texture;
+    return mean3(material->emission) * (texture == RS_NONE ? 1 : packed->texture_means[texture]);
 }
 
 static uint32_t hash_position(rs_vec3 p) {
@@ -84,20 +85,18 @@ static rs_listed_emitter polygon_emitter(const rs_placed_mesh *mesh, uint32_t tr
     const rs_material_data *material = rs_triangle_material(mesh, triangle);
     if (!(material->flags & RS_MATERIAL_EMITS))
         return (rs_listed_emitter){0};
-    const uint32_t texture = material->emission_texture;
-    const bool holes = material->flags & RS_MATERIAL_ALPHA;
-    rs_listed_emitter listed = {.emitter = {.kind = holes || texture != RS_NONE ? RS_EMITTER_VARIED : 0,
+    rs_listed_emitter listed = {.emitter = {.kind = rs_emission_varies(material) ? RS_EMITTER_VARIED : 0,
                                             .radiance = material->emission,
-                                            .instance = (uint32_t)(mesh->instance - mesh->packed->instances),
                                             .primitive = triangle},
-                                .back_share = winding == 0 || holes ? 1 : INSIDE_SHARE};
+                                .back_share =
+                                    winding == 0 || material->flags & RS_MATERIAL_ALPHA ? 1 : INSIDE_SHARE};
     rs_emitter *emitter = &listed.emitter;
     rs_vec3 own[3];
     rs_vec3 next[3];
     rs_triangle_corners(mesh, triangle, own);
     int corner = -1;
     if (emitter->kind == 0 && triangle + 1 < mesh->triangle_count &&
-        rs_triangle_material(mesh, triangle + 1) == material) {
+        rs_triangle_slot(mesh, triangle + 1) == rs_triangle_slot(mesh, triangle)) {
         rs_triangle_corners(mesh, triangle + 1, next);
         corner = parallelogram_corner(own, next);
     }
@@ -109,7 +108,7 @@ static rs_listed_emitter polygon_emitter(const rs_placed_mesh *mesh, uint32_t tr
     rs_emitter_measure(&listed);
     emitter->normal = scale3(emitter->normal, winding < 0 ? -1.0f : 1.0f);
     emitter->error += 2 * mesh->instance->transform_error;
-    listed.power *= texture == RS_NONE ? 1 : mesh->packed->texture_means[texture];
+    listed.power = emitter->size * rs_mean_emission(mesh->packed, material);
     return listed;
 }
 
@@ -117,16 +116,16 @@ static bool emits(const rs_material_data *material) {
     return material->flags & RS_MATERIAL_EMITS;
 }
 
-static bool add_instance(rs_packed_scene *packed, uint64_t index, rs_emitter_list *list, rs_error *error) {
-    rs_instance_data *instance = &packed->instances[index];
-    const rs_placed_mesh mesh = rs_placed_mesh_of(packed, index);
-    if (!rs_blob_reserve(&packed->tables, (uint64_t)mesh.triangle_count * sizeof(uint32_t),
-                         &instance->emitter_map, error))
+bool rs_emitters_add_mesh(rs_packed_scene *packed, const rs_placed_mesh *mesh, uint32_t instance,
+                          rs_emitter_list *list, uint32_t *map_offset, rs_error *error) {
+    if (!rs_blob_reserve(&packed->tables, (uint64_t)mesh->triangle_count * sizeof(uint32_t), map_offset,
+                         error))
         return false;
-    uint32_t *map = rs_blob_at(&packed->tables, instance->emitter_map);
-    const int winding = closed_winding(&mesh);
-    for (uint32_t triangle = 0; triangle < mesh.triangle_count; triangle++) {
-        const rs_listed_emitter listed = polygon_emitter(&mesh, triangle, winding);
+    uint32_t *map = rs_blob_at(&packed->tables, *map_offset);
+    const int winding = closed_winding(mesh);
+    for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
+        rs_listed_emitter listed = polygon_emitter(mesh, triangle, winding);
+        listed.emitter.instance = instance;
         map[triangle] = listed.power > 0 ? list->count : RS_NONE;
         if (!(listed.power > 0))
             continue;
@@ -138,9 +137,37 @@ static bool add_instance(rs_packed_scene *packed, uint64_t index, rs_emitter_lis
     return true;
 }
 
+static bool is_sampled(const rs_packed_scene *packed, uint64_t instance) {
+    return rs_mesh_instance_has(packed, instance, emits);
+}
+
+typedef struct mesh_glow {
+    uint64_t instances;
+    rs_shared_set *sets;
+} mesh_glow;
+
+/* Emitters in the world are picked a little better and sooner, so a mesh has them while that takes little
+ * room. */
+static bool add_instance(rs_packed_scene *packed, uint64_t index, mesh_glow *glow, rs_emitter_list *list,
+                         rs_error *error) {
+    const rs_placed_mesh mesh = rs_placed_mesh_of(packed, index);
+    if ((glow->instances - 1) * mesh.triangle_count > COPIED_EMITTERS)
+        return rs_emitters_add_group(packed, index, &glow->sets, list, error);
+    return rs_emitters_add_mesh(packed, &mesh, (uint32_t)index, list, &packed->instances[index].emitter_map,
+                                error);
+}
+
 bool rs_emitters_add_surfaces(rs_packed_scene *packed, rs_emitter_list *list, rs_error *error) {
-    for (uint64_t i = 0; i < packed->source.instances.count; i++)
-        if (rs_mesh_instance_has(packed, i, emits) && !add_instance(packed, i, list, error))
-            return false;
-    return true;
+    mesh_glow *glows = rs_allocate(packed->mesh_count, sizeof *glows, "meshes", error);
+    bool ok = glows != NULL;
+    for (uint64_t i = 0; ok && i < packed->source.instances.count; i++)
+        if (is_sampled(packed, i))
+            glows[packed->placements[i].mesh].instances++;
+    for (uint64_t i = 0; ok && i < packed->source.instances.count; i++)
+        ok = !is_sampled(packed, i) ||
+             add_instance(packed, i, &glows[packed->placements[i].mesh], list, error);
+    for (uint32_t i = 0; glows && i < packed->mesh_count; i++)
+        rs_shared_sets_free(glows[i].sets);
+    free(glows);
+    return ok;
 }

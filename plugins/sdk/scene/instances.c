@@ -2,7 +2,9 @@
  * all of them is quicker than a tree for each; the others share their mesh's positions and tree. */
 #include "plugins/sdk/scene/mesh.h"
 
+#include "plugins/sdk/scene/tangents.h"
 #include "plugins/sdk/scene/transform.h"
+#include "plugins/sdk/scene/vast.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -14,6 +16,7 @@
 
 typedef struct mesh_use {
     rs_packed_mesh packed;
+    rs_mesh_detail detail;
     uint64_t instances;
     uint32_t shared_mesh; /* Among the intersector's meshes, or RS_NONE before the first instance. */
 } mesh_use;
@@ -100,14 +103,10 @@ static bool pack_octree_instance(rs_packed_scene *packed, const rs_instance *ins
     return true;
 }
 
-static bool pack_instance(rs_packed_scene *packed, uint64_t index, mesh_use *uses, rs_error *error) {
-    const rs_instance instance = RS_READ_ELEMENT(rs_instance, packed->source.instances, index);
+static bool pack_mesh_instance(rs_packed_scene *packed, uint64_t index, rs_instance instance, mesh_use *use,
+                               rs_error *error) {
     rs_placement *placement = &packed->placements[index];
     rs_instance_data *data = &packed->instances[index];
-    *placement = (rs_placement){.size = sizeof *placement, .mesh = RS_NONE};
-    if (instance.geometry_kind == RS_GEOMETRY_OCTREE)
-        return pack_octree_instance(packed, &instance, data, error);
-    mesh_use *use = &uses[instance.geometry];
     const uint32_t triangles = use->packed.triangle_count;
     placement->in_world =
         triangles <= TINY_MESH_TRIANGLES || (use->instances - 1) * triangles <= COPIED_TRIANGLES;
@@ -122,17 +121,41 @@ static bool pack_instance(rs_packed_scene *packed, uint64_t index, mesh_use *use
     memcpy(placement->to_object, &data->to_object, sizeof placement->to_object);
     if (triangles == 0)
         return true;
-    if (!place_mesh(packed, &instance, use, placement, error))
+    if (!rs_pack_missing_tangents(packed, &instance, &use->packed, data, error) ||
+        !place_mesh(packed, &instance, use, placement, error))
         return false;
     data->positions = (uint32_t)(packed->meshes[placement->mesh].positions_offset / RS_OFFSET_UNIT);
     return true;
 }
 
-static bool pack_used_meshes(rs_packed_scene *packed, mesh_use *uses, rs_error *error) {
+static bool pack_instance(rs_packed_scene *packed, uint64_t index, mesh_use *uses, double finest,
+                          rs_error *error) {
+    rs_instance instance = RS_READ_ELEMENT(rs_instance, packed->source.instances, index);
+    packed->placements[index] = (rs_placement){.size = sizeof(rs_placement), .mesh = RS_NONE};
+    if (instance.geometry_kind == RS_GEOMETRY_OCTREE)
+        return pack_octree_instance(packed, &instance, &packed->instances[index], error);
+    mesh_use *use = &uses[instance.geometry];
+    mesh_use cut = {.instances = 1};
+    rs_blob positions = {0};
+    const bool ok = rs_cut_vast_triangles(packed, &use->packed, &use->detail, finest, &instance, &cut.packed,
+                                          &positions, error) &&
+                    pack_mesh_instance(packed, index, instance, positions.bytes ? &cut : use, error);
+    rs_blob_free(&positions);
+    return ok;
+}
+
+/* Lowers `finest` to the least detail of any instance. */
+static bool pack_used_meshes(rs_packed_scene *packed, mesh_use *uses, double *finest, rs_error *error) {
     for (uint64_t i = 0; i < packed->source.instances.count; i++) {
         const rs_instance instance = RS_READ_ELEMENT(rs_instance, packed->source.instances, i);
-        if (instance.geometry_kind == RS_GEOMETRY_OCTREE && instance.geometry < packed->source.octrees.count)
+        if (instance.geometry_kind == RS_GEOMETRY_OCTREE &&
+            instance.geometry < packed->source.octrees.count) {
+            const rs_octree octree = RS_READ_ELEMENT(rs_octree, packed->source.octrees, instance.geometry);
+            const rs_mesh_detail whole = {
+                .high = {(float)octree.high[0], (float)octree.high[1], (float)octree.high[2]}};
+            *finest = fmin(*finest, rs_instance_detail(&instance, &whole));
             continue;
+        }
         if (instance.geometry_kind != RS_GEOMETRY_MESH || instance.geometry >= packed->source.meshes.count)
             return rs_fail(error, RS_ERROR_INPUT, "object %u names geometry that the scene lacks",
                            instance.object_id);
@@ -141,6 +164,9 @@ static bool pack_used_meshes(rs_packed_scene *packed, mesh_use *uses, rs_error *
         const rs_mesh mesh = RS_READ_ELEMENT(rs_mesh, packed->source.meshes, instance.geometry);
         if (use->instances++ == 0 && !rs_pack_mesh(&mesh, &packed->geometry, &use->packed, error))
             return false;
+        if (use->instances == 1)
+            use->detail = rs_mesh_detail_of(&use->packed, &packed->geometry);
+        *finest = fmin(*finest, rs_instance_detail(&instance, &use->detail));
     }
     return true;
 }
@@ -151,10 +177,11 @@ bool rs_pack_instances(rs_packed_scene *packed, rs_error *error) {
     packed->instances = rs_allocate(count, sizeof *packed->instances, "instances", error);
     packed->placements = rs_allocate(count, sizeof *packed->placements, "instances", error);
     packed->meshes = rs_allocate(count, sizeof *packed->meshes, "instances", error);
+    double finest = rs_lamps_detail(packed);
     bool ok = uses && packed->instances && packed->placements && packed->meshes &&
-              pack_used_meshes(packed, uses, error);
+              pack_used_meshes(packed, uses, &finest, error);
     for (uint64_t i = 0; ok && i < count; i++)
-        ok = pack_instance(packed, i, uses, error);
+        ok = pack_instance(packed, i, uses, finest, error);
     free(uses);
     /* An intersector may read past the last position. */
     uint32_t end;

@@ -46,8 +46,7 @@ static double cost_of(extent e) {
     return e.power * dot3(sub3(e.high, e.low), sub3(e.high, e.low));
 }
 
-/* Writes points whose hull, grown by the radius that is returned, holds the emitter. */
-static float emitter_hull(const rs_emitter *emitter, rs_vec3 *points) {
+float rs_emitter_hull(const rs_emitter *emitter, rs_vec3 *points) {
     if (emitter->kind & RS_EMITTER_ROUND) {
         points[0] = points[1] = points[2] = points[3] = emitter->corner;
         return emitter->size;
@@ -61,7 +60,7 @@ static float emitter_hull(const rs_emitter *emitter, rs_vec3 *points) {
 
 static extent emitter_extent(const rs_listed_emitter *listed) {
     rs_vec3 points[4];
-    const rs_vec3 margin = splat3(emitter_hull(&listed->emitter, points));
+    const rs_vec3 margin = splat3(rs_emitter_hull(&listed->emitter, points));
     extent whole = nothing;
     for (int i = 0; i < 4; i++)
         whole = merge(whole, (extent){sub3(points[i], margin), add3(points[i], margin), 0});
@@ -224,13 +223,14 @@ static void bound_child(const rs_listed_emitter *emitters, const cluster *part, 
     for (uint32_t i = 0; i < part->count; i++) {
         const rs_emitter *emitter = &emitters[part->items[i].emitter].emitter;
         rs_vec3 points[4];
-        const float margin = emitter_hull(emitter, points);
+        const float margin = rs_emitter_hull(emitter, points);
         for (int corner = 0; corner < 4; corner++) {
             const rs_vec3 offset = sub3(points[corner], centre);
             radius = max_f(radius, length3(offset) + margin);
             depth = max_f(depth, fabsf(dot3(offset, axis)) + margin * length3(axis));
         }
-        node->solid_lamps |= (uint32_t)(margin > 0 || (emitter->kind & RS_EMITTER_PANEL)) << child;
+        const bool is_ball = margin > 0 && !(emitter->kind & RS_EMITTER_GROUP);
+        node->solid_lamps |= (uint32_t)(is_ball || (emitter->kind & RS_EMITTER_PANEL)) << child;
     }
     node->x[child] = centre.x;
     node->y[child] = centre.y;
@@ -270,8 +270,9 @@ static bool fill_node(tree_builder *builder, uint32_t index, rs_error *error) {
     return true;
 }
 
-bool rs_pack_light_tree(rs_packed_scene *packed, rs_listed_emitter *emitters, uint32_t count,
-                        rs_error *error) {
+/* Sets each emitter's `leaf`. */
+static bool pack_tree(rs_packed_scene *packed, rs_listed_emitter *emitters, uint32_t count, uint32_t *offset,
+                      rs_error *error) {
     item *items = rs_allocate(count, sizeof *items, "the light tree", error);
     tree_builder builder = {.emitters = emitters,
                             .pending = rs_allocate(count, sizeof(cluster), "the light tree", error)};
@@ -281,10 +282,21 @@ bool rs_pack_light_tree(rs_packed_scene *packed, rs_listed_emitter *emitters, ui
     ok = ok && add_node(&builder, make_cluster(items, count), RS_NONE, error);
     for (uint32_t index = 0; ok && index < builder.node_count; index++)
         ok = fill_node(&builder, index, error);
-    ok = ok && rs_blob_append(&packed->tables, builder.nodes.bytes, builder.nodes.size,
-                              &packed->header.light_nodes, error);
+    ok = ok && rs_blob_append(&packed->tables, builder.nodes.bytes, builder.nodes.size, offset, error);
     rs_blob_free(&builder.nodes);
     free(builder.pending);
     free(items);
     return ok;
+}
+
+bool rs_pack_emitters(rs_packed_scene *packed, const rs_emitter_list *list, uint32_t *emitters_offset,
+                      uint32_t *nodes_offset, rs_error *error) {
+    rs_listed_emitter *listed = rs_blob_at(&list->blob, 0);
+    if (!pack_tree(packed, listed, list->count, nodes_offset, error) ||
+        !rs_blob_reserve(&packed->tables, (uint64_t)list->count * sizeof(rs_emitter), emitters_offset, error))
+        return false;
+    rs_emitter *emitters = rs_blob_at(&packed->tables, *emitters_offset);
+    for (uint32_t i = 0; i < list->count; i++)
+        emitters[i] = listed[i].emitter;
+    return true;
 }

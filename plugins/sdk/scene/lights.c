@@ -110,6 +110,17 @@ static void share_among_suns(rs_sun *suns, uint32_t count) {
         suns[i].chance = mean3(suns[i].irradiance) / total;
 }
 
+/* A point's or a spot's intensity is a radiance times an area. */
+static void scale_light(light_node *node, uint32_t type, float scale) {
+    node->position = scale3(node->position, scale);
+    node->edge_u = scale3(node->edge_u, scale);
+    node->edge_v = scale3(node->edge_v, scale);
+    node->radius *= scale;
+    node->range *= scale;
+    if (type == LIGHT_POINT || type == LIGHT_SPOT)
+        node->strength = scale3(scale3(node->strength, scale), scale);
+}
+
 static bool add_lights(rs_packed_scene *packed, rs_emitter_list *list, rs_error *error) {
     const rs_array nodes = packed->source.lights;
     if (!rs_blob_reserve(&packed->tables, nodes.count * sizeof(rs_sun), &packed->header.suns, error))
@@ -124,6 +135,7 @@ static bool add_lights(rs_packed_scene *packed, rs_emitter_list *list, rs_error 
             return rs_fail(error, RS_ERROR_INPUT, "a sun or a spot has no direction");
         if (node.range > 0 && node.radius > 0)
             return rs_fail(error, RS_ERROR_INPUT, "a lamp has both a radius and a range");
+        scale_light(&node, type, packed->scale);
         if (type == LIGHT_SUN && mean3(node.strength) > 0)
             add_sun(packed, &node);
         if (type != LIGHT_SUN && !add_lamp(packed, &node, type, list, error))
@@ -134,17 +146,9 @@ static bool add_lights(rs_packed_scene *packed, rs_emitter_list *list, rs_error 
 }
 
 static bool pack_emitters(rs_packed_scene *packed, const rs_emitter_list *list, rs_error *error) {
-    rs_listed_emitter *listed = rs_blob_at(&list->blob, 0);
     packed->uses |= RS_USES_EMITTERS | (list->count > 1 ? RS_USES_LIGHT_TREE : 0);
     rs_pack_casters(packed, list);
-    if (!rs_pack_light_tree(packed, listed, list->count, error) ||
-        !rs_blob_reserve(&packed->tables, (uint64_t)list->count * sizeof(rs_emitter),
-                         &packed->header.emitters, error))
-        return false;
-    rs_emitter *emitters = rs_blob_at(&packed->tables, packed->header.emitters);
-    for (uint32_t i = 0; i < list->count; i++)
-        emitters[i] = listed[i].emitter;
-    return true;
+    return rs_pack_emitters(packed, list, &packed->header.emitters, &packed->header.light_nodes, error);
 }
 
 bool rs_pack_lights(rs_packed_scene *packed, rs_error *error) {

@@ -123,6 +123,8 @@ static bool pack_material(rs_packed_scene *packed, uint64_t index, rs_error *err
         !rs_node_read(&rs_material_nodes, RS_ELEMENT(rs_node, packed->source.materials, index),
                       packed->source.textures.count, &node, &type, error))
         return false;
+    node.attenuation_distance *= packed->scale;
+    node.data.subsurface_radius = scale3(node.data.subsurface_radius, packed->scale);
     if (type == MATERIAL_INVISIBLE)
         node.data.alpha = node.data.specular = 0;
     packed->materials[index] = finish_material(&node, packed->header.view.blur_glossy);

@@ -71,6 +71,15 @@ static bool pack_normals(rs_array from, rs_blob *geometry, uint32_t *offset, rs_
     return true;
 }
 
+static bool pack_tangents(rs_array from, rs_blob *geometry, rs_packed_mesh *packed, rs_error *error) {
+    packed->has_all_tangents = true;
+    for (uint64_t i = 0; i < from.count; i++) {
+        const float *tangent = RS_ELEMENT(float, from, i);
+        packed->has_all_tangents &= tangent[0] != 0 || tangent[1] != 0 || tangent[2] != 0;
+    }
+    return pack_elements(from, 4 * sizeof(float), geometry, &packed->shared.tangents, error);
+}
+
 static bool is_attribute(const rs_attribute *attribute, const char *name, uint32_t floats) {
     return strcmp(attribute->name, name) == 0 && attribute->format == RS_FORMAT_FLOAT &&
            attribute->components == floats;
@@ -85,7 +94,7 @@ static bool pack_attribute(const rs_attribute *attribute, rs_blob *geometry, rs_
     if (is_attribute(attribute, "normal", 3))
         return pack_normals(attribute->values, geometry, &packed->shared.normals, error);
     if (is_attribute(attribute, "tangent", 4))
-        return pack_elements(attribute->values, 4 * sizeof(float), geometry, &packed->shared.tangents, error);
+        return pack_tangents(attribute->values, geometry, packed, error);
     for (int set = 0; set < RS_UV_SETS; set++)
         if (is_attribute(attribute, (const char[]){'u', 'v', (char)('0' + set), 0}, 2))
             return pack_elements(attribute->values, sizeof(rs_vec2), geometry, &packed->shared.uvs[set],
@@ -178,6 +187,11 @@ rs_placed_mesh rs_placed_mesh_of(const rs_packed_scene *packed, uint64_t instanc
     const rs_instance_data *data = &packed->instances[instance];
     return (rs_placed_mesh){packed, data, rs_blob_at(&packed->geometry, data->indices),
                             packed->meshes[packed->placements[instance].mesh].triangle_count};
+}
+
+uint32_t rs_triangle_slot(const rs_placed_mesh *mesh, uint32_t triangle) {
+    const uint32_t slots = mesh->instance->slots;
+    return slots == RS_NONE ? 0 : ((const uint32_t *)rs_blob_at(&mesh->packed->geometry, slots))[triangle];
 }
 
 const rs_material_data *rs_triangle_material(const rs_placed_mesh *mesh, uint32_t triangle) {

@@ -11,6 +11,8 @@ typedef struct rs_packed_mesh {
     uint32_t triangle_count;
     uint32_t slot_count;
     double reach[3]; /* The largest size of each coordinate. */
+    bool has_all_tangents;
+    uint32_t corner_tangents[RS_UV_SETS]; /* The offsets of those made for each set; 0 until they are. */
 } rs_packed_mesh;
 
 bool rs_pack_mesh(const rs_mesh *mesh, rs_blob *geometry, rs_packed_mesh *packed, rs_error *error);
@@ -36,6 +38,7 @@ bool rs_mesh_instance_has(const rs_packed_scene *packed, uint64_t instance,
                           bool (*wanted)(const rs_material_data *material));
 rs_placed_mesh rs_placed_mesh_of(const rs_packed_scene *packed, uint64_t instance);
 
+uint32_t rs_triangle_slot(const rs_placed_mesh *mesh, uint32_t triangle);
 const rs_material_data *rs_triangle_material(const rs_placed_mesh *mesh, uint32_t triangle);
 /* Writes three points in the world. */
 void rs_triangle_corners(const rs_placed_mesh *mesh, uint32_t triangle, rs_vec3 *corners);

@@ -1,5 +1,7 @@
 #include "plugins/sdk/scene/pack.h"
 
+#include "plugins/sdk/scene/units.h"
+
 #include <stdlib.h>
 
 bool rs_pack_scene(const rs_scene *scene, uint32_t threads, rs_packed_scene *packed, rs_error *error) {
@@ -7,8 +9,8 @@ bool rs_pack_scene(const rs_scene *scene, uint32_t threads, rs_packed_scene *pac
     const rs_scene *source = &packed->source;
     rs_scene_data *header = &packed->header;
     uint32_t start;
-    if (!rs_blob_reserve(&packed->tables, sizeof *header, &start, error) ||
-        !rs_pack_view(source, &header->view, error) || !rs_pack_textures(packed, error) ||
+    if (!rs_blob_reserve(&packed->tables, sizeof *header, &start, error) || !rs_choose_scale(packed, error) ||
+        !rs_pack_view(source, packed->scale, &header->view, error) || !rs_pack_textures(packed, error) ||
         !rs_pack_world(packed, error) || !rs_pack_materials(packed, error) ||
         !rs_pack_albedos(packed, error) || !rs_pack_instances(packed, error) ||
         !rs_pack_octrees(packed, error) || !rs_pack_volumes(packed, error) ||
@@ -35,6 +37,7 @@ void rs_packed_free(rs_packed_scene *packed) {
     rs_blob_free(&packed->tables);
     rs_blob_free(&packed->geometry);
     rs_blob_free(&packed->texels);
+    free(packed->scaled_instances);
     free(packed->materials);
     free(packed->instances);
     free(packed->texture_means);

@@ -13,8 +13,10 @@
 typedef struct rs_packed_scene {
     rs_scene source;
     uint32_t threads;
-    uint32_t uses;        /* RS_USES_... */
-    rs_scene_data header; /* Copied to the start of `tables` at the end. */
+    float scale; /* Multiplies the source's lengths: see units.h. Its instances have been scaled already. */
+    rs_instance *scaled_instances; /* Those, unless the scale is 1. */
+    uint32_t uses;                 /* RS_USES_... */
+    rs_scene_data header;          /* Copied to the start of `tables` at the end. */
     rs_blob tables, geometry, texels;
 
     /* What later steps need of earlier ones. */
@@ -34,7 +36,7 @@ void rs_packed_free(rs_packed_scene *packed);
 /* The triangles, as an intersector sees them. */
 rs_geometry rs_packed_geometry(const rs_packed_scene *packed, rs_buffer *buffer);
 
-bool rs_pack_view(const rs_scene *scene, rs_view_data *view, rs_error *error);
+bool rs_pack_view(const rs_scene *scene, float scale, rs_view_data *view, rs_error *error);
 bool rs_pack_textures(rs_packed_scene *packed, rs_error *error);
 bool rs_pack_world(rs_packed_scene *packed, rs_error *error);
 bool rs_pack_materials(rs_packed_scene *packed, rs_error *error);

@@ -66,6 +66,7 @@ static bool load_content(rs_device *device, const rs_scene *scene, rs_error *err
     rs_blob_free(&packed.texels);
     ok = ok && upload_blob(device, &loaded->geometry, &packed.geometry, "geometry", error);
     loaded->uses = packed.uses;
+    loaded->scale = packed.scale;
     loaded->material_count = (uint32_t)packed.source.materials.count;
     loaded->preview = packed.header.streaming.preview;
     loaded->blur_glossy = packed.header.view.blur_glossy;
@@ -79,7 +80,7 @@ static bool load_content(rs_device *device, const rs_scene *scene, rs_error *err
 
 static bool load(rs_device *device, const rs_scene *scene, uint32_t changed, rs_error *error) {
     rs_view_data view = {0};
-    if (!rs_pack_view(&RS_READ(rs_scene, scene), &view, error))
+    if (!rs_pack_view(&RS_READ(rs_scene, scene), device->scene ? device->scene->scale : 1, &view, error))
         return false;
     if (device->scene && (changed & ~(uint32_t)RS_CHANGED_VIEW) == 0 &&
         view.blur_glossy == device->scene->blur_glossy)

@@ -14,6 +14,7 @@ typedef struct rs_loaded_scene {
     struct rs_page_cache *cache; /* NULL without octrees. */
     bool preview;
     rs_boundaries boundaries;
+    float scale;       /* Of its lengths, over the host's. */
     float blur_glossy; /* The materials are packed for it. */
     double pack_seconds, build_seconds;
 } rs_loaded_scene;

@@ -131,6 +131,7 @@ static bool pack_texture(rs_packed_scene *packed, uint64_t index, rs_image_data 
         (texture->kind == RS_TEXTURE_IMAGE && !attach_image(packed, &node, images, error)))
         return false;
     texture->shift = pattern_shift(packed->source.origin, texture->scale);
+    texture->scale /= texture->in_world ? packed->scale : 1;
     packed->texture_means[index] = texture->kind == RS_TEXTURE_IMAGE
                                        ? estimate_mean(packed, texture)
                                        : mean3(mix3(texture->color_a, texture->color_b, 0.5f));

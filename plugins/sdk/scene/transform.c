@@ -9,8 +9,7 @@ static rs_affine narrow_affine(const double (*map)[4]) {
     return (rs_affine){columns[0], columns[1], columns[2], columns[3]};
 }
 
-/* Returns the determinant. */
-static double invert_affine(const double (*map)[4], double (*inverse)[4]) {
+double rs_invert_affine(const double (*map)[4], double (*inverse)[4]) {
     for (int row = 0; row < 3; row++)
         for (int column = 0; column < 3; column++) {
             const double *a = map[(column + 1) % 3];
@@ -41,7 +40,7 @@ static double world_reach(const double (*map)[4], const double *reach) {
 bool rs_pack_transform(const rs_instance *instance, const double *reach, rs_instance_data *data,
                        rs_error *error) {
     double inverse[3][4];
-    const double determinant = invert_affine(instance->to_world, inverse);
+    const double determinant = rs_invert_affine(instance->to_world, inverse);
     const double farthest = world_reach(instance->to_world, reach);
     if (!isfinite(determinant) || determinant == 0 || !(farthest < 1e18))
         return rs_fail(error, RS_ERROR_INPUT, "object %u has a transform that is flat or too large",

@@ -4,6 +4,9 @@
 
 #include "plugins/sdk/scene/pack.h"
 
+/* Returns the determinant. */
+double rs_invert_affine(const double (*map)[4], double (*inverse)[4]);
+
 /* `reach` is the largest size of each of its geometry's coordinates. The data's flags say if it is in the
  * world. */
 bool rs_pack_transform(const rs_instance *instance, const double *reach, rs_instance_data *data,

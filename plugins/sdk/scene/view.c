@@ -82,27 +82,33 @@ static void invert_filter(uint32_t filter, float *table) {
     }
 }
 
-static bool pack_camera(const rs_node *node, rs_camera_data *camera, rs_error *error) {
-    *camera = (rs_camera_data){.pixel_aspect = 1};
+static bool pack_camera(const rs_node *node, float scale, rs_camera_data *camera, rs_error *error) {
+    *camera = (rs_camera_data){.pixel_aspect = 1, .depth_unit = 1 / scale};
     if (!rs_node_read(&rs_camera_nodes, node, 0, camera, &camera->kind, error))
         return false;
     const double whole = camera->half_height; /* It was read as an angle or a height. */
     camera->half_height = (float)(camera->kind == RS_CAMERA_PERSPECTIVE    ? tan(whole * M_PI / 360)
-                                  : camera->kind == RS_CAMERA_ORTHOGRAPHIC ? whole / 2
+                                  : camera->kind == RS_CAMERA_ORTHOGRAPHIC ? whole / 2 * scale
                                                                            : M_PI / 2);
-    camera->far_depth = camera->far_depth > 0 ? max_f(camera->far_depth, camera->near_depth) : RS_FAR;
+    camera->position = scale3(camera->position, scale);
+    camera->aperture_radius *= scale;
+    camera->focus_distance *= scale;
+    camera->near_depth *= scale;
+    camera->far_depth =
+        camera->far_depth > 0 ? clamp_f(camera->far_depth * scale, camera->near_depth, RS_FAR) : RS_FAR;
     camera->right = cross3(camera->forward, camera->up);
     return fabsf(length3(camera->right) - 1) < 1e-3f ||
            rs_fail(error, RS_ERROR_INPUT, "the camera's forward and up must be unit vectors at right angles");
 }
 
-bool rs_pack_view(const rs_scene *scene, rs_view_data *view, rs_error *error) {
+bool rs_pack_view(const rs_scene *scene, float scale, rs_view_data *view, rs_error *error) {
     uint32_t filter;
     if (!rs_node_read(&rs_integrator_nodes, scene->integrator, 0, view, NULL, error) ||
         !rs_node_read(&rs_filter_nodes, scene->filter, 0, view, &filter, error))
         return false;
     if (view->clamp == 0)
         view->clamp = RS_FAR;
+    view->occlusion_distance = min_f(view->occlusion_distance * scale, RS_FAR);
     invert_filter(filter, view->filter);
-    return pack_camera(scene->camera, &view->camera, error);
+    return pack_camera(scene->camera, scale, &view->camera, error);
 }

@@ -85,6 +85,11 @@ static bool pack_volume(rs_packed_scene *packed, uint64_t index, rs_volume_data 
                       error))
         return false;
     rs_volume_data *data = &node.data;
+    data->absorption = scale3(data->absorption, 1 / packed->scale);
+    data->scattering = scale3(data->scattering, 1 / packed->scale);
+    data->emission = scale3(data->emission, 1 / packed->scale);
+    for (int i = 0; i < 9; i++)
+        node.rows[i / 3][i % 3] /= packed->scale;
     data->anisotropy = clamp_f(data->anisotropy, -MOST_ANISOTROPY, MOST_ANISOTROPY);
     if (node.grid != RS_NONE) {
         if (node.grid >= packed->source.grids.count)

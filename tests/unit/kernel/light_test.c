@@ -13,7 +13,8 @@ typedef struct lit_point {
 
 static bool draw_emitter(const void *context, rs_vec3 *direction) {
     const lit_point *lit = context;
-    const rs_light_sample sample = emitter_sample(&lit->queue, 0, lit->point, 0, uniform2());
+    const rs_light_sample sample =
+        emitter_sample(&lit->queue, emitter_at(&lit->queue, 0), lit->point, 0, uniform2());
     *direction = sample.direction;
     return sample.pdf > 0;
 }
@@ -207,7 +208,8 @@ Test(light, the_tree_never_rules_out_a_lamp_that_shines_on_the_receiver) {
         const rs_vec3 normal = uniform_direction();
         const rs_receiver segment = receiver_along(sub3(point, normal), normal, trial % 2 ? 2 : RS_FAR);
         for (uint32_t i = 0; i < CROWD; i++) {
-            const rs_light_sample sample = emitter_sample(&queue, i, point, 0, uniform2());
+            const rs_light_sample sample =
+                emitter_sample(&queue, emitter_at(&queue, i), point, 0, uniform2());
             const uint32_t leaf = emitter_at(&queue, i).leaf;
             const bool shines = largest3(sample.weight) > 0 && dot3(sample.direction, normal) > 0;
             shining += shines;

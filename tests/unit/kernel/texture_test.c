@@ -141,7 +141,8 @@ Test(texture, a_light_sample_carries_the_texture_and_the_coverage) {
                     (rs_node)NODE(image, SET(uv_set, 2)), square_mesh, in_place);
     const rs_vec3 point = {0.2f, 0.4f, 0.5f};
     for (uint32_t i = 0; i < 20; i++) {
-        const rs_light_sample sample = emitter_sample(&queue, i % 2, point, 0, uniform2());
+        const rs_light_sample sample =
+            emitter_sample(&queue, emitter_at(&queue, i % 2), point, 0, uniform2());
         const rs_vec3 at = add_scaled3(point, sample.direction, -point.z / sample.direction.z);
         const rs_surface surface = rig_surface(&queue, at.x, at.y, down);
         cr_expect(near3(scale3(sample.weight, sample.pdf),
