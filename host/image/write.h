@@ -1,4 +1,5 @@
 /* Writes PNG, JPEG and OpenEXR files through host/base/output.h. The bytes do not depend on the thread count.
+ * written.c knows these files by their layout, and must follow any change to it.
  */
 #ifndef HOST_IMAGE_WRITE_H
 #define HOST_IMAGE_WRITE_H

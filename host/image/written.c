@@ -32,13 +32,22 @@ static bool is_our_png(const input_file *file) {
            AGREES(file, data_offset, "\0\0\0\2IDAT\x78\x01");
 }
 
-/* The comment follows the JFIF segment, and libjpeg's tables follow the comment. */
+/* Editors put the comment where we do, after the JFIF segment. But they halve the resolution of colour, or
+ * fit the Huffman tables to the picture, where jpeg_write.c has the standard's. */
 static bool is_our_jpeg(const input_file *file) {
     enum {
-        COMMENT_OFFSET = 20
+        COMMENT_OFFSET = 20,
+        QUANTIZATION_BYTES = 2 * 69,
+        FRAME_BYTES = 19,
+        LUMA_SAMPLING_OFFSET = 11,
+        DC_TABLE_BYTES = 33
     };
+    const size_t comment_bytes = file->size > COMMENT_OFFSET + 3 ? 2U + file->data[COMMENT_OFFSET + 3] : 0;
+    const size_t frame = COMMENT_OFFSET + comment_bytes + QUANTIZATION_BYTES;
     return AGREES(file, 0, JPEG_MAGIC) && AGREES(file, COMMENT_OFFSET, "\xff\xfe\0") &&
-           AGREES(file, COMMENT_OFFSET + 4, IMAGE_MARK);
+           AGREES(file, COMMENT_OFFSET + 4, IMAGE_MARK) &&
+           AGREES(file, frame + LUMA_SAMPLING_OFFSET, "\x11") &&
+           AGREES(file, frame + FRAME_BYTES + DC_TABLE_BYTES, "\xff\xc4\0\xb5");
 }
 
 /* Programs that copy our attributes add their name or the date. */

@@ -2,6 +2,7 @@
 #include "host/base/lock_file.h"
 #include "tests/cli/long_render.h"
 
+#include <jpeglib.h>
 #include <png.h>
 #include <signal.h>
 #include <string.h>
@@ -43,6 +44,54 @@ Test(outputs, a_name_that_was_not_given_replaces_only_our_own_image) {
     EXPECT(RUN("a.obj", "tiny.ini", "--skip-existing"), 0, "Skipped 1");
     cr_assert(same_bytes("a.png", "kept"));
     EXPECT(RUN("a.obj", "tiny.ini", "-o", "a.png"), 0, "Wrote a.png");
+}
+
+/* These save a picture as editors do: with the comment that it had, and in their own way otherwise. */
+static void retouch_jpeg(const char *path, bool fits_tables) {
+    struct jpeg_error_mgr errors;
+    struct jpeg_compress_struct codec = {.err = jpeg_std_error(&errors)};
+    FILE *stream = fopen(path, "wb");
+    jpeg_create_compress(&codec);
+    jpeg_stdio_dest(&codec, stream);
+    codec.image_width = codec.image_height = 1;
+    codec.input_components = 3;
+    codec.in_color_space = JCS_RGB;
+    jpeg_set_defaults(&codec);
+    codec.optimize_coding = fits_tables;
+    codec.comp_info[0].h_samp_factor = codec.comp_info[0].v_samp_factor = fits_tables ? 1 : 2;
+    jpeg_start_compress(&codec, TRUE);
+    jpeg_write_marker(&codec, JPEG_COM, (const JOCTET *)"raysplit: finished", 18);
+    jpeg_write_scanlines(&codec, &(JSAMPROW){(JSAMPLE[]){1, 2, 3}}, 1);
+    jpeg_finish_compress(&codec);
+    jpeg_destroy_compress(&codec);
+    cr_assert(fclose(stream) == 0);
+}
+
+static void retouch_png(const char *path) {
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
+    png_infop info = png_create_info_struct(png);
+    FILE *stream = fopen(path, "wb");
+    png_init_io(png, stream);
+    png_set_IHDR(png, info, 1, 1, 8, PNG_COLOR_TYPE_RGB, 0, 0, 0);
+    png_set_sRGB(png, info, 0);
+    png_set_text(
+        png, info,
+        &(png_text){.compression = PNG_TEXT_COMPRESSION_NONE, .key = "Comment", .text = "raysplit: finished"},
+        1);
+    png_write_info(png, info);
+    png_write_row(png, (png_const_bytep) "abc");
+    png_write_end(png, info);
+    png_destroy_write_struct(&png, &info);
+    cr_assert(fclose(stream) == 0);
+}
+
+Test(outputs, a_retouched_picture_is_not_ours_though_it_keeps_our_comment) {
+    retouch_png("a.png");
+    EXPECT(RUN("a.obj", "tiny.ini"), 0, "Wrote a.render.png");
+    for (int fits_tables = 0; fits_tables < 2; fits_tables++) {
+        retouch_jpeg("a.jpg", fits_tables);
+        EXPECT(RUN("a.obj", "tiny.ini", "-o", "{name}.jpg"), 0, "Wrote a.render.jpg");
+    }
 }
 
 Test(outputs, numbered_frames_step_aside_together) {
