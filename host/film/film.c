@@ -100,6 +100,7 @@ bool film_plan(const settings *all, const film_look *look, const scene *built, s
     *out = (film){.layout = layout_of(plan_shape(all, look, built)),
                   .share = share,
                   .noise_threshold = section_number(render, "noise_threshold"),
+                  .glint_contrast = built->glint_contrast,
                   .samples_wanted = (uint32_t)section_number(render, "samples")};
     out->tiles = calloc(layout_tile_limit(&out->layout), sizeof *out->tiles);
     if (!out->tiles)

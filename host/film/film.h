@@ -27,6 +27,7 @@ typedef struct film {
     uint32_t frame;   /* From 1; 0 for a still. */
     uint32_t sampler; /* Of the device that added the last samples. */
     double noise_threshold;
+    double glint_contrast; /* The scene's, for adaptive sampling. Files do not keep it. */
     uint32_t samples_wanted;
     uint32_t samples_done; /* By every tile that is not settled; in the middle of a pass, some have more. */
     bool finished;         /* It has the samples wanted, or those that a time limit allowed. */

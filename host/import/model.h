@@ -115,6 +115,8 @@ typedef struct model {
     const char *format; /* Static, for people: "glTF", "OBJ". */
     double origin[3];   /* 0 unless the model lies so far out that floats would lose its detail. */
     model_up up;
+    /* Release 0.1 read other meshes or voxels from this file: see host/scene/first_release.h. */
+    bool has_revised_geometry;
     bool has_sky;
     double sky[3]; /* The radiance of an even sky. */
     ARRAY(model_mesh) meshes;

@@ -235,7 +235,7 @@ bool set_up_axes(scene_builder *builder);
 bool set_up_stage(scene_builder *builder);
 bool set_up_exposure(scene_builder *builder, const image *map);
 
-/* Needs the finished description. Warns of a scene with no light. */
-int32_t choose_film_exponent(const scene *built, const warnings *sink);
+/* Sets `film_exponent` and `glint_contrast` from the finished description. Warns of a scene with no light. */
+void choose_film_scale(scene *built, const warnings *sink);
 
 #endif

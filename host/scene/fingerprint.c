@@ -134,11 +134,14 @@ static void add_contents(fingerprint *print, uint32_t threads, part_doubt images
     if (!job.hashes)
         return;
     parallel_for(threads, count, hash_content, &job);
+    const part_doubt meshes_doubt = doubt_about_geometry(print->built);
     for (size_t i = 0; i < count; i++)
-        if (i >= meshes && i < meshes + description->images.count)
+        if (i < meshes)
+            add_hash(print, "the meshes", job.hashes[i], meshes_doubt);
+        else if (i < meshes + description->images.count)
             add_hash(print, PART_IMAGES, job.hashes[i], images_doubt);
         else
-            add_hash(print, i < meshes ? "the meshes" : "the density grids", job.hashes[i], DOUBT_NONE);
+            add_hash(print, "the density grids", job.hashes[i], DOUBT_NONE);
 }
 
 static void add_instances(fingerprint *print) {
@@ -156,7 +159,7 @@ bool scene_fingerprint(scene *built, uint32_t threads, scene_part **parts, size_
     const rs_scene *description = &built->description;
     fingerprint print = {.built = built};
     const settings *all = built->builder->all;
-    const part_doubt images_doubt = doubt_about_images(built);
+    const part_doubt images_doubt = doubt_about_images(built), voxels_doubt = doubt_about_geometry(built);
     add_part(&print, node_part("the [render] keys", 0, "integrator", settings_section(all, SECTION_RENDER),
                                description->integrator, DOUBT_NONE));
     add_hash(&print, "the pixel filter", mix_node(0, description->filter), DOUBT_NONE);
@@ -172,7 +175,7 @@ bool scene_fingerprint(scene *built, uint32_t threads, scene_part **parts, size_
     add_contents(&print, threads, images_doubt);
     for (size_t i = 0; i < built->models.count; i++)
         for (size_t j = 0; j < built->models.data[i].octrees.count; j++)
-            add_hash(&print, "the voxels", svo_checksum(built->models.data[i].octrees.data[j]), DOUBT_NONE);
+            add_hash(&print, "the voxels", svo_checksum(built->models.data[i].octrees.data[j]), voxels_doubt);
     if (description->streaming)
         add_hash(&print, "the [octree] keys", mix_node(0, description->streaming), DOUBT_NONE);
     *count = print.parts.count;

@@ -54,6 +54,13 @@ part_doubt doubt_about_images(const scene *built) {
     return DOUBT_NONE;
 }
 
+part_doubt doubt_about_geometry(const scene *built) {
+    for (size_t i = 0; i < built->models.count; i++)
+        if (built->models.data[i].has_revised_geometry)
+            return DOUBT_ALWAYS;
+    return DOUBT_NONE;
+}
+
 /* Its image is numbered after those of the models. */
 part_doubt doubt_about_world(const scene *built) {
     return node_find(built->description.world, "image") ? DOUBT_WITH_IMAGES : DOUBT_NONE;

@@ -76,7 +76,7 @@ static bool build(scene_builder *builder) {
     builder->fixed_light_count = builder->out->lights.count;
     if (!finish_frame(builder, 0))
         return false;
-    builder->out->film_exponent = choose_film_exponent(builder->out, builder->sink);
+    choose_film_scale(builder->out, builder->sink);
     return true;
 }
 

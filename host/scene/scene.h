@@ -30,9 +30,11 @@ typedef struct scene {
     bool has_shadow_catcher;
     ARRAY(const char *) object_names; /* Entry i names object id i + 1. */
 
-    /* These three are those of the first frame. */
+    /* These four are those of the first frame. */
     int32_t film_exponent;
-    box bounds;           /* Around the instances' boxes, from the origin; a unit cube if there are none. */
+    double
+        glint_contrast; /* The brightest image of a light in a polished surface, over the typical radiance. */
+    box bounds;         /* Around the instances' boxes, from the origin; a unit cube if there are none. */
     double view_distance; /* From the camera to what it looks at. */
 
     arena memory, frame_memory;

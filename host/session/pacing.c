@@ -32,6 +32,13 @@ double tile_noise(double measure, uint32_t pixels) {
     return sqrt(sqrt(measure / pixels / 3));
 }
 
+/* Samples cannot show the noise of light that none of them has found. If a caustic of relative brightness s
+ * comes in contributions of c, then n paths all miss it with the chance exp(-n s / c). The expected loss, s
+ * times that, is at most c / (e n) for any s, and this keeps it below the threshold. */
+double least_tile_paths(double glint_contrast, double noise_threshold) {
+    return glint_contrast / (M_E * noise_threshold);
+}
+
 uint32_t next_pass_samples(const pace *now) {
     const bool is_timed = isfinite(now->seconds_left) || isfinite(now->longest_seconds);
     const double tiles = (double)now->tiles;

@@ -17,6 +17,9 @@ uint32_t next_noise_check(uint32_t samples);
 /* A tile's relative error, from its RS_MEASURE_NOISE. */
 double tile_noise(double measure, uint32_t pixels);
 
+/* How many paths a tile needs before it may stop, so that it has not missed a caustic by chance. */
+double least_tile_paths(double glint_contrast, double noise_threshold);
+
 typedef struct pace {
     size_t tiles; /* That still take samples. */
     uint32_t samples_left;

@@ -106,8 +106,10 @@ static void store_tile(void *context, size_t index) {
         return;
     }
     const rs_rect rect = layout_tile_rect(&sums->layout, tile);
-    sums->tiles[tile].settled =
-        row->noise && tile_noise(row->noise[index], rect.width * rect.height) < sums->noise_threshold;
+    const uint32_t pixels = rect.width * rect.height;
+    sums->tiles[tile].settled = row->noise && tile_noise(row->noise[index], pixels) < sums->noise_threshold &&
+                                (double)pixels * row->job->end_sample >=
+                                    least_tile_paths(sums->glint_contrast, sums->noise_threshold);
     *held_samples(row, tile) = row->job->end_sample;
 }
 

@@ -165,6 +165,8 @@ static bool gather_target(shape_builder *builder) {
     rig_target *target = &shape->targets.data[shape->targets.count - 1];
     target->positions = gather(builder, "POSITION", 3, true);
     target->normals = gather(builder, "NORMAL", 3, true);
+    target->tangents = shape->mesh.tangents ? gather(builder, "TANGENT", 3, true) : NULL;
+    builder->reader->model->has_revised_geometry |= target->tangents != NULL;
     for (size_t p = 0; p < builder->parts.count; p++) {
         gltf_value *source = &builder->parts.data[p].target;
         if (gltf_get(*source, "TEXCOORD_0").json || gltf_get(*source, "COLOR_0").json)

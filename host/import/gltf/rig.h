@@ -46,7 +46,7 @@ typedef ARRAY(rig_joint) rig_skin;
 
 /* The displacements of positions and of normals; NULL for none. */
 typedef struct rig_target {
-    float *positions, *normals;
+    float *positions, *normals, *tangents;
 } rig_target;
 
 /* A mesh before any deformation. */

@@ -20,6 +20,9 @@ static void morph(const rig_shape *shape, const double *weights, model_mesh *mes
     for (size_t i = 0; i < shape->targets.count; i++) {
         add_scaled(mesh->positions, shape->targets.data[i].positions, count, weights[i]);
         add_scaled(mesh->normals, shape->targets.data[i].normals, count, weights[i]);
+        const float *turns = shape->targets.data[i].tangents;
+        for (size_t vertex = 0; turns && weights[i] != 0 && vertex < mesh->vertex_count; vertex++)
+            add_scaled(mesh->tangents + 4 * vertex, turns + 3 * vertex, 3, weights[i]);
     }
 }
 

@@ -128,6 +128,7 @@ static void free_shape(rig_shape *shape) {
     for (size_t i = 0; i < shape->targets.count; i++) {
         free(shape->targets.data[i].positions);
         free(shape->targets.data[i].normals);
+        free(shape->targets.data[i].tangents);
     }
     free(shape->targets.data);
 }
