@@ -125,6 +125,7 @@ static bool read_request(voxelize_run *run, rs_error *error) {
     request->up = (up_choice)word_index(up_words, option_text(given, "--up"));
     request->threshold = option_given(given, "--threshold") ? option_number(given, "--threshold") : NAN;
     request->thicken = option_given(given, "--thicken") ? (int32_t)option_number(given, "--thicken") : -1;
+    request->has_dropped_classes = option_given(given, "--drop-classes");
     request->columns = option_text(given, "--columns");
     request->z_scale = option_number(given, "--z-scale");
     request->sink = &run->sink;
@@ -135,7 +136,8 @@ static bool read_request(voxelize_run *run, rs_error *error) {
     if (request->normal_bits == 1)
         return FAIL_INPUT(error, "--normal-bits: must be 0, or from 2 to 8");
     return (!option_given(given, "--box") || read_box(option_text(given, "--box"), request, error)) &&
-           read_classes(option_text(given, "--drop-classes"), request->dropped_classes, error) &&
+           (!request->has_dropped_classes ||
+            read_classes(option_text(given, "--drop-classes"), request->dropped_classes, error)) &&
            read_paths(run, error);
 }
 
@@ -264,8 +266,7 @@ static const option_schema voxelize_options[] = {
     {"--smooth", NULL, OPTION_SWITCH, .help = "Meshes: compute smooth normals"},
     {"--thicken", "N", OPTION_INTEGER, .help = "Points: widen each to a disc with a radius of N voxels",
      .range = {0, VOXELIZE_MOST_THICKENING}},
-    {"--drop-classes", "LIST", OPTION_TEXT, .help = "Points: the classes to leave out, or none",
-     .fallback = "7,18"},
+    {"--drop-classes", "LIST", OPTION_TEXT, .help = "Points: the classes to leave out, or none (default: 7,18 of LAS)"},
     {"--columns", "LIST", OPTION_TEXT, .help = "Points: what the columns of text hold, such as -,y,x,z,i"},
     {"--color-scale", "N", OPTION_NUMBER, .help = "Points: the value of white (default: told from each file)",
      .range = {1, 1e10}},

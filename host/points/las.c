@@ -1,4 +1,4 @@
-/* LAS 1.0 to 1.4 (ASPRS), with point formats 0 to 10. A pipe may carry several files, one after the other. */
+/* LAS 1.0 to 1.5 (ASPRS), with point formats 0 to 10. A pipe may carry several files, one after the other. */
 #include "host/points/point_reader.h"
 
 #include <inttypes.h>
@@ -39,8 +39,8 @@ static bool skip_to(point_reader *reader, uint64_t offset, rs_error *error) {
 
 static bool check_header(const point_reader *reader, uint32_t major, uint32_t minor, rs_error *error) {
     const las_state *las = &reader->las;
-    if (major != 1 || minor > 4)
-        return FAIL_INPUT(error, "%s: has LAS version %u.%u; 1.0 to 1.4 can be read", reader->path, major,
+    if (major != 1 || minor > 5)
+        return FAIL_INPUT(error, "%s: has LAS version %u.%u; 1.0 to 1.5 can be read", reader->path, major,
                           minor);
     if (las->format & 0xc0)
         return FAIL_INPUT(error,
@@ -155,7 +155,7 @@ static bool next_point(point_reader *reader, scan_point *out, rs_error *error) {
 
 bool las_start(point_reader *reader, rs_error *error) {
     reader->format.name = "LAS";
-    reader->format.z_up = true;
+    reader->format.z_up = reader->format.has_asprs_classes = true;
     reader->next = next_point;
     return read_header(reader, error);
 }

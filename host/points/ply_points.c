@@ -32,6 +32,10 @@ bool ply_points_start(point_reader *reader, rs_error *error) {
     reader->format.has_color = columns_have_three(&reader->columns, FIELD_RED);
     reader->format.color_may_be_fraction =
         reader->format.has_color && vertices->properties.data[reader->columns.of[FIELD_RED]].type >= PLY_F32;
+    if (!reader->format.has_color && ply_find_property(vertices, "f_dc_0", false))
+        warn_input(reader->sink,
+                   "%s: Gaussian splats are drawn as plain points, without their colours and shapes",
+                   reader->path);
     reader->next = next_point;
     for (ply_element *earlier = ply->elements.data; earlier < vertices; earlier++)
         for (uint64_t i = 0; i < earlier->count; i++)

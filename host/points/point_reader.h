@@ -3,6 +3,7 @@
 #define HOST_POINTS_POINT_READER_H
 
 #include "host/import/ply_stream.h"
+#include "host/points/cells.h"
 #include "host/points/points.h"
 
 /* What a column of text, or a property of PLY, can hold. */
@@ -26,11 +27,13 @@ typedef enum point_field {
 /* For each field, its column or NO_COLUMN. */
 typedef struct point_columns {
     size_t of[FIELD_COUNT];
+    unsigned ranks[FIELD_COUNT]; /* Of the names that gave them; the lowest fits best. */
 } point_columns;
 
 point_columns columns_none(void);
 
-/* Gives the column to the field that `name` stands for, if that has none yet. False for an unknown name. */
+/* Gives the column to the field that `name` stands for, unless that has a better one. False for an unknown
+ * name. */
 bool columns_assign(point_columns *columns, span name, size_t column);
 
 /* Whether three fields in a row, from `first`, all have columns. */
@@ -39,13 +42,14 @@ bool columns_have_three(const point_columns *columns, point_field first);
 /* `values` has one for each field. */
 scan_point point_from_fields(const double *values);
 
-enum {
-    MAX_TEXT_COLUMNS = 64
-};
+/* A name's letters and digits in lower case, without a unit in brackets: "Easting (m)" gives "easting". */
+typedef struct plain_name {
+    char text[40];
+} plain_name;
+plain_name name_made_plain(span name);
 
-/* Guesses what the columns after x, y and z hold, from some rows of numbers. */
-point_columns columns_guess(const double (*rows)[MAX_TEXT_COLUMNS], size_t row_count, size_t column_count,
-                            const char *path, const warnings *sink);
+/* Whether it is a usual name for a column of point numbers or row names, which may have none. */
+bool name_is_of_labels(span name);
 
 typedef struct las_state {
     uint32_t format, record_bytes, extended_records;
@@ -55,11 +59,21 @@ typedef struct las_state {
 } las_state;
 
 typedef struct text_state {
-    char separator; /* ' ' stands for any run of white space. */
-    size_t line, column_count;
-    uint64_t promised; /* Points that PTS's last count still owes. */
-    bool has_counts, has_names;
+    char separator;    /* One of ROW_SEPARATORS. */
+    char decimal_mark; /* 0 if the first rows do not tell. */
+    size_t line;
+    size_t column_count; /* That every row must have; 0 if the columns have names. */
+    size_t name_count;   /* In the header; 0 if none is used. */
+    point_columns named; /* By the header's names as they stand. */
+    uint64_t promised;   /* Points that PTS's last count still owes. */
+    bool has_counts;
 } text_state;
+
+typedef struct elevation_state {
+    uint64_t columns, rows, read;
+    double first[2], step[2]; /* The centre of the south-west cell, and the size of a cell. */
+    double no_data, multiplier;
+} elevation_state;
 
 struct point_reader {
     point_format format;
@@ -82,6 +96,7 @@ struct point_reader {
     point_columns columns;
     las_state las;
     text_state text;
+    elevation_state elevation;
     ply_stream ply;
     ply_element *vertices;
     uint64_t vertices_read;
@@ -96,5 +111,8 @@ bool points_fill(point_reader *reader, size_t wanted, rs_error *error);
 bool las_start(point_reader *reader, rs_error *error);
 bool ply_points_start(point_reader *reader, rs_error *error);
 bool text_points_start(point_reader *reader, const char *columns, rs_error *error);
+bool elevation_grid_start(point_reader *reader, rs_error *error);
+
+bool is_elevation_grid(const point_reader *reader);
 
 #endif

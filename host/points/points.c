@@ -30,6 +30,22 @@ bool points_are_in(input_file *file) {
     return has_only_points;
 }
 
+static float moderate(double value) {
+    return fabs(value) <= 1e18 ? (float)value : 0;
+}
+
+scan_point point_from_fields(const double *values) {
+    const double class = values[FIELD_CLASS];
+    scan_point made = {.intensity = moderate(values[FIELD_INTENSITY]),
+                       .classification = class >= 0 && class <= UINT8_MAX ? (uint8_t) class : 0};
+    for (size_t i = 0; i < 3; i++) {
+        made.position[i] = values[FIELD_X + i];
+        made.color[i] = moderate(values[FIELD_RED + i]);
+        made.normal[i] = moderate(values[FIELD_NORMAL_X + i]);
+    }
+    return made;
+}
+
 bool points_fill(point_reader *reader, size_t wanted, rs_error *error) {
     size_t held = cursor_left(&reader->bytes);
     if (held >= wanted || reader->drained)
@@ -62,7 +78,8 @@ static bool start_as_text(point_reader *reader, const char *columns, rs_error *e
     line_scanner lines = scanner_over(reader->bytes.at, cursor_left(&reader->bytes));
     span first;
     if (!(scanner_next_line(&lines, &first) && span_is(first, "ply")) && !path_has_extension(path, "ply"))
-        return text_points_start(reader, columns, error);
+        return is_elevation_grid(reader) ? elevation_grid_start(reader, error)
+                                         : text_points_start(reader, columns, error);
     return reader->file
                ? ply_points_start(reader, error)
                : FAIL_INPUT(error, "%s: a pipe can carry LAS or text, but not PLY; name the file", path);

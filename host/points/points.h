@@ -1,5 +1,5 @@
-/* Point clouds, read a batch at a time from files or pipes of any size: LAS, PLY, and text in columns. The
- * content tells the format. The message of a failure starts with the path. */
+/* Point clouds, read a batch at a time from files or pipes of any size: LAS, PLY, tables and elevation
+ * grids. The content tells the format. The message of a failure starts with the path. */
 #ifndef HOST_POINTS_POINTS_H
 #define HOST_POINTS_POINTS_H
 
@@ -25,6 +25,7 @@ typedef struct point_format {
     bool has_color;
     bool color_may_be_fraction; /* Whether 1 can be the full scale. */
     bool z_up;                  /* By the format's custom. */
+    bool has_asprs_classes;     /* Only then do some classes mean noise. */
     box claimed_bounds;         /* What a header says, which may be wrong; else empty. */
 } point_format;
 

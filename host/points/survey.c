@@ -1,28 +1,50 @@
 #include "host/points/survey.h"
 
+#include <xxhash.h>
+
 point_survey survey_start(size_t most_samples) {
-    return (point_survey){.bounds = EMPTY_BOX, .most_samples = most_samples, .highest_rank = UINT32_MAX};
+    return (point_survey){.bounds = EMPTY_BOX,
+                          .places.record_size = sizeof(double[3]),
+                          .most_samples = most_samples,
+                          .highest_rank = UINT32_MAX};
+}
+
+static void forget_places(point_survey *survey) {
+    record_set_free(&survey->places);
+    survey->places = (record_set){.record_size = sizeof(double[3])};
 }
 
 void survey_free(point_survey *survey) {
     ARRAY_FREE(&survey->samples);
+    forget_places(survey);
 }
 
-/* The finaliser of SplitMix64. Taking every n-th point instead would beat against the scanner's own rhythm.
- */
-static uint32_t rank_of(uint64_t number) {
-    number = (number ^ number >> 30) * 0xbf58476d1ce4e5b9U;
-    number = (number ^ number >> 27) * 0x94d049bb133111ebU;
-    return (uint32_t)(number >> 32);
+/* Copies of a point get one rank, so they are sampled together and can be told (Gibbons 2001). Taking every
+ * n-th point instead would also beat against the scanner's own rhythm. */
+static survey_sample sample_of(const scan_point *subject) {
+    const double *at = subject->position;
+    survey_sample sample = {.values = {at[0] + 0.0, at[1] + 0.0, at[2] + 0.0, subject->intensity}};
+    const uint64_t seed = 1; /* The set of places needs a hash that the rank says nothing about. */
+    sample.rank = (uint32_t)XXH3_64bits_withSeed(sample.values, sizeof(double[3]), seed);
+    return sample;
 }
 
-static void halve_samples(point_survey *survey) {
+/* Gives the index of the sample at that place, which is added if there is none. */
+static bool keep_sample(point_survey *survey, survey_sample sample, uint32_t *index) {
+    return record_set_intern(&survey->places, sample.values, index) &&
+           (*index < survey->samples.count || ARRAY_PUSH(&survey->samples, sample));
+}
+
+static bool halve_samples(point_survey *survey) {
+    const size_t count = survey->samples.count;
     survey->highest_rank /= 2;
-    size_t kept = 0;
-    for (size_t i = 0; i < survey->samples.count; i++)
-        if (survey->samples.data[i].rank <= survey->highest_rank)
-            survey->samples.data[kept++] = survey->samples.data[i];
-    survey->samples.count = kept;
+    survey->samples.count = 0;
+    forget_places(survey);
+    for (size_t i = 0; i < count; i++)
+        if (survey->samples.data[i].rank <= survey->highest_rank &&
+            !keep_sample(survey, survey->samples.data[i], &(uint32_t){0}))
+            return false;
+    return true;
 }
 
 bool survey_add(point_survey *survey, const scan_point *points, size_t count) {
@@ -33,14 +55,12 @@ bool survey_add(point_survey *survey, const scan_point *points, size_t count) {
             survey->brightest = next->color[i] > survey->brightest ? next->color[i] : survey->brightest;
         }
         survey->classes[next->classification / 64] |= (uint64_t)1 << (next->classification % 64);
-        const double *at = next->position;
-        const survey_sample sample = {{at[0], at[1], at[2], next->intensity}, rank_of(++survey->count), 0};
-        if (sample.rank > survey->highest_rank)
-            continue;
-        if (!ARRAY_PUSH(&survey->samples, sample))
+        survey->count++;
+        const survey_sample sample = sample_of(next);
+        if (sample.rank <= survey->highest_rank &&
+            (!keep_sample(survey, sample, &(uint32_t){0}) ||
+             (survey->samples.count > survey->most_samples && !halve_samples(survey))))
             return false;
-        if (survey->samples.count > survey->most_samples)
-            halve_samples(survey);
     }
     return true;
 }
@@ -51,11 +71,16 @@ bool survey_join(point_survey *all, const point_survey *part) {
         box_add_box(&all->bounds, part->bounds);
     for (size_t i = 0; i < COUNT_OF(all->classes); i++)
         all->classes[i] |= part->classes[i];
+    /* A place that several parts have was sampled at the highest of their rates. */
+    const float weight = (float)((UINT32_MAX + 1.0) / (part->highest_rank + 1.0));
     for (size_t i = 0; i < part->samples.count; i++) {
-        survey_sample sample = part->samples.data[i];
-        sample.weight = (float)part->count / (float)part->samples.count;
-        if (!ARRAY_PUSH(&all->samples, sample))
+        uint32_t index;
+        if (!keep_sample(all, part->samples.data[i], &index))
             return false;
+        survey_sample *kept = &all->samples.data[index];
+        const float least = kept->weight > 0 ? fminf(kept->weight, weight) : weight;
+        all->place_count += least - kept->weight;
+        kept->weight = least;
     }
     return true;
 }
@@ -74,7 +99,7 @@ void survey_range(point_survey *all, size_t value, double share, double range[2]
     qsort_r(all->samples.data, count, sizeof(survey_sample), by_value, &value);
     for (size_t end = 0; end < 2; end++) {
         double passed = 0;
-        for (size_t i = 0; i < count && passed <= share * (double)all->count; i++) {
+        for (size_t i = 0; i < count && passed <= share * all->place_count; i++) {
             const survey_sample *sample = &all->samples.data[end ? count - 1 - i : i];
             range[end] = sample->values[value];
             passed += sample->weight;

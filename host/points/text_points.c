@@ -1,117 +1,16 @@
-/* Points as lines of text: XYZ, PTS and CSV. The first line of numbers sets the separator and the count of
- * columns, and a later line that differs is an error, never a guess. */
+/* Points as rows of text: XYZ, PTS and CSV. The start of the table sets the separator, the columns and the
+ * decimal mark, and a later row that does not fit them is an error, never a guess. */
 #include "host/base/number.h"
-#include "host/base/path.h"
 #include "host/import/importer.h"
-#include "host/points/point_reader.h"
+#include "host/points/table.h"
 
 #include <inttypes.h>
 
-enum {
-    LONGEST_LINE = 1 << 16,
-    MOST_TITLE_LINES = 100,
-    ROWS_TO_GUESS_FROM = 500
-};
-
-typedef struct row {
-    span cells[MAX_TEXT_COLUMNS];
-    size_t count; /* Up to the last cell that is not empty. */
-} row;
-
 #define FAIL_HERE(reader, error, ...) FAIL_IN_FILE(error, (reader)->path, (reader)->text.line, __VA_ARGS__)
 
-/* Quotes protect separators, and are taken off. */
-static void split(span line, char separator, row *out) {
-    out->count = 0;
-    for (size_t i = 0; i < MAX_TEXT_COLUMNS; i++) {
-        while (!span_is_empty(line) && is_space(*line.at) && (*line.at != separator || separator == ' '))
-            line.at++;
-        if (span_is_empty(line))
-            return;
-        const bool quoted = *line.at == '"';
-        span cell = {line.at + quoted, line.at + quoted};
-        line.at = cell.end = quoted ? span_before((span){cell.at, line.end}, '"').end : cell.at;
-        while (!span_is_empty(line) && *line.at != separator && !(separator == ' ' && is_space(*line.at)))
-            line.at++;
-        cell.end = quoted ? cell.end : line.at;
-        line.at += !span_is_empty(line);
-        out->cells[i] = span_trim(cell);
-        out->count = span_is_empty(out->cells[i]) ? out->count : i + 1;
-    }
-}
-
-/* Where commas do not separate columns, they are decimal marks. */
-static bool parse_cell(span cell, char separator, double *value) {
-    if (parse_double(cell, value))
-        return true;
-    char copy[64];
-    const size_t length = span_length(cell), comma = span_length(span_before(cell, ','));
-    if (separator == ',' || comma == length || length > sizeof copy)
-        return false;
-    memcpy(copy, cell.at, length);
-    copy[comma] = '.';
-    return parse_double((span){copy, copy + length}, value);
-}
-
-/* Not a row that starts with a spreadsheet's error, such as #N/A or #REF!. */
-static bool is_comment(span line) {
-    span_skip_space(&line);
-    if (span_is_empty(line) || !*line.at || !strchr("#/%\x1a", *line.at))
-        return false;
-    span word = {line.at, line.at + 1};
-    while (word.end < line.end &&
-           ((*word.end >= '/' && *word.end <= '0') || (*word.end >= 'A' && *word.end <= 'Z')))
-        word.end++;
-    return *line.at != '#' ||
-           !(span_is(word, "#N/A") ||
-             (word.end < line.end && (*word.end == '!' || *word.end == '?') && span_length(word) > 3));
-}
-
-static size_t count_numbers(const row *cells, char separator) {
-    size_t numbers = 0;
-    for (size_t i = 0; i < cells->count; i++)
-        numbers += parse_cell(cells->cells[i], separator, &(double){0});
-    return numbers;
-}
-
-/* The separator under which the line has three numbers or more, or 0. */
-static char find_separator(span line) {
-    for (const char *separator = ";\t| ,"; *separator && !is_comment(line); separator++) {
-        row cells;
-        split(line, *separator, &cells);
-        bool ends_in_comma = false;
-        for (size_t i = 0; i < cells.count; i++)
-            ends_in_comma =
-                ends_in_comma || (!span_is_empty(cells.cells[i]) && cells.cells[i].end[-1] == ',');
-        if (count_numbers(&cells, *separator) >= 3 && !(*separator == ' ' && ends_in_comma))
-            return *separator;
-    }
-    return 0;
-}
-
-static bool read_names(span line, point_columns *columns) {
-    span_skip_space(&line);
-    while (is_comment(line)) {
-        line.at++;
-        span_skip_space(&line);
-    }
-    for (const char *separator = ";\t|, "; *separator; separator++) {
-        row names;
-        split(line, *separator, &names);
-        point_columns named = columns_none();
-        for (size_t i = 0; i < names.count; i++)
-            columns_assign(&named, names.cells[i], i);
-        if (columns_have_three(&named, FIELD_X)) {
-            *columns = named;
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool read_given_names(const char *text, point_columns *columns, rs_error *error) {
-    row names;
-    split(span_of(text), ',', &names);
+    table_row names;
+    row_split(span_of(text), ',', &names);
     *columns = columns_none();
     for (size_t i = 0; i < names.count; i++)
         if (!span_is(names.cells[i], "-") && !columns_assign(columns, names.cells[i], i))
@@ -122,15 +21,15 @@ static bool read_given_names(const char *text, point_columns *columns, rs_error 
            FAIL_INPUT(error, "--columns: x, y and z must be among them");
 }
 
-static bool take_line(point_reader *reader, span *line, rs_error *error) {
-    if (!points_fill(reader, LONGEST_LINE + 2, error))
+static bool take_row(point_reader *reader, table_row *cells, rs_error *error) {
+    if (!points_fill(reader, LONGEST_ROW + 2, error))
         return false;
     line_scanner lines = {{(const char *)reader->bytes.at, (const char *)reader->bytes.end},
                           reader->text.line};
-    reader->ended = !scanner_next_line(&lines, line);
+    reader->ended = !row_take(&lines, reader->text.separator, cells);
     reader->bytes.at = (const uint8_t *)lines.rest.at;
     reader->text.line = lines.line;
-    return reader->ended || span_length(*line) <= LONGEST_LINE ||
+    return reader->ended || span_length(cells->text) <= LONGEST_ROW ||
            FAIL_HERE(reader, error, "the line is too long to be a point");
 }
 
@@ -142,38 +41,87 @@ static bool check_count(const point_reader *reader, rs_error *error) {
                      reader->text.promised);
 }
 
-static bool parse_point(point_reader *reader, const row *cells, scan_point *out, rs_error *error) {
-    double values[FIELD_COUNT] = {0};
-    if (cells->count != reader->text.column_count && !reader->text.has_names)
+/* A row may go on beyond the header's names, unless that could be due to a separator within a coordinate. */
+static bool check_length(const point_reader *reader, const table_row *cells, rs_error *error) {
+    const text_state *text = &reader->text;
+    if (text->column_count && cells->count != text->column_count)
         return FAIL_HERE(reader, error, "the line has %zu columns, where the first point has %zu",
-                         cells->count, reader->text.column_count);
+                         cells->count, text->column_count);
+    if (!text->name_count || cells->count <= text->name_count)
+        return true;
+    for (size_t field = FIELD_X; field <= FIELD_Z; field++) {
+        const size_t column = reader->columns.of[field];
+        if (column + 1 >= cells->count)
+            continue;
+        const span cell = cells->cells[column], next = cells->cells[column + 1];
+        const bool is_whole = parse_integer(next, &(int64_t){0});
+        const bool is_grouped = cells_may_be_groups(cell, next);
+        if (text->separator == ','   ? is_grouped || (is_whole && parse_integer(cell, &(int64_t){0}))
+            : text->separator == ' ' ? is_grouped && !(is_whole && field == FIELD_Z)
+                                     : false)
+            return FAIL_HERE(
+                reader, error,
+                "the line has %zu columns and the header %zu, so '%.*s%c%.*s' may be one number; "
+                "save numbers with a decimal point and no thousands separators, or name every column",
+                cells->count, text->name_count, SPAN_FORMAT(cell), text->separator, SPAN_FORMAT(next));
+    }
+    return true;
+}
+
+static bool parse_cell(const point_reader *reader, const table_row *cells, size_t column, double *value,
+                       rs_error *error) {
+    if (column >= cells->count)
+        return FAIL_HERE(reader, error, "the line has no column %zu", column + 1);
+    const span cell = cells->cells[column];
+    const char mark = reader->text.decimal_mark;
+    if (mark != ',' && parse_double(cell, value))
+        return true;
+    if (!mark && cell_is_ambiguous(cell))
+        return FAIL_HERE(reader, error,
+                         "the comma in '%.*s' may be a decimal mark or a thousands separator; save numbers "
+                         "with a decimal point and no thousands separators",
+                         SPAN_FORMAT(cell));
+    return cell_number(cell, mark, value) ||
+           FAIL_HERE(reader, error, "column %zu is not a number: '%.*s'", column + 1, SPAN_FORMAT(cell));
+}
+
+static bool parse_point(point_reader *reader, const table_row *cells, scan_point *out, rs_error *error) {
+    double values[FIELD_COUNT] = {0};
+    if (!check_length(reader, cells, error))
+        return false;
     for (size_t field = 0; field < FIELD_COUNT; field++) {
         const size_t column = reader->columns.of[field];
         const bool is_blank = column >= cells->count || span_is_empty(cells->cells[column]);
-        if (column == NO_COLUMN || (is_blank && field >= FIELD_INTENSITY))
-            continue;
-        if (column >= cells->count)
-            return FAIL_HERE(reader, error, "the line has no column %zu", column + 1);
-        if (!parse_cell(cells->cells[column], reader->text.separator, &values[field]))
-            return FAIL_HERE(reader, error, "column %zu is not a number: '%.*s'", column + 1,
-                             SPAN_FORMAT(cells->cells[column]));
+        if (column != NO_COLUMN && !(is_blank && field >= FIELD_INTENSITY) &&
+            !parse_cell(reader, cells, column, &values[field], error))
+            return false;
     }
     reader->text.promised -= reader->text.promised > 0;
     *out = point_from_fields(values);
     return true;
 }
 
+/* Files that have been joined repeat their header. */
+static bool repeats_header(const point_reader *reader, const table_row *cells) {
+    for (const char *separator = ROW_SEPARATORS; *separator; separator++) {
+        table_row names;
+        table_split_header(cells->text, *separator, &names);
+        const point_columns named = table_named_columns(&names);
+        if (columns_have_three(&named, FIELD_X) &&
+            memcmp(named.of, reader->text.named.of, sizeof named.of) == 0)
+            return true;
+    }
+    return false;
+}
+
 static bool next_point(point_reader *reader, scan_point *out, rs_error *error) {
     text_state *text = &reader->text;
-    for (;;) {
-        span line;
-        if (!take_line(reader, &line, error))
+    for (table_row cells;;) {
+        if (!take_row(reader, &cells, error))
             return false;
         if (reader->ended)
             return check_count(reader, error);
-        row cells;
-        split(line, text->separator, &cells);
-        if (!cells.count || is_comment(line))
+        if (!cells.count)
             continue;
         int64_t count;
         if (text->has_counts && cells.count == 1 && parse_integer(cells.cells[0], &count) && count >= 0) {
@@ -184,84 +132,46 @@ static bool next_point(point_reader *reader, scan_point *out, rs_error *error) {
         }
         if (parse_point(reader, &cells, out, error))
             return true;
-        /* Files that have been joined repeat their header. */
-        point_columns again;
-        if (!read_names(line, &again) || memcmp(&again, &reader->columns, sizeof again) != 0)
+        if (!repeats_header(reader, &cells))
             return false;
     }
 }
 
-static bool guess_columns(point_reader *reader, line_scanner lines, rs_error *error) {
-    double(*rows)[MAX_TEXT_COLUMNS] = allocate_array(ROWS_TO_GUESS_FROM, sizeof *rows);
-    if (!rows)
-        return FAIL_MEMORY(error, reader->path);
-    size_t count = 0;
-    for (span line; count < ROWS_TO_GUESS_FROM && scanner_next_line(&lines, &line);) {
-        row cells;
-        split(line, reader->text.separator, &cells);
-        if (cells.count != reader->text.column_count || is_comment(line))
-            continue;
-        for (size_t i = 0; i < cells.count; i++)
-            if (!parse_cell(cells.cells[i], reader->text.separator, &rows[count][i]))
-                rows[count][i] = NAN;
-        count++;
-    }
-    reader->columns = columns_guess((const double(*)[MAX_TEXT_COLUMNS])rows, count, reader->text.column_count,
-                                    reader->path, reader->sink);
-    free(rows);
-    return true;
-}
-
-/* A point with one bad number is no title: it is to be read, and so reported. */
-static void step_back_to_faulty_point(const text_state *text, line_scanner start, line_scanner *lines) {
-    line_scanner ahead = start;
-    for (span line; start.line < lines->line && scanner_next_line(&ahead, &line); start = ahead) {
-        row cells;
-        split(line, text->separator, &cells);
-        if (!is_comment(line) && cells.count == text->column_count &&
-            count_numbers(&cells, text->separator) + 1 == cells.count)
-            *lines = start;
-    }
-}
-
-/* Leaves `lines` before the first point. */
-static bool read_title(point_reader *reader, line_scanner *lines, rs_error *error) {
-    text_state *text = &reader->text;
-    const line_scanner start = *lines;
-    line_scanner ahead = start;
-    size_t titles = 0;
-    for (span line; titles < MOST_TITLE_LINES && scanner_next_line(&ahead, &line); *lines = ahead) {
-        text->separator = find_separator(line);
-        if (text->separator) {
-            row cells;
-            split(line, text->separator, &cells);
-            text->column_count = cells.count;
-            step_back_to_faulty_point(text, start, lines);
-            return true;
+/* The mark that the first rows show, or 0. If they show none, semicolons tell of decimal commas; but a number
+ * such as 1.234 then keeps its decimal point, unless some other has a comma. */
+static char find_decimal_mark(const point_reader *reader, line_scanner lines) {
+    bool needs_point = false, needs_comma = false, shows_comma = false;
+    table_row cells;
+    for (size_t i = 0; i < SAMPLE_ROWS && row_take(&lines, reader->text.separator, &cells); i++) {
+        for (size_t field = 0; field < FIELD_COUNT; field++) {
+            if (reader->columns.of[field] >= cells.count)
+                continue;
+            const span cell = cells.cells[reader->columns.of[field]];
+            const char mark = cell_decimal_mark(cell);
+            needs_point |= mark == '.';
+            needs_comma |= mark == ',';
+            shows_comma |= span_before(cell, ',').end < cell.end;
         }
-        int64_t count;
-        if (path_has_extension(reader->path, "pts") || !reader->file) {
-            if (parse_integer(span_trim(line), &count) && count >= 0) {
-                text->has_counts = true;
-                text->promised = (uint64_t)count;
-            }
-        }
-        text->has_names = read_names(line, &reader->columns) || text->has_names;
-        titles += !is_comment(line);
     }
-    return FAIL_INPUT(error, "%s: has no points: no line near its start holds three numbers", reader->path);
+    if (needs_point || needs_comma)
+        return needs_point && needs_comma ? 0 : needs_point ? '.' : ',';
+    return shows_comma && reader->text.separator == ';' ? ',' : 0;
 }
 
 bool text_points_start(point_reader *reader, const char *columns, rs_error *error) {
-    line_scanner lines = scanner_over(reader->bytes.at, cursor_left(&reader->bytes));
-    if (!read_title(reader, &lines, error))
+    text_state *text = &reader->text;
+    table_sample sample;
+    const bool ok = table_read_start(reader, &sample, error) &&
+                    (columns ? read_given_names(columns, &reader->columns, error)
+                             : table_choose_columns(reader, &sample, error));
+    free((void *)sample.values);
+    if (!ok)
         return false;
-    reader->bytes.at = (const uint8_t *)lines.rest.at;
-    reader->text.line = lines.line;
-    reader->text.has_names = reader->text.has_names || columns;
-    if (columns ? !read_given_names(columns, &reader->columns, error)
-                : !reader->text.has_names && !guess_columns(reader, lines, error))
-        return false;
+    text->named = sample.header.count ? table_named_columns(&sample.header) : reader->columns;
+    text->column_count = columns || sample.header.count ? 0 : sample.column_count;
+    text->decimal_mark = find_decimal_mark(reader, sample.first_row);
+    text->line = sample.first_row.line;
+    reader->bytes.at = (const uint8_t *)sample.first_row.rest.at;
     reader->format.name = "text";
     reader->format.has_color = columns_have_three(&reader->columns, FIELD_RED);
     reader->format.color_may_be_fraction = reader->format.z_up = true;

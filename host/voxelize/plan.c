@@ -60,7 +60,7 @@ static bool find_extent(const voxelizer *job, extent *out, rs_error *error) {
 /* Few points get small voxels and wide discs, for a smooth surface; many are kept to about 30 million voxels.
  */
 static double fit_to_spacing(voxelizer *job, double spacing, double longest) {
-    const double count = (double)job->points.count, wanted_voxels = 30e6;
+    const double count = job->points.place_count, wanted_voxels = 30e6;
     const double in_voxels = fmin(sqrt(wanted_voxels / count), count < 1e6 ? 4 : 2);
     const double size = fmax(spacing > 0 ? spacing / in_voxels : longest / 32, 2 * longest / VOXEL_RANGE);
     if (job->request->thicken < 0)

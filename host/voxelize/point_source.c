@@ -42,10 +42,18 @@ static void end_pass(point_pass *pass) {
     file_close(&pass->own);
 }
 
+static const uint64_t *dropped_classes(const point_pass *pass) {
+    static const uint64_t asprs_noise[4] = {1U << 7 | 1U << 18}, none[4] = {0};
+    const voxelize_request *request = pass->job->request;
+    if (request->has_dropped_classes)
+        return request->dropped_classes;
+    return points_format(pass->reader)->has_asprs_classes ? asprs_noise : none;
+}
+
 /* Reads a batch, and keeps those that the request wants. */
 static bool read_batch(point_pass *pass, rs_error *error) {
     const voxelizer *job = pass->job;
-    const uint64_t *dropped = job->request->dropped_classes;
+    const uint64_t *dropped = dropped_classes(pass);
     const bool drops_withheld = dropped[0] | dropped[1] | dropped[2] | dropped[3];
     size_t count;
     if (!points_read(pass->reader, pass->batch, BATCH_POINTS, &count, error))

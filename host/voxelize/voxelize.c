@@ -13,14 +13,12 @@ static const source_step feeds[SOURCE_KINDS] = {mesh_source_feed, points_source_
                                                 grid_source_feed};
 
 voxelize_request voxelize_defaults(void) {
-    const unsigned low_noise = 7, high_noise = 18; /* The ASPRS's classes. */
     return (voxelize_request){.memory_bytes = 1 << 30,
                               .spill_folder = ".",
                               .threads = 1,
                               .normal_bits = 8,
                               .threshold = NAN,
                               .thicken = -1,
-                              .dropped_classes = {1U << low_noise | 1U << high_noise},
                               .z_scale = 1};
 }
 

@@ -47,7 +47,8 @@ typedef struct voxelize_request {
     up_choice up;
     double threshold; /* NaN for halfway between a grid's extremes. */
 
-    int32_t thicken;             /* Negative for 0, or with no given size as much as closes the surface. */
+    int32_t thicken;          /* Negative for 0, or with no given size as much as closes the surface. */
+    bool has_dropped_classes; /* Without them, LAS loses its classes of noise, and other formats nothing. */
     uint64_t dropped_classes[4]; /* A bit for each. If any is set, withheld points go too. */
     const char *columns;
     float color_full; /* 0 to tell it from each file's brightest value. */

@@ -405,3 +405,9 @@ Test(voxelize, a_gltf_of_points_is_a_cloud) {
     cr_assert_arr_eq(nearest_to((vector){4, 0, 0})->value.color, ((uint8_t[]){255, 0, 0}), 3);
     RENDER("a.gltf", "--size", "16x16", "--samples", "1", "--strict");
 }
+
+Test(voxelize, only_the_classes_of_las_mean_noise) {
+    put_text("labels.csv", "x,y,z,class\n0,0,0,2\n1,0,0,7\n2,0,0,18\n");
+    cr_assert_eq(VOXELIZE("labels.csv", "--voxel-size", "1")->voxels, 3);
+    cr_assert_eq(VOXELIZE("labels.csv", "--voxel-size", "1", "--drop-classes", "7")->voxels, 2);
+}

@@ -23,7 +23,8 @@ static inline las_file make_las(uint8_t minor_version, uint8_t format, const las
                                 uint32_t count) {
     static const uint16_t lengths[] = {20, 28, 26, 34, 57, 63, 30, 36, 38, 59, 67};
     static const uint16_t color_at[] = {0, 0, 20, 28, 0, 28, 0, 30, 30, 0, 30};
-    const uint16_t header = minor_version == 4   ? 375
+    const uint16_t header = minor_version == 5   ? 393
+                            : minor_version == 4 ? 375
                             : minor_version == 3 ? 235
                                                  : 227,
                    length = lengths[format] + 3;
@@ -47,7 +48,7 @@ static inline las_file make_las(uint8_t minor_version, uint8_t format, const las
     memcpy(file.bytes + 96, &start, 4);
     file.bytes[104] = format;
     memcpy(file.bytes + 105, &length, 2);
-    memcpy(file.bytes + (minor_version == 4 ? 247 : 107), &count, 4);
+    memcpy(file.bytes + (minor_version >= 4 ? 247 : 107), &count, 4);
     memcpy(file.bytes + 131, numbers, sizeof numbers);
     return file;
 }

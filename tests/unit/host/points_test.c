@@ -43,7 +43,7 @@ static const char *last_point(const char *path, const char *text, const char *co
 Test(points, every_las_version_and_format_reads) {
     const las_point stored[] = {{{1, 2, 3}, 4, {5, 6, 7}, 8}, {{-100, 250, 12345}, 900, {65535, 256, 1}, 18}};
     for (uint8_t kind = 0; kind <= 10; kind++) {
-        const las_file file = make_las((uint8_t[]){0, 1, 2, 2, 3, 3, 4, 4, 4, 4, 4}[kind], kind, stored, 2);
+        const las_file file = make_las((uint8_t[]){0, 1, 2, 2, 3, 3, 4, 4, 4, 5, 5}[kind], kind, stored, 2);
         cr_assert(read_bytes("a.las", file.bytes, file.size, NULL), "%s", error.message);
         const scan_point *last = &points[1];
         cr_assert(count == 2 && last->position[0] == 499999 && last->position[1] == 4000002.5);
@@ -125,5 +125,24 @@ Test(points, a_sample_tells_the_spacing_and_the_range_of_many_points) {
     const double spacing = survey_spacing(&all);
     cr_assert(spacing > 0.24 && spacing < 0.32, "%g", spacing);
     survey_free(&part);
+    survey_free(&all);
+}
+
+Test(points, copies_of_a_point_count_once_within_a_file_and_across_files) {
+    point_survey parts[2] = {survey_start(4096), survey_start(1024)}, all = survey_start(0);
+    for (int i = 0; i < 3 * 100 * 100; i++) {
+        const scan_point pair[] = {{.position = {i % 100, (i - i % 100) % 10000 / 100.0}},
+                                   {.position = {5, 5}}};
+        cr_assert(survey_add(&parts[0], pair, 2) && survey_add(&parts[1], pair, 1));
+    }
+    cr_assert(survey_join(&all, &parts[1]) && survey_join(&all, &parts[0]));
+    cr_assert(all.count == 90000 && fabs(all.place_count - 10000) < 600, "%g", all.place_count);
+    double range[2];
+    survey_range(&all, 1, 0.25, range);
+    cr_assert(fabs(range[0] - 25) < 4 && fabs(range[1] - 75) < 4);
+    const double spacing = survey_spacing(&all);
+    cr_assert(spacing > 0.95 && spacing < 1.3, "%g", spacing);
+    survey_free(&parts[0]);
+    survey_free(&parts[1]);
     survey_free(&all);
 }

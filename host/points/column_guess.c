@@ -1,73 +1,6 @@
-/* Tells what a point's columns hold: by their names, or failing that by their numbers. */
+/* Guesses from their numbers what the columns of a table hold besides the coordinates. */
 #include "host/base/path.h"
-#include "host/points/point_reader.h"
-
-static const char *const field_names[FIELD_COUNT] = {
-    [FIELD_X] = "x easting east e lon long longitude",
-    [FIELD_Y] = "y northing north n lat latitude",
-    [FIELD_Z] = "z elevation elev height h altitude alt",
-    [FIELD_RED] = "r red rf diffusered",
-    [FIELD_GREEN] = "g green gf diffusegreen",
-    [FIELD_BLUE] = "b blue bf diffuseblue",
-    [FIELD_NORMAL_X] = "nx normalx",
-    [FIELD_NORMAL_Y] = "ny normaly",
-    [FIELD_NORMAL_Z] = "nz normalz",
-    [FIELD_INTENSITY] = "i intensity scalarintensity reflectance",
-    [FIELD_CLASS] = "c class classification scalarclassification",
-};
-
-point_columns columns_none(void) {
-    point_columns columns;
-    for (size_t field = 0; field < FIELD_COUNT; field++)
-        columns.of[field] = NO_COLUMN;
-    return columns;
-}
-
-/* Only letters and digits count, and not a unit in brackets, so that "//X" and "Easting (m)" are known. */
-bool columns_assign(point_columns *columns, span name, size_t column) {
-    char letters[32];
-    span plain = {letters, letters};
-    name = span_before(span_before(name, '('), '[');
-    for (const char *c = name.at; c < name.end && span_length(plain) < sizeof letters; c++) {
-        if (((*c | 32) >= 'a' && (*c | 32) <= 'z') || (*c >= '0' && *c <= '9')) {
-            letters[span_length(plain)] = *c;
-            plain.end++;
-        }
-    }
-    for (size_t field = 0; field < FIELD_COUNT; field++) {
-        for (span rest = span_of(field_names[field]); !span_is_empty(rest);) {
-            if (!spans_match(span_next_word(&rest), plain))
-                continue;
-            /* A plain x, y or z wins over, say, a height above the ground. */
-            if (columns->of[field] == NO_COLUMN ||
-                (field <= FIELD_Z && span_is(plain, (char[2]){"xyz"[field]})))
-                columns->of[field] = column;
-            return true;
-        }
-    }
-    return false;
-}
-
-bool columns_have_three(const point_columns *columns, point_field first) {
-    return columns->of[first] != NO_COLUMN && columns->of[first + 1] != NO_COLUMN &&
-           columns->of[first + 2] != NO_COLUMN;
-}
-
-static float moderate(double value) {
-    return fabs(value) <= 1e18 ? (float)value : 0;
-}
-
-scan_point point_from_fields(const double *values) {
-    const double class = values[FIELD_CLASS];
-    scan_point made = {.intensity = moderate(values[FIELD_INTENSITY]),
-                       .classification = class >= 0 && class <= UINT8_MAX ? (uint8_t) class : 0};
-    for (size_t i = 0; i < 3; i++) {
-        made.position[i] = values[FIELD_X + i];
-        made.color[i] = moderate(values[FIELD_RED + i]);
-        made.normal[i] = moderate(values[FIELD_NORMAL_X + i]);
-    }
-    return made;
-}
+#include "host/points/table.h"
 
 typedef struct table {
     const double (*rows)[MAX_TEXT_COLUMNS];
@@ -144,11 +77,15 @@ static size_t find_color(const table *numbers, const char *path, const warnings 
     return first;
 }
 
-point_columns columns_guess(const double (*rows)[MAX_TEXT_COLUMNS], size_t row_count, size_t column_count,
-                            const char *path, const warnings *sink) {
+point_columns columns_guess(const table_sample *sample, size_t x_column, const char *path,
+                            const warnings *sink) {
+    const size_t row_count = sample->row_count, column_count = sample->column_count;
+    const double(*rows)[MAX_TEXT_COLUMNS] = (const double(*)[MAX_TEXT_COLUMNS])sample->values;
     table numbers = {.rows = rows, .row_count = row_count, .column_count = column_count};
+    for (size_t label = 0; label < x_column; label++)
+        numbers.taken[label] = true;
     point_columns columns = columns_none();
-    take_three(&numbers, 0, &columns, FIELD_X);
+    take_three(&numbers, x_column, &columns, FIELD_X);
     for (size_t first = column_count; first-- > 3 && columns.of[FIELD_NORMAL_X] == NO_COLUMN;)
         if (are_free(&numbers, first) && are_normals(&numbers, first))
             take_three(&numbers, first, &columns, FIELD_NORMAL_X);
