@@ -27,7 +27,8 @@ static bool describe_image(const options *given, const warnings *sink, fact_list
     add_numbers(out, "size", summary.size, 2);
     add_count(out, "channels", picture.channels);
     add_numbers(out, "mean_rgb", summary.mean_rgb, 3);
-    image_clean(&picture, given->files.items[0], sink);
+    picture.tags.non_finite_count = summary.non_finite_values;
+    image_warn_of_values(&picture, given->files.items[0], sink);
     image_free(&picture);
     return true;
 }

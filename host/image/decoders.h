@@ -40,4 +40,18 @@ bool image_fail_memory(const image *picture, rs_error *error);
 
 size_t image_row_bytes(const image *picture);
 
+/* Notes the x and y of red, green, blue and white, unless they make no sense. A `neutral` that is not NULL is
+ * the colour that is to become Rec. 709's white; without one, colours keep their XYZ. */
+void image_set_primaries(image *picture, const float chromaticities[8], const float neutral[2]);
+
+/* Whether an ICC profile has sRGB's primaries, or is for grey. */
+bool profile_is_srgb(const void *bytes, size_t size);
+
+/* The steps that make an image ready for image_load(), and after that for use as a texture. */
+bool image_prepare(image *picture, rs_error *error);
+bool image_decode_prepared(const input_file *file, uint32_t threads, image *out, rs_error *error);
+void image_unpremultiply(image *picture);
+
+void image_release_shared(struct shared_image *entry);
+
 #endif

@@ -265,9 +265,32 @@ static bool read_colors(exr_reader *reader, uint32_t threads, rs_error *error) {
     return select_other_colors(reader, error) && read_pixels(reader, false, threads, error);
 }
 
+static void read_tags(const exr_reader *reader) {
+    image *out = reader->out;
+    out->tags.is_premultiplied = true;
+    exr_attr_box2i_t display;
+    if (exr_get_display_window(reader->context, 0, &display) == EXR_ERR_SUCCESS &&
+        memcmp(&display, &reader->window, sizeof display) != 0) {
+        out->tags.display_size[0] = (int64_t)display.max.x - display.min.x + 1;
+        out->tags.display_size[1] = (int64_t)display.max.y - display.min.y + 1;
+        out->tags.data_offset[0] = (int64_t)reader->window.min.x - display.min.x;
+        out->tags.data_offset[1] = (int64_t)reader->window.min.y - display.min.y;
+    }
+    exr_attr_chromaticities_t c;
+    exr_attr_v2f_t neutral = {0};
+    const bool has_neutral =
+        exr_attr_get_v2f(reader->context, 0, "adoptedNeutral", &neutral) == EXR_ERR_SUCCESS;
+    if (exr_attr_get_chromaticities(reader->context, 0, "chromaticities", &c) == EXR_ERR_SUCCESS)
+        image_set_primaries(
+            out, (float[8]){c.red_x, c.red_y, c.green_x, c.green_y, c.blue_x, c.blue_y, c.white_x, c.white_y},
+            has_neutral ? (float[2]){neutral.x, neutral.y} : NULL);
+}
+
 bool decode_exr(const input_file *file, uint32_t threads, image *out, rs_error *error) {
     exr_reader reader = {.file = file, .out = out};
     const bool ok = read_header(&reader, error) && read_colors(&reader, threads, error);
+    if (ok)
+        read_tags(&reader);
     exr_finish(&reader.context);
     return ok;
 }

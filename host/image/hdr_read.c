@@ -15,10 +15,24 @@ typedef struct hdr_layout {
     bool bottom_up, right_to_left;
 } hdr_layout;
 
+/* Radiance's RGB is relative to its white. */
+static void read_primaries(span numbers, image *out) {
+    float chromaticities[8];
+    for (size_t i = 0; i < COUNT_OF(chromaticities); i++) {
+        double value;
+        if (!next_double(&numbers, &value) || !(fabs(value) < 10))
+            return;
+        chromaticities[i] = (float)value;
+    }
+    image_set_primaries(out, chromaticities, chromaticities + 6);
+}
+
 static bool read_header(line_scanner *scanner, image *out, hdr_layout *layout, rs_error *error) {
     span line = {0};
     while (scanner_next_line(scanner, &line) && !span_is_empty(line)) {
         const span key = span_before(line, '=');
+        if (span_is(key, "PRIMARIES") && key.end < line.end)
+            read_primaries((span){key.end + 1, line.end}, out);
         if (span_is(key, "FORMAT") && key.end < line.end &&
             !span_is(span_trim((span){key.end + 1, line.end}), "32-bit_rle_rgbe"))
             return FAIL_INPUT(error, "%.*s cannot be read; only 32-bit_rle_rgbe can", SPAN_FORMAT(line));

@@ -28,6 +28,7 @@ static const image_format formats[] = {
     {"KTX2", "\xabKTX", {"ktx2"}, NULL},
     {"Photoshop", "8BPS", {"psd"}, NULL},
     {"TIFF", "II*", {"tif", "tiff"}, NULL},
+    {"TIFF", "II+", {"tif"}, NULL},
     {"TIFF", "MM", {"tif"}, NULL},
     {"TGA", NULL, {"tga"}, decode_tga}, /* Has no mark, so it comes last. */
 };
@@ -64,11 +65,18 @@ bool image_load_raw(const char *path, uint32_t threads, image *out, rs_error *er
     return ok;
 }
 
+bool image_decode_prepared(const input_file *file, uint32_t threads, image *out, rs_error *error) {
+    return image_decode(file, threads, out, error) &&
+           (image_prepare(out, error) || discard(out, file->path, error));
+}
+
 bool image_load(const char *path, uint32_t threads, const warnings *sink, image *out, rs_error *error) {
-    if (!image_load_raw(path, threads, out, error))
-        return false;
-    image_clean(out, path, sink);
-    return true;
+    *out = (image){0};
+    input_file file;
+    const bool ok = file_open(path, &file, error) && image_decode_prepared(&file, threads, out, error);
+    file_close(&file);
+    image_warn_of_values(out, path, sink);
+    return ok;
 }
 
 bool image_load_exr_channel(const char *path, const char *channel, image *out, rs_error *error) {
@@ -131,6 +139,9 @@ rs_image image_view(const image *picture) {
 }
 
 void image_free(image *picture) {
-    free(picture->pixels);
+    if (picture->shared)
+        image_release_shared(picture->shared);
+    else
+        free(picture->pixels);
     *picture = (image){0};
 }

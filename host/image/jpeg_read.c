@@ -36,14 +36,49 @@ static void on_message(j_common_ptr jpeg, int level) {
         on_error(jpeg);
 }
 
+/* A profile's table of tags and its primaries lie within the first of its markers. */
+static bool has_other_profile(j_decompress_ptr jpeg) {
+    static const char first_part[] = "ICC_PROFILE\0\1";
+    for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker; marker = marker->next)
+        if (marker->data_length > sizeof first_part &&
+            memcmp(marker->data, first_part, sizeof first_part - 1) == 0)
+            return !profile_is_srgb(marker->data + sizeof first_part,
+                                    marker->data_length - sizeof first_part);
+    return false;
+}
+
+/* Each ink takes away its share of one primary, and black of all three. Files with Adobe's marker store what
+ * an ink leaves, and others what it takes. */
+static void convert_inks(const uint8_t *inks, bool is_adobe, size_t width, uint8_t *rgb) {
+    const unsigned flip = is_adobe ? 0 : UINT8_MAX;
+    for (size_t x = 0; x < width; x++, inks += 4)
+        for (size_t c = 0; c < 3; c++)
+            *rgb++ = (uint8_t)(((inks[c] ^ flip) * (inks[3] ^ flip) + UINT8_MAX / 2) / UINT8_MAX);
+}
+
+static void read_rows(j_decompress_ptr jpeg, image *out) {
+    JSAMPARRAY inks = jpeg->out_color_space == JCS_CMYK
+                          ? jpeg->mem->alloc_sarray((j_common_ptr)jpeg, JPOOL_IMAGE, 4 * out->width, 1)
+                          : NULL;
+    while (jpeg->output_scanline < out->height) {
+        JSAMPROW row = (uint8_t *)out->pixels + jpeg->output_scanline * image_row_bytes(out);
+        jpeg_read_scanlines(jpeg, inks ? inks : &row, 1);
+        if (inks)
+            convert_inks(*inks, jpeg->saw_Adobe_marker, out->width, row);
+    }
+}
+
 static bool read_pixels(j_decompress_ptr jpeg, const input_file *file, image *out, rs_error *error) {
     jpeg_create_decompress(jpeg);
     jpeg_mem_src(jpeg, file->data, file->size);
+    jpeg_save_markers(jpeg, JPEG_APP0 + 2, UINT16_MAX);
     jpeg_read_header(jpeg, TRUE);
-    if (jpeg->out_color_space != JCS_GRAYSCALE && jpeg->out_color_space != JCS_RGB)
-        return FAIL_INPUT(error, "CMYK JPEG images cannot be read; convert it to RGB");
+    if (jpeg->out_color_space == JCS_UNKNOWN)
+        return FAIL_INPUT(error, "a JPEG of %d channels cannot be read; convert it to RGB",
+                          jpeg->num_components);
     out->format = RS_FORMAT_U8;
-    out->channels = jpeg->out_color_space == JCS_RGB ? 3 : 1;
+    out->channels = jpeg->out_color_space == JCS_GRAYSCALE ? 1 : 3;
+    out->tags.has_other_profile = has_other_profile(jpeg);
     /* A Huffman code takes at least a bit for each block of 64 pixels. Arithmetic codes have no such floor.
      */
     const uint64_t least_bytes =
@@ -56,10 +91,7 @@ static bool read_pixels(j_decompress_ptr jpeg, const input_file *file, image *ou
     if (!image_allocate(out, scan_bytes, least_bytes, error))
         return false;
     jpeg_start_decompress(jpeg);
-    while (jpeg->output_scanline < out->height) {
-        JSAMPROW row = (uint8_t *)out->pixels + jpeg->output_scanline * image_row_bytes(out);
-        jpeg_read_scanlines(jpeg, &row, 1);
-    }
+    read_rows(jpeg, out);
     jpeg_finish_decompress(jpeg);
     return true;
 }

@@ -47,8 +47,9 @@ bool image_to_linear_float(image *picture, const char *path, rs_error *error) {
     const size_t count = pixel_count(picture) * picture->channels;
     float *linear = allocate_array(count, sizeof *linear);
     if (!linear) {
-        image_fail_memory(&(image){picture->width, picture->height, RS_FORMAT_FLOAT, picture->channels, NULL},
-                          error);
+        image wanted = *picture;
+        wanted.format = RS_FORMAT_FLOAT;
+        image_fail_memory(&wanted, error);
         error_prefix(error, "%s: ", path);
         return false;
     }
@@ -58,33 +59,6 @@ bool image_to_linear_float(image *picture, const char *path, rs_error *error) {
     picture->pixels = linear;
     picture->format = RS_FORMAT_FLOAT;
     return true;
-}
-
-void image_clean(image *picture, const char *path, const warnings *sink) {
-    if (picture->format != RS_FORMAT_FLOAT)
-        return;
-    float *values = picture->pixels;
-    const size_t count = pixel_count(picture) * picture->channels;
-    size_t non_finite = 0;
-    float largest = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (!isfinite(values[i]))
-            non_finite++;
-        else if (values[i] < 0) /* Lossy compression and wide gamuts leave a few in sound files. */
-            values[i] = 0;
-        else if (values[i] > largest)
-            largest = values[i];
-    }
-    if (non_finite == 0)
-        return;
-    /* Infinity is usually a sun that overflowed a half, so it stays bright. */
-    for (size_t i = 0; i < count; i++)
-        if (!isfinite(values[i]))
-            values[i] = values[i] > 0 ? largest : 0;
-    warn_input(
-        sink,
-        "%s: %zu values are not finite; infinity is replaced by the image's largest value, and NaN by 0",
-        path, non_finite);
 }
 
 image_summary image_summarize(const image *picture) {

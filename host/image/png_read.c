@@ -1,7 +1,8 @@
-/* Reads PNG of any depth and palette with libpng. Gamma and colour profiles are not applied. */
+/* Reads PNG of any depth and palette with libpng. Gamma and colour profiles are only noted. */
 #include "host/base/cursor.h"
 #include "host/image/decoders.h"
 
+#include <math.h>
 #include <png.h>
 
 static void on_error(png_structp png, png_const_charp message) {
@@ -38,11 +39,24 @@ static bool count_data_bytes(const input_file *file, size_t *bytes, rs_error *er
     }
 }
 
+static bool has_other_profile(png_structp png, png_infop info) {
+    png_charp name;
+    png_bytep profile;
+    png_uint_32 size;
+    double gamma;
+    if (png_get_valid(png, info, PNG_INFO_sRGB))
+        return false;
+    if (png_get_iCCP(png, info, &name, &(int){0}, &profile, &size))
+        return !profile_is_srgb(profile, size);
+    return png_get_gAMA(png, info, &gamma) && fabs(2.2 * gamma - 1) > 0.1;
+}
+
 static bool read_pixels(png_structp png, png_infop info, const input_file *file, image *out,
                         rs_error *error) {
     png_read_info(png, info);
     if (!image_set_size(out, png_get_image_width(png, info), png_get_image_height(png, info), error))
         return false;
+    out->tags.has_other_profile = has_other_profile(png, info);
     const uint64_t stored_bytes = (uint64_t)png_get_rowbytes(png, info) * out->height;
     png_set_expand(png);
     if (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)

@@ -19,6 +19,16 @@ static bool is_whole(const input_file *file) {
     return riff_bytes <= cursor_left(&cursor);
 }
 
+/* A profile is the chunk that follows the extended header. */
+static bool has_other_profile(const input_file *file) {
+    byte_cursor cursor = cursor_over(file->data, file->size);
+    cursor_take(&cursor, 30);
+    const uint8_t *name = cursor_take(&cursor, 4);
+    const uint32_t size = cursor_u32(&cursor);
+    const uint8_t *profile = cursor_take(&cursor, size);
+    return name && profile && memcmp(name, "ICCP", 4) == 0 && !profile_is_srgb(profile, size);
+}
+
 /* Lossy coding spends over a bit on the modes of each block of 16x16 pixels, since their probabilities are
  * fixed (RFC 6386, section 11). Lossless coding has no such floor: an image of one colour takes some thirty
  * bytes. */
@@ -38,6 +48,7 @@ bool decode_webp(const input_file *file, uint32_t threads, image *out, rs_error 
         return FAIL_INPUT(error, "animated WebP images cannot be read; save one frame");
     out->format = RS_FORMAT_U8;
     out->channels = config.input.has_alpha ? 4 : 3;
+    out->tags.has_other_profile = has_other_profile(file);
     if (!is_whole(file))
         return check(VP8_STATUS_NOT_ENOUGH_DATA, out, error);
     if (!image_set_size(out, config.input.width, config.input.height, error) ||

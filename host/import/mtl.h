@@ -7,6 +7,7 @@
 #include "host/import/textures.h"
 
 typedef enum mtl_key {
+    MTL_KA,
     MTL_KD,
     MTL_KS,
     MTL_KE,
@@ -39,6 +40,7 @@ typedef struct mtl_map {
 typedef struct mtl_material {
     const char *path; /* Of its library. */
     size_t line;
+    bool says_blender; /* Its library starts with the comment that Blender writes. */
     bool has[MTL_KEY_COUNT];
     double values[MTL_KEY_COUNT][3];
     mtl_map *maps[MTL_KEY_COUNT]; /* NULL where there is none. */
@@ -47,7 +49,8 @@ typedef struct mtl_material {
 /* All zeros is an empty one. */
 typedef struct mtl_library {
     ARRAY(mtl_material) materials;
-    string_map materials_by_name;
+    string_map materials_by_name;      /* With all that follows `newmtl`, */
+    string_map materials_by_bare_name; /* and without a comment, for those that have one. */
     ARRAY(char *) paths;
     string_map paths_read;
     bool incomplete; /* A file was missing, which explains any missing material. */
@@ -56,8 +59,15 @@ typedef struct mtl_library {
 /* Reads the files that an `mtllib` statement names. A missing one only warns. */
 bool mtl_read_libraries(mtl_library *library, obj_text *statement);
 
+/* The material that the arguments of `usemtl` name, or NULL. Takes a comment off them, unless the material's
+ * own name has that too. */
+const mtl_material *mtl_find(const mtl_library *library, span *name);
+
 /* Adds the nearest "pbr" material to the model, as its last. */
 bool mtl_convert(importer *job, const mtl_material *material, span name);
+
+/* Such glass may be a pane or a solid, which only its faces tell. */
+bool mtl_has_blender_glass(const mtl_material *material);
 
 void mtl_free(mtl_library *library);
 

@@ -2,6 +2,8 @@
  * Blender's exporter has a rule, this inverts it. */
 #include "host/import/mtl.h"
 
+#include <string.h>
+
 typedef struct translation {
     importer *job;
     const mtl_material *material;
@@ -25,13 +27,13 @@ static bool load_map(translation *work, mtl_key key) {
     importer *job = work->job;
     const mtl_map *map = work->material->maps[key];
     work->textures[key] = RS_NONE;
-    if (!map)
+    if (!map || key == MTL_KA)
         return true;
     texture_settings settings = {
         .is_color = key == MTL_KD || key == MTL_KS || key == MTL_KE,
         .wraps = {map->clamps, map->clamps},
         .rows = {{map->scale[0], 0, map->offset[0]}, {0, map->scale[1], map->offset[1]}}};
-    if (!import_image(job, work->material->path, map->line, span_of(map->name), &settings.image))
+    if (!import_image(job, work->material->path, map->line, span_of(map->name), &settings))
         return false;
     if (settings.image == RS_NONE)
         return true;
@@ -54,21 +56,57 @@ static bool is_mirror(const translation *work) {
            largest(material, MTL_KD) < 0.1 && largest(material, MTL_KS) > 0.5;
 }
 
-static bool refracts(const mtl_material *material) {
+static bool is_grey(const mtl_material *material, mtl_key key) {
+    const double *values = material->values[key];
+    return material->has[key] && values[0] == values[1] && values[1] == values[2];
+}
+
+static bool has_pbr_keys(const mtl_material *material) {
+    return material->has[MTL_PR] || material->has[MTL_PM] || material->maps[MTL_PR];
+}
+
+/* By the library's first comment; or where a tool has dropped that, by the keys that Blender always writes,
+ * those that it never does, and its default Ks. */
+static bool is_from_blender(const mtl_material *material) {
+    const bool *has = material->has;
+    return material->says_blender || (has[MTL_NI] && has[MTL_D] && has[MTL_KE] && !has[MTL_TR] &&
+                                      is_grey(material, MTL_KS) && material->values[MTL_KS][0] == 0.5 &&
+                                      (has_pbr_keys(material) ? !has[MTL_KA] && !has[MTL_NS] : !has[MTL_TF]));
+}
+
+static bool has_refracting_model(const mtl_material *material) {
     return material->values[MTL_ILLUM][0] == 6 || material->values[MTL_ILLUM][0] == 7;
 }
 
 /* Such glass is opaque by its 'd', and has its colour in its transmission filter. */
 static bool is_filter_glass(const mtl_material *material) {
-    return refracts(material) && largest(material, MTL_TF) > 0 && !material->maps[MTL_KD] &&
+    return has_refracting_model(material) && largest(material, MTL_TF) > 0 && !material->maps[MTL_KD] &&
            largest(material, MTL_KD) < 0.1;
+}
+
+/* Blender marks a metal by model 3, or by 6 if it has alpha too. Without the PBR keys, Ka is its metalness.
+ */
+static bool is_blender_metal(const mtl_material *material) {
+    const double model_number = material->values[MTL_ILLUM][0];
+    return is_from_blender(material) && (model_number == 3 || model_number == 6) &&
+           !is_filter_glass(material);
+}
+
+static bool refracts(const mtl_material *material) {
+    return has_refracting_model(material) && !is_blender_metal(material);
+}
+
+/* With the PBR keys, Blender writes its transmission as Tf. Other programs write a Tf of 1 for opaque. */
+bool mtl_has_blender_glass(const mtl_material *material) {
+    return is_from_blender(material) && has_pbr_keys(material) && !refracts(material) &&
+           largest(material, MTL_TF) > 0;
 }
 
 static bool add_color(const translation *work, const char *name, mtl_key key) {
     const mtl_material *material = work->material;
     const uint32_t texture = work->textures[key];
-    /* Maya and others write black beside a map that is meant to replace it. */
-    if (texture != RS_NONE && largest(material, key) == 0)
+    /* Maya and others write black beside a map that is meant to replace it, and Blender any colour. */
+    if (texture != RS_NONE && (largest(material, key) == 0 || (key == MTL_KD && material->says_blender)))
         return import_color(work->job, name, (double[3]){1, 1, 1}, texture);
     if (!material->has[key] || (largest(material, key) == 0 && (key != MTL_KD || material->maps[key])))
         return true;
@@ -100,11 +138,15 @@ static bool add_reflection(const translation *work) {
         return import_number(work->job, "metallic", 1);
     /* Blender's Ks of 0.5 is a dielectric's full reflection. */
     const bool is_phong = !uses(work, MTL_PR) && !uses(work, MTL_PM) && !refracts(material);
-    const double specular = is_phong ? fmin(2 * largest(material, MTL_KS), 1) : 1;
+    const bool has_metal_in_ka =
+        !uses(work, MTL_PM) && is_blender_metal(material) && is_grey(material, MTL_KA);
+    const double specular = is_phong || (material->says_blender && !refracts(material))
+                                ? fmin(2 * largest(material, MTL_KS), 1)
+                                : 1;
     /* An index of 1 is what many exporters write for "not set". */
     const double ior = material->values[MTL_NI][0] > 1 ? material->values[MTL_NI][0] : 1.5;
-    return add_fraction(work, "metallic", MTL_PM, 0) && add_number(work, "specular", MTL_KS, specular, 1) &&
-           add_number(work, "ior", MTL_NI, ior, 1.5);
+    return add_fraction(work, "metallic", has_metal_in_ka ? MTL_KA : MTL_PM, 0) &&
+           add_number(work, "specular", MTL_KS, specular, 1) && add_number(work, "ior", MTL_NI, ior, 1.5);
 }
 
 static bool add_layers(const translation *work) {
@@ -136,6 +178,9 @@ static bool add_opacity(const translation *work) {
             "'Tr 1' without 'd' is taken as opaque, as its exporters mean it; write 'd 0' for clear");
         opacity = 1;
     }
+    if (mtl_has_blender_glass(material) &&
+        !import_number(job, "transmission", fmin(largest(material, MTL_TF), 1)))
+        return false;
     if (!refracts(material))
         return (opacity == 1 && work->textures[MTL_D] == RS_NONE) ||
                import_color(job, "alpha", (double[3]){opacity == 0 && material->maps[MTL_D] ? 1 : opacity},
@@ -145,11 +190,28 @@ static bool add_opacity(const translation *work) {
            add_number(work, "alpha", MTL_D, 1, 1);
 }
 
+static void warn_of_unused(importer *job, const mtl_material *material) {
+    mtl_map *const *maps = material->maps;
+    const bool is_plain_filter = is_grey(material, MTL_TF) && fmod(material->values[MTL_TF][0], 1) == 0;
+    if (material->has[MTL_TF] && !is_plain_filter && !is_filter_glass(material) &&
+        !mtl_has_blender_glass(material) &&
+        !(is_grey(material, MTL_TF) && (material->has[MTL_D] || material->has[MTL_TR])))
+        import_warn_once(job, material->path, material->line,
+                         "'Tf' is left out; it is read with 'illum 7' and a black 'Kd'");
+    if (maps[MTL_KA] && !maps[MTL_KD])
+        import_warn_once(job, material->path, maps[MTL_KA]->line,
+                         "'map_Ka' is left out; name the image in 'map_Kd' if it holds the colours");
+    if (maps[MTL_NORM] && maps[MTL_BUMP] && strcmp(maps[MTL_NORM]->name, maps[MTL_BUMP]->name) != 0)
+        import_warn_once(job, material->path, maps[MTL_BUMP]->line,
+                         "a bump map beside a normal map is left out");
+}
+
 bool mtl_convert(importer *job, const mtl_material *material, span name) {
     translation work = {.job = job, .material = material};
     for (mtl_key key = 0; key < MTL_KEY_COUNT; key++)
         if (!load_map(&work, key))
             return false;
+    warn_of_unused(job, material);
     return import_material(job, name) &&
            add_color(&work, "base_color",
                      is_mirror(&work)            ? MTL_KS

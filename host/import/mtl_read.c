@@ -9,12 +9,14 @@ typedef struct mtl_reader {
     obj_text text;
     mtl_library *library;
     mtl_material *material; /* NULL before the first. */
+    bool says_blender;
 } mtl_reader;
 
 /* The statements that give each key a value, and a map. Blender writes metalness as a reflection map. */
 static const struct {
     const char *name, *map_names;
 } keys[MTL_KEY_COUNT] = {
+    [MTL_KA] = {"Ka", "map_Ka"},
     [MTL_KD] = {"Kd", "map_Kd"},
     [MTL_KS] = {"Ks", "map_Ks"},
     [MTL_KE] = {"Ke", "map_Ke"},
@@ -35,22 +37,36 @@ static const struct {
     [MTL_BUMP] = {"", "bump map_bump"},
 };
 
-/* Keys that are not rendered, with the value at which nothing is lost. NaN stands for any: these are a
- * rasteriser's stand-ins for the light that is traced here. */
+/* Keys that are not rendered, with the value at which nothing is lost. NaN stands for any. */
 static const struct {
     const char *name;
     double neutral;
-} unused_keys[] = {{"Ka", NAN}, {"map_Ka", NAN}, {"sharpness", NAN}, {"Kt", 0}};
+} unused_keys[] = {{"sharpness", NAN}, {"Kt", 0}};
 
 /* The options of a map that are not rendered. */
 static const struct {
     const char *name;
     size_t words;
-    const char *neutral; /* The first word at which nothing is lost; NULL for any. */
+    const char *neutral; /* The words at which nothing is lost; NULL for any. */
 } map_options[] = {{"-blendu", 1, NULL}, {"-blendv", 1, NULL},       {"-boost", 1, NULL}, {"-cc", 1, NULL},
-                   {"-texres", 1, NULL}, {"-colorspace", 1, "sRGB"}, {"-type", 1, ""},    {"-mm", 2, "0"}};
+                   {"-texres", 1, NULL}, {"-colorspace", 1, "sRGB"}, {"-type", 1, ""},    {"-mm", 2, "0 1"}};
+
+/* Ambient light is a rasteriser's stand-in for what is traced here, so any form of it will do. */
+static void read_ambient(mtl_reader *reader) {
+    span rest = reader->text.arguments;
+    double *values = reader->material->values[MTL_KA];
+    reader->material->has[MTL_KA] = next_double(&rest, values) && is_coordinate(*values);
+    values[0] = fmax(values[0], 0);
+    for (size_t i = 1; i < 3; i++)
+        if (!next_double(&rest, &values[i]))
+            values[i] = values[0];
+}
 
 static bool read_value(mtl_reader *reader, mtl_key key) {
+    if (key == MTL_KA) {
+        read_ambient(reader);
+        return true;
+    }
     span rest = reader->text.arguments;
     const span form = span_next_word(&rest);
     if (span_is(form, "spectral") || span_is(form, "xyz") || span_is(form, "-halo")) {
@@ -87,6 +103,11 @@ static bool take_choice(span option, span *rest, mtl_map *map) {
     return true;
 }
 
+static bool words_agree(span a, span b) {
+    double x, y;
+    return parse_double(a, &x) && parse_double(b, &y) ? x == y : spans_match(a, b);
+}
+
 /* Takes one option off the front of `rest`, if it starts with one. */
 static bool take_map_option(obj_text *text, span *rest, mtl_map *map) {
     span after = *rest;
@@ -100,12 +121,15 @@ static bool take_map_option(obj_text *text, span *rest, mtl_map *map) {
                                               : NULL;
     for (size_t i = 0; numbers && i < (is_factor ? 1 : 3) && next_double(&after, &value); i++)
         numbers[i] = is_coordinate(value) ? value : numbers[i];
+    if (unused[0] != 0 || unused[1] != 0)
+        WARN_STATEMENT(text, "the texture option '-t' is left out");
     bool known = numbers || take_choice(option, &after, map);
     for (size_t i = 0; i < COUNT_OF(map_options) && !known; i++) {
         known = span_is(option, map_options[i].name);
+        span neutral = span_of(map_options[i].neutral ? map_options[i].neutral : "");
         for (size_t word = 0; known && word < map_options[i].words; word++) {
             const span argument = span_next_word(&after);
-            if (word == 0 && map_options[i].neutral && !span_is(argument, map_options[i].neutral))
+            if (map_options[i].neutral && !words_agree(argument, span_next_word(&neutral)))
                 WARN_STATEMENT(text, "the texture option '%s' is left out", map_options[i].name);
         }
     }
@@ -125,7 +149,7 @@ static void free_map(mtl_map **map) {
 static bool read_map(mtl_reader *reader, mtl_map **out) {
     free_map(out);
     mtl_map map = {.line = reader->text.scanner.line, .scale = {1, 1, 1}, .bump_factor = 1};
-    span rest = reader->text.arguments;
+    span rest = obj_files_before_comment(reader->text.arguments);
     while (take_map_option(&reader->text, &rest, &map)) {
     }
     span name = span_next_word(&rest);
@@ -146,15 +170,34 @@ static bool read_map(mtl_reader *reader, mtl_map **out) {
 static bool begin_material(mtl_reader *reader) {
     mtl_library *library = reader->library;
     const span name = obj_name(reader->text.arguments);
-    const mtl_material material = {.path = reader->text.file->path, .line = reader->text.scanner.line};
+    const span bare_name = obj_name(obj_before_comment(reader->text.arguments));
+    const mtl_material material = {.path = reader->text.file->path,
+                                   .line = reader->text.scanner.line,
+                                   .says_blender = reader->says_blender};
+    const uint32_t index = (uint32_t)library->materials.count;
     if (string_map_get(&library->materials_by_name, name, NULL))
         WARN_STATEMENT(&reader->text, "material '%.*s' is defined again; the last one is used",
                        SPAN_FORMAT(name));
     if (!ARRAY_PUSH(&library->materials, material) ||
-        !string_map_put(&library->materials_by_name, name, (uint32_t)library->materials.count - 1))
+        !string_map_put(&library->materials_by_name, name, index) ||
+        (bare_name.end != name.end && !string_map_put(&library->materials_by_bare_name, bare_name, index)))
         return import_allocated(reader->text.job, false);
     reader->material = &library->materials.data[library->materials.count - 1];
     return true;
+}
+
+const mtl_material *mtl_find(const mtl_library *library, span *name) {
+    const span whole = obj_name(*name), bare = obj_name(obj_before_comment(*name));
+    uint32_t index;
+    if (string_map_get(&library->materials_by_name, whole, &index)) {
+        *name = whole;
+        return &library->materials.data[index];
+    }
+    *name = bare;
+    return string_map_get(&library->materials_by_name, bare, &index) ||
+                   string_map_get(&library->materials_by_bare_name, bare, &index)
+               ? &library->materials.data[index]
+               : NULL;
 }
 
 static bool loses_nothing(span keyword, span arguments) {
@@ -190,6 +233,15 @@ static bool read_statement(void *context) {
     return true;
 }
 
+/* As in "# Blender 4.2.0 MTL File: 'a.blend'". */
+static bool says_blender(const input_file *file) {
+    line_scanner lines = scanner_over(file->data, file->size);
+    for (span line; scanner_next_line(&lines, &line) && obj_at_end(&(span){line.at, line.end});)
+        if (memmem(line.at, span_length(line), "Blender", strlen("Blender")))
+            return true;
+    return false;
+}
+
 /* Takes over `path`. */
 static bool read_library(mtl_library *library, obj_text *statement, char *path) {
     if (string_map_get(&library->paths_read, span_of(path), NULL)) {
@@ -208,8 +260,9 @@ static bool read_library(mtl_library *library, obj_text *statement, char *path) 
         return true;
     }
     mtl_reader reader = {.text = {.job = statement->job, .file = &file}, .library = library};
-    const bool ok = file_decode_text(&file, statement->job->error) &&
-                    obj_read_statements(&reader.text, read_statement, &reader);
+    bool ok = file_decode_text(&file, statement->job->error);
+    reader.says_blender = ok && says_blender(&file);
+    ok = ok && obj_read_statements(&reader.text, read_statement, &reader);
     file_close(&file);
     return ok;
 }
@@ -236,7 +289,7 @@ static bool take_library_path(const obj_text *statement, span *list, char **path
 
 bool mtl_read_libraries(mtl_library *library, obj_text *statement) {
     char *path = NULL;
-    for (span list = statement->arguments; !obj_at_end(&list);)
+    for (span list = obj_files_before_comment(statement->arguments); !span_is_empty(list);)
         if (!take_library_path(statement, &list, &path) || !read_library(library, statement, path))
             return false;
     return true;
@@ -252,4 +305,5 @@ void mtl_free(mtl_library *library) {
     ARRAY_FREE(&library->paths);
     string_map_free(&library->paths_read);
     string_map_free(&library->materials_by_name);
+    string_map_free(&library->materials_by_bare_name);
 }

@@ -1,6 +1,7 @@
 /* Reads a Wavefront OBJ file as one mesh. This is the first pass. */
 #include "host/base/number.h"
 #include "host/import/obj_reader.h"
+#include "host/import/sheets.h"
 
 obj_list obj_list_of(span keyword) {
     if (*keyword.at != 'v' && *keyword.at != 'V')
@@ -91,6 +92,21 @@ static bool read_lists(obj_reader *reader) {
     return builder_place(builder);
 }
 
+/* A ray that entered a pane as a solid would never leave it. */
+static bool make_panes_thin(obj_reader *reader) {
+    importer *job = reader->text.job;
+    if (!import_allocated(job, keep_only_sheets(job->model->meshes.data, reader->may_be_thin.data,
+                                                reader->may_be_thin.count)))
+        return false;
+    const uint32_t *materials = job->model->instances.data->materials.data;
+    for (size_t slot = 0; slot < reader->may_be_thin.count; slot++)
+        if (reader->may_be_thin.data[slot] &&
+            !import_parameter(job, &job->model->materials.data[materials[slot]].parameters, "thin",
+                              (double[3]){1}, RS_NONE))
+            return false;
+    return true;
+}
+
 bool import_obj(importer *job) {
     obj_reader reader = {.text = {.job = job, .file = job->file, .skipped_keyword = 'f'},
                          .builder = builder_start(job),
@@ -98,7 +114,8 @@ bool import_obj(importer *job) {
                          .slot = RS_NONE};
     bool ok = file_decode_text(job->file, job->error) && read_lists(&reader) && obj_read_faces(&reader);
     record_set_free(&reader.smooth_normals);
-    ok = ok && builder_finish(&reader.builder);
+    ok = ok && builder_finish(&reader.builder) && make_panes_thin(&reader);
+    ARRAY_FREE(&reader.may_be_thin);
     builder_free(&reader.builder);
     mtl_free(&reader.library);
     string_map_free(&reader.slots_by_name);

@@ -65,20 +65,22 @@ static bool add_slot(obj_reader *reader, span name, const mtl_material *material
     const uint32_t index = material ? (uint32_t)job->model->materials.count : RS_NONE;
     if (material && !mtl_convert(job, material, name))
         return false;
+    if (job->model->textures.count && !reader->totals[OBJ_UVS])
+        import_warn_once(job, job->file->path, reader->material_line,
+                         "the file has no texture coordinates, so each texture gives only one colour");
     if (!material && reader->material_name && !reader->library.incomplete)
         import_warn_once(job, job->file->path, reader->material_line,
                          "material '%.*s' is not defined; the default one is used", SPAN_FORMAT(name));
     reader->slot = (uint32_t)reader->builder.materials.count;
-    return import_allocated(job, ARRAY_PUSH(&reader->builder.materials, index) &&
-                                     string_map_put(&reader->slots_by_name, name, reader->slot));
+    return import_allocated(
+        job, ARRAY_PUSH(&reader->builder.materials, index) &&
+                 ARRAY_PUSH(&reader->may_be_thin, material && mtl_has_blender_glass(material)) &&
+                 string_map_put(&reader->slots_by_name, name, reader->slot));
 }
 
 static bool choose_slot(obj_reader *reader) {
-    const span name = span_of(reader->material_name ? reader->material_name : "");
-    uint32_t index;
-    const mtl_material *material = string_map_get(&reader->library.materials_by_name, name, &index)
-                                       ? &reader->library.materials.data[index]
-                                       : NULL;
+    span name = span_of(reader->material_name ? reader->material_name : "");
+    const mtl_material *material = mtl_find(&reader->library, &name);
     return string_map_get(&reader->slots_by_name, name, &reader->slot) || add_slot(reader, name, material);
 }
 
@@ -142,7 +144,7 @@ static bool read_face(obj_reader *reader) {
 
 static bool use_material(obj_reader *reader) {
     free(reader->material_name);
-    reader->material_name = span_copy(obj_name(reader->text.arguments));
+    reader->material_name = span_copy(reader->text.arguments);
     reader->material_line = reader->text.scanner.line;
     reader->slot = RS_NONE;
     return import_allocated(reader->text.job, reader->material_name != NULL);

@@ -28,6 +28,7 @@ typedef struct obj_reader {
     size_t material_line;
     uint32_t slot; /* RS_NONE until a face needs it. */
     string_map slots_by_name;
+    ARRAY(bool) may_be_thin; /* For each slot. */
 } obj_reader;
 
 /* The list that a statement adds to, or OBJ_LIST_COUNT. */

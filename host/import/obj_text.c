@@ -4,10 +4,60 @@
 
 #include <string.h>
 
+static bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+/* The first # at or after `from` that is outside quotes, or the text's end. */
+static const char *next_hash(span text, const char *from) {
+    for (bool quoted = false; from < text.end; from++) {
+        quoted ^= *from == '"';
+        if (*from == '#' && !quoted)
+            break;
+    }
+    return from;
+}
+
+span obj_before_comment(span arguments) {
+    const span text = span_trim(arguments);
+    for (const char *mark = text.at; (mark = next_hash(text, mark)) < text.end; mark++)
+        if (mark > text.at && is_space(mark[-1]) && !(mark + 1 < text.end && is_digit(mark[1])))
+            return span_trim((span){text.at, mark});
+    return text;
+}
+
+/* Whether the text ends as a file's name does: with a dot, a letter and up to three more characters. */
+static bool ends_in_extension(span text) {
+    const char *start = text.end - (text.end > text.at && text.end[-1] == '"');
+    const char *end = start;
+    while (start > text.at && end - start <= 4 &&
+           (is_digit(start[-1]) || ((start[-1] | 32) >= 'a' && (start[-1] | 32) <= 'z')))
+        start--;
+    return start > text.at && start[-1] == '.' && start < end && end - start <= 4 && !is_digit(*start);
+}
+
+span obj_files_before_comment(span arguments) {
+    const span text = span_trim(arguments);
+    const bool ends_in_a_name = ends_in_extension(text);
+    bool has_a_name = false;
+    const char *word = text.at;
+    for (const char *mark = text.at; (mark = next_hash(text, mark)) < text.end; mark++) {
+        const span before = span_trim((span){word, mark});
+        for (span rest = before; !span_is_empty(rest);)
+            has_a_name |= ends_in_extension(span_next_word(&rest));
+        const bool starts_word = mark == text.at || is_space(mark[-1]);
+        if (starts_word ? has_a_name || !ends_in_a_name : ends_in_extension(before))
+            return span_trim((span){text.at, mark});
+        word = mark;
+    }
+    return text;
+}
+
 static inline bool is_continued(span line) {
     while (line.end > line.at && is_space(line.end[-1]))
         line.end--;
-    return !span_is_empty(line) && line.end[-1] == '\\' && *span_trim(line).at != '#';
+    return !span_is_empty(line) && line.end[-1] == '\\' && *span_trim(line).at != '#' &&
+           obj_before_comment(line).end == line.end;
 }
 
 static bool join_lines(obj_text *text, span *line) {

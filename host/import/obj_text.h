@@ -33,6 +33,11 @@ static inline bool obj_at_end(span *arguments) {
 /* Reads the rest of the statement as from `least` to `most` numbers, and counts them. */
 bool obj_read_numbers(obj_text *text, double *values, size_t least, size_t most, size_t *count);
 
+/* These take a comment off the end of a name, or of names of files. A # may also be part of one: in a name if
+ * a digit follows, as in "Material #25", and in a file's if its extension is still to come. */
+span obj_before_comment(span arguments);
+span obj_files_before_comment(span arguments);
+
 /* Trims a name or a path, and takes off any quotes round it. */
 span obj_name(span arguments);
 

@@ -19,6 +19,7 @@ typedef struct ply_reader {
     ply_element *vertices, *faces;
     bool has_strips;
     ply_vector point, by_vertex[ATTRIBUTE_COUNT], face_color;
+    const ply_property *alpha;
     const ply_property *indices, *corner_uvs, *texture_number;
 } ply_reader;
 
@@ -68,7 +69,7 @@ static bool read_textures(ply_reader *reader) {
         if (!reader->corner_uvs && !reader->by_vertex[ATTRIBUTE_UV].count)
             import_warn_once(job, job->file->path, 0,
                              "a texture is left out: there are no texture coordinates");
-        else if (!import_image(job, job->file->path, 0, name, &settings.image) ||
+        else if (!import_image(job, job->file->path, 0, name, &settings) ||
                  !import_texture(job, &settings, &texture))
             return false;
         const uint32_t material = texture == RS_NONE ? RS_NONE : (uint32_t)job->model->materials.count;
@@ -89,6 +90,7 @@ static void find_attributes(ply_reader *reader) {
         by_vertex[ATTRIBUTE_UV] =
             find_vector(reader->vertices, "s u texture_u texture_s", "t v texture_v texture_t", NULL);
     by_vertex[ATTRIBUTE_COLOR] = find_color(reader->vertices);
+    reader->alpha = ply_find_property(reader->vertices, "alpha diffuse_alpha", false);
     if (!by_vertex[ATTRIBUTE_COLOR].count)
         reader->face_color = find_color(reader->faces);
     builder->by_corner[ATTRIBUTE_UV] = reader->corner_uvs != NULL;
@@ -117,11 +119,27 @@ static bool find_layout(ply_reader *reader) {
     if (!reader->indices)
         return FAIL_IN_FILE(error, path, 0, "the faces have no list 'vertex_indices'");
     find_attributes(reader);
+    const ply_element *edges = ply_find_element(&reader->ply, "edge");
+    if (edges && edges->count)
+        import_warn_once(reader->job, path, 0, "edges have no surface, and are left out");
     return true;
+}
+
+/* Scanners fill in an alpha of 0 as often as a full one, and mean nothing by either. */
+static void check_alpha(ply_reader *reader) {
+    const double alpha = *ply_values(&reader->ply, reader->alpha);
+    if (alpha > 0 && alpha < (reader->alpha->type >= PLY_F32   ? 1
+                              : reader->alpha->type == PLY_U16 ? UINT16_MAX
+                                                               : UINT8_MAX)) {
+        import_warn_once(reader->job, reader->job->file->path, 0, "the vertices' alpha is left out");
+        reader->alpha = NULL;
+    }
 }
 
 static bool add_attributes(ply_reader *reader, uint64_t index) {
     (void)index;
+    if (reader->alpha)
+        check_alpha(reader);
     for (size_t a = 0; a < ATTRIBUTE_COUNT; a++) {
         if (!reader->by_vertex[a].count)
             continue;

@@ -1,5 +1,7 @@
 #include "host/import/textures.h"
 
+#include "host/image/shared.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -62,8 +64,10 @@ static bool load_image(importer *job, const char *referrer, size_t line, const c
     image picture;
     rs_error cause = NO_ERROR;
     *image_index = RS_NONE;
-    if (image_load(path, job->threads, job->sink, &picture, &cause))
+    if (texture_load(path, job->threads, &picture, &cause)) {
+        image_warn_of_values(&picture, path, job->sink);
         return import_add_image(job, &picture, image_index);
+    }
     if (cause.kind != RS_ERROR_INPUT) {
         *job->error = cause;
         return false;
@@ -72,7 +76,8 @@ static bool load_image(importer *job, const char *referrer, size_t line, const c
     return true;
 }
 
-bool import_image(importer *job, const char *referrer, size_t line, span name, uint32_t *image_index) {
+bool import_image(importer *job, const char *referrer, size_t line, span name, texture_settings *settings) {
+    uint32_t *image_index = &settings->image;
     char *path;
     if (!import_find_file(job, referrer, line, name, &path))
         return false;
@@ -80,6 +85,9 @@ bool import_image(importer *job, const char *referrer, size_t line, span name, u
         string_map_get(&job->images_by_path, span_of(path), image_index) ||
         (load_image(job, referrer, line, path, image_index) &&
          import_allocated(job, string_map_put(&job->images_by_path, span_of(path), *image_index)));
+    if (ok && settings->is_color && *image_index != RS_NONE &&
+        job->model->images.data[*image_index].tags.has_other_profile)
+        import_warn_once(job, referrer, line, OTHER_PROFILE_MESSAGE, path);
     free(path);
     return ok;
 }
@@ -104,8 +112,16 @@ static double height_at(const image *heights, size_t x, size_t y) {
 }
 
 /* No format gives a height map a unit. With this one, a sharp edge from black to white leans 63 degrees. */
-static void fill_normals(const image *heights, uint8_t *encoded) {
+static bool make_normals(const image *heights, image *normals) {
     const double height_texels = 4;
+    uint8_t *encoded = allocate_array((size_t)heights->width * heights->height, 3);
+    if (!encoded)
+        return false;
+    *normals = (image){.width = heights->width,
+                       .height = heights->height,
+                       .format = RS_FORMAT_U8,
+                       .channels = 3,
+                       .pixels = encoded};
     for (size_t y = heights->height; y < 2 * (size_t)heights->height; y++) {
         for (size_t x = heights->width; x < 2 * (size_t)heights->width; x++) {
             const double right =
@@ -116,6 +132,7 @@ static void fill_normals(const image *heights, uint8_t *encoded) {
                 *encoded++ = (uint8_t)lround((normal[c] / length + 1) * (UINT8_MAX / 2.0));
         }
     }
+    return true;
 }
 
 bool import_heights_as_normals(importer *job, uint32_t *image_index) {
@@ -124,11 +141,8 @@ bool import_heights_as_normals(importer *job, uint32_t *image_index) {
     const span name = {key, key + snprintf(key, sizeof key, "%c%u", 0, *image_index)};
     if (string_map_get(&job->images_by_path, name, image_index) || !is_grey(heights))
         return true;
-    image normals = {heights->width, heights->height, RS_FORMAT_U8, 3,
-                     allocate_array((size_t)heights->width * heights->height, 3)};
-    if (!normals.pixels)
-        return import_allocated(job, false);
-    fill_normals(heights, normals.pixels);
-    return import_add_image(job, &normals, image_index) &&
+    image normals;
+    return import_allocated(job, texture_derive(heights, "normals", make_normals, &normals)) &&
+           import_add_image(job, &normals, image_index) &&
            import_allocated(job, string_map_put(&job->images_by_path, name, *image_index));
 }

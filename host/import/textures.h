@@ -36,9 +36,9 @@ bool import_texture(importer *job, const texture_settings *settings, uint32_t *t
 /* Takes over the picture, whatever the result. */
 bool import_add_image(importer *job, image *picture, uint32_t *image_index);
 
-/* Finds and reads an image that line `line` of the file `referrer` names. One that cannot be read only warns,
- * and gives RS_NONE. */
-bool import_image(importer *job, const char *referrer, size_t line, span name, uint32_t *image_index);
+/* Gives the settings the image that line `line` of the file `referrer` names. One that cannot be read only
+ * warns, and gives RS_NONE. */
+bool import_image(importer *job, const char *referrer, size_t line, span name, texture_settings *settings);
 
 /* If the image is grey, and so holds heights, replaces the index with that of a normal map made of it. */
 bool import_heights_as_normals(importer *job, uint32_t *image_index);

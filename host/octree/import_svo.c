@@ -35,6 +35,8 @@ bool import_placed_octree(importer *job, svo *tree) {
     const uint32_t first = (uint32_t)out->materials.count;
     for (uint32_t slot = 0; slot < about->material_count; slot++)
         if (!import_octree_material(job, &about->materials[slot]) ||
+            (about->has_thin_glass && about->materials[slot].transmission > 0 &&
+             !import_number(job, "thin", 1)) ||
             !import_allocated(job, ARRAY_PUSH(&instance->materials, first + slot)))
             return false;
     if (about->material_count)

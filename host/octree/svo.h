@@ -44,6 +44,7 @@ typedef struct svo_description {
     bool has[SVO_STREAM_COUNT];
     bool exact; /* The voxels are the model itself, so level of detail does not apply. */
     bool z_up;
+    bool has_thin_glass; /* Then every material that transmits is a sheet, which does not refract. */
     uint32_t resolution; /* Voxels along the source's longest side. A writer takes 0 as that of the bounds. */
     uint32_t material_count; /* 0 leaves the material to the scene. */
     svo_material materials[SVO_MAX_MATERIALS];

@@ -36,7 +36,10 @@ static uint8_t *put_description(uint8_t *at, const svo_directory *directory) {
         at = svo_put(at, i < 3 ? about->low[i] : about->high[i - 3], 4);
     at = svo_put(at, about->levels, 4);
     at = svo_put(at, about->resolution, 4);
-    at = svo_put(at, (about->exact ? SVO_FLAG_EXACT : 0U) | (about->z_up ? SVO_FLAG_Z_UP : 0U), 4);
+    at = svo_put(at,
+                 (about->exact ? SVO_FLAG_EXACT : 0U) | (about->z_up ? SVO_FLAG_Z_UP : 0U) |
+                     (about->has_thin_glass ? SVO_FLAG_THIN_GLASS : 0U),
+                 4);
     at = svo_put(at, directory->channel_count, 4);
     at = svo_put(at, about->material_count, 4);
     for (size_t i = 0; i < directory->channel_count; i++, at += SVO_NAME_BYTES)
@@ -99,6 +102,7 @@ static bool read_frame(byte_cursor *bytes, svo_description *about, rs_error *err
     const uint32_t flags = cursor_u32(bytes);
     about->exact = flags & SVO_FLAG_EXACT;
     about->z_up = flags & SVO_FLAG_Z_UP;
+    about->has_thin_glass = flags & SVO_FLAG_THIN_GLASS;
     return true;
 }
 

@@ -24,7 +24,8 @@ enum {
     SVO_MAX_STORED_BYTES = 2 * RS_OCTREE_PAGE_BYTES,
     SVO_MAX_NODES = RS_OCTREE_PAGE_BYTES / sizeof(rs_octree_node) - 1,
     SVO_FLAG_EXACT = 1,
-    SVO_FLAG_Z_UP = 2
+    SVO_FLAG_Z_UP = 2,
+    SVO_FLAG_THIN_GLASS = 4
 };
 
 typedef struct svo_entry {

@@ -43,13 +43,33 @@ typedef struct keyframe {
     const section *source;
 } keyframe;
 
+/* The keys that a [keyframe] can set. */
+typedef enum moving_key {
+    MOVING_POSITION,
+    MOVING_LOOK_AT,
+    MOVING_UP,
+    MOVING_FOV,
+    MOVING_APERTURE_RADIUS,
+    MOVING_FOCUS_DISTANCE,
+    MOVING_VIEW_HEIGHT,
+    MOVING_KEY_COUNT
+} moving_key;
+
+typedef struct knot {
+    double frame;
+    const double *value; /* NULL if there is no such knot. */
+} knot;
+
+typedef ARRAY(knot) knot_list;
+
 typedef struct camera_rig {
     shot rest;         /* What the [camera] section gives, framing included. */
     bool is_from_file; /* Then the next two say which camera. */
     size_t object, camera;
     pose_list poses;
-    ARRAY(keyframe) keyframes; /* By rising frame. */
-    uint32_t turntable;        /* Frames in a turn, or 0. */
+    ARRAY(keyframe) keyframes;          /* By rising frame. */
+    knot_list curves[MOVING_KEY_COUNT]; /* Likewise, of the keyframes that set each key. */
+    uint32_t turntable;                 /* Frames in a turn, or 0. */
 } camera_rig;
 
 /* ---- camera.c ---- */
@@ -76,6 +96,7 @@ bool frame_scene(struct scene_builder *builder, vector direction, bool has_targe
 /* ---- keyframes.c ---- */
 
 bool read_keyframes(struct scene_builder *builder);
+void free_keyframes(camera_rig *rig);
 
 /* Replaces those of a shot's values that any keyframe sets. */
 void apply_keyframes(const struct scene_builder *builder, uint32_t frame, shot *current);

@@ -27,8 +27,11 @@ static void bake_row(void *context, size_t row) {
 
 bool environment_bake(uint32_t height, vector (*radiance)(const void *context, vector direction),
                       const void *context, uint32_t threads, image *out, rs_error *error) {
-    *out = (image){2 * height, height, RS_FORMAT_FLOAT, 3,
-                   allocate_array((size_t)2 * height * height, sizeof(float[3]))};
+    *out = (image){.width = 2 * height,
+                   .height = height,
+                   .format = RS_FORMAT_FLOAT,
+                   .channels = 3,
+                   .pixels = allocate_array((size_t)2 * height * height, sizeof(float[3]))};
     if (!out->pixels)
         return FAIL_MEMORY(error, "the world's image");
     parallel_for(threads, height, bake_row, &(bake_job){out, radiance, context});

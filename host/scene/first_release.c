@@ -40,8 +40,26 @@ part_doubt doubt_about_light(const scene *built, size_t index) {
     return lights && !*lights->place.file ? DOUBT_ALWAYS : DOUBT_NONE;
 }
 
-/* Models may now bring other maps, and the colours and alpha of EXR files are read more exactly. */
+/* Nor did 0.1 then add the sky or the studio that goes with a model's own lights. */
+static bool has_added_world(const scene *built) {
+    const settings *all = built->builder->all;
+    const setting *source;
+    section_choose(settings_section(all, SECTION_WORLD), WORLD_SOURCES, &source, &NO_ERROR);
+    return all->sections[SECTION_LIGHT].count && source && !*source->place.file;
+}
+
+static bool is_read_otherwise(const char *path) {
+    return path_has_extension(path, "exr") || path_has_extension(path, "tif") ||
+           path_has_extension(path, "tiff");
+}
+
+/* Models may now bring other maps, and the colours and alpha of some images are read more exactly. */
 part_doubt doubt_about_images(const scene *built) {
+    if (has_added_world(built))
+        return DOUBT_ALWAYS;
+    for (size_t i = 0; i < built->own_images.count; i++)
+        if (built->own_images.data[i].tags.has_primaries)
+            return DOUBT_ALWAYS;
     for (size_t i = 0; i < built->models.count; i++)
         if (built->models.data[i].images.count)
             return DOUBT_ALWAYS;
@@ -49,7 +67,7 @@ part_doubt doubt_about_images(const scene *built) {
     for (size_t kind = 0; kind < SECTION_KIND_COUNT; kind++)
         for (size_t i = 0; i < all->sections[kind].count; i++)
             for (const setting *value = all->sections[kind].data[i].first; value; value = value->next)
-                if (value->key && value_is_path(value->key->type) && path_has_extension(value->text, "exr"))
+                if (value->key && value_is_path(value->key->type) && is_read_otherwise(value->text))
                     return DOUBT_ALWAYS;
     return DOUBT_NONE;
 }
@@ -63,5 +81,7 @@ part_doubt doubt_about_geometry(const scene *built) {
 
 /* Its image is numbered after those of the models. */
 part_doubt doubt_about_world(const scene *built) {
+    if (has_added_world(built))
+        return DOUBT_ALWAYS;
     return node_find(built->description.world, "image") ? DOUBT_WITH_IMAGES : DOUBT_NONE;
 }

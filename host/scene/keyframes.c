@@ -5,11 +5,30 @@
 
 #include <string.h>
 
+static const char *const moving_keys[MOVING_KEY_COUNT] = {[MOVING_POSITION] = "position",
+                                                          [MOVING_LOOK_AT] = "look_at",
+                                                          [MOVING_UP] = "up",
+                                                          [MOVING_FOV] = "fov",
+                                                          [MOVING_APERTURE_RADIUS] = "aperture_radius",
+                                                          [MOVING_FOCUS_DISTANCE] = "focus_distance",
+                                                          [MOVING_VIEW_HEIGHT] = "view_height"};
+
 static int compare_frames(const void *first, const void *second) {
     const keyframe *a = first;
     const keyframe *b = second;
     return a->frame != b->frame ? (a->frame > b->frame) - (a->frame < b->frame)
                                 : (a->source > b->source) - (a->source < b->source);
+}
+
+static bool gather_curves(camera_rig *rig) {
+    for (size_t i = 0; i < rig->keyframes.count; i++) {
+        for (moving_key key = 0; key < MOVING_KEY_COUNT; key++) {
+            const setting *given = section_given(rig->keyframes.data[i].source, moving_keys[key]);
+            if (given && !ARRAY_PUSH(&rig->curves[key], (knot){rig->keyframes.data[i].frame, given->number}))
+                return false;
+        }
+    }
+    return true;
 }
 
 bool read_keyframes(scene_builder *builder) {
@@ -31,26 +50,27 @@ bool read_keyframes(scene_builder *builder) {
         if (rig->keyframes.data[i].frame == rig->keyframes.data[i - 1].frame)
             return FAIL_AT(builder->error, rig->keyframes.data[i].source->place,
                            "a second keyframe for frame %u", rig->keyframes.data[i].frame + 1);
-    return true;
+    return gather_curves(rig) || OUT_OF_MEMORY(builder);
 }
 
-typedef struct knot {
-    double frame;
-    const double *value; /* NULL if there is no such knot. */
-} knot;
+void free_keyframes(camera_rig *rig) {
+    ARRAY_FREE(&rig->keyframes);
+    for (moving_key key = 0; key < MOVING_KEY_COUNT; key++)
+        ARRAY_FREE(&rig->curves[key]);
+}
 
 /* The two knots up to a frame and the two after it. */
-static void find_knots(const camera_rig *rig, const char *key, uint32_t frame, knot knots[4]) {
-    memset(knots, 0, 4 * sizeof *knots);
-    for (size_t i = 0; i < rig->keyframes.count && !knots[3].value; i++) {
-        const setting *given = section_given(rig->keyframes.data[i].source, key);
-        if (!given)
-            continue;
-        const knot next = {rig->keyframes.data[i].frame, given->number};
-        if (next.frame <= frame)
-            knots[0] = knots[1];
-        knots[next.frame <= frame ? 1 : knots[2].value ? 3 : 2] = next;
+static void find_knots(const knot_list *curve, uint32_t frame, knot knots[4]) {
+    size_t after = 0;
+    for (size_t end = curve->count; after < end;) {
+        const size_t middle = after + (end - after) / 2;
+        if (curve->data[middle].frame <= frame)
+            after = middle + 1;
+        else
+            end = middle;
     }
+    for (size_t i = 0; i < 4; i++)
+        knots[i] = after + i >= 2 && after + i - 2 < curve->count ? curve->data[after + i - 2] : (knot){0};
 }
 
 static double secant(const knot *from, int axis) {
@@ -78,9 +98,9 @@ static double curve_value(const knot knots[4], int axis, double frame, bool is_s
     return knots[1].value[axis] + length * t * (mean + (1 - t) * bend);
 }
 
-static bool animate(const scene_builder *builder, const char *key, uint32_t frame, vector *value) {
+static bool animate(const scene_builder *builder, moving_key key, uint32_t frame, vector *value) {
     knot knots[4];
-    find_knots(&builder->rig, key, frame, knots);
+    find_knots(&builder->rig.curves[key], frame, knots);
     if (!knots[1].value && !knots[2].value)
         return false;
     const bool is_smooth =
@@ -92,18 +112,18 @@ static bool animate(const scene_builder *builder, const char *key, uint32_t fram
 }
 
 void apply_keyframes(const scene_builder *builder, uint32_t frame, shot *current) {
-    animate(builder, "position", frame, &current->eye);
-    animate(builder, "look_at", frame, &current->target);
-    animate(builder, "up", frame, &current->up);
+    animate(builder, MOVING_POSITION, frame, &current->eye);
+    animate(builder, MOVING_LOOK_AT, frame, &current->target);
+    animate(builder, MOVING_UP, frame, &current->up);
     vector value;
-    if (animate(builder, "fov", frame, &value)) {
+    if (animate(builder, MOVING_FOV, frame, &value)) {
         current->fov = value.x;
         current->fx = current->fy = 0;
     }
-    if (animate(builder, "aperture_radius", frame, &value))
+    if (animate(builder, MOVING_APERTURE_RADIUS, frame, &value))
         current->aperture_radius = value.x;
-    if (animate(builder, "focus_distance", frame, &value))
+    if (animate(builder, MOVING_FOCUS_DISTANCE, frame, &value))
         current->focus_distance = value.x;
-    if (animate(builder, "view_height", frame, &value))
+    if (animate(builder, MOVING_VIEW_HEIGHT, frame, &value))
         current->view_height = value.x;
 }

@@ -1,6 +1,7 @@
 /* Decodes the images of the objects' materials all at once, on several threads, before they are asked for.
  * It only saves time: an image that is missed here, or fails, is read when it is used, with its error. */
 #include "host/base/system.h"
+#include "host/image/shared.h"
 #include "host/scene/builder.h"
 
 static bool want_image(scene_builder *builder, const setting *reference) {
@@ -17,7 +18,7 @@ static void decode(void *context, size_t index) {
     const scene_builder *builder = context;
     preloaded_image *each = &builder->preloaded.data[index];
     const uint32_t threads = builder->threads / (uint32_t)builder->preloaded.count;
-    (void)image_load_raw(each->path, threads > 0 ? threads : 1, &each->picture, &NO_ERROR);
+    (void)texture_load(each->path, threads > 0 ? threads : 1, &each->picture, &NO_ERROR);
 }
 
 bool preload_images(scene_builder *builder) {
@@ -40,7 +41,6 @@ bool take_preloaded_image(scene_builder *builder, const char *path, image *pictu
         return false;
     *picture = builder->preloaded.data[index].picture;
     builder->preloaded.data[index].picture = (image){0};
-    image_clean(picture, path, builder->sink);
     return true;
 }
 

@@ -103,7 +103,7 @@ static void builder_free(scene_builder *builder) {
     ARRAY_FREE(&builder->model_uses);
     ARRAY_FREE(&builder->placements);
     ARRAY_FREE(&builder->rig.poses);
-    ARRAY_FREE(&builder->rig.keyframes);
+    free_keyframes(&builder->rig);
 }
 
 void scene_free(scene *built) {

@@ -205,10 +205,11 @@ bool set_up_exposure(scene_builder *builder, const image *map) {
 static bool add_light(scene_builder *builder, box bounds, double azimuth, bool is_framed) {
     const model *source = subject(builder);
     const bool has_world = is_given(builder, SECTION_WORLD, WORLD_SOURCES);
-    if (builder->all->sections[SECTION_LIGHT].count)
-        return true;
     const setting *own = section_given(&builder->all->sections[SECTION_OBJECT].data[0], "lights");
     const double level = own && own->number[0] == 0 ? 0 : own_light_level(builder, bounds);
+    /* The user's lamps take the place of the studio, but only add to a file's own light. */
+    if (builder->all->sections[SECTION_LIGHT].count && level == 0 && !source->has_sky)
+        return true;
     if (level > 0 && !put(builder, "object model", "lights", "true"))
         return false;
     const bool has_map = is_given(builder, SECTION_WORLD, KEYS("image"));

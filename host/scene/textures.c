@@ -1,4 +1,5 @@
 /* Adds textures and images to a scene: each once, and only when something uses it. */
+#include "host/image/shared.h"
 #include "host/scene/builder.h"
 
 #include <assert.h>
@@ -14,19 +15,37 @@ bool add_own_image(scene_builder *builder, image picture, uint32_t *index) {
     return ARRAY_PUSH(&out->images, image_view(&picture)) || OUT_OF_MEMORY(builder);
 }
 
-bool load_image(scene_builder *builder, const setting *path, image *picture) {
-    if (take_preloaded_image(builder, path->text, picture) ||
-        image_load(path->text, builder->threads, builder->sink, picture, builder->error))
-        return true;
-    error_at_place(builder->error, path->place);
-    return false;
+static bool load_texture(scene_builder *builder, const setting *path, image *picture) {
+    if (!take_preloaded_image(builder, path->text, picture) &&
+        !texture_load(path->text, builder->threads, picture, builder->error)) {
+        error_at_place(builder->error, path->place);
+        return false;
+    }
+    image_warn_of_values(picture, path->text, builder->sink);
+    return true;
 }
 
-static bool use_image(scene_builder *builder, const setting *path, uint32_t *index) {
+bool load_image(scene_builder *builder, const setting *path, image *picture) {
+    if (!image_load(path->text, builder->threads, builder->sink, picture, builder->error)) {
+        error_at_place(builder->error, path->place);
+        return false;
+    }
+    if (picture->tags.has_other_profile)
+        warn_input(builder->sink, OTHER_PROFILE_MESSAGE, path->text);
+    return true;
+}
+
+/* Gives its index among the scene's images. `as_srgb` is whether it is taken as that without being told. */
+static bool use_image(scene_builder *builder, const setting *path, bool as_srgb, uint32_t *index) {
     image picture;
-    return string_map_get(&builder->image_by_path, span_of(path->text), index) ||
-           (load_image(builder, path, &picture) && add_own_image(builder, picture, index) &&
-            (string_map_put(&builder->image_by_path, span_of(path->text), *index) || OUT_OF_MEMORY(builder)));
+    if (string_map_get(&builder->image_by_path, span_of(path->text), index))
+        return true;
+    if (!load_texture(builder, path, &picture))
+        return false;
+    if (as_srgb && picture.tags.has_other_profile)
+        warn_input(builder->sink, OTHER_PROFILE_MESSAGE, path->text);
+    return add_own_image(builder, picture, index) &&
+           (string_map_put(&builder->image_by_path, span_of(path->text), *index) || OUT_OF_MEMORY(builder));
 }
 
 static void set_image(const scene_builder *builder, node_draft *draft, uint32_t index, bool srgb) {
@@ -46,10 +65,10 @@ static bool draft_image(scene_builder *builder, const setting *reference, const 
         return FAIL_AT(builder->error, source->place,
                        SECTION_FORMAT " needs a 'file', or a type such as 'type = checker'",
                        SECTION_TITLE(source));
-    uint32_t index;
-    if (!use_image(builder, file, &index))
-        return false;
     const setting *space = source ? section_given(source, "color_space") : NULL;
+    uint32_t index;
+    if (!use_image(builder, file, !space && reference->key->type == VALUE_COLOR_TEXTURE, &index))
+        return false;
     const setting *channel = source ? section_given(source, "channel") : NULL;
     const bool has_alpha = builder->out->images.data[index].channels % 2 == 0;
     set_image(builder, draft, index,

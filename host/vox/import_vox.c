@@ -185,7 +185,7 @@ static bool add_view(model *out, const vox_file *vox) {
         return true;
     model_animation *animation = &out->animation;
     animation->frame_rate = FRAMES_PER_SECOND;
-    animation->duration = (vox->frame_count - 1) / FRAMES_PER_SECOND;
+    animation->duration = vox->frame_count / FRAMES_PER_SECOND; /* The last frame lasts as long as any. */
     animation->pose = pose;
     return ARRAY_PUSH(&animation->clips, (model_clip){NULL, animation->duration}) &&
            (animation->clips.data->name = strdup("frames"));
@@ -202,6 +202,11 @@ bool import_vox(importer *job) {
         !vox_place(&stage->vox, 0, &stage->placements, job->error) || !add_parts(job, stage) ||
         !pose(out, 0, 0, job->error))
         return false;
+    if (stage->vox.has_other_sky)
+        import_warn_once(job, job->file->path, 0,
+                         "its image or atmosphere is left out, and its uniform sky is used");
+    if (stage->vox.has_fog)
+        import_warn_once(job, job->file->path, 0, "its fog is left out");
     stage->vox.path = "the animation";
     if (!out->instances.count && !out->octree_instances.count)
         return FAIL_INPUT(job->error, "%s: has no visible voxels", job->file->path);

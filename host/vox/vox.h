@@ -58,6 +58,7 @@ typedef struct vox_file {
 
     /* These have Y up, and no names. */
     bool has_camera, has_sun, has_sky;
+    bool has_other_sky, has_fog; /* Neither is rendered. */
     model_camera camera;
     model_light sun;
     double sky[3];

@@ -128,6 +128,11 @@ void vox_read_camera(vox_file *vox, byte_cursor *bytes) {
 void vox_read_lighting(vox_file *vox, byte_cursor *bytes) {
     const byte_cursor entries = vox_take_dictionary(bytes);
     const bool is_sun = span_is(vox_lookup(entries, "_type"), "_inf");
+    double amount = 0;
+    if (span_is(vox_lookup(entries, "_type"), "_env") && vox_numbers(entries, "_mode", &amount, 1))
+        vox->has_other_sky = amount != 0;
+    if (span_is(vox_lookup(entries, "_type"), "_fog_uni") && vox_numbers(entries, "_d", &amount, 1))
+        vox->has_fog = amount > 0;
     if (!is_sun && !span_is(vox_lookup(entries, "_type"), "_uni"))
         return;
     double intensity = 0.7, tint[3] = {255, 255, 255}, angles[2] = {50, 50}, area = 0.07;

@@ -60,7 +60,7 @@ static bool find_extent(const voxelizer *job, extent *out, rs_error *error) {
 /* Few points get small voxels and wide discs, for a smooth surface; many are kept to about 30 million voxels.
  */
 static double fit_to_spacing(voxelizer *job, double spacing, double longest) {
-    const double count = job->points.place_count, wanted_voxels = 30e6;
+    const double count = job->points.points.total, wanted_voxels = 30e6;
     const double in_voxels = fmin(sqrt(wanted_voxels / count), count < 1e6 ? 4 : 2);
     const double size = fmax(spacing > 0 ? spacing / in_voxels : longest / 32, 2 * longest / VOXEL_RANGE);
     if (job->request->thicken < 0)
@@ -123,7 +123,7 @@ static void choose_channels(voxelizer *job) {
     about->has[SVO_MATERIAL] = about->material_count > 1;
     /* Without colours, a material's white would stand in for the default grey. */
     if (!about->has[SVO_COLOR] && about->material_count == 1 && !svo_material_emits(about->materials) &&
-        about->materials->metallic == 0)
+        about->materials->metallic == 0 && about->materials->transmission == 0)
         about->material_count = 0;
     about->z_up = request->up != UP_AS_Y;
     for (size_t i = 0; i < request->input_count && request->up == UP_AS_INPUTS; i++)

@@ -45,6 +45,8 @@ bool review_points(voxelizer *job, bool *mended, rs_error *error) {
     for (size_t i = 0; i < request->input_count; i++)
         if (!survey_join(&job->points, &job->sources[i].survey))
             return FAIL_MEMORY(error, "the survey of the points");
+    if (!survey_discount_copies(&job->points))
+        return FAIL_MEMORY(error, "the survey of the points");
     *mended = false;
     if (job->z_scale == 1 && job->sources->z_up && looks_like_degrees(job->points.bounds)) {
         warn_input(request->sink, "%s: x and y seem to be degrees, and z not; %s --z-scale %.3g for metres",

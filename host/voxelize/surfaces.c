@@ -1,21 +1,31 @@
 #include "host/voxelize/surfaces.h"
 
+#include <stdio.h>
 #include <string.h>
 
-static bool find_map(painted_model *subject, const rs_parameter *parameter, const mip_texture **map) {
+static bool find_map(painted_model *subject, const rs_parameter *parameter, bool weighs_by_alpha,
+                     const mip_texture **map) {
     *map = NULL;
     if (!parameter || parameter->texture == RS_NONE)
         return true;
-    mip_texture *found = &subject->maps[parameter->texture];
+    mip_texture *found = &subject->maps[2 * (size_t)parameter->texture + weighs_by_alpha];
     *map = found;
-    return found->level_count || mip_make(&subject->loaded, parameter->texture, found);
+    return found->level_count || mip_make(&subject->loaded, parameter->texture, weighs_by_alpha, found);
+}
+
+static bool is_under_own_alpha(const model *loaded, const rs_parameter *color, const rs_parameter *alpha) {
+    if (!color || !alpha || color->texture == RS_NONE || alpha->texture == RS_NONE)
+        return false;
+    const model_texture *mask = &loaded->textures.data[alpha->texture];
+    const rs_parameter *channel = parameter_named(&mask->parameters, "channel");
+    return loaded->textures.data[color->texture].image == mask->image && channel && *channel->text == 'a';
 }
 
 /* A voxel has one material, so a texture of roughness, say, gives only its mean. */
 static bool find_mean(painted_model *subject, const model_parameters *list, const char *name, float *number) {
     const mip_texture *map;
     float mean[3] = {1};
-    if (!find_map(subject, parameter_named(list, name), &map))
+    if (!find_map(subject, parameter_named(list, name), false, &map))
         return false;
     if (map)
         mip_sample(map, map->level_count - 1, (float[2]){0.5F, 0.5F}, mean);
@@ -23,14 +33,19 @@ static bool find_mean(painted_model *subject, const model_parameters *list, cons
     return true;
 }
 
-/* Transmission is left out, since a shell of voxels is not the solid that it bounds. */
+/* Scans are often black with their photograph as emission, which a voxel can only keep as its colour. */
+static bool glows_on_black(const model_parameters *list) {
+    const rs_parameter *color = parameter_named(list, "base_color"),
+                       *emission = parameter_named(list, "emission");
+    return color && color->value[0] + color->value[1] + color->value[2] == 0 && emission &&
+           emission->texture != RS_NONE;
+}
+
 static bool make_paint(painted_model *subject, const model_parameters *list, paint *out,
                        svo_material *material) {
     const rs_parameter *color = parameter_named(list, "base_color"),
                        *emission = parameter_named(list, "emission");
-    /* Scans are often black with their photograph as emission, which a voxel can only keep as its colour. */
-    if (color && color->value[0] + color->value[1] + color->value[2] == 0 && emission &&
-        emission->texture != RS_NONE)
+    if (glows_on_black(list))
         color = emission;
     *material = SVO_PLAIN;
     for (size_t i = 0; i < 3; i++) {
@@ -43,11 +58,59 @@ static bool make_paint(painted_model *subject, const model_parameters *list, pai
     out->cutoff = (float)parameter_number(list, "alpha_cutoff", 0);
     out->cutoff = out->cutoff > 0 ? out->cutoff : fmaxf(out->alpha / 2, 1e-6F);
     material->ior = (float)fmin(fmax(parameter_number(list, "ior", material->ior), 1), 10);
-    return find_map(subject, color, &out->color_map) &&
-           find_map(subject, parameter_named(list, "alpha"), &out->alpha_map) &&
+    const rs_parameter *alpha = parameter_named(list, "alpha");
+    return find_map(subject, color, is_under_own_alpha(&subject->loaded, color, alpha), &out->color_map) &&
+           find_map(subject, alpha, false, &out->alpha_map) &&
            find_mean(subject, list, "metallic", &material->metallic) &&
            find_mean(subject, list, "roughness", &material->roughness) &&
-           find_mean(subject, list, "specular", &material->specular);
+           find_mean(subject, list, "specular", &material->specular) &&
+           find_mean(subject, list, "transmission", &material->transmission);
+}
+
+/* What a voxel loses of one of a material's parameters, or NULL. */
+static const char *loss_of(const svo_description *about, const model_parameters *list,
+                           const rs_parameter *input) {
+    static const struct {
+        const char *name;
+        bool only_as_texture;
+        const char *loss;
+    } losses[] = {{"normal", false, "normal maps"},
+                  {"metallic", true, "the detail of metalness"},
+                  {"roughness", true, "the detail of roughness"},
+                  {"specular", true, "the detail of specular strength"},
+                  {"transmission", true, "the detail of transmission"},
+                  {"emission", true, "the glow of emission textures"},
+                  {"specular_color", false, "specular colours"},
+                  {"attenuation_color", false, "absorption in glass"},
+                  {"clearcoat", false, "clearcoat"},
+                  {"sheen_color", false, "sheen"},
+                  {"anisotropy", false, "anisotropy"},
+                  {"unlit", false, "unlit shading"}};
+    for (size_t i = 0; i < COUNT_OF(losses); i++)
+        if (strcmp(input->name, losses[i].name) == 0 &&
+            (!losses[i].only_as_texture || input->texture != RS_NONE))
+            return losses[i].loss;
+    if (strcmp(input->name, "alpha") == 0 && !parameter_named(list, "alpha_cutoff") &&
+        (input->texture != RS_NONE || input->value[0] > 0))
+        return "partial alpha";
+    if (strcmp(input->name, "transmission") == 0 && !parameter_named(list, "thin") && about->has_thin_glass)
+        return "the refraction of solid glass beside thin glass";
+    return NULL;
+}
+
+static void warn_of_losses(const svo_description *about, const model *loaded, const char *path,
+                           const warnings *sink) {
+    char said[400] = "";
+    for (size_t i = 0; i < loaded->materials.count; i++) {
+        const model_parameters *list = &loaded->materials.data[i].parameters;
+        for (size_t j = 0; j < list->count; j++) {
+            const char *loss = loss_of(about, list, &list->data[j]);
+            if (loss && !strstr(said, loss))
+                snprintf(said + strlen(said), sizeof said - strlen(said), "%s%s", *said ? ", " : "", loss);
+        }
+    }
+    if (*said)
+        warn_input(sink, "%s: voxels cannot keep all of its materials, and leave out %s", path, said);
 }
 
 static bool lacks_a_material(const model *loaded) {
@@ -64,7 +127,7 @@ bool painted_make(painted_model *subject, const char *path, const warnings *sink
                   svo_description *description, rs_error *error) {
     const model *loaded = &subject->loaded;
     subject->paints = calloc(loaded->materials.count + 1, sizeof *subject->paints);
-    subject->maps = calloc(loaded->textures.count + 1, sizeof *subject->maps);
+    subject->maps = calloc(2 * loaded->textures.count + 1, sizeof *subject->maps);
     if (!subject->paints || !subject->maps)
         return FAIL_MEMORY(error, path);
     bool all_fit = true;
@@ -76,7 +139,9 @@ bool painted_make(painted_model *subject, const char *path, const warnings *sink
             return FAIL_MEMORY(error, path);
         all_fit = svo_intern_material(description, &material, &subject->paints[i].material) && all_fit;
         description->has[SVO_COLOR] = description->has[SVO_COLOR] || parameter_named(list, "base_color");
+        description->has_thin_glass = description->has_thin_glass || parameter_named(list, "thin");
     }
+    warn_of_losses(description, loaded, path, sink);
     if (!all_fit)
         warn_input(sink, "%s: an octree has room for %d materials; the others keep only their colours", path,
                    SVO_MAX_MATERIALS);
@@ -84,7 +149,7 @@ bool painted_make(painted_model *subject, const char *path, const warnings *sink
 }
 
 void painted_free(painted_model *subject) {
-    for (size_t i = 0; subject->maps && i < subject->loaded.textures.count; i++)
+    for (size_t i = 0; subject->maps && i < 2 * subject->loaded.textures.count; i++)
         mip_free(&subject->maps[i]);
     free(subject->maps);
     free(subject->paints);

@@ -17,7 +17,7 @@ typedef struct paint {
 typedef struct painted_model {
     model loaded;
     paint *paints;     /* For each material, and then for none. */
-    mip_texture *maps; /* For each texture. */
+    mip_texture *maps; /* Two for each texture: the second weighs its colours by alpha. */
 } painted_model;
 
 /* Makes the paints of `loaded`, and adds what they need to the description. painted_free() is due anyway. */

@@ -66,6 +66,17 @@ static bool make_first_level(const image *picture, mip_texture *map) {
     return texels != NULL;
 }
 
+/* The mean of four values of one channel, each of which counts by its texel's alpha, `to_alpha` bytes on. */
+static float mean_by_alpha(const mip_texture *map, const uint8_t *const values[4], size_t to_alpha,
+                           const float shares[4], float plain) {
+    float sum = 0, weight = 0;
+    for (size_t i = 0; i < 4; i++) {
+        sum += shares[i] * (float)values[i][to_alpha] * map->decoded[0][*values[i]];
+        weight += shares[i] * (float)values[i][to_alpha];
+    }
+    return weight > 0 ? sum / weight : plain;
+}
+
 static bool add_level(mip_texture *map) {
     const mip_level *above = &map->levels[map->level_count - 1];
     const size_t width = (size_t)above->size[0], height = (size_t)above->size[1], channels = map->channels;
@@ -82,18 +93,24 @@ static bool add_level(mip_texture *map) {
                 const float *decoded = map->decoded[is_alpha(map, c)];
                 const float sum = decoded[*first] + decoded[first[right]] + decoded[first[down]] +
                                   decoded[first[down + right]];
-                *texel++ = encode(map, srgb, c, sum / 4);
+                const uint8_t *const four[] = {first, first + right, first + down, first + down + right};
+                *texel++ =
+                    encode(map, srgb, c,
+                           map->weighs_by_alpha && !is_alpha(map, c)
+                               ? mean_by_alpha(map, four, channels - 1 - c, (float[4]){1, 1, 1, 1}, sum / 4)
+                               : sum / 4);
             }
         }
     }
     return texel != NULL;
 }
 
-bool mip_make(const model *owner, uint32_t texture, mip_texture *out) {
+bool mip_make(const model *owner, uint32_t texture, bool weighs_by_alpha, mip_texture *out) {
     const model_texture *source = &owner->textures.data[texture];
     const image *picture = &owner->images.data[source->image];
     *out = (mip_texture){.level_count = 1,
                          .channels = picture->channels,
+                         .weighs_by_alpha = weighs_by_alpha && picture->channels % 2 == 0,
                          .srgb = source->srgb || picture->format == RS_FORMAT_FLOAT};
     for (size_t i = 0; i < 256; i++) {
         out->decoded[1][i] = (float)i / 255;
@@ -159,6 +176,13 @@ void mip_sample(const mip_texture *map, uint32_t level, const float uv[2], float
         const float bottom =
             decoded[lower[left + c]] + across * (decoded[lower[right + c]] - decoded[lower[left + c]]);
         out[i] = top + down * (bottom - top);
+        if (map->weighs_by_alpha) {
+            const uint8_t *const four[] = {upper + left + c, upper + right + c, lower + left + c,
+                                           lower + right + c};
+            const float shares[] = {(1 - across) * (1 - down), across * (1 - down), (1 - across) * down,
+                                    across * down};
+            out[i] = mean_by_alpha(map, four, channels - 1 - c, shares, out[i]);
+        }
     }
     for (size_t i = 0; i < 3 && map->invert != 0; i++)
         out[i] = 1 - (float)map->invert * out[i];

@@ -19,6 +19,7 @@ typedef struct mip_texture {
     uint32_t channels;
     uint8_t *owned[MIP_LEVELS];
     bool srgb, is_nearest;
+    bool weighs_by_alpha;  /* Then a transparent texel has no say in a mean colour. */
     float decoded[2][256]; /* For colours, and for alpha. */
     uint32_t picks[3];     /* The channel that gives each component; `channels` itself stands for 1. */
     char wraps[2];         /* The first letter of "repeat", "clamp" or "mirror". */
@@ -31,7 +32,7 @@ const rs_parameter *parameter_named(const model_parameters *list, const char *na
 double parameter_number(const model_parameters *list, const char *name, double fallback);
 
 /* Borrows the model's image. False when memory runs out; mip_free() is due anyway. */
-bool mip_make(const model *owner, uint32_t texture, mip_texture *out);
+bool mip_make(const model *owner, uint32_t texture, bool weighs_by_alpha, mip_texture *out);
 void mip_free(mip_texture *map);
 
 /* The level whose texels are at most a voxel wide, for this area in texture coordinates to each voxel face.

@@ -38,34 +38,60 @@ RS_DEVICE rs_texel_pair texels_wrapped(float coordinate, uint32_t size, uint32_t
 
 /* One component of a texel of 16 or 32 bits. */
 RS_DEVICE_COLD float wide_component(const RS_GLOBAL void *texels, const RS_GLOBAL rs_texture_data *texture,
-                                    uint64_t index) {
+                                    uint64_t index, bool srgb) {
     if (texture->image.format == RS_TEXELS_FLOAT)
         return RS_OFFSET(float, texels, texture->image.texels)[index];
     const float value = (float)RS_OFFSET(uint16_t, texels, texture->image.texels)[index] / 65535.0f;
-    return texture->srgb ? srgb_decode(value) : value;
+    return srgb ? srgb_decode(value) : value;
 }
 
 RS_DEVICE float texel_component(rs_scene_buffers buffers, const RS_GLOBAL rs_texture_data *texture,
-                                uint64_t index) {
+                                uint64_t index, bool srgb) {
     if (texture->image.format != RS_TEXELS_BYTE)
-        return wide_component(buffers.texels, texture, index);
+        return wide_component(buffers.texels, texture, index, srgb);
     const uint8_t value = RS_OFFSET(uint8_t, buffers.texels, texture->image.texels)[index];
-    return texture->srgb ? buffers.scene->srgb_to_linear[value] : (float)value / 255.0f;
+    return srgb ? buffers.scene->srgb_to_linear[value] : (float)value / 255.0f;
 }
 
 /* The four texels around a point, by the index of their first component. */
 typedef struct rs_texel_square {
     uint64_t top_left, top_right, bottom_left, bottom_right;
-    rs_vec2 share; /* Of the right and of the bottom ones. */
+    float top_share, bottom_share; /* Of the right texel within each row. */
+    float row_share;               /* Of the bottom row. */
 } rs_texel_square;
 
 RS_DEVICE float filter_channel(rs_scene_buffers buffers, const RS_GLOBAL rs_texture_data *texture,
                                const rs_texel_square *around, uint32_t channel) {
-    return mix_f(mix_f(texel_component(buffers, texture, around->top_left + channel),
-                       texel_component(buffers, texture, around->top_right + channel), around->share.x),
-                 mix_f(texel_component(buffers, texture, around->bottom_left + channel),
-                       texel_component(buffers, texture, around->bottom_right + channel), around->share.x),
-                 around->share.y);
+    const bool srgb = texture->srgb != 0;
+    return mix_f(
+        mix_f(texel_component(buffers, texture, around->top_left + channel, srgb),
+              texel_component(buffers, texture, around->top_right + channel, srgb), around->top_share),
+        mix_f(texel_component(buffers, texture, around->bottom_left + channel, srgb),
+              texel_component(buffers, texture, around->bottom_right + channel, srgb), around->bottom_share),
+        around->row_share);
+}
+
+/* The second one's share of a mix of two colours, once each counts by its alpha. */
+RS_DEVICE float share_by_alpha(float first_alpha, float second_alpha, float share) {
+    const float second = second_alpha * share, both = first_alpha * (1.0f - share) + second;
+    return first_alpha == second_alpha || !(both > 0.0f) ? share : second / both;
+}
+
+/* Filters as if the colours were premultiplied, so that a transparent texel, which is often black, adds no
+ * rim to its neighbours. */
+RS_DEVICE void weigh_by_alpha(rs_scene_buffers buffers, const RS_GLOBAL rs_texture_data *texture,
+                              rs_texel_square *around) {
+    const float top_left = texel_component(buffers, texture, around->top_left + RS_TEXTURE_ALPHA, false);
+    const float top_right = texel_component(buffers, texture, around->top_right + RS_TEXTURE_ALPHA, false);
+    const float bottom_left =
+        texel_component(buffers, texture, around->bottom_left + RS_TEXTURE_ALPHA, false);
+    const float bottom_right =
+        texel_component(buffers, texture, around->bottom_right + RS_TEXTURE_ALPHA, false);
+    around->row_share =
+        share_by_alpha(mix_f(top_left, top_right, around->top_share),
+                       mix_f(bottom_left, bottom_right, around->bottom_share), around->row_share);
+    around->top_share = share_by_alpha(top_left, top_right, around->top_share);
+    around->bottom_share = share_by_alpha(bottom_left, bottom_right, around->bottom_share);
 }
 
 /* (0, 0) is the image's bottom left corner. */
@@ -78,9 +104,15 @@ RS_DEVICE rs_vec3 image_color(rs_scene_buffers buffers, const RS_GLOBAL rs_textu
         x.first = x.second = x.share < 0.5f ? x.first : x.second;
         y.first = y.second = y.share < 0.5f ? y.first : y.second;
     }
-    const rs_texel_square around = {4 * (y.first * width + x.first), 4 * (y.first * width + x.second),
-                                    4 * (y.second * width + x.first), 4 * (y.second * width + x.second),
-                                    vec2(x.share, y.share)};
+    rs_texel_square around = {4 * (y.first * width + x.first),
+                              4 * (y.first * width + x.second),
+                              4 * (y.second * width + x.first),
+                              4 * (y.second * width + x.second),
+                              x.share,
+                              x.share,
+                              y.share};
+    if (texture->weighs_by_alpha)
+        weigh_by_alpha(buffers, texture, &around);
     const bool colored = texture->channel == RS_TEXTURE_RGB;
     rs_vec3 color = splat3(filter_channel(buffers, texture, &around, colored ? 0 : texture->channel));
     if (colored) {

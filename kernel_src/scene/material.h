@@ -86,6 +86,7 @@ typedef struct rs_texture_data {
 
     rs_image_data image;
     uint32_t srgb, channel, wrap_u, wrap_v, nearest;
+    uint32_t weighs_by_alpha; /* Its image's alpha is the coverage of the surface that it colours. */
     float invert;
 
     /* A pattern. */

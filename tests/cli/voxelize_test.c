@@ -411,3 +411,11 @@ Test(voxelize, only_the_classes_of_las_mean_noise) {
     cr_assert_eq(VOXELIZE("labels.csv", "--voxel-size", "1")->voxels, 3);
     cr_assert_eq(VOXELIZE("labels.csv", "--voxel-size", "1", "--drop-classes", "7")->voxels, 2);
 }
+
+Test(voxelize, a_heap_of_missing_returns_is_one_stray) {
+    FILE *stream = fopen("a.xyz", "w");
+    for (int i = 0; i < 1600; i++)
+        fprintf(stream, "%d %d 7\n%s", 50000 + i % 40, i / 40, i % 30 ? "" : "0 0 0\n");
+    fclose(stream);
+    EXPECT(RUN("voxelize", "a.xyz", "-o", "a.svo", "--resolution", "8"), 0, "a few stray points");
+}

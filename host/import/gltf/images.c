@@ -1,5 +1,6 @@
 /* Reads a glTF document's images, all at once on several threads, and the settings of its textures. */
 #include "host/base/system.h"
+#include "host/image/shared.h"
 #include "host/import/gltf/reader.h"
 
 #include <stdio.h>
@@ -40,7 +41,7 @@ static void decode(void *context, size_t index) {
     char *path = NULL;
     bool ok = !task->uri || gltf_open_uri(task->referrer, task->uri, &path, &task->file, &error);
     task->is_ktx2 = ok && file_starts_with(&task->file, "\xabKTX");
-    ok = ok && image_decode(&task->file, 1, &task->picture, &error);
+    ok = ok && texture_decode(&task->file, 1, &task->picture, &error);
     task->has_transparency = ok && image_has_transparency(&task->picture);
     if (!ok && (task->failure = malloc(sizeof error)))
         *task->failure = error;
@@ -78,7 +79,7 @@ static bool collect(gltf_reader *reader, gltf_value source, image_task *task) {
     gltf_image *out = &reader->images[source.index];
     out->index = RS_NONE;
     if (task->picture.pixels) {
-        image_clean(&task->picture, job->file->path, job->sink);
+        image_warn_of_values(&task->picture, job->file->path, job->sink);
         if (!gltf_done(reader->document, import_add_image(job, &task->picture, &task->added)))
             return false;
     } else if (task->added == RS_NONE) {

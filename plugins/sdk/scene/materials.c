@@ -127,6 +127,9 @@ static bool pack_material(rs_packed_scene *packed, uint64_t index, rs_error *err
     node.data.subsurface_radius = scale3(node.data.subsurface_radius, packed->scale);
     if (type == MATERIAL_INVISIBLE)
         node.data.alpha = node.data.specular = 0;
+    rs_material_data *data = &node.data;
+    data->base_color_texture = rs_texture_under_alpha(packed, data->base_color_texture, data->alpha_texture);
+    data->emission_texture = rs_texture_under_alpha(packed, data->emission_texture, data->alpha_texture);
     packed->materials[index] = finish_material(&node, packed->header.view.blur_glossy);
     packed->materials[index].flags |= flag_if(type == MATERIAL_INVISIBLE, RS_MATERIAL_INVISIBLE);
     return true;

@@ -39,6 +39,8 @@ rs_geometry rs_packed_geometry(const rs_packed_scene *packed, rs_buffer *buffer)
 bool rs_pack_view(const rs_scene *scene, float scale, rs_view_data *view, rs_error *error);
 bool rs_pack_textures(rs_packed_scene *packed, rs_error *error);
 bool rs_pack_world(rs_packed_scene *packed, rs_error *error);
+/* The texture that a material is to take a colour from: its twin, if `alpha` is the same image's alpha. */
+uint32_t rs_texture_under_alpha(const rs_packed_scene *packed, uint32_t color, uint32_t alpha);
 bool rs_pack_materials(rs_packed_scene *packed, rs_error *error);
 bool rs_pack_albedos(rs_packed_scene *packed, rs_error *error);
 bool rs_pack_instances(rs_packed_scene *packed, rs_error *error);

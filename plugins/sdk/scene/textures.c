@@ -1,8 +1,10 @@
-/* Packs textures. Texels keep their number format, and textures of one image share them. */
+/* Packs textures. Texels keep their number format, and textures of the same pixels share them. Each texture
+ * has a twin in the second half of the table, which filters by alpha. */
 #include "plugins/sdk/scene/pack.h"
 
 #include "kernel_src/scene/image.h"
 
+#include <search.h>
 #include <stdlib.h>
 
 typedef struct texture_node {
@@ -104,14 +106,44 @@ static float estimate_mean(const rs_packed_scene *packed, const rs_texture_data 
     return max_f(sum / (float)(grid * grid), 1e-3f);
 }
 
-static bool attach_image(rs_packed_scene *packed, texture_node *node, rs_image_data *images,
+/* One for each of the scene's images; those that are used are sorted into a tree. */
+typedef struct packed_image {
+    uint64_t key[6]; /* Equal for images that are views of the same pixels. */
+    rs_image_data data;
+} packed_image;
+
+typedef struct packed_images {
+    packed_image *all;
+    void *tree;
+} packed_images;
+
+static int compare_images(const void *first, const void *second) {
+    return memcmp(((const packed_image *)first)->key, ((const packed_image *)second)->key,
+                  sizeof((packed_image *)0)->key);
+}
+
+static void keep_image(void *entry) {
+    (void)entry;
+}
+
+static bool attach_image(rs_packed_scene *packed, texture_node *node, packed_images *images,
                          rs_error *error) {
     rs_image image = {0};
-    if (!rs_scene_image(&packed->source, node->image, &image, error) ||
-        (images[node->image].width == 0 &&
-         !pack_texels(&packed->texels, &image, &images[node->image], error)))
+    if (!rs_scene_image(&packed->source, node->image, &image, error))
         return false;
-    node->data.image = images[node->image];
+    packed_image *own = &images->all[node->image];
+    const uint64_t key[] = {(uintptr_t)image.rows.data,
+                            image.rows.count,
+                            image.rows.stride,
+                            image.width,
+                            image.channels,
+                            image.format};
+    memcpy(own->key, key, sizeof key);
+    packed_image **found = (packed_image **)tsearch(own, &images->tree, compare_images);
+    packed_image *first = found ? *found : own;
+    if (first->data.width == 0 && !pack_texels(&packed->texels, &image, &first->data, error))
+        return false;
+    node->data.image = first->data;
     node->data.srgb = node->data.srgb && node->data.channel != RS_TEXTURE_ALPHA;
     return true;
 }
@@ -123,7 +155,7 @@ static rs_vec3 pattern_shift(const double *origin, double scale) {
                 (float)fmod(origin[2] * scale, RS_PATTERN_PERIOD));
 }
 
-static bool pack_texture(rs_packed_scene *packed, uint64_t index, rs_image_data *images, rs_error *error) {
+static bool pack_texture(rs_packed_scene *packed, uint64_t index, packed_images *images, rs_error *error) {
     texture_node node = {0};
     rs_texture_data *texture = &node.data;
     if (!rs_node_read(&rs_texture_nodes, RS_ELEMENT(rs_node, packed->source.textures, index), 0, &node,
@@ -135,21 +167,38 @@ static bool pack_texture(rs_packed_scene *packed, uint64_t index, rs_image_data 
     packed->texture_means[index] = texture->kind == RS_TEXTURE_IMAGE
                                        ? estimate_mean(packed, texture)
                                        : mean3(mix3(texture->color_a, texture->color_b, 0.5f));
-    ((rs_texture_data *)rs_blob_at(&packed->tables, packed->header.textures))[index] = *texture;
+    rs_texture_data *table = rs_blob_at(&packed->tables, packed->header.textures);
+    const uint64_t twin = packed->source.textures.count + index;
+    table[index] = table[twin] = *texture;
+    table[twin].weighs_by_alpha = 1;
+    packed->texture_means[twin] = packed->texture_means[index];
     return true;
+}
+
+uint32_t rs_texture_under_alpha(const rs_packed_scene *packed, uint32_t color, uint32_t alpha) {
+    if (color == RS_NONE || alpha == RS_NONE)
+        return color;
+    const rs_texture_data *table = rs_blob_at(&packed->tables, packed->header.textures);
+    const bool is_own_alpha = table[color].kind == RS_TEXTURE_IMAGE &&
+                              table[alpha].kind == RS_TEXTURE_IMAGE &&
+                              table[color].image.texels == table[alpha].image.texels &&
+                              table[alpha].channel == RS_TEXTURE_ALPHA && table[alpha].invert == 0;
+    return is_own_alpha ? color + (uint32_t)packed->source.textures.count : color;
 }
 
 bool rs_pack_textures(rs_packed_scene *packed, rs_error *error) {
     for (int byte = 0; byte < 256; byte++)
         packed->header.srgb_to_linear[byte] = srgb_decode((float)byte / 255);
     const uint64_t count = packed->source.textures.count;
-    rs_image_data *images = rs_allocate(packed->source.images.count, sizeof *images, "textures", error);
-    packed->texture_means = rs_allocate(count, sizeof(float), "textures", error);
-    bool ok =
-        images && packed->texture_means &&
-        rs_blob_reserve(&packed->tables, count * sizeof(rs_texture_data), &packed->header.textures, error);
+    packed_images images = {
+        .all = rs_allocate(packed->source.images.count, sizeof *images.all, "textures", error)};
+    packed->texture_means = rs_allocate(2 * count, sizeof(float), "textures", error);
+    bool ok = images.all && packed->texture_means &&
+              rs_blob_reserve(&packed->tables, 2 * count * sizeof(rs_texture_data), &packed->header.textures,
+                              error);
     for (uint64_t i = 0; ok && i < count; i++)
-        ok = pack_texture(packed, i, images, error);
-    free(images);
+        ok = pack_texture(packed, i, &images, error);
+    tdestroy(images.tree, keep_image);
+    free(images.all);
     return ok;
 }

@@ -99,7 +99,7 @@ Test(obj, maps_of_every_kind) {
              "Pc 0.25\nmap_Bump -bm 0.5 blue.png\nnewmtl b\nmap_d grey.png\nbump grey.png -bm 2\n"
              "newmtl glass\nillum 7\nKd 0 0 0\nTf 0.5 1 1\nNi 1.25\n");
     put_text("a.obj",
-             "mtllib a.mtl\n" SQUARE "usemtl a\nf 1 2 3\nusemtl b\nf 1 2 3\nusemtl glass\nf 1 2 3\n");
+             "mtllib a.mtl\n" SQUARE "vt 0 0\nusemtl a\nf 1 2 3\nusemtl b\nf 1 2 3\nusemtl glass\nf 1 2 3\n");
     model loaded = expect_model("a.obj", 3, 1.5);
     cr_assert_str_empty(warned);
     cr_assert_str_eq(texture_parameter(&loaded, 0, "base_color", "wrap_v")->text, "clamp");

@@ -118,7 +118,7 @@ Test(points, a_sample_tells_the_spacing_and_the_range_of_many_points) {
     for (int i = 0; i < 400 * 400; i++)
         cr_assert(
             survey_add(&part, &(scan_point){.position = {i % 400 * 0.25, (i - i % 400) / 1600.0, 1}}, 1));
-    cr_assert(survey_join(&all, &part) && all.samples.count <= 4096);
+    cr_assert(survey_join(&all, &part) && survey_discount_copies(&all) && all.points.samples.count <= 4096);
     double range[2];
     survey_range(&all, 0, 0.1, range);
     cr_assert(fabs(range[0] - 10) < 2 && fabs(range[1] - 90) < 2);
@@ -135,8 +135,8 @@ Test(points, copies_of_a_point_count_once_within_a_file_and_across_files) {
                                    {.position = {5, 5}}};
         cr_assert(survey_add(&parts[0], pair, 2) && survey_add(&parts[1], pair, 1));
     }
-    cr_assert(survey_join(&all, &parts[1]) && survey_join(&all, &parts[0]));
-    cr_assert(all.count == 90000 && fabs(all.place_count - 10000) < 600, "%g", all.place_count);
+    cr_assert(survey_join(&all, &parts[1]) && survey_join(&all, &parts[0]) && survey_discount_copies(&all));
+    cr_assert(all.count == 90000 && fabs(all.points.total - 10000) < 600, "%g", all.points.total);
     double range[2];
     survey_range(&all, 1, 0.25, range);
     cr_assert(fabs(range[0] - 25) < 4 && fabs(range[1] - 75) < 4);

@@ -99,12 +99,13 @@ Test(scene_light, the_sky_is_brightest_beside_its_sun_which_reddens_as_it_sets) 
 }
 
 Test(scene_light, a_map_s_white_level_is_that_of_a_surface_which_faces_its_light) {
-    cr_assert_float_eq(environment_white_level(&(image){1, 1, RS_FORMAT_FLOAT, 3, (float[]){1, 3, 2}}), 3,
-                       1e-6);
-    cr_assert_float_eq(environment_white_level(&(image){2, 1, RS_FORMAT_FLOAT, 1, (float[]){0, 5}}), 5, 0.01);
+    cr_assert_float_eq(
+        environment_white_level(&(image){1, 1, RS_FORMAT_FLOAT, 3, .pixels = (float[]){1, 3, 2}}), 3, 1e-6);
+    cr_assert_float_eq(environment_white_level(&(image){2, 1, RS_FORMAT_FLOAT, 1, .pixels = (float[]){0, 5}}),
+                       5, 0.01);
     static float sun[64][128];
     sun[20][77] = 1000;
     const double irradiance = 1000 * 2 * M_PI / 128 * (cos(M_PI * 20 / 64) - cos(M_PI * 21 / 64));
-    cr_assert_float_eq(environment_white_level(&(image){128, 64, RS_FORMAT_FLOAT, 1, sun}),
+    cr_assert_float_eq(environment_white_level(&(image){128, 64, RS_FORMAT_FLOAT, 1, .pixels = sun}),
                        0.75 * irradiance / M_PI, 1e-6);
 }

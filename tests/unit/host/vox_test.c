@@ -159,7 +159,7 @@ Test(vox, frames_move_and_turn_a_model_without_rebuilding_it) {
     shape(1, 0);
     model loaded = load();
     const double rate = loaded.animation.frame_rate;
-    cr_assert_float_eq(loaded.animation.duration * rate, 4, 1e-9);
+    cr_assert_float_eq(loaded.animation.duration * rate, 5, 1e-9); /* Each of frames 0 to 4 lasts as long. */
     cr_assert_str_eq(list_voxels(&loaded), "-1,0,-1=255 0,0,-1=204 ");
     cr_assert(model_pose(&loaded, MODEL_DEFAULT_CLIP, 1 / rate, &error));
     cr_assert_str_eq(list_voxels(&loaded), "1,1,-1=255 2,1,-1=204 ");

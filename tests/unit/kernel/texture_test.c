@@ -195,3 +195,32 @@ Test(texture, a_word_that_the_device_does_not_know_is_refused) {
     cr_expect_not(rig_try((rs_scene){.textures = LIST(rs_node, NODE(checker, SET(space, 1)))}, &error));
     cr_expect_not(rig_try((rs_scene){.textures = LIST(rs_node, NODE(checker, SET(uv_set, 4)))}, &error));
 }
+
+static rs_queue pack_two_textures(rs_node material, const rs_node textures[2], const rs_image *pictures,
+                                  size_t count) {
+    return rig_pack((rs_scene){.materials = {&material, 1, sizeof material},
+                               .textures = {textures, 2, sizeof *textures},
+                               .images = {pictures, count, sizeof *pictures},
+                               .meshes = {&square_mesh, 1, sizeof square_mesh},
+                               .instances = {&in_place, 1, sizeof in_place}});
+}
+
+Test(texture, a_texel_counts_by_its_alpha_where_that_is_the_coverage) {
+    const rs_node textures[] = {NODE(image, SET(srgb, 0)), NODE(image, SET_WORD(channel, a))};
+    const rs_queue queue =
+        pack_two_textures((rs_node)NODE(pbr, SET_TEXTURE(base_color, 0, 1, 1, 1), SET_TEXTURE(alpha, 1, 1)),
+                          textures, images, 1);
+    const rs_surface beside_a_hole = rig_surface(&queue, 0.25f, 0.4f, down);
+    EXPECT_VEC3(shader_eval(&queue, &beside_a_hole).base_color, 1, 0, 0, 1e-3f);
+    /* The alphas are 1, 0.2, 0 and 0.4. */
+    const rs_surface middle = rig_surface(&queue, 0.5f, 0.5f, down);
+    EXPECT_VEC3(shader_eval(&queue, &middle).base_color, 1.2f / 1.6f, 0.4f / 1.6f, 0.2f / 1.6f, 1e-3f);
+}
+
+Test(texture, images_that_view_the_same_pixels_are_packed_once) {
+    const rs_node textures[] = {NODE(image, SET(image, 0)), NODE(image, SET(image, 1))};
+    const rs_queue queue = pack_two_textures((rs_node)NODE(pbr, SET_TEXTURE(base_color, 1, 1, 1, 1)),
+                                             textures, (rs_image[]){images[0], images[0]}, 2);
+    const rs_texture_data *table = RS_SCENE_TABLE(rs_texture_data, scene_buffers(&queue).scene, textures);
+    cr_assert_eq(table[0].image.texels, table[1].image.texels);
+}
