@@ -31,7 +31,9 @@ static bool fill_display_window(image *picture, rs_error *error) {
                    (size_t)((right - left) * pixel_bytes));
     }
     free(picture->pixels);
-    *picture = framed;
+    picture->pixels = framed.pixels;
+    picture->width = framed.width;
+    picture->height = framed.height;
     return true;
 }
 

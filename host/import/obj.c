@@ -36,6 +36,8 @@ static bool read_point(obj_reader *reader) {
     const triple point = {{values[0], values[1], values[2]}};
     if (!is_point(point))
         return FAIL_STATEMENT(&reader->text, BAD_POINT_MESSAGE);
+    if (count == 7 && values[6] > 0 && values[6] < 1)
+        WARN_STATEMENT(&reader->text, "the vertices' alpha is left out");
     if (count >= 6 && !(pad_colors(builder) && builder_append(builder, ATTRIBUTE_COLOR, values + 3)))
         return false;
     return import_allocated(builder->job, record_set_append(&builder->points, &point));

@@ -122,6 +122,9 @@ static bool find_layout(ply_reader *reader) {
     const ply_element *edges = ply_find_element(&reader->ply, "edge");
     if (edges && edges->count)
         import_warn_once(reader->job, path, 0, "edges have no surface, and are left out");
+    const ply_element *materials = ply_find_element(&reader->ply, "material");
+    if (materials && materials->count)
+        import_warn_once(reader->job, path, 0, "the element 'material' is left out");
     return true;
 }
 

@@ -5,6 +5,10 @@
 
 #define ADVICE "name the columns in a first line, such as '%s', or with 'render voxelize --columns'"
 
+enum {
+    ROWS_TO_TELL = 8 /* Fewer may rise evenly by chance. */
+};
+
 static size_t count_rows(const table_sample *sample, size_t column, bool (*holds)(double value)) {
     size_t count = 0;
     for (size_t i = 0; column < MAX_TEXT_COLUMNS && i < sample->row_count; i++)
@@ -22,6 +26,11 @@ static bool is_fraction(double value) {
 
 static bool is_whole(double value) {
     return value == floor(value);
+}
+
+/* Of a number of three digits beside a whole one: it has decimals, or a leading zero. */
+static bool looks_like_a_group(double value) {
+    return is_fraction(value) || value < 100;
 }
 
 static bool is_numeric(const table_sample *sample, size_t column) {
@@ -44,15 +53,19 @@ static bool never_repeats(const table_sample *sample, size_t column) {
     return true;
 }
 
+/* Whether its values mostly rise by one, or by the step between the first two: numbering may have gaps. */
 static bool counts_rows(const table_sample *sample, size_t column) {
-    return sample->row_count > 1 && count_steps(sample, column, 1) + 1 == sample->row_count &&
-           is_whole(sample->values[0][column]);
+    if (sample->row_count < 2 || !is_whole(sample->values[0][column]))
+        return false;
+    const double step = fmax(sample->values[1][column] - sample->values[0][column], 1);
+    return 2 * count_steps(sample, column, 1) >= sample->row_count ||
+           (sample->row_count >= ROWS_TO_TELL && 2 * count_steps(sample, column, step) >= sample->row_count);
 }
 
 /* Whether a column that has three more after it holds the points' names or numbers. A whole x may also count
  * up, along a row of a raster, but then y is whole and stays the same. */
 static bool holds_labels(const table_sample *sample, size_t column) {
-    const size_t rows = sample->row_count, enough_to_tell = 8;
+    const size_t rows = sample->row_count;
     if (!is_numeric(sample, column) || (column == 0 && sample->starts_quoted))
         return true;
     if (!is_numeric(sample, column + 3) || count_rows(sample, column, is_whole) < rows ||
@@ -63,7 +76,7 @@ static bool holds_labels(const table_sample *sample, size_t column) {
         return rows > 1 || count_rows(sample, column + 3, is_fraction);
     const bool is_raster = !has_fractions && count_steps(sample, column + 1, 0) + 1 == rows;
     return counts_rows(sample, column) && !is_raster &&
-           (rows >= enough_to_tell || count_rows(sample, column + 3, is_fraction));
+           (rows >= ROWS_TO_TELL || count_rows(sample, column + 3, is_fraction));
 }
 
 static size_t count_label_columns(const table_sample *sample) {
@@ -180,7 +193,7 @@ static bool choose_by_numbers(point_reader *reader, const table_sample *sample, 
                               rs_error *error) {
     const size_t line = sample->first_row.line + 1;
     if (first == 0 && sample->starts_grouped && sample->column_count > 3 &&
-        (count_rows(sample, 1, is_fraction) || count_rows(sample, 3, is_fraction)))
+        count_rows(sample, 1, looks_like_a_group))
         return FAIL_IN_FILE(error, reader->path, line,
                             "columns 1 and 2 may be one number with a thousands separator; save the table "
                             "without those, or " ADVICE,

@@ -65,10 +65,35 @@ static bool only_looks_like_a_point(line_scanner lines, char separator) {
            (next.count != cells.count && cell_number(next.cells[0], 0, &(double){0}));
 }
 
+/* The separator under which the line names x, y and z, or 0. */
+static char find_header_separator(span line) {
+    for (const char *separator = ROW_SEPARATORS; *separator; separator++) {
+        table_row names;
+        table_split_header(line, *separator, &names);
+        const point_columns named = table_named_columns(&names);
+        if (columns_have_three(&named, FIELD_X))
+            return *separator;
+    }
+    return 0;
+}
+
+/* Stops before the row that follows a header, if there is one, so that reading it tells what is wrong. */
+static bool pass_header(text_state *text, line_scanner *lines) {
+    for (span line; lines->line < MOST_TITLE_LINES && scanner_next_line(lines, &line);) {
+        text->separator = find_header_separator(line);
+        line_scanner ahead = *lines;
+        table_row cells;
+        if (text->separator)
+            return take_filled_row(&ahead, text->separator, &cells);
+    }
+    return false;
+}
+
 /* Leaves `lines` before the first row that is clearly a point. */
 static bool pass_titles(point_reader *reader, line_scanner *lines, rs_error *error) {
     text_state *text = &reader->text;
-    line_scanner ahead = *lines;
+    const line_scanner start = *lines;
+    line_scanner ahead = start;
     size_t titles = 0;
     for (span line; titles < MOST_TITLE_LINES && scanner_next_line(&ahead, &line); *lines = ahead) {
         text->separator = find_separator(*lines);
@@ -82,7 +107,9 @@ static bool pass_titles(point_reader *reader, line_scanner *lines, rs_error *err
         }
         titles += !line_is_comment(line);
     }
-    return FAIL_INPUT(error, "%s: has no points: no line near its start holds three numbers", reader->path);
+    *lines = start;
+    return pass_header(text, lines) ||
+           FAIL_INPUT(error, "%s: has no points: no line near its start holds three numbers", reader->path);
 }
 
 void table_split_header(span line, char separator, table_row *header) {
@@ -130,10 +157,12 @@ static size_t header_score(span line, const table_row *header, bool has_their_se
     return 1 + axes;
 }
 
-/* Whether a row among the titles is a point with a number missing, which is to be read and so reported. */
-static bool is_faulty_point(const table_row *cells, const table_row *first, bool follows_header) {
+/* Whether a row among the titles is a point after all, which is to be read, and reported if it lacks a
+ * number. */
+static bool is_overlooked_point(const table_row *cells, const table_row *first, bool follows_header) {
     const size_t numbers = row_count_numbers(cells);
-    return numbers == 2 && (follows_header || (cells->count == first->count && numbers + 1 == cells->count));
+    return follows_header ? numbers >= 2 || (numbers == 1 && cells->count > 2)
+                          : numbers == 2 && cells->count == 3 && first->count == 3;
 }
 
 static void find_header(char separator, line_scanner lines, const table_row *first, table_sample *sample) {
@@ -144,7 +173,7 @@ static void find_header(char separator, line_scanner lines, const table_row *fir
         if (!scanner_next_line(&lines, &line))
             return;
         row_split(line, separator, &cells);
-        if (!line_is_comment(line) && is_faulty_point(&cells, first, best > 3)) {
+        if (!line_is_comment(line) && is_overlooked_point(&cells, first, best > 3)) {
             sample->first_row = before;
             return;
         }

@@ -114,6 +114,18 @@ static bool repeats_header(const point_reader *reader, const table_row *cells) {
     return false;
 }
 
+/* A spreadsheet's last row may hold the sums of its columns. */
+static bool is_summary(const table_row *cells) {
+    static const char *const labels[] = {"total", "totals",  "grand total", "subtotal",
+                                         "sum",   "average", "mean"};
+    if (span_is_empty(cells->cells[0]) || *cells->cells[0].at <= '9')
+        return false;
+    for (size_t i = 0; i < COUNT_OF(labels); i++)
+        if (span_is(span_before(cells->cells[0], ':'), labels[i]))
+            return true;
+    return false;
+}
+
 static bool next_point(point_reader *reader, scan_point *out, rs_error *error) {
     text_state *text = &reader->text;
     for (table_row cells;;) {
@@ -121,7 +133,7 @@ static bool next_point(point_reader *reader, scan_point *out, rs_error *error) {
             return false;
         if (reader->ended)
             return check_count(reader, error);
-        if (!cells.count)
+        if (!cells.count || is_summary(&cells))
             continue;
         int64_t count;
         if (text->has_counts && cells.count == 1 && parse_integer(cells.cells[0], &count) && count >= 0) {

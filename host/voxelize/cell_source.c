@@ -44,6 +44,9 @@ static bool load_vox(voxelizer *job, const source *input, const warnings *sink, 
     if (ok && !vox_intern_materials(&vox, cells, sink, description, slots))
         warn_input(sink, "%s: an octree has room for %d materials; the others keep only their colours",
                    input->path, SVO_MAX_MATERIALS);
+    if (ok && vox.frame_count > 1)
+        warn_input(sink, "%s: an octree has no animation, so all frames but the first are left out",
+                   input->path);
     vox_free(&vox);
     file_close(&own);
     return ok;

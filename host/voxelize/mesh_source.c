@@ -19,6 +19,9 @@ static bool prepare(const voxelizer *job, source *input, const warnings *sink, s
             sink,
             "%s: its %zu points are left out, since it has triangles too; save them as a file of their own",
             input->path, loaded->cloud->points.count);
+    if (loaded->lights.count || loaded->animation.clips.count)
+        warn_input(sink, "%s: an octree has no lights and no animation, so the file's are left out",
+                   input->path);
     point_cloud_free(&loaded->cloud);
     for (size_t i = 0; job->request->smooth && i < loaded->meshes.count; i++) {
         model_mesh *mesh = &loaded->meshes.data[i];

@@ -44,6 +44,7 @@ Test(meaning, a_lamp_adds_to_a_models_own_lights) {
     put_text("lamp.ini", "[light more]\ntype = sun\ndirection = 0 0 -1\nirradiance = 2\n");
     RENDER("a.gltf", "lamp.ini", SMALL, "-o", "a.exr", "--strict");
     cr_assert_float_eq(image_mean("a.exr", 1), 0.5 * (4 + 2) / M_PI, 0.01);
+    EXPECT(RUN("voxelize", "a.gltf", "-o", "a.svo", "--resolution", "4"), 0, "no lights");
 }
 
 Test(meaning, voxels_keep_thin_glass_and_tell_what_else_they_leave_out) {
@@ -87,4 +88,5 @@ Test(meaning, every_frame_of_a_vox_is_rendered) {
     put_bytes("a.vox", file, sizeof file - 1);
     RENDER("a.vox", "--animate", SMALL, "-o", "{frame}.exr");
     cr_assert(file_exists("0002.exr") && !file_exists("0003.exr") && !same_pixels("0001.exr", "0002.exr"));
+    EXPECT(RUN("voxelize", "a.vox", "-o", "a.svo"), 0, "all frames but the first");
 }

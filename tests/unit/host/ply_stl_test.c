@@ -186,12 +186,13 @@ Test(stl, colors_of_both_conventions) {
     }
 }
 
-Test(ply, edges_and_partial_alpha_warn) {
-    put_text("a.ply",
-             "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
-             "property uchar alpha\nelement face 1\nproperty list uchar int vertex_indices\nelement edge 1\n"
-             "property int vertex1\nproperty int vertex2\nend_header\n"
-             "0 0 0 255\n1 0 0 128\n0 1 0 255\n3 0 1 2\n0 1\n");
+Test(ply, edges_materials_and_partial_alpha_warn) {
+    put_text(
+        "a.ply",
+        "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
+        "property uchar alpha\nelement face 1\nproperty list uchar int vertex_indices\nelement edge 1\n"
+        "property int vertex1\nproperty int vertex2\nelement material 1\nproperty float shine\nend_header\n"
+        "0 0 0 255\n1 0 0 128\n0 1 0 255\n3 0 1 2\n0 1\n9\n");
     expect_shape("a.ply", 1, 0.5);
-    cr_assert(strstr(warned, "edges") && strstr(warned, "alpha"), "%s", warned);
+    cr_assert(strstr(warned, "material") && strstr(warned, "edges") && strstr(warned, "alpha"), "%s", warned);
 }

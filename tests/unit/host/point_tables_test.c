@@ -41,7 +41,8 @@ Test(point_tables, headers_tell_the_coordinates_from_point_numbers) {
         "\"Point ID\",\"Points:0\",\"Points:1\",\"Points:2\"" NUMBERED,
         "shot,scanX,scanY,scanZ" NUMBERED,
         "Nr,UTM_E,UTM_N,Terrain" NUMBERED,
-        "n,x,y,z" NUMBERED,
+        "n,x,y,z" NUMBERED "Total,1024067.75,10800002.25,619.625\n",
+        "id,x,y,z,note\nBM,1,2,3,bolt\n2,512034.25,5400000.5,310.125\n",
         "Point ID X Y Z" NUMBERED_WITH_SPACES,
         "# No X (m) Y (m) Z (m)" NUMBERED_WITH_SPACES,
         "P,N,E,Z,D\n7,1,2,3,\n3,5400000.5,512034.25,310.125,oak\n",
@@ -96,6 +97,7 @@ Test(point_tables, what_is_ambiguous_is_refused_with_the_cause) {
         "x,y,z\n512,034.25,5,400,000.5,310.125\n", "x y z\n512 034.25 5 400 000.5 310.125\n",
         "512,034.25,5,400,000.5,310.125\n", "x,y,z\n1,5,2,25,3,5\n", "512,034\t400,000\t1,310\n"};
     expect_all(grouped, COUNT_OF(grouped), "thousands separator");
+    cr_expect_str_eq(read_table("x,y,z\n1,(2),3\n"), "a.csv:2: column 2 is not a number: '(2)'");
     cr_expect_str_eq(read_table("id,x,y,z\nA,1,2,\nB,1,2,3\n"), "a.csv:2: the line has no column 4");
 }
 
@@ -104,6 +106,11 @@ Test(point_tables, a_whole_x_that_counts_along_a_raster_is_no_point_number) {
     for (int x = 0; x < 20; x++)
         sprintf(text + strlen(text), "%d 7 %d.5 0.25\n", x, x * x % 7);
     cr_expect_str_eq(read_table(text), "20: 19 7 4.5");
+    cr_expect_str_eq(read_table("512 345 678 0.5\n512 346 678 0.25\n"), "2: 512 346 678");
+    *text = '\0';
+    for (int i = 0; i < 20; i++)
+        sprintf(text + strlen(text), "%d %d %d 7\n", 1000 + 10 * i, i * i % 7, i % 3);
+    cr_expect(strstr(read_table(text), "column 1 holds point numbers"));
 }
 
 Test(point_tables, an_elevation_grid_gives_the_centres_of_its_cells_from_the_north) {
