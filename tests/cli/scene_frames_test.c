@@ -180,3 +180,24 @@ Test(scene_frames, framing_covers_the_whole_animation) {
     cr_assert_float_eq(project((vector){0}).x, 960 * 0.08, 1e-6);
     cr_assert_float_eq(project((vector){7, 0, 0}).x, 960 * 0.92, 1e-6);
 }
+
+Test(scene_frames, each_key_has_its_own_curve_through_many_keyframes) {
+    enum {
+        COUNT = 301
+    };
+    static char texts[COUNT][48];
+    const char *assignments[COUNT + 3] = {"camera.look_at=0 0 -9", "animation.interpolation=linear"};
+    for (int i = 0; i < COUNT; i++) {
+        if (i % 2)
+            snprintf(texts[i], sizeof texts[i], "keyframe %d.fov=90", i + 1);
+        else
+            snprintf(texts[i], sizeof texts[i], "keyframe %d.position=%d 0 0", i + 1, i * i % 17);
+        assignments[2 + i] = texts[i];
+    }
+    build_scene(assignments);
+    cr_assert_eq(built.builder->rig.curves[MOVING_POSITION].count, COUNT / 2 + 1);
+    for (uint32_t i = 1; i < COUNT; i += 2) {
+        go_to(i);
+        expect_near(eye(), (vector){((i - 1) * (i - 1) % 17 + (i + 1) * (i + 1) % 17) / 2.0, 0, 0});
+    }
+}
