@@ -2,6 +2,8 @@
 #include "tests/support/built_scene.h"
 #include "tests/support/program.h"
 
+#include <stdio.h>
+
 static void tear_down(void) {
     free_built_scene();
     workspace_leave();
