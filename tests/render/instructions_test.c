@@ -89,3 +89,11 @@ Test(instructions, agree_in_octrees) {
     for (size_t i = 0; i < sizeof objects / sizeof *objects; i++)
         expect_same_bits(objects[i], SUN "[world]\ncolor=0.2\n", "device.accelerator=auto");
 }
+
+Test(instructions, agree_under_shared_emitters_and_between_clipping_planes) {
+    expect_same_bits("[camera]\nnear=3\nfar=6\n[material glow]\nemission=4\n"
+                     "[object a]\nshape=sphere\nmaterial=glow\nscale=0.3\ntranslate=0 1 0\n"
+                     "[object b]\nshape=sphere\nmaterial=glow\nscale=0.2 0.6 -0.3\ntranslate=-1 0.5 0\n"
+                     "[object c]\nshape=sphere\nmaterial=glow\nscale=0.1\ntranslate=1 1 1\n",
+                     BULBS, "device.accelerator=portable");
+}
