@@ -118,6 +118,32 @@ Test(scale, a_bare_models_units_do_not_show) {
     }
 }
 
+/* Two instances share the tree of a mesh that is in extreme units itself. Its colours show where rays meet
+ * it. */
+TEST_EVERYWHERE(scale, a_shared_meshs_units_do_not_show) {
+    enum {
+        FILLERS = 9000
+    };
+    const double sizes[] = {1e-9, 1e9};
+    for (size_t i = 0; i < 2; i++) {
+        const double s = sizes[i];
+        FILE *text = fopen("mesh.obj", "w");
+        cr_assert(text);
+        fprintf(text, "v 0 0 0 0 0 0\nv %g 0 0 1 1 1\nv 0 %g 0 0 0 0\nf 1 2 3\n", s, s);
+        for (int k = 0; k < FILLERS; k++)
+            fprintf(text, "v 0 0 %g 0 0 0\nf 1 3 -1\n", -s * (1 + (double)k / FILLERS));
+        fclose(text);
+        text = start_scene();
+        fprintf(text,
+                "[camera]\nposition=%g %g %g\nlook_at=%g %g 0\nfov=0.1\n[material "
+                "flat]\nunlit=true\nbase_color=1\n"
+                "[object a]\nfile=mesh.obj\nmaterial=flat\n[object b]\nfile=mesh.obj\ntranslate=%g 0 0\n",
+                s / 4, s / 4, s, s / 4, s / 4, -2 * s);
+        fclose(text);
+        EXPECT_WITHIN(1e-3, RENDER_SCENE("--size", "2x2", "--samples", "4"), 0.25, "a size of %g", s);
+    }
+}
+
 /* Walls that glow with 1 and reflect half are at 2. So are those of a ball of radius 1/2 that reflect half,
  * around a point of intensity pi / 2. */
 TEST_EVERYWHERE(scale, a_dim_room_keeps_its_light_beside_a_bright_world) {

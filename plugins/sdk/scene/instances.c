@@ -4,6 +4,7 @@
 
 #include "plugins/sdk/scene/tangents.h"
 #include "plugins/sdk/scene/transform.h"
+#include "plugins/sdk/scene/units.h"
 #include "plugins/sdk/scene/vast.h"
 
 #include <assert.h>
@@ -67,12 +68,13 @@ static bool pack_material_list(rs_packed_scene *packed, const rs_instance *insta
 }
 
 /* Finds or adds the intersector's mesh for an instance. */
-static bool place_mesh(rs_packed_scene *packed, const rs_instance *instance, mesh_use *use,
+static bool place_mesh(rs_packed_scene *packed, const rs_instance *instance, mesh_use *use, double scale,
                        rs_placement *placement, rs_error *error) {
     const rs_packed_mesh *mesh = &use->packed;
     if (placement->in_world || use->shared_mesh == RS_NONE) {
+        const double scaling[3][4] = {{scale}, {0, scale}, {0, 0, scale}};
         uint32_t positions;
-        if (!rs_pack_positions(mesh, placement->in_world ? instance->to_world : NULL, &packed->geometry,
+        if (!rs_pack_positions(mesh, placement->in_world ? instance->to_world : scaling, &packed->geometry,
                                &positions, error))
             return false;
         use->shared_mesh = packed->mesh_count++;
@@ -111,10 +113,11 @@ static bool pack_mesh_instance(rs_packed_scene *packed, uint64_t index, rs_insta
     placement->in_world =
         triangles <= TINY_MESH_TRIANGLES || (use->instances - 1) * triangles <= COPIED_TRIANGLES;
     *data = use->packed.shared;
+    double reach[3] = {use->packed.reach[0], use->packed.reach[1], use->packed.reach[2]};
+    const double scale = placement->in_world ? 1 : rs_scale_shared_mesh(&instance, reach);
 
     data->flags |= placement->in_world ? RS_INSTANCE_IN_WORLD : 0;
-    if (!pack_object(packed, &instance, data, error) ||
-        !rs_pack_transform(&instance, use->packed.reach, data, error) ||
+    if (!pack_object(packed, &instance, data, error) || !rs_pack_transform(&instance, reach, data, error) ||
         !pack_material_list(packed, &instance, use->packed.slot_count, data, error))
         return false;
     memcpy(placement->to_world, &data->to_world, sizeof placement->to_world);
@@ -122,7 +125,7 @@ static bool pack_mesh_instance(rs_packed_scene *packed, uint64_t index, rs_insta
     if (triangles == 0)
         return true;
     if (!rs_pack_missing_tangents(packed, &instance, &use->packed, data, error) ||
-        !place_mesh(packed, &instance, use, placement, error))
+        !place_mesh(packed, &instance, use, scale, placement, error))
         return false;
     data->positions = (uint32_t)(packed->meshes[placement->mesh].positions_offset / RS_OFFSET_UNIT);
     return true;

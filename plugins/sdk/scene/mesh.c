@@ -161,7 +161,7 @@ bool rs_pack_positions(const rs_packed_mesh *mesh, const double (*to_world)[4], 
     if (!pack_elements(mesh->positions, sizeof(rs_vec3), geometry, offset, error))
         return false;
     float *position = rs_blob_at(geometry, *offset);
-    for (uint64_t vertex = 0; to_world && vertex < mesh->positions.count; vertex++, position += 3) {
+    for (uint64_t vertex = 0; vertex < mesh->positions.count; vertex++, position += 3) {
         const double x = position[0];
         const double y = position[1];
         const double z = position[2];

@@ -20,7 +20,7 @@ bool rs_pack_mesh(const rs_mesh *mesh, rs_blob *geometry, rs_packed_mesh *packed
 /* Whether some vertex colour has an alpha below 1. */
 bool rs_mesh_has_alpha(const rs_mesh *mesh);
 
-/* Copies the positions, through `to_world` unless that is NULL. */
+/* Copies the positions, through `to_world`. */
 bool rs_pack_positions(const rs_packed_mesh *mesh, const double (*to_world)[4], rs_blob *geometry,
                        uint32_t *offset, rs_error *error);
 

@@ -4,6 +4,9 @@
 
 /* Scenes within this many doublings of 1 keep their units. */
 #define KEPT_BITS 12
+/* Likewise shared meshes. Embree loses where on a triangle a hit lies once an area times a length is 1e-18.
+ */
+#define KEPT_MESH_BITS 6
 /* After scaling, the scene reaches no farther than 2 to this power, whatever becomes of its smallest part. */
 #define LARGEST_BITS 24
 /* The order of magnitude of a mesh shows in this many of its vertices. */
@@ -85,6 +88,17 @@ static int scale_exponent(size_range range) {
     if ((abs(middle) <= KEPT_BITS && largest <= LARGEST_BITS) || abs(largest) >= bound)
         return 0;
     return largest - middle > LARGEST_BITS ? LARGEST_BITS - largest : -middle;
+}
+
+double rs_scale_shared_mesh(rs_instance *instance, double reach[3]) {
+    const double size = fmax(reach[0], fmax(reach[1], reach[2]));
+    const double scale = size > 0 && abs(ilogb(size)) > KEPT_MESH_BITS ? ldexp(1, -ilogb(size)) : 1;
+    for (int axis = 0; axis < 3; axis++) {
+        reach[axis] *= scale;
+        for (int row = 0; row < 3; row++)
+            instance->to_world[row][axis] /= scale;
+    }
+    return scale;
 }
 
 bool rs_choose_scale(rs_packed_scene *packed, rs_error *error) {
