@@ -70,7 +70,7 @@ typedef struct scene_builder {
     double frame_rate;
 
     /* Where the description departs from that of release 0.1: see first_release.h. */
-    part_doubt camera_doubt, objects_doubt;
+    part_doubt origin_doubt, camera_doubt, objects_doubt;
 } scene_builder;
 
 #define OUT_OF_MEMORY(builder) FAIL_MEMORY((builder)->error, "the scene")
@@ -198,6 +198,14 @@ bool place_instances(scene_builder *builder);
 /* In the geometry's own space, and in the scene's. */
 box geometry_bounds(const scene *built, const rs_instance *instance);
 box instance_bounds(const scene *built, const rs_instance *instance);
+
+/* ---- origin.c ---- */
+
+/* Around the instances up to that size; a unit cube if there are none. */
+box instances_bounds(const scene_builder *builder, bool with_catchers, double largest_radius);
+
+/* Places the instances anew if it moves the origin. */
+bool choose_origin(scene_builder *builder);
 
 /* ---- outline.c ---- */
 

@@ -80,7 +80,6 @@ static void add_hash(fingerprint *print, const char *name, uint64_t hash, part_d
     add_part(print, (scene_part){name, hash, hash, doubt});
 }
 
-/* `doubt_about` may be NULL. */
 static void add_nodes(fingerprint *print, const char *kind, const char *all_of_them, rs_array nodes,
                       part_doubt (*doubt_about)(const scene *built, size_t index)) {
     for (uint64_t i = 0; i < nodes.count; i++) {
@@ -89,8 +88,7 @@ static void add_nodes(fingerprint *print, const char *kind, const char *all_of_t
         const char *name = is_named
                                ? arena_format(&print->built->frame_memory, "%s '%.60s'", kind, node->name)
                                : all_of_them;
-        add_part(print, node_part(name, i, kind, NULL, node,
-                                  doubt_about ? doubt_about(print->built, i) : DOUBT_NONE));
+        add_part(print, node_part(name, i, kind, NULL, node, doubt_about(print->built, i)));
     }
 }
 
@@ -168,7 +166,7 @@ bool scene_fingerprint(scene *built, uint32_t threads, scene_part **parts, size_
     add_hash(&print, "the world", mix_node(0, description->world), doubt_about_world(built));
     add_nodes(&print, "light", "the lights", description->lights, doubt_about_light);
     add_nodes(&print, "material", "the materials", description->materials, doubt_about_material);
-    add_nodes(&print, "volume", "the volumes", description->volumes, NULL);
+    add_nodes(&print, "volume", "the volumes", description->volumes, doubt_about_volume);
     for (size_t i = 0; i < built->textures.count; i++)
         add_hash(&print, PART_TEXTURES, mix_node(i, &built->textures.data[i]), images_doubt);
     add_instances(&print);

@@ -35,9 +35,9 @@ part_doubt doubt_about_material(const scene *built, size_t index) {
 part_doubt doubt_about_light(const scene *built, size_t index) {
     const scene_builder *builder = built->builder;
     if (index < builder->fixed_light_count || !builder->all->sections[SECTION_LIGHT].count)
-        return DOUBT_NONE;
+        return builder->origin_doubt;
     const setting *lights = section_given(&builder->all->sections[SECTION_OBJECT].data[0], "lights");
-    return lights && !*lights->place.file ? DOUBT_ALWAYS : DOUBT_NONE;
+    return lights && !*lights->place.file ? DOUBT_ALWAYS : builder->origin_doubt;
 }
 
 /* Nor did 0.1 then add the sky or the studio that goes with a model's own lights. */
@@ -70,6 +70,11 @@ part_doubt doubt_about_images(const scene *built) {
                 if (value->key && value_is_path(value->key->type) && is_read_otherwise(value->text))
                     return DOUBT_ALWAYS;
     return DOUBT_NONE;
+}
+
+/* A grid is placed from the origin. */
+part_doubt doubt_about_volume(const scene *built, size_t index) {
+    return strcmp(built->volumes.data[index].type, "grid") == 0 ? built->builder->origin_doubt : DOUBT_NONE;
 }
 
 part_doubt doubt_about_geometry(const scene *built) {

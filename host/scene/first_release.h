@@ -12,6 +12,7 @@ bool first_release_has(const section *source, const char *node_kind, const rs_pa
 /* How far 0.1 may have described these otherwise. */
 part_doubt doubt_about_material(const scene *built, size_t index);
 part_doubt doubt_about_light(const scene *built, size_t index);
+part_doubt doubt_about_volume(const scene *built, size_t index);
 part_doubt doubt_about_images(const scene *built);
 part_doubt doubt_about_geometry(const scene *built);
 part_doubt doubt_about_world(const scene *built);

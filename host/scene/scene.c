@@ -1,34 +1,12 @@
 /* Builds a scene's parts in the order in which they depend on each other. */
 #include "host/scene/builder.h"
 
-/* A scene whose centre is this many of its radii from zero gets its own origin; floats there have lost
- * three bits. */
-#define FAR_RADII 8.0
-
 /* Takes a step for each object from `first` on. */
 static bool for_objects(scene_builder *builder, size_t first, bool (*step)(scene_builder *, size_t)) {
     for (size_t i = first; i < builder->all->sections[SECTION_OBJECT].count; i++)
         if (!step(builder, i))
             return false;
     return true;
-}
-
-static box instances_bounds(const scene_builder *builder, bool with_catchers) {
-    const scene *out = builder->out;
-    box bounds = EMPTY_BOX;
-    for (size_t i = 0; i < out->instances.count; i++)
-        if (with_catchers || !builder->placements.data[out->instances.data[i].object_id - 1].is_catcher)
-            box_add_box(&bounds, instance_bounds(out, &out->instances.data[i]));
-    return box_is_empty(bounds) ? (box){{-0.5, -0.5, -0.5}, {0.5, 0.5, 0.5}} : bounds;
-}
-
-/* A catcher's wide floor holds no detail, so it has no say in the origin. */
-static bool choose_origin(scene_builder *builder) {
-    const box bounds = instances_bounds(builder, false);
-    if (vector_length(box_center(bounds)) <= FAR_RADII * box_radius(bounds))
-        return true;
-    vector_store(box_center(bounds), builder->out->description.origin);
-    return place_instances(builder);
 }
 
 static bool place_objects(scene_builder *builder) {
@@ -41,13 +19,13 @@ static bool place_objects(scene_builder *builder) {
     if (!for_objects(builder, 0, orient_object) || !read_camera_path(builder) || !plan_frames(builder) ||
         !pose_models(builder, 0) || !choose_origin(builder))
         return false;
-    builder->out->bounds = instances_bounds(builder, true);
+    builder->out->bounds = instances_bounds(builder, true, INFINITY);
     const size_t count = builder->placements.count;
     if ((wants_setup && !set_up_stage(builder)) || !for_objects(builder, count, load_object) ||
         !for_objects(builder, count, orient_object) || !for_objects(builder, 0, finish_object) ||
         !scale_model_materials(builder) || !place_instances(builder))
         return false;
-    builder->out->bounds = instances_bounds(builder, true);
+    builder->out->bounds = instances_bounds(builder, true, INFINITY);
     return check_replacements(builder);
 }
 

@@ -12,7 +12,7 @@ static void expect_contact_shadow(double width, double tilt_degrees, double plac
     fprintf(text,
             "[world]\ncolor=1\n[material white]\nbase_color=1\nspecular=0\n[material "
             "black]\nbase_color=0\nspecular=0\n"
-            "[camera]\nposition=%g %.9g %.9g\nlook_at=%g 0 0\nfov=0.01\n"
+            "[camera]\nposition=%.9g %.9g %.9g\nlook_at=%.9g 0 0\nfov=0.01\n"
             "[object floor]\nshape=quad\nmaterial=white\nscale=%g\nrotate=%g 0 0\ntranslate=%g 0 0\n"
             "[object ball]\nshape=sphere\nmaterial=black\ntranslate=%g %.9g %.9g\n",
             place + 2, 0.3 * y, 0.3 * z, place + r, width, tilt_degrees, floor_shift, place, y / 2, z / 2);
@@ -24,6 +24,7 @@ static void expect_contact_shadow(double width, double tilt_degrees, double plac
 TEST_EVERYWHERE(scale, a_vast_floor_keeps_the_shadow_at_a_balls_foot) {
     expect_contact_shadow(1e5, 0, 0, 0);
     expect_contact_shadow(1e5, 31, 50, 0);
+    expect_contact_shadow(1e5, 31, 45000, 0);
     expect_contact_shadow(1e8, 31, 0, 2.3e7);
 }
 
