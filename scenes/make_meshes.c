@@ -49,6 +49,29 @@ static vector goblet(double u, double v) {
     return lathe(spline(profile, COUNT_OF(profile), v), u);
 }
 
+/* A closed solid too, 1 high, with a thick bottom. */
+static vector tumbler(double u, double v) {
+    static const vector profile[] = {{0, 0, 0},     {.3, 0, 0},    {.34, 0, 0},    {.35, .04, 0},
+                                     {.375, .5, 0}, {.4, .97, 0},  {.39, 1.01, 0}, {.375, .97, 0},
+                                     {.35, .5, 0},  {.33, .17, 0}, {.32, .12, 0},  {.27, .12, 0},
+                                     {0, .12, 0}};
+    return lathe(spline(profile, COUNT_OF(profile), v), u);
+}
+
+/* What fills the tumbler. It reaches into the glass, so that no air is left between the two. */
+static vector drink(double u, double v) {
+    static const vector profile[] = {{0, .1, 0},    {.28, .1, 0},   {.335, .1, 0},  {.342, .17, 0},
+                                     {.362, .5, 0}, {.372, .69, 0}, {.375, .73, 0}, {.355, .71, 0},
+                                     {.33, .7, 0},  {0, .7, 0}};
+    return lathe(spline(profile, COUNT_OF(profile), v), u);
+}
+
+/* A cube with melted edges, 1 wide. */
+static vector ice(double u, double v) {
+    const vector round = lathe((vector){sin(M_PI * v), -cos(M_PI * v), 0}, u);
+    return vector_scale(round, 0.5 / pow(pow(round.x, 10) + pow(round.y, 10) + pow(round.z, 10), 0.1));
+}
+
 /* A Doric shaft, 1 high, with twenty flutes. */
 static vector column(double u, double v) {
     const double capital = pow(fmax(0, (v - 0.94) / 0.06), 0.7);
@@ -87,7 +110,8 @@ typedef struct surface {
 static const surface surfaces[] = {
     {"vase.ply", vase, 144, 61, true, false},     {"goblet.ply", goblet, 48, 106, true, false},
     {"column.ply", column, 120, 51, true, false}, {"knot.ply", knot, 24, 240, true, true},
-    {"sweep.ply", sweep, 2, 71, false, false},
+    {"sweep.ply", sweep, 2, 71, false, false},    {"tumbler.ply", tumbler, 48, 71, true, false},
+    {"drink.ply", drink, 48, 45, true, false},    {"ice.ply", ice, 48, 25, true, false},
 };
 
 static void write_surface(FILE *stream, const surface *grid) {

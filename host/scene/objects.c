@@ -189,6 +189,9 @@ bool finish_object(scene_builder *builder, size_t index) {
         return FAIL_AT(builder->error, section_given(object, "holdout")->place,
                        SECTION_FORMAT " cannot be both a holdout and a shadow catcher",
                        SECTION_TITLE(object));
+    static const char *const unseen[] = {"no_camera", "no_shadows", "no_bounces"}; /* As the key's words. */
+    for (size_t i = 0; i < COUNT_OF(unseen); i++)
+        node_set_number(&draft, unseen[i], !((uint32_t)section_number(object, "visible") >> i & 1), 0);
     const setting *interior = section_given(object, "interior");
     if (interior) {
         const affine cube = cube_to_user(builder, placed);

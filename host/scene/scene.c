@@ -35,6 +35,12 @@ static bool add_options(scene_builder *builder) {
     node_draft draft;
     node_begin(&draft, "path", NULL);
     node_set_section(builder, &draft, settings_section(builder->all, SECTION_RENDER));
+    /* A device that lets no limit be set has that of the first ABI. */
+    const setting *limit = section_given(settings_section(builder->all, SECTION_RENDER), "max_bounces");
+    if (limit && limit->number[0] == 12)
+        node_offer_number(builder, &draft, "integrator", "max_bounces", 12);
+    else if (limit)
+        node_set_number(&draft, "max_bounces", limit->number[0], -1);
     node_set_number(&draft, "transparent", section_number(film, "transparent"), 0);
     description->integrator = node_finish(builder, &draft);
     node_begin(&draft, section_text(film, "filter"), NULL);

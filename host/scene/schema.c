@@ -49,7 +49,7 @@ const scene_key scene_keys[] = {
     KEY(RENDER,    "samples",            INTEGER, "64",  RANGE(1, 1 << 20)),
     KEY(RENDER,    "noise_threshold",    NUMBER,  "0",   FRACTION),
     PASSED(RENDER, "seed",               INTEGER, "0",   RANGE(0, UINT32_MAX)),
-    PASSED(RENDER, "max_bounces",        INTEGER, "12",  RANGE(0, 1024)),
+    KEY(RENDER,    "max_bounces",        INTEGER, NULL,  RANGE(0, 1024)),
     PASSED(RENDER, "clamp",              NUMBER,  "0",   BRIGHT),
     PASSED(RENDER, "blur_glossy",        NUMBER,  "0",   FRACTION),
     PASSED(RENDER, "occlusion_distance", NUMBER,  "1",   SIZE),
@@ -181,6 +181,7 @@ const scene_key scene_keys[] = {
     KEY(OBJECT,    "rotate",         TRIPLE, "0",  ANGLE),
     KEY(OBJECT,    "translate",      TRIPLE, "0",  COORDINATE),
     KEY(OBJECT,    "lights",         SWITCH, "false", ),
+    KEY(OBJECT,    "visible",        WORD_SET, "all", WORDS("camera", "shadows", "bounces")),
     PASSED(OBJECT, "holdout",        SWITCH, "false", ),
     PASSED(OBJECT, "shadow_catcher", SWITCH, "false", ),
 

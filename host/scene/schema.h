@@ -39,7 +39,8 @@ typedef enum value_type {
     VALUE_POINT,     /* A triple that plugins get relative to the scene's origin. */
     VALUE_DIRECTION, /* A triple that is brought to unit length. */
     VALUE_SWITCH,
-    VALUE_WORD, /* One of the key's `words`. */
+    VALUE_WORD,     /* One of the key's `words`. */
+    VALUE_WORD_SET, /* Any of them, or `all` or `none`. The number has a bit for each. */
     VALUE_TEXT,
     VALUE_PATH,
     /* The name of a [texture], or else the path of an image, that multiplies the key's parameter. */

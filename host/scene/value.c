@@ -6,6 +6,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #define REFUSE(format, ...) FAIL_INPUT(error, "%s = %.80s: " format, key->name, text, __VA_ARGS__)
@@ -149,6 +150,24 @@ static bool parse_word(const scene_key *key, const char *text, double number[3],
     return FAIL_INPUT(error, "unknown %s '%.80s'%s", key->name, text, suggestion_hint(&guess));
 }
 
+static bool parse_word_set(const scene_key *key, const char *text, double number[3], rs_error *error) {
+    uint32_t set = 0;
+    const bool all = strcasecmp(text, "all") == 0;
+    for (size_t i = 0; all && key->words[i]; i++)
+        set |= 1U << i;
+    const char *const separators = " \t,";
+    for (const char *rest = all || strcasecmp(text, "none") == 0 ? "" : text;
+         *(rest += strspn(rest, separators)); rest += strcspn(rest, separators)) {
+        char word[81];
+        snprintf(word, sizeof word, "%.*s", (int)strcspn(rest, separators), rest);
+        if (!parse_word(key, word, number, error))
+            return false;
+        set |= 1U << (int)number[0];
+    }
+    number[0] = set;
+    return true;
+}
+
 bool value_parse(const scene_key *key, const char *text, double number[3], rs_error *error) {
     number[0] = number[1] = number[2] = 0;
     switch (key->type) {
@@ -167,6 +186,8 @@ bool value_parse(const scene_key *key, const char *text, double number[3], rs_er
         return parse_triple(key, text, number, error);
     case VALUE_SWITCH:
         return parse_switch(key, text, number, error);
+    case VALUE_WORD_SET:
+        return parse_word_set(key, text, number, error);
     case VALUE_WORD:
         return parse_word(key, text, number, error);
     default:

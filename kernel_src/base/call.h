@@ -27,6 +27,7 @@ typedef struct rs_trace_values {
     uint32_t waiting_kind;             /* RS_WAITING_... */
     uint32_t batch_first, batch_count; /* The part of the waiting store, or of its woken, to work on. */
     uint32_t shadow_parity;            /* Like `parity`, for RS_BUFFER_SHADOWS. */
+    uint32_t shadow_round;             /* How often this iteration's shadow rays have been traced. */
 } rs_trace_values;
 
 enum {

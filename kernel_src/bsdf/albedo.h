@@ -10,8 +10,8 @@
 #define RS_ALBEDO_COLUMNS 32
 #define RS_ALBEDO_ENTRIES (RS_ALBEDO_ROWS * RS_ALBEDO_COLUMNS)
 
-/* Tables come in pairs. These are the first; a pair for each kind of glass, for rays that enter and for those
- * that leave, may follow. */
+/* Tables come in pairs. These are the first; pairs for glass, with the rays that enter it and those that
+ * leave, may follow. */
 enum {
     RS_ALBEDO_MIRROR,  /* Of a GGX lobe that reflects everything. */
     RS_ALBEDO_GRAZING, /* Of one that reflects Schlick's weight. */
@@ -22,6 +22,15 @@ enum {
  * between the view's azimuth and the rougher axis. */
 #define RS_ALBEDO_ANISOTROPIES 9
 #define RS_ALBEDO_AZIMUTHS 6
+
+/* Glass has a pair for each of these steps of the ratio of two indices, without and with its reflection. A
+ * list in a table's place gives the first table of each, if a material needs it. */
+#define RS_ALBEDO_INDICES 129
+
+/* From 0 to 1. The steps crowd toward a ratio of 1, where the critical angle changes fastest. */
+RS_DEVICE float albedo_contrast(float eta) {
+    return sqrtf(fabsf(eta - 1.0f) / (eta + 1.0f));
+}
 
 /* The first of the two steps, among `steps` from 0 to 1, that a value lies between. */
 RS_DEVICE uint32_t albedo_step(float value, uint32_t steps) {
@@ -57,6 +66,22 @@ RS_DEVICE float lobe_albedo(const RS_GLOBAL float *tables, uint32_t table, float
                             rs_vec3 view) {
     return anisotropy > 0.0f ? anisotropic_albedo(tables, table, roughness, anisotropy, view)
                              : albedo_lookup(tables, table, roughness, view.z);
+}
+
+/* The albedo is linear in `specular`, which scales the reflection. */
+RS_DEVICE_COLD float glass_albedo(const RS_GLOBAL float *tables, uint32_t list, float eta, float specular,
+                                  float roughness, float anisotropy, rs_vec3 view) {
+    const float contrast = albedo_contrast(eta);
+    const uint32_t step = albedo_step(contrast, RS_ALBEDO_INDICES);
+    const float share = contrast * (RS_ALBEDO_INDICES - 1) - (float)step;
+    float sum = 0.0f;
+    for (uint32_t i = 0; i < 4; i++) {
+        const float weight = (i / 2 ? share : 1.0f - share) * (i % 2 ? specular : 1.0f - specular);
+        const uint32_t table = (uint32_t)(int32_t)tables[list * RS_ALBEDO_ENTRIES + 2 * step + i];
+        if (weight > 0.0f)
+            sum += weight * lobe_albedo(tables, table + (eta < 1.0f), roughness, anisotropy, view);
+    }
+    return sum;
 }
 
 #endif

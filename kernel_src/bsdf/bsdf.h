@@ -16,6 +16,7 @@ typedef struct rs_bsdf {
     bool smooth;  /* Gloss and glass are mirrors, which only sampling finds. */
     bool thin;    /* Glass lets light through unbent. */
     bool covered;
+    bool mapped;  /* A map may have tipped the frame away from the surface's own normal. */
     rs_vec3 view; /* In the frame. */
     rs_vec2 alpha;
     rs_vec3 gloss_facing, gloss_grazing; /* Reflectances. */
@@ -43,7 +44,11 @@ typedef struct rs_shading_point {
     rs_vec3 coat_normal;
     rs_vec3 view;
     bool from_outside;
+    float eta; /* For glass: the index of refraction on the far side, over that on the view's. */
 } rs_shading_point;
+
+/* At an index of 1 no facet bends light, and the rough lobe's density has no finite value. */
+#define RS_LEAST_CONTRAST 2e-3f
 
 RS_DEVICE rs_bsdf bsdf_lambert(rs_vec3 normal, rs_vec3 color) {
     rs_bsdf bsdf = RS_ZEROED;
@@ -126,7 +131,8 @@ RS_DEVICE rs_bsdf bsdf_layered(const rs_material_data *material, const RS_GLOBAL
     bsdf.glass_tint = material->base_color;
     bsdf.glass_facing_tint = inside_solid ? splat3(1.0f) : min3(material->specular_color, splat3(1.0f));
     bsdf.glass_specular = material->specular;
-    bsdf.eta = inside_solid ? 1.0f / material->ior : material->ior;
+    bsdf.eta =
+        !bsdf.smooth && fabsf(point->eta - 1.0f) < RS_LEAST_CONTRAST ? 1.0f + RS_LEAST_CONTRAST : point->eta;
 
     bsdf.covered = (material->clearcoat > 0.0f || largest3(material->sheen_color) > 0.0f) && !inside_solid;
     if (bsdf.covered)
@@ -137,8 +143,8 @@ RS_DEVICE rs_bsdf bsdf_layered(const rs_material_data *material, const RS_GLOBAL
         single = rough_gloss_albedo(material, albedos, bsdf.view);
     const float glass_kept =
         material->transmission > 0.0f && material->metallic < 1.0f && !bsdf.smooth && !bsdf.thin
-            ? lobe_albedo(albedos, material->glass_albedos + (point->from_outside ? 0 : 1),
-                          material->roughness, material->anisotropy, bsdf.view)
+            ? glass_albedo(albedos, material->glass_albedos, bsdf.eta, material->specular,
+                           material->roughness, material->anisotropy, bsdf.view)
             : single.kept;
     weigh_lobes(&bsdf, material, single, glass_kept, bsdf.covered ? bsdf.cover.passed : 1.0f);
     return bsdf;

@@ -80,6 +80,11 @@ RS_DEVICE rs_cover cover_of(const rs_material_data *material, const RS_GLOBAL fl
     return cover;
 }
 
+/* The share of a surface's own light that gets out through its coat, as glTF has it. */
+RS_DEVICE float coat_passes(float clearcoat, float cosine) {
+    return 1.0f - clearcoat * mix_f(RS_COAT_FACING, 1.0f, schlick_weight(min_f(fabsf(cosine), 1.0f)));
+}
+
 RS_DEVICE bool cover_is_broad(const rs_cover *cover) {
     return cover->sheen_chance > 0.0f || (cover->coat_chance > 0.0f && !ggx_is_smooth(cover->coat_alpha));
 }

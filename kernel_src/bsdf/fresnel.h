@@ -31,6 +31,10 @@ RS_DEVICE rs_vec3 reflect_about(rs_vec3 view, rs_vec3 normal) {
     return sub3(scale3(normal, 2.0f * dot3(view, normal)), view);
 }
 
+RS_DEVICE rs_vec3 mirror_in_plane(rs_vec3 direction, rs_vec3 normal) {
+    return negate3(reflect_about(direction, normal));
+}
+
 RS_DEVICE rs_vec3 refract_about(rs_vec3 view, rs_vec3 normal, float eta) {
     const float cosine = dot3(view, normal);
     const float inner = safe_sqrt(refracted_cosine_squared(cosine, eta));

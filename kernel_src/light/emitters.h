@@ -95,14 +95,15 @@ RS_DEVICE float emitter_pdf(const rs_emitter *emitter, rs_vec3 point, rs_vec3 di
                                             : polygon_pdf(emitter, point, direction, distance);
 }
 
-/* The weight of an emitter's light for a path that has run into it at `distance`. */
+/* The weight of an emitter's light for a path that has run into it. `straight` leads there from where the
+ * path last sampled the lights. */
 RS_DEVICE float emitter_hit_weight(const rs_queue *queue, const rs_path *path, const rs_emitter *emitter,
-                                   float distance) {
+                                   rs_ray straight) {
     if (path->scatter_pdf == 0.0f)
         return 1.0f;
-    float pdf = emitter_pdf(emitter, path->ray.origin, path->ray.direction, distance);
+    float pdf = emitter_pdf(emitter, straight.origin, straight.direction, straight.t_max);
     if (scene_uses(queue, RS_USES_LIGHT_TREE))
-        pdf *= emitter_chance(queue, receiver_at(path->ray.origin, path->scatter_normal), emitter);
+        pdf *= emitter_chance(queue, receiver_at(straight.origin, path->scatter_normal), emitter);
     return weight_of_hit(path->scatter_pdf, pdf);
 }
 

@@ -4,6 +4,7 @@
 #ifndef KERNEL_LIGHT_POLYGON_H
 #define KERNEL_LIGHT_POLYGON_H
 
+#include "kernel_src/bsdf/cover.h"
 #include "kernel_src/light/sample.h"
 #include "kernel_src/scene/texture.h"
 
@@ -123,14 +124,16 @@ RS_DEVICE float panel_entry(const rs_emitter *panel, rs_vec3 origin, rs_vec3 dir
                : -1.0f;
 }
 
-/* What multiplies a varied triangle's radiance at a point. */
-RS_DEVICE_COLD rs_vec3 polygon_variation(rs_scene_buffers buffers, rs_texture_point point) {
+/* What multiplies a varied triangle's radiance at a point, toward a direction of that cosine. */
+RS_DEVICE_COLD rs_vec3 polygon_variation(rs_scene_buffers buffers, rs_texture_point point, float cosine) {
     const uint32_t index =
         instance_material(&RS_SCENE_TABLE(rs_instance_data, buffers.scene, instances)[point.hit.instance],
                           buffers.scene, buffers.geometry, point.hit.primitive);
     const RS_GLOBAL rs_material_data *material =
         &RS_SCENE_TABLE(rs_material_data, buffers.scene, materials)[index];
-    return times_texture(buffers, splat3(material_coverage(buffers, material, point)),
+    const float coat = share_times_texture(buffers, material->clearcoat, material->clearcoat_texture, point);
+    return times_texture(buffers,
+                         splat3(material_coverage(buffers, material, point) * coat_passes(coat, cosine)),
                          material->emission_texture, point);
 }
 
@@ -164,7 +167,7 @@ RS_DEVICE rs_light_sample polygon_sample(rs_scene_buffers buffers, const rs_emit
         const rs_vec2 at = polygon_weights(polygon, inside);
         const rs_texture_point found = {{distance, at.x, at.y, polygon->instance, polygon->primitive},
                                         add3(polygon->corner, inside)};
-        sample.weight = mul3(sample.weight, polygon_variation(buffers, found));
+        sample.weight = mul3(sample.weight, polygon_variation(buffers, found, cosine));
     }
     return sample;
 }

@@ -13,6 +13,10 @@
 #define RS_INSTANCE_CATCHER 0x20u
 #define RS_INSTANCE_OCTREE 0x40u
 #define RS_INSTANCE_REFRACTS 0x80u /* An octree with a material that rays go into. */
+/* The kinds of ray that do not meet it. */
+#define RS_INSTANCE_NO_CAMERA 0x100u
+#define RS_INSTANCE_NO_SHADOWS 0x200u
+#define RS_INSTANCE_NO_BOUNCES 0x400u
 
 #define RS_UV_SETS 4
 
@@ -31,6 +35,8 @@ typedef struct RS_ALIGNED(16) rs_instance_data {
     uint32_t emitter_group; /* If not RS_NO_INDEX, the map gives members of this emitter. */
     uint32_t object_id;
     uint32_t interior, octree; /* Indices, or RS_NO_INDEX. */
+    /* The offset in the scene of a solid for each slot; RS_NO_INDEX if it meets no other glass. */
+    uint32_t solids;
 } rs_instance_data;
 
 RS_DEVICE rs_instance_data instance_without_attributes(void) {
@@ -38,7 +44,7 @@ RS_DEVICE rs_instance_data instance_without_attributes(void) {
     instance.normals = instance.colors = instance.slots = instance.tangents = instance.corner_tangents =
         RS_NO_INDEX;
     instance.emitter_map = instance.interior = instance.octree = RS_NO_INDEX;
-    instance.emitter_group = RS_NO_INDEX;
+    instance.emitter_group = instance.solids = RS_NO_INDEX;
     for (uint32_t set = 0; set < RS_UV_SETS; set++)
         instance.uvs[set] = RS_NO_INDEX;
     return instance;

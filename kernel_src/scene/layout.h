@@ -10,10 +10,18 @@
 #include "kernel_src/scene/uses.h"
 #include "kernel_src/volume/layout.h"
 
+/* What camera rays start in. */
+typedef struct rs_camera_place {
+    rs_surroundings around;
+    /* If not 0, that differs from ray to ray. Each then comes from this much less depth, where `around`
+     * holds, and notes the boundaries on the way to its start. */
+    float approach;
+} rs_camera_place;
+
 /* The start of RS_BUFFER_SCENE. The tables are at these offsets in it. */
 typedef struct rs_scene_data {
     rs_view_data view;
-    rs_media camera_media;
+    rs_camera_place camera_place;
     rs_world_data world;
     rs_media_tables media;
     rs_streaming_data streaming;

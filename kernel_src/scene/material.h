@@ -14,7 +14,12 @@
 #define RS_MATERIAL_ALPHA 0x80u /* Its coverage is below 1 somewhere; an invisible one has this too. */
 #define RS_MATERIAL_SINGLE_SIDED 0x100u
 #define RS_MATERIAL_UNLIT 0x200u
-#define RS_MATERIAL_RICH 0x400u /* It needs RS_USES_RICH_MATERIALS. */
+#define RS_MATERIAL_RICH 0x400u  /* It needs RS_USES_RICH_MATERIALS. */
+#define RS_MATERIAL_CLEAR 0x800u /* It may be smooth glass somewhere. */
+
+/* Glass below this roughness spreads light by about the width of the sun. It counts as smooth once a path has
+ * scattered diffusely, so that shadow rays can pass it. */
+#define RS_CLEAR_ROUGHNESS 0.08f
 
 /* A texture is an index, or RS_NO_INDEX. */
 typedef struct RS_ALIGNED(16) rs_material_data {
@@ -24,7 +29,8 @@ typedef struct RS_ALIGNED(16) rs_material_data {
     float metallic;
     float roughness, specular, ior, transmission;
     uint32_t base_color_texture, emission_texture;
-    uint32_t gloss_albedos, glass_albedos; /* The first of their tables among the albedos. */
+    /* The first of the gloss' tables among the albedos, and the list of those of glass. */
+    uint32_t gloss_albedos, glass_albedos;
 
     /* The lean kernel reads nothing below. */
     float alpha, alpha_cutoff;

@@ -12,9 +12,10 @@
 #define RS_USES_REFRACTION 0x20u
 #define RS_USES_OCTREES 0x40u
 #define RS_USES_CASTERS 0x80u /* Polished objects whose caustics are worth aiming at. */
+#define RS_USES_GLASS 0x1000u /* Glass so smooth that shadow rays pass it. */
 
 /* The lean build of a kernel serves scenes that use no more than these, and has no code for the rest. */
-#define RS_USES_LEAN 0xffu
+#define RS_USES_LEAN 0x10ffu
 
 #define RS_USES_RICH_MATERIALS 0x100u /* More than base colour, metal, gloss, glass and emission. */
 #define RS_USES_RICH_LIGHTS 0x200u    /* Lamps other than points and spheres. */
@@ -22,7 +23,8 @@
 #define RS_USES_SUBSURFACE 0x800u
 #define RS_USES_SINGLE_SIDED 0x2000u
 #define RS_USES_VOLUMES 0x4000u
-#define RS_USES_GRIDS 0x8000u /* Volumes of uneven density. */
+#define RS_USES_GRIDS 0x8000u    /* Volumes of uneven density. */
+#define RS_USES_NESTING 0x10000u /* Solids of glass that may touch, overlap or lie in each other. */
 
 #define RS_USES_MATTES 0x20000u /* Holdouts or shadow catchers. */
 #define RS_USES_PASSES 0x40000u /* Film channels after the first four. */

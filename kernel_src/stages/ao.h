@@ -22,10 +22,10 @@ RS_DEVICE rs_ray extra_cosine_ray(const rs_queue *queue, const rs_path *path, co
 RS_DEVICE void ao(const rs_queue *queue, const rs_path *path, const rs_surface *surface) {
     if (!scene_uses(queue, RS_USES_OCCLUSION) || path->bounce > 0)
         return;
-    const rs_media none = RS_ZEROED;
+    const rs_surroundings none = RS_ZEROED;
     rs_ray ray = extra_cosine_ray(queue, path, surface, 0);
     ray.t_max = queue->scene->view.occlusion_distance;
-    send_shadow_ray(queue, path, ray, &none, splat3(1.0f), RS_TARGET_OCCLUSION);
+    send_shadow_ray(queue, path, ray, none, splat3(1.0f), RS_TARGET_OCCLUSION, 0);
 }
 
 #endif

@@ -74,14 +74,11 @@ RS_DEVICE rs_vec3 clamp_indirect(const rs_queue *queue, rs_vec3 light, uint32_t 
 }
 
 /* Adds light that a path's ray has run into, with the throughput applied. */
-RS_DEVICE void buffer_add_light(const rs_queue *queue, const rs_path *path, rs_vec3 light) {
+RS_DEVICE void buffer_add_light(const rs_queue *queue, const rs_path *path, rs_vec3 light,
+                                uint32_t scatterings) {
     if (largest3(light) > 0.0f)
-        buffer_update(queue, path->pixel, clamp_indirect(queue, light, path->bounce),
-                      light_target(path, path->bounce));
-}
-
-RS_DEVICE void buffer_add_found_light(const rs_queue *queue, const rs_path *path, rs_vec3 radiance) {
-    buffer_add_light(queue, path, mul3(path->throughput, radiance));
+        buffer_update(queue, path->pixel, clamp_indirect(queue, light, scatterings),
+                      light_target(path, scatterings));
 }
 
 /* The albedo and normal passes, once for a path. */

@@ -4,17 +4,19 @@
 #define KERNEL_STAGES_DIRECT_LIGHTING_H
 
 #include "kernel_src/bsdf/evaluate.h"
-#include "kernel_src/geometry/surface.h"
+#include "kernel_src/geometry/smooth.h"
 #include "kernel_src/light/emitters.h"
 #include "kernel_src/light/sun.h"
 #include "kernel_src/light/world.h"
 #include "kernel_src/stages/buffer_update.h"
+#include "kernel_src/stages/path_termination.h"
 #include "kernel_src/stages/queue_enqueue.h"
 #include "kernel_src/stages/state_buffer_size.h"
+#include "kernel_src/volume/solids.h"
 
 /* The side that the light tree is to favour; zero if light may come from either. */
 RS_DEVICE rs_vec3 receiving_normal(const rs_bsdf *bsdf) {
-    return bsdf_transmits(bsdf) ? splat3(0.0f) : bsdf->frame.z;
+    return bsdf_transmits(bsdf) || bsdf->mapped ? splat3(0.0f) : bsdf->frame.z;
 }
 
 typedef struct rs_light_samples {
@@ -37,9 +39,15 @@ RS_DEVICE void sample_lights(const rs_queue *queue, rs_vec3 point, float point_e
         lights->of_class[lights->count++] = world_sample(&queue->scene->world, queue->texels, on_light);
 }
 
+/* `pdf` is the density with which the path would scatter along the shadow ray. */
+RS_DEVICE uint32_t shadow_flags(const rs_path *path, bool shared, float pdf) {
+    return (shared ? RS_SHADOW_SHARED : 0) |
+           ((path->flags & RS_PATH_DIFFUSE) || pdf < 1.0f ? RS_SHADOW_DIFFUSE : 0);
+}
+
 /* Queues a ray that brings `light` to a target, unless that is nothing. */
-RS_DEVICE void send_shadow_ray(const rs_queue *queue, const rs_path *path, rs_ray ray, const rs_media *media,
-                               rs_vec3 light, uint32_t target) {
+RS_DEVICE void send_shadow_ray(const rs_queue *queue, const rs_path *path, rs_ray ray, rs_surroundings around,
+                               rs_vec3 light, uint32_t target, uint32_t flags) {
     if (!(largest3(light) > 0.0f))
         return;
     if (target & RS_TARGET_CATCHER)
@@ -50,41 +58,58 @@ RS_DEVICE void send_shadow_ray(const rs_queue *queue, const rs_path *path, rs_ra
     shadow.light = light;
     shadow.pixel = path->pixel;
     shadow.target = target;
-    shadow.media = *media;
+    shadow.flags = flags | (path->flags & RS_PATH_PEERING ? RS_SHADOW_PEERING : 0);
+    shadow.media = around.media;
+    shadow.solids = around.solids;
+    shadow.peered = path->peered;
     if (scene_uses(queue, RS_USES_GRIDS))
         shadow.seed = sampler_seed(stream_sampler(queue, path, RS_STREAM_EXTRA_RAYS), bounce_group(path, 0)) +
                       float_to_bits(ray.direction.x);
-    enqueue_shadow(queue, &shadow);
+    if (scene_uses(queue, RS_USES_SINGLE_SIDED) && (shadow.flags & RS_SHADOW_PEERING))
+        enqueue_later_shadow(queue, &shadow);
+    else
+        enqueue_shadow(queue, &shadow);
 }
 
 /* A shadow ray, and the light that it brings if nothing is in its way. */
 typedef struct rs_connection {
     rs_ray ray;
     rs_vec3 light;
+    uint32_t flags;
     bool through;
 } rs_connection;
 
-/* A light that is `shared` may also be found by the path's next ray. */
+/* A light that is `shared` may also be found by the path's next ray. What a normal map tips to the wrong side
+ * of the surface is mirrored back, so that no light is lost: a direction then has a second term, that of its
+ * mirror image. */
 RS_DEVICE rs_connection connect_light(const rs_queue *queue, const rs_path *path, const rs_surface *surface,
                                       const rs_bsdf *bsdf, const rs_light_sample *light, bool shared) {
-    const bool through = dot3(light->direction, surface->normal) < 0.0f;
-    rs_connection connection = {
-        {surface_exit(surface, through), 0.0f, light->direction, light->distance}, splat3(0.0f), through};
-    /* Light must be on the same side of the true surface as of the shading one, or it would leak. */
-    if (through != (dot3(light->direction, bsdf->frame.z) < 0.0f))
-        return connection;
-    const rs_bsdf_value scattered = bsdf_evaluate(bsdf, light->direction);
-    const float weight = shared ? light_sample_weight(light, scattered.pdf) : 1.0f;
-    connection.light =
-        clamp_indirect(queue, mul3(path->throughput, mul3(scattered.value, scale3(light->weight, weight))),
-                       path->bounce + 1);
+    const bool through =
+        dot3(light->direction, bsdf->mapped ? surface->shading_normal : bsdf->frame.z) < 0.0f;
+    rs_vec3 direction = light->direction;
+    rs_vec3 sum = splat3(0.0f);
+    float pdf = 0.0f;
+    for (uint32_t term = 0; term < (bsdf->mapped ? 2u : 1u); term++) {
+        if (!bsdf->mapped || through == (dot3(direction, bsdf->frame.z) < 0.0f)) {
+            const rs_bsdf_value scattered = bsdf_evaluate(bsdf, direction);
+            sum =
+                add_scaled3(sum, scattered.value, shared ? light_sample_weight(light, scattered.pdf) : 1.0f);
+            pdf = max_f(scattered.pdf, pdf);
+        }
+        direction = mirror_in_plane(direction, surface->shading_normal);
+    }
+    const rs_connection connection = {
+        {surface_exit(surface, through), 0.0f, light->direction, light->distance},
+        clamp_indirect(queue, mul3(path->throughput, mul3(sum, light->weight)), path->bounce + 1),
+        shadow_flags(path, light->pdf > 0.0f, pdf),
+        through};
     return connection;
 }
 
-/* `random` is the bounce's RS_GROUP_LIGHT, and `beyond` the media on the surface's far side. A shadow catcher
+/* `random` is the bounce's RS_GROUP_LIGHT, and `beyond` what lies on the surface's far side. A shadow catcher
  * sends no path on, and only for the world has it another ray to share the light with. */
 RS_DEVICE void direct_lighting(const rs_queue *queue, const rs_path *path, const rs_surface *surface,
-                               const rs_bsdf *bsdf, const rs_media *beyond, bool catches,
+                               const rs_bsdf *bsdf, const rs_surroundings *beyond, bool catches,
                                const float *random) {
     if (!bsdf_is_broad(bsdf))
         return;
@@ -93,11 +118,13 @@ RS_DEVICE void direct_lighting(const rs_queue *queue, const rs_path *path, const
                   random, &lights);
     for (uint32_t i = 0; i < lights.count; i++) {
         const rs_light_sample light = lights.of_class[i];
-        const rs_connection connection =
+        rs_connection connection =
             connect_light(queue, path, surface, bsdf, &light, !catches || light.of_world);
-        const rs_media media = connection.through ? *beyond : path->media;
-        send_shadow_ray(queue, path, connection.ray, &media, connection.light,
-                        catches ? RS_TARGET_CATCHER : light_target(path, path->bounce + 1));
+        if (largest3(connection.light) > 0.0f && dips_into(surface, light.direction, connection.through))
+            connection.ray = lifted_ray(scene_buffers(queue), surface, connection.ray);
+        send_shadow_ray(queue, path, connection.ray, connection.through ? *beyond : path_surroundings(path),
+                        connection.light, catches ? RS_TARGET_CATCHER : light_target(path, path->bounce + 1),
+                        catches ? RS_SHADOW_DIFFUSE : connection.flags);
     }
 }
 

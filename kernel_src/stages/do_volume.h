@@ -15,9 +15,7 @@ RS_DEVICE void add_lamps_through_media(const rs_queue *queue, const rs_path *pat
         const rs_lamp_hit lamp = lamp_walk_next(queue, path, &walk);
         if (lamp.emitter == RS_NO_INDEX)
             return;
-        buffer_add_found_light(queue, path,
-                               mul3(lamp_found_radiance(queue, path, lamp),
-                                    media_transmittance(queue, path->media, path->ray, lamp.t, &seed)));
+        add_lamp(queue, path, lamp, media_transmittance(queue, path->media, path->ray, lamp.t, &seed));
     }
 }
 
@@ -32,9 +30,9 @@ RS_DEVICE void light_medium(const rs_queue *queue, const rs_path *path, rs_mediu
         const float weight = light_sample_weight(&light, phase);
         const rs_ray ray = {point, 0.0f, light.direction, light.distance};
         send_shadow_ray(
-            queue, path, ray, &path->media,
+            queue, path, ray, path_surroundings(path),
             clamp_indirect(queue, mul3(lit.weight, scale3(light.weight, phase * weight)), path->bounce + 1),
-            light_target(path, path->bounce + 1));
+            light_target(path, path->bounce + 1), shadow_flags(path, light.pdf > 0.0f, phase));
     }
 }
 
@@ -57,14 +55,15 @@ RS_DEVICE void kernel_do_volume(const rs_call *call, uint32_t item) {
     if (!in_media && !scene_uses(&queue, RS_USES_SPHERE_LAMPS))
         return;
     rs_path path = path_load(path_pool(&queue), item);
-    if (path.hit.instance == RS_HIT_GONE || (path.flags & (RS_PATH_CENTRE | RS_PATH_EMERGING)))
+    if (path.hit.instance == RS_HIT_GONE ||
+        (path.flags & (RS_PATH_CENTRE | RS_PATH_EMERGING | RS_PATH_APPROACHING)))
         return;
     if (scene_uses(&queue, RS_USES_SPHERE_LAMPS))
         add_lamps_through_media(&queue, &path);
     if (!in_media)
         return;
     const rs_flight flight = fly(&queue, &path, !path_termination(&queue, &path));
-    buffer_add_light(&queue, &path, flight.glow);
+    buffer_add_light(&queue, &path, flight.glow, path.bounce);
     path_pool(&queue).throughput[item] = flight.passed;
     if (!(largest3(flight.passed) > 0.0f))
         path_pool(&queue).hit[item].instance = RS_HIT_GONE;

@@ -37,7 +37,7 @@ RS_DEVICE void cover_with_catcher(const rs_queue *queue, const rs_path *path) {
     else
         buffer_add_pass3(
             queue, path->pixel, film.catcher_behind,
-            scale3(mul3(path->throughput, background_radiance(queue, path)), film.radiance_scale));
+            scale3(mul3(path->throughput, background_light(queue, path).whole), film.radiance_scale));
 }
 
 /* `sky` is the world in the direction of `ray`, which was drawn by the cosine. */
@@ -45,8 +45,9 @@ RS_DEVICE void catch_world_light(const rs_queue *queue, const rs_path *path, rs_
                                  rs_ray ray, rs_world_texel sky) {
     const float weight =
         weight_of_world_hit(max_f(dot3(ray.direction, shading_normal), 1e-6f) * RS_INV_PI, sky.density);
-    send_shadow_ray(queue, path, ray, &path->media, mul3(path->throughput, scale3(sky.radiance, weight)),
-                    RS_TARGET_CATCHER);
+    send_shadow_ray(queue, path, ray, path_surroundings(path),
+                    mul3(path->throughput, scale3(sky.radiance, weight)), RS_TARGET_CATCHER,
+                    RS_SHADOW_DIFFUSE);
 }
 
 /* Returns whether the surface catches shadows. If so, this has added what lies behind it and sent a ray for

@@ -2,8 +2,7 @@
 #ifndef KERNEL_STAGES_LAMP_EMISSION_H
 #define KERNEL_STAGES_LAMP_EMISSION_H
 
-#include "kernel_src/light/emitters.h"
-#include "kernel_src/stages/buffer_update.h"
+#include "kernel_src/stages/found_light.h"
 
 typedef struct rs_lamp_hit {
     float t;
@@ -67,11 +66,12 @@ RS_DEVICE rs_lamp_hit lamp_walk_next(const rs_queue *queue, const rs_path *path,
     return none;
 }
 
-/* Less the share that light samples have already brought. */
-RS_DEVICE rs_vec3 lamp_found_radiance(const rs_queue *queue, const rs_path *path, rs_lamp_hit hit) {
+/* `passed` is the share of its light that the media on the way leave. */
+RS_DEVICE void add_lamp(const rs_queue *queue, const rs_path *path, rs_lamp_hit hit, rs_vec3 passed) {
     const rs_emitter lamp = emitter_at(queue, hit.emitter);
-    return scale3(lamp_radiance(queue, &lamp, path->ray.direction),
-                  emitter_hit_weight(queue, path, &lamp, hit.t));
+    add_found_light(queue, path,
+                    emitter_light(queue, path, &lamp, hit.t,
+                                  mul3(lamp_radiance(queue, &lamp, path->ray.direction), passed)));
 }
 
 /* Adds them all, for a ray that nothing dims on its way. */
@@ -81,7 +81,7 @@ RS_DEVICE void lamp_emission(const rs_queue *queue, const rs_path *path) {
         const rs_lamp_hit hit = lamp_walk_next(queue, path, &walk);
         if (hit.emitter == RS_NO_INDEX)
             return;
-        buffer_add_found_light(queue, path, lamp_found_radiance(queue, path, hit));
+        add_lamp(queue, path, hit, splat3(1.0f));
     }
 }
 

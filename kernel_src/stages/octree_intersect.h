@@ -8,7 +8,7 @@
 #include "kernel_src/stages/queue_enqueue.h"
 
 RS_DEVICE rs_octree_search octree_search(const rs_call *call, const rs_queue *queue, bool shadow) {
-    const bool any_hit = shadow && !scene_uses(queue, RS_USES_ALPHA);
+    const bool any_hit = shadow && !scene_uses(queue, RS_USES_PASSABLE);
     const rs_camera_data camera = queue->scene->view.camera;
     const rs_vec2 pixel = camera_pixel_size(
         &camera, vec2((float)(int32_t)queue->values.image_width, (float)(int32_t)queue->values.image_height));

@@ -4,14 +4,8 @@
 #ifndef KERNEL_STAGES_PASS_THROUGH_H
 #define KERNEL_STAGES_PASS_THROUGH_H
 
-#include "kernel_src/camera/camera.h"
-#include "kernel_src/stages/queue_enqueue.h"
-#include "kernel_src/stages/shader_eval.h"
-#include "kernel_src/volume/media.h"
-
-RS_DEVICE uint32_t material_flags(const rs_queue *queue, const rs_surface *surface) {
-    return RS_SCENE_TABLE(rs_material_data, queue->scene, materials)[surface->material].flags;
-}
+#include "kernel_src/stages/contact.h"
+#include "kernel_src/stages/visibility.h"
 
 RS_DEVICE bool finds_hole(const rs_queue *queue, const rs_path *path, const rs_surface *surface) {
     if (!scene_uses(queue, RS_USES_ALPHA))
@@ -26,45 +20,50 @@ RS_DEVICE bool finds_hole(const rs_queue *queue, const rs_path *path, const rs_s
 
 RS_DEVICE bool meets_single_back(const rs_queue *queue, const rs_surface *surface) {
     return scene_uses(queue, RS_USES_SINGLE_SIDED) && !surface->from_outside &&
-           (material_flags(queue, surface) & RS_MATERIAL_SINGLE_SIDED);
+           (surface_material(queue, surface)->flags & RS_MATERIAL_SINGLE_SIDED);
 }
 
-/* A camera ray ends at the far plane, and any other nowhere. */
-RS_DEVICE float whole_ray_length(const rs_queue *queue, const rs_path *path) {
-    const rs_camera_data camera = queue->scene->view.camera;
-    return path->bounce == 0 ? camera_ray_length(&camera, path->ray.direction) : RS_FAR;
+RS_DEVICE void path_cross(const rs_queue *queue, rs_path *path, const rs_surface *surface) {
+    if (!scene_uses(queue, RS_USES_VOLUMES | RS_USES_NESTING))
+        return;
+    const rs_crossing crossing = cross_surface(queue, path_surroundings(path), path->hit, surface);
+    path_move_into(path, crossing.beyond);
+    path->media_change = crossing.media_change;
 }
 
 /* Returns whether it has queued the path to go on. */
 RS_DEVICE bool pass_through(const rs_queue *queue, rs_path *path, const rs_surface *surface) {
-    const bool from_behind = meets_single_back(queue, surface);
-    if (from_behind && path->bounce > 0 && !(path->flags & RS_PATH_PROBED)) {
-        if (!(path->flags & RS_PATH_PROBING))
-            path->ray.t_max = path->hit.t + same_place_distance(surface, path->ray, path->hit.t);
-        path->flags |= RS_PATH_PROBING;
-    } else if ((from_behind && path->bounce == 0) || finds_hole(queue, path, surface)) {
-        path->media_change = media_pass(queue, &path->media, path->hit.instance, surface);
-        path->ray.t_max = whole_ray_length(queue, path);
-        path->flags &= ~(RS_PATH_PROBING | RS_PATH_PEERING);
-        path->flags |= from_behind && path->bounce == 0 ? RS_PATH_PEERING : 0;
-    } else {
+    if (!scene_uses(queue, RS_USES_CROSSINGS))
         return false;
+    const bool from_behind = meets_single_back(queue, surface);
+    const bool in_hole = finds_hole(queue, path, surface);
+    const bool ignored = path_ignores(queue, path, surface, in_hole);
+    const bool peers = from_behind && path->bounce == 0 && !ignored;
+    if (ignored || peers || in_hole) {
+        if (!ignored)
+            path_cross(queue, path, surface);
+        if (!path_is_touching(queue, path))
+            path->ray.t_max = whole_ray_length(queue, path);
+        path->flags = (path->flags & ~RS_PATH_PROBING) | (peers ? RS_PATH_PEERING : 0);
+        path->peered = peers ? path->hit.instance : path->peered;
+        enqueue_past_hit(queue, path);
+        return true;
     }
+    const uint32_t solid = path->flags & RS_PATH_CENTRE ? 0 : solid_of_hit(queue, path->hit);
+    if (solid != 0) {
+        touch_solid(queue, path, surface, solid);
+        return true;
+    }
+    /* Anything else in the place of a solid's face, like the table under a glass, is met in its stead. */
+    if (path_is_touching(queue, path))
+        leave_contact(queue, path);
+    if (!from_behind || (path->flags & RS_PATH_PROBED))
+        return false;
+    if (!(path->flags & RS_PATH_PROBING))
+        path->ray.t_max = path->hit.t + same_place_distance(surface, path->ray, path->hit.t);
+    path->flags |= RS_PATH_PROBING;
     enqueue_past_hit(queue, path);
     return true;
-}
-
-/* A hidden face is close to a surface if the gap is at most this share of their distance from the camera. */
-#define RS_CLOSE_GAP 0.02f
-
-/* A hidden face that lies close over a surface, like a label or the hull that draws an outline, would leave
- * it in the dark for no visible reason. So rays that the surface reflects start above that face. */
-RS_DEVICE void rise_over_hidden_face(const rs_queue *queue, const rs_path *path, rs_surface *surface) {
-    const float gap = path->hit.t - path->ray.t_min;
-    if (scene_uses(queue, RS_USES_SINGLE_SIDED) && (path->flags & RS_PATH_PEERING) && path->bounce == 0 &&
-        gap <= RS_CLOSE_GAP * path->hit.t)
-        surface->position = add_scaled3(surface->position, surface->normal,
-                                        -1.5f * gap * dot3(surface->normal, path->ray.direction));
 }
 
 /* For a ray that has hit nothing. If it only looked for a front face, this sends it back to take the back

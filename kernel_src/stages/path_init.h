@@ -5,6 +5,7 @@
 #include "kernel_src/camera/camera.h"
 #include "kernel_src/stages/buffer_update.h"
 #include "kernel_src/stages/queue_enqueue.h"
+#include "kernel_src/volume/solids.h"
 
 /* All of it but its ray. */
 RS_DEVICE rs_path fresh_path(const rs_queue *queue, uint32_t pixel, uint32_t sample) {
@@ -13,7 +14,7 @@ RS_DEVICE rs_path fresh_path(const rs_queue *queue, uint32_t pixel, uint32_t sam
     path.sample = sample;
     path.throughput = splat3(1.0f);
     path.compression = 1.0f;
-    path.media = queue->scene->camera_media;
+    path_move_into(&path, queue->scene->camera_place.around);
     return path;
 }
 
@@ -39,6 +40,26 @@ RS_DEVICE rs_path camera_path(const rs_queue *queue, uint32_t pixel, uint32_t sa
     return path;
 }
 
+RS_DEVICE bool paths_approach(const rs_queue *queue) {
+    return scene_uses(queue, RS_USES_VOLUMES | RS_USES_NESTING) && queue->scene->camera_place.approach > 0.0f;
+}
+
+RS_DEVICE bool path_is_approaching(const rs_queue *queue, const rs_path *path) {
+    return scene_uses(queue, RS_USES_VOLUMES | RS_USES_NESTING) && (path->flags & RS_PATH_APPROACHING);
+}
+
+/* A camera path or, if that may start in other media than its neighbours, its approach. */
+RS_DEVICE rs_path first_path(const rs_queue *queue, uint32_t pixel, uint32_t sample, bool centred) {
+    rs_path path = camera_path(queue, pixel, sample, centred);
+    if (centred || !paths_approach(queue))
+        return path;
+    const rs_camera_data camera = queue->scene->view.camera;
+    path.ray.t_max = queue->scene->camera_place.approach * camera_slant(&camera, path.ray.direction);
+    path.ray.origin = add_scaled3(path.ray.origin, path.ray.direction, -path.ray.t_max);
+    path.flags = RS_PATH_APPROACHING;
+    return path;
+}
+
 /* Sample 0 starts as the ray for depth and object id, and only then as itself: so it needs no room of its
  * own. */
 RS_DEVICE void end_centre_ray(const rs_queue *queue, const rs_path *centre, uint32_t object_id, float depth) {
@@ -46,7 +67,7 @@ RS_DEVICE void end_centre_ray(const rs_queue *queue, const rs_path *centre, uint
     buffer_add_pass(queue, centre->pixel, film.depth, depth * film.depth_scale);
     if (film.object_id != 0)
         rs_atomic_add_64(film_sums(queue, centre->pixel) + film.object_id, object_id);
-    const rs_path path = camera_path(queue, centre->pixel, 0, false);
+    const rs_path path = first_path(queue, centre->pixel, 0, false);
     enqueue_next_bounce(queue, &path);
 }
 
@@ -86,8 +107,8 @@ RS_DEVICE void path_init(const rs_call *call, uint32_t item, uint32_t compiled) 
     const rs_path_start start = path_start(call, &queue, item);
     if (!starts_in_image(&queue, start))
         return;
-    const rs_path path = camera_path(&queue, start.x | start.y << 16, start.sample,
-                                     has_centre_rays(&queue) && start.sample == 0);
+    const rs_path path = first_path(&queue, start.x | start.y << 16, start.sample,
+                                    has_centre_rays(&queue) && start.sample == 0);
     buffer_count_sample(&queue, path.pixel);
     enqueue_new_path(&queue, &path);
 }

@@ -14,12 +14,18 @@
 #define RS_CAUSTIC_ROULETTE_THROUGHPUT 0.08f
 /* A ray of a greater density has left a polished surface. */
 #define RS_SHARP_DENSITY 2.0f
-/* From this bounce on, even a path that loses nothing is likely to end within a few dozen more. */
-#define RS_LONG_PATH 128u
+/* From this bounce on, even a path that loses nothing plays roulette. Its weight then grows only with the
+ * square of its length, so that a thick, white cloud is neither dimmed nor speckled. */
+#define RS_LONG_PATH 256u
 
 /* The last ray that the limit allows may still find light, but does not scatter. */
 RS_DEVICE bool path_termination(const rs_queue *queue, const rs_path *path) {
-    return path->bounce > queue->scene->view.max_bounces;
+    return path->bounce > queue->scene->view.max_bounces ||
+           (scene_uses(queue, RS_USES_ALPHA) && (path->flags & RS_PATH_LIGHT_ONLY));
+}
+
+RS_DEVICE bool is_diffuse(float pdf) {
+    return pdf > 0.0f && pdf < 1.0f;
 }
 
 /* Counts a bounce, and keeps what weighting a light found along the new ray will need. */
@@ -31,16 +37,16 @@ RS_DEVICE void path_turn(rs_path *path, rs_vec3 origin, rs_vec3 direction, float
     path->scatter_normal = receiving_normal;
     path->bounce++;
     path->crossings = 0;
-
-    path->flags &= RS_PATH_GUIDED | RS_PATH_DIFFUSE;
-    path->flags |= pdf > 0.0f && pdf < 1.0f ? RS_PATH_DIFFUSE : 0;
+    path->flags &= RS_PATH_LASTING;
+    path->flags |= is_diffuse(pdf) ? RS_PATH_DIFFUSE : 0;
 }
 
 RS_DEVICE float roulette_threshold(const rs_queue *queue, const rs_path *path) {
     const bool open = scene_uses(queue, RS_USES_SUNS) || queue->scene->world.mean > 0.0f;
     const float first = open ? RS_OPEN_ROULETTE_THROUGHPUT : RS_CLOSED_ROULETTE_THROUGHPUT;
-    const bool caustic = scene_uses(queue, RS_USES_CASTERS) &&
-                         (path->scatter_pdf == 0.0f || path->scatter_pdf > RS_SHARP_DENSITY);
+    const bool caustic =
+        scene_uses(queue, RS_USES_CASTERS) &&
+        (path->scatter_pdf == 0.0f || path->scatter_pdf > RS_SHARP_DENSITY || (path->flags & RS_PATH_GLAZED));
     return min_f(0.5f * first * (float)(1 << min_u(path->bounce, 8)),
                  caustic ? RS_CAUSTIC_ROULETTE_THROUGHPUT : RS_ROULETTE_THROUGHPUT);
 }
@@ -51,7 +57,8 @@ RS_DEVICE bool path_survives_roulette(const rs_queue *queue, rs_path *path, floa
     if (scene_uses(queue, RS_USES_REFRACTION))
         brightness /= path->compression; /* It will be as bright again when it leaves the glass. */
     const float chance =
-        min_f(path->bounce < RS_LONG_PATH ? 1.0f : 0.98f, brightness / roulette_threshold(queue, path));
+        min_f(path->bounce < RS_LONG_PATH ? 1.0f : 1.0f - 2.0f / (float)(int32_t)path->bounce,
+              brightness / roulette_threshold(queue, path));
     if (!(random < chance))
         return false;
     path->throughput = scale3(path->throughput, 1.0f / chance);

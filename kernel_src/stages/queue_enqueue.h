@@ -27,8 +27,8 @@ RS_DEVICE void enqueue_shadow(const rs_queue *queue, const rs_shadow *shadow) {
                 rs_atomic_add_32(&queue->control->shadow_count[queue->values.shadow_parity], 1), shadow);
 }
 
-RS_DEVICE void enqueue_shadow_past_hit(const rs_queue *queue, rs_shadow *shadow) {
-    shadow->ray.t_min = shadow->hit.t;
+/* For the next round of this iteration's shadow rays. */
+RS_DEVICE void enqueue_later_shadow(const rs_queue *queue, const rs_shadow *shadow) {
     shadow_save(shadows_in(queue, queue->next_shadows),
                 rs_atomic_add_32(&queue->control->shadow_count[queue->values.shadow_parity ^ 1], 1), shadow);
 }

@@ -25,7 +25,7 @@ RS_DEVICE void kernel_shadow_intersect(const rs_call *call, uint32_t item) {
     const rs_queue queue = queue_of(call);
     if (item < queued_shadows(&queue))
         intersect_in_place(call, &shadow_pool(&queue).ray[item], &shadow_pool(&queue).hit[item],
-                           !scene_uses(&queue, RS_USES_ALPHA));
+                           shadows_take_any_hit(queue.values.uses, queue.values.shadow_round));
 }
 
 #endif

@@ -21,6 +21,12 @@ RS_DEVICE float material_alpha(const rs_queue *queue, const rs_surface *surface)
     return material_coverage(scene_buffers(queue), surface_material(queue, surface), texture_point(surface));
 }
 
+RS_DEVICE rs_vec3 surface_color(const rs_queue *queue, const rs_surface *surface) {
+    const RS_GLOBAL rs_material_data *material = surface_material(queue, surface);
+    return times_texture(scene_buffers(queue), mul3(material->base_color, surface->tint),
+                         material->base_color_texture, texture_point(surface));
+}
+
 /* A texture's 0 to 1 stand for -1 to 1. */
 RS_DEVICE rs_vec3 times_signed_texture(rs_scene_buffers buffers, rs_vec3 scale, uint32_t texture,
                                        rs_texture_point point, rs_vec3 otherwise) {
@@ -118,30 +124,31 @@ RS_DEVICE_COLD rs_mapped_directions map_directions(rs_scene_buffers buffers, rs_
     return directions;
 }
 
-/* No lobe is smoother than `least_roughness`. */
-RS_DEVICE rs_bsdf shader_lobes(const rs_queue *queue, const rs_path *path, const rs_surface *surface,
-                               const rs_material_data *material, float least_roughness) {
+/* `view` points away from the surface, and `eta` is that of rs_shading_point. */
+RS_DEVICE rs_bsdf shader_lobes(const rs_queue *queue, const rs_surface *surface,
+                               const rs_material_data *material, rs_vec3 view, float eta) {
+    const bool mapped = (material->flags & RS_MATERIAL_TANGENTS) != 0;
     rs_mapped_directions directions = {surface->shading_normal, surface->shading_normal, splat3(0.0f)};
-    if (material->flags & RS_MATERIAL_TANGENTS)
+    if (mapped)
         directions = map_directions(scene_buffers(queue), *surface);
-    if (material->flags & RS_MATERIAL_LAMBERT)
-        return bsdf_lambert(directions.normal, material->base_color);
-
-    rs_shading_point point;
-    point.view = negate3(path->ray.direction);
-    point.from_outside = surface->from_outside;
-    point.frame = frame_around(normal_for_reflection(directions.normal, surface->normal, point.view));
-    if (material->anisotropy > 0.0f) {
-        point.frame.y = direction_or(cross3(point.frame.z, directions.rougher_axis), point.frame.y);
-        point.frame.x = cross3(point.frame.y, point.frame.z);
+    rs_bsdf bsdf = bsdf_lambert(directions.normal, material->base_color);
+    if (!(material->flags & RS_MATERIAL_LAMBERT)) {
+        rs_shading_point point;
+        point.view = view;
+        point.from_outside = surface->from_outside;
+        point.eta = eta;
+        point.frame = frame_around(normal_for_reflection(directions.normal, surface->normal, view));
+        if (material->anisotropy > 0.0f) {
+            point.frame.y = direction_or(cross3(point.frame.z, directions.rougher_axis), point.frame.y);
+            point.frame.x = cross3(point.frame.y, point.frame.z);
+        }
+        point.coat_normal = material->clearcoat > 0.0f
+                                ? normal_for_reflection(directions.coat_normal, surface->normal, view)
+                                : point.frame.z;
+        bsdf = bsdf_layered(material, RS_SCENE_TABLE(float, queue->scene, albedos), &point);
     }
-    point.coat_normal = material->clearcoat > 0.0f
-                            ? normal_for_reflection(directions.coat_normal, surface->normal, point.view)
-                            : point.frame.z;
-    rs_material_data blurred = *material;
-    blurred.roughness = max_f(blurred.roughness, least_roughness);
-    blurred.clearcoat_roughness = max_f(blurred.clearcoat_roughness, least_roughness);
-    return bsdf_layered(&blurred, RS_SCENE_TABLE(float, queue->scene, albedos), &point);
+    bsdf.mapped = mapped && material->normal_texture != RS_NO_INDEX;
+    return bsdf;
 }
 
 #endif

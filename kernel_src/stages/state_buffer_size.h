@@ -30,7 +30,7 @@ RS_DEVICE rs_state_size state_buffer_size(uint32_t pool, uint32_t uses) {
     size.shadow_capacity = store_capacity(pool * shadows_per_path(uses));
     size.path_store_bytes = (uint64_t)size.path_capacity * path_bytes(uses);
     size.shadow_store_bytes = (uint64_t)size.shadow_capacity * shadow_bytes(uses);
-    size.crossing_store_bytes = uses & RS_USES_ALPHA ? size.shadow_store_bytes : 0;
+    size.crossing_store_bytes = uses & RS_USES_PASSABLE ? size.shadow_store_bytes : 0;
     return size;
 }
 

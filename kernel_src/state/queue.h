@@ -66,6 +66,13 @@ RS_DEVICE uint32_t queued_shadows(const rs_queue *queue) {
     return queue->control->shadow_count[queue->values.shadow_parity];
 }
 
+/* Whether it is enough to know that something is in a shadow ray's way. Of the rays in a scene with
+ * single-sided faces, only those of a peering path can pass any, and they skip the first round. */
+RS_DEVICE bool shadows_take_any_hit(uint32_t uses, uint32_t round) {
+    return !(uses & RS_USES_PASSABLE &
+             (round == 0 && !(uses & RS_USES_OCTREES) ? ~RS_USES_SINGLE_SIDED : ~0u));
+}
+
 /* The sampler's groups of four numbers: one for the camera, then these for each bounce. */
 enum {
     RS_GROUP_SCATTER, /* Two for the direction, one for roulette, one for the lobe. */
@@ -85,6 +92,7 @@ enum {
     RS_STREAM_WALK,
     RS_STREAM_EMERGING,
     RS_STREAM_EXTRA_RAYS,
+    RS_STREAM_VISIBILITY,
     RS_STREAMS
 };
 

@@ -10,20 +10,23 @@
 #define RS_FIELD_USED(uses, need) ((need) == RS_USES_ALWAYS || ((uses) & (need)) != 0)
 
 /* A field's type cannot stand in brackets. NOLINTBEGIN(bugprone-macro-parentheses) */
-#define RS_FIELD_VALUE(type, name, need) type name;
-#define RS_FIELD_ARRAY(type, name, need) RS_GLOBAL type *name;
-#define RS_FIELD_BYTES(type, name, need) bytes += RS_FIELD_USED(uses, need) ? (uint32_t)sizeof(type) : 0;
-#define RS_FIELD_PLACE(type, name, need)      \
-    store.name = RS_AT(type, buffer, offset); \
+#define RS_FIELD_VALUE(type, name, need, when) type name;
+#define RS_FIELD_ARRAY(type, name, need, when) RS_GLOBAL type *name;
+#define RS_FIELD_BYTES(type, name, need, when) \
+    bytes += RS_FIELD_USED(uses, need) ? (uint32_t)sizeof(type) : 0;
+#define RS_FIELD_PLACE(type, name, need, when) \
+    store.name = RS_AT(type, buffer, offset);  \
     offset += RS_FIELD_USED(uses, need) ? (uint64_t)capacity * sizeof(type) : 0;
-#define RS_FIELD_LOAD(type, name, need)                   \
+#define RS_FIELD_LOAD(type, name, need, when)             \
     if (RS_FIELD_USED(store.uses, need)) {                \
-        record.name = RS_AT(type, array, 0)[index];       \
+        if ((when) == 0 || (record.flags & (when)))       \
+            record.name = RS_AT(type, array, 0)[index];   \
         array += (uint64_t)store.capacity * sizeof(type); \
     }
-#define RS_FIELD_SAVE(type, name, need)                   \
+#define RS_FIELD_SAVE(type, name, need, when)             \
     if (RS_FIELD_USED(store.uses, need)) {                \
-        RS_AT(type, array, 0)[index] = record->name;      \
+        if ((when) == 0 || (record->flags & (when)))      \
+            RS_AT(type, array, 0)[index] = record->name;  \
         array += (uint64_t)store.capacity * sizeof(type); \
     }
 /* NOLINTEND(bugprone-macro-parentheses) */

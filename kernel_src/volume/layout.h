@@ -43,10 +43,36 @@ RS_DEVICE bool media_are_full(rs_media media) {
     return media.d >> 16 != 0;
 }
 
+RS_DEVICE bool media_hold(rs_media media, uint32_t medium) {
+    while (media_first(media) != 0 && media_first(media) != medium)
+        media = media_rest(media);
+    return media_first(media) != 0;
+}
+
 RS_DEVICE rs_media media_with(rs_media media, uint32_t medium) {
     const rs_media more = {media.a << 16 | medium, media.b << 16 | media.a >> 16,
                            media.c << 16 | media.b >> 16, media.d << 16 | media.c >> 16};
     return more;
+}
+
+/* A solid is a closed body of glass that meets other glass. Solids are numbered from 1, and where several
+ * overlap, the one with the highest number fills the space (Schmidt and Budge 2002). Number 0 is the air. */
+typedef struct rs_solid_data {
+    float ior;
+    uint32_t media[2]; /* Its glass' attenuation and its object's interior, or 0. */
+} rs_solid_data;
+
+/* All that a point lies in. The solids are kept as the media are, but one may be there several times. */
+typedef struct rs_surroundings {
+    rs_media media, solids;
+} rs_surroundings;
+
+/* The one that fills the space where these overlap. */
+RS_DEVICE uint32_t filling_solid(rs_media solids) {
+    uint32_t highest = 0;
+    for (; media_first(solids) != 0; solids = media_rest(solids))
+        highest = max_u(highest, media_first(solids));
+    return highest;
 }
 
 /* Offsets into the scene. */
@@ -54,6 +80,7 @@ typedef struct rs_media_tables {
     uint32_t volumes;
     uint32_t medium_volumes; /* A volume for each medium. */
     uint32_t material_media; /* For each material, the medium behind its glass, or 0. */
+    uint32_t solids;
 } rs_media_tables;
 
 #endif

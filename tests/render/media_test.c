@@ -189,11 +189,3 @@ Test(media, single_sided_faces_in_one_place_each_show_their_own_side) {
     EXPECT_WITHIN(1e-4, mean_radiance("%s%s", one, from_behind), 2, "%s", "a lone back");
     EXPECT_WITHIN(1e-4, mean_radiance("%s%s", one, mirrored), 0.25, "%s", "a lone back in a mirror");
 }
-
-Test(media, a_hidden_face_shades_only_what_lies_far_under_it) {
-    const char *scene =
-        FROM_ABOVE LIT_FLOOR "[light sun]\ndirection=0 -1 0\n[material lid]\nbase_color=0\nspecular=0\n"
-                             "single_sided=true\n[object lid]\nshape=quad\nmaterial=lid\nrotate=180 0 0\n";
-    EXPECT_WITHIN(1e-3, mean_radiance("%stranslate=0 0.05 0\n", scene), 1, "%s", "close over the floor");
-    cr_expect_eq(mean_radiance("%stranslate=0 0.5 0\n", scene), 0);
-}

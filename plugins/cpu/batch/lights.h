@@ -27,6 +27,7 @@ typedef struct lighting {
     /* The shadow ray. */
     rs_ray ray[BATCH_ITEMS];
     lanes_vec3 light;
+    uint32_t flags[BATCH_ITEMS], dips[BATCH_ITEMS];
 } lighting;
 
 RS_DEVICE rs_vec2 on_light(const vertices *batch, size_t lane) {
@@ -162,6 +163,9 @@ RS_DEVICE void connect_sample(const rs_queue *queue, const vertices *batch, cons
     const rs_connection connection = connect_light(queue, &path, &surface, &bsdf, &sample, shared);
     set_ray(&lights->ray[lane], connection.ray);
     set3(&lights->light, lane, bsdf_is_broad(&bsdf) ? connection.light : splat3(0));
+    lights->flags[lane] = connection.flags;
+    lights->dips[lane] =
+        largest3(connection.light) > 0 && dips_into(&surface, sample.direction, connection.through);
 }
 
 /* A ray that brings nothing is written too, and then overwritten, which is quicker than a branch. */
@@ -177,6 +181,8 @@ RS_DEVICE void send_shadow_rays(const rs_queue *queue, const vertices *batch, co
             const rs_path path = path_in_lane(batch, lane);
             store.target[count] = light_target(&path, path.bounce + 1);
         }
+        if (scene_uses(queue, RS_USES_PASSABLE))
+            store.flags[count] = lights->flags[lane];
         count += largest3(light) > 0;
     }
     queue->control->shadow_count[queue->values.shadow_parity] = count;
@@ -185,8 +191,8 @@ RS_DEVICE void send_shadow_rays(const rs_queue *queue, const vertices *batch, co
 RS_DEVICE void send_catcher_rays(const rs_queue *queue, const vertices *batch, const lighting *lights) {
     for (uint32_t lane = 0; lane < batch->count; lane++) {
         const rs_path path = path_in_lane(batch, lane);
-        send_shadow_ray(queue, &path, lights->ray[lane], &path.media, get3(&lights->light, lane),
-                        RS_TARGET_CATCHER);
+        send_shadow_ray(queue, &path, lights->ray[lane], path_surroundings(&path), get3(&lights->light, lane),
+                        RS_TARGET_CATCHER, RS_SHADOW_DIFFUSE);
     }
 }
 
@@ -211,6 +217,9 @@ RS_DEVICE void light_vertices(const rs_queue *queue, const rs_queue *in_lanes, c
             IN_LANES(batch->count,
                      connect_sample(in_lanes, batch, NULL, false, of_world, true, lights, lane));
         }
+        for (uint32_t lane = 0; lane < batch->count; lane++)
+            if (lights->dips[lane])
+                lights->ray[lane] = lifted_in_lane(queue, batch, lane, lights->ray[lane]);
         if (catches)
             send_catcher_rays(queue, batch, lights);
         else

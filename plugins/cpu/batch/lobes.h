@@ -78,7 +78,6 @@ RS_DEVICE void add_guides(const rs_queue *queue, vertices *batch, const lanes_gl
         return;
     for (uint32_t lane = 0; lane < batch->count; lane++) {
         rs_path path = path_in_lane(batch, lane);
-        path.flags = batch->flags[lane];
         const rs_bsdf bsdf = bsdf_in_lane(batch, gloss, gloss != NULL, lane);
         if (bsdf_is_broad(&bsdf))
             buffer_add_guides(queue, &path, mul3(path.throughput, bsdf_albedo(&bsdf)), bsdf.frame.z);

@@ -18,13 +18,14 @@ RS_DEVICE void scatter(const rs_queue *queue, vertices *batch, const lanes_gloss
     const rs_bsdf bsdf = bsdf_in_lane(batch, gloss, glossy, lane);
     const float random[4] = {batch->random[0][lane], batch->random[1][lane], batch->random[2][lane],
                              batch->random[3][lane]};
-    const rs_media none = {0};
+    const rs_crossing none = {0};
     next->goes_on[lane] = next_iteration_setup(queue, &path, &surface, NULL, &bsdf, &none, random);
     set_ray(&next->ray[lane], path.ray);
     set3(&next->normal, lane, path.scatter_normal);
     next->pdf[lane] = path.scatter_pdf;
     set3(&batch->throughput, lane, path.throughput);
     batch->compression[lane] = path.compression;
+    batch->flags[lane] = path.flags;
 }
 
 /* A path that has ended is written too, and then overwritten, which is quicker than a branch. */
@@ -37,10 +38,11 @@ RS_DEVICE void enqueue_scattered(const rs_queue *queue, const vertices *batch, c
         path.ray = next->ray[lane];
         path.scatter_normal = get3(&next->normal, lane);
         path.scatter_pdf = next->pdf[lane];
-        path.flags = batch->flags[lane];
+        if (next->goes_on[lane] == RS_NEXT_DIPS)
+            path.ray = lifted_in_lane(queue, batch, lane, path.ray);
         path.bounce++;
         path_save(store, count, &path);
-        count += next->goes_on[lane];
+        count += next->goes_on[lane] != RS_NEXT_NONE;
     }
     *stored = count;
 }

@@ -38,7 +38,7 @@ RS_DEVICE void shade_misses(const rs_queue *queue, const rs_world_data *world, c
     look_at_sky(world, queue->texels, &space->batch.direction, list->count, sky);
     for (uint32_t lane = 0; lane < list->count; lane++) {
         const rs_path path = path_load(pool, list->items[lane]);
-        buffer_add_found_light(queue, &path, background_with(queue, &path, sky->texel[lane]));
+        add_found_light(queue, &path, background_with(queue, &path, sky->texel[lane]));
     }
 }
 

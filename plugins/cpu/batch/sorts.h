@@ -7,8 +7,9 @@
 #include "kernel_src/stages/shade.h"
 
 /* A scene that uses any of these has no batches. */
-#define UNBATCHED_USES \
-    (RS_USES_VOLUMES | RS_USES_GRIDS | RS_USES_SUBSURFACE | RS_USES_OCCLUSION | RS_USES_BLURRING)
+#define UNBATCHED_USES                                                                             \
+    (RS_USES_VOLUMES | RS_USES_GRIDS | RS_USES_SUBSURFACE | RS_USES_OCCLUSION | RS_USES_BLURRING | \
+     RS_USES_NESTING)
 
 /* The sort of an ordinary hit is a sum of the first two. */
 enum {
@@ -35,7 +36,9 @@ RS_DEVICE uint32_t sort_of(const rs_queue *queue, const rs_path_store *pool, uin
     const rs_material_data *material =
         &RS_SCENE_TABLE(rs_material_data, queue->scene, materials)[material_at(queue, path.hit)];
     if ((material->flags & (RS_MATERIAL_EMITS | RS_MATERIAL_ALPHA | RS_MATERIAL_RICH)) ||
-        path_termination(queue, &path) || camera_meets(queue, &path, RS_INSTANCE_HOLDOUT))
+        path_termination(queue, &path) || camera_meets(queue, &path, RS_INSTANCE_HOLDOUT) ||
+        (hit_instance(queue, path.hit)->flags &
+         (RS_INSTANCE_NO_CAMERA | RS_INSTANCE_NO_SHADOWS | RS_INSTANCE_NO_BOUNCES)))
         return RARE;
     const bool on_voxel = hits_voxel(queue, path.hit);
     if (meets_catcher(queue, &path))

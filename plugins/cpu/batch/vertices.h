@@ -39,7 +39,8 @@ RS_DEVICE rs_path path_in_lane(const vertices *batch, size_t lane) {
     rs_path path = {.pixel = batch->pixel[lane],
                     .sample = batch->sample[lane],
                     .bounce = batch->bounce[lane],
-                    .compression = batch->compression[lane]};
+                    .compression = batch->compression[lane],
+                    .flags = batch->flags[lane] & RS_PATH_LASTING & ~RS_PATH_PEERING};
     path.ray.direction = get3(&batch->direction, lane);
     path.throughput = get3(&batch->throughput, lane);
     return path;
@@ -150,6 +151,14 @@ RS_DEVICE void evaluate_materials(const rs_queue *queue, bool voxels, vertices *
             surface.hit = path_pool(queue).hit[batch->items[lane]];
         set3(&batch->color, lane, shader_eval(queue, &surface).base_color);
     }
+}
+
+RS_DEVICE rs_ray lifted_in_lane(const rs_queue *queue, const vertices *batch, size_t lane, rs_ray ray) {
+    rs_surface surface = surface_in_lane(batch, lane);
+    const rs_hit hit = path_pool(queue).hit[batch->items[lane]];
+    if (!hits_voxel(queue, hit))
+        surface.hit = hit;
+    return lifted_ray(scene_buffers(queue), &surface, ray);
 }
 
 RS_DEVICE void draw_numbers(const rs_queue *queue, uint32_t group, vertices *batch, size_t lane) {

@@ -15,7 +15,8 @@
 typedef enum lobe_kind {
     LOBE_GLOSS,
     LOBE_SHEEN,
-    LOBE_GLASS
+    LOBE_GLASS,
+    GLASS_LIST /* No lobe: the pair holds a list of the tables of glass. */
 } lobe_kind;
 
 /* Two adjacent tables. */
@@ -29,9 +30,14 @@ typedef struct table_pair {
 
 #define ANISOTROPIC_PAIRS (RS_ALBEDO_ANISOTROPIES * RS_ALBEDO_AZIMUTHS)
 
+#define LISTED_TABLES (2 * RS_ALBEDO_INDICES)
+#define MOST_PAIRS (2 + ANISOTROPIC_PAIRS + 2 + LISTED_TABLES * (1 + ANISOTROPIC_PAIRS))
+
 typedef struct albedo_builder {
     table_pair *pairs;
     uint32_t pair_count;
+    /* First tables, or 0. Glass has those of isotropic lobes, and then those of the others. */
+    uint32_t anisotropic_gloss, glass_list[2], glass[2][LISTED_TABLES];
     float *tables;
 } albedo_builder;
 
@@ -106,35 +112,55 @@ static uint64_t steps_needed(float value, uint32_t texture, float least, uint32_
     return (uint64_t)3 << albedo_step(value, steps) | (uint64_t)3 << albedo_step(max_f(value, least), steps);
 }
 
-/* Finds or adds the pairs of a lobe, marks what the material needs of them, and returns their first table. */
-static uint32_t need_lobe(albedo_builder *builder, table_pair lobe, const rs_material_data *material) {
-    uint32_t first = 0;
-    for (const table_pair *pair = builder->pairs; first < builder->pair_count; first++, pair++)
-        if (pair->kind == lobe.kind && pair->ior == lobe.ior && pair->specular == lobe.specular &&
-            pair->anisotropic == lobe.anisotropic)
-            break;
+/* Adds the pairs of a lobe unless `table` names them already, and marks what the material needs of them. */
+static void need_lobe(albedo_builder *builder, table_pair lobe, const rs_material_data *material,
+                      uint32_t *table) {
+    const uint32_t count = lobe.anisotropic ? ANISOTROPIC_PAIRS : 1;
+    if (*table == 0) {
+        *table = 2 * builder->pair_count;
+        builder->pair_count += count;
+    }
     const uint64_t levels =
         lobe.anisotropic
             ? steps_needed(material->anisotropy, material->anisotropy_texture, 0, RS_ALBEDO_ANISOTROPIES)
             : 1;
-    for (uint32_t i = 0; i < (lobe.anisotropic ? ANISOTROPIC_PAIRS : 1); i++) {
+    for (uint32_t i = 0; i < count; i++) {
         const uint32_t level = i / RS_ALBEDO_AZIMUTHS;
-        table_pair *pair = &builder->pairs[first + i];
+        table_pair *pair = &builder->pairs[*table / 2 + i];
         const uint64_t rows = pair->rows | (levels >> level & 1 ? lobe.rows : 0);
         *pair = lobe;
         pair->anisotropy = (float)level / (RS_ALBEDO_ANISOTROPIES - 1);
         pair->azimuth = lobe.anisotropic ? (float)(i % RS_ALBEDO_AZIMUTHS) / (RS_ALBEDO_AZIMUTHS - 1) : 1;
         pair->rows = rows;
-        builder->pair_count = max_u(builder->pair_count, first + i + 1);
     }
-    return 2 * first;
 }
 
-static bool is_solid_glass(const rs_material_data *material) {
-    return material->transmission > 0 && !(material->flags & RS_MATERIAL_THIN);
+/* The kernel comes by a ratio or its inverse with other rounding, so a step is taken in from close by too. */
+static uint32_t index_step(float eta, float slack) {
+    return albedo_step(clamp_f(albedo_contrast(eta) + slack, 0, 1), RS_ALBEDO_INDICES);
 }
 
-static void note_needs(albedo_builder *builder, rs_material_data *material, float blur) {
+/* `nested` bounds the indices that the glass may meet, from below and from above. */
+static void need_glass(albedo_builder *builder, rs_material_data *material, uint64_t rows, rs_vec2 nested) {
+    const bool anisotropic = material->anisotropy > 0;
+    need_lobe(builder, (table_pair){.kind = GLASS_LIST}, material, &builder->glass_list[anisotropic]);
+    material->glass_albedos = builder->glass_list[anisotropic];
+    const float slack = 1e-3f;
+    const uint32_t first = nested.x < nested.y ? 0 : index_step(material->ior, -slack);
+    const uint32_t last = 1 + max_u(max_u(index_step(material->ior / nested.x, slack),
+                                          index_step(material->ior / nested.y, slack)),
+                                    index_step(1 + RS_LEAST_CONTRAST, slack));
+    for (uint32_t entry = 2 * first; entry < 2 * last + 2; entry++) {
+        const uint32_t step = entry / 2;
+        const float reflected = square((float)step / (RS_ALBEDO_INDICES - 1));
+        const table_pair lobe = {LOBE_GLASS, (1 + reflected) / max_f(1 - reflected, 1e-6f),
+                                 (float)(entry % 2), anisotropic, .rows = rows};
+        if (entry % 2 || material->specular < 1 || material->specular_texture != RS_NONE)
+            need_lobe(builder, lobe, material, &builder->glass[anisotropic][entry]);
+    }
+}
+
+static void note_needs(albedo_builder *builder, rs_material_data *material, float blur, rs_vec2 nested) {
     if (material->clearcoat > 0)
         builder->pairs[0].rows |= steps_needed(material->clearcoat_roughness,
                                                material->clearcoat_roughness_texture, blur, RS_ALBEDO_ROWS);
@@ -147,34 +173,39 @@ static void note_needs(albedo_builder *builder, rs_material_data *material, floa
     const uint64_t rows =
         steps_needed(material->roughness, material->roughness_texture, blur, RS_ALBEDO_ROWS);
     builder->pairs[0].rows |= rows;
-    material->gloss_albedos = need_lobe(
-        builder, (table_pair){.kind = LOBE_GLOSS, .anisotropic = anisotropic, .rows = rows}, material);
-    if (is_solid_glass(material))
-        material->glass_albedos = need_lobe(
-            builder, (table_pair){LOBE_GLASS, material->ior, material->specular, anisotropic, .rows = rows},
-            material);
+    if (anisotropic) {
+        need_lobe(builder, (table_pair){.kind = LOBE_GLOSS, .anisotropic = true, .rows = rows}, material,
+                  &builder->anisotropic_gloss);
+        material->gloss_albedos = builder->anisotropic_gloss;
+    }
+    if (rs_is_solid_glass(material))
+        need_glass(builder, material, rows, nested);
+}
+
+static void list_glass_tables(const albedo_builder *builder) {
+    for (int kind = 0; kind < 2; kind++)
+        for (uint32_t entry = 0; builder->glass_list[kind] != 0 && entry < LISTED_TABLES; entry++)
+            builder->tables[(size_t)builder->glass_list[kind] * RS_ALBEDO_ENTRIES + entry] =
+                (float)builder->glass[kind][entry];
 }
 
 bool rs_pack_albedos(rs_packed_scene *packed, rs_error *error) {
     const uint64_t count = packed->source.materials.count;
-    uint64_t most_pairs = 2 + ANISOTROPIC_PAIRS;
-    for (uint64_t i = 0; i < count; i++)
-        if (is_solid_glass(&packed->materials[i]))
-            most_pairs += packed->materials[i].anisotropy > 0 ? ANISOTROPIC_PAIRS : 1;
-    albedo_builder builder = {.pairs = rs_allocate(most_pairs, sizeof(table_pair), "materials", error),
+    albedo_builder builder = {.pairs = rs_allocate(MOST_PAIRS, sizeof(table_pair), "materials", error),
                               .pair_count = 2};
     if (!builder.pairs)
         return false;
     builder.pairs[0] = (table_pair){.kind = LOBE_GLOSS, .azimuth = 1};
     builder.pairs[RS_ALBEDO_SHEEN / 2] = (table_pair){.kind = LOBE_SHEEN, .azimuth = 1};
     for (uint64_t i = 0; i < count; i++)
-        note_needs(&builder, &packed->materials[i], packed->header.view.blur_glossy);
+        note_needs(&builder, &packed->materials[i], packed->header.view.blur_glossy, packed->nested_indices);
     const uint64_t bytes = (uint64_t)builder.pair_count * 2 * RS_ALBEDO_ENTRIES * sizeof(float);
     const bool ok = rs_blob_reserve(&packed->tables, bytes, &packed->header.albedos, error);
     if (ok) {
         builder.tables = memset(rs_blob_at(&packed->tables, packed->header.albedos), 0, bytes);
         rs_parallel_for(packed->threads, (size_t)builder.pair_count * RS_ALBEDO_ROWS, integrate_row,
                         &builder);
+        list_glass_tables(&builder);
     }
     free(builder.pairs);
     return ok;

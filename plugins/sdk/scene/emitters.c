@@ -26,7 +26,8 @@ void rs_emitter_measure(rs_listed_emitter *listed) {
 }
 
 bool rs_emission_varies(const rs_material_data *material) {
-    return material->flags & RS_MATERIAL_ALPHA || material->emission_texture != RS_NONE;
+    return material->flags & RS_MATERIAL_ALPHA || material->emission_texture != RS_NONE ||
+           material->clearcoat > 0;
 }
 
 float rs_mean_emission(const rs_packed_scene *packed, const rs_material_data *material) {
@@ -138,7 +139,8 @@ bool rs_emitters_add_mesh(rs_packed_scene *packed, const rs_placed_mesh *mesh, u
 }
 
 static bool is_sampled(const rs_packed_scene *packed, uint64_t instance) {
-    return rs_mesh_instance_has(packed, instance, emits);
+    return rs_mesh_instance_has(packed, instance, emits) &&
+           !(packed->instances[instance].flags & RS_INSTANCE_NO_BOUNCES);
 }
 
 typedef struct mesh_glow {

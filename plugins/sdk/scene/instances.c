@@ -26,12 +26,16 @@ static_assert(sizeof(rs_affine) == sizeof((rs_placement){0}.to_world), "both are
 
 typedef struct object_node {
     uint32_t interior, holdout, shadow_catcher;
+    uint32_t no_camera, no_shadows, no_bounces;
 } object_node;
 
 static const rs_parameter_spec solid_parameters[] = {
     {"interior", RS_PARAMETER_INDEX, offsetof(object_node, interior), {-1}, RS_INDEX_OR_NONE},
     {"holdout", RS_PARAMETER_UINT, offsetof(object_node, holdout), {0}, RS_UNIT},
     {"shadow_catcher", RS_PARAMETER_UINT, offsetof(object_node, shadow_catcher), {0}, RS_UNIT},
+    {"no_camera", RS_PARAMETER_UINT, offsetof(object_node, no_camera), {0}, RS_UNIT},
+    {"no_shadows", RS_PARAMETER_UINT, offsetof(object_node, no_shadows), {0}, RS_UNIT},
+    {"no_bounces", RS_PARAMETER_UINT, offsetof(object_node, no_bounces), {0}, RS_UNIT},
     {0}};
 const rs_node_kind rs_object_nodes = {"object", (const rs_node_type[]){{"solid", solid_parameters}, {0}}};
 
@@ -44,6 +48,10 @@ static bool pack_object(rs_packed_scene *packed, const rs_instance *instance, rs
     data->interior = node.interior;
     data->flags |= (node.holdout ? RS_INSTANCE_HOLDOUT : 0) | (node.shadow_catcher ? RS_INSTANCE_CATCHER : 0);
     packed->uses |= node.holdout || node.shadow_catcher ? RS_USES_MATTES : 0;
+    data->flags |= (node.no_camera ? RS_INSTANCE_NO_CAMERA : 0) |
+                   (node.no_shadows ? RS_INSTANCE_NO_SHADOWS : 0) |
+                   (node.no_bounces ? RS_INSTANCE_NO_BOUNCES : 0);
+    packed->uses |= node.no_camera || node.no_shadows || node.no_bounces ? RS_USES_ALPHA : 0;
     return true;
 }
 

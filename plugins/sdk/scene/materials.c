@@ -88,16 +88,18 @@ static bool is_rich(const rs_material_data *material) {
            largest3(material->specular_color) != 1 || smallest3(material->specular_color) != 1;
 }
 
-static rs_material_data finish_material(const pbr_node *node, float blur) {
+static bool may_be_clear(const rs_material_data *material) {
+    return material->transmission > 0 && !(material->flags & RS_MATERIAL_UNLIT) &&
+           (material->roughness < RS_CLEAR_ROUGHNESS || material->roughness_texture != RS_NONE) &&
+           (material->metallic < 1 || material->metallic_texture != RS_NONE);
+}
+
+static rs_material_data finish_material(const pbr_node *node) {
     rs_material_data material = node->data;
     material.flags = material_flags(node);
     material.flags |= flag_if(is_rich(&material), RS_MATERIAL_RICH);
     material.ior = material.ior == 0 ? 1e6f : max_f(material.ior, 1e-3f);
-    /* At an index of 1 no facet bends light, and the rough lobe's density has no finite value. */
-    const float least_contrast = 2e-3f;
-    if (material.transmission > 0 && material.roughness + material.anisotropy + blur > 0 &&
-        fabsf(material.ior - 1) < least_contrast)
-        material.ior = 1 + least_contrast;
+    material.flags |= flag_if(may_be_clear(&material), RS_MATERIAL_CLEAR);
     if (material.transmission > 0 && !node->thin)
         material.attenuation = vec3(absorption(node->attenuation_color.x, node->attenuation_distance),
                                     absorption(node->attenuation_color.y, node->attenuation_distance),
@@ -108,9 +110,10 @@ static rs_material_data finish_material(const pbr_node *node, float blur) {
 }
 
 static uint32_t material_uses(const rs_material_data *material) {
-    return flag_if(material->transmission > 0 && !(material->flags & RS_MATERIAL_THIN), RS_USES_REFRACTION) |
+    return flag_if(rs_is_solid_glass(material), RS_USES_REFRACTION) |
            flag_if(material->flags & RS_MATERIAL_RICH, RS_USES_RICH_MATERIALS) |
            flag_if(material->flags & RS_MATERIAL_ALPHA, RS_USES_ALPHA) |
+           flag_if(material->flags & RS_MATERIAL_CLEAR, RS_USES_GLASS) |
            flag_if(material->subsurface > 0, RS_USES_SUBSURFACE) |
            flag_if(material->flags & RS_MATERIAL_SINGLE_SIDED, RS_USES_SINGLE_SIDED);
 }
@@ -130,7 +133,7 @@ static bool pack_material(rs_packed_scene *packed, uint64_t index, rs_error *err
     rs_material_data *data = &node.data;
     data->base_color_texture = rs_texture_under_alpha(packed, data->base_color_texture, data->alpha_texture);
     data->emission_texture = rs_texture_under_alpha(packed, data->emission_texture, data->alpha_texture);
-    packed->materials[index] = finish_material(&node, packed->header.view.blur_glossy);
+    packed->materials[index] = finish_material(&node);
     packed->materials[index].flags |= flag_if(type == MATERIAL_INVISIBLE, RS_MATERIAL_INVISIBLE);
     return true;
 }

@@ -26,7 +26,10 @@ typedef struct rs_packed_scene {
     rs_triangle_mesh *meshes;
     uint32_t mesh_count;
     rs_placement *placements;
-    uint64_t cache_bytes; /* As the scene asks for its octrees; 0 leaves it open. */
+    uint64_t cache_bytes;   /* As the scene asks for its octrees; 0 leaves it open. */
+    rs_blob bodies, shapes; /* See bodies.h. */
+    uint32_t body_count;
+    rs_vec2 nested_indices; /* The least and the greatest index of refraction that glass may border on. */
 } rs_packed_scene;
 
 /* Call rs_packed_free() afterwards, also after a failure. */
@@ -47,6 +50,10 @@ bool rs_pack_instances(rs_packed_scene *packed, rs_error *error);
 bool rs_pack_octrees(rs_packed_scene *packed, rs_error *error);
 bool rs_pack_volumes(rs_packed_scene *packed, rs_error *error);
 bool rs_pack_lights(rs_packed_scene *packed, rs_error *error);
+
+static inline bool rs_is_solid_glass(const rs_material_data *material) {
+    return material->transmission > 0 && !(material->flags & RS_MATERIAL_THIN);
+}
 
 /* Checks and copies the description of one of the scene's images. */
 bool rs_scene_image(const rs_scene *scene, uint32_t index, rs_image *image, rs_error *error);

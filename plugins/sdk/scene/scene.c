@@ -31,12 +31,12 @@ static bool build_accelerator(rs_device *device, rs_packed_scene *packed, rs_err
 
 static bool upload_view(rs_device *device, const rs_view_data *view, rs_error *error) {
     rs_buffer *tables = device->scene->tables.buffer;
-    rs_media media;
-    const bool ok = rs_media_at(&device->scene->boundaries, view->camera.position, &media, error) &&
+    rs_camera_place place;
+    const bool ok = rs_place_camera(&device->scene->boundaries, &view->camera, &place, error) &&
                     device->backend->upload(device->stream, tables, offsetof(rs_scene_data, view), view,
                                             sizeof *view, error) &&
-                    device->backend->upload(device->stream, tables, offsetof(rs_scene_data, camera_media),
-                                            &media, sizeof media, error);
+                    device->backend->upload(device->stream, tables, offsetof(rs_scene_data, camera_place),
+                                            &place, sizeof place, error);
     return rs_stream_finish(device, device->stream, ok, error);
 }
 

@@ -1,9 +1,12 @@
 /* Packs the integrator's settings, the pixel filter and the camera. */
 #include "plugins/sdk/scene/pack.h"
 
+/* Roulette ends all paths sooner, but for one in 65,536 of those in a closed room that absorbs nothing. */
+#define UNLIMITED_BOUNCES 65536
+
 #define VIEW(name) offsetof(rs_view_data, name)
 static const rs_parameter_spec path_parameters[] = {
-    {"max_bounces", RS_PARAMETER_UINT, VIEW(max_bounces), {12}, RS_RANGE(0, 1e6)},
+    {"max_bounces", RS_PARAMETER_UINT, VIEW(max_bounces), {UNLIMITED_BOUNCES}, RS_RANGE(0, 1e6)},
     {"clamp", RS_PARAMETER_FLOAT, VIEW(clamp), {0}, RS_NOT_NEGATIVE},
     {"seed", RS_PARAMETER_UINT, VIEW(seed), {0}, RS_INDEX},
     {"blur_glossy", RS_PARAMETER_FLOAT, VIEW(blur_glossy), {0}, RS_UNIT},

@@ -139,8 +139,7 @@ static bool number_media(rs_packed_scene *packed, rs_error *error) {
     for (uint32_t i = 0, next = (uint32_t)source->volumes.count; i < source->materials.count; i++) {
         const rs_material_data *material = &packed->materials[i];
         material_media[i] = 0;
-        if (!(largest3(material->attenuation) > 0 && material->transmission > 0) ||
-            (material->flags & RS_MATERIAL_THIN))
+        if (!(largest3(material->attenuation) > 0))
             continue;
         volumes[next] = (rs_volume_data){.absorption = material->attenuation, .densities = RS_NONE};
         material_media[i] = next++;

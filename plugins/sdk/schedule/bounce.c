@@ -1,6 +1,7 @@
 /* The launches of one bounce, in their order. A stage that the scene does not use is never launched. */
 #include "plugins/sdk/schedule/scheduler.h"
 
+#include "kernel_src/state/queue.h"
 #include "plugins/sdk/scene/scene.h"
 
 #include <assert.h>
@@ -55,7 +56,7 @@ static bool intersect_triangles(rs_scheduler *s, bool shadows, uint32_t most) {
     const rs_ray_batch batch = {
         .size = sizeof batch,
         .max_count = most,
-        .any_hit = shadows && !uses(s, RS_USES_ALPHA),
+        .any_hit = shadows && shadows_take_any_hit(s->pool->uses, s->arguments.values.trace.shadow_round),
         .count = s->pool->control.buffer,
         .count_offset = count_offset(s, shadows),
         .rays = store,
@@ -98,7 +99,9 @@ static bool sort_paths(rs_scheduler *s, uint32_t most) {
                    pool->order.buffer, &s->error);
 }
 
-static void choose_shadow_store(rs_scheduler *s, uint32_t parity) {
+static void choose_shadow_round(rs_scheduler *s, uint32_t round) {
+    const uint32_t parity = round % 2;
+    s->arguments.values.trace.shadow_round = round;
     s->arguments.values.trace.shadow_parity = parity;
     s->arguments.buffers[RS_BUFFER_SHADOWS] = s->pool->shadows[parity].buffer;
     s->arguments.buffers[RS_BUFFER_NEXT_SHADOWS] = s->pool->shadows[parity ^ 1].buffer;
@@ -106,21 +109,21 @@ static void choose_shadow_store(rs_scheduler *s, uint32_t parity) {
 
 /* For shadow rays that have their hits. Those that cross a surface go round again, until none is left. */
 static bool finish_shadows(rs_scheduler *s, uint32_t most) {
-
-    for (uint32_t parity = 1; most > 0; parity ^= 1) {
+    for (uint32_t round = 1;; round++) {
         if (!rs_launch_stage(s, RS_LAUNCH_shadow_blocked_dl, BUILD(s, shadow_blocked), most))
             return false;
-        if (!uses(s, RS_USES_ALPHA))
+        if (!uses(s, RS_USES_PASSABLE))
             return true;
         if (!rs_launch_stage(s, RS_LAUNCH_enqueue_inactive, RS_KERNEL_retire_shadows, 1) ||
             !rs_read_control(s))
             return false;
-        most = s->control.shadow_count[parity];
-        choose_shadow_store(s, most > 0 ? parity : 0);
+        most = s->control.shadow_count[round % 2];
+        choose_shadow_round(s, most > 0 ? round : 0);
+        if (most == 0)
+            return true;
         if (!intersect(s, true, most))
             return false;
     }
-    return true;
 }
 
 static bool trace_shadows(rs_scheduler *s, uint32_t most) {
@@ -137,7 +140,7 @@ bool rs_trace_bounce(rs_scheduler *s, uint32_t first_woken, uint32_t woken_count
     const uint32_t most = s->most_paths + woken_count;
     s->arguments.buffers[RS_BUFFER_PATHS] = s->pool->paths[parity].buffer;
     s->arguments.buffers[RS_BUFFER_NEXT_PATHS] = s->pool->paths[parity ^ 1].buffer;
-    choose_shadow_store(s, 0);
+    choose_shadow_round(s, 0);
     return rs_launch_stage(s, RS_LAUNCH_path_init, BUILD(s, path_init), s->most_new) &&
            intersect(s, false, s->most_paths) && resume(s, false, first_woken, woken_count) &&
            LAUNCH(s, subsurface_scatter, uses(s, RS_USES_SUBSURFACE) ? most : 0) &&
@@ -147,7 +150,7 @@ bool rs_trace_bounce(rs_scheduler *s, uint32_t first_woken, uint32_t woken_count
 }
 
 bool rs_trace_woken_shadows(rs_scheduler *s, uint32_t first, uint32_t count) {
-    choose_shadow_store(s, 0);
+    choose_shadow_round(s, 0);
     return rs_launch_stage(s, RS_LAUNCH_enqueue_inactive, RS_KERNEL_retire_shadows, 1) &&
            resume(s, true, first, count) && finish_shadows(s, count);
 }

@@ -142,10 +142,10 @@ static void warn_of_crowded_media(rs_device *device) {
     for (uint32_t i = 0; i < tracer->pool_count && !tracer->told_of_media; i++)
         if (tracer->pools[i].totals.crowded_media > 0) {
             tracer->told_of_media = true;
-            rs_device_log(
-                device, RS_LOG_WARNING,
-                "more than %d volumes overlap in places; there, the last that a ray enters are left out",
-                RS_MEDIA_AT_ONCE);
+            rs_device_log(device, RS_LOG_WARNING,
+                          "more than %d volumes, or solids of glass, overlap in places; there, the last that "
+                          "a ray enters are left out",
+                          RS_MEDIA_AT_ONCE);
         }
 }
 

@@ -129,14 +129,14 @@ Test(light, a_turned_world_is_sampled_by_its_density) {
     /* The image's centre lies along its X axis. */
     const float centre = (texels[3][7] + texels[3][8] + texels[4][7] + texels[4][8]) / 4;
     const rs_path path = {.ray.direction = {0, 0.6f, 0.8f}};
-    EXPECT_VEC3(background_radiance(&queue, &path), centre, centre, centre, 1e-4f);
+    EXPECT_VEC3(background_light(&queue, &path).shared, centre, centre, centre, 1e-4f);
 }
 
 Test(light, a_hidden_world_shows_its_backdrop_to_camera_rays_alone) {
     const rs_node world = NODE(constant, SET(radiance, 1, 2, 3), SET(hidden, 1), SET(backdrop, 4, 5, 6));
     const rs_queue queue = rig_pack((rs_scene){.world = &world});
-    EXPECT_VEC3(background_radiance(&queue, &(rs_path){.bounce = 0}), 4, 5, 6, 0);
-    EXPECT_VEC3(background_radiance(&queue, &(rs_path){.bounce = 1}), 1, 2, 3, 0);
+    EXPECT_VEC3(background_light(&queue, &(rs_path){.bounce = 0}).shared, 4, 5, 6, 0);
+    EXPECT_VEC3(background_light(&queue, &(rs_path){.bounce = 1}).shared, 1, 2, 3, 0);
 }
 
 enum {

@@ -20,9 +20,11 @@ static inline rs_vec3 view_at(float cosine, float azimuth) {
 
 __attribute__((noinline, unused)) static rs_bsdf lobes_on(const rs_queue *queue, rs_surface surface,
                                                           rs_vec3 view, float least_roughness) {
-    const rs_path path = {.ray.direction = negate3(view)};
-    const rs_material_data material = shader_eval(queue, &surface);
-    return shader_lobes(queue, &path, &surface, &material, least_roughness);
+    rs_material_data material = shader_eval(queue, &surface);
+    material.roughness = max_f(material.roughness, least_roughness);
+    material.clearcoat_roughness = max_f(material.clearcoat_roughness, least_roughness);
+    const bool leaves = !surface.from_outside && !(material.flags & RS_MATERIAL_THIN);
+    return shader_lobes(queue, &surface, &material, view, leaves ? 1 / material.ior : material.ior);
 }
 
 static inline rs_bsdf lobes_seen(const rs_queue *queue, rs_vec3 view, bool from_outside) {
