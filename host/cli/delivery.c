@@ -1,4 +1,5 @@
 /* Chooses a run's devices, checks what its outputs need of them, and writes a film's files. */
+#include "host/base/abi_array.h"
 #include "host/base/path.h"
 #include "host/base/system.h"
 #include "host/cli/console.h"
@@ -6,7 +7,6 @@
 #include "host/film/denoise.h"
 #include "host/film/outputs.h"
 #include "host/film/stamp.h"
-#include "host/scene/abi_array.h"
 
 #include <stdarg.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* `render devices`: every plugin found, its devices, and for an unusable one the reason. */
+#include "host/base/abi_array.h"
 #include "host/base/json_writer.h"
 #include "host/cli/commands.h"
 #include "host/cli/console.h"
 #include "host/loader/device.h"
-#include "host/scene/abi_array.h"
 
 #include <string.h>
 

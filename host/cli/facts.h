@@ -4,7 +4,7 @@
 
 #include "host/base/file.h"
 #include "host/base/space.h"
-#include "host/points/points.h"
+#include "host/formats/points/points.h"
 
 #include <assert.h>
 #include <string.h>

@@ -5,7 +5,8 @@
 #include "host/cli/console.h"
 #include "host/cli/facts.h"
 #include "host/cli/inputs.h"
-#include "host/scene/scene.h"
+#include "host/compile/compile.h"
+#include "host/import/import.h"
 
 static void add_geometry(fact_list *out, const model_summary *summary, size_t meshes, size_t instances,
                          size_t materials, size_t images) {
@@ -70,27 +71,27 @@ static bool describe_model(const options *given, const warnings *sink, fact_list
 }
 
 static bool describe_scene(const options *given, const warnings *sink, fact_list *out, rs_error *error) {
-    settings all;
-    scene built = {0};
+    scene all;
+    compiled_scene built = {0};
     model_summary summary;
     const bool read = inputs_read(given, &all, error) &&
-                      scene_build(&all, option_threads(given), sink, &built, error) &&
+                      scene_compile(&all, option_threads(given), sink, &built, error) &&
                       inputs_write_scene(given, &all, error) && scene_summarize(&built, &summary, error);
     if (read) {
-        const section *render = settings_section(&all, SECTION_RENDER);
+        const scene_node *render = scene_single(&all, NODE_RENDER);
         out->kind = "scene";
         add_numbers(out, "size",
-                    (const double[]){section_number(render, "width"), section_number(render, "height")}, 2);
-        add_count(out, "samples", (uint64_t)section_number(render, "samples"));
-        add_count(out, "objects", all.sections[SECTION_OBJECT].count);
+                    (const double[]){node_number(render, "width"), node_number(render, "height")}, 2);
+        add_count(out, "samples", (uint64_t)node_number(render, "samples"));
+        add_count(out, "objects", all.nodes[NODE_OBJECT].count);
         add_count(out, "lights", built.lights.count);
         add_count(out, "octrees", built.octrees.count);
         add_count(out, "frames", built.frame_count);
         add_geometry(out, &summary, built.meshes.count, built.instances.count, built.materials.count,
                      built.images.count);
     }
-    scene_free(&built);
-    settings_free(&all);
+    compiled_scene_free(&built);
+    scene_free(&all);
     return read;
 }
 

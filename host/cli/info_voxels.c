@@ -1,9 +1,9 @@
 /* `render info` for the files that become octrees. Each is read to its end, and nothing is built. */
 #include "host/base/path.h"
 #include "host/cli/facts.h"
+#include "host/formats/points/survey.h"
+#include "host/formats/vox/vox.h"
 #include "host/grid/grid.h"
-#include "host/points/survey.h"
-#include "host/vox/vox.h"
 
 static bool describe_svo(const char *path, uint32_t threads, fact_list *out, rs_error *error) {
     static const char *const names[SVO_STREAM_COUNT] = {"geometry_bytes", "color_bytes", "normal_bytes",

@@ -3,7 +3,7 @@
 #include "host/base/output.h"
 #include "host/base/path.h"
 #include "host/base/text.h"
-#include "host/import/model.h"
+#include "host/import/import.h"
 
 #define LARGEST_TEXT_SCENE ((size_t)1 << 28)
 
@@ -60,7 +60,7 @@ const char *inputs_subject(const options *given) {
     return given->files.items[0];
 }
 
-static bool read_scene_file(settings *all, const char *path, const char *subject, rs_error *error) {
+static bool read_scene_file(scene *all, const char *path, const char *subject, rs_error *error) {
     if (inputs_is_model(path))
         return FAIL_INPUT(error, "%s: a second model, after %s; name each in an [object] of a scene file",
                           path, subject);
@@ -69,23 +69,23 @@ static bool read_scene_file(settings *all, const char *path, const char *subject
         return FAIL_INPUT(
             error, "%s: not a scene file (.ini), or a model in a known format, such as " MODEL_USUAL_FORMATS,
             path);
-    return settings_read_file(all, path, error);
+    return ini_read_scene(all, path, error);
 }
 
-static bool add_model(const options *given, settings *all, const char *path, rs_error *error) {
+static bool add_model(const options *given, scene *all, const char *path, rs_error *error) {
     all->wants_setup = true;
     all->wants_ground = !option_given(given, "--no-ground");
-    return settings_put(all, "object model", "file", path, error);
+    return scene_set(all, "object model", "file", path, error);
 }
 
 /* The options whose key depends on their argument or on the input. They lie under the other options. */
-static bool apply_options(const options *given, settings *all, rs_error *error) {
+static bool apply_options(const options *given, scene *all, rs_error *error) {
     const char *up = option_text(given, "--up");
     const char *world = option_text(given, "--environment");
     const bool is_preset = world && !*path_extension(world) && !path_is_file(world);
-    return (!up || settings_put(all, all->wants_setup ? "object model" : "scene", "up", up, error)) &&
-           (!world || settings_put(all, "world", is_preset ? "preset" : "image", world, error)) &&
-           (!option_given(given, "--animate") || settings_put(all, "animation", "play", "true", error));
+    return (!up || scene_set(all, all->wants_setup ? "object model" : "scene", "up", up, error)) &&
+           (!world || scene_set(all, "world", is_preset ? "preset" : "image", world, error)) &&
+           (!option_given(given, "--animate") || scene_set(all, "animation", "play", "true", error));
 }
 
 /* So that `--write-scene chair.glb`, with the name forgotten, cannot replace the model, nor any other input.
@@ -102,13 +102,13 @@ static bool check_scene_output(const options *given, rs_error *error) {
     return output_check(path, error);
 }
 
-bool inputs_write_scene(const options *given, const settings *all, rs_error *error) {
+bool inputs_write_scene(const options *given, const scene *all, rs_error *error) {
     const char *path = option_text(given, "--write-scene");
-    return !path || (output_spares_inputs(path, error) && settings_write(all, path, error));
+    return !path || (output_spares_inputs(path, error) && ini_write_scene(all, path, error));
 }
 
-bool inputs_read(const options *given, settings *all, rs_error *error) {
-    if (!settings_init(all, error))
+bool inputs_read(const options *given, scene *all, rs_error *error) {
+    if (!scene_init(all, error))
         return false;
     if (!given->files.count)
         return FAIL_INPUT(error, "no input file; try 'render scenes/box.ini' or 'render --help'");
@@ -123,7 +123,7 @@ bool inputs_read(const options *given, settings *all, rs_error *error) {
     if (!apply_options(given, all, error))
         return false;
     for (const key_override *change = given->overrides; change; change = change->next)
-        if (!settings_override(all, change->option, change->assignment, error))
+        if (!ini_read_assignment(all, change->option, change->assignment, error))
             return false;
-    return settings_check(all, error) && check_scene_output(given, error);
+    return scene_check(all, error) && check_scene_output(given, error);
 }

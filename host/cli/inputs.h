@@ -3,7 +3,7 @@
 #define HOST_CLI_INPUTS_H
 
 #include "host/cli/options.h"
-#include "host/scene/settings.h"
+#include "host/scene/scene.h"
 
 /* The options that shape the scene, for every command that reads one. */
 extern const option_schema scene_options[];
@@ -14,10 +14,10 @@ bool inputs_is_model(const char *path);
 /* The model among the files, or else the first file. There must be one. */
 const char *inputs_subject(const options *given);
 
-/* settings_free() is due even after a failure. */
-bool inputs_read(const options *given, settings *all, rs_error *error);
+/* scene_free() is due even after a failure. */
+bool inputs_read(const options *given, scene *all, rs_error *error);
 
-/* Serves --write-scene, if it was given; call it after scene_build(). */
-bool inputs_write_scene(const options *given, const settings *all, rs_error *error);
+/* Serves --write-scene, if it was given; call it after scene_compile(). */
+bool inputs_write_scene(const options *given, const scene *all, rs_error *error);
 
 #endif

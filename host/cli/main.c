@@ -1,8 +1,8 @@
 /* The render program's entry, and the only place that decides an exit status. */
+#include "host/base/named_files.h"
 #include "host/cli/commands.h"
 #include "host/cli/console.h"
 #include "host/cli/interrupt.h"
-#include "host/import/named_files.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -25,8 +25,8 @@ static bool check_override(const char *place, const char *assignment, rs_error *
                       SPAN_FORMAT(name), known);
 }
 
-static bool apply(settings *all, const char *place, const char *assignment, rs_error *error) {
-    return check_override(place, assignment, error) && settings_override(all, place, assignment, error);
+static bool apply(scene *all, const char *place, const char *assignment, rs_error *error) {
+    return check_override(place, assignment, error) && ini_read_assignment(all, place, assignment, error);
 }
 
 static bool check_channels(const film *whole, const film_look *look, rs_error *error) {
@@ -39,7 +39,7 @@ static bool check_channels(const film *whole, const film_look *look, rs_error *e
                              "albedo and normal");
 }
 
-static bool read_look(const options *given, film *whole, settings *all, film_look *look, rs_error *error) {
+static bool read_look(const options *given, film *whole, scene *all, film_look *look, rs_error *error) {
     for (size_t i = 0; i < whole->look_settings.count; i++)
         if (!apply(all, given->files.items[0], whole->look_settings.data[i], error))
             return false;
@@ -64,7 +64,7 @@ static bool check_outputs(const options *given, rs_rect crop, rs_error *error) {
     return true;
 }
 
-static bool merge(render_run *run, film *whole, settings *all, rs_error *error) {
+static bool merge(render_run *run, film *whole, scene *all, rs_error *error) {
     const options *given = run->given;
     const text_list outputs = option_list(given, "--output");
     atomic_size_t note_count = 0;
@@ -76,18 +76,18 @@ static bool merge(render_run *run, film *whole, settings *all, rs_error *error) 
                          &notes, whole, error) &&
            read_look(given, whole, all, &look, error) && check_outputs(given, look.crop, error) &&
            run_choose_devices(run, error) && run_check_needs(run, NULL, whole, &look, outputs, error) &&
-           crew_open(&run->team, settings_section(all, SECTION_DEVICE), error) &&
+           crew_open(&run->team, scene_single(all, NODE_DEVICE), error) &&
            run_deliver(run, whole, &look, outputs, false, error);
 }
 
 static bool run_merge(const options *given, rs_error *error) {
     render_run run = run_start(given);
     film whole = {0};
-    settings all;
-    const bool merged = settings_init(&all, error) && merge(&run, &whole, &all, error);
+    scene all;
+    const bool merged = scene_init(&all, error) && merge(&run, &whole, &all, error);
     crew_close(&run.team);
     film_free(&whole);
-    settings_free(&all);
+    scene_free(&all);
     return merged;
 }
 

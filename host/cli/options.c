@@ -1,8 +1,8 @@
 #include "host/cli/options.h"
 
 #include "host/base/array.h"
+#include "host/base/suggest.h"
 #include "host/base/system.h"
-#include "host/scene/suggest.h"
 #include "host/scene/value.h"
 
 #include <stdio.h>

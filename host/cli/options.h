@@ -3,8 +3,8 @@
 #ifndef HOST_CLI_OPTIONS_H
 #define HOST_CLI_OPTIONS_H
 
+#include "host/base/arena.h"
 #include "host/base/error.h"
-#include "host/scene/arena.h"
 #include "host/scene/schema.h"
 
 typedef enum option_kind {

@@ -1,10 +1,10 @@
 /* Gives an animation one automatic exposure. Metering each frame by itself would flicker, and would undo
  * every change of light. The result follows from the scene alone, so runs that render different frames agree
  * on it without talking to each other. */
+#include "host/base/abi_array.h"
 #include "host/cli/interrupt.h"
 #include "host/cli/run.h"
 #include "host/film/outputs.h"
-#include "host/scene/abi_array.h"
 #include "host/session/miniature.h"
 
 #include <stdio.h>
@@ -16,7 +16,7 @@
 #define STEPS_PER_STOP 20
 
 /* A part may become a PNG later. A device that cannot meter is refused elsewhere, if that matters. */
-static bool needs_metering(const render_run *run, const scene *built, const film *sums) {
+static bool needs_metering(const render_run *run, const compiled_scene *built, const film *sums) {
     const device_needs needs = {&built->description,
                                 ABI_ARRAY(sums->layout.channels, sums->layout.channel_count), NULL, true};
     bool may_be_shown = false;
@@ -29,7 +29,7 @@ static int by_value(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static bool meter(render_run *run, scene *built, const film *sums, double *median, rs_error *error) {
+static bool meter(render_run *run, compiled_scene *built, const film *sums, double *median, rs_error *error) {
     const uint32_t count = built->frame_count < METERED_FRAMES ? built->frame_count : METERED_FRAMES;
     double stops[METERED_FRAMES];
     size_t lit = 0;
@@ -45,18 +45,19 @@ static bool meter(render_run *run, scene *built, const film *sums, double *media
     return true;
 }
 
-static bool meter_and_keep(render_run *run, settings *all, film_look *look, scene *built, const film *sums,
-                           rs_error *error) {
+static bool meter_and_keep(render_run *run, scene *all, film_look *look, compiled_scene *built,
+                           const film *sums, rs_error *error) {
     double stops;
-    run->is_hopeless = !crew_open(&run->team, settings_section(all, SECTION_DEVICE), error);
+    run->is_hopeless = !crew_open(&run->team, scene_single(all, NODE_DEVICE), error);
     if (run->is_hopeless || !meter(run, built, sums, &stops, error))
         return false;
     char text[32];
     snprintf(text, sizeof text, "%.2f", round(stops * STEPS_PER_STOP) / STEPS_PER_STOP);
-    return settings_put(all, "film", METERED_KEY, text, error) && look_read(all, look, error);
+    return scene_set(all, "film", METERED_KEY, text, error) && look_read(all, look, error);
 }
 
-bool render_meter_frames(render_run *run, settings *all, film_look *look, scene *built, rs_error *error) {
+bool render_meter_frames(render_run *run, scene *all, film_look *look, compiled_scene *built,
+                         rs_error *error) {
     if (built->frame_count == 1 || !look->auto_exposure || !isnan(look->metered_stops))
         return true;
     film sums;

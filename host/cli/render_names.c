@@ -69,7 +69,7 @@ bool files_name_cameras(const render_run *run, name_fields fields, arena *memory
     return name_file(option_text(run->given, "--cameras"), fields, false, memory, path, error);
 }
 
-bool files_note_scene(render_run *run, const settings *all, rs_error *error) {
+bool files_note_scene(render_run *run, const scene *all, rs_error *error) {
     for (size_t i = 0; i < all->paths_named.count; i++)
         if (!ledger_note_named(&run->book, all->paths_named.data[i], error))
             return false;

@@ -1,5 +1,6 @@
 /* Renders one scene or model: checks all that can be checked cheaply, loads it once, and goes through its
  * frames. */
+#include "host/base/abi_array.h"
 #include "host/base/file.h"
 #include "host/base/lock_file.h"
 #include "host/base/number.h"
@@ -10,7 +11,6 @@
 #include "host/cli/run.h"
 #include "host/film/provenance.h"
 #include "host/film/stamp.h"
-#include "host/scene/abi_array.h"
 #include "host/session/cameras.h"
 #include "host/session/checkpoint.h"
 
@@ -19,9 +19,9 @@
 typedef struct scene_run {
     render_run *run;
     const options *given;
-    settings all;
+    scene all;
     film_look look;
-    scene built;
+    compiled_scene built;
     provenance sources;
     name_fields fields;
     bool is_animated;
@@ -30,9 +30,9 @@ typedef struct scene_run {
 } scene_run;
 
 /* Before the scene is built, only its settings can tell. */
-static bool may_have_frames(const settings *all) {
-    return settings_section(all, SECTION_ANIMATION)->first || all->sections[SECTION_KEYFRAME].count ||
-           section_given(settings_section(all, SECTION_CAMERA), "poses");
+static bool may_have_frames(const scene *all) {
+    return scene_single(all, NODE_ANIMATION)->first || all->nodes[NODE_KEYFRAME].count ||
+           node_given(scene_single(all, NODE_CAMERA), "poses");
 }
 
 /* Before the scene is loaded, its first image's files are known well enough to refuse them or to pass over
@@ -60,7 +60,7 @@ static bool build(scene_run *current, rs_error *error) {
     provenance_begin(&current->sources, &current->all);
     /* A bare model adds to the settings while it is built, so the look is read again. */
     const bool built =
-        scene_build(&current->all, current->run->team.threads, &sink, &current->built, error) &&
+        scene_compile(&current->all, current->run->team.threads, &sink, &current->built, error) &&
         console_check_strict(option_given(current->given, "--strict"), warning_count, error) &&
         look_read(&current->all, &current->look, error);
     provenance_end();
@@ -166,14 +166,14 @@ static bool resume(render_run *run, film *sums, const char *path, rs_error *erro
 
 static bool load_devices(scene_run *current, rs_error *error) {
     render_run *run = current->run;
-    run->is_hopeless = !crew_open(&run->team, settings_section(&current->all, SECTION_DEVICE), error);
+    run->is_hopeless = !crew_open(&run->team, scene_single(&current->all, NODE_DEVICE), error);
     const bool loaded =
         !run->is_hopeless &&
         (!current->changed || crew_load(&run->team, &current->built.description, current->changed, error));
     current->changed = 0;
     /* Devices have copies of all but an octree's pages. */
     if (current->fields.frame == current->last_frame && !current->built.description.octrees.count)
-        scene_free(&current->built);
+        compiled_scene_free(&current->built);
     phase_ended(&run->totals.timer, PHASE_DEVICE_SETUP);
     return loaded;
 }
@@ -260,8 +260,8 @@ bool render_scene(render_run *run, const options *given, rs_error *error) {
     scene_run current = {.run = run, .given = given, .changed = RS_CHANGED_ALL};
     run->totals.image_start_seconds = run->in_batch ? phase_total(&run->totals.timer) : 0;
     const bool rendered = read_and_render(&current, error);
-    scene_free(&current.built);
+    compiled_scene_free(&current.built);
     provenance_free(&current.sources);
-    settings_free(&current.all);
+    scene_free(&current.all);
     return rendered;
 }

@@ -56,7 +56,7 @@ bool run_deliver(render_run *run, const film *sums, const film_look *look, text_
 /* ---- render_names.c ---- */
 
 /* Tells the ledger which files the settings name. This comes before the rest. */
-bool files_note_scene(render_run *run, const settings *all, rs_error *error);
+bool files_note_scene(render_run *run, const scene *all, rs_error *error);
 
 /* Sets `choice` so that the names which the user did not give are free, in all of the scene's frames. */
 bool files_choose_names(render_run *run, name_fields *fields, uint32_t frame_count, rs_error *error);
@@ -91,7 +91,8 @@ bool files_plan(render_run *run, text_list subjects, rs_error *error);
 
 /* Under automatic exposure, meters an animation once for all of its frames, and puts the result in the
  * settings and the look. It leaves the scene at any frame, and the devices with any scene. */
-bool render_meter_frames(render_run *run, settings *all, film_look *look, scene *built, rs_error *error);
+bool render_meter_frames(render_run *run, scene *all, film_look *look, compiled_scene *built,
+                         rs_error *error);
 
 /* ---- render_scene.c, render_image.c ---- */
 

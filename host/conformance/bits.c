@@ -2,7 +2,7 @@
  * or scheduled. */
 #include "host/conformance/rig.h"
 
-#include "host/scene/abi_array.h"
+#include "host/base/abi_array.h"
 
 #include <stdio.h>
 
@@ -69,16 +69,16 @@ static bool whatever_the_window(trial *test, const check *self) {
 
 /* Starts from a scene with another view, and then from one with an instance and a light elsewhere. */
 static bool render_after_changes(rig *set) {
-    recipe *scene = &set->scene;
-    const rs_node camera = scene->camera;
-    scene->camera.parameters.count = 0;
-    scene->instances[2].to_world[0][3] += 1;
-    scene->scene.lights.count--;
+    recipe *made = &set->scene;
+    const rs_node camera = made->camera;
+    made->camera.parameters.count = 0;
+    made->instances[2].to_world[0][3] += 1;
+    made->scene.lights.count--;
     bool ok = rig_render(set, RS_CHANGED_ALL, 1);
-    scene->camera = camera;
+    made->camera = camera;
     ok = ok && rig_render(set, RS_CHANGED_VIEW, 1);
-    scene->instances[2].to_world[0][3] -= 1;
-    scene->scene.lights.count++;
+    made->instances[2].to_world[0][3] -= 1;
+    made->scene.lights.count++;
     return ok && rig_render(set, RS_CHANGED_INSTANCES, SAMPLES);
 }
 

@@ -3,7 +3,7 @@
  * differ by little, so a few samples settle it; the others get more, until a bias of 2% could not hide. */
 #include "host/conformance/compare.h"
 
-#include "host/scene/abi_array.h"
+#include "host/base/abi_array.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -52,13 +52,12 @@ static rs_rect region_rect(const rs_film *film, size_t region) {
 }
 
 static void add_region(const comparison *c, rs_rect rect, size_t channel, tally *total) {
-    const recipe *scene = &c->expected->scene;
-    const double unit =
-        ldexp(1.0 / rect.width / rect.height / c->samples, -scene->channels[channel].exponent);
+    const recipe *made = &c->expected->scene;
+    const double unit = ldexp(1.0 / rect.width / rect.height / c->samples, -made->channels[channel].exponent);
     double difference = 0;
     for (size_t y = rect.y; y < rect.y + rect.height; y++)
         for (size_t x = rect.x; x < rect.x + rect.width; x++) {
-            const size_t i = (y * scene->film.width + x) * scene->film.channels.count + channel;
+            const size_t i = (y * made->film.width + x) * made->film.channels.count + channel;
             const double expected = (double)c->expected->sums[i] * unit;
             total->expected += expected;
             total->level += fabs(expected);
@@ -106,15 +105,15 @@ static double allowed_difference(const tally *region, const tally *whole) {
 }
 
 static bool report_difference(const comparison *c, size_t region, size_t channel, double allowed) {
-    const recipe *scene = &c->expected->scene;
-    const tally *sums = &c->tallies[region * scene->film.channels.count + channel];
-    const rs_rect rect = region_rect(&scene->film, region);
+    const recipe *made = &c->expected->scene;
+    const tally *sums = &c->tallies[region * made->film.channels.count + channel];
+    const rs_rect rect = region_rect(&made->film, region);
     char where[64] = "the whole image";
     if (region > 0)
         snprintf(where, sizeof where, "the %ux%u pixels at (%u, %u)", rect.width, rect.height, rect.x,
                  rect.y);
     (void)FAIL_CHECK(c->found->test, "expected '%s' over %s to be %.5g, as on %s, within %.2g; it is %.5g",
-                     scene->channels[channel].name, where, sums->expected / SEEDS, c->expected->on.label,
+                     made->channels[channel].name, where, sums->expected / SEEDS, c->expected->on.label,
                      allowed, (sums->expected + sums->difference) / SEEDS);
     if (sums->expected > 0)
         trial_add(c->found->test, " (%+.1f%%)", 100 * sums->difference / sums->expected);

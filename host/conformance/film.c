@@ -2,8 +2,8 @@
  * the reference. The film is filled with noise that spans 24 stops. */
 #include "host/conformance/rig.h"
 
+#include "host/base/abi_array.h"
 #include "host/loader/features.h"
-#include "host/scene/abi_array.h"
 
 #include <math.h>
 #include <string.h>

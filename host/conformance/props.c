@@ -1,9 +1,9 @@
 #include "host/conformance/props.h"
 
+#include "host/base/abi_array.h"
 #include "host/conformance/check.h"
 #include "host/octree/svo.h"
-#include "host/scene/abi_array.h"
-#include "host/scene/shapes.h"
+#include "host/procedural/shapes.h"
 
 #include <string.h>
 

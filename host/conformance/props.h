@@ -2,8 +2,8 @@
 #ifndef HOST_CONFORMANCE_PROPS_H
 #define HOST_CONFORMANCE_PROPS_H
 
-#include "host/import/model.h"
-#include "host/scene/arena.h"
+#include "host/base/arena.h"
+#include "host/scene/model.h"
 
 /* The node's type is `quad`, `cube` or `sphere`. Its parameters name attributes, or `byte_color` and
  * `short_color` for other formats, or `slots` to give half of the triangles the material before the last.

@@ -1,9 +1,9 @@
 #include "host/conformance/recipe.h"
 
+#include "host/base/abi_array.h"
 #include "host/base/number.h"
 #include "host/conformance/props.h"
 #include "host/octree/svo.h"
-#include "host/scene/abi_array.h"
 
 #include <assert.h>
 #include <math.h>

@@ -10,8 +10,8 @@
 #ifndef HOST_CONFORMANCE_RECIPE_H
 #define HOST_CONFORMANCE_RECIPE_H
 
-#include "host/import/model.h"
-#include "host/scene/arena.h"
+#include "host/base/arena.h"
+#include "host/scene/model.h"
 
 /* The channels that every film starts with. */
 enum {

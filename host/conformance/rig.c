@@ -1,8 +1,8 @@
 #include "host/conformance/rig.h"
 
+#include "host/base/abi_array.h"
 #include "host/image/write.h"
 #include "host/loader/features.h"
-#include "host/scene/abi_array.h"
 
 #include <inttypes.h>
 #include <math.h>

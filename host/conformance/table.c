@@ -1,7 +1,7 @@
 /* The rules of the function table: sizes, errors, cancelling, threads and reopening. */
 #include "host/conformance/rig.h"
 
-#include "host/scene/abi_array.h"
+#include "host/base/abi_array.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -82,14 +82,15 @@ static bool render_as_later_host(rig *set) {
         &made->camera.parameters,    &made->lights[0].parameters, &made->materials[0].parameters,
         &made->meshes[0].attributes, &made->scene.lights,         &made->scene.materials,
         &made->scene.meshes,         &made->scene.instances,      &made->film.channels};
-    rs_array scene = ABI_ARRAY(&made->scene, 1);
+    rs_array description = ABI_ARRAY(&made->scene, 1);
     rs_array film = ABI_ARRAY(&made->film, 1);
     bool grown = true;
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         grown = grown && grow(&made->memory, arrays[i]);
-    if (!grown || !grow(&made->memory, &scene) || !grow(&made->memory, &film))
+    if (!grown || !grow(&made->memory, &description) || !grow(&made->memory, &film))
         return FAIL_MEMORY(&set->test->error, "a scene");
-    return RIG_CALL(set, load_scene, scene.data, RS_CHANGED_ALL) && RIG_CALL(set, clear_film, film.data) &&
+    return RIG_CALL(set, load_scene, description.data, RS_CHANGED_ALL) &&
+           RIG_CALL(set, clear_film, film.data) &&
            rig_trace_tiles(set, ABI_ARRAY(set->tiles, set->tile_count), 0, SAMPLES) && rig_read(set);
 }
 

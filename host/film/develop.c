@@ -1,8 +1,8 @@
 #include "host/film/develop.h"
 
+#include "host/base/abi_array.h"
 #include "host/base/system.h"
 #include "host/film/denoise.h"
-#include "host/scene/abi_array.h"
 
 #include <string.h>
 

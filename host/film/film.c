@@ -1,7 +1,7 @@
 #include "host/film/film.h"
 
+#include "host/base/abi_array.h"
 #include "host/film/passes.h"
-#include "host/scene/abi_array.h"
 
 #include <string.h>
 
@@ -21,7 +21,7 @@ static bool any_object_is(const rs_scene *description, const char *kind) {
     return false;
 }
 
-static int32_t depth_exponent(const scene *built) {
+static int32_t depth_exponent(const compiled_scene *built) {
     double camera[3];
     for (size_t axis = 0; axis < 3; axis++)
         camera[axis] = built->camera.to_world[axis][3] - built->description.origin[axis];
@@ -30,20 +30,19 @@ static int32_t depth_exponent(const scene *built) {
     return (int32_t)fmax(-100, fmin(DEPTH_BITS - logb(farthest), 100));
 }
 
-static film_shape plan_shape(const settings *all, const film_look *look, const scene *built) {
-    const section *render = settings_section(all, SECTION_RENDER);
-    film_shape shape = {.width = (uint32_t)section_number(render, "width"),
-                        .height = (uint32_t)section_number(render, "height"),
+static film_shape plan_shape(const scene *all, const film_look *look, const compiled_scene *built) {
+    const scene_node *render = scene_single(all, NODE_RENDER);
+    film_shape shape = {.width = (uint32_t)node_number(render, "width"),
+                        .height = (uint32_t)node_number(render, "height"),
                         .crop = look->crop,
                         .groups = 1U << GROUP_SAMPLES | 1U << GROUP_COLOR,
                         .light_exponent = built->film_exponent,
-                        .clear_background =
-                            section_number(settings_section(all, SECTION_FILM), "transparent") != 0};
+                        .clear_background = node_number(scene_single(all, NODE_FILM), "transparent") != 0};
     for (size_t i = 0; i < PASS_COUNT; i++)
         shape.groups |= (look->passes >> i & 1) << film_passes[i].group;
     if (look->denoise)
         shape.groups |= 1U << GROUP_ALBEDO | 1U << GROUP_NORMAL;
-    if (section_number(render, "noise_threshold") > 0)
+    if (node_number(render, "noise_threshold") > 0)
         shape.groups |= 1U << GROUP_EVEN;
     if (shape.clear_background || any_object_is(&built->description, "holdout"))
         shape.groups |= 1U << GROUP_TRANSPARENCY;
@@ -59,10 +58,10 @@ static bool keep(text_array *list, const char *text, rs_error *error) {
     return (text && ARRAY_PUSH(list, text)) || FAIL_MEMORY(error, "the film");
 }
 
-bool film_keep_look(film *sums, const settings *all, rs_error *error) {
+bool film_keep_look(film *sums, const scene *all, rs_error *error) {
     sums->look_settings.count = 0;
     for (const char *const *key = look_keys; *key; key++) {
-        const setting *value = section_value(settings_section(all, SECTION_FILM), *key);
+        const scene_value *value = node_value(scene_single(all, NODE_FILM), *key);
         if ((value || strcmp(*key, METERED_KEY) != 0) &&
             !keep(&sums->look_settings,
                   arena_format(&sums->memory, "film.%s=%s", *key, value ? value->text : ""), error))
@@ -76,7 +75,7 @@ bool film_add_note(film *sums, const char *prefix, const char *name, uint64_t va
     return (note.name && ARRAY_PUSH(&sums->notes, note)) || FAIL_MEMORY(error, "the film");
 }
 
-bool film_keep_fingerprint(film *sums, scene *built, uint32_t threads, rs_error *error) {
+bool film_keep_fingerprint(film *sums, compiled_scene *built, uint32_t threads, rs_error *error) {
     scene_part *parts;
     size_t count;
     if (!scene_fingerprint(built, threads, &parts, &count, error))
@@ -94,14 +93,14 @@ bool film_keep_fingerprint(film *sums, scene *built, uint32_t threads, rs_error 
     return true;
 }
 
-bool film_plan(const settings *all, const film_look *look, const scene *built, shard share, film *out,
+bool film_plan(const scene *all, const film_look *look, const compiled_scene *built, shard share, film *out,
                rs_error *error) {
-    const section *render = settings_section(all, SECTION_RENDER);
+    const scene_node *render = scene_single(all, NODE_RENDER);
     *out = (film){.layout = layout_of(plan_shape(all, look, built)),
                   .share = share,
-                  .noise_threshold = section_number(render, "noise_threshold"),
+                  .noise_threshold = node_number(render, "noise_threshold"),
                   .glint_contrast = built->glint_contrast,
-                  .samples_wanted = (uint32_t)section_number(render, "samples")};
+                  .samples_wanted = (uint32_t)node_number(render, "samples")};
     out->tiles = calloc(layout_tile_limit(&out->layout), sizeof *out->tiles);
     if (!out->tiles)
         return FAIL_MEMORY(error, "the film");

@@ -3,9 +3,9 @@
 #ifndef HOST_FILM_FILM_H
 #define HOST_FILM_FILM_H
 
+#include "host/compile/compile.h"
 #include "host/film/look.h"
 #include "host/film/shard.h"
-#include "host/scene/scene.h"
 
 typedef struct film_tile {
     uint32_t samples; /* That each of its pixels has. */
@@ -42,13 +42,13 @@ typedef struct film {
 } film;
 
 /* An empty film for the scene's present frame. film_free() is due even after a failure. */
-bool film_plan(const settings *all, const film_look *look, const scene *built, shard share, film *out,
+bool film_plan(const scene *all, const film_look *look, const compiled_scene *built, shard share, film *out,
                rs_error *error);
 void film_free(film *sums);
 
 /* Copies what the film must remember of the settings, and of the scene. */
-bool film_keep_look(film *sums, const settings *all, rs_error *error);
-bool film_keep_fingerprint(film *sums, scene *built, uint32_t threads, rs_error *error);
+bool film_keep_look(film *sums, const scene *all, rs_error *error);
+bool film_keep_fingerprint(film *sums, compiled_scene *built, uint32_t threads, rs_error *error);
 bool film_add_note(film *sums, const char *prefix, const char *name, uint64_t value, rs_error *error);
 
 /* Brings the sums to other exponents, which are no higher than their own. */

@@ -1,8 +1,8 @@
 #include "host/film/look.h"
 
 #include "host/base/number.h"
+#include "host/base/suggest.h"
 #include "host/film/passes.h"
-#include "host/scene/suggest.h"
 
 #include <math.h>
 #include <string.h>
@@ -18,7 +18,7 @@ static span next_item(const char **rest) {
     return (span){start, *rest};
 }
 
-static bool refuse_pass(const setting *list, span word, rs_error *error) {
+static bool refuse_pass(const scene_value *list, span word, rs_error *error) {
     char typed[81] = "";
     memcpy(typed, word.at, span_length(word) < 80 ? span_length(word) : 80);
     suggestion guess = {.typed = typed};
@@ -28,7 +28,7 @@ static bool refuse_pass(const setting *list, span word, rs_error *error) {
     return FAIL_AT(error, list->place, "unknown pass '%s'%s", typed, suggestion_hint(&guess));
 }
 
-static bool read_passes(const setting *list, uint32_t *passes, rs_error *error) {
+static bool read_passes(const scene_value *list, uint32_t *passes, rs_error *error) {
     const char *rest = list ? list->text : "";
     for (span word; !span_is_empty(word = next_item(&rest));) {
         uint32_t named = 0;
@@ -43,7 +43,7 @@ static bool read_passes(const setting *list, uint32_t *passes, rs_error *error) 
 }
 
 /* `crop` starts as the whole image. */
-static bool read_crop(const setting *given, rs_rect *crop, rs_error *error) {
+static bool read_crop(const scene_value *given, rs_rect *crop, rs_error *error) {
     if (!given)
         return true;
     const char *rest = given->text;
@@ -61,23 +61,22 @@ static bool read_crop(const setting *given, rs_rect *crop, rs_error *error) {
     return true;
 }
 
-bool look_read(const settings *all, film_look *look, rs_error *error) {
-    const section *render = settings_section(all, SECTION_RENDER);
-    const section *film = settings_section(all, SECTION_FILM);
-    const setting *metered = section_given(film, METERED_KEY);
+bool look_read(const scene *all, film_look *look, rs_error *error) {
+    const scene_node *render = scene_single(all, NODE_RENDER);
+    const scene_node *film = scene_single(all, NODE_FILM);
+    const scene_value *metered = node_given(film, METERED_KEY);
     *look = (film_look){
-        .crop = {0, 0, (uint32_t)section_number(render, "width"), (uint32_t)section_number(render, "height")},
-        .denoise = section_number(film, "denoise") != 0,
-        .auto_exposure = section_number(film, "auto_exposure") != 0,
+        .crop = {0, 0, (uint32_t)node_number(render, "width"), (uint32_t)node_number(render, "height")},
+        .denoise = node_number(film, "denoise") != 0,
+        .auto_exposure = node_number(film, "auto_exposure") != 0,
         .metered_stops = metered ? metered->number[0] : NAN,
-        .exposure_stops = section_number(film, "exposure"),
-        .view_transform = section_text(film, "view_transform"),
-        .dither = section_number(film, "dither") != 0,
-        .png_format = strcmp(section_text(film, "bit_depth"), "16") == 0 ? RS_FORMAT_U16 : RS_FORMAT_U8,
-        .exr_format =
-            strcmp(section_text(film, "precision"), "float") == 0 ? RS_FORMAT_FLOAT : RS_FORMAT_HALF,
-        .jpeg_quality = (int)section_number(film, "jpeg_quality"),
+        .exposure_stops = node_number(film, "exposure"),
+        .view_transform = node_text(film, "view_transform"),
+        .dither = node_number(film, "dither") != 0,
+        .png_format = strcmp(node_text(film, "bit_depth"), "16") == 0 ? RS_FORMAT_U16 : RS_FORMAT_U8,
+        .exr_format = strcmp(node_text(film, "precision"), "float") == 0 ? RS_FORMAT_FLOAT : RS_FORMAT_HALF,
+        .jpeg_quality = (int)node_number(film, "jpeg_quality"),
     };
-    return read_passes(section_given(film, "passes"), &look->passes, error) &&
-           read_crop(section_given(film, "crop"), &look->crop, error);
+    return read_passes(node_given(film, "passes"), &look->passes, error) &&
+           read_crop(node_given(film, "crop"), &look->crop, error);
 }

@@ -2,7 +2,7 @@
 #ifndef HOST_FILM_LOOK_H
 #define HOST_FILM_LOOK_H
 
-#include "host/scene/settings.h"
+#include "host/scene/scene.h"
 
 typedef struct film_look {
     rs_rect crop;    /* The whole image, unless the scene crops it. */
@@ -17,7 +17,7 @@ typedef struct film_look {
     int jpeg_quality;
 } film_look;
 
-bool look_read(const settings *all, film_look *look, rs_error *error);
+bool look_read(const scene *all, film_look *look, rs_error *error);
 
 #define METERED_KEY "metered_exposure"
 

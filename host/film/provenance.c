@@ -21,32 +21,32 @@ static uint64_t mix_text(uint64_t hash, const char *text) {
 }
 
 /* The other keys may change from one run to the next. */
-static bool shapes_samples(const section *owner, const setting *value) {
-    for (const char *const *key = look_keys; owner->kind == SECTION_FILM && *key; key++)
+static bool shapes_samples(const scene_node *owner, const scene_value *value) {
+    for (const char *const *key = look_keys; owner->kind == NODE_FILM && *key; key++)
         if (strcmp(*key, value->name) == 0)
             return false;
-    return *value->text && owner->kind != SECTION_DEVICE &&
-           !(owner->kind == SECTION_RENDER && strcmp(value->name, "samples") == 0) &&
-           !(owner->kind == SECTION_OCTREE && strcmp(value->name, "cache") == 0);
+    return *value->text && owner->kind != NODE_DEVICE &&
+           !(owner->kind == NODE_RENDER && strcmp(value->name, "samples") == 0) &&
+           !(owner->kind == NODE_OCTREE && strcmp(value->name, "cache") == 0);
 }
 
-static bool names_file(const settings *all, const setting *value) {
+static bool names_file(const scene *all, const scene_value *value) {
     return value_is_path(value->key->type) &&
-           !(value_is_texture(value->key->type) && settings_find(all, SECTION_TEXTURE, value->written));
+           !(value_is_texture(value->key->type) && scene_find(all, NODE_TEXTURE, value->written));
 }
 
 /* Of keys that exclude each other the later one counts, so the order of their layers is hashed too. */
-static uint64_t hash_setting(const settings *all, const section *owner, const setting *value) {
+static uint64_t hash_setting(const scene *all, const scene_node *owner, const scene_value *value) {
     double earlier = 0;
-    for (const setting *other = owner->first; other; other = other->next)
+    for (const scene_value *other = owner->first; other; other = other->next)
         earlier += other->layer < value->layer && shapes_samples(owner, other);
     return mix_text(mix_text(mix_number(0, earlier), value->name),
                     names_file(all, value) ? "" : value->written);
 }
 
-static uint64_t hash_section(provenance *given, const settings *all, const section *source) {
+static uint64_t hash_section(provenance *given, const scene *all, const scene_node *source) {
     uint64_t sum = 0;
-    for (const setting *value = source->first; value; value = value->next) {
+    for (const scene_value *value = source->first; value; value = value->next) {
         if (!shapes_samples(source, value))
             continue;
         sum += hash_setting(all, source, value);
@@ -58,15 +58,15 @@ static uint64_t hash_section(provenance *given, const settings *all, const secti
     if (!sum && !*source->name)
         return 0;
     return mix_text(mix_text(mix_number(sum, (double)source->index), source->name),
-                    section_schemas[source->kind].name);
+                    kind_schemas[source->kind].name);
 }
 
 /* The sections' hashes are added, so that a later release may have more kinds of them. */
-void provenance_begin(provenance *given, const settings *all) {
+void provenance_begin(provenance *given, const scene *all) {
     *given = (provenance){.keys_hash = all->wants_setup + 2U * all->wants_ground};
-    for (size_t kind = 0; kind < SECTION_KIND_COUNT; kind++)
-        for (size_t i = 0; i < all->sections[kind].count; i++)
-            given->keys_hash += hash_section(given, all, &all->sections[kind].data[i]);
+    for (size_t kind = 0; kind < NODE_KIND_COUNT; kind++)
+        for (size_t i = 0; i < all->nodes[kind].count; i++)
+            given->keys_hash += hash_section(given, all, &all->nodes[kind].data[i]);
     journal_keep(&given->opened);
 }
 

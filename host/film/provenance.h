@@ -19,8 +19,8 @@ typedef struct provenance {
     arena memory;
 } provenance;
 
-/* These go around scene_build(), which adds keys of its own to the settings. */
-void provenance_begin(provenance *given, const settings *all);
+/* These go around scene_compile(), which adds keys of its own to the settings. */
+void provenance_begin(provenance *given, const scene *all);
 void provenance_end(void);
 
 /* Adds to the film's notes. */

@@ -3,8 +3,8 @@
 #define HOST_GRID_GRID_READER_H
 
 #include "host/base/cursor.h"
+#include "host/formats/common/ply_stream.h"
 #include "host/grid/grid.h"
-#include "host/import/ply_stream.h"
 
 #include <zlib.h>
 

@@ -1,9 +1,9 @@
 /* The header of an NRRD file, attached or detached (Teem's "Definition of NRRD File Format"). */
+#include "host/base/named_files.h"
 #include "host/base/number.h"
 #include "host/base/path.h"
+#include "host/formats/common/importer.h"
 #include "host/grid/grid_reader.h"
-#include "host/import/importer.h"
-#include "host/import/named_files.h"
 
 #include <math.h>
 

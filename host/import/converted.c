@@ -2,7 +2,7 @@
 #include "host/base/converter.h"
 #include "host/base/number.h"
 #include "host/base/path.h"
-#include "host/import/gltf/reader.h"
+#include "host/formats/gltf/reader.h"
 #include "host/import/x3d_inlines.h"
 
 #include <stdio.h>

@@ -3,9 +3,9 @@
  * choice of name. */
 #include "host/import/mentions.h"
 
+#include "host/base/named_files.h"
 #include "host/base/path.h"
-#include "host/import/gltf/data.h"
-#include "host/import/named_files.h"
+#include "host/formats/gltf/data.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "host/import/x3d_inlines.h"
 
+#include "host/base/named_files.h"
 #include "host/base/path.h"
-#include "host/import/importer.h"
-#include "host/import/named_files.h"
+#include "host/formats/common/importer.h"
 
 #include <string.h>
 

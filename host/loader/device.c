@@ -1,8 +1,8 @@
 #include "host/loader/device.h"
 
+#include "host/base/abi_array.h"
 #include "host/base/number.h"
-#include "host/scene/abi_array.h"
-#include "host/scene/suggest.h"
+#include "host/base/suggest.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -116,7 +116,7 @@ bool device_choose(const plugin_catalog *catalog, const char *request, device *c
 }
 
 /* In the plain form that rs_option promises; its value is NULL when memory runs out. */
-static rs_option option_of(const setting *value, arena *memory) {
+static rs_option option_of(const scene_value *value, arena *memory) {
     rs_option option = {sizeof option, value->name, value->text};
     if (!value->key)
         option.key += strlen(FOREIGN_KEY_PREFIX);
@@ -127,12 +127,12 @@ static rs_option option_of(const setting *value, arena *memory) {
     return option;
 }
 
-bool device_open(device *target, const section *keys, uint32_t threads,
+bool device_open(device *target, const scene_node *keys, uint32_t threads,
                  void (*log)(void *context, uint32_t level, const char *message), rs_error *error) {
     arena memory = {0};
     ARRAY(rs_option) given = {0};
     bool listed = true;
-    for (const setting *value = keys->first; value && listed; value = value->next)
+    for (const scene_value *value = keys->first; value && listed; value = value->next)
         if (*value->text)
             listed = ARRAY_PUSH(&given, option_of(value, &memory)) && given.data[given.count - 1].value;
     const rs_open_request request = {sizeof request, target->index, threads, ABI_ARRAY_OF(given), log, NULL};

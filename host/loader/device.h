@@ -3,7 +3,7 @@
 #define HOST_LOADER_DEVICE_H
 
 #include "host/loader/plugin.h"
-#include "host/scene/settings.h"
+#include "host/scene/scene.h"
 
 typedef struct device {
     rs_plugin plugin;
@@ -23,7 +23,7 @@ bool device_list_add(device_list *devices, const plugin_file *file, rs_error *er
 bool device_choose(const plugin_catalog *catalog, const char *request, device *chosen, rs_error *error);
 
 /* Passes on the keys that the [device] section sets. `log` is that of rs_open_request. */
-bool device_open(device *target, const section *keys, uint32_t threads,
+bool device_open(device *target, const scene_node *keys, uint32_t threads,
                  void (*log)(void *context, uint32_t level, const char *message), rs_error *error);
 
 /* Does nothing to a device that is not open. */

@@ -1,6 +1,6 @@
 #include "host/loader/features.h"
 
-#include "host/scene/abi_array.h"
+#include "host/base/abi_array.h"
 
 #include <stdarg.h>
 #include <stdio.h>

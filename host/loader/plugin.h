@@ -3,9 +3,9 @@
 #ifndef HOST_LOADER_PLUGIN_H
 #define HOST_LOADER_PLUGIN_H
 
+#include "host/base/arena.h"
 #include "host/base/array.h"
 #include "host/base/error.h"
-#include "host/scene/arena.h"
 
 typedef struct plugin_file {
     const char *name; /* The NAME of raysplit_NAME.so. */

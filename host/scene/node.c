@@ -1,96 +1,104 @@
-/* Builds the nodes of the device ABI, which hold only the parameters that differ from their defaults. */
-#include "host/scene/blackbody.h"
-#include "host/scene/builder.h"
+/* Reads and checks the settings once all their layers are in. */
+#include "host/base/path.h"
+#include "host/scene/scene.h"
 
 #include <assert.h>
-#include <stdio.h>
 #include <string.h>
 
-void node_begin(node_draft *draft, const char *type, const char *name) {
-    draft->type = type;
-    draft->name = name;
-    draft->count = 0;
+void error_at_place(rs_error *error, source_place place) {
+    if (place.line)
+        error_prefix(error, "%s:%zu: ", place.file, place.line);
+    else if (*place.file)
+        error_prefix(error, "%s: ", place.file);
 }
 
-rs_parameter *node_parameter(node_draft *draft, const char *name, vector initial) {
-    for (size_t i = 0; i < draft->count; i++)
-        if (strcmp(draft->parameters[i].name, name) == 0)
-            return &draft->parameters[i];
-    assert(draft->count < MAX_NODE_PARAMETERS);
-    rs_parameter *added = &draft->parameters[draft->count++];
-    *added = (rs_parameter){.size = sizeof *added, .texture = RS_NONE, .name = name};
-    vector_store(initial, added->value);
-    return added;
+const scene_node *scene_single(const scene *all, node_kind kind) {
+    assert(!kind_schemas[kind].named);
+    return &all->nodes[kind].data[0];
 }
 
-void node_set_vector(node_draft *draft, const char *name, vector value, vector fallback) {
-    if (value.x != fallback.x || value.y != fallback.y || value.z != fallback.z)
-        vector_store(value, node_parameter(draft, name, value)->value);
-}
-
-void node_set_number(node_draft *draft, const char *name, double value, double fallback) {
-    node_set_vector(draft, name, (vector){value, 0, 0}, (vector){fallback, 0, 0});
-}
-
-void node_offer_number(const scene_builder *builder, node_draft *draft, const char *kind, const char *name,
-                       double value) {
-    const settings *all = builder->all;
-    char feature[100];
-    snprintf(feature, sizeof feature, "%s.%s.%s", kind, draft->type, name);
-    if (value != 0 && (!all->devices_offer || all->devices_offer(all->devices, feature)))
-        node_set_number(draft, name, value, 0);
-}
-
-void node_set_text(node_draft *draft, const char *name, const char *text, const char *fallback) {
-    if (strcmp(text, fallback) != 0)
-        node_parameter(draft, name, (vector){0})->text = text;
-}
-
-void node_set_section(const scene_builder *builder, node_draft *draft, const section *source) {
-    for (const setting *given = source->first; given; given = given->next) {
-        const scene_key *key = given->key;
-        if (!*given->text || !key->parameter || value_is_texture(key->type) ||
-            (key->only_for && !schema_key_applies(key, section_text(source, "type"))))
-            continue;
-        const vector value = vector_of(given->number);
-        if (key->type == VALUE_WORD)
-            node_set_text(draft, key->parameter, given->text, key->fallback);
-        else
-            node_set_vector(draft, key->parameter,
-                            key->type == VALUE_POINT ? from_origin(builder, value) : value,
-                            vector_of(source->defaults[key - scene_keys].number));
-    }
-}
-
-void node_apply_temperature(node_draft *draft, const char *name, const section *source) {
-    const setting *kelvin = section_given(source, "temperature");
-    if (!kelvin)
-        return;
-    double *color = node_parameter(draft, name, (vector){1, 1, 1})->value;
-    vector_store(vector_multiply(vector_of(color), blackbody_color(kelvin->number[0])), color);
-}
-
-static int compare_names(const void *first, const void *second) {
-    return strcmp(((const rs_parameter *)first)->name, ((const rs_parameter *)second)->name);
-}
-
-/* Sorted, so that the order of a file's lines leaves no trace. */
-bool node_finish_into(scene_builder *builder, node_draft *draft, rs_node *node) {
-    qsort(draft->parameters, draft->count, sizeof *draft->parameters, compare_names);
-    const rs_parameter *parameters =
-        arena_copy(builder->node_memory, draft->parameters, draft->count, sizeof *parameters);
-    *node = (rs_node){sizeof *node, draft->type, draft->name, ABI_ARRAY(parameters, draft->count)};
-    return parameters || OUT_OF_MEMORY(builder);
-}
-
-const rs_node *node_finish(scene_builder *builder, node_draft *draft) {
-    rs_node *node = arena_allocate(builder->node_memory, 1, sizeof *node);
-    return (node ? node_finish_into(builder, draft, node) : OUT_OF_MEMORY(builder)) ? node : NULL;
-}
-
-const rs_parameter *node_find(const rs_node *node, const char *name) {
-    for (uint64_t i = 0; i < node->parameters.count; i++)
-        if (strcmp(ABI_ELEMENT(rs_parameter, node->parameters, i).name, name) == 0)
-            return &ABI_ELEMENT(rs_parameter, node->parameters, i);
+const scene_value *node_given(const scene_node *source, const char *key) {
+    for (const scene_value *value = source->first; value; value = value->next)
+        if (strcmp(value->name, key) == 0)
+            return *value->text ? value : NULL;
     return NULL;
+}
+
+const scene_value *node_value(const scene_node *source, const char *key) {
+    const scene_value *given = node_given(source, key);
+    if (given)
+        return given;
+    const scene_key *known = schema_find_key(source->kind, key);
+    assert(known);
+    return known->fallback ? &source->defaults[known - scene_keys] : NULL;
+}
+
+double node_number(const scene_node *source, const char *key) {
+    const scene_value *value = node_value(source, key);
+    assert(value);
+    return value->number[0];
+}
+
+const char *node_text(const scene_node *source, const char *key) {
+    const scene_value *value = node_value(source, key);
+    assert(value);
+    return value->text;
+}
+
+bool node_choose(const scene_node *source, const char *const *keys, const scene_value **chosen,
+                 rs_error *error) {
+    const scene_value *rival = NULL;
+    for (*chosen = NULL; *keys; keys++) {
+        const scene_value *value = node_given(source, *keys);
+        if (value && *chosen && value->layer == (*chosen)->layer) {
+            rival = value;
+        } else if (value && (!*chosen || value->layer > (*chosen)->layer)) {
+            *chosen = value;
+            rival = NULL;
+        }
+    }
+    return !rival ||
+           FAIL_AT(error, rival->place.line > (*chosen)->place.line ? rival->place : (*chosen)->place,
+                   NODE_FORMAT " has both '%s' and '%s'; remove one", NODE_TITLE(source), (*chosen)->name,
+                   rival->name);
+}
+
+static bool check_path(const scene *all, const scene_value *value, rs_error *error) {
+    const bool is_texture = value_is_texture(value->key->type);
+    if (path_is_file(value->text) || (is_texture && scene_find(all, NODE_TEXTURE, value->written)))
+        return true;
+    if (!is_texture || *path_extension(value->written))
+        return FAIL_AT(error, value->place, "%s: no such file", value->text);
+    const scene_value name = {.text = value->written, .place = value->place};
+    return scene_resolve(all, NODE_TEXTURE, &name, error);
+}
+
+/* A later layer may change a section's type; the keys of the earlier type then lapse. */
+static bool check_value(const scene *all, const scene_node *owner, const scene_value *value,
+                        rs_error *error) {
+    const scene_value *type = value->key->only_for ? node_value(owner, "type") : NULL;
+    if (type && !schema_key_applies(value->key, type->text))
+        return value->layer < type->layer ||
+               FAIL_AT(error, value->place, "'%s' is for type %s, and " NODE_FORMAT " has type %s",
+                       value->name, value->key->only_for, NODE_TITLE(owner), type->text);
+    return !value_is_path(value->key->type) || check_path(all, value, error);
+}
+
+static bool check_section(const scene *all, const scene_node *source, rs_error *error) {
+    const scene_key *type = schema_find_key(source->kind, "type");
+    if (type && !node_value(source, "type"))
+        return FAIL_AT(error, source->place, NODE_FORMAT " needs a type, such as 'type = %s'",
+                       NODE_TITLE(source), type->words[0]);
+    for (const scene_value *value = source->first; value; value = value->next)
+        if (value->key && *value->text && !check_value(all, source, value, error))
+            return false;
+    return true;
+}
+
+bool scene_check(const scene *all, rs_error *error) {
+    for (size_t kind = 0; kind < NODE_KIND_COUNT; kind++)
+        for (size_t i = 0; i < all->nodes[kind].count; i++)
+            if (!check_section(all, &all->nodes[kind].data[i], error))
+                return false;
+    return true;
 }

@@ -1,86 +1,113 @@
-/* Turns settings into the plain description that a device loads, one frame at a time: reads the files that
- * they name, places the objects, lights and camera, and chooses the origin and the film's scale. */
+/* What the scene files and the command line say, layered: sections of checked values, each of which remembers
+ * where it was written. Section kinds, names and keys match in any letter case. */
 #ifndef HOST_SCENE_SCENE_H
 #define HOST_SCENE_SCENE_H
 
-#include "host/base/space.h"
-#include "host/grid/grid.h"
-#include "host/import/model.h"
-#include "host/scene/settings.h"
+#include "host/base/arena.h"
+#include "host/base/array.h"
+#include "host/base/error.h"
+#include "host/base/string_map.h"
+#include "host/scene/schema.h"
 
-/* A model's mesh with the normals that an object asks for. */
-typedef struct scene_mesh {
-    model_mesh geometry;     /* Borrows its arrays. */
-    float *computed_normals; /* Owned; NULL unless `geometry` uses them. */
-    bool deforms;
-    box bounds;
-} scene_mesh;
+/* A line of a file, or with line 0 an option of the command line. An empty `file` is no place. */
+typedef struct source_place {
+    const char *file;
+    size_t line;
+} source_place;
 
-/* In pixels, with (0, 0) at the image's top left corner. */
-typedef struct scene_camera {
-    bool is_perspective; /* Otherwise the next four are 0. */
-    double fx, fy, cx, cy;
-    double to_world[4][4]; /* Into the user's coordinates, from +X right and +Y up, looking along -Z. */
-} scene_camera;
+typedef struct scene_value {
+    const scene_key *key; /* NULL for a foreign key of [device]. */
+    const char *name;
+    const char *text;    /* Empty for a return to the default. A path is usable from the working directory. */
+    const char *written; /* The text before a path was looked for. */
+    double number[3];
+    source_place place;
+    size_t layer; /* Rises with each file or override. */
+    struct scene_value *next;
+} scene_value;
+
+typedef struct scene_node {
+    node_kind kind;
+    const char *name; /* Empty if the kind takes none. */
+    size_t index;     /* Among the sections of its kind, in order of first appearance. */
+    source_place place;
+    scene_value *first;
+    const scene_value *defaults; /* One for each of scene_keys. */
+} scene_node;
+
+/* A section's title in a message: the format, and its arguments. */
+#define NODE_FORMAT "[%s%s%.80s]"
+#define NODE_TITLE(source) kind_schemas[(source)->kind].name, *(source)->name ? " " : "", (source)->name
+
+typedef ARRAY(scene_node) node_list;
 
 typedef struct scene {
-    rs_scene description; /* Of the current frame; points into the rest. */
-    scene_camera camera;  /* Of the current frame. */
-    uint32_t frame_count; /* 1 for a still. */
-    bool has_shadow_catcher;
-    ARRAY(const char *) object_names; /* Entry i names object id i + 1. */
-
-    /* These four are those of the first frame. */
-    int32_t film_exponent;
-    double
-        glint_contrast; /* The brightest image of a light in a polished surface, over the typical radiance. */
-    box bounds;         /* Around the instances' boxes, from the origin; a unit cube if there are none. */
-    double view_distance; /* From the camera to what it looks at. */
-
-    arena memory, frame_memory;
-    ARRAY(model) models;
-    ARRAY(image) own_images;
-    ARRAY(scene_mesh) meshes;
-    ARRAY(rs_image) images;
-    ARRAY(grid) grids;
-    ARRAY(rs_octree) octrees;
-    ARRAY(rs_node) textures, materials, lights, volumes;
-    ARRAY(rs_instance) instances;
-    struct scene_builder *builder;
+    arena memory;
+    size_t layer_count;
+    const scene_value *defaults;
+    node_list nodes[NODE_KIND_COUNT];    /* A kind without names always has its one section. */
+    string_map by_name[NODE_KIND_COUNT]; /* From lower-case names. */
+    ARRAY(const char *) paths_named;     /* By any layer, even if a later one replaced the key. */
+    /* The first object is a model that came with no scene: scene_compile() adds what the layers leave open.
+     */
+    bool wants_setup, wants_ground;
+    /* Tells whether all devices have a feature. A model's clipping planes and the ranges of its lights are
+     * left out for those that lack them, which still render the rest. NULL means that they have every
+     * feature. */
+    bool (*devices_offer)(const void *devices, const char *feature);
+    const void *devices;
 } scene;
 
-/* Gives the first frame. The settings must have passed settings_check(), and outlive the scene; if they want
- * a set-up, it is added to them. scene_free() is due even after a failure, and may be repeated. */
-bool scene_build(settings *all, uint32_t threads, const warnings *sink, scene *out, rs_error *error);
-void scene_free(scene *built);
+/* scene_free() is due even after a failure, here or below. */
+bool scene_init(scene *all, rs_error *error);
+void scene_free(scene *all);
 
-/* Moves to a frame, counted from 0, and tells by RS_CHANGED_... how it differs from the one before. A frame
- * is the same whichever were visited earlier. */
-bool scene_set_frame(scene *built, uint32_t index, uint32_t *changed, rs_error *error);
+/* Lays a scene file over what was read before. */
+bool ini_read_scene(scene *all, const char *path, rs_error *error);
 
-/* Whether release 0.1 may have given a part a hash that cannot be worked out today. */
-typedef enum part_doubt {
-    DOUBT_NONE,
-    DOUBT_WITH_IMAGES, /* It names a texture or an image by its number, which changes if those differ. */
-    DOUBT_ALWAYS
-} part_doubt;
+/* Lays "SECTION.KEY=VALUE" over what was read before. Messages name `option` as its place. */
+bool ini_read_assignment(scene *all, const char *option, const char *assignment, rs_error *error);
 
-#define PART_TEXTURES "the textures"
-#define PART_IMAGES "the images of the textures and the world"
+/* Lays one value, taken as it is, over what was read before. `title` is what stands between brackets. */
+bool scene_set(scene *all, const char *title, const char *key, const char *text, rs_error *error);
 
-typedef struct scene_part {
-    const char *name; /* For people, and unique: "the camera", "material 'red'". */
-    uint64_t hash;
-    uint64_t first_hash; /* What release 0.1 gave it, but for the doubt. */
-    part_doubt doubt;
-} scene_part;
+/* Writes the merged layers as one scene file. */
+bool ini_write_scene(const scene *all, const char *path, rs_error *error);
 
-/* Hashes all that shapes the current frame's light, the files' contents included, in under 1,000 parts that
- * last as long as the frame. Paths, the image's size, the sample count and the octree cache play no part. */
-bool scene_fingerprint(scene *built, uint32_t threads, scene_part **parts, size_t *count, rs_error *error);
+/* Fails on what only the finished layers show: an absent type or file, or a key that a type does not take. */
+bool scene_check(const scene *all, rs_error *error);
 
-/* Of all instances' triangles, and for the bounds their voxels too, in the user's coordinates. With neither
- * the bounds are infinite. */
-bool scene_summarize(const scene *built, model_summary *summary, rs_error *error);
+/* The section of a kind that takes no name. */
+const scene_node *scene_single(const scene *all, node_kind kind);
+
+/* The section of that name, or NULL. */
+const scene_node *scene_find(const scene *all, node_kind kind, const char *name);
+
+/* The section that the text of `reference` names, or NULL and an error. */
+const scene_node *scene_resolve(const scene *all, node_kind kind, const scene_value *reference,
+                                rs_error *error);
+
+/* A key's value if it was set, else NULL. */
+const scene_value *node_given(const scene_node *source, const char *key);
+
+/* A key's value or else its default; NULL if it has neither. */
+const scene_value *node_value(const scene_node *source, const char *key);
+
+/* Of keys that exclude each other, gives the one that the latest layer sets, or NULL if none is set. Two in
+ * that layer are an error. `keys` ends with NULL. */
+bool node_choose(const scene_node *source, const char *const *keys, const scene_value **chosen,
+                 rs_error *error);
+#define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* The first number, and the text, of a key that has a default. */
+double node_number(const scene_node *source, const char *key);
+const char *node_text(const scene_node *source, const char *key);
+
+/* Puts "file:line: " before the error's message. */
+void error_at_place(rs_error *error, source_place place);
+
+/* Is false, after filling in an input error that starts with the place. */
+#define FAIL_AT(error, place, ...) \
+    (error_set(error, RS_ERROR_INPUT, __VA_ARGS__), error_at_place(error, place), false)
 
 #endif

@@ -4,14 +4,14 @@
 #include <stdint.h>
 #include <string.h>
 
-const section_schema section_schemas[SECTION_KIND_COUNT] = {
-    [SECTION_SCENE] = {"scene", false},         [SECTION_RENDER] = {"render", false},
-    [SECTION_FILM] = {"film", false},           [SECTION_CAMERA] = {"camera", false},
-    [SECTION_WORLD] = {"world", false},         [SECTION_MATERIAL] = {"material", true},
-    [SECTION_TEXTURE] = {"texture", true},      [SECTION_VOLUME] = {"volume", true},
-    [SECTION_LIGHT] = {"light", true},          [SECTION_OBJECT] = {"object", true},
-    [SECTION_ANIMATION] = {"animation", false}, [SECTION_KEYFRAME] = {"keyframe", true},
-    [SECTION_OCTREE] = {"octree", false},       [SECTION_DEVICE] = {"device", false},
+const kind_schema kind_schemas[NODE_KIND_COUNT] = {
+    [NODE_SCENE] = {"scene", false},         [NODE_RENDER] = {"render", false},
+    [NODE_FILM] = {"film", false},           [NODE_CAMERA] = {"camera", false},
+    [NODE_WORLD] = {"world", false},         [NODE_MATERIAL] = {"material", true},
+    [NODE_TEXTURE] = {"texture", true},      [NODE_VOLUME] = {"volume", true},
+    [NODE_LIGHT] = {"light", true},          [NODE_OBJECT] = {"object", true},
+    [NODE_ANIMATION] = {"animation", false}, [NODE_KEYFRAME] = {"keyframe", true},
+    [NODE_OCTREE] = {"octree", false},       [NODE_DEVICE] = {"device", false},
 };
 
 const char *const up_axis_names[] = {"y", "z", "x", "-y", "-z", "-x", NULL};
@@ -32,7 +32,7 @@ const char *const up_axis_names[] = {"y", "z", "x", "-y", "-z", "-x", NULL};
 #define KELVIN RANGE(800, 40000)
 #define FIELD_OF_VIEW RANGE(0.001, 179)
 #define KEY(kind, key, value, text, ...) \
-    {.section = SECTION_##kind, .name = key, .type = VALUE_##value, .fallback = text, __VA_ARGS__}
+    {.section = NODE_##kind, .name = key, .type = VALUE_##value, .fallback = text, __VA_ARGS__}
 /* A key that reaches the plugin under its own name. */
 #define PASSED(kind, key, value, text, ...) KEY(kind, key, value, text, .parameter = key, __VA_ARGS__)
 /* An input of a material, and the key of its texture. */
@@ -214,7 +214,7 @@ const scene_key scene_keys[] = {
 
 const size_t scene_key_count = sizeof scene_keys / sizeof *scene_keys;
 
-const scene_key *schema_find_key(section_kind section, const char *name) {
+const scene_key *schema_find_key(node_kind section, const char *name) {
     for (size_t i = 0; i < scene_key_count; i++)
         if (scene_keys[i].section == section && strcmp(scene_keys[i].name, name) == 0)
             return &scene_keys[i];

@@ -6,28 +6,28 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-typedef enum section_kind {
-    SECTION_SCENE,
-    SECTION_RENDER,
-    SECTION_FILM,
-    SECTION_CAMERA,
-    SECTION_WORLD,
-    SECTION_MATERIAL,
-    SECTION_TEXTURE,
-    SECTION_VOLUME,
-    SECTION_LIGHT,
-    SECTION_OBJECT,
-    SECTION_ANIMATION,
-    SECTION_KEYFRAME,
-    SECTION_OCTREE,
-    SECTION_DEVICE,
-    SECTION_KIND_COUNT
-} section_kind;
+typedef enum node_kind {
+    NODE_SCENE,
+    NODE_RENDER,
+    NODE_FILM,
+    NODE_CAMERA,
+    NODE_WORLD,
+    NODE_MATERIAL,
+    NODE_TEXTURE,
+    NODE_VOLUME,
+    NODE_LIGHT,
+    NODE_OBJECT,
+    NODE_ANIMATION,
+    NODE_KEYFRAME,
+    NODE_OCTREE,
+    NODE_DEVICE,
+    NODE_KIND_COUNT
+} node_kind;
 
-typedef struct section_schema {
+typedef struct kind_schema {
     const char *name;
     bool named; /* Written [kind NAME], any number of times. */
-} section_schema;
+} kind_schema;
 
 typedef enum value_type {
     VALUE_INTEGER,
@@ -62,7 +62,7 @@ typedef struct value_range {
 } value_range;
 
 typedef struct scene_key {
-    section_kind section;
+    node_kind section;
     const char *name;
     value_type type;
     const char *fallback;  /* The default, as a file would give it; NULL if there is none. */
@@ -77,12 +77,12 @@ typedef struct scene_key {
 /* [device] keys with this prefix go to the plugin unchecked, and without the prefix. */
 #define FOREIGN_KEY_PREFIX "x_"
 
-extern const section_schema section_schemas[SECTION_KIND_COUNT];
+extern const kind_schema kind_schemas[NODE_KIND_COUNT];
 extern const scene_key scene_keys[];
 extern const size_t scene_key_count;
 
 /* Finds a key by its lower-case name, or returns NULL. */
-const scene_key *schema_find_key(section_kind section, const char *name);
+const scene_key *schema_find_key(node_kind section, const char *name);
 
 /* Whether a section whose `type` has this value takes the key. */
 bool schema_key_applies(const scene_key *key, const char *type);

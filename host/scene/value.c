@@ -2,7 +2,7 @@
 
 #include "host/base/array.h"
 #include "host/base/number.h"
-#include "host/scene/suggest.h"
+#include "host/base/suggest.h"
 
 #include <ctype.h>
 #include <math.h>

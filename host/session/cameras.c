@@ -20,7 +20,7 @@ bool cameras_open(camera_file *file, const char *path, rs_rect crop, rs_error *e
     return true;
 }
 
-static void write_intrinsics(camera_file *file, const scene *built) {
+static void write_intrinsics(camera_file *file, const compiled_scene *built) {
     json_writer *json = &file->json;
     json_integer(json, "w", file->crop.width);
     json_integer(json, "h", file->crop.height);
@@ -39,7 +39,7 @@ static void write_matrix(json_writer *json, const char *key, const double *value
 }
 
 /* The pose is rigid, so its inverse is its transpose; OpenCV's Y and Z are the opposites of OpenGL's. */
-static void write_opencv(camera_file *file, const scene *built) {
+static void write_opencv(camera_file *file, const compiled_scene *built) {
     json_writer *json = &file->json;
     double view[16] = {[15] = 1};
     for (size_t row = 0; row < 3; row++)
@@ -54,7 +54,7 @@ static void write_opencv(camera_file *file, const scene *built) {
                  3);
 }
 
-bool cameras_add(camera_file *file, const scene *built, uint32_t frame, const char *image_path,
+bool cameras_add(camera_file *file, const compiled_scene *built, uint32_t frame, const char *image_path,
                  rs_error *error) {
     json_writer *json = &file->json;
     if (!built->camera.is_perspective)

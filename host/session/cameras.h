@@ -5,7 +5,7 @@
 
 #include "host/base/json_writer.h"
 #include "host/base/output.h"
-#include "host/scene/scene.h"
+#include "host/compile/compile.h"
 
 typedef struct camera_file {
     output_file output;
@@ -18,7 +18,7 @@ typedef struct camera_file {
 bool cameras_open(camera_file *file, const char *path, rs_rect crop, rs_error *error);
 
 /* Adds the scene's present frame, whose number is from 1. */
-bool cameras_add(camera_file *file, const scene *built, uint32_t frame, const char *image_path,
+bool cameras_add(camera_file *file, const compiled_scene *built, uint32_t frame, const char *image_path,
                  rs_error *error);
 
 bool cameras_commit(camera_file *file, rs_error *error);

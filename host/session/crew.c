@@ -79,7 +79,7 @@ bool crew_drop(crew *team, worker *hand, const rs_error *error) {
     return true;
 }
 
-bool crew_open(crew *team, const section *keys, rs_error *error) {
+bool crew_open(crew *team, const scene_node *keys, rs_error *error) {
     for (worker *hand = team->workers.data; hand < team->workers.data + team->workers.count; hand++)
         if (!hand->failed && !hand->target.handle &&
             !device_open(&hand->target, keys, hand->threads, team->log, error) &&

@@ -24,7 +24,7 @@ bool crew_check(const crew *team, const device_needs *needs, rs_error *error);
 bool crew_offers(const void *team, const char *feature);
 
 /* Opens those that are not open. `keys` is the [device] section. */
-bool crew_open(crew *team, const section *keys, rs_error *error);
+bool crew_open(crew *team, const scene_node *keys, rs_error *error);
 
 bool crew_load(crew *team, const rs_scene *description, uint32_t changed, rs_error *error);
 

@@ -2,7 +2,7 @@
 #ifndef HOST_SESSION_NAMES_H
 #define HOST_SESSION_NAMES_H
 
-#include "host/scene/arena.h"
+#include "host/base/arena.h"
 
 typedef struct name_fields {
     const char *subject; /* The model or first scene file, which gives {name}, {ext} and {folder}. */

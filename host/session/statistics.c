@@ -1,9 +1,9 @@
 #include "host/session/statistics.h"
 
+#include "host/base/abi_array.h"
 #include "host/base/json_writer.h"
 #include "host/base/output.h"
 #include "host/base/system.h"
-#include "host/scene/abi_array.h"
 
 #include <string.h>
 #include <sys/resource.h>

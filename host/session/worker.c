@@ -1,7 +1,7 @@
 #include "host/session/worker.h"
 
+#include "host/base/abi_array.h"
 #include "host/base/system.h"
-#include "host/scene/abi_array.h"
 #include "host/session/pacing.h"
 
 #include <stdatomic.h>

@@ -1,6 +1,6 @@
 /* Inputs that are made of cells: .vox models and grids. A voxel is set if its centre lies in the solid, so at
  * the input's own size each cell is one voxel. A grid is read in slices, five of which are held. */
-#include "host/vox/vox.h"
+#include "host/formats/vox/vox.h"
 #include "host/voxelize/voxelizer.h"
 
 #include <string.h>

@@ -1,6 +1,7 @@
 /* Meshes as inputs. Those that fit in half the memory are kept, and drawn straight into the octree. Any
  * others are read again one at a time, and their voxels go through the sorter. */
-#include "host/import/mesh.h"
+#include "host/import/import.h"
+#include "host/scene/mesh.h"
 #include "host/voxelize/voxelizer.h"
 
 static bool load(const voxelizer *job, source *input, const warnings *sink, rs_error *error) {

@@ -2,7 +2,7 @@
 #ifndef HOST_VOXELIZE_TEXTURE_H
 #define HOST_VOXELIZE_TEXTURE_H
 
-#include "host/import/model.h"
+#include "host/scene/model.h"
 
 enum {
     MIP_LEVELS = 17 /* Enough for IMAGE_MAX_SIDE. */

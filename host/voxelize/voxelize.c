@@ -1,6 +1,7 @@
 /* Takes the inputs through their steps, and shares out the memory. */
 #include "host/base/path.h"
 #include "host/base/system.h"
+#include "host/import/import.h"
 #include "host/voxelize/voxelizer.h"
 
 #include <string.h>

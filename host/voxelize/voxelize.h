@@ -4,8 +4,8 @@
 
 #include "host/base/file.h"
 #include "host/base/space.h"
+#include "host/formats/points/points.h"
 #include "host/octree/svo_writer.h"
-#include "host/points/points.h"
 
 #define VOXELIZE_LEAST_MEMORY (16U << 20)
 #define VOXELIZE_MOST_THICKENING 10

@@ -3,8 +3,8 @@
 #ifndef HOST_VOXELIZE_VOXELIZER_H
 #define HOST_VOXELIZE_VOXELIZER_H
 
+#include "host/formats/points/survey.h"
 #include "host/grid/grid.h"
-#include "host/points/survey.h"
 #include "host/voxelize/bricks.h"
 #include "host/voxelize/voxelize.h"
 

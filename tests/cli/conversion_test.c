@@ -1,8 +1,8 @@
 /* A plugin's film, through its function table: conversion and measures of known sums against closed forms, in
  * a window and on rectangles that are offset and strided. */
+#include "host/base/abi_array.h"
 #include "host/film/layout.h"
 #include "host/loader/device.h"
-#include "host/scene/abi_array.h"
 #include "tests/cli/long_render.h"
 
 #include <math.h>
@@ -70,16 +70,16 @@ static void open_with_film(const char *name) {
     const rs_film film = layout_film(&layout, (rs_rect){1, 1, 3, 2});
     const char *folder = PLUGIN_FOLDER;
     plugin_catalog catalog;
-    settings all;
+    scene all;
     error = NO_ERROR;
     cr_assert(plugin_catalog_read(&catalog, &folder, 1, &error) &&
-                  device_choose(&catalog, name, &target, &error) && settings_init(&all, &error) &&
-                  settings_override(&all, "", "device.max_allocation=110K", &error) &&
-                  device_open(&target, settings_section(&all, SECTION_DEVICE), 1, NULL, &error) &&
+                  device_choose(&catalog, name, &target, &error) && scene_init(&all, &error) &&
+                  ini_read_assignment(&all, "", "device.max_allocation=110K", &error) &&
+                  device_open(&target, scene_single(&all, NODE_DEVICE), 1, NULL, &error) &&
                   target.plugin.clear_film(target.handle, &film, &error) &&
                   target.plugin.restore_film(target.handle, window, &sums[0][0][0], sizeof sums[0], &error),
               "%s", error.message);
-    settings_free(&all);
+    scene_free(&all);
     plugin_catalog_free(&catalog);
 }
 

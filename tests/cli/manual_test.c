@@ -16,7 +16,7 @@ Test(manual, lists_each_key_and_default_under_its_section) {
         if (value_is_texture(key->type) && schema_find_key(key->section, key->parameter))
             continue; /* One rule covers these. */
         char heading[64], row[128];
-        snprintf(heading, sizeof heading, "\n### `[%s", section_schemas[key->section].name);
+        snprintf(heading, sizeof heading, "\n### `[%s", kind_schemas[key->section].name);
         snprintf(row, sizeof row, key->fallback && *key->fallback ? "\n| `%s` | `%s` |" : "\n| `%s` | |",
                  key->name, key->fallback);
         const char *start = strstr(manual, heading);

@@ -15,7 +15,7 @@ static rs_plugin real;
 static double traced;
 static bool has_happened;
 
-static double setting(const char *name) {
+static double scene_value(const char *name) {
     const char *text = getenv(name);
     return text ? strtod(text, NULL) : 0;
 }
@@ -27,16 +27,16 @@ static bool fail(rs_error *error, uint32_t kind, const char *message) {
 }
 
 static bool is_dead(void) {
-    return has_happened && setting("MISHAP") == 0;
+    return has_happened && scene_value("MISHAP") == 0;
 }
 
 static bool watch(void *context, double share) {
     const rs_job *job = context;
     if (!has_happened && getenv("MISHAP") &&
-        traced + share * (double)job->tiles.count * job->sample_count >= setting("MISHAP_AFTER")) {
+        traced + share * (double)job->tiles.count * job->sample_count >= scene_value("MISHAP_AFTER")) {
         has_happened = true;
         if (!is_dead())
-            raise((int)setting("MISHAP"));
+            raise((int)scene_value("MISHAP"));
     }
     return !is_dead() && job->progress(job->progress_context, share);
 }
@@ -46,7 +46,7 @@ static bool trace(rs_device *device, const rs_job *job, uint64_t *tiles_done, rs
     watched.progress = watch;
     watched.progress_context = &given;
     if (traced == 0)
-        sleep((unsigned)setting("MISHAP_COMPILE_SECONDS"));
+        sleep((unsigned)scene_value("MISHAP_COMPILE_SECONDS"));
     if (!real.trace(device, &watched, tiles_done, error))
         return false;
     watch(&given, (double)*tiles_done / (double)job->tiles.count);
@@ -56,7 +56,7 @@ static bool trace(rs_device *device, const rs_job *job, uint64_t *tiles_done, rs
 
 static bool clear_film(rs_device *device, const rs_film *film, rs_error *error) {
     if (getenv("MISHAP_TILES") &&
-        film->window.width * film->window.height > setting("MISHAP_TILES") * RS_TILE_SIZE * RS_TILE_SIZE)
+        film->window.width * film->window.height > scene_value("MISHAP_TILES") * RS_TILE_SIZE * RS_TILE_SIZE)
         return fail(error, RS_ERROR_MEMORY, "no room for the film");
     return real.clear_film(device, film, error);
 }

@@ -197,7 +197,7 @@ Test(scene_frames, each_key_has_its_own_curve_through_many_keyframes) {
         assignments[2 + i] = texts[i];
     }
     build_scene(assignments);
-    cr_assert_eq(built.builder->rig.curves[MOVING_POSITION].count, COUNT / 2 + 1);
+    cr_assert_eq(built.builder->path.curves[MOVING_POSITION].count, COUNT / 2 + 1);
     for (uint32_t i = 1; i < COUNT; i += 2) {
         go_to(i);
         expect_near(eye(), (vector){((i - 1) * (i - 1) % 17 + (i + 1) * (i + 1) % 17) / 2.0, 0, 0});

@@ -15,7 +15,7 @@ TestSuite(scene_nodes, .init = workspace_enter, .fini = tear_down);
 #define BALL "object a.shape=sphere", "object a.material=m"
 
 static const rs_node *texture_of(const char *input) {
-    const rs_parameter *found = node_find(&built.materials.data[0], input);
+    const rs_parameter *found = find_parameter(&built.materials.data[0], input);
     cr_assert(found && found->texture < built.textures.count);
     return &built.textures.data[found->texture];
 }
@@ -28,7 +28,8 @@ Test(scene_nodes, one_image_is_srgb_for_colours_and_linear_for_data) {
           "material m.normal_texture=t.png", "material m.normal_strength=2");
     const rs_node *material = &built.materials.data[0];
     cr_assert(built.images.count == 1 && built.textures.count == 2);
-    cr_assert(node_find(texture_of("base_color"), "srgb") && !node_find(texture_of("normal"), "srgb"));
+    cr_assert(find_parameter(texture_of("base_color"), "srgb") &&
+              !find_parameter(texture_of("normal"), "srgb"));
     expect_near(parameter(material, "base_color"), (vector){0.8, 0.8, 0.8});
     expect_near(parameter(material, "metallic"), (vector){1, 0, 0});
     expect_near(parameter(material, "roughness"), (vector){0.25, 0, 0});
@@ -41,7 +42,7 @@ Test(scene_nodes, images_read_at_once_reach_their_own_inputs) {
     RENDER("world.ini", "--size", "3x3", "--samples", "1", "-o", "three.png");
     BUILD(BALL, "material m.base_color_texture=three.png", "material m.emission_texture=t",
           "texture t.file=two.png", "material unused.base_color_texture=world.ini");
-    const rs_parameter *second = node_find(texture_of("emission"), "image");
+    const rs_parameter *second = find_parameter(texture_of("emission"), "image");
     cr_assert(built.images.count == 2 && second && second->value[0] == 1);
     cr_assert(built.images.data[0].width == 3 && built.images.data[1].width == 2);
 
@@ -64,7 +65,7 @@ Test(scene_nodes, texture_coordinates_are_scaled_then_turned_then_moved) {
 static vector grid_point(const rs_node *volume, vector world) {
     double rows[3][4];
     for (int i = 0; i < 3; i++)
-        memcpy(rows[i], node_find(volume, (const char *[]){"x_row", "y_row", "z_row"}[i])->value,
+        memcpy(rows[i], find_parameter(volume, (const char *[]){"x_row", "y_row", "z_row"}[i])->value,
                sizeof rows[i]);
     const affine map = affine_of(rows);
     return affine_point(&map, vector_subtract(world, vector_of(built.description.origin)));

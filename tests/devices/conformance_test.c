@@ -1,8 +1,8 @@
 /* `render conformance` finds each planted fault, for the right reason, and finds none where there is none. */
+#include "host/base/abi_array.h"
 #include "host/conformance/recipe.h"
 #include "host/conformance/runner.h"
 #include "host/loader/features.h"
-#include "host/scene/abi_array.h"
 #include "tests/support/program.h"
 
 #include <stdio.h>

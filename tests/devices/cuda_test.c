@@ -1,7 +1,7 @@
 /* The CUDA plugin's host side, against the stand-in driver. */
+#include "host/base/abi_array.h"
 #include "host/conformance/rig.h"
 #include "host/conformance/runner.h"
-#include "host/scene/abi_array.h"
 #include "tests/devices/cuda_stand_in/stand_in.h"
 #include "tests/support/program.h"
 

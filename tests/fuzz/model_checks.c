@@ -1,8 +1,8 @@
-/* The promises of host/import/model.h. */
+/* The promises of host/scene/model.h. */
 #include "targets.h"
 
+#include "host/formats/points/points.h"
 #include "host/octree/svo.h"
-#include "host/points/points.h"
 
 #include <math.h>
 

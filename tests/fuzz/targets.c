@@ -2,13 +2,14 @@
 
 #include "host/base/cursor.h"
 #include "host/cli/facts.h"
+#include "host/compile/camera.h"
 #include "host/film/film_file.h"
 #include "host/film/film_format.h"
+#include "host/formats/points/points.h"
 #include "host/grid/grid.h"
+#include "host/import/import.h"
 #include "host/octree/svo.h"
-#include "host/points/points.h"
-#include "host/scene/camera.h"
-#include "host/scene/settings.h"
+#include "host/scene/scene.h"
 
 #include <ftw.h>
 #include <string.h>
@@ -54,10 +55,10 @@ static bool read_image(input_file *file, rs_error *error) {
 
 static bool read_ini(input_file *file, rs_error *error) {
     put_file(file->path, file->data, file->size);
-    settings all;
-    const bool ok = settings_init(&all, error) && settings_read_file(&all, file->path, error) &&
-                    settings_check(&all, error);
-    settings_free(&all);
+    scene all;
+    const bool ok =
+        scene_init(&all, error) && ini_read_scene(&all, file->path, error) && scene_check(&all, error);
+    scene_free(&all);
     return ok;
 }
 

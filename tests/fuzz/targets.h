@@ -3,7 +3,7 @@
 #ifndef TESTS_FUZZ_TARGETS_H
 #define TESTS_FUZZ_TARGETS_H
 
-#include "host/import/model.h"
+#include "host/scene/model.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 /* The cameras, lights and glass that a glTF file brings, at the file's own size and in a scaled object. */
 #include "tests/render/on_devices.h"
 
-#include "host/scene/builder.h"
+#include "host/compile/builder.h"
 
 #include <string.h>
 
@@ -88,15 +88,16 @@ static bool offers_nothing(const void *devices, const char *feature) {
 Test(model_scenes, an_older_device_is_sent_only_what_keys_ask_for) {
     put_model(LIT_SQUARE);
     put_text("scene.ini", "[camera]\nfar=99\n" OWN_CAMERA);
-    settings all;
-    scene built;
-    cr_assert(settings_init(&all, &NO_ERROR) && settings_read_file(&all, "scene.ini", &NO_ERROR));
+    scene all;
+    compiled_scene built;
+    cr_assert(scene_init(&all, &NO_ERROR) && ini_read_scene(&all, "scene.ini", &NO_ERROR));
     all.devices_offer = offers_nothing;
-    cr_assert(scene_build(&all, 1, NULL, &built, &NO_ERROR) && built.lights.count == 1);
-    cr_expect(!node_find(built.description.camera, "near") && !node_find(built.lights.data, "range"));
-    cr_expect(node_find(built.description.camera, "far"));
-    scene_free(&built);
-    settings_free(&all);
+    cr_assert(scene_compile(&all, 1, NULL, &built, &NO_ERROR) && built.lights.count == 1);
+    cr_expect(!find_parameter(built.description.camera, "near") &&
+              !find_parameter(built.lights.data, "range"));
+    cr_expect(find_parameter(built.description.camera, "far"));
+    compiled_scene_free(&built);
+    scene_free(&all);
 }
 
 /* A slab that is as thick as its attenuation distance, and does not refract, halves the light. A small one

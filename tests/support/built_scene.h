@@ -3,26 +3,25 @@
 #ifndef TESTS_SUPPORT_BUILT_SCENE_H
 #define TESTS_SUPPORT_BUILT_SCENE_H
 
-#include "host/scene/builder.h"
+#include "host/compile/builder.h"
 
 #include <criterion/criterion.h>
 
-static settings all;
-static scene built;
+static scene all;
+static compiled_scene built;
 
 static inline void free_built_scene(void) {
-    scene_free(&built);
-    settings_free(&all);
+    compiled_scene_free(&built);
+    scene_free(&all);
 }
 
 static inline void build_scene(const char *const *assignments) {
     rs_error error = NO_ERROR;
     free_built_scene();
-    cr_assert(settings_init(&all, &error));
+    cr_assert(scene_init(&all, &error));
     for (; *assignments; assignments++)
-        cr_assert(settings_override(&all, "test", *assignments, &error), "%s", error.message);
-    cr_assert(settings_check(&all, &error) && scene_build(&all, 1, NULL, &built, &error), "%s",
-              error.message);
+        cr_assert(ini_read_assignment(&all, "test", *assignments, &error), "%s", error.message);
+    cr_assert(scene_check(&all, &error) && scene_compile(&all, 1, NULL, &built, &error), "%s", error.message);
 }
 
 #define BUILD(...) build_scene((const char *const[]){__VA_ARGS__, NULL})
@@ -33,7 +32,7 @@ static inline void expect_near(vector found, vector wanted) {
 }
 
 static inline vector parameter(const rs_node *node, const char *name) {
-    const rs_parameter *found = node_find(node, name);
+    const rs_parameter *found = find_parameter(node, name);
     cr_assert(found, "no parameter %s", name);
     return vector_of(found->value);
 }

@@ -1,6 +1,6 @@
 /* Checkpoints and parts outlive the release that made them, though defaults and readers change. Those in
  * files/models are of release 0.1. If a change makes one of them fail, enter it in
- * host/scene/first_release.c. */
+ * host/compile/first_release.c. */
 #include "tests/support/program.h"
 
 #include "host/base/file.h"

@@ -2,7 +2,7 @@
 #ifndef TESTS_UNIT_HOST_FILES_H
 #define TESTS_UNIT_HOST_FILES_H
 
-#include "host/import/model.h"
+#include "host/import/import.h"
 
 #include <criterion/criterion.h>
 #include <ftw.h>

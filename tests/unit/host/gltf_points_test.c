@@ -1,7 +1,8 @@
 /* The points of glTF files: as they are read, and as the octrees that they become. */
 #include "gltf_files.h"
+#include "host/formats/points/points.h"
+#include "host/import/import.h"
 #include "host/octree/svo.h"
-#include "host/points/points.h"
 
 #define POINTS(more) "'mode':0,'attributes':{'POSITION':0" more "}"
 #define COPIES "'extensions':{'EXT_mesh_gpu_instancing':{'attributes':{'TRANSLATION':1}}}"

@@ -2,6 +2,7 @@
  * before anything is allocated; a sound one runs out of memory, and says so. */
 #include "files.h"
 #include "host/image/write.h"
+#include "host/import/import.h"
 
 #include <dlfcn.h>
 #include <jpeglib.h>

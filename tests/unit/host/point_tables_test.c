@@ -1,5 +1,5 @@
 /* Tables of points as survey programs, GIS, R and spreadsheets write them, and elevation grids. */
-#include "host/points/points.h"
+#include "host/formats/points/points.h"
 
 #include <criterion/criterion.h>
 #include <stdio.h>

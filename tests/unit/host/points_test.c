@@ -1,5 +1,5 @@
 /* The readers of point clouds. */
-#include "host/points/survey.h"
+#include "host/formats/points/survey.h"
 #include "tests/support/las_file.h"
 
 #include <criterion/criterion.h>

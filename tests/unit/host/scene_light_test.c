@@ -1,6 +1,6 @@
 /* Lights, colour temperature, the sky and the up axis, against geometry and published values. */
-#include "host/scene/blackbody.h"
-#include "host/scene/environment.h"
+#include "host/procedural/blackbody.h"
+#include "host/procedural/environment.h"
 #include "tests/support/built_scene.h"
 
 TestSuite(scene_light, .fini = free_built_scene);

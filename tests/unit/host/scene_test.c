@@ -1,6 +1,6 @@
 /* Shapes, normals, the camera, the origin, the film's scale and the plan of passes, against geometry. */
-#include "host/import/mesh.h"
-#include "host/scene/shapes.h"
+#include "host/procedural/shapes.h"
+#include "host/scene/mesh.h"
 #include "tests/support/built_scene.h"
 
 #include <stdio.h>

@@ -1,6 +1,7 @@
 /* MagicaVoxel files, built here chunk by chunk. */
 #include "host/base/space.h"
-#include "host/vox/vox.h"
+#include "host/formats/vox/vox.h"
+#include "host/import/import.h"
 #include "tests/support/octree_walk.h"
 
 static uint8_t bytes[8192];
@@ -67,7 +68,7 @@ static void shape(int32_t id, int32_t index) {
     NUMBERS(id, 0, 1, index, 0);
 }
 
-static void setting(const char *name, int32_t id, const char *entries) {
+static void scene_value(const char *name, int32_t id, const char *entries) {
     chunk(name);
     if (id >= 0)
         NUMBERS(id);
@@ -147,7 +148,7 @@ Test(vox, the_graph_mirrors_hides_and_overwrites) {
     transform(5, "", 7, 0, "_t|-1 0 1", NULL);
     shape(6, 0);
     shape(7, 1);
-    setting("LAYR", 3, "_hidden|1");
+    scene_value("LAYR", 3, "_hidden|1");
     model loaded = load();
     cr_assert_str_eq(list_voxels(&loaded), "8,1,-1=153 9,1,-1=102 10,1,-1=255 ");
     model_free(&loaded);
@@ -182,8 +183,8 @@ Test(vox, models_with_no_graph_are_frames) {
 
 Test(vox, emissive_voxels_become_merged_faces_and_glass_stays) {
     block("\1\2\2\2\3", 4, 5);
-    setting("MATL", 2, "_type|_emit|_emit|0.5|_flux|1");
-    setting("MATL", 3, "_type|_glass|_alpha|0.75|_ior|0.5|_rough|0.25");
+    scene_value("MATL", 2, "_type|_emit|_emit|0.5|_flux|1");
+    scene_value("MATL", 3, "_type|_glass|_alpha|0.75|_ior|0.5|_rough|0.25");
     model loaded = load();
     /* Four sides, and the face behind the glass; not the one against the matte wall. */
     const model_summary lights = model_summarize(&loaded);
@@ -200,10 +201,10 @@ Test(vox, emissive_voxels_become_merged_faces_and_glass_stays) {
 
 Test(vox, the_first_saved_camera_and_the_lighting_are_kept) {
     block("\1", 1, 1);
-    setting("rCAM", 0, "_mode|pers|_radius|0");
-    setting("rCAM", 1, "_mode|pers|_focus|1 2 3|_angle|-30 0 0|_radius|10|_fov|35");
-    setting("rOBJ", -1, "_type|_inf|_i|0.5|_k|255 255 0|_angle|90 0");
-    setting("rOBJ", -1, "_type|_uni|_i|0.25|_k|0 255 255");
+    scene_value("rCAM", 0, "_mode|pers|_radius|0");
+    scene_value("rCAM", 1, "_mode|pers|_focus|1 2 3|_angle|-30 0 0|_radius|10|_fov|35");
+    scene_value("rOBJ", -1, "_type|_inf|_i|0.5|_k|255 255 0|_angle|90 0");
+    scene_value("rOBJ", -1, "_type|_uni|_i|0.25|_k|0 255 255");
     model loaded = load();
     const model_camera *camera = loaded.cameras.data;
     cr_assert(loaded.cameras.count == 1 && camera->fov == 35 && camera->up[1] > 0.86);

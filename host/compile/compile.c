@@ -1,0 +1,125 @@
+/* Builds a scene's parts in the order in which they depend on each other. */
+#include "host/compile/builder.h"
+
+/* Takes a step for each object from `first` on. */
+static bool for_objects(scene_builder *builder, size_t first, bool (*step)(scene_builder *, size_t)) {
+    for (size_t i = first; i < builder->all->nodes[NODE_OBJECT].count; i++)
+        if (!step(builder, i))
+            return false;
+    return true;
+}
+
+static bool place_objects(scene_builder *builder) {
+    const bool wants_setup = builder->all->wants_setup;
+    if (!read_replacements(builder) || !preload_images(builder) || !for_objects(builder, 0, load_object) ||
+        (wants_setup && !set_up_axes(builder)))
+        return false;
+    builder->upright = affine_upright((up_axis)node_number(scene_single(builder->all, NODE_SCENE), "up"));
+    if (!for_objects(builder, 0, orient_object) || !read_camera_path(builder) || !plan_frames(builder) ||
+        !pose_models(builder, 0) || !choose_origin(builder))
+        return false;
+    builder->out->bounds = instances_bounds(builder, true, INFINITY);
+    const size_t count = builder->placements.count;
+    if ((wants_setup && !set_up_stage(builder)) || !for_objects(builder, count, load_object) ||
+        !for_objects(builder, count, orient_object) || !for_objects(builder, 0, finish_object) ||
+        !scale_model_materials(builder) || !place_instances(builder))
+        return false;
+    builder->out->bounds = instances_bounds(builder, true, INFINITY);
+    return check_replacements(builder);
+}
+
+static bool add_options(scene_builder *builder) {
+    rs_scene *description = &builder->out->description;
+    const scene_node *film = scene_single(builder->all, NODE_FILM);
+    node_draft draft;
+    draft_begin(&draft, "path", NULL);
+    draft_node(builder, &draft, scene_single(builder->all, NODE_RENDER));
+    /* A device that lets no limit be set has that of the first ABI. */
+    const scene_value *limit = node_given(scene_single(builder->all, NODE_RENDER), "max_bounces");
+    if (limit && limit->number[0] == 12)
+        draft_offer_number(builder, &draft, "integrator", "max_bounces", 12);
+    else if (limit)
+        draft_number(&draft, "max_bounces", limit->number[0], -1);
+    draft_number(&draft, "transparent", node_number(film, "transparent"), 0);
+    description->integrator = draft_finish(builder, &draft);
+    draft_begin(&draft, node_text(film, "filter"), NULL);
+    description->filter = draft_finish(builder, &draft);
+    if (!builder->out->octrees.count)
+        return description->integrator && description->filter;
+    draft_begin(&draft, "lru", NULL);
+    draft_node(builder, &draft, scene_single(builder->all, NODE_OCTREE));
+    description->streaming = draft_finish(builder, &draft);
+    return description->integrator && description->filter && description->streaming;
+}
+
+static bool build(scene_builder *builder) {
+    if (!place_objects(builder) || !find_rest_shot(builder, &builder->path.rest) || !add_lights(builder) ||
+        !add_world(builder) || !add_options(builder))
+        return false;
+    builder->fixed_light_count = builder->out->lights.count;
+    if (!finish_frame(builder, 0))
+        return false;
+    choose_film_scale(builder->out, builder->sink);
+    return true;
+}
+
+bool scene_compile(scene *all, uint32_t threads, const warnings *sink, compiled_scene *out, rs_error *error) {
+    *out = (compiled_scene){.description = {.size = sizeof(rs_scene)}};
+    scene_builder *builder = out->builder = arena_allocate(&out->memory, 1, sizeof *builder);
+    if (!builder)
+        return FAIL_MEMORY(error, "the scene");
+    *builder = (scene_builder){
+        all, threads, sink, out, error, &out->memory, .stock_materials = {RS_NONE, RS_NONE, RS_NONE}};
+    const bool built = build(builder);
+    builder->sink = NULL;
+    free_preloaded_images(builder);
+    string_map *const lookups[] = {&builder->model_by_source,     &builder->image_by_path,
+                                   &builder->grid_by_path,        &builder->texture_by_use,
+                                   &builder->material_by_section, &builder->volume_by_section,
+                                   &builder->replacements};
+    for (size_t i = 0; i < COUNT_OF(lookups); i++)
+        string_map_free(lookups[i]);
+    return built;
+}
+
+static void builder_free(scene_builder *builder) {
+    ARRAY_FREE(&builder->model_uses);
+    ARRAY_FREE(&builder->placements);
+    ARRAY_FREE(&builder->path.poses);
+    free_keyframes(&builder->path);
+}
+
+void compiled_scene_free(compiled_scene *built) {
+    if (built->builder)
+        builder_free(built->builder);
+    for (size_t i = 0; i < built->models.count; i++)
+        model_free(&built->models.data[i]);
+    for (size_t i = 0; i < built->own_images.count; i++)
+        image_free(&built->own_images.data[i]);
+    for (size_t i = 0; i < built->grids.count; i++)
+        grid_free(&built->grids.data[i]);
+    for (size_t i = 0; i < built->meshes.count; i++)
+        free(built->meshes.data[i].computed_normals);
+    void *const arrays[] = {(void *)built->object_names.data,
+                            built->models.data,
+                            built->own_images.data,
+                            built->meshes.data,
+                            built->images.data,
+                            built->grids.data,
+                            built->octrees.data,
+                            built->textures.data,
+                            built->materials.data,
+                            built->lights.data,
+                            built->volumes.data,
+                            built->instances.data};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+        free(arrays[i]);
+    arena_free(&built->memory);
+    arena_free(&built->frame_memory);
+    *built = (compiled_scene){.camera = built->camera,
+                              .frame_count = built->frame_count,
+                              .has_shadow_catcher = built->has_shadow_catcher,
+                              .film_exponent = built->film_exponent,
+                              .bounds = built->bounds,
+                              .view_distance = built->view_distance};
+}

@@ -1,0 +1,87 @@
+/* Turns settings into the plain description that a device loads, one frame at a time: reads the files that
+ * they name, places the objects, lights and camera, and chooses the origin and the film's scale. */
+#ifndef HOST_COMPILE_COMPILE_H
+#define HOST_COMPILE_COMPILE_H
+
+#include "host/base/space.h"
+#include "host/grid/grid.h"
+#include "host/scene/model.h"
+#include "host/scene/scene.h"
+
+/* A model's mesh with the normals that an object asks for. */
+typedef struct scene_mesh {
+    model_mesh geometry;     /* Borrows its arrays. */
+    float *computed_normals; /* Owned; NULL unless `geometry` uses them. */
+    bool deforms;
+    box bounds;
+} scene_mesh;
+
+/* In pixels, with (0, 0) at the image's top left corner. */
+typedef struct scene_camera {
+    bool is_perspective; /* Otherwise the next four are 0. */
+    double fx, fy, cx, cy;
+    double to_world[4][4]; /* Into the user's coordinates, from +X right and +Y up, looking along -Z. */
+} scene_camera;
+
+typedef struct compiled_scene {
+    rs_scene description; /* Of the current frame; points into the rest. */
+    scene_camera camera;  /* Of the current frame. */
+    uint32_t frame_count; /* 1 for a still. */
+    bool has_shadow_catcher;
+    ARRAY(const char *) object_names; /* Entry i names object id i + 1. */
+
+    /* These four are those of the first frame. */
+    int32_t film_exponent;
+    double
+        glint_contrast; /* The brightest image of a light in a polished surface, over the typical radiance. */
+    box bounds;         /* Around the instances' boxes, from the origin; a unit cube if there are none. */
+    double view_distance; /* From the camera to what it looks at. */
+
+    arena memory, frame_memory;
+    ARRAY(model) models;
+    ARRAY(image) own_images;
+    ARRAY(scene_mesh) meshes;
+    ARRAY(rs_image) images;
+    ARRAY(grid) grids;
+    ARRAY(rs_octree) octrees;
+    ARRAY(rs_node) textures, materials, lights, volumes;
+    ARRAY(rs_instance) instances;
+    struct scene_builder *builder;
+} compiled_scene;
+
+/* Gives the first frame. The settings must have passed scene_check(), and outlive the scene; if they want
+ * a set-up, it is added to them. compiled_scene_free() is due even after a failure, and may be repeated. */
+bool scene_compile(scene *all, uint32_t threads, const warnings *sink, compiled_scene *out, rs_error *error);
+void compiled_scene_free(compiled_scene *built);
+
+/* Moves to a frame, counted from 0, and tells by RS_CHANGED_... how it differs from the one before. A frame
+ * is the same whichever were visited earlier. */
+bool scene_set_frame(compiled_scene *built, uint32_t index, uint32_t *changed, rs_error *error);
+
+/* Whether release 0.1 may have given a part a hash that cannot be worked out today. */
+typedef enum part_doubt {
+    DOUBT_NONE,
+    DOUBT_WITH_IMAGES, /* It names a texture or an image by its number, which changes if those differ. */
+    DOUBT_ALWAYS
+} part_doubt;
+
+#define PART_TEXTURES "the textures"
+#define PART_IMAGES "the images of the textures and the world"
+
+typedef struct scene_part {
+    const char *name; /* For people, and unique: "the camera", "material 'red'". */
+    uint64_t hash;
+    uint64_t first_hash; /* What release 0.1 gave it, but for the doubt. */
+    part_doubt doubt;
+} scene_part;
+
+/* Hashes all that shapes the current frame's light, the files' contents included, in under 1,000 parts that
+ * last as long as the frame. Paths, the image's size, the sample count and the octree cache play no part. */
+bool scene_fingerprint(compiled_scene *built, uint32_t threads, scene_part **parts, size_t *count,
+                       rs_error *error);
+
+/* Of all instances' triangles, and for the bounds their voxels too, in the user's coordinates. With neither
+ * the bounds are infinite. */
+bool scene_summarize(const compiled_scene *built, model_summary *summary, rs_error *error);
+
+#endif

@@ -1,0 +1,96 @@
+/* Builds the nodes of the device ABI, which hold only the parameters that differ from their defaults. */
+#include "host/compile/builder.h"
+#include "host/procedural/blackbody.h"
+
+#include <assert.h>
+#include <stdio.h>
+#include <string.h>
+
+void draft_begin(node_draft *draft, const char *type, const char *name) {
+    draft->type = type;
+    draft->name = name;
+    draft->count = 0;
+}
+
+rs_parameter *draft_parameter(node_draft *draft, const char *name, vector initial) {
+    for (size_t i = 0; i < draft->count; i++)
+        if (strcmp(draft->parameters[i].name, name) == 0)
+            return &draft->parameters[i];
+    assert(draft->count < MAX_NODE_PARAMETERS);
+    rs_parameter *added = &draft->parameters[draft->count++];
+    *added = (rs_parameter){.size = sizeof *added, .texture = RS_NONE, .name = name};
+    vector_store(initial, added->value);
+    return added;
+}
+
+void draft_vector(node_draft *draft, const char *name, vector value, vector fallback) {
+    if (value.x != fallback.x || value.y != fallback.y || value.z != fallback.z)
+        vector_store(value, draft_parameter(draft, name, value)->value);
+}
+
+void draft_number(node_draft *draft, const char *name, double value, double fallback) {
+    draft_vector(draft, name, (vector){value, 0, 0}, (vector){fallback, 0, 0});
+}
+
+void draft_offer_number(const scene_builder *builder, node_draft *draft, const char *kind, const char *name,
+                        double value) {
+    const scene *all = builder->all;
+    char feature[100];
+    snprintf(feature, sizeof feature, "%s.%s.%s", kind, draft->type, name);
+    if (value != 0 && (!all->devices_offer || all->devices_offer(all->devices, feature)))
+        draft_number(draft, name, value, 0);
+}
+
+void draft_text(node_draft *draft, const char *name, const char *text, const char *fallback) {
+    if (strcmp(text, fallback) != 0)
+        draft_parameter(draft, name, (vector){0})->text = text;
+}
+
+void draft_node(const scene_builder *builder, node_draft *draft, const scene_node *source) {
+    for (const scene_value *given = source->first; given; given = given->next) {
+        const scene_key *key = given->key;
+        if (!*given->text || !key->parameter || value_is_texture(key->type) ||
+            (key->only_for && !schema_key_applies(key, node_text(source, "type"))))
+            continue;
+        const vector value = vector_of(given->number);
+        if (key->type == VALUE_WORD)
+            draft_text(draft, key->parameter, given->text, key->fallback);
+        else
+            draft_vector(draft, key->parameter,
+                         key->type == VALUE_POINT ? from_origin(builder, value) : value,
+                         vector_of(source->defaults[key - scene_keys].number));
+    }
+}
+
+void draft_temperature(node_draft *draft, const char *name, const scene_node *source) {
+    const scene_value *kelvin = node_given(source, "temperature");
+    if (!kelvin)
+        return;
+    double *color = draft_parameter(draft, name, (vector){1, 1, 1})->value;
+    vector_store(vector_multiply(vector_of(color), blackbody_color(kelvin->number[0])), color);
+}
+
+static int compare_names(const void *first, const void *second) {
+    return strcmp(((const rs_parameter *)first)->name, ((const rs_parameter *)second)->name);
+}
+
+/* Sorted, so that the order of a file's lines leaves no trace. */
+bool draft_finish_into(scene_builder *builder, node_draft *draft, rs_node *node) {
+    qsort(draft->parameters, draft->count, sizeof *draft->parameters, compare_names);
+    const rs_parameter *parameters =
+        arena_copy(builder->node_memory, draft->parameters, draft->count, sizeof *parameters);
+    *node = (rs_node){sizeof *node, draft->type, draft->name, ABI_ARRAY(parameters, draft->count)};
+    return parameters || OUT_OF_MEMORY(builder);
+}
+
+const rs_node *draft_finish(scene_builder *builder, node_draft *draft) {
+    rs_node *node = arena_allocate(builder->node_memory, 1, sizeof *node);
+    return (node ? draft_finish_into(builder, draft, node) : OUT_OF_MEMORY(builder)) ? node : NULL;
+}
+
+const rs_parameter *find_parameter(const rs_node *node, const char *name) {
+    for (uint64_t i = 0; i < node->parameters.count; i++)
+        if (strcmp(ABI_ELEMENT(rs_parameter, node->parameters, i).name, name) == 0)
+            return &ABI_ELEMENT(rs_parameter, node->parameters, i);
+    return NULL;
+}

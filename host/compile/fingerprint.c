@@ -1,0 +1,185 @@
+/* Hashes the description that a device gets, so that whatever shapes the image is covered and nothing else.
+ */
+#include "host/base/system.h"
+#include "host/compile/first_release.h"
+#include "host/octree/svo.h"
+
+#include <string.h>
+#include <xxhash.h>
+
+enum {
+    /* Up to this many materials, lights or volumes are parts of their own. */
+    NAMED_PARTS = 250
+};
+
+typedef struct fingerprint {
+    compiled_scene *built;
+    ARRAY(scene_part) parts;
+    string_map by_name;
+    bool failed;
+} fingerprint;
+
+static uint64_t mix(uint64_t hash, const void *bytes, size_t size) {
+    return XXH3_64bits_withSeed(bytes, size, hash);
+}
+
+#define MIX(hash, value) mix(hash, &(value), sizeof(value))
+
+static uint64_t mix_text(uint64_t hash, const char *text) {
+    return text ? mix(hash, text, strlen(text) + 1) : hash;
+}
+
+/* The host's arrays are packed. */
+static uint64_t mix_array(uint64_t hash, rs_array array) {
+    return mix(MIX(hash, array.count), array.data, array.count * array.stride);
+}
+
+static uint64_t mix_parameter(uint64_t hash, const rs_parameter *parameter) {
+    if (strcmp(parameter->name, "cache") == 0)
+        return hash;
+    hash = mix_text(mix_text(hash, parameter->name), parameter->text);
+    return MIX(MIX(hash, parameter->texture), parameter->value);
+}
+
+static uint64_t mix_node(uint64_t hash, const rs_node *node) {
+    if (!node)
+        return hash;
+    hash = mix_text(hash, node->type);
+    for (uint64_t i = 0; i < node->parameters.count; i++)
+        hash = mix_parameter(hash, &ABI_ELEMENT(rs_parameter, node->parameters, i));
+    return hash;
+}
+
+/* `source` is the section that the node comes from, or NULL. */
+static scene_part node_part(const char *name, uint64_t seed, const char *kind, const scene_node *source,
+                            const rs_node *node, part_doubt doubt) {
+    scene_part part = {name, mix_node(seed, node), mix_text(seed, node->type), doubt};
+    for (uint64_t i = 0; i < node->parameters.count; i++) {
+        const rs_parameter *parameter = &ABI_ELEMENT(rs_parameter, node->parameters, i);
+        if (first_release_has(source, kind, parameter))
+            part.first_hash = mix_parameter(part.first_hash, parameter);
+    }
+    return part;
+}
+
+/* Parts of one name are merged. */
+static void add_part(fingerprint *print, scene_part part) {
+    uint32_t index = (uint32_t)print->parts.count;
+    if (part.name && index > 0 && string_map_get(&print->by_name, span_of(part.name), &index)) {
+        scene_part *merged = &print->parts.data[index];
+        merged->hash = MIX(merged->hash, part.hash);
+        merged->first_hash = MIX(merged->first_hash, part.first_hash);
+        merged->doubt = part.doubt > merged->doubt ? part.doubt : merged->doubt;
+    } else if (!part.name || !string_map_put(&print->by_name, span_of(part.name), index) ||
+               !ARRAY_PUSH(&print->parts, part)) {
+        print->failed = true;
+    }
+}
+
+static void add_hash(fingerprint *print, const char *name, uint64_t hash, part_doubt doubt) {
+    add_part(print, (scene_part){name, hash, hash, doubt});
+}
+
+static void add_nodes(fingerprint *print, const char *kind, const char *all_of_them, rs_array nodes,
+                      part_doubt (*doubt_about)(const compiled_scene *built, size_t index)) {
+    for (uint64_t i = 0; i < nodes.count; i++) {
+        const rs_node *node = &ABI_ELEMENT(rs_node, nodes, i);
+        const bool is_named = nodes.count <= NAMED_PARTS && node->name && *node->name;
+        const char *name = is_named
+                               ? arena_format(&print->built->frame_memory, "%s '%.60s'", kind, node->name)
+                               : all_of_them;
+        add_part(print, node_part(name, i, kind, NULL, node, doubt_about(print->built, i)));
+    }
+}
+
+typedef struct content_job {
+    const rs_scene *description;
+    uint64_t *hashes; /* Meshes, then images, then grids. */
+} content_job;
+
+static uint64_t hash_mesh(const rs_mesh *mesh) {
+    uint64_t hash = mix_array(mix_array(0, mesh->triangles), mesh->slots);
+    for (uint64_t i = 0; i < mesh->attributes.count; i++) {
+        const rs_attribute *attribute = &ABI_ELEMENT(rs_attribute, mesh->attributes, i);
+        hash = mix_array(MIX(mix_text(hash, attribute->name), attribute->format), attribute->values);
+    }
+    return hash;
+}
+
+static void hash_content(void *context, size_t index) {
+    const content_job *job = context;
+    const rs_scene *description = job->description;
+    const size_t first_grid = description->meshes.count + description->images.count;
+    if (index < description->meshes.count) {
+        job->hashes[index] = hash_mesh(&ABI_ELEMENT(rs_mesh, description->meshes, index));
+    } else if (index < first_grid) {
+        const rs_image *picture =
+            &ABI_ELEMENT(rs_image, description->images, index - description->meshes.count);
+        job->hashes[index] = mix_array(MIX(MIX(0, picture->format), picture->channels), picture->rows);
+    } else {
+        const rs_grid *cells = &ABI_ELEMENT(rs_grid, description->grids, index - first_grid);
+        job->hashes[index] = mix(MIX(0, cells->counts), cells->values,
+                                 sizeof(float) * cells->counts[0] * cells->counts[1] * cells->counts[2]);
+    }
+}
+
+static void add_contents(fingerprint *print, uint32_t threads, part_doubt images_doubt) {
+    const rs_scene *description = &print->built->description;
+    const size_t meshes = description->meshes.count;
+    const size_t count = meshes + description->images.count + description->grids.count;
+    content_job job = {description, arena_allocate(&print->built->frame_memory, count, sizeof *job.hashes)};
+    print->failed |= !job.hashes;
+    if (!job.hashes)
+        return;
+    parallel_for(threads, count, hash_content, &job);
+    const part_doubt meshes_doubt = doubt_about_geometry(print->built);
+    for (size_t i = 0; i < count; i++)
+        if (i < meshes)
+            add_hash(print, "the meshes", job.hashes[i], meshes_doubt);
+        else if (i < meshes + description->images.count)
+            add_hash(print, PART_IMAGES, job.hashes[i], images_doubt);
+        else
+            add_hash(print, "the density grids", job.hashes[i], DOUBT_NONE);
+}
+
+static void add_instances(fingerprint *print) {
+    const compiled_scene *built = print->built;
+    uint64_t hash = MIX(0, built->description.origin);
+    for (size_t i = 0; i < built->instances.count; i++) {
+        const rs_instance *instance = &built->instances.data[i];
+        hash = MIX(MIX(MIX(hash, instance->geometry_kind), instance->geometry), instance->object_id);
+        hash = mix_node(mix_array(MIX(hash, instance->to_world), instance->materials), instance->object);
+    }
+    add_hash(print, "the objects", hash, built->builder->objects_doubt);
+}
+
+bool scene_fingerprint(compiled_scene *built, uint32_t threads, scene_part **parts, size_t *count,
+                       rs_error *error) {
+    const rs_scene *description = &built->description;
+    fingerprint print = {.built = built};
+    const scene *all = built->builder->all;
+    const part_doubt images_doubt = doubt_about_images(built), voxels_doubt = doubt_about_geometry(built);
+    add_part(&print, node_part("the [render] keys", 0, "integrator", scene_single(all, NODE_RENDER),
+                               description->integrator, DOUBT_NONE));
+    add_hash(&print, "the pixel filter", mix_node(0, description->filter), DOUBT_NONE);
+    add_part(&print, node_part("the camera", 0, "camera", scene_single(all, NODE_CAMERA), description->camera,
+                               built->builder->camera_doubt));
+    add_hash(&print, "the world", mix_node(0, description->world), doubt_about_world(built));
+    add_nodes(&print, "light", "the lights", description->lights, doubt_about_light);
+    add_nodes(&print, "material", "the materials", description->materials, doubt_about_material);
+    add_nodes(&print, "volume", "the volumes", description->volumes, doubt_about_volume);
+    for (size_t i = 0; i < built->textures.count; i++)
+        add_hash(&print, PART_TEXTURES, mix_node(i, &built->textures.data[i]), images_doubt);
+    add_instances(&print);
+    add_contents(&print, threads, images_doubt);
+    for (size_t i = 0; i < built->models.count; i++)
+        for (size_t j = 0; j < built->models.data[i].octrees.count; j++)
+            add_hash(&print, "the voxels", svo_checksum(built->models.data[i].octrees.data[j]), voxels_doubt);
+    if (description->streaming)
+        add_hash(&print, "the [octree] keys", mix_node(0, description->streaming), DOUBT_NONE);
+    *count = print.parts.count;
+    *parts = print.failed ? NULL : arena_copy(&built->frame_memory, print.parts.data, *count, sizeof **parts);
+    ARRAY_FREE(&print.parts);
+    string_map_free(&print.by_name);
+    return *parts || FAIL_MEMORY(error, "the scene's fingerprint");
+}

@@ -1,0 +1,69 @@
+/* Places each object's parts as instances. */
+#include "host/compile/builder.h"
+#include "host/scene/mesh.h"
+
+#include <string.h>
+
+bool measure_mesh(scene_builder *builder, scene_mesh *mesh, bool smooth) {
+    mesh->bounds = mesh_bounds(&mesh->geometry, NULL);
+    if (!smooth)
+        return true;
+    free(mesh->computed_normals);
+    mesh->geometry.normals = mesh->computed_normals = mesh_smooth_normals(&mesh->geometry);
+    return mesh->computed_normals || OUT_OF_MEMORY(builder);
+}
+
+rs_instance instance_of(const scene_builder *builder, const placement *placed, size_t part) {
+    const model *source = &builder->out->models.data[placed->model];
+    const bool is_mesh = part < source->instances.count;
+    const uint32_t first =
+        is_mesh ? placed->first_mesh : builder->model_uses.data[placed->model].first_octree;
+    rs_instance instance = {.size = sizeof instance,
+                            .geometry_kind = is_mesh ? RS_GEOMETRY_MESH : RS_GEOMETRY_OCTREE,
+                            .geometry = first + part_at(source, part)->mesh};
+    memcpy(instance.to_world, part_at(source, part)->to_model, sizeof instance.to_world);
+    return instance;
+}
+
+box geometry_bounds(const compiled_scene *built, const rs_instance *instance) {
+    if (instance->geometry_kind == RS_GEOMETRY_MESH)
+        return built->meshes.data[instance->geometry].bounds;
+    const rs_octree *tree = &built->octrees.data[instance->geometry];
+    return (box){{tree->low[0], tree->low[1], tree->low[2]}, {tree->high[0], tree->high[1], tree->high[2]}};
+}
+
+box instance_bounds(const compiled_scene *built, const rs_instance *instance) {
+    const affine map = affine_of(instance->to_world);
+    const box bounds = geometry_bounds(built, instance);
+    return box_is_empty(bounds) ? bounds : affine_box(&map, bounds);
+}
+
+static bool place_object(scene_builder *builder, size_t index) {
+    const placement *placed = &builder->placements.data[index];
+    const model *source = &builder->out->models.data[placed->model];
+    const affine shift = affine_translation(from_origin(builder, (vector){0}));
+    const affine to_world = affine_compose(&shift, &placed->to_user);
+    const uint32_t *slots = placed->materials;
+    for (size_t i = 0; i < part_count(source); slots += part_at(source, i++)->materials.count) {
+        const model_instance *part = part_at(source, i);
+        if (part->hidden)
+            continue;
+        rs_instance instance = instance_of(builder, placed, i);
+        instance.object_id = (uint32_t)index + 1;
+        instance.materials = ABI_ARRAY(slots, part->materials.count);
+        instance.object = placed->node;
+        const affine to_model = affine_of(part->to_model);
+        memcpy(instance.to_world, affine_compose(&to_world, &to_model).rows, sizeof instance.to_world);
+        if (!ARRAY_PUSH(&builder->out->instances, instance))
+            return OUT_OF_MEMORY(builder);
+    }
+    return true;
+}
+
+bool place_instances(scene_builder *builder) {
+    builder->out->instances.count = 0;
+    for (size_t i = 0; i < builder->placements.count; i++)
+        if (!place_object(builder, i))
+            return false;
+    return true;
+}

@@ -1,0 +1,129 @@
+/* Moves the camera through its [keyframe] sections. Each key has its own curve, through the frames that set
+ * it. */
+#include "host/base/number.h"
+#include "host/compile/builder.h"
+
+#include <string.h>
+
+static const char *const moving_keys[MOVING_KEY_COUNT] = {[MOVING_POSITION] = "position",
+                                                          [MOVING_LOOK_AT] = "look_at",
+                                                          [MOVING_UP] = "up",
+                                                          [MOVING_FOV] = "fov",
+                                                          [MOVING_APERTURE_RADIUS] = "aperture_radius",
+                                                          [MOVING_FOCUS_DISTANCE] = "focus_distance",
+                                                          [MOVING_VIEW_HEIGHT] = "view_height"};
+
+static int compare_frames(const void *first, const void *second) {
+    const keyframe *a = first;
+    const keyframe *b = second;
+    return a->frame != b->frame ? (a->frame > b->frame) - (a->frame < b->frame)
+                                : (a->source > b->source) - (a->source < b->source);
+}
+
+static bool gather_curves(camera_path *path) {
+    for (size_t i = 0; i < path->keyframes.count; i++) {
+        for (moving_key key = 0; key < MOVING_KEY_COUNT; key++) {
+            const scene_value *given = node_given(path->keyframes.data[i].source, moving_keys[key]);
+            if (given &&
+                !ARRAY_PUSH(&path->curves[key], (knot){path->keyframes.data[i].frame, given->number}))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool read_keyframes(scene_builder *builder) {
+    const node_list *nodes = &builder->all->nodes[NODE_KEYFRAME];
+    camera_path *path = &builder->path;
+    for (size_t i = 0; i < nodes->count; i++) {
+        const scene_node *source = &nodes->data[i];
+        int64_t number;
+        if (!parse_integer(span_of(source->name), &number) || number < 1 || number > MAX_FRAMES)
+            return FAIL_AT(builder->error, source->place,
+                           NODE_FORMAT " must be named by a frame from 1 to %d", NODE_TITLE(source),
+                           MAX_FRAMES);
+        if (!ARRAY_PUSH(&path->keyframes, (keyframe){(uint32_t)number - 1, source}))
+            return OUT_OF_MEMORY(builder);
+    }
+    if (path->keyframes.count)
+        qsort(path->keyframes.data, path->keyframes.count, sizeof(keyframe), compare_frames);
+    for (size_t i = 1; i < path->keyframes.count; i++)
+        if (path->keyframes.data[i].frame == path->keyframes.data[i - 1].frame)
+            return FAIL_AT(builder->error, path->keyframes.data[i].source->place,
+                           "a second keyframe for frame %u", path->keyframes.data[i].frame + 1);
+    return gather_curves(path) || OUT_OF_MEMORY(builder);
+}
+
+void free_keyframes(camera_path *path) {
+    ARRAY_FREE(&path->keyframes);
+    for (moving_key key = 0; key < MOVING_KEY_COUNT; key++)
+        ARRAY_FREE(&path->curves[key]);
+}
+
+/* The two knots up to a frame and the two after it. */
+static void find_knots(const knot_list *curve, uint32_t frame, knot knots[4]) {
+    size_t after = 0;
+    for (size_t end = curve->count; after < end;) {
+        const size_t middle = after + (end - after) / 2;
+        if (curve->data[middle].frame <= frame)
+            after = middle + 1;
+        else
+            end = middle;
+    }
+    for (size_t i = 0; i < 4; i++)
+        knots[i] = after + i >= 2 && after + i - 2 < curve->count ? curve->data[after + i - 2] : (knot){0};
+}
+
+static double secant(const knot *from, int axis) {
+    return (from[1].value[axis] - from[0].value[axis]) / (from[1].frame - from[0].frame);
+}
+
+/* Zero at the ends and wherever the curve turns back, and otherwise the secants' harmonic mean, so that the
+ * curve eases in and out and never overshoots (Butland 1980). */
+static double slope_at(const knot *middle, int axis) {
+    if (!middle[-1].value || !middle[1].value)
+        return 0;
+    const double before = secant(middle - 1, axis);
+    const double after = secant(middle, axis);
+    return before * after > 0 ? 2 * before * after / (before + after) : 0;
+}
+
+static double curve_value(const knot knots[4], int axis, double frame, bool is_smooth) {
+    if (!knots[1].value || !knots[2].value)
+        return knots[knots[1].value ? 1 : 2].value[axis];
+    const double length = knots[2].frame - knots[1].frame;
+    const double t = (frame - knots[1].frame) / length;
+    const double mean = secant(&knots[1], axis);
+    const double bend =
+        is_smooth ? (1 - t) * (slope_at(&knots[1], axis) - mean) - t * (slope_at(&knots[2], axis) - mean) : 0;
+    return knots[1].value[axis] + length * t * (mean + (1 - t) * bend);
+}
+
+static bool animate(const scene_builder *builder, moving_key key, uint32_t frame, vector *value) {
+    knot knots[4];
+    find_knots(&builder->path.curves[key], frame, knots);
+    if (!knots[1].value && !knots[2].value)
+        return false;
+    const bool is_smooth =
+        strcmp(node_text(scene_single(builder->all, NODE_ANIMATION), "interpolation"), "smooth") == 0;
+    *value = (vector){curve_value(knots, 0, frame, is_smooth), curve_value(knots, 1, frame, is_smooth),
+                      curve_value(knots, 2, frame, is_smooth)};
+    return true;
+}
+
+void apply_keyframes(const scene_builder *builder, uint32_t frame, shot *current) {
+    animate(builder, MOVING_POSITION, frame, &current->eye);
+    animate(builder, MOVING_LOOK_AT, frame, &current->target);
+    animate(builder, MOVING_UP, frame, &current->up);
+    vector value;
+    if (animate(builder, MOVING_FOV, frame, &value)) {
+        current->fov = value.x;
+        current->fx = current->fy = 0;
+    }
+    if (animate(builder, MOVING_APERTURE_RADIUS, frame, &value))
+        current->aperture_radius = value.x;
+    if (animate(builder, MOVING_FOCUS_DISTANCE, frame, &value))
+        current->focus_distance = value.x;
+    if (animate(builder, MOVING_VIEW_HEIGHT, frame, &value))
+        current->view_height = value.x;
+}

@@ -1,0 +1,203 @@
+/* Adds materials to a scene, from its sections and its models: each once, and only when something uses it. */
+#include "host/base/suggest.h"
+#include "host/compile/builder.h"
+
+#include <assert.h>
+#include <string.h>
+
+/* A texture multiplies its input. If that is not set the texture shows as it is, save that the base colour
+ * keeps its default. */
+static bool set_texture(scene_builder *builder, node_draft *draft, const scene_node *source,
+                        const scene_value *reference) {
+    const char *input = reference->key->parameter;
+    const scene_value *factor =
+        strcmp(input, "base_color") == 0 ? node_value(source, input) : node_given(source, input);
+    vector value = reference->key->type == VALUE_NUMBER_TEXTURE ? (vector){1, 0, 0} : (vector){1, 1, 1};
+    if (factor)
+        value = vector_of(factor->number);
+    else if (strstr(input, "normal"))
+        value.x = value.y = node_number(source, "normal_strength");
+    return use_texture(builder, reference, &draft_parameter(draft, input, value)->texture);
+}
+
+static bool add_section_material(scene_builder *builder, const scene_node *source) {
+    node_draft draft;
+    draft_begin(&draft, "pbr", source->name);
+    draft_node(builder, &draft, source);
+    for (const scene_value *value = source->first; value; value = value->next)
+        if (*value->text && value_is_texture(value->key->type) &&
+            !set_texture(builder, &draft, source, value))
+            return false;
+    const scene_value *strength = node_given(source, "emission_strength");
+    const scene_value *emission = node_given(source, "emission");
+    if (strength || node_given(source, "temperature")) {
+        double *color =
+            draft_parameter(&draft, "emission", emission ? vector_of(emission->number) : (vector){1, 1, 1})
+                ->value;
+        vector_store(vector_scale(vector_of(color), strength ? strength->number[0] : 1), color);
+        draft_temperature(&draft, "emission", source);
+    }
+    return DRAFT_ADD(builder, &draft, &builder->out->materials);
+}
+
+static bool use_section_material(scene_builder *builder, const scene_node *source, uint32_t *index) {
+    if (string_map_get(&builder->material_by_section, span_of(source->name), index))
+        return true;
+    *index = (uint32_t)builder->out->materials.count;
+    return add_section_material(builder, source) &&
+           (string_map_put(&builder->material_by_section, span_of(source->name), *index) ||
+            OUT_OF_MEMORY(builder));
+}
+
+/* A model's material may have the same name, but not the same copy of it. */
+const scene_node *material_section(const scene_builder *builder, const rs_node *material) {
+    const scene_node *source =
+        material->name ? scene_find(builder->all, NODE_MATERIAL, material->name) : NULL;
+    return source && source->name == material->name ? source : NULL;
+}
+
+bool use_material(scene_builder *builder, const scene_value *name, uint32_t *index) {
+    if (strcasecmp(name->text, "none") == 0)
+        return use_stock_material(builder, STOCK_INVISIBLE, index);
+    const scene_node *source = scene_resolve(builder->all, NODE_MATERIAL, name, builder->error);
+    return source && use_section_material(builder, source, index);
+}
+
+bool use_stock_material(scene_builder *builder, stock_material which, uint32_t *index) {
+    if (builder->stock_materials[which] == RS_NONE) {
+        node_draft draft;
+        draft_begin(&draft, which == STOCK_INVISIBLE ? "invisible" : "pbr",
+                    which == STOCK_INVISIBLE ? "none" : "default");
+        if (which == STOCK_WHITE)
+            draft_parameter(&draft, "base_color", (vector){1, 1, 1});
+        builder->stock_materials[which] = (uint32_t)builder->out->materials.count;
+        if (!DRAFT_ADD(builder, &draft, &builder->out->materials))
+            return false;
+    }
+    *index = builder->stock_materials[which];
+    return true;
+}
+
+/* Takes the next name off a list with commas between them. */
+static span next_name(span *list) {
+    const span name = span_before(*list, ',');
+    list->at = name.end + (name.end < list->end);
+    return span_trim(name);
+}
+
+/* The key under which a name is kept: in lower case, and without the commas that a list could not hold. */
+static char *fold_name(scene_builder *builder, span name) {
+    char *folded = arena_allocate(&builder->out->memory, span_length(name) + 1, 1);
+    for (char *to = folded; to && name.at < name.end; name.at++)
+        if (*name.at != ',')
+            *to++ = (char)(*name.at >= 'A' && *name.at <= 'Z' ? *name.at - 'A' + 'a' : *name.at);
+    return folded;
+}
+
+bool read_replacements(scene_builder *builder) {
+    const node_list *materials = &builder->all->nodes[NODE_MATERIAL];
+    for (size_t i = 0; i < materials->count; i++) {
+        const scene_value *replaces = node_given(&materials->data[i], "replaces");
+        for (span list = span_of(replaces ? replaces->text : ""); replaces && !span_is_empty(list);) {
+            const char *name = fold_name(builder, next_name(&list));
+            uint32_t other;
+            if (name && string_map_get(&builder->replacements, span_of(name), &other) && other != i)
+                return FAIL_AT(builder->error, replaces->place, "'%.80s' is also replaced by " NODE_FORMAT,
+                               name, NODE_TITLE(&materials->data[other]));
+            if (!name || !string_map_put(&builder->replacements, span_of(name), (uint32_t)i))
+                return OUT_OF_MEMORY(builder);
+        }
+    }
+    return true;
+}
+
+static bool use_model_material(scene_builder *builder, const model_material *material, uint32_t first_texture,
+                               uint32_t *index) {
+    const char *name = fold_name(builder, span_of(material->name ? material->name : ""));
+    if (!name)
+        return OUT_OF_MEMORY(builder);
+    uint32_t replacement;
+    if (string_map_get(&builder->replacements, span_of(name), &replacement))
+        return use_section_material(builder, &builder->all->nodes[NODE_MATERIAL].data[replacement], index);
+    assert(material->parameters.count <= MAX_NODE_PARAMETERS);
+    node_draft draft;
+    draft_begin(&draft, "pbr", material->name);
+    for (; draft.count < material->parameters.count; draft.count++) {
+        rs_parameter *parameter = &draft.parameters[draft.count];
+        *parameter = material->parameters.data[draft.count];
+        if (parameter->texture != RS_NONE)
+            parameter->texture += first_texture;
+    }
+    *index = (uint32_t)builder->out->materials.count;
+    return DRAFT_ADD(builder, &draft, &builder->out->materials);
+}
+
+bool use_model_materials(scene_builder *builder, const model *source, uint32_t **indices) {
+    uint32_t first_texture;
+    *indices = arena_allocate(&builder->out->memory, source->materials.count, sizeof **indices);
+    if (!(*indices || OUT_OF_MEMORY(builder)) || !add_model_textures(builder, source, &first_texture))
+        return false;
+    for (size_t i = 0; i < source->materials.count; i++)
+        if (!use_model_material(builder, &source->materials.data[i], first_texture, &(*indices)[i]))
+            return false;
+    return true;
+}
+
+/* The names of the materials in the scene's files. */
+typedef struct file_names {
+    string_map folded;
+    ARRAY(const char *) written;
+} file_names;
+
+static bool gather_names(scene_builder *builder, file_names *names) {
+    for (size_t i = 0; i < builder->out->models.count; i++)
+        for (size_t j = 0; j < builder->out->models.data[i].materials.count; j++) {
+            const char *name = builder->out->models.data[i].materials.data[j].name;
+            const char *folded = name ? fold_name(builder, span_of(name)) : "";
+            if (!folded || (name && !(string_map_put(&names->folded, span_of(folded), 0) &&
+                                      ARRAY_PUSH(&names->written, name))))
+                return OUT_OF_MEMORY(builder);
+        }
+    return true;
+}
+
+static bool is_in_a_file(scene_builder *builder, const file_names *names, span name) {
+    const char *folded = fold_name(builder, name);
+    return folded && string_map_get(&names->folded, span_of(folded), NULL);
+}
+
+static void check_replacement(scene_builder *builder, const file_names *names, const scene_node *source) {
+    const scene_value *replaces = node_given(source, "replaces");
+    rs_error note = NO_ERROR;
+    if (!replaces && !string_map_get(&builder->material_by_section, span_of(source->name), NULL) &&
+        is_in_a_file(builder, names, span_of(source->name)))
+        (void)FAIL_AT(&note, source->place,
+                      NODE_FORMAT
+                      " is not used; to replace the file's material of that name, add 'replaces = %.80s'",
+                      NODE_TITLE(source), source->name);
+    for (span list = span_of(replaces ? replaces->text : "");
+         replaces && !span_is_empty(list) && !note.kind;) {
+        const span name = next_name(&list);
+        if (is_in_a_file(builder, names, name))
+            continue;
+        const char *typed = fold_name(builder, name);
+        suggestion guess = {.typed = typed ? typed : ""};
+        for (size_t i = 0; i < names->written.count; i++)
+            suggestion_offer(&guess, names->written.data[i]);
+        (void)FAIL_AT(&note, replaces->place, "no file has a material named '%.*s'%s", SPAN_FORMAT(name),
+                      suggestion_hint(&guess));
+    }
+    if (note.kind)
+        warn_input(builder->sink, "%s", note.message);
+}
+
+bool check_replacements(scene_builder *builder) {
+    const node_list *materials = &builder->all->nodes[NODE_MATERIAL];
+    file_names names = {0};
+    const bool gathered = !materials->count || gather_names(builder, &names);
+    for (size_t i = 0; gathered && i < materials->count; i++)
+        check_replacement(builder, &names, &materials->data[i]);
+    string_map_free(&names.folded);
+    ARRAY_FREE(&names.written);
+    return gathered;
+}

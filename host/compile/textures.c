@@ -1,0 +1,141 @@
+/* Adds textures and images to a scene: each once, and only when something uses it. */
+#include "host/compile/builder.h"
+#include "host/image/shared.h"
+
+#include <assert.h>
+#include <string.h>
+
+bool add_own_image(scene_builder *builder, image picture, uint32_t *index) {
+    compiled_scene *out = builder->out;
+    if (!ARRAY_PUSH(&out->own_images, picture)) {
+        image_free(&picture);
+        return OUT_OF_MEMORY(builder);
+    }
+    *index = (uint32_t)out->images.count;
+    return ARRAY_PUSH(&out->images, image_view(&picture)) || OUT_OF_MEMORY(builder);
+}
+
+static bool load_texture(scene_builder *builder, const scene_value *path, image *picture) {
+    if (!take_preloaded_image(builder, path->text, picture) &&
+        !texture_load(path->text, builder->threads, picture, builder->error)) {
+        error_at_place(builder->error, path->place);
+        return false;
+    }
+    image_warn_of_values(picture, path->text, builder->sink);
+    return true;
+}
+
+bool load_image(scene_builder *builder, const scene_value *path, image *picture) {
+    if (!image_load(path->text, builder->threads, builder->sink, picture, builder->error)) {
+        error_at_place(builder->error, path->place);
+        return false;
+    }
+    if (picture->tags.has_other_profile)
+        warn_input(builder->sink, OTHER_PROFILE_MESSAGE, path->text);
+    return true;
+}
+
+/* Gives its index among the scene's images. `as_srgb` is whether it is taken as that without being told. */
+static bool use_image(scene_builder *builder, const scene_value *path, bool as_srgb, uint32_t *index) {
+    image picture;
+    if (string_map_get(&builder->image_by_path, span_of(path->text), index))
+        return true;
+    if (!load_texture(builder, path, &picture))
+        return false;
+    if (as_srgb && picture.tags.has_other_profile)
+        warn_input(builder->sink, OTHER_PROFILE_MESSAGE, path->text);
+    return add_own_image(builder, picture, index) &&
+           (string_map_put(&builder->image_by_path, span_of(path->text), *index) || OUT_OF_MEMORY(builder));
+}
+
+static void set_image(const scene_builder *builder, node_draft *draft, uint32_t index, bool srgb) {
+    draft_number(draft, "image", index, 0);
+    draft_number(draft, "srgb", srgb && builder->out->images.data[index].format != RS_FORMAT_FLOAT, 0);
+}
+
+static bool is_for_alpha(const scene_value *reference) {
+    return strcmp(reference->key->parameter, "alpha") == 0;
+}
+
+/* What the texture's section, if it has one, leaves open follows from the input that it feeds. */
+static bool draft_image(scene_builder *builder, const scene_value *reference, const scene_node *source,
+                        node_draft *draft) {
+    const scene_value *file = source ? node_given(source, "file") : reference;
+    if (!file)
+        return FAIL_AT(builder->error, source->place,
+                       NODE_FORMAT " needs a 'file', or a type such as 'type = checker'", NODE_TITLE(source));
+    const scene_value *space = source ? node_given(source, "color_space") : NULL;
+    uint32_t index;
+    if (!use_image(builder, file, !space && reference->key->type == VALUE_COLOR_TEXTURE, &index))
+        return false;
+    const scene_value *channel = source ? node_given(source, "channel") : NULL;
+    const bool has_alpha = builder->out->images.data[index].channels % 2 == 0;
+    set_image(builder, draft, index,
+              space ? strcmp(space->text, "srgb") == 0 : reference->key->type == VALUE_COLOR_TEXTURE);
+    draft_text(draft, "channel",
+               channel                                ? channel->text
+               : has_alpha && is_for_alpha(reference) ? "a"
+                                                      : "rgb",
+               "rgb");
+    const char *wrap = source ? node_text(source, "wrap") : "repeat";
+    draft_text(draft, "wrap_u", wrap, "repeat");
+    draft_text(draft, "wrap_v", wrap, "repeat");
+    return true;
+}
+
+static void set_mapping(node_draft *draft, const scene_node *source) {
+    const double *scale = node_value(source, "uv_scale")->number;
+    const double *offset = node_value(source, "uv_offset")->number;
+    const affine map =
+        affine_from_parts(scale, (const double[]){0, 0, node_number(source, "uv_rotation")}, offset);
+    draft_vector(draft, "u_row", (vector){map.rows[0][0], map.rows[0][1], offset[0]}, (vector){1, 0, 0});
+    draft_vector(draft, "v_row", (vector){map.rows[1][0], map.rows[1][1], offset[1]}, (vector){0, 1, 0});
+}
+
+static bool add_texture(scene_builder *builder, const scene_value *reference, const scene_node *source) {
+    node_draft draft;
+    draft_begin(&draft, source ? node_text(source, "type") : "image", source ? source->name : NULL);
+    if (source) {
+        draft_node(builder, &draft, source);
+        set_mapping(&draft, source);
+    }
+    return (strcmp(draft.type, "image") != 0 || draft_image(builder, reference, source, &draft)) &&
+           DRAFT_ADD(builder, &draft, &builder->out->textures);
+}
+
+bool use_texture(scene_builder *builder, const scene_value *reference, uint32_t *index) {
+    const scene_node *source = scene_find(builder->all, NODE_TEXTURE, reference->written);
+    const char *role = is_for_alpha(reference)                       ? "alpha"
+                       : reference->key->type == VALUE_COLOR_TEXTURE ? "colour"
+                                                                     : "data";
+    const char *use = arena_format(&builder->out->memory, "%s %s %s", role, source ? "section" : "file",
+                                   source ? source->name : reference->text);
+    if (!use)
+        return OUT_OF_MEMORY(builder);
+    if (string_map_get(&builder->texture_by_use, span_of(use), index))
+        return true;
+    *index = (uint32_t)builder->out->textures.count;
+    return add_texture(builder, reference, source) &&
+           (string_map_put(&builder->texture_by_use, span_of(use), *index) || OUT_OF_MEMORY(builder));
+}
+
+bool add_model_textures(scene_builder *builder, const model *source, uint32_t *first) {
+    compiled_scene *out = builder->out;
+    const uint32_t first_image = (uint32_t)out->images.count;
+    *first = (uint32_t)out->textures.count;
+    for (size_t i = 0; i < source->images.count; i++)
+        if (!ARRAY_PUSH(&out->images, image_view(&source->images.data[i])))
+            return OUT_OF_MEMORY(builder);
+    for (size_t i = 0; i < source->textures.count; i++) {
+        const model_texture *texture = &source->textures.data[i];
+        assert(texture->parameters.count <= MODEL_MAX_PARAMETERS);
+        node_draft draft;
+        draft_begin(&draft, "image", NULL);
+        for (; draft.count < texture->parameters.count; draft.count++)
+            draft.parameters[draft.count] = texture->parameters.data[draft.count];
+        set_image(builder, &draft, first_image + texture->image, texture->srgb);
+        if (!DRAFT_ADD(builder, &draft, &out->textures))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,148 @@
+#include "host/formats/common/textures.h"
+
+#include "host/image/shared.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+static bool add_choice(importer *job, model_parameters *list, const char *name, const char *const *words,
+                       size_t choice) {
+    const rs_parameter added = {
+        .size = sizeof added, .texture = RS_NONE, .name = name, .text = words[choice]};
+    return choice == 0 || import_allocated(job, ARRAY_PUSH(list, added));
+}
+
+static bool add_row(importer *job, model_parameters *list, const double row[3], size_t axis) {
+    return (row[axis] == 1 && row[1 - axis] == 0 && row[2] == 0) ||
+           import_parameter(job, list, axis ? "v_row" : "u_row", row, RS_NONE);
+}
+
+static bool add_unless_zero(importer *job, model_parameters *list, const char *name, double value) {
+    return value == 0 || import_parameter(job, list, name, (double[3]){value}, RS_NONE);
+}
+
+bool import_texture(importer *job, const texture_settings *settings, uint32_t *texture) {
+    static const char *const channels[] = {"rgb", "r", "g", "b", "a"};
+    static const char *const wraps[] = {"repeat", "clamp", "mirror"};
+    static const char *const filters[] = {"linear", "nearest"};
+    model *out = job->model;
+    *texture = RS_NONE;
+    if (settings->image == RS_NONE)
+        return true;
+    job->textures.record_size = sizeof *settings;
+    if (!import_allocated(job, record_set_intern(&job->textures, settings, texture)))
+        return false;
+    if (*texture < out->textures.count)
+        return true;
+    const model_texture added = {.image = settings->image,
+                                 .srgb = settings->is_color &&
+                                         out->images.data[settings->image].format != RS_FORMAT_FLOAT};
+    if (!import_allocated(job, ARRAY_PUSH(&out->textures, added)))
+        return false;
+    model_parameters *list = &out->textures.data[*texture].parameters;
+    return add_choice(job, list, "channel", channels, settings->channel) &&
+           add_choice(job, list, "wrap_u", wraps, settings->wraps[0]) &&
+           add_choice(job, list, "wrap_v", wraps, settings->wraps[1]) &&
+           add_choice(job, list, "filter", filters, settings->is_nearest) &&
+           add_unless_zero(job, list, "uv_set", settings->uv_set) &&
+           add_unless_zero(job, list, "invert", settings->invert) &&
+           add_row(job, list, settings->rows[0], 0) && add_row(job, list, settings->rows[1], 1);
+}
+
+bool import_add_image(importer *job, image *picture, uint32_t *image_index) {
+    *image_index = (uint32_t)job->model->images.count;
+    const bool ok = ARRAY_PUSH(&job->model->images, *picture);
+    if (!ok)
+        image_free(picture);
+    *picture = (image){0};
+    return import_allocated(job, ok);
+}
+
+static bool load_image(importer *job, const char *referrer, size_t line, const char *path,
+                       uint32_t *image_index) {
+    image picture;
+    rs_error cause = NO_ERROR;
+    *image_index = RS_NONE;
+    if (texture_load(path, job->threads, &picture, &cause)) {
+        image_warn_of_values(&picture, path, job->sink);
+        return import_add_image(job, &picture, image_index);
+    }
+    if (cause.kind != RS_ERROR_INPUT) {
+        *job->error = cause;
+        return false;
+    }
+    import_warn_once(job, referrer, line, "a texture is left out: %s", cause.message);
+    return true;
+}
+
+bool import_image(importer *job, const char *referrer, size_t line, span name, texture_settings *settings) {
+    uint32_t *image_index = &settings->image;
+    char *path;
+    if (!import_find_file(job, referrer, line, name, &path))
+        return false;
+    const bool ok =
+        string_map_get(&job->images_by_path, span_of(path), image_index) ||
+        (load_image(job, referrer, line, path, image_index) &&
+         import_allocated(job, string_map_put(&job->images_by_path, span_of(path), *image_index)));
+    if (ok && settings->is_color && *image_index != RS_NONE &&
+        job->model->images.data[*image_index].tags.has_other_profile)
+        import_warn_once(job, referrer, line, OTHER_PROFILE_MESSAGE, path);
+    free(path);
+    return ok;
+}
+
+/* A normal map is blue. Lossy compression tints a grey image a little. */
+static bool is_grey(const image *picture) {
+    const size_t count = (size_t)picture->width * picture->height, step = count / 1024 | 1;
+    double tint = 0;
+    size_t taken = 0;
+    for (size_t i = 0; i < count; i += step, taken++) {
+        float rgba[4];
+        image_pixel(picture, i, rgba);
+        tint += rgba[2] - (rgba[0] + rgba[1]) / 2;
+    }
+    return tint < 0.1 * (double)taken;
+}
+
+static double height_at(const image *heights, size_t x, size_t y) {
+    float rgba[4];
+    image_pixel(heights, y % heights->height * heights->width + x % heights->width, rgba);
+    return rgba[0];
+}
+
+/* No format gives a height map a unit. With this one, a sharp edge from black to white leans 63 degrees. */
+static bool make_normals(const image *heights, image *normals) {
+    const double height_texels = 4;
+    uint8_t *encoded = allocate_array((size_t)heights->width * heights->height, 3);
+    if (!encoded)
+        return false;
+    *normals = (image){.width = heights->width,
+                       .height = heights->height,
+                       .format = RS_FORMAT_U8,
+                       .channels = 3,
+                       .pixels = encoded};
+    for (size_t y = heights->height; y < 2 * (size_t)heights->height; y++) {
+        for (size_t x = heights->width; x < 2 * (size_t)heights->width; x++) {
+            const double right =
+                height_texels * (height_at(heights, x - 1, y) - height_at(heights, x + 1, y));
+            const double up = height_texels * (height_at(heights, x, y + 1) - height_at(heights, x, y - 1));
+            const double normal[3] = {right, up, 2}, length = sqrt(right * right + up * up + 4);
+            for (size_t c = 0; c < 3; c++)
+                *encoded++ = (uint8_t)lround((normal[c] / length + 1) * (UINT8_MAX / 2.0));
+        }
+    }
+    return true;
+}
+
+bool import_heights_as_normals(importer *job, uint32_t *image_index) {
+    const image *heights = &job->model->images.data[*image_index];
+    char key[32]; /* No path holds a zero byte. */
+    const span name = {key, key + snprintf(key, sizeof key, "%c%u", 0, *image_index)};
+    if (string_map_get(&job->images_by_path, name, image_index) || !is_grey(heights))
+        return true;
+    image normals;
+    return import_allocated(job, texture_derive(heights, "normals", make_normals, &normals)) &&
+           import_add_image(job, &normals, image_index) &&
+           import_allocated(job, string_map_put(&job->images_by_path, name, *image_index));
+}

@@ -1,0 +1,82 @@
+/* Reads a glTF document's cameras and punctual lights. The rig places them. */
+#include "host/formats/gltf/reader.h"
+
+/* A plane or a range this far away counts as none. */
+#define ENDLESS 1e15
+
+static double degrees_of(gltf_value angle, double absent) {
+    return gltf_number(angle, absent) / radians(1);
+}
+
+/* People name the object, which is the node. */
+static char *name_of(gltf_value node, gltf_value part, const char *kind) {
+    return gltf_name(*gltf_text(gltf_get(node, "name"), "") ? node : part, kind);
+}
+
+/* Exporters write the largest float for "endless", and some write planes that leave nothing between them. */
+static void read_planes(gltf_value lens, model_camera *camera) {
+    const double near = fmax(gltf_number(gltf_get(lens, "znear"), 0), 0);
+    const double far = cJSON_GetNumberValue(gltf_get(lens, "zfar").json);
+    camera->near = near < ENDLESS ? near : 0;
+    camera->far = far > near && far < ENDLESS ? far : 0;
+}
+
+static bool read_camera(gltf_reader *reader, gltf_value node, gltf_value source) {
+    model_camera camera = {.focus_distance = 1};
+    const bool is_orthographic = gltf_choice(gltf_need(source, "type"), "perspective orthographic");
+    const gltf_value lens = gltf_need(source, is_orthographic ? "orthographic" : "perspective");
+    if (is_orthographic) {
+        camera.height = 2 * fabs(gltf_number(gltf_need(lens, "ymag"), 0));
+        camera.aspect =
+            camera.height > 1e-18 ? 2 * fabs(gltf_number(gltf_get(lens, "xmag"), 0)) / camera.height : 0;
+    } else {
+        camera.fov = degrees_of(gltf_need(lens, "yfov"), 0);
+        camera.aspect = fabs(gltf_number(gltf_get(lens, "aspectRatio"), 0));
+    }
+    if (is_orthographic ? camera.height <= 1e-18 : camera.fov <= 0 || camera.fov >= 180) {
+        GLTF_WARN(reader->document, "cameras[%u] has no usable field of view, and is left out", source.index);
+        return !reader->document->failed;
+    }
+    read_planes(lens, &camera);
+    camera.name = name_of(node, source, "camera");
+    const bool added = camera.name && ARRAY_PUSH(&reader->model->cameras, camera);
+    if (!added)
+        free(camera.name);
+    return gltf_allocated(reader->document, added && ARRAY_PUSH(&reader->rig->camera_nodes, node.index));
+}
+
+/* Candela and lux are taken as they are, which keeps them in step with emission in nits. */
+static bool read_light(gltf_reader *reader, gltf_value node, gltf_value source) {
+    model_light light = {.type = gltf_choice(gltf_need(source, "type"), "point spot directional"),
+                         .strength = {1, 1, 1}};
+    gltf_numbers(gltf_get(source, "color"), light.strength, 3);
+    const double intensity = gltf_number(gltf_get(source, "intensity"), 1);
+    for (size_t c = 0; c < 3; c++)
+        light.strength[c] = fmax(light.strength[c], 0) * fmax(intensity, 0);
+    const gltf_value cone = gltf_get(source, "spot");
+    light.outer_angle = fmin(fmax(degrees_of(gltf_get(cone, "outerConeAngle"), M_PI_4), 0), 90);
+    light.inner_angle = fmin(fmax(degrees_of(gltf_get(cone, "innerConeAngle"), 0), 0), light.outer_angle);
+    const double range = cJSON_GetNumberValue(gltf_get(source, "range").json);
+    light.range = range > 0 && range < ENDLESS ? range : 0;
+    light.name = name_of(node, source, "light");
+    const bool added = light.name && ARRAY_PUSH(&reader->model->lights, light);
+    if (!added)
+        free(light.name);
+    return gltf_allocated(reader->document, added && ARRAY_PUSH(&reader->rig->light_nodes, node.index));
+}
+
+bool gltf_read_cameras_and_lights(gltf_reader *reader) {
+    for (uint32_t i = 0; i < reader->rig->nodes.count; i++) {
+        const rig_node *place = &reader->rig->nodes.data[i];
+        if (!place->is_in_scene)
+            continue;
+        const gltf_value node = gltf_item(reader->document, GLTF_NODES, i);
+        const gltf_value camera = gltf_follow(gltf_get(node, "camera"), GLTF_CAMERAS);
+        const gltf_value light =
+            gltf_follow(gltf_get(gltf_extension(node, "KHR_lights_punctual"), "light"), GLTF_LIGHTS);
+        if ((camera.json && !read_camera(reader, node, camera)) ||
+            (light.json && place->is_visible && !read_light(reader, node, light)))
+            return false;
+    }
+    return !reader->document->failed;
+}

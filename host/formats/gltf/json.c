@@ -1,0 +1,204 @@
+#include "host/formats/gltf/json.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static const char *const list_names[GLTF_LIST_COUNT] = {
+    "accessors", "animations", "buffers",  "bufferViews", "cameras", "images",   "materials",
+    "meshes",    "nodes",      "samplers", "scenes",      "skins",   "textures", "lights"};
+
+void gltf_fail(gltf_value place, const char *format, ...) {
+    const importer *job = place.document->job;
+    if (place.document->failed)
+        return;
+    place.document->failed = true;
+    va_list arguments;
+    va_start(arguments, format);
+    job->error->kind = RS_ERROR_INPUT;
+    vsnprintf(job->error->message, sizeof job->error->message, format, arguments);
+    va_end(arguments);
+    if (place.list != GLTF_LIST_COUNT)
+        error_prefix(job->error, "%s[%u]: ", list_names[place.list], place.index);
+    import_locate(job->error, job->file->path, 0);
+}
+
+/* cJSON tells only where it stopped. */
+static bool fail_parsing(const importer *job, span text, size_t offset) {
+    size_t line = 1, depth = 0, deepest = 0;
+    bool quoted = false;
+    for (size_t i = 0; i < span_length(text); i++) {
+        const char c = text.at[i];
+        line += c == '\n' && i < offset;
+        i += quoted && c == '\\';
+        quoted ^= c == '"';
+        depth += !quoted && (c == '{' || c == '[');
+        depth -= !quoted && depth && (c == '}' || c == ']');
+        deepest = depth > deepest ? depth : deepest;
+    }
+    const char *path = job->file->path;
+    if (deepest > CJSON_NESTING_LIMIT)
+        return FAIL_IN_FILE(job->error, path, line, "the JSON is past the limit of %d levels of nesting",
+                            CJSON_NESTING_LIMIT);
+    if (depth || quoted)
+        return FAIL_IN_FILE(job->error, path, line, "the file is cut off: its JSON is not closed");
+    const span near = span_before((span){text.at + offset, text.end}, '\n');
+    return FAIL_IN_FILE(job->error, path, line, "not valid JSON at '%.*s'",
+                        (int)(span_length(near) < 24 ? span_length(near) : 24), near.at);
+}
+
+/* A cJSON array is a linked list, in which following each index would take quadratic time. */
+static bool index_lists(gltf_document *document) {
+    const gltf_value root = gltf_root(document);
+    for (gltf_list list = 0; list < GLTF_LIST_COUNT; list++) {
+        const gltf_value owner = list == GLTF_LIGHTS ? gltf_extension(root, "KHR_lights_punctual") : root;
+        GLTF_EACH(item, gltf_get(owner, list_names[list])) {
+            if (!cJSON_IsObject(item.json))
+                return GLTF_FAIL(root, "'%s' must hold objects", list_names[list]);
+            gltf_allocated(document, ARRAY_PUSH(&document->lists[list], item.json));
+        }
+    }
+    return !document->failed;
+}
+
+bool gltf_parse(gltf_document *document, span text) {
+    const importer *job = document->job;
+    text = span_trim(text);
+    if (span_is_empty(text) || *text.at != '{')
+        return FAIL_IN_FILE(job->error, job->file->path, 0,
+                            "not a glTF file: it starts with neither '{' nor 'glTF'");
+    /* Some versions of cJSON read a byte past text that is not terminated. */
+    char *terminated = span_copy(text);
+    if (!terminated)
+        return import_allocated(job, false);
+    const char *end = terminated;
+    errno = 0;
+    document->root = cJSON_ParseWithOpts(terminated, &end, true);
+    const bool ok = document->root ? index_lists(document)
+                                   : import_allocated(job, errno != ENOMEM) &&
+                                         fail_parsing(job, text, (size_t)(end - terminated));
+    free(terminated);
+    return ok;
+}
+
+void gltf_document_free(gltf_document *document) {
+    cJSON_Delete(document->root);
+    for (gltf_list list = 0; list < GLTF_LIST_COUNT; list++)
+        ARRAY_FREE(&document->lists[list]);
+}
+
+gltf_value gltf_root(gltf_document *document) {
+    return (gltf_value){document, document->root, GLTF_LIST_COUNT, 0};
+}
+
+gltf_value gltf_item(gltf_document *document, gltf_list list, uint32_t index) {
+    return (gltf_value){document, index == RS_NONE ? NULL : document->lists[list].data[index], list, index};
+}
+
+/* Whether the value is there and `fits`. */
+static bool expect(gltf_value value, bool fits, const char *wanted) {
+    if (value.json && !fits && value.json->string)
+        gltf_fail(value, "'%.80s' must be %s", value.json->string, wanted);
+    else if (value.json && !fits)
+        gltf_fail(value, "an element of an array must be %s", wanted);
+    return value.json && fits;
+}
+
+gltf_value gltf_get(gltf_value object, const char *key) {
+    cJSON *member = expect(object, cJSON_IsObject(object.json), "an object")
+                        ? cJSON_GetObjectItemCaseSensitive(object.json, key)
+                        : NULL;
+    object.json = cJSON_IsNull(member) ? NULL : member;
+    return object;
+}
+
+gltf_value gltf_extension(gltf_value object, const char *name) {
+    return gltf_get(gltf_get(object, "extensions"), name);
+}
+
+gltf_value gltf_need(gltf_value object, const char *key) {
+    const gltf_value member = gltf_get(object, key);
+    if (!member.json)
+        gltf_fail(object, "'%s' is missing", key);
+    return member;
+}
+
+gltf_value gltf_first(gltf_value array) {
+    const bool usable = expect(array, cJSON_IsArray(array.json), "an array") && !array.document->failed;
+    array.json = usable ? array.json->child : NULL;
+    return array;
+}
+
+gltf_value gltf_next(gltf_value element) {
+    element.json = element.json && !element.document->failed ? element.json->next : NULL;
+    return element;
+}
+
+size_t gltf_length(gltf_value array) {
+    size_t length = 0;
+    GLTF_EACH(element, array)
+        length++;
+    return length;
+}
+
+double gltf_number(gltf_value value, double absent) {
+    const double number = cJSON_GetNumberValue(value.json);
+    return expect(value, is_coordinate(number), "a number within 1e18") ? number : absent;
+}
+
+void gltf_numbers(gltf_value array, double *values, size_t count) {
+    if (array.json && gltf_length(array) != count)
+        gltf_fail(array, "'%.80s' must hold %zu numbers", array.json->string, count);
+    GLTF_EACH(element, array) {
+        *values = gltf_number(element, *values);
+        values++;
+    }
+}
+
+size_t gltf_size(gltf_value value, size_t absent) {
+    const double number = cJSON_GetNumberValue(value.json);
+    return expect(value, number >= 0 && number < 0x1p48 && number == floor(number),
+                  "a whole number below 2^48")
+               ? (size_t)number
+               : absent;
+}
+
+bool gltf_flag(gltf_value value, bool absent) {
+    return expect(value, cJSON_IsBool(value.json), "true or false") ? cJSON_IsTrue(value.json) : absent;
+}
+
+const char *gltf_text(gltf_value value, const char *absent) {
+    return expect(value, cJSON_IsString(value.json), "text") ? value.json->valuestring : absent;
+}
+
+uint32_t gltf_choice(gltf_value value, const char *words) {
+    const char *text = gltf_text(value, NULL);
+    if (!text)
+        return 0;
+    span rest = span_of(words);
+    for (uint32_t choice = 0; !span_is_empty(rest); choice++)
+        if (span_is(span_next_word(&rest), text))
+            return choice;
+    gltf_fail(value, "'%.80s' is '%.80s', not one of: %s", value.json->string, text, words);
+    return 0;
+}
+
+uint32_t gltf_index(gltf_value value, gltf_list list) {
+    const size_t index = gltf_size(value, SIZE_MAX), count = value.document->lists[list].count;
+    if (index != SIZE_MAX && index >= count)
+        gltf_fail(value, "refers to %s[%zu], but there are %zu", list_names[list], index, count);
+    return index < count ? (uint32_t)index : RS_NONE;
+}
+
+gltf_value gltf_follow(gltf_value value, gltf_list list) {
+    return gltf_item(value.document, list, gltf_index(value, list));
+}
+
+char *gltf_name(gltf_value object, const char *kind) {
+    const char *given = gltf_text(gltf_get(object, "name"), "");
+    char *name;
+    if (*given)
+        return strdup(given);
+    return asprintf(&name, "%s%u", kind, object.index) < 0 ? NULL : name;
+}

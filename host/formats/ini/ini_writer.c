@@ -1,0 +1,115 @@
+/* Writes settings back as a scene file, in the order of the table of keys. */
+#include "host/base/output.h"
+#include "host/base/path.h"
+#include "host/compile/builder.h"
+
+#include <limits.h>
+#include <string.h>
+
+typedef struct writer {
+    const scene *all;
+    FILE *stream;
+    char folder[PATH_MAX + 1]; /* Of the file being written, with its final slash; empty if unknown. */
+    const char *unwritable;    /* Text that a scene file has no way to hold, if any was met. */
+} writer;
+
+static void find_folder(const char *path, char folder[PATH_MAX + 1]) {
+    char *beside = path_beside(path, ".");
+    if (!beside || !realpath(beside, folder))
+        *folder = '\0';
+    else if (strcmp(folder, "/") != 0)
+        memcpy(folder + strlen(folder), "/", 2);
+    free(beside);
+}
+
+/* For within double quotes. */
+static void write_escaped(writer *out, const char *text, const char *whole) {
+    for (; *text; text++) {
+        if (*text == '\n' || *text == '\r')
+            out->unwritable = whole;
+        if (*text == '"')
+            fputc('"', out->stream);
+        fputc(*text, out->stream);
+    }
+}
+
+/* Relative, so that the two can move together, unless they share only the root. */
+static void write_path(writer *out, const char *path) {
+    char folder[PATH_MAX + 1];
+    find_folder(path, folder);
+    size_t shared = 0;
+    for (size_t i = 0; folder[i] && folder[i] == out->folder[i]; i++)
+        shared = folder[i] == '/' ? i + 1 : shared;
+    for (const char *rest = out->folder + shared; shared > 1 && *rest; rest++)
+        fputs(*rest == '/' ? "../" : "", out->stream);
+    write_escaped(out, folder + (shared > 1 ? shared : 0), path);
+    write_escaped(out, *folder ? path_name(path) : path, path);
+}
+
+static void write_value(writer *out, const scene_value *value) {
+    const value_type type = value->key ? value->key->type : VALUE_TEXT;
+    const bool is_path = value_is_path(type) &&
+                         !(value_is_texture(type) && scene_find(out->all, NODE_TEXTURE, value->written));
+    const char *text = is_path ? value->text : value->written;
+    const bool has_edge_spaces = span_length(span_trim(span_of(text))) != strlen(text);
+    const char *quote = is_path || has_edge_spaces || strpbrk(text, "#;'\"\xa0") ? "\"" : "";
+    fprintf(out->stream, "%s = %s", value->name, quote);
+    if (is_path)
+        write_path(out, text);
+    else
+        write_escaped(out, text, text);
+    fprintf(out->stream, "%s\n", quote);
+}
+
+/* In one file, keys that exclude each other must not meet. */
+static bool has_lapsed(const scene_node *source, const scene_value *value) {
+    const char *const *const rivals[] = {WORLD_SOURCES, CAMERA_SOURCES, KEYS("fov", "fx"), KEYS("fov", "fy"),
+                                         KEYS("direction", "look_at")};
+    if (value->key->only_for && !schema_key_applies(value->key, node_text(source, "type")))
+        return true;
+    if (source->kind == NODE_WORLD && is_sky_key(value->name) && !world_is_sky(source))
+        return true;
+    for (size_t i = 0; i < COUNT_OF(rivals); i++)
+        for (const char *const *key = rivals[i]; *key; key++) {
+            const scene_value *chosen;
+            if (strcmp(*key, value->name) == 0 && node_choose(source, rivals[i], &chosen, &NO_ERROR) &&
+                chosen != value)
+                return true;
+        }
+    return false;
+}
+
+static void write_section(writer *out, const scene_node *source) {
+    if (!source->first && !*source->name)
+        return;
+    if (strpbrk(source->name, "]\r\n"))
+        out->unwritable = source->name;
+    fprintf(out->stream, "\n[%s%s%s]\n", kind_schemas[source->kind].name, *source->name ? " " : "",
+            source->name);
+    for (const scene_key *key = scene_keys; key < scene_keys + scene_key_count; key++) {
+        const scene_value *value = key->section == source->kind ? node_given(source, key->name) : NULL;
+        if (value && !has_lapsed(source, value))
+            write_value(out, value);
+    }
+    for (const scene_value *value = source->first; value; value = value->next)
+        if (!value->key)
+            write_value(out, value);
+}
+
+bool ini_write_scene(const scene *all, const char *path, rs_error *error) {
+    output_file file;
+    if (!output_open(path, &file, error))
+        return false;
+    writer out = {.all = all, .stream = file.stream};
+    find_folder(path, out.folder);
+    fputs("# A raysplit scene. Its keys are described in docs/scenes.md.\n", file.stream);
+    for (size_t kind = 0; kind < NODE_KIND_COUNT; kind++)
+        for (size_t i = 0; i < all->nodes[kind].count; i++)
+            write_section(&out, &all->nodes[kind].data[i]);
+    if (!out.unwritable)
+        return output_commit(&file, error);
+    output_abandon(&file);
+    return FAIL_INPUT(error,
+                      "%s: a scene file cannot hold '%.200s', for its line break or its ']'; rename that",
+                      path, out.unwritable);
+}

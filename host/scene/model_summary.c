@@ -1,0 +1,95 @@
+/* Measures a model's triangles. A mesh is gone through once, and again only for an instance that stretches it
+ * unevenly or may widen the bounds; so a million copies of a large mesh take little longer than one. */
+#include "host/scene/mesh.h"
+
+#include <string.h>
+
+typedef struct extent {
+    double area;
+    box bounds;
+} extent;
+
+static inline double lesser(double a, double b) {
+    return b < a ? b : a;
+}
+
+static inline double greater(double a, double b) {
+    return b > a ? b : a;
+}
+
+/* `area` is doubled here. */
+__attribute__((always_inline)) static inline extent add_triangle(extent sum, vector a, vector b, vector c) {
+    const vector low = sum.bounds.low, high = sum.bounds.high;
+    return (extent){
+        sum.area + vector_length(vector_cross(vector_subtract(b, a), vector_subtract(c, a))),
+        {{lesser(low.x, lesser(a.x, lesser(b.x, c.x))), lesser(low.y, lesser(a.y, lesser(b.y, c.y))),
+          lesser(low.z, lesser(a.z, lesser(b.z, c.z)))},
+         {greater(high.x, greater(a.x, greater(b.x, c.x))), greater(high.y, greater(a.y, greater(b.y, c.y))),
+          greater(high.z, greater(a.z, greater(b.z, c.z)))}}};
+}
+
+static extent measure(const model_mesh *mesh) {
+    extent sum = {0, EMPTY_BOX};
+    for (size_t i = 0; i < 3 * mesh->triangle_count; i += 3)
+        sum = add_triangle(sum, mesh_corner_position(mesh, i), mesh_corner_position(mesh, i + 1),
+                           mesh_corner_position(mesh, i + 2));
+    return (extent){sum.area / 2, sum.bounds};
+}
+
+static extent measure_mapped(const model_mesh *mesh, const affine *map) {
+    extent sum = {0, EMPTY_BOX};
+    for (size_t i = 0; i < 3 * mesh->triangle_count; i += 3)
+        sum = add_triangle(sum, affine_point(map, mesh_corner_position(mesh, i)),
+                           affine_point(map, mesh_corner_position(mesh, i + 1)),
+                           affine_point(map, mesh_corner_position(mesh, i + 2)));
+    return (extent){sum.area / 2, sum.bounds};
+}
+
+/* By how much the map multiplies every area, to the precision of floats; 0 if that depends on direction. */
+static double area_factor(const affine *map) {
+    const double square = vector_dot(vector_of(map->rows[0]), vector_of(map->rows[0]));
+    for (size_t i = 0; i < 3; i++)
+        for (size_t j = i; j < 3; j++)
+            if (fabs(vector_dot(vector_of(map->rows[i]), vector_of(map->rows[j])) - (i == j ? square : 0)) >
+                1e-6 * square)
+                return 0;
+    return square;
+}
+
+static bool keeps_axes(const affine *map) {
+    size_t zeros = 0;
+    for (size_t i = 0; i < 9; i++)
+        zeros += map->rows[i / 3][i % 3] == 0;
+    return zeros == 6;
+}
+
+static void add_instance(const model_mesh *mesh, const extent *own, const affine *map, extent *total) {
+    extent placed = {own ? own->area * area_factor(map) : 0, own ? affine_box(map, own->bounds) : EMPTY_BOX};
+    if (placed.area == 0 || !(keeps_axes(map) || box_holds(total->bounds, placed.bounds)))
+        placed = measure_mapped(mesh, map);
+    total->area += placed.area;
+    box_add_box(&total->bounds, placed.bounds);
+}
+
+model_summary model_summarize(const model *loaded) {
+    extent *extents = allocate_array(loaded->meshes.count, sizeof *extents); /* Only saves time. */
+    for (size_t i = 0; extents && i < loaded->meshes.count; i++)
+        extents[i] = measure(&loaded->meshes.data[i]);
+    model_summary summary = {0};
+    extent total = {0, EMPTY_BOX};
+    for (size_t i = 0; i < loaded->instances.count; i++) {
+        const model_instance *instance = &loaded->instances.data[i];
+        if (instance->hidden)
+            continue;
+        affine map;
+        memcpy(map.rows, instance->to_model, sizeof map.rows);
+        add_instance(&loaded->meshes.data[instance->mesh], extents ? &extents[instance->mesh] : NULL, &map,
+                     &total);
+        summary.triangles += loaded->meshes.data[instance->mesh].triangle_count;
+    }
+    free(extents);
+    summary.area = total.area;
+    vector_store(vector_add(total.bounds.low, vector_of(loaded->origin)), summary.bounds_min);
+    vector_store(vector_add(total.bounds.high, vector_of(loaded->origin)), summary.bounds_max);
+    return summary;
+}
