@@ -3,10 +3,10 @@
 #include "host/base/array.h"
 #include "host/base/journal.h"
 #include "host/base/string_map.h"
-#include "host/base/utf8.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <iconv.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -148,40 +148,32 @@ bool file_open_or_drain(const char *path, input_file *file, rs_error *error) {
     return drained;
 }
 
-static uint32_t utf16_unit(const uint8_t *bytes, bool big_endian) {
-    return (uint32_t)bytes[big_endian ? 0 : 1] << 8 | bytes[big_endian ? 1 : 0];
-}
-
-static bool decode_utf16(input_file *file, bool big_endian, rs_error *error) {
-    if (file->size % 2)
-        return FAIL_INPUT(error, "%s: the file is cut off within a UTF-16 character", file->path);
-    char *text = allocate_array(file->size / 2, 3);
+/* iconv takes the byte order from the mark. Two bytes of UTF-16 give at most three of UTF-8. */
+static bool decode_utf16(input_file *file, rs_error *error) {
+    iconv_t decoder = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)decoder == -1)
+        return FAIL_RUNTIME(error, "%s: cannot convert it from UTF-16: %s", file->path, strerror(errno));
+    size_t unread = file->size, room = file->size / 2 * 3;
+    char *from = (char *)file->data, *text = malloc(room), *to = text;
+    const bool decoded = text && iconv(decoder, &from, &unread, &to, &room) != (size_t)-1;
+    iconv_close(decoder);
+    file_close(file);
     if (!text)
         return FAIL_MEMORY(error, file->path);
-    size_t length = 0;
-    for (size_t i = 0; i < file->size; i += 2) {
-        uint32_t code = utf16_unit(file->data + i, big_endian);
-        const uint32_t next = i + 2 < file->size ? utf16_unit(file->data + i + 2, big_endian) : 0;
-        if ((code & 0xfc00) == 0xd800 && (next & 0xfc00) == 0xdc00) {
-            code = 0x10000 + ((code & 0x3ff) << 10 | (next & 0x3ff));
-            i += 2;
-        }
-        length += utf8_encode(code, text + length);
-    }
-    file_close(file);
     file->data = file->allocation = text;
-    file->size = length;
-    return true;
+    file->size = (size_t)(to - text);
+    return decoded || FAIL_INPUT(error, "%s: its UTF-16 text is damaged or cut off", file->path);
 }
 
 bool file_decode_text(input_file *file, rs_error *error) {
-    if (!file->is_text && file->size >= 2) {
-        const uint8_t first = file->data[0], second = file->data[1];
-        const bool little_endian = file_starts_with(file, "\xff\xfe") || (first && !second);
-        const bool big_endian = file_starts_with(file, "\xfe\xff") || (!first && second);
-        if ((little_endian || big_endian) && !decode_utf16(file, big_endian, error))
-            return false;
-    }
+    if (file->is_text)
+        return true;
+    if (file->size >= 2 && !file->data[0] != !file->data[1])
+        return FAIL_INPUT(error, "%s: it is UTF-16 with no byte order mark, or is not text; save it as UTF-8",
+                          file->path);
+    if ((file_starts_with(file, "\xff\xfe") || file_starts_with(file, "\xfe\xff")) &&
+        !decode_utf16(file, error))
+        return false;
     const char *start = (const char *)file->data;
     const span text = span_after_byte_order_marks((span){start, start + file->size});
     file->data = (const uint8_t *)text.at;

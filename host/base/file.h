@@ -32,8 +32,8 @@ void file_count_as_input(const char *path);
 /* Whether this process has opened the file, under whatever name, as it is now. Any thread. */
 bool file_is_an_input(const char *path);
 
-/* Makes an open text file UTF-8 with no byte order mark. UTF-16 is told by its mark or by its zero bytes. A
- * second call changes nothing, so every pass over a file sees the same text. */
+/* Makes an open text file UTF-8 with no byte order mark. UTF-16 must have its mark. A second call changes
+ * nothing, so every pass over a file sees the same text. */
 bool file_decode_text(input_file *file, rs_error *error);
 
 /* Tells that reading has reached `position`, so that the pages before it need not stay in memory. They can

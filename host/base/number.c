@@ -4,24 +4,18 @@
 
 #include <locale.h>
 #include <math.h>
-#include <pthread.h>
 #include <string.h>
 
-static locale_t c_locale;
-
-static void make_c_locale(void) {
-    c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-}
-
 static bool convert_with_libc(span digits, double *value) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, make_c_locale);
     char text[1100]; /* Holds any double written out in full. */
-    if (!c_locale || span_length(digits) >= sizeof text)
+    locale_t plain =
+        span_length(digits) < sizeof text ? newlocale(LC_ALL_MASK, "C", (locale_t)0) : (locale_t)0;
+    if (!plain)
         return false;
     memcpy(text, digits.at, span_length(digits));
     text[span_length(digits)] = '\0';
-    *value = strtod_l(text, NULL, c_locale);
+    *value = strtod_l(text, NULL, plain);
+    freelocale(plain);
     return true;
 }
 
@@ -87,7 +81,8 @@ static inline bool take_magnitude(span *text, double *value) {
     const int64_t exponent = take_exponent(&rest) - (int64_t)decimals;
     const span digits = {text->at, rest.at};
     *text = rest;
-    /* Where both operands are exact, one operation rounds correctly (Clinger 1990). */
+    /* Where both operands are exact, one operation rounds correctly (Clinger 1990). That covers nearly every
+     * number in a mesh or a point cloud, in a fifth of the time that strtod_l() takes. */
     if (whole + decimals > 19 || mantissa > (uint64_t)1 << 53 || exponent < -22 || exponent > 22)
         return convert_with_libc(digits, value);
     *value = exponent < 0 ? (double)mantissa / powers[-exponent] : (double)mantissa * powers[exponent];

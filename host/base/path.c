@@ -24,12 +24,6 @@ bool path_has_extension(const char *path, const char *extension) {
     return span_is(span_of(path_extension(path)), extension);
 }
 
-char *path_stem(const char *path) {
-    const char *name = path_name(path);
-    const char *dot = strrchr(name, '.');
-    return dot ? strndup(name, (size_t)(dot - name)) : strdup(name);
-}
-
 char *path_beside(const char *referrer, const char *path) {
     const int folder_length = path[0] == '/' ? 0 : (int)(path_name(referrer) - referrer);
     char *joined;

@@ -13,9 +13,6 @@ const char *path_extension(const char *path);
 /* Compares in any letter case; `extension` has no dot. */
 bool path_has_extension(const char *path, const char *extension);
 
-/* The name without its extension. */
-char *path_stem(const char *path);
-
 /* `path` as seen from the folder that holds `referrer`; an absolute one stays as it is. */
 char *path_beside(const char *referrer, const char *path);
 

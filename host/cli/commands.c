@@ -14,8 +14,7 @@
     X(devices_command)     \
     X(conformance_command) \
     X(completion_command)  \
-    X(manual_command)      \
-    X(denoise_command)
+    X(manual_command)
 /* clang-format on */
 
 #define DECLARE(name) extern const command name;
@@ -55,14 +54,13 @@ static void print_option(const option_schema *option) {
 
 void command_print_help(const command *chosen) {
     printf("Usage: render %s%s%s\n%s\n\nOptions:\n", chosen->name ? chosen->name : "",
-           chosen->name ? " " : "", chosen->arguments, chosen->summary ? chosen->summary : "");
+           chosen->name ? " " : "", chosen->arguments, chosen->summary);
     for (size_t i = 0; option_at(&chosen->options, i); i++)
         print_option(option_at(&chosen->options, i));
     if (chosen->name)
         return;
     puts("\nOther commands, each with its own --help:");
     for (size_t i = 1; commands[i]; i++)
-        if (commands[i]->summary)
-            printf("  render %-12s %s\n", commands[i]->name, commands[i]->summary);
+        printf("  render %-12s %s\n", commands[i]->name, commands[i]->summary);
     printf("\nExamples:\n%s%s", command_examples, closing_words);
 }

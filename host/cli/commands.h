@@ -8,7 +8,7 @@
 typedef struct command {
     const char *name; /* NULL for rendering, which needs no word of its own. */
     const char *arguments;
-    const char *summary; /* NULL for one that only the program itself runs. */
+    const char *summary;
     option_tables options;
     bool (*run)(const options *given, rs_error *error);
 } command;

@@ -16,8 +16,7 @@ static void put_words(const char *const *words) {
 
 static void put_command_names(void) {
     for (size_t i = 1; commands[i]; i++)
-        if (commands[i]->summary)
-            printf(" %s", commands[i]->name);
+        printf(" %s", commands[i]->name);
 }
 
 /* Text between single quotes. Each of `escaped` gets a backslash. */
@@ -33,8 +32,7 @@ static void put_quoted(const char *text, const char *escaped) {
  */
 static void for_each_command(void (*put)(const command *each)) {
     for (size_t i = 1; commands[i]; i++)
-        if (commands[i]->summary)
-            put(commands[i]);
+        put(commands[i]);
     put(commands[0]);
 }
 

@@ -1,5 +1,4 @@
 /* `render conformance`: runs the checks of host/conformance on a device, and reports them. */
-#include "host/base/json_writer.h"
 #include "host/cli/commands.h"
 #include "host/cli/console.h"
 #include "host/conformance/runner.h"
@@ -7,7 +6,7 @@
 #include <string.h>
 
 typedef struct report {
-    json_writer *json; /* NULL for plain text. */
+    cJSON *json, *checks; /* NULL for plain text. */
     bool quiet;
     size_t counts[VERDICT_NO_DEVICE];
     const char *first_failure;
@@ -44,12 +43,11 @@ static void report_finding(report *out, const char *name, finding *found) {
     if (found->verdict == VERDICT_FAILED && !out->first_failure)
         out->first_failure = name;
     if (out->json) {
-        json_begin_object(out->json, NULL);
-        json_string(out->json, "name", name);
-        json_string(out->json, "verdict", verdict_names[found->verdict]);
-        json_number(out->json, "seconds", found->seconds);
-        json_string(out->json, "reason", found->verdict == VERDICT_PASSED ? NULL : found->reason.message);
-        json_end_object(out->json);
+        cJSON *json = json_append_object(out->checks);
+        json_add_text(json, "name", name);
+        json_add_text(json, "verdict", verdict_names[found->verdict]);
+        cJSON_AddNumberToObject(json, "seconds", found->seconds);
+        json_add_text(json, "reason", found->verdict == VERDICT_PASSED ? NULL : found->reason.message);
     } else if (!out->quiet || found->verdict == VERDICT_FAILED) {
         console_line(stdout, "%-8s %-38s %5.1f s",
                      found->verdict == VERDICT_FAILED ? "FAILED" : verdict_names[found->verdict], name,
@@ -60,46 +58,45 @@ static void report_finding(report *out, const char *name, finding *found) {
     fflush(stdout);
 }
 
-static void begin_report(const report *out, const check_plan *plan) {
-    if (!out->json)
-        return;
-    json_begin_object(out->json, NULL);
-    json_string(out->json, "device", plan->target);
-    json_string(out->json, "reference", plan->reference);
-    json_begin_array(out->json, "checks");
+static void begin_json(report *out, const check_plan *plan) {
+    out->json = cJSON_CreateObject();
+    json_add_text(out->json, "device", plan->target);
+    json_add_text(out->json, "reference", plan->reference);
+    out->checks = cJSON_AddArrayToObject(out->json, "checks");
 }
 
-static void end_report(const report *out) {
-    if (!out->json) {
-        console_line(stdout, "%zu passed, %zu failed, %zu skipped", out->counts[VERDICT_PASSED],
-                     out->counts[VERDICT_FAILED], out->counts[VERDICT_SKIPPED]);
-        return;
-    }
-    json_end_array(out->json);
-    for (size_t i = 0; i < COUNT_OF(verdict_names); i++)
-        json_integer(out->json, verdict_names[i], out->counts[i]);
-    json_end_object(out->json);
+static bool end_report(const report *out, rs_error *error) {
+    for (size_t i = 0; out->json && i < COUNT_OF(verdict_names); i++)
+        cJSON_AddNumberToObject(out->json, verdict_names[i], (double)out->counts[i]);
+    if (out->json)
+        return console_json(out->json, error);
+    console_line(stdout, "%zu passed, %zu failed, %zu skipped", out->counts[VERDICT_PASSED],
+                 out->counts[VERDICT_FAILED], out->counts[VERDICT_SKIPPED]);
+    return true;
 }
 
-static bool run_checks(const check_plan *plan, text_list patterns, report *out, rs_error *error) {
+static bool run_checks(const check_plan *plan, const options *given, rs_error *error) {
+    report out = {.quiet = option_given(given, "--quiet")};
     finding found = check_run(plan, check_at(0));
     if (found.verdict == VERDICT_NO_DEVICE)
         return FAIL_INPUT(error, "nothing to check: %s", found.reason.message);
-    begin_report(out, plan);
-    report_finding(out, check_at(0)->name, &found);
+    if (option_given(given, "--json"))
+        begin_json(&out, plan);
+    report_finding(&out, check_at(0)->name, &found);
     const bool loads = found.verdict == VERDICT_PASSED;
     for (size_t i = 1; loads && check_at(i); i++) {
-        if (!is_chosen(check_at(i), patterns))
+        if (!is_chosen(check_at(i), option_list(given, "--only")))
             continue;
         found = check_run(plan, check_at(i));
         if (found.verdict == VERDICT_NO_DEVICE)
             found.verdict = VERDICT_FAILED;
-        report_finding(out, check_at(i)->name, &found);
+        report_finding(&out, check_at(i)->name, &found);
     }
-    end_report(out);
-    return !out->first_failure ||
+    if (!end_report(&out, error))
+        return false;
+    return !out.first_failure ||
            FAIL_RUNTIME(error, "device '%s' does not conform; to debug a check, add --only %s --in-process",
-                        plan->target, out->first_failure);
+                        plan->target, out.first_failure);
 }
 
 static bool run_conformance(const options *given, rs_error *error) {
@@ -123,12 +120,9 @@ static bool run_conformance(const options *given, rs_error *error) {
                              .image_folder = option_text(given, "--output"),
                              .timeout_seconds = option_number(given, "--timeout"),
                              .in_process = option_given(given, "--in-process")};
-    json_writer json = {.stream = stdout};
-    report out = {.json = option_given(given, "--json") ? &json : NULL,
-                  .quiet = option_given(given, "--quiet")};
     const text_list folders = option_list(given, "--plugin-path");
-    const bool conforms = plugin_catalog_read(&catalog, folders.items, folders.count, error) &&
-                          run_checks(&plan, patterns, &out, error);
+    const bool conforms =
+        plugin_catalog_read(&catalog, folders.items, folders.count, error) && run_checks(&plan, given, error);
     plugin_catalog_free(&catalog);
     return conforms;
 }

@@ -4,6 +4,7 @@
 #include "host/cli/progress.h"
 
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 void console_line(FILE *stream, const char *format, ...) {
@@ -16,9 +17,18 @@ void console_line(FILE *stream, const char *format, ...) {
     const char *margin = "";
     for (char *rest = text; rest; margin = "    | ") {
         char *line = strsep(&rest, MESSAGE_BREAK);
-        utf8_make_printable(line);
+        utf8_make_printable(line, "");
         fprintf(stream, "%s%s\n", margin, line);
     }
+}
+
+bool console_json(cJSON *report, rs_error *error) {
+    char *text = json_finish(report);
+    if (!text)
+        return FAIL_MEMORY(error, "the report");
+    puts(text);
+    free(text);
+    return true;
 }
 
 static void print_warning(void *context, const char *message) {

@@ -26,7 +26,7 @@ render_run run_start(const options *given) {
     return (render_run){
         .given = given,
         .quiet = quiet,
-        .team = {.threads = option_threads(given), .log = quiet ? print_device_warnings : print_device_log},
+        .group = {.threads = option_threads(given), .log = quiet ? print_device_warnings : print_device_log},
         .totals = {.timer = {.mark = clock_seconds()}},
         .share = WHOLE_SHARD};
 }
@@ -46,11 +46,11 @@ bool run_choose_devices(render_run *run, rs_error *error) {
     const char *request = option_text(run->given, "--device");
     plugin_catalog catalog;
     const bool chosen = plugin_catalog_read(&catalog, folders.items, folders.count, error) &&
-                        crew_choose(&run->team, &catalog, request, error);
+                        device_group_choose(&run->group, &catalog, request, error);
     plugin_catalog_free(&catalog);
-    for (size_t i = 0; chosen && strstr(request, "auto") && i < run->team.workers.count; i++)
-        run_note(run, "Using %s, %s", run->team.workers.data[i].target.label,
-                 run->team.workers.data[i].target.info.name);
+    for (size_t i = 0; chosen && strstr(request, "auto") && i < run->group.workers.count; i++)
+        run_note(run, "Using %s, %s", run->group.workers.data[i].target.label,
+                 run->group.workers.data[i].target.info.name);
     phase_ended(&run->totals.timer, PHASE_DEVICE_SETUP);
     return chosen;
 }
@@ -73,11 +73,11 @@ bool run_check_needs(render_run *run, const rs_scene *description, const film *s
                                 displays ? look->view_transform : NULL,
                                 (displays && look->auto_exposure) ||
                                     (description && sums->noise_threshold > 0)};
-    if (!crew_check(&run->team, &needs, error))
+    if (!device_group_check(&run->group, &needs, error))
         return false;
     if (!look->denoise || !has_images(outputs) || run->denoiser_works)
         return true;
-    run->denoiser_works = denoiser_check(error);
+    run->denoiser_works = denoise(&(denoise_request){.threads = 1}, error);
     run->is_hopeless = !run->denoiser_works;
     phase_ended(&run->totals.timer, PHASE_DENOISE);
     return run->denoiser_works;
@@ -88,27 +88,29 @@ static void announce(const render_run *run, const film *sums, const char *path) 
     char share[48] = "";
     if (sums->share.count > 1)
         snprintf(share, sizeof share, "shard %u/%u of ", sums->share.number, sums->share.count);
-    run_note(
-        run, "Wrote %s: %s%ux%u, %s%u sample%s, %.1f s on %s", path, share, crop.width, crop.height,
-        sums->noise_threshold > 0 ? "up to " : "", sums->samples_done, sums->samples_done == 1 ? "" : "s",
-        phase_total(&run->totals.timer) - run->totals.image_start_seconds, crew_describe(&run->team).text);
+    run_note(run, "Wrote %s: %s%ux%u, %s%u sample%s, %.1f s on %s", path, share, crop.width, crop.height,
+             sums->noise_threshold > 0 ? "up to " : "", sums->samples_done,
+             sums->samples_done == 1 ? "" : "s",
+             phase_total(&run->totals.timer) - run->totals.image_start_seconds,
+             device_group_describe(&run->group).text);
 }
 
 /* With no output it denoises. If the device fails, the next one takes over. */
-static bool develop(render_run *run, darkroom *room, const char *output, const char *path, rs_error *error) {
+static bool develop(render_run *run, developer *state, const char *output, const char *path,
+                    rs_error *error) {
     const bool needs_device = !output || film_output_kind(output) != OUTPUT_PART;
     for (;;) {
-        worker *hand = crew_leader(&run->team);
-        if (needs_device && !hand->target.handle)
+        worker *member = device_group_leader(&run->group);
+        if (needs_device && !member->target.handle)
             return FAIL_RUNTIME(error, "%s: no device is left to convert the film",
                                 path ? path : "denoising");
         if (needs_device)
-            worker_forget_film(hand);
-        room->target = &hand->target;
+            worker_forget_film(member);
+        state->target = &member->target;
         const bool done =
-            output ? film_output_write(room, output, path, error) : darkroom_denoise(room, error);
+            output ? film_output_write(state, output, path, error) : develop_denoise(state, error);
         phase_ended(&run->totals.timer, path ? PHASE_WRITE : PHASE_DENOISE);
-        if (done || !room->device_failed || !crew_drop(&run->team, hand, error))
+        if (done || !state->device_failed || !device_group_drop(&run->group, member, error))
             return done;
     }
 }
@@ -119,16 +121,16 @@ static bool holds_better(const render_run *run, const char *output) {
            !option_given(run->given, "--partial");
 }
 
-static bool deliver(render_run *run, darkroom *room, const char *output, bool is_preview, rs_error *error) {
+static bool deliver(render_run *run, developer *state, const char *output, bool is_preview, rs_error *error) {
     arena memory = {0};
-    const bool is_finished = room->sums->finished, steps_aside = !is_finished && holds_better(run, output);
+    const bool is_finished = state->sums->finished, steps_aside = !is_finished && holds_better(run, output);
     const char *stand_in = files_stand_in(run, output, &memory), *path = steps_aside ? stand_in : output;
     if (steps_aside && path && (!is_preview || !path_exists(path)))
         run_note(run, "%s is kept until a render finishes; the image so far goes to %s", output, path);
-    const bool written = path ? develop(run, room, output, path, error)
+    const bool written = path ? develop(run, state, output, path, error)
                               : FAIL_RUNTIME(error, "%s: no name is free for the image so far", output);
     if (written && !is_preview)
-        announce(run, room->sums, path);
+        announce(run, state->sums, path);
     if (written && is_finished && stand_in) /* An earlier run, or a preview, may have left one. */
         remove(stand_in);
     arena_free(&memory);
@@ -139,21 +141,21 @@ static bool deliver(render_run *run, darkroom *room, const char *output, bool is
  * written. */
 bool run_deliver(render_run *run, const film *sums, const film_look *look, text_list outputs, bool is_preview,
                  rs_error *error) {
-    darkroom room = {.sums = sums, .look = look, .threads = run->team.threads};
+    developer state = {.sums = sums, .look = look, .threads = run->group.threads};
     bool all_done =
-        !look->denoise || is_preview || !has_images(outputs) || develop(run, &room, NULL, NULL, error);
+        !look->denoise || is_preview || !has_images(outputs) || develop(run, &state, NULL, NULL, error);
     film noisy = *sums; /* Borrows the tiles, to keep a later run from taking the image for done. */
     noisy.finished = false;
-    room.sums = all_done ? sums : &noisy;
+    state.sums = all_done ? sums : &noisy;
     for (size_t i = 0; i < outputs.count; i++) {
         rs_error cause = NO_ERROR;
-        if (deliver(run, &room, outputs.items[i], is_preview, &cause))
+        if (deliver(run, &state, outputs.items[i], is_preview, &cause))
             continue;
         if (!all_done)
             console_line(stderr, "%s", error->message);
         *error = cause;
         all_done = false;
     }
-    darkroom_close(&room);
+    developer_close(&state);
     return all_done;
 }

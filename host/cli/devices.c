@@ -1,6 +1,5 @@
 /* `render devices`: every plugin found, its devices, and for an unusable one the reason. */
 #include "host/base/abi_array.h"
-#include "host/base/json_writer.h"
 #include "host/cli/commands.h"
 #include "host/cli/console.h"
 #include "host/loader/device.h"
@@ -21,35 +20,31 @@ static const char *kind_name(uint32_t kind) {
     return kind == RS_DEVICE_CPU ? "cpu" : kind == RS_DEVICE_GPU ? "gpu" : "other";
 }
 
-static void write_device(json_writer *json, const device *found) {
+static void write_device(cJSON *json, const device *found) {
     const rs_device_info *info = &found->info;
-    json_begin_object(json, NULL);
-    json_string(json, "id", found->label);
-    json_string(json, "name", info->name);
-    json_string(json, "kind", kind_name(info->kind));
-    json_string(json, "detail", info->detail);
-    json_string(json, "unusable", info->unusable[0] ? info->unusable : NULL);
-    json_integer(json, "memory_bytes", info->memory_bytes);
-    json_number(json, "speed", info->speed);
-    json_begin_array(json, "features");
+
+    json_add_text(json, "id", found->label);
+    json_add_text(json, "name", info->name);
+    json_add_text(json, "kind", kind_name(info->kind));
+    json_add_text(json, "detail", info->detail);
+    json_add_text(json, "unusable", info->unusable[0] ? info->unusable : NULL);
+    cJSON_AddNumberToObject(json, "memory_bytes", (double)info->memory_bytes);
+    cJSON_AddNumberToObject(json, "speed", info->speed);
+    cJSON *features = cJSON_AddArrayToObject(json, "features");
     for (uint64_t i = 0; i < info->features.count; i++)
-        json_string(json, NULL, ABI_ELEMENT(const char *, info->features, i));
-    json_end_array(json);
-    json_end_object(json);
+        cJSON_AddItemToArray(features, cJSON_CreateString(ABI_ELEMENT(const char *, info->features, i)));
 }
 
-static void write_plugin(json_writer *json, const plugin_report *report) {
-    json_begin_object(json, NULL);
-    json_string(json, "name", report->file->name);
-    json_string(json, "path", report->file->path);
-    json_string(json, "description",
-                report->devices.count ? report->devices.data[0].plugin.description : NULL);
-    json_string(json, "unusable", report->unusable);
-    json_begin_array(json, "devices");
+static void write_plugin(cJSON *json, const plugin_report *report) {
+
+    json_add_text(json, "name", report->file->name);
+    json_add_text(json, "path", report->file->path);
+    json_add_text(json, "description",
+                  report->devices.count ? report->devices.data[0].plugin.description : NULL);
+    json_add_text(json, "unusable", report->unusable);
+    cJSON *devices = cJSON_AddArrayToObject(json, "devices");
     for (size_t i = 0; i < report->devices.count; i++)
-        write_device(json, &report->devices.data[i]);
-    json_end_array(json);
-    json_end_object(json);
+        write_device(json_append_object(devices), &report->devices.data[i]);
 }
 
 static void print_features(rs_array features) {
@@ -87,7 +82,7 @@ static void print_plugin(const plugin_report *report) {
 }
 
 /* `json` is NULL for plain text. */
-static void list_plugins(const plugin_catalog *catalog, json_writer *json) {
+static void list_plugins(const plugin_catalog *catalog, cJSON *json) {
     plugin_catalog_try(catalog);
     for (size_t i = 0; i < catalog->files.count; i++) {
         rs_error cause = NO_ERROR;
@@ -95,7 +90,7 @@ static void list_plugins(const plugin_catalog *catalog, json_writer *json) {
         if (!device_list_add(&report.devices, report.file, &cause))
             report.unusable = cause.message;
         if (json)
-            write_plugin(json, &report);
+            write_plugin(json_append_object(json), &report);
         else
             print_plugin(&report);
         ARRAY_FREE(&report.devices);
@@ -108,15 +103,12 @@ static bool run_devices(const options *given, rs_error *error) {
     if (given->files.count)
         return FAIL_INPUT(error, "'render devices' takes no file, but was given '%s'", given->files.items[0]);
     plugin_catalog catalog;
-    const bool found = plugin_catalog_read(&catalog, option_list(given, "--plugin-path").items,
-                                           option_list(given, "--plugin-path").count, error);
+    const text_list folders = option_list(given, "--plugin-path");
+    bool found = plugin_catalog_read(&catalog, folders.items, folders.count, error);
     if (found && option_given(given, "--json")) {
-        json_writer json = {.stream = stdout};
-        json_begin_object(&json, NULL);
-        json_begin_array(&json, "plugins");
-        list_plugins(&catalog, &json);
-        json_end_array(&json);
-        json_end_object(&json);
+        cJSON *json = cJSON_CreateObject();
+        list_plugins(&catalog, cJSON_AddArrayToObject(json, "plugins"));
+        found = console_json(json, error);
     } else if (found) {
         list_plugins(&catalog, NULL);
     }

@@ -1,9 +1,9 @@
 /* `render diff`: error figures for two images, and a heat map of where they differ. */
 #include "host/base/array.h"
-#include "host/base/json_writer.h"
 #include "host/base/output.h"
 #include "host/base/path.h"
 #include "host/cli/commands.h"
+#include "host/cli/console.h"
 #include "host/film/compare.h"
 #include "host/image/write.h"
 
@@ -14,7 +14,7 @@ static bool load(const options *given, size_t index, image *picture, rs_error *e
            image_to_linear_float(picture, path, error);
 }
 
-static void print_errors(const image_errors *found, const image *picture, bool as_json) {
+static bool print_errors(const image_errors *found, const image *picture, bool as_json, rs_error *error) {
     const struct {
         const char *name;
         double value;
@@ -27,16 +27,13 @@ static void print_errors(const image_errors *found, const image *picture, bool a
                    {"relative_mse", found->relative_mse},
                    {"psnr", found->psnr},
                    {"mean_ratio", found->mean_ratio}};
-    json_writer json = {.stream = stdout};
-    if (as_json)
-        json_begin_object(&json, NULL);
+    cJSON *json = as_json ? cJSON_CreateObject() : NULL;
     for (size_t i = 0; i < COUNT_OF(figures); i++)
         if (as_json)
-            json_number(&json, figures[i].name, figures[i].value);
+            cJSON_AddNumberToObject(json, figures[i].name, figures[i].value);
         else
             printf("%-18s %.*g\n", figures[i].name, i < 3 ? 10 : 6, figures[i].value);
-    if (as_json)
-        json_end_object(&json);
+    return !as_json || console_json(json, error);
 }
 
 static bool write_map(const options *given, const image *picture, const image *reference, rs_error *error) {
@@ -57,8 +54,8 @@ static bool compare(const options *given, const image *picture, const image *ref
         return FAIL_INPUT(error, "%s is %ux%u, but %s is %ux%u", paths[0], picture->width, picture->height,
                           paths[1], reference->width, reference->height);
     const image_errors found = compare_images(picture, reference);
-    print_errors(&found, picture, option_given(given, "--json"));
-    if (option_given(given, "--output") && !write_map(given, picture, reference, error))
+    if (!print_errors(&found, picture, option_given(given, "--json"), error) ||
+        (option_given(given, "--output") && !write_map(given, picture, reference, error)))
         return false;
     const double tolerance = option_number(given, "--tolerance");
     const bool is_within =

@@ -1,5 +1,4 @@
 /* `render info`: reads a scene, a model or an image as a render would, and describes it. */
-#include "host/base/json_writer.h"
 #include "host/base/path.h"
 #include "host/cli/commands.h"
 #include "host/cli/console.h"
@@ -95,18 +94,17 @@ static bool describe_scene(const options *given, const warnings *sink, fact_list
     return read;
 }
 
-static void write_report(const fact_list *found) {
-    json_writer json = {.stream = stdout};
-    json_begin_object(&json, NULL);
-    json_string(&json, "kind", found->kind);
+static bool write_report(const fact_list *found, rs_error *error) {
+    cJSON *json = cJSON_CreateObject();
+    json_add_text(json, "kind", found->kind);
     if (found->format)
-        json_string(&json, "format", found->format);
+        json_add_text(json, "format", found->format);
     for (const fact *item = found->facts; item < found->facts + found->count; item++)
         if (item->count == 1)
-            json_number(&json, item->name, item->values[0]);
+            cJSON_AddNumberToObject(json, item->name, item->values[0]);
         else
-            json_numbers(&json, item->name, item->values, item->count);
-    json_end_object(&json);
+            json_add_numbers(json, item->name, item->values, item->count);
+    return console_json(json, error);
 }
 
 static void print_report(const fact_list *found) {
@@ -140,9 +138,8 @@ static bool run_info(const options *given, rs_error *error) {
         !console_check_strict(option_given(given, "--strict"), warning_count, error))
         return false;
     if (option_given(given, "--json"))
-        write_report(&found);
-    else
-        print_report(&found);
+        return write_report(&found, error);
+    print_report(&found);
     return true;
 }
 

@@ -67,13 +67,11 @@ static bool run_manual(const options *given, rs_error *error) {
     puts(".TH RENDER 1 \"\" raysplit \"User Commands\"\n.SH NAME\nrender \\- path trace scenes, models and "
          "voxels\n.SH SYNOPSIS");
     for (size_t i = 0; commands[i]; i++)
-        if (commands[i]->summary)
-            put_synopsis(commands[i]);
+        put_synopsis(commands[i]);
     puts(".SH DESCRIPTION");
     for (size_t i = 0; commands[i]; i++) {
         fputs(i == 1 ? ".SH COMMANDS\n" : "", stdout);
-        if (commands[i]->summary)
-            put_command(commands[i]);
+        put_command(commands[i]);
     }
     puts(".SH EXAMPLES\n.nf");
     put_roff(command_examples);

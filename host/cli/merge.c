@@ -34,7 +34,7 @@ static bool check_channels(const film *whole, const film_look *look, rs_error *e
     for (size_t i = 0; i < PASS_COUNT; i++)
         if (look->passes >> i & 1 && !layout_has(layout, film_passes[i].group))
             return FAIL_INPUT(error, "the parts were rendered without the pass '%s'", film_passes[i].name);
-    return !look->denoise || (layout_has(layout, GROUP_ALBEDO) && layout_has(layout, GROUP_NORMAL)) ||
+    return !look->denoise || (layout_has(layout, GROUP_albedo) && layout_has(layout, GROUP_normal)) ||
            FAIL_INPUT(error, "denoising needs parts that were rendered with film.denoise, or with the passes "
                              "albedo and normal");
 }
@@ -76,7 +76,7 @@ static bool merge(render_run *run, film *whole, scene *all, rs_error *error) {
                          &notes, whole, error) &&
            read_look(given, whole, all, &look, error) && check_outputs(given, look.crop, error) &&
            run_choose_devices(run, error) && run_check_needs(run, NULL, whole, &look, outputs, error) &&
-           crew_open(&run->team, scene_single(all, NODE_DEVICE), error) &&
+           device_group_open(&run->group, scene_single(all, NODE_DEVICE), error) &&
            run_deliver(run, whole, &look, outputs, false, error);
 }
 
@@ -85,7 +85,7 @@ static bool run_merge(const options *given, rs_error *error) {
     film whole = {0};
     scene all;
     const bool merged = scene_init(&all, error) && merge(&run, &whole, &all, error);
-    crew_close(&run.team);
+    device_group_close(&run.group);
     film_free(&whole);
     scene_free(&all);
     return merged;

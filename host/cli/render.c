@@ -98,14 +98,14 @@ static bool plan_statistics(render_run *run, batch *work, rs_error *error) {
                                 .shard = run->share.number};
     return !pattern || (name_expand(pattern, &fields, &work->memory, path, error) &&
                         output_check_spares_inputs(*path, error) &&
-                        ledger_claim(&run->book, *path, (file_use){"the statistics", "", 0}, error));
+                        claims_add(&run->claims, *path, (file_use){"the statistics", "", 0}, error));
 }
 
 /* Only now are all of the inputs known. */
 static bool write_statistics(const render_run *run, rs_error *error) {
     const char *path = run->statistics_path;
     return !path ||
-           (output_spares_inputs(path, error) && statistics_write(path, &run->team, &run->totals, error));
+           (output_spares_inputs(path, error) && statistics_write(path, &run->group, &run->totals, error));
 }
 
 static bool render_all(render_run *run, batch *work, rs_error *error) {
@@ -129,8 +129,8 @@ static bool run_render(const options *given, rs_error *error) {
     render_run run = run_start(given);
     batch work = {.worst_kind = RS_ERROR_INPUT};
     const bool rendered = render_all(&run, &work, error);
-    crew_close(&run.team);
-    ledger_free(&run.book);
+    device_group_close(&run.group);
+    claims_free(&run.claims);
     ARRAY_FREE(&work.models);
     ARRAY_FREE(&work.layers);
     ARRAY_FREE(&work.failures);

@@ -5,7 +5,7 @@
 #include "host/cli/interrupt.h"
 #include "host/cli/run.h"
 #include "host/film/outputs.h"
-#include "host/session/miniature.h"
+#include "host/session/prepass.h"
 
 #include <stdio.h>
 
@@ -22,7 +22,7 @@ static bool needs_metering(const render_run *run, const compiled_scene *built, c
     bool may_be_shown = false;
     for (size_t i = 0; i < run->patterns.count; i++)
         may_be_shown = may_be_shown || film_output_kind(run->patterns.items[i]) != OUTPUT_LINEAR;
-    return may_be_shown && crew_check(&run->team, &needs, &NO_ERROR);
+    return may_be_shown && device_group_check(&run->group, &needs, &NO_ERROR);
 }
 
 static int by_value(const void *a, const void *b) {
@@ -35,8 +35,8 @@ static bool meter(render_run *run, compiled_scene *built, const film *sums, doub
     size_t lit = 0;
     for (uint32_t i = 0, changed; i < count && !interrupt_signal(); i++) {
         if (!scene_set_frame(built, i * (built->frame_count - 1) / (count - 1), &changed, error) ||
-            !crew_load(&run->team, &built->description, i == 0 ? RS_CHANGED_ALL : changed, error) ||
-            !miniature_meter(&run->team, sums, &stops[lit], error))
+            !device_group_load(&run->group, &built->description, i == 0 ? RS_CHANGED_ALL : changed, error) ||
+            !prepass_meter(&run->group, sums, &stops[lit], error))
             return false;
         lit += isnan(stops[lit]) ? 0U : 1U;
     }
@@ -48,7 +48,7 @@ static bool meter(render_run *run, compiled_scene *built, const film *sums, doub
 static bool meter_and_keep(render_run *run, scene *all, film_look *look, compiled_scene *built,
                            const film *sums, rs_error *error) {
     double stops;
-    run->is_hopeless = !crew_open(&run->team, scene_single(all, NODE_DEVICE), error);
+    run->is_hopeless = !device_group_open(&run->group, scene_single(all, NODE_DEVICE), error);
     if (run->is_hopeless || !meter(run, built, sums, &stops, error))
         return false;
     char text[32];

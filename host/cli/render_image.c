@@ -5,7 +5,7 @@
 #include "host/cli/progress.h"
 #include "host/cli/run.h"
 #include "host/session/checkpoint.h"
-#include "host/session/miniature.h"
+#include "host/session/prepass.h"
 #include "host/session/session.h"
 
 typedef struct image_run {
@@ -13,7 +13,7 @@ typedef struct image_run {
     const film_look *look;
     const image_files *files;
     session job;
-    checkpoint keeper;
+    checkpoint saver;
     bool has_unsaved_work;
     double refresh_seconds, next_refresh_seconds;
     progress_display display;
@@ -27,9 +27,9 @@ static bool follow_progress(void *context, double share, double seconds) {
 }
 
 static bool save(image_run *current, rs_error *error) {
-    if (!current->keeper.path || !current->has_unsaved_work || !film_has_samples(current->job.sums))
+    if (!current->saver.path || !current->has_unsaved_work || !film_has_samples(current->job.sums))
         return true;
-    current->has_unsaved_work = !checkpoint_save(&current->keeper, current->job.sums, error);
+    current->has_unsaved_work = !checkpoint_save(&current->saver, current->job.sums, error);
     phase_ended(&current->run->totals.timer, PHASE_CHECKPOINT);
     return !current->has_unsaved_work;
 }
@@ -38,7 +38,7 @@ static bool save(image_run *current, rs_error *error) {
 static void do_chores(image_run *current) {
     const film *sums = current->job.sums;
     rs_error cause = NO_ERROR;
-    if (clock_seconds() >= current->keeper.due_seconds && !save(current, &cause))
+    if (clock_seconds() >= current->saver.due_seconds && !save(current, &cause))
         console_line(stderr, "warning: %s; the render goes on, and the last checkpoint stands",
                      cause.message);
     if (current->refresh_seconds == 0 || clock_seconds() < current->next_refresh_seconds ||
@@ -54,8 +54,8 @@ static bool trace(image_run *current, rs_error *error) {
     session *job = &current->job;
     bool sound = true;
     while (sound && !session_is_over(job)) {
-        sound = crew_leader(job->team)->target.handle
-                    ? session_advance(job, current->keeper.due_seconds, error)
+        sound = device_group_leader(job->group)->target.handle
+                    ? session_advance(job, current->saver.due_seconds, error)
                     : FAIL_RUNTIME(error, "no device is left to go on with");
         current->has_unsaved_work = true;
         phase_ended(&current->run->totals.timer, PHASE_TRACE);
@@ -77,7 +77,7 @@ static void report_early_stop(const image_run *current) {
         console_line(
             stderr, "Interrupted after %u of %u samples; writing the image so far%s", sums->samples_done,
             sums->samples_wanted,
-            current->keeper.path && !current->has_unsaved_work ? ". The same command goes on from here" : "");
+            current->saver.path && !current->has_unsaved_work ? ". The same command goes on from here" : "");
 }
 
 static void add_totals(const image_run *current) {
@@ -91,7 +91,7 @@ static void add_totals(const image_run *current) {
     }
     totals->images++;
     totals->passes += current->job.passes;
-    totals->checkpoints += current->keeper.saves;
+    totals->checkpoints += current->saver.saves;
     totals->shape = sums->layout.shape;
     totals->samples = sums->samples_done;
     totals->mean_samples = paths / fmax(pixels, 1);
@@ -121,17 +121,17 @@ bool render_image(render_run *run, film *sums, const film_look *look, const imag
         .run = run,
         .look = look,
         .files = files,
-        .keeper = checkpoint_start(files->checkpoint, option_number(run->given, "--checkpoint-interval")),
+        .saver = checkpoint_start(files->checkpoint, option_number(run->given, "--checkpoint-interval")),
         .refresh_seconds = option_number(run->given, "--refresh"),
         .display = progress_start()};
     const trace_control control = {option_number(run->given, "--time-limit"), current.refresh_seconds,
                                    streams, follow_progress, &current};
     if (control.time_limit_seconds > 0 && sums->samples_done < sums->samples_wanted) {
-        miniature_warm_up(&run->team, sums);
+        prepass_warm_up(&run->group, sums);
         phase_ended(&run->totals.timer, PHASE_DEVICE_SETUP);
     }
     interrupt_catch();
-    const bool done = session_begin(&current.job, &run->team, sums, control, error) &&
+    const bool done = session_begin(&current.job, &run->group, sums, control, error) &&
                       finish(&current, trace(&current, error), error);
     session_end(&current.job);
     return done;

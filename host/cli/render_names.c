@@ -71,7 +71,7 @@ bool files_name_cameras(const render_run *run, name_fields fields, arena *memory
 
 bool files_note_scene(render_run *run, const scene *all, rs_error *error) {
     for (size_t i = 0; i < all->paths_named.count; i++)
-        if (!ledger_note_named(&run->book, all->paths_named.data[i], error))
+        if (!claims_note_named(&run->claims, all->paths_named.data[i], error))
             return false;
     return true;
 }
@@ -80,7 +80,7 @@ bool files_note_scene(render_run *run, const scene *all, rs_error *error) {
  * all takes a while, so it waits until something depends on it. */
 static bool note_batch(render_run *run, rs_error *error) {
     for (; run->subjects_noted < run->subjects.count; run->subjects_noted++)
-        if (!ledger_note_named(&run->book, run->subjects.items[run->subjects_noted], error))
+        if (!claims_note_named(&run->claims, run->subjects.items[run->subjects_noted], error))
             return false;
     return true;
 }
@@ -91,7 +91,7 @@ static bool check_free(render_run *run, const name_fields *fields, bool *are_fre
     for (size_t i = 0; sound && *are_free && i < files.outputs.count; i++)
         if (is_made_up(run->patterns.items[i], fields)) {
             sound = note_batch(run, error);
-            *are_free = ledger_name_is_free(&run->book, files.outputs.items[i], output_use(fields));
+            *are_free = claims_name_is_free(&run->claims, files.outputs.items[i], output_use(fields));
         }
     arena_free(&files.memory);
     return sound;
@@ -118,10 +118,10 @@ static bool claim_frame(render_run *run, const name_fields *fields, rs_error *er
     image_files files;
     bool sound = files_name(run, fields, &files, error);
     for (size_t i = 0; sound && i < files.outputs.count; i++)
-        sound = ledger_claim(&run->book, files.outputs.items[i], output_use(fields), error);
+        sound = claims_add(&run->claims, files.outputs.items[i], output_use(fields), error);
     sound = sound && (!files.checkpoint ||
-                      ledger_claim(&run->book, files.checkpoint,
-                                   (file_use){"the checkpoint", fields->subject, fields->frame}, error));
+                      claims_add(&run->claims, files.checkpoint,
+                                 (file_use){"the checkpoint", fields->subject, fields->frame}, error));
     arena_free(&files.memory);
     return sound;
 }
@@ -135,9 +135,9 @@ bool files_claim(render_run *run, name_fields fields, uint32_t first_frame, uint
         sound = claim_frame(run, &fields, error);
     sound = sound && files_name_cameras(run, fields, &memory, &cameras_path, error) &&
             (!cameras_path ||
-             ledger_claim(&run->book, cameras_path, (file_use){"the cameras", fields.subject, 0}, error)) &&
+             claims_add(&run->claims, cameras_path, (file_use){"the cameras", fields.subject, 0}, error)) &&
             (!scene_path ||
-             ledger_claim(&run->book, scene_path, (file_use){"the written scene", "", 0}, error)) &&
+             claims_add(&run->claims, scene_path, (file_use){"the written scene", "", 0}, error)) &&
             (!run->statistics_path || output_spares_inputs(run->statistics_path, error));
     arena_free(&memory);
     return sound;
@@ -188,7 +188,7 @@ const char *files_stand_in(const render_run *run, const char *path, arena *memor
     for (uint32_t choice = 1; choice < MOST_CHOICES; choice++) {
         const char *name = name_stand_in(path, choice, memory);
         if (!name || ((!path_exists(name) || stamp_is_unfinished(name)) &&
-                      ledger_name_is_free(&run->book, name, (file_use){"an unfinished image", "", 0})))
+                      claims_name_is_free(&run->claims, name, (file_use){"an unfinished image", "", 0})))
             return name;
     }
     return NULL;

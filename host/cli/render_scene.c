@@ -14,6 +14,7 @@
 #include "host/session/cameras.h"
 #include "host/session/checkpoint.h"
 
+#include "host/base/output.h"
 #include <string.h>
 
 typedef struct scene_run {
@@ -55,12 +56,12 @@ static bool check_first_files(scene_run *current, bool *are_finished, rs_error *
 static bool build(scene_run *current, rs_error *error) {
     atomic_size_t warning_count = 0;
     const warnings sink = console_warnings(&warning_count);
-    current->all.devices_offer = crew_offers;
-    current->all.devices = &current->run->team;
+    current->all.devices_offer = device_group_offers;
+    current->all.devices = &current->run->group;
     provenance_begin(&current->sources, &current->all);
     /* A bare model adds to the settings while it is built, so the look is read again. */
     const bool built =
-        scene_compile(&current->all, current->run->team.threads, &sink, &current->built, error) &&
+        scene_compile(&current->all, current->run->group.threads, &sink, &current->built, error) &&
         console_check_strict(option_given(current->given, "--strict"), warning_count, error) &&
         look_read(&current->all, &current->look, error);
     provenance_end();
@@ -103,13 +104,15 @@ static bool go_to_frame(scene_run *current, uint32_t frame, rs_error *error) {
     return moved;
 }
 
-static bool add_camera_of(scene_run *current, uint32_t frame, camera_file *cameras, rs_error *error) {
+static bool add_camera_of(scene_run *current, uint32_t frame, cJSON *cameras, const char *path,
+                          rs_error *error) {
     image_files files = {0};
     const bool named =
         go_to_frame(current, frame, error) && files_name(current->run, &current->fields, &files, error);
     if (named) /* Another shard may not have come to its folder yet. */
         path_make_folders(files.outputs.items[0]);
-    const bool added = named && cameras_add(cameras, &current->built, frame, files.outputs.items[0], error);
+    const bool added = named && cameras_add(cameras, path, &current->built.camera, current->look.crop, frame,
+                                            files.outputs.items[0], error);
     arena_free(&files.memory);
     return added;
 }
@@ -117,19 +120,20 @@ static bool add_camera_of(scene_run *current, uint32_t frame, camera_file *camer
 /* Lists every frame of the range, also those that are done already or are another shard's. */
 static bool write_cameras(scene_run *current, rs_error *error) {
     const char *path;
-    camera_file cameras;
+
     if (!files_name_cameras(current->run, current->fields, &current->all.memory, &path, error))
         return false;
     if (!path)
         return true;
-    if (!output_check_spares_inputs(path, error) || !cameras_open(&cameras, path, current->look.crop, error))
+    if (!output_check_spares_inputs(path, error))
         return false;
+    cJSON *cameras = cameras_begin();
     for (uint32_t frame = current->first_frame; frame <= current->last_frame; frame++)
-        if (!add_camera_of(current, frame, &cameras, error)) {
-            output_abandon(&cameras.output);
+        if (!add_camera_of(current, frame, cameras, path, error)) {
+            cJSON_Delete(cameras);
             return false;
         }
-    return cameras_commit(&cameras, error);
+    return json_write(cameras, path, error);
 }
 
 static bool is_done(const scene_run *current, const film *sums, const image_files *files) {
@@ -166,10 +170,10 @@ static bool resume(render_run *run, film *sums, const char *path, rs_error *erro
 
 static bool load_devices(scene_run *current, rs_error *error) {
     render_run *run = current->run;
-    run->is_hopeless = !crew_open(&run->team, scene_single(&current->all, NODE_DEVICE), error);
+    run->is_hopeless = !device_group_open(&run->group, scene_single(&current->all, NODE_DEVICE), error);
     const bool loaded =
-        !run->is_hopeless &&
-        (!current->changed || crew_load(&run->team, &current->built.description, current->changed, error));
+        !run->is_hopeless && (!current->changed || device_group_load(&run->group, &current->built.description,
+                                                                     current->changed, error));
     current->changed = 0;
     /* Devices have copies of all but an octree's pages. */
     if (current->fields.frame == current->last_frame && !current->built.description.octrees.count)
@@ -188,9 +192,9 @@ static bool streams_pages(const rs_scene *description) {
 static bool render_film(scene_run *current, film *sums, const image_files *files, rs_error *error) {
     render_run *run = current->run;
     sums->frame = current->is_animated ? current->fields.frame : 0;
-    sums->sampler = crew_leader(&run->team)->target.info.sampler;
+    sums->sampler = device_group_leader(&run->group)->target.info.sampler;
     if ((current->is_animated || files->checkpoint || run->shares_tiles) &&
-        !film_keep_fingerprint(sums, &current->built, run->team.threads, error))
+        !film_keep_fingerprint(sums, &current->built, run->group.threads, error))
         return false;
     if ((files->checkpoint || run->shares_tiles) && !provenance_note(&current->sources, sums, error))
         return false;

@@ -5,7 +5,7 @@
 #define HOST_CLI_RUN_H
 
 #include "host/cli/options.h"
-#include "host/session/ledger.h"
+#include "host/session/file_claims.h"
 #include "host/session/names.h"
 #include "host/session/statistics.h"
 
@@ -14,13 +14,13 @@
 typedef struct render_run {
     const options *given;
     bool quiet;
-    crew team;
+    device_group group;
     run_totals totals;
     text_list patterns; /* Of the outputs. */
     const char *statistics_path;
-    ledger book;
+    file_claims claims;
     text_list subjects;    /* The models of the command line and its lists. */
-    size_t subjects_noted; /* How many of them the ledger has been told of. */
+    size_t subjects_noted; /* How many of them the claims have been told of. */
     shard share;
     bool shares_tiles; /* Otherwise a shard takes whole images. */
     bool in_batch;
@@ -55,13 +55,13 @@ bool run_deliver(render_run *run, const film *sums, const film_look *look, text_
 
 /* ---- render_names.c ---- */
 
-/* Tells the ledger which files the settings name. This comes before the rest. */
+/* Tells the claims which files the settings name. This comes before the rest. */
 bool files_note_scene(render_run *run, const scene *all, rs_error *error);
 
 /* Sets `choice` so that the names which the user did not give are free, in all of the scene's frames. */
 bool files_choose_names(render_run *run, name_fields *fields, uint32_t frame_count, rs_error *error);
 
-/* Enters all files of these frames in the ledger, and so refuses two uses of one. */
+/* Enters all files of these frames in the claims, and so refuses two uses of one. */
 bool files_claim(render_run *run, name_fields fields, uint32_t first_frame, uint32_t last_frame,
                  rs_error *error);
 

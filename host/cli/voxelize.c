@@ -1,7 +1,6 @@
 /* `render voxelize`: turns the options into a request, and reports on the file that it makes. */
 #include "host/voxelize/voxelize.h"
 
-#include "host/base/json_writer.h"
 #include "host/base/number.h"
 #include "host/base/output.h"
 #include "host/base/path.h"
@@ -174,33 +173,30 @@ static void print_report(const voxelize_run *run, const voxelize_report *report,
                      report->point_color ? color_words[report->point_color] : "their own");
 }
 
-static void write_report(const voxelize_report *report, double seconds) {
+static bool write_report(const voxelize_report *report, double seconds, rs_error *error) {
     const svo_description *about = &report->file.description;
     double errors[SVO_STREAM_COUNT][2] = {{0}};
     find_errors(&report->file.error, errors);
-    json_writer json = {.stream = stdout};
-    json_begin_object(&json, NULL);
-    json_integer(&json, "voxels", about->voxels);
-    json_integer(&json, "resolution", about->resolution);
-    json_number(&json, "voxel_size", about->voxel_size);
-    json_integer(&json, "bytes", about->file_bytes);
-    json_integer(&json, "triangles", report->triangles);
-    json_integer(&json, "points", report->points);
-    json_integer(&json, "dropped_points", report->dropped_points);
-    json_integer(&json, "spilled_bytes", report->spilled_bytes);
-    json_number(&json, "seconds", seconds);
-    json_begin_object(&json, "channels");
+    cJSON *json = cJSON_CreateObject();
+    cJSON_AddNumberToObject(json, "voxels", (double)about->voxels);
+    cJSON_AddNumberToObject(json, "resolution", about->resolution);
+    cJSON_AddNumberToObject(json, "voxel_size", about->voxel_size);
+    cJSON_AddNumberToObject(json, "bytes", (double)about->file_bytes);
+    cJSON_AddNumberToObject(json, "triangles", (double)report->triangles);
+    cJSON_AddNumberToObject(json, "points", (double)report->points);
+    cJSON_AddNumberToObject(json, "dropped_points", (double)report->dropped_points);
+    cJSON_AddNumberToObject(json, "spilled_bytes", (double)report->spilled_bytes);
+    cJSON_AddNumberToObject(json, "seconds", seconds);
+    cJSON *channels = cJSON_AddObjectToObject(json, "channels");
     for (size_t s = 0; s < SVO_STREAM_COUNT; s++) {
         if (!about->has[s])
             continue;
-        json_begin_object(&json, svo_streams[s].name);
-        json_integer(&json, "bytes", report->file.stream_bytes[s]);
-        json_number(&json, "rms_error", errors[s][0]);
-        json_number(&json, "worst_error", errors[s][1]);
-        json_end_object(&json);
+        cJSON *channel = cJSON_AddObjectToObject(channels, svo_streams[s].name);
+        cJSON_AddNumberToObject(channel, "bytes", (double)report->file.stream_bytes[s]);
+        cJSON_AddNumberToObject(channel, "rms_error", errors[s][0]);
+        cJSON_AddNumberToObject(channel, "worst_error", errors[s][1]);
     }
-    json_end_object(&json);
-    json_end_object(&json);
+    return console_json(json, error);
 }
 
 /* Until now a signal could simply end the process, even while it waited for a pipe. */
@@ -221,8 +217,8 @@ static bool write_output(voxelize_run *run, voxelizer *job, rs_error *error) {
     if (!output_commit(&output, error))
         return false;
     if (option_given(run->given, "--json"))
-        write_report(&report, clock_seconds() - run->start_seconds);
-    else if (!option_given(run->given, "--quiet"))
+        return write_report(&report, clock_seconds() - run->start_seconds, error);
+    if (!option_given(run->given, "--quiet"))
         print_report(run, &report, clock_seconds() - run->start_seconds);
     return true;
 }

@@ -1,6 +1,6 @@
 /* On one device, a film depends on the scene, the seed and the samples alone: not on how the work is cut up
  * or scheduled. */
-#include "host/conformance/rig.h"
+#include "host/conformance/fixture.h"
 
 #include "host/base/abi_array.h"
 
@@ -23,68 +23,70 @@ enum {
            "material pbr subsurface=1; place again at=-1.1,0,0; place octree at=0,0,-1.2;"                 \
            "film sums normal.x normal.y normal.z occlusion even depth;"
 
-static bool render_at_once(rig *set) {
-    return rig_render(set, RS_CHANGED_ALL, SAMPLES);
+static bool render_at_once(fixture *set) {
+    return fixture_render(set, RS_CHANGED_ALL, SAMPLES);
 }
 
 static bool whatever_the_options(trial *test, const check *self) {
     char change[128];
     snprintf(change, sizeof change, "with %s", self->options);
-    return rig_same_as_plain(test, self, SAMPLES, render_at_once, change);
+    return fixture_same_as_plain(test, self, SAMPLES, render_at_once, change);
 }
 
 /* Later samples first; odd tiles before even ones; and the film taken out and put back between. */
-static bool render_in_jobs(rig *set) {
+static bool render_in_jobs(fixture *set) {
     const rs_array odd = {set->tiles + 1, set->tile_count / 2, 2 * sizeof *set->tiles};
     const rs_array even = {set->tiles, (set->tile_count + 1) / 2, 2 * sizeof *set->tiles};
     const rs_film *film = &set->scene.film;
-    return rig_load(set, RS_CHANGED_ALL) && rig_trace_tiles(set, odd, 2, SAMPLES - 2) &&
-           rig_trace_tiles(set, even, 0, 1) && rig_read(set) && rig_load(set, RS_CHANGED_ALL) &&
-           RIG_CALL(set, restore_film, film->window, set->sums,
-                    film->width * film->channels.count * sizeof *set->sums) &&
-           rig_trace_tiles(set, odd, 0, 2) && rig_trace_tiles(set, even, 1, SAMPLES - 1) && rig_read(set);
+    return fixture_load(set, RS_CHANGED_ALL) && fixture_trace_tiles(set, odd, 2, SAMPLES - 2) &&
+           fixture_trace_tiles(set, even, 0, 1) && fixture_read(set) && fixture_load(set, RS_CHANGED_ALL) &&
+           FIXTURE_CALL(set, restore_film, film->window, set->sums,
+                        film->width * film->channels.count * sizeof *set->sums) &&
+           fixture_trace_tiles(set, odd, 0, 2) && fixture_trace_tiles(set, even, 1, SAMPLES - 1) &&
+           fixture_read(set);
 }
 
 static bool whatever_the_jobs(trial *test, const check *self) {
-    return rig_same_as_plain(test, self, SAMPLES, render_in_jobs, "from several jobs as from one");
+    return fixture_same_as_plain(test, self, SAMPLES, render_in_jobs, "from several jobs as from one");
 }
 
 /* A column of tiles at a time. */
-static bool render_in_windows(rig *set) {
+static bool render_in_windows(fixture *set) {
     rs_film *film = &set->scene.film;
     const uint32_t across = (film->width - 1) / RS_TILE_SIZE + 1;
-    bool ok = rig_load(set, RS_CHANGED_ALL);
+    bool ok = fixture_load(set, RS_CHANGED_ALL);
     for (uint32_t column = 0; ok && column < across; column++) {
         film->window.x = column * RS_TILE_SIZE;
         film->window.width = column + 1 < across ? RS_TILE_SIZE : film->width - film->window.x;
         const rs_array tiles = {set->tiles + column, set->tile_count / across, across * sizeof *set->tiles};
-        ok = RIG_CALL(set, clear_film, film) && rig_trace_tiles(set, tiles, 0, SAMPLES) && rig_read(set);
+        ok = FIXTURE_CALL(set, clear_film, film) && fixture_trace_tiles(set, tiles, 0, SAMPLES) &&
+             fixture_read(set);
     }
     return ok;
 }
 
 static bool whatever_the_window(trial *test, const check *self) {
-    return rig_same_as_plain(test, self, SAMPLES, render_in_windows, "from several windows as from one");
+    return fixture_same_as_plain(test, self, SAMPLES, render_in_windows, "from several windows as from one");
 }
 
 /* Starts from a scene with another view, and then from one with an instance and a light elsewhere. */
-static bool render_after_changes(rig *set) {
+static bool render_after_changes(fixture *set) {
     recipe *made = &set->scene;
     const rs_node camera = made->camera;
     made->camera.parameters.count = 0;
     made->instances[2].to_world[0][3] += 1;
     made->scene.lights.count--;
-    bool ok = rig_render(set, RS_CHANGED_ALL, 1);
+    bool ok = fixture_render(set, RS_CHANGED_ALL, 1);
     made->camera = camera;
-    ok = ok && rig_render(set, RS_CHANGED_VIEW, 1);
+    ok = ok && fixture_render(set, RS_CHANGED_VIEW, 1);
     made->instances[2].to_world[0][3] -= 1;
     made->scene.lights.count++;
-    return ok && rig_render(set, RS_CHANGED_INSTANCES, SAMPLES);
+    return ok && fixture_render(set, RS_CHANGED_INSTANCES, SAMPLES);
 }
 
 static bool whatever_came_before(trial *test, const check *self) {
-    return rig_same_as_plain(test, self, SAMPLES, render_after_changes,
-                             "from an updated scene as from a fresh one");
+    return fixture_same_as_plain(test, self, SAMPLES, render_after_changes,
+                                 "from an updated scene as from a fresh one");
 }
 
 #define WITH(check_name, text, given) \

@@ -1,6 +1,6 @@
 /* Sort, scan and compaction must be exact, and reductions close, at every length: none, one, around the sizes
  * of work groups and their tiles, and millions. */
-#include "host/conformance/rig.h"
+#include "host/conformance/fixture.h"
 
 #include <math.h>
 
@@ -13,7 +13,7 @@ static const uint32_t long_lengths[] = {31, 32, 33, 63, 64, 65, 1023, 1025, 6553
 #define GUARD 0xdeadbeefU
 
 typedef struct block_case {
-    rig set;
+    fixture set;
     uint32_t length;
     uint32_t turn; /* Counts the lengths, so that each gets another kind of input. */
     uint32_t *input, *output;
@@ -25,7 +25,7 @@ static bool sorts(block_case *c) {
     const uint32_t limit = c->length > 1 << 21 ? 700 : limits[c->turn % COUNT_OF(limits)];
     for (uint32_t i = 0; i < c->length; i++)
         c->input[i] = i == c->length / 2 ? limit - 1 : next_random(&c->random) % limit;
-    if (!RIG_CALL(&c->set, sort, c->input, c->length, limit, c->output))
+    if (!FIXTURE_CALL(&c->set, sort, c->input, c->length, limit, c->output))
         return false;
     /* Indices in range whose pairs of key and index rise are all of them, in the one stable order. */
     for (uint32_t i = 0; i < c->length; i++) {
@@ -48,7 +48,7 @@ static bool sorts(block_case *c) {
 static bool scans(block_case *c) {
     for (uint32_t i = 0; i < c->length; i++)
         c->input[i] = next_random(&c->random);
-    if (!RIG_CALL(&c->set, scan, c->input, c->length, c->output))
+    if (!FIXTURE_CALL(&c->set, scan, c->input, c->length, c->output))
         return false;
     for (uint32_t i = 0, sum = 0; i < c->length; sum += c->input[i++])
         if (c->output[i] != sum)
@@ -64,7 +64,7 @@ static bool compacts(block_case *c) {
                           ? 1U << (i % 32)
                           : 0;
     uint32_t kept = RS_NONE;
-    if (!RIG_CALL(&c->set, compact, c->input, c->length, c->output, &kept))
+    if (!FIXTURE_CALL(&c->set, compact, c->input, c->length, c->output, &kept))
         return false;
     uint32_t expected = 0;
     for (uint32_t i = 0; i < c->length; i++)
@@ -86,7 +86,7 @@ static bool reduces_range(block_case *c, const float *values, uint32_t first, ui
     }
     for (uint32_t operation = RS_REDUCE_SUM; operation <= RS_REDUCE_MAX; operation++) {
         double result = NAN;
-        if (!RIG_CALL(&c->set, reduce, operation, values, first, count, &result))
+        if (!FIXTURE_CALL(&c->set, reduce, operation, values, first, count, &result))
             return false;
         const double allowed = operation == RS_REDUCE_SUM && count > 1 ? 2e-6 * magnitude : 0;
         if (result != expected[operation] && !(fabs(result - expected[operation]) <= allowed))
@@ -118,7 +118,7 @@ static bool at_each_length(trial *test, const check *self, bool (*holds)(block_c
         return SKIP_CHECK(test, "the plugin's table lacks the building blocks");
     const uint32_t *lengths = self->values[0] != 0 ? long_lengths : short_lengths;
     block_case c = {.random = 3};
-    bool ok = rig_open(&c.set, test, &test->target, NULL, self->options);
+    bool ok = fixture_open(&c.set, test, &test->target, NULL, self->options);
     for (; ok && lengths[c.turn] != RS_NONE; c.turn++) {
         c.length = lengths[c.turn];
         c.input = allocate_array(c.length, sizeof *c.input);
@@ -131,7 +131,7 @@ static bool at_each_length(trial *test, const check *self, bool (*holds)(block_c
         free(c.input);
         free(c.output);
     }
-    rig_close(&c.set);
+    fixture_close(&c.set);
     return ok;
 }
 

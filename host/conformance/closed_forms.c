@@ -1,5 +1,5 @@
 /* Scenes whose light is known from physics, so that agreeing with the reference is not the only evidence. */
-#include "host/conformance/rig.h"
+#include "host/conformance/fixture.h"
 
 #include <math.h>
 
@@ -9,9 +9,9 @@ enum {
 
 /* The check's values are the image's mean red, green and blue, and the share by which each may be off. */
 static bool holds_closed_form(trial *test, const check *self) {
-    rig set;
-    bool ok =
-        rig_open(&set, test, &test->target, self->recipe, NULL) && rig_render(&set, RS_CHANGED_ALL, SAMPLES);
+    fixture set;
+    bool ok = fixture_open(&set, test, &test->target, self->recipe, NULL) &&
+              fixture_render(&set, RS_CHANGED_ALL, SAMPLES);
     for (size_t color = 0; ok && color < 3; color++) {
         double sum = 0;
         for (size_t i = SUM_RED + color; i < set.sum_count; i += FIXED_SUMS)
@@ -24,9 +24,9 @@ static bool holds_closed_form(trial *test, const check *self) {
             continue;
         ok = FAIL_CHECK(test, "expected the mean of '%s' to be %.5g within %g%%; it is %.5g (%+.1f%%)",
                         channel->name, expected, 100 * self->values[3], mean, 100 * (mean / expected - 1));
-        rig_save(&set, set.sums, "found");
+        fixture_save(&set, set.sums, "found");
     }
-    rig_close(&set);
+    fixture_close(&set);
     return ok;
 }
 

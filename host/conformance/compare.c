@@ -36,7 +36,7 @@ typedef struct tally {
 } tally;
 
 typedef struct comparison {
-    rig *found, *expected;
+    fixture *found, *expected;
     uint32_t samples;
     size_t region_count;                   /* The whole image, and then its blocks. */
     tally *tallies;                        /* For each region, for each channel. */
@@ -67,9 +67,9 @@ static void add_region(const comparison *c, rs_rect rect, size_t channel, tally 
     total->difference_squared += difference * difference;
 }
 
-static bool render_seed(rig *set, uint32_t seed, uint32_t samples, int64_t *total) {
+static bool render_seed(fixture *set, uint32_t seed, uint32_t samples, int64_t *total) {
     recipe_set(&set->scene.integrator, "seed", seed);
-    if (!rig_render(set, seed == 0 ? RS_CHANGED_ALL : RS_CHANGED_VIEW, samples))
+    if (!fixture_render(set, seed == 0 ? RS_CHANGED_ALL : RS_CHANGED_VIEW, samples))
         return false;
     const size_t channels = set->scene.film.channels.count;
     for (size_t i = 0; i < set->sum_count; i++) {
@@ -140,10 +140,10 @@ static bool follows_schedule(const char *stage) {
     return strcmp(stage, "enqueue_inactive") == 0 || strcmp(stage, "shader_sort") == 0;
 }
 
-static bool count_stages(rig *set, uint32_t bounces, rs_statistics *statistics) {
+static bool count_stages(fixture *set, uint32_t bounces, rs_statistics *statistics) {
     recipe_set(&set->scene.integrator, "max_bounces", bounces);
     *statistics = (rs_statistics){.size = sizeof *statistics};
-    if (!rig_render(set, RS_CHANGED_ALL, MOST_SAMPLES))
+    if (!fixture_render(set, RS_CHANGED_ALL, MOST_SAMPLES))
         return false;
     set->on.plugin.read_statistics(set->on.handle, statistics);
     return true;
@@ -199,15 +199,15 @@ static bool compare(comparison *c) {
             return false;
         if (!judge(c, &decisive)) {
             find_departure(c);
-            rig_save(c->expected, c->expected_total, "expected");
-            rig_save(c->found, c->found_total, "found");
+            fixture_save(c->expected, c->expected_total, "expected");
+            fixture_save(c->found, c->found_total, "found");
             return false;
         }
     }
     return true;
 }
 
-bool compare_rigs(rig *found, rig *expected) {
+bool compare_rigs(fixture *found, fixture *expected) {
     const rs_film *film = &expected->scene.film;
     comparison c = {.found = found,
                     .expected = expected,
@@ -227,13 +227,13 @@ bool compare_rigs(rig *found, rig *expected) {
 bool compare_with_reference(trial *test, const check *self) {
     /* The reference is compared with its own other intersector and schedule. */
     const bool itself = strcmp(test->target.label, test->reference.label) == 0;
-    rig found = {0};
-    rig expected = {0};
-    const bool agree = rig_open(&found, test, &test->target, self->recipe, NULL) &&
-                       rig_open(&expected, test, &test->reference, self->recipe,
-                                itself ? "accelerator=portable sort=true" : NULL) &&
+    fixture found = {0};
+    fixture expected = {0};
+    const bool agree = fixture_open(&found, test, &test->target, self->recipe, NULL) &&
+                       fixture_open(&expected, test, &test->reference, self->recipe,
+                                    itself ? "accelerator=portable sort=true" : NULL) &&
                        compare_rigs(&found, &expected);
-    rig_close(&found);
-    rig_close(&expected);
+    fixture_close(&found);
+    fixture_close(&expected);
     return agree;
 }

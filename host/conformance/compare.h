@@ -2,11 +2,11 @@
 #ifndef HOST_CONFORMANCE_COMPARE_H
 #define HOST_CONFORMANCE_COMPARE_H
 
-#include "host/conformance/rig.h"
+#include "host/conformance/fixture.h"
 
-/* Of two open rigs with recipes of one film. A failure says where and by how much, names the first stage and
- * bounce whose counts depart, and saves both images. */
-bool compare_rigs(rig *found, rig *expected);
+/* Of two open fixtures with recipes of one film. A failure says where and by how much, names the first stage
+ * and bounce whose counts depart, and saves both images. */
+bool compare_rigs(fixture *found, fixture *expected);
 
 /* The same for a check's recipe on the trial's two devices. */
 bool compare_with_reference(trial *test, const check *self);

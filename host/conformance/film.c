@@ -1,6 +1,6 @@
 /* The film's entries: sums go in and come out unchanged, and become the pixels and measures that they do on
  * the reference. The film is filled with noise that spans 24 stops. */
-#include "host/conformance/rig.h"
+#include "host/conformance/fixture.h"
 
 #include "host/base/abi_array.h"
 #include "host/loader/features.h"
@@ -14,7 +14,7 @@
 /* Crosses the edges of tiles, and starts at none. */
 static const rs_rect inner_rect = {5, 3, 90, 66};
 
-static void fill_with_noise(rig *set) {
+static void fill_with_noise(fixture *set) {
     const size_t channels = set->scene.film.channels.count;
     uint64_t random = 4;
     for (int64_t *pixel = set->sums; pixel < set->sums + set->sum_count; pixel += channels) {
@@ -27,15 +27,15 @@ static void fill_with_noise(rig *set) {
     }
 }
 
-static bool restore(rig *set) {
+static bool restore(fixture *set) {
     const rs_film *film = &set->scene.film;
-    return RIG_CALL(set, clear_film, film) &&
-           RIG_CALL(set, restore_film, film->window, set->sums,
-                    film->width * film->channels.count * sizeof *set->sums);
+    return FIXTURE_CALL(set, clear_film, film) &&
+           FIXTURE_CALL(set, restore_film, film->window, set->sums,
+                        film->width * film->channels.count * sizeof *set->sums);
 }
 
-static bool open_filled(rig *set, trial *test, const device *which, const check *self) {
-    if (!rig_open(set, test, which, self->recipe, which == &test->target ? self->options : NULL))
+static bool open_filled(fixture *set, trial *test, const device *which, const check *self) {
+    if (!fixture_open(set, test, which, self->recipe, which == &test->target ? self->options : NULL))
         return false;
     fill_with_noise(set);
     return restore(set);
@@ -47,31 +47,33 @@ static bool inside(rs_rect rect, size_t x, size_t y) {
 
 /* Restores a rectangle of noise into a cleared film, which must then hold that and zeros. */
 static bool keeps_sums(trial *test, const check *self) {
-    rig given = {0};
-    rig held = {0};
+    fixture given = {0};
+    fixture held = {0};
     bool ok = open_filled(&given, test, &test->target, self) && open_filled(&held, test, &test->target, self);
     const rs_film *film = &given.scene.film;
     const size_t row = (size_t)film->width * FIXED_SUMS;
     for (size_t i = 0; ok && i < given.sum_count; i++)
         given.sums[i] *=
             inside(inner_rect, i % row / FIXED_SUMS, i / row) ? 1 - 2 * (int64_t)(i % 7 == 3) : 0;
-    ok = ok && RIG_CALL(&held, clear_film, film) &&
-         RIG_CALL(&held, restore_film, inner_rect,
-                  given.sums + inner_rect.y * row + inner_rect.x * FIXED_SUMS, row * sizeof *given.sums) &&
-         rig_read(&held) && rig_same_bits(&given, &held, "from read_film() as restore_film() was given");
-    rig_close(&given);
-    rig_close(&held);
+    ok =
+        ok && FIXTURE_CALL(&held, clear_film, film) &&
+        FIXTURE_CALL(&held, restore_film, inner_rect,
+                     given.sums + inner_rect.y * row + inner_rect.x * FIXED_SUMS, row * sizeof *given.sums) &&
+        fixture_read(&held) &&
+        fixture_same_bits(&given, &held, "from read_film() as restore_film() was given");
+    fixture_close(&given);
+    fixture_close(&held);
     return ok;
 }
 
 /* Rows have room for one more pixel, which must be left alone. */
-static bool convert(rig *set, rs_conversion conversion, uint8_t **pixels) {
+static bool convert(fixture *set, rs_conversion conversion, uint8_t **pixels) {
     conversion.row_stride = (inner_rect.width + 1) * format_bytes(conversion.format) * 4;
     conversion.pixels = *pixels = malloc(conversion.row_stride * inner_rect.height);
     if (!*pixels)
         return FAIL_MEMORY(&set->test->error, "pixels");
     memset(*pixels, UNTOUCHED, conversion.row_stride * inner_rect.height);
-    return RIG_CALL(set, convert_film, &conversion);
+    return FIXTURE_CALL(set, convert_film, &conversion);
 }
 
 /* Halves and floats that are not negative are ordered as their bits are. */
@@ -81,7 +83,7 @@ static int64_t level_at(const uint8_t *pixels, uint32_t format, size_t index) {
     return level;
 }
 
-static bool converts_alike(rig *found, rig *expected, rs_conversion conversion) {
+static bool converts_alike(fixture *found, fixture *expected, rs_conversion conversion) {
     const char *format_name = (const char *[]){"bytes", "shorts", "halves", "floats"}[conversion.format - 1];
     /* A float has been rounded a few times on its way. */
     const int64_t steps = conversion.format == RS_FORMAT_FLOAT ? 4 : 1;
@@ -105,7 +107,7 @@ static bool converts_alike(rig *found, rig *expected, rs_conversion conversion) 
     return ok;
 }
 
-static bool converts_each_way(rig *found, rig *expected) {
+static bool converts_each_way(fixture *found, fixture *expected) {
     const bool has_alpha = found->scene.film.channels.count > FIXED_SUMS;
     rs_conversion conversion = {
         .size = sizeof conversion,
@@ -135,7 +137,7 @@ static bool converts_each_way(rig *found, rig *expected) {
     return true;
 }
 
-static bool measures_alike(rig *found, rig *expected) {
+static bool measures_alike(fixture *found, fixture *expected) {
     if (!found->on.plugin.measure_film || !expected->on.plugin.measure_film)
         return SKIP_CHECK(found->test, "the plugin's table has no measure_film()");
     static const uint32_t tiles[] = {11, 0, 5, 3, 8};
@@ -143,10 +145,10 @@ static bool measures_alike(rig *found, rig *expected) {
         double ours[COUNT_OF(tiles)];
         double theirs[COUNT_OF(tiles)];
         rs_measurement asked = {sizeof asked, quantity, 0.01F, ABI_ARRAY(tiles, COUNT_OF(tiles)), ours};
-        if (!RIG_CALL(found, measure_film, &asked))
+        if (!FIXTURE_CALL(found, measure_film, &asked))
             return false;
         asked.results = theirs;
-        if (!RIG_CALL(expected, measure_film, &asked))
+        if (!FIXTURE_CALL(expected, measure_film, &asked))
             return false;
         for (size_t i = 0; i < COUNT_OF(tiles); i++)
             if (!(fabs(ours[i] - theirs[i]) <= 1e-4 * fabs(theirs[i])))
@@ -157,14 +159,14 @@ static bool measures_alike(rig *found, rig *expected) {
     return true;
 }
 
-static bool on_both(trial *test, const check *self, bool (*agree)(rig *found, rig *expected)) {
-    rig found = {0};
-    rig expected = {0};
+static bool on_both(trial *test, const check *self, bool (*agree)(fixture *found, fixture *expected)) {
+    fixture found = {0};
+    fixture expected = {0};
     const bool ok = open_filled(&found, test, &test->target, self) &&
                     open_filled(&expected, test, &test->reference, self) && agree(&found, &expected) &&
-                    rig_read(&found) && rig_same_bits(&expected, &found, "in the film afterwards");
-    rig_close(&found);
-    rig_close(&expected);
+                    fixture_read(&found) && fixture_same_bits(&expected, &found, "in the film afterwards");
+    fixture_close(&found);
+    fixture_close(&expected);
     return ok;
 }
 

@@ -1,6 +1,6 @@
 /* An octree must give the same bits through the smallest cache that the device takes as through one that
  * holds it all, and a page that cannot be read must fail the render. */
-#include "host/conformance/rig.h"
+#include "host/conformance/fixture.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>
@@ -29,15 +29,15 @@ static bool read_counted(void *context, const uint64_t *ids, void *const *pages,
 }
 
 /* Finds the smallest cache by trying each number of pages, since a device refuses one that is too small. */
-static bool render_in_smallest_cache(rig *set, page_counter *counter) {
+static bool render_in_smallest_cache(fixture *set, page_counter *counter) {
     rs_octree *octree = &set->scene.octree;
     counter->source = *octree;
     octree->read_pages = read_counted;
     octree->context = counter;
     for (uint64_t pages = 1; pages < octree->page_count; pages++) {
         recipe_set(&set->scene.streaming, "cache", (double)(pages * RS_OCTREE_PAGE_BYTES));
-        if (RIG_CALL(set, load_scene, &set->scene.scene, RS_CHANGED_ALL))
-            return rig_render(set, RS_CHANGED_VIEW, SAMPLES);
+        if (FIXTURE_CALL(set, load_scene, &set->scene.scene, RS_CHANGED_ALL))
+            return fixture_render(set, RS_CHANGED_VIEW, SAMPLES);
         if (set->test->error.kind == RS_ERROR_RUNTIME)
             return false;
     }
@@ -47,26 +47,26 @@ static bool render_in_smallest_cache(rig *set, page_counter *counter) {
 
 static bool streams(trial *test, const check *self) {
     page_counter counter = {.pages_allowed = UINT64_MAX};
-    rig whole = {0};
-    rig small = {0};
-    bool ok = rig_open(&whole, test, &test->target, self->recipe, NULL) &&
-              rig_open(&small, test, &test->target, self->recipe, self->options) &&
-              rig_render(&whole, RS_CHANGED_ALL, SAMPLES) && render_in_smallest_cache(&small, &counter) &&
-              rig_same_bits(&whole, &small, "under the smallest cache");
+    fixture whole = {0};
+    fixture small = {0};
+    bool ok = fixture_open(&whole, test, &test->target, self->recipe, NULL) &&
+              fixture_open(&small, test, &test->target, self->recipe, self->options) &&
+              fixture_render(&whole, RS_CHANGED_ALL, SAMPLES) && render_in_smallest_cache(&small, &counter) &&
+              fixture_same_bits(&whole, &small, "under the smallest cache");
     if (ok && counter.pages_read <= counter.source.page_count)
         ok = FAIL_CHECK(test,
                         "expected the smallest cache to give pages up and read them again, but of %" PRIu64
                         " pages it read only %" PRIu64,
                         counter.source.page_count, (uint64_t)counter.pages_read);
-    rig_close(&whole);
-    rig_close(&small);
+    fixture_close(&whole);
+    fixture_close(&small);
     return ok;
 }
 
 static bool reports_lost_page(trial *test, const check *self) {
     page_counter counter = {0};
-    rig set;
-    bool ok = rig_open(&set, test, &test->target, self->recipe, NULL);
+    fixture set;
+    bool ok = fixture_open(&set, test, &test->target, self->recipe, NULL);
     counter.pages_allowed = set.scene.octree.page_count / 2;
     if (ok && render_in_smallest_cache(&set, &counter))
         ok = FAIL_CHECK(test, "expected the render to fail when read_pages() did, but it went on");
@@ -74,7 +74,7 @@ static bool reports_lost_page(trial *test, const check *self) {
         error_prefix(&test->error, "expected the error of read_pages() to be passed on, but got: ");
         ok = false;
     }
-    rig_close(&set);
+    fixture_close(&set);
     return ok;
 }
 

@@ -1,5 +1,5 @@
 /* The rules of the function table: sizes, errors, cancelling, threads and reopening. */
-#include "host/conformance/rig.h"
+#include "host/conformance/fixture.h"
 
 #include "host/base/abi_array.h"
 
@@ -53,14 +53,14 @@ static bool writes_within_sizes(trial *test, const check *self) {
     memset(&statistics, UNTOUCHED, sizeof statistics);
     const uint32_t info_size = info.size = offsetof(rs_device_info, features);
     const uint32_t statistics_size = statistics.size = offsetof(rs_statistics, counters);
-    rig set;
-    bool ok = rig_open(&set, test, &test->target, self->recipe, NULL) &&
+    fixture set;
+    bool ok = fixture_open(&set, test, &test->target, self->recipe, NULL) &&
               set.on.plugin.describe_device(set.on.index, &info, &test->error) &&
               kept_within(test, &info, info_size, sizeof info, "describe_device");
     if (ok)
         set.on.plugin.read_statistics(set.on.handle, &statistics);
     ok = ok && kept_within(test, &statistics, statistics_size, sizeof statistics, "read_statistics");
-    rig_close(&set);
+    fixture_close(&set);
     return ok;
 }
 
@@ -76,7 +76,7 @@ static bool grow(arena *memory, rs_array *array) {
     return grown != NULL;
 }
 
-static bool render_as_later_host(rig *set) {
+static bool render_as_later_host(fixture *set) {
     recipe *made = &set->scene;
     rs_array *arrays[] = {
         &made->camera.parameters,    &made->lights[0].parameters, &made->materials[0].parameters,
@@ -89,13 +89,13 @@ static bool render_as_later_host(rig *set) {
         grown = grown && grow(&made->memory, arrays[i]);
     if (!grown || !grow(&made->memory, &description) || !grow(&made->memory, &film))
         return FAIL_MEMORY(&set->test->error, "a scene");
-    return RIG_CALL(set, load_scene, description.data, RS_CHANGED_ALL) &&
-           RIG_CALL(set, clear_film, film.data) &&
-           rig_trace_tiles(set, ABI_ARRAY(set->tiles, set->tile_count), 0, SAMPLES) && rig_read(set);
+    return FIXTURE_CALL(set, load_scene, description.data, RS_CHANGED_ALL) &&
+           FIXTURE_CALL(set, clear_film, film.data) &&
+           fixture_trace_tiles(set, ABI_ARRAY(set->tiles, set->tile_count), 0, SAMPLES) && fixture_read(set);
 }
 
 static bool reads_longer_structs(trial *test, const check *self) {
-    return rig_same_as_plain(test, self, SAMPLES, render_as_later_host, "from longer structs");
+    return fixture_same_as_plain(test, self, SAMPLES, render_as_later_host, "from longer structs");
 }
 
 /* Takes the outcome of a call that had to fail. */
@@ -113,25 +113,26 @@ static bool refused(trial *test, bool succeeded, const char *what) {
            FAIL_CHECK(test, "expected a message, with no final line break, for %s", what);
 }
 
-static bool render_after_errors(rig *set) {
+static bool render_after_errors(fixture *set) {
     trial *test = set->test;
-    rig unopened;
-    const bool opened = rig_open(&unopened, test, &test->target, NULL, "an_option_that_nobody_has=1");
-    rig_close(&unopened);
+    fixture unopened;
+    const bool opened = fixture_open(&unopened, test, &test->target, NULL, "an_option_that_nobody_has=1");
+    fixture_close(&unopened);
     const rs_film *film = &set->scene.film;
     const rs_rect outside = {film->width, 0, 1, 1};
     return refused(test, opened, "an unknown option") &&
-           refused(test, rig_trace_tiles(set, ABI_ARRAY(set->tiles, 1), 0, 1), "trace() without a scene") &&
-           rig_load(set, RS_CHANGED_ALL) &&
-           refused(test, RIG_CALL(set, read_film, outside, set->sums, 64),
+           refused(test, fixture_trace_tiles(set, ABI_ARRAY(set->tiles, 1), 0, 1),
+                   "trace() without a scene") &&
+           fixture_load(set, RS_CHANGED_ALL) &&
+           refused(test, FIXTURE_CALL(set, read_film, outside, set->sums, 64),
                    "read_film() outside the window") &&
-           refused(test, rig_trace_tiles(set, ABI_ARRAY(&set->tile_count, 1), 0, 1),
+           refused(test, fixture_trace_tiles(set, ABI_ARRAY(&set->tile_count, 1), 0, 1),
                    "a tile outside the window") &&
-           rig_render(set, RS_CHANGED_ALL, SAMPLES);
+           fixture_render(set, RS_CHANGED_ALL, SAMPLES);
 }
 
 static bool survives_errors(trial *test, const check *self) {
-    return rig_same_as_plain(test, self, SAMPLES, render_after_errors, "after refused calls");
+    return fixture_same_as_plain(test, self, SAMPLES, render_after_errors, "after refused calls");
 }
 
 typedef struct canceller {
@@ -147,8 +148,8 @@ static bool cancel_soon(void *context, double share) {
 
 /* Each job is cancelled a little later than the last, and the next takes up the tiles that it says are left.
  */
-static bool render_cancelled(rig *set) {
-    bool ok = rig_load(set, RS_CHANGED_ALL);
+static bool render_cancelled(fixture *set) {
+    bool ok = fixture_load(set, RS_CHANGED_ALL);
     uint64_t first = 0;
     for (uint32_t calls_allowed = 0; ok && calls_allowed < 3 && first < set->tile_count; calls_allowed++) {
         canceller state = {.calls_allowed = calls_allowed};
@@ -156,7 +157,7 @@ static bool render_cancelled(rig *set) {
                             SAMPLES,     ABI_ARRAY(set->tiles + first, set->tile_count - first),
                             cancel_soon, &state};
         uint64_t done = UINT64_MAX;
-        ok = RIG_CALL(set, trace, &job, &done);
+        ok = FIXTURE_CALL(set, trace, &job, &done);
         if (ok && (state.calls == 0 || state.out_of_range))
             ok = FAIL_CHECK(set->test, "expected progress() to be told of shares from 0 to 1");
         if (ok && done > job.tiles.count)
@@ -164,48 +165,50 @@ static bool render_cancelled(rig *set) {
                             job.tiles.count, done);
         first += done;
     }
-    return ok && rig_trace_tiles(set, ABI_ARRAY(set->tiles + first, set->tile_count - first), 0, SAMPLES) &&
-           rig_read(set);
+    return ok &&
+           fixture_trace_tiles(set, ABI_ARRAY(set->tiles + first, set->tile_count - first), 0, SAMPLES) &&
+           fixture_read(set);
 }
 
 static bool can_be_cancelled(trial *test, const check *self) {
-    return rig_same_as_plain(test, self, SAMPLES, render_cancelled,
-                             "from cancelled jobs and their remainders");
+    return fixture_same_as_plain(test, self, SAMPLES, render_cancelled,
+                                 "from cancelled jobs and their remainders");
 }
 
 static void *render_on_thread(void *set) {
-    return rig_render(set, RS_CHANGED_ALL, SAMPLES) ? set : NULL;
+    return fixture_render(set, RS_CHANGED_ALL, SAMPLES) ? set : NULL;
 }
 
 /* One device is opened and closed here but used on another thread, while a second is busy here. */
-static bool render_beside_another(rig *set) {
+static bool render_beside_another(fixture *set) {
     trial other_test = *set->test;
-    rig other;
+    fixture other;
     pthread_t thread;
     void *result = NULL;
     bool ok = true;
-    if (rig_open(&other, &other_test, &other_test.target, SCENE, NULL) &&
+    if (fixture_open(&other, &other_test, &other_test.target, SCENE, NULL) &&
         (pthread_create(&thread, NULL, render_on_thread, &other) == 0 ||
          FAIL_CHECK(&other_test, "cannot start a thread"))) {
-        ok = rig_render(set, RS_CHANGED_ALL, SAMPLES);
+        ok = fixture_render(set, RS_CHANGED_ALL, SAMPLES);
         pthread_join(thread, &result);
     }
     if (ok && !result)
         ok = FAIL_CHECK(set->test, "%s", other_test.error.message);
-    ok = ok && rig_same_bits(set, &other, "from two devices that are open at once");
-    rig_close(&other);
-    return ok && rig_render(set, RS_CHANGED_ALL, SAMPLES);
+    ok = ok && fixture_same_bits(set, &other, "from two devices that are open at once");
+    fixture_close(&other);
+    return ok && fixture_render(set, RS_CHANGED_ALL, SAMPLES);
 }
 
 static bool opens_twice(trial *test, const check *self) {
-    return rig_same_as_plain(test, self, SAMPLES, render_beside_another, "after another device was closed");
+    return fixture_same_as_plain(test, self, SAMPLES, render_beside_another,
+                                 "after another device was closed");
 }
 
 static bool counts_stages(trial *test, const check *self) {
-    rig set;
+    fixture set;
     rs_statistics statistics = {.size = sizeof statistics};
-    bool ok =
-        rig_open(&set, test, &test->target, self->recipe, NULL) && rig_render(&set, RS_CHANGED_ALL, SAMPLES);
+    bool ok = fixture_open(&set, test, &test->target, self->recipe, NULL) &&
+              fixture_render(&set, RS_CHANGED_ALL, SAMPLES);
     if (ok)
         set.on.plugin.read_statistics(set.on.handle, &statistics);
     uint64_t items = 0;
@@ -219,7 +222,7 @@ static bool counts_stages(trial *test, const check *self) {
         ok && (items >= set.sum_count / FIXED_SUMS * SAMPLES ||
                FAIL_CHECK(test, "expected the stages to count an item for each path, but they count %" PRIu64,
                           items));
-    rig_close(&set);
+    fixture_close(&set);
     return ok;
 }
 

@@ -1,7 +1,7 @@
 #include "host/film/assembly.h"
 
+#include "host/film/compatibility.h"
 #include "host/film/film_file.h"
-#include "host/film/kinship.h"
 
 #include <string.h>
 

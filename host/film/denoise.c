@@ -1,115 +1,115 @@
+/* Finds Open Image Denoise 2 at run time, and calls it. The few entries used are declared here, after its
+ * manual, so that building needs nothing of it. */
 #include "host/film/denoise.h"
-
 #include "host/base/array.h"
+#include "host/base/system.h"
 
-#include <errno.h>
-#include <signal.h>
-#include <spawn.h>
+#include <dlfcn.h>
+#include <limits.h>
+#include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-static size_t shared_bytes(uint32_t width, uint32_t height) {
-    return sizeof(denoise_request) + sizeof(float[DENOISE_INPUTS][4]) * width * height;
+#define LIBRARY "libOpenImageDenoise.so.2"
+
+enum {
+    OIDN_DEVICE_CPU = 1,
+    OIDN_FORMAT_FLOAT3 = 3
+};
+
+#define OIDN_FUNCTIONS(X)                                                                                    \
+    X(void *, NewDevice, (int type))                                                                         \
+    X(void, SetDeviceInt, (void *device, const char *name, int value))                                       \
+    X(void, SetDeviceBool, (void *device, const char *name, bool value))                                     \
+    X(void, CommitDevice, (void *device))                                                                    \
+    X(int, GetDeviceError, (void *device, const char **message))                                             \
+    X(void, ReleaseDevice, (void *device))                                                                   \
+    X(void *, NewFilter, (void *device, const char *type))                                                   \
+    X(void, SetSharedFilterImage,                                                                            \
+      (void *filter, const char *name, void *pixels, int format, size_t width, size_t height, size_t offset, \
+       size_t pixel_stride, size_t row_stride))                                                              \
+    X(void, SetFilterBool, (void *filter, const char *name, bool value))                                     \
+    X(void, CommitFilter, (void *filter))                                                                    \
+    X(void, ExecuteFilter, (void *filter))                                                                   \
+    X(void, ReleaseFilter, (void *filter))
+
+typedef struct oidn_library {
+#define DECLARE(result, name, parameters) result(*name) parameters; /* NOLINT(bugprone-macro-parentheses) */
+    OIDN_FUNCTIONS(DECLARE)
+} oidn_library;
+
+static void *open_under(const char *prefix) {
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/lib/" LIBRARY, prefix);
+    return dlopen(path, RTLD_NOW);
 }
 
-static bool map_file(denoiser *job, uint32_t width, uint32_t height) {
-    job->bytes = shared_bytes(width, height);
-    void *mapping = mmap(NULL, job->bytes, PROT_READ | PROT_WRITE, MAP_SHARED, job->file, 0);
-    if (mapping == MAP_FAILED)
-        return false;
-    job->request = mapping;
-    for (size_t i = 0; i < DENOISE_INPUTS; i++)
-        job->inputs[i] = (float *)(job->request + 1) + 4 * i * width * height;
-    return true;
+/* A place that the user names is the only one tried. */
+static void *open_library(void) {
+    /* A device's driver may have loaded the system's C++ runtime, which is too old for the TBB that comes
+     * with a conda package. The system's TBB works with it, and the denoiser takes that if it is loaded
+     * first. */
+    if (dlopen("libstdc++.so.6", RTLD_NOW | RTLD_NOLOAD))
+        dlopen("libtbb.so.12", RTLD_NOW);
+    const char *named = getenv("RAYSPLIT_OIDN"), *conda = getenv("CONDA_PREFIX");
+    if (named && *named)
+        return strstr(named, "libOpenImageDenoise") ? dlopen(named, RTLD_NOW) : open_under(named);
+    void *library = dlopen(LIBRARY, RTLD_NOW);
+    return library || !conda || !*conda ? library : open_under(conda);
 }
 
-bool denoiser_open(denoiser *job, uint32_t width, uint32_t height, rs_error *error) {
-    *job = (denoiser){.file = memfd_create("raysplit-denoise", MFD_CLOEXEC)};
-    if (job->file < 0 || ftruncate(job->file, (off_t)shared_bytes(width, height)) != 0 ||
-        !map_file(job, width, height))
-        return FAIL_RUNTIME(error, "cannot share memory with the denoiser: %s", strerror(errno));
-    *job->request = (denoise_request){.width = width, .height = height, .threads = 1, .error = NO_ERROR};
-    return true;
-}
-
-void denoiser_close(denoiser *job) {
-    if (job->request)
-        munmap(job->request, job->bytes);
-    if (job->file >= 0)
-        close(job->file);
-}
-
-/* Ctrl-C reaches the whole process group, and is for the first process to act on. */
-static int start_worker(int file, pid_t *worker) {
-    posix_spawn_file_actions_t actions;
-    posix_spawnattr_t attributes;
-    sigset_t blocked;
-    sigemptyset(&blocked);
-    sigaddset(&blocked, SIGINT);
-    sigaddset(&blocked, SIGTERM);
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, file, STDIN_FILENO);
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, &blocked);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-    char name[] = "render", word[] = DENOISE_COMMAND;
-    const int problem =
-        posix_spawn(worker, "/proc/self/exe", &actions, &attributes, (char *[]){name, word, NULL}, environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    return problem;
-}
-
-static bool run_worker(denoiser *job, rs_error *error) {
-    pid_t worker;
-    const int problem = start_worker(job->file, &worker);
-    if (problem)
-        return FAIL_RUNTIME(error, "cannot start the denoiser: %s", strerror(problem));
-    int status = 0;
-    while (waitpid(worker, &status, 0) < 0 && errno == EINTR)
-        continue;
-    if (job->request->done)
+static bool load_library(oidn_library *oidn, rs_error *error) {
+    void *library = open_library();
+#define FIND(result, name, parameters) &&library_function(library, "oidn" #name, (void *)&oidn->name)
+    if (library OIDN_FUNCTIONS(FIND))
         return true;
-    *error = job->request->error;
-    if (!error->kind)
-        error_set(error, RS_ERROR_RUNTIME, "the denoiser ended early: %s",
-                  WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it gave no reason");
-    return false;
+    return FAIL_INPUT(
+        error,
+        "film.denoise needs Open Image Denoise 2 (%s). "
+        "Install it, for instance with 'micromamba create -p ~/oidn -c conda-forge openimagedenoise', "
+        "and set RAYSPLIT_OIDN=~/oidn; or set film.denoise=false",
+        dlerror());
 }
 
-bool denoiser_check(rs_error *error) {
-    denoiser job;
-    const bool works = denoiser_open(&job, 0, 0, error) && run_worker(&job, error);
-    denoiser_close(&job);
-    return works;
+static bool is_sound(const oidn_library *oidn, void *device, rs_error *error) {
+    const char *message = NULL;
+    return (oidn->GetDeviceError(device, &message) == 0 && device) ||
+           FAIL_RUNTIME(error, "Open Image Denoise failed: %s", message ? message : "it has no device");
 }
 
-bool denoiser_run(denoiser *job, uint32_t threads, float **result, rs_error *error) {
-    const size_t pixels = (size_t)job->request->width * job->request->height;
-    job->request->threads = threads;
-    if (!run_worker(job, error))
+/* Filters `inputs[first]` in place. The colour is guided by the other two, and each of those by nothing. */
+static bool run_filter(const oidn_library *oidn, void *device, const denoise_request *request, size_t first,
+                       rs_error *error) {
+    static const char *const names[] = {"color", "albedo", "normal", "output"};
+    void *filter = oidn->NewFilter(device, "RT");
+    if (!is_sound(oidn, device, error))
         return false;
-    *result = allocate_array(pixels, sizeof(float[3]));
-    if (!*result)
-        return FAIL_MEMORY(error, "the denoised image");
-    for (size_t i = 0; i < pixels; i++)
-        memcpy(*result + 3 * i, job->inputs[0] + 4 * i, sizeof(float[3]));
-    return true;
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (first == 0 || i == first || i == DENOISE_INPUTS)
+            oidn->SetSharedFilterImage(filter, names[i], request->inputs[i < DENOISE_INPUTS ? i : first],
+                                       OIDN_FORMAT_FLOAT3, request->width, request->height, 0,
+                                       sizeof(float[4]), sizeof(float[4]) * request->width);
+    oidn->SetFilterBool(filter, "hdr", first == 0);
+    oidn->SetFilterBool(filter, "cleanAux", first == 0);
+    oidn->CommitFilter(filter);
+    oidn->ExecuteFilter(filter);
+    oidn->ReleaseFilter(filter);
+    return is_sound(oidn, device, error);
 }
 
-bool denoiser_serve(rs_error *error) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    denoiser job = {.file = STDIN_FILENO};
-    denoise_request request;
-    if (pread(job.file, &request, sizeof request, 0) != (ssize_t)sizeof request ||
-        lseek(job.file, 0, SEEK_END) != (off_t)shared_bytes(request.width, request.height) ||
-        !map_file(&job, request.width, request.height))
-        return FAIL_INPUT(error,
-                          "'render " DENOISE_COMMAND "' is started by a render; set film.denoise instead");
-    job.request->done = oidn_denoise(job.request, job.inputs, &job.request->error);
-    denoiser_close(&job);
-    return true;
+bool denoise(const denoise_request *request, rs_error *error) {
+    oidn_library oidn;
+    if (!load_library(&oidn, error))
+        return false;
+    void *device = oidn.NewDevice(OIDN_DEVICE_CPU);
+    if (!is_sound(&oidn, device, error))
+        return false;
+    oidn.SetDeviceInt(device, "numThreads", (int)request->threads);
+    oidn.SetDeviceBool(device, "setAffinity", false);
+    oidn.CommitDevice(device);
+    /* Guides that were cleaned first can be trusted more, which keeps edges and textures sharper. */
+    bool done = is_sound(&oidn, device, error);
+    for (size_t i = DENOISE_INPUTS; done && request->width && i-- > 0;)
+        done = run_filter(&oidn, device, request, i, error);
+    oidn.ReleaseDevice(device);
+    return done;
 }

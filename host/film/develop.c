@@ -27,36 +27,36 @@ typedef struct range_counts {
 } range_counts;
 
 /* One layer on its way through the device. */
-typedef struct print {
-    darkroom *room;
+typedef struct layer_job {
+    developer *state;
     const film_pass *pass;
     film_layout layout; /* Of the layer: samples, three components and perhaps transparency. */
     uint32_t most_tiles;
     rs_rect window; /* In tiles. */
     int64_t *staged;
     /* Called when the device holds a window. */
-    bool (*use_window)(struct print *layer, rs_error *error);
+    bool (*use_window)(struct layer_job *layer, rs_error *error);
     rs_conversion conversion; /* Of the whole crop. */
     double lit_area, log_luminance;
     range_counts range;
-} print;
+} layer_job;
 
-static uint32_t window_tile(const print *layer, size_t index) {
+static uint32_t window_tile(const layer_job *layer, size_t index) {
     const rs_rect window = layer->window;
     return (uint32_t)((window.y + index / window.width) * layer->layout.across + window.x +
                       index % window.width);
 }
 
-static void resolve_pixel(const print *layer, uint32_t x, uint32_t y, const int64_t *sums, int64_t *out) {
-    const darkroom *room = layer->room;
+static void resolve_pixel(const layer_job *layer, uint32_t x, uint32_t y, const int64_t *sums, int64_t *out) {
+    const developer *state = layer->state;
     const rs_rect crop = layer->layout.shape.crop;
     int64_t values[LAYER_CHANNELS] = {0};
     if (rect_contains(crop, x, y)) {
         values[LAYER_SAMPLES] = sums[CHANNEL_SAMPLES];
-        layer->pass->resolve(layer->pass, &room->sums->layout, sums, values);
+        layer->pass->resolve(layer->pass, &state->sums->layout, sums, values);
     }
-    if (values[LAYER_SAMPLES] && room->denoised && layer->pass == &picture_pass) {
-        const float *color = room->denoised + 3 * ((size_t)(y - crop.y) * crop.width + x - crop.x);
+    if (values[LAYER_SAMPLES] && state->denoised && layer->pass == &picture_pass) {
+        const float *color = state->denoised + 4 * ((size_t)(y - crop.y) * crop.width + x - crop.x);
         const double scale = ldexp((double)values[LAYER_SAMPLES], layer->layout.shape.light_exponent);
         for (size_t i = 0; i < 3; i++)
             values[LAYER_FIRST + i] = llround(fmin(fmax(color[i], 0) * scale, 0x1p62));
@@ -66,8 +66,8 @@ static void resolve_pixel(const print *layer, uint32_t x, uint32_t y, const int6
 }
 
 static void resolve_tile(void *context, size_t index) {
-    const print *layer = context;
-    const film *sums = layer->room->sums;
+    const layer_job *layer = context;
+    const film *sums = layer->state->sums;
     const size_t channels = sums->layout.channel_count, layer_channels = layer->layout.channel_count;
     const uint32_t tile = window_tile(layer, index);
     const rs_rect rect = layout_tile_rect(&sums->layout, tile),
@@ -81,12 +81,12 @@ static void resolve_tile(void *context, size_t index) {
                           layer->staged + ((size_t)(y - all.y) * all.width + x - all.x) * layer_channels);
 }
 
-static bool print_window(print *layer, rs_error *error) {
-    const device *target = layer->room->target;
+static bool develop_window(layer_job *layer, rs_error *error) {
+    const device *target = layer->state->target;
     const rs_film window = layout_film(&layer->layout, layer->window);
     if (!target->plugin.clear_film(target->handle, &window, error))
         return false;
-    parallel_for(layer->room->threads, (size_t)layer->window.width * layer->window.height, resolve_tile,
+    parallel_for(layer->state->threads, (size_t)layer->window.width * layer->window.height, resolve_tile,
                  layer);
     return target->plugin.restore_film(target->handle, window.window, layer->staged,
                                        sizeof(int64_t) * window.window.width * layer->layout.channel_count,
@@ -94,26 +94,26 @@ static bool print_window(print *layer, rs_error *error) {
            layer->use_window(layer, error);
 }
 
-static bool print_windows(print *layer, rs_error *error) {
+static bool develop_windows(layer_job *layer, rs_error *error) {
     const rs_rect all = layer->layout.tiles;
     layer->lit_area = layer->log_luminance = 0;
     layer->range = (range_counts){0};
     for (uint32_t y = all.y; y < all.y + all.height; y += layer->window.height)
         for (uint32_t x = all.x; x < all.x + all.width; x += layer->window.width) {
             layer->window = layout_window(&layer->layout, layer->most_tiles, y * layer->layout.across + x);
-            if (!print_window(layer, error))
+            if (!develop_window(layer, error))
                 return false;
         }
     return true;
 }
 
 /* Starts again with smaller windows if the device has no room. */
-static bool print_layer(print *layer, rs_error *error) {
-    darkroom *room = layer->room;
-    const film_layout *source = &room->sums->layout;
+static bool run_layer(layer_job *layer, rs_error *error) {
+    developer *state = layer->state;
+    const film_layout *source = &state->sums->layout;
     film_shape shape = source->shape;
-    shape.groups &= 1U << GROUP_SAMPLES | 1U << GROUP_COLOR |
-                    (layer->pass == &picture_pass ? 1U << GROUP_TRANSPARENCY : 0);
+    shape.groups &= 1U << GROUP_samples | 1U << GROUP_color |
+                    (layer->pass == &picture_pass ? 1U << GROUP_transparency : 0);
     shape.light_exponent = source->channels[source->first[layer->pass->group]].exponent;
     layer->layout = layout_of(shape);
     layer->staged =
@@ -121,17 +121,16 @@ static bool print_layer(print *layer, rs_error *error) {
     if (!layer->staged)
         return FAIL_MEMORY(error, "the image");
     layer->most_tiles = WINDOW_TILES;
-    bool printed;
-    while (!(printed = print_windows(layer, error)) && error->kind == RS_ERROR_MEMORY &&
-           layer->most_tiles > 1)
+    bool done;
+    while (!(done = develop_windows(layer, error)) && error->kind == RS_ERROR_MEMORY && layer->most_tiles > 1)
         layer->most_tiles /= 2;
     free(layer->staged);
-    room->device_failed = !printed;
-    return device_call(room->target, printed, error);
+    state->device_failed = !done;
+    return device_call(state->target, done, error);
 }
 
 /* Holds each pixel's largest component against the range of halves. */
-static void count_range(print *layer) {
+static void count_range(layer_job *layer) {
     const rs_rect all = layout_pixels(&layer->layout, layer->window);
     const double one = ldexp(1, layer->layout.shape.light_exponent);
     const int64_t *pixel = layer->staged;
@@ -146,13 +145,13 @@ static void count_range(print *layer) {
     }
 }
 
-static bool convert_window(print *layer, rs_error *error) {
-    const device *target = layer->room->target;
+static bool convert_window(layer_job *layer, rs_error *error) {
+    const device *target = layer->state->target;
     const rs_rect crop = layer->conversion.rect;
     rs_conversion part = layer->conversion;
     if (part.format == RS_FORMAT_HALF)
         count_range(layer);
-    part.channels[3] = layer->layout.first[GROUP_TRANSPARENCY];
+    part.channels[3] = layer->layout.first[GROUP_transparency];
     part.rect = rect_overlap(crop, layout_pixels(&layer->layout, layer->window));
     part.pixels = (char *)part.pixels + (part.rect.y - crop.y) * part.row_stride +
                   4 * format_bytes(part.format) * (part.rect.x - crop.x);
@@ -160,8 +159,8 @@ static bool convert_window(print *layer, rs_error *error) {
 }
 
 /* Tiles are added in the order of their numbers, whatever the windows. */
-static bool add_measure(const print *layer, uint32_t quantity, double *total, rs_error *error) {
-    const device *target = layer->room->target;
+static bool add_measure(const layer_job *layer, uint32_t quantity, double *total, rs_error *error) {
+    const device *target = layer->state->target;
     const size_t count = (size_t)layer->window.width * layer->window.height;
     uint32_t tiles[WINDOW_TILES];
     double results[WINDOW_TILES];
@@ -177,14 +176,14 @@ static bool add_measure(const print *layer, uint32_t quantity, double *total, rs
     return true;
 }
 
-static bool meter_window(print *layer, rs_error *error) {
+static bool meter_window(layer_job *layer, rs_error *error) {
     return add_measure(layer, RS_MEASURE_LIT_AREA, &layer->lit_area, error) &&
            add_measure(layer, RS_MEASURE_LOG_LUMINANCE, &layer->log_luminance, error);
 }
 
-bool darkroom_meter(darkroom *room, double *stops, rs_error *error) {
-    print layer = {.room = room, .pass = &picture_pass, .use_window = meter_window};
-    if (!print_layer(&layer, error))
+bool develop_meter(developer *state, double *stops, rs_error *error) {
+    layer_job layer = {.state = state, .pass = &picture_pass, .use_window = meter_window};
+    if (!run_layer(&layer, error))
         return false;
     *stops = layer.lit_area > 0 ? log2(MIDDLE_GREY / layout_dark_level(&layer.layout, METERED_STOPS)) -
                                       layer.log_luminance / layer.lit_area
@@ -192,62 +191,66 @@ bool darkroom_meter(darkroom *room, double *stops, rs_error *error) {
     return true;
 }
 
-static bool choose_gain(darkroom *room, rs_error *error) {
-    const film_look *look = room->look;
+static bool choose_gain(developer *state, rs_error *error) {
+    const film_look *look = state->look;
     double metered = look->auto_exposure ? look->metered_stops : 0;
-    if (isnan(metered) && !darkroom_meter(room, &metered, error))
+    if (isnan(metered) && !develop_meter(state, &metered, error))
         return false;
-    room->gain = exp2(look->exposure_stops + (isnan(metered) ? 0 : metered));
+    state->gain = exp2(look->exposure_stops + (isnan(metered) ? 0 : metered));
     return true;
 }
 
-static bool convert_layer(darkroom *room, const film_pass *pass, uint32_t format, void *pixels,
+static bool convert_layer(developer *state, const film_pass *pass, uint32_t format, void *pixels,
                           rs_error *error) {
-    const rs_rect crop = room->sums->layout.shape.crop;
-    print layer = {.room = room,
-                   .pass = pass,
-                   .use_window = convert_window,
-                   .conversion = {.size = sizeof(rs_conversion),
-                                  .format = format,
-                                  .channels = {LAYER_FIRST, LAYER_FIRST + 1, LAYER_FIRST + 2},
-                                  .rect = crop,
-                                  .pixels = pixels,
-                                  .row_stride = 4 * format_bytes(format) * crop.width,
-                                  .gain = (float)fmin(room->gain, 1e38),
-                                  .view_transform = room->look->view_transform,
-                                  .dither = room->look->dither}};
-    const bool printed = print_layer(&layer, error);
-    room->halves_lose_light =
+    const rs_rect crop = state->sums->layout.shape.crop;
+    layer_job layer = {.state = state,
+                       .pass = pass,
+                       .use_window = convert_window,
+                       .conversion = {.size = sizeof(rs_conversion),
+                                      .format = format,
+                                      .channels = {LAYER_FIRST, LAYER_FIRST + 1, LAYER_FIRST + 2},
+                                      .rect = crop,
+                                      .pixels = pixels,
+                                      .row_stride = 4 * format_bytes(format) * crop.width,
+                                      .gain = (float)fmin(state->gain, 1e38),
+                                      .view_transform = state->look->view_transform,
+                                      .dither = state->look->dither}};
+    const bool done = run_layer(&layer, error);
+    state->halves_lose_light =
         layer.range.too_bright > 0 || (double)layer.range.too_dim > MOST_DIM_SHARE * (double)layer.range.lit;
-    return printed;
-}
-
-bool darkroom_develop(darkroom *room, const film_pass *pass, uint32_t format, void **pixels,
-                      rs_error *error) {
-    const rs_rect crop = room->sums->layout.shape.crop;
-    const bool for_display = format == RS_FORMAT_U8 || format == RS_FORMAT_U16;
-    room->device_failed = false;
-    *pixels = allocate_array((size_t)crop.width * crop.height, 4 * format_bytes(format));
-    if (!*pixels)
-        return FAIL_MEMORY(error, "the image");
-    return (!for_display || room->gain > 0 || choose_gain(room, error)) &&
-           convert_layer(room, pass, format, *pixels, error);
-}
-
-bool darkroom_denoise(darkroom *room, rs_error *error) {
-    const rs_rect crop = room->sums->layout.shape.crop;
-    const film_pass *const inputs[DENOISE_INPUTS] = {&picture_pass, &film_passes[PASS_ALBEDO],
-                                                     &film_passes[PASS_NORMAL]};
-    denoiser job;
-    bool done = denoiser_open(&job, crop.width, crop.height, error);
-    for (size_t i = 0; done && i < DENOISE_INPUTS; i++)
-        done = convert_layer(room, inputs[i], RS_FORMAT_FLOAT, job.inputs[i], error);
-    done = done && denoiser_run(&job, room->threads, &room->denoised, error);
-    denoiser_close(&job);
     return done;
 }
 
-void darkroom_close(darkroom *room) {
-    free(room->denoised);
-    room->denoised = NULL;
+bool develop_layer(developer *state, const film_pass *pass, uint32_t format, void **pixels, rs_error *error) {
+    const rs_rect crop = state->sums->layout.shape.crop;
+    const bool for_display = format == RS_FORMAT_U8 || format == RS_FORMAT_U16;
+    state->device_failed = false;
+    *pixels = allocate_array((size_t)crop.width * crop.height, 4 * format_bytes(format));
+    if (!*pixels)
+        return FAIL_MEMORY(error, "the image");
+    return (!for_display || state->gain > 0 || choose_gain(state, error)) &&
+           convert_layer(state, pass, format, *pixels, error);
+}
+
+bool develop_denoise(developer *state, rs_error *error) {
+    const rs_rect crop = state->sums->layout.shape.crop;
+    const film_pass *const inputs[DENOISE_INPUTS] = {&picture_pass, &film_passes[PASS_albedo],
+                                                     &film_passes[PASS_normal]};
+    denoise_request request = {.width = crop.width, .height = crop.height, .threads = state->threads};
+    bool done = true;
+    for (size_t i = 0; done && i < DENOISE_INPUTS; i++) {
+        void *pixels;
+        done = develop_layer(state, inputs[i], RS_FORMAT_FLOAT, &pixels, error);
+        request.inputs[i] = pixels;
+    }
+    done = done && denoise(&request, error);
+    for (size_t i = done ? 1 : 0; i < DENOISE_INPUTS; i++)
+        free(request.inputs[i]);
+    state->denoised = done ? request.inputs[0] : NULL;
+    return done;
+}
+
+void developer_close(developer *state) {
+    free(state->denoised);
+    state->denoised = NULL;
 }

@@ -8,29 +8,29 @@
 #include "host/loader/device.h"
 
 /* Set the first four, and leave the rest 0. */
-typedef struct darkroom {
+typedef struct developer {
     const film *sums;
     const film_look *look;
     const device *target;
     uint32_t threads;
 
-    float *denoised;    /* The crop's red, green and blue, which stand in for the picture's; may be NULL. */
-    double gain;        /* Of displays; 0 until it is first needed. */
-    bool device_failed; /* The last error was the device's, so another might succeed. */
+    float *denoised;        /* Four floats for each pixel of the crop, which replace its colour; or NULL. */
+    double gain;            /* Of displays; 0 until it is first needed. */
+    bool device_failed;     /* The last error was the device's, so another might succeed. */
     bool halves_lose_light; /* The last layer, if it became halves, was too bright or too dim for them. */
-} darkroom;
+} developer;
 
 /* The crop of a layer, with four components of `format` a pixel. Formats for displays get the look's exposure
  * and view transform. `pixels` is to be freed. */
-bool darkroom_develop(darkroom *room, const film_pass *pass, uint32_t format, void **pixels, rs_error *error);
+bool develop_layer(developer *state, const film_pass *pass, uint32_t format, void **pixels, rs_error *error);
 
 /* The stops that bring the picture's logarithmic mean to middle grey; NaN if nothing is lit. It needs no
  * look. */
-bool darkroom_meter(darkroom *room, double *stops, rs_error *error);
+bool develop_meter(developer *state, double *stops, rs_error *error);
 
 /* Makes the picture the denoised one from here on. The film has albedo and normals. */
-bool darkroom_denoise(darkroom *room, rs_error *error);
+bool develop_denoise(developer *state, rs_error *error);
 
-void darkroom_close(darkroom *room);
+void developer_close(developer *state);
 
 #endif

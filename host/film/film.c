@@ -35,20 +35,20 @@ static film_shape plan_shape(const scene *all, const film_look *look, const comp
     film_shape shape = {.width = (uint32_t)node_number(render, "width"),
                         .height = (uint32_t)node_number(render, "height"),
                         .crop = look->crop,
-                        .groups = 1U << GROUP_SAMPLES | 1U << GROUP_COLOR,
+                        .groups = 1U << GROUP_samples | 1U << GROUP_color,
                         .light_exponent = built->film_exponent,
                         .clear_background = node_number(scene_single(all, NODE_FILM), "transparent") != 0};
     for (size_t i = 0; i < PASS_COUNT; i++)
         shape.groups |= (look->passes >> i & 1) << film_passes[i].group;
     if (look->denoise)
-        shape.groups |= 1U << GROUP_ALBEDO | 1U << GROUP_NORMAL;
+        shape.groups |= 1U << GROUP_albedo | 1U << GROUP_normal;
     if (node_number(render, "noise_threshold") > 0)
-        shape.groups |= 1U << GROUP_EVEN;
+        shape.groups |= 1U << GROUP_even;
     if (shape.clear_background || any_object_is(&built->description, "holdout"))
-        shape.groups |= 1U << GROUP_TRANSPARENCY;
+        shape.groups |= 1U << GROUP_transparency;
     if (any_object_is(&built->description, "shadow_catcher"))
-        shape.groups |= 1U << GROUP_CATCHER;
-    if (shape.groups >> GROUP_DEPTH & 1)
+        shape.groups |= 1U << GROUP_catcher;
+    if (shape.groups >> GROUP_depth & 1)
         shape.depth_exponent = depth_exponent(built);
     return shape;
 }
@@ -104,7 +104,7 @@ bool film_plan(const scene *all, const film_look *look, const compiled_scene *bu
     out->tiles = calloc(layout_tile_limit(&out->layout), sizeof *out->tiles);
     if (!out->tiles)
         return FAIL_MEMORY(error, "the film");
-    for (size_t i = 0; layout_has(&out->layout, GROUP_OBJECT_ID) && i < built->object_names.count; i++)
+    for (size_t i = 0; layout_has(&out->layout, GROUP_object_id) && i < built->object_names.count; i++)
         if (!keep(&out->object_names, arena_text(&out->memory, built->object_names.data[i]), error))
             return false;
     return film_keep_look(out, all, error);

@@ -33,7 +33,7 @@ typedef struct film {
     bool finished;         /* It has the samples wanted, or those that a time limit allowed. */
 
     part_array fingerprint;   /* Empty if nothing needs it. */
-    part_array notes;         /* By which other releases know the scene: see kinship.h. */
+    part_array notes;         /* By which other releases know the scene: see compatibility.h. */
     text_array look_settings; /* "film.KEY=VALUE" for each of look_keys. */
     text_array object_names;  /* From id 1; empty without that pass. */
     arena memory;

@@ -2,7 +2,6 @@
 
 #include "host/base/array.h"
 
-#include <assert.h>
 #include <math.h>
 
 typedef enum channel_scale {
@@ -12,29 +11,14 @@ typedef enum channel_scale {
     DEPTH
 } channel_scale;
 
-/* clang-format off */
-static const struct {
-    const char *name;
+#define GROUP_ROW(field, bit, scale, first, second, third) {GROUP_##field, scale, {first, second, third}},
+static const struct known_group {
     channel_group group;
     channel_scale scale;
-} known_channels[] = {
-    {"samples", GROUP_SAMPLES, COUNT},
-    {"red", GROUP_COLOR, LIGHT}, {"green", GROUP_COLOR, LIGHT}, {"blue", GROUP_COLOR, LIGHT},
-    {"transparency", GROUP_TRANSPARENCY, UNIT},
-    {"albedo.r", GROUP_ALBEDO, UNIT}, {"albedo.g", GROUP_ALBEDO, UNIT}, {"albedo.b", GROUP_ALBEDO, UNIT},
-    {"normal.x", GROUP_NORMAL, UNIT}, {"normal.y", GROUP_NORMAL, UNIT}, {"normal.z", GROUP_NORMAL, UNIT},
-    {"occlusion", GROUP_OCCLUSION, UNIT},
-    {"direct.r", GROUP_DIRECT, LIGHT}, {"direct.g", GROUP_DIRECT, LIGHT}, {"direct.b", GROUP_DIRECT, LIGHT},
-    {"even", GROUP_EVEN, LIGHT},
-    {"depth", GROUP_DEPTH, DEPTH},
-    {"object_id", GROUP_OBJECT_ID, COUNT},
-    {"catcher.lit", GROUP_CATCHER, LIGHT}, {"catcher.unshadowed", GROUP_CATCHER, LIGHT},
-    {"catcher.coverage", GROUP_CATCHER, UNIT}, {"catcher.behind.r", GROUP_CATCHER, LIGHT},
-    {"catcher.behind.g", GROUP_CATCHER, LIGHT}, {"catcher.behind.b", GROUP_CATCHER, LIGHT},
-};
-/* clang-format on */
-
-static_assert(COUNT_OF(known_channels) == MAX_CHANNELS, "a film may have every channel");
+    const char *names[3];
+} known_groups[] = {{GROUP_samples, COUNT, {"samples", "", ""}},
+                    {GROUP_color, LIGHT, {"red", "green", "blue"}},
+                    RS_FILM_GROUPS(GROUP_ROW)};
 
 static uint32_t smaller(uint32_t a, uint32_t b) {
     return a < b ? a : b;
@@ -54,13 +38,13 @@ film_layout layout_of(film_shape shape) {
         [LIGHT] = shape.light_exponent, [UNIT] = UNIT_EXPONENT, [DEPTH] = shape.depth_exponent};
     for (size_t group = 0; group < GROUP_COUNT; group++)
         layout.first[group] = RS_NONE;
-    for (size_t i = 0; i < MAX_CHANNELS; i++) {
-        const channel_group group = known_channels[i].group;
-        if (!(shape.groups >> group & 1))
+    for (const struct known_group *row = known_groups; row < known_groups + COUNT_OF(known_groups); row++) {
+        if (!(shape.groups >> row->group & 1))
             continue;
-        layout.first[group] = smaller(layout.first[group], layout.channel_count);
-        layout.channels[layout.channel_count++] = (rs_film_channel){
-            sizeof(rs_film_channel), exponents[known_channels[i].scale], known_channels[i].name};
+        layout.first[row->group] = smaller(layout.first[row->group], layout.channel_count);
+        for (size_t i = 0; i < 3 && *row->names[i]; i++)
+            layout.channels[layout.channel_count++] =
+                (rs_film_channel){sizeof(rs_film_channel), exponents[row->scale], row->names[i]};
     }
     return layout;
 }

@@ -3,32 +3,28 @@
 #define HOST_FILM_LAYOUT_H
 
 #include "host/base/error.h"
+#include "kernel_src/film/channels.h"
 
 /* Channels come in groups, which a film has whole or not at all, and in this order. */
+#define GROUP_CONSTANT(field, bit, scale, first, second, third) GROUP_##field = (bit),
 typedef enum channel_group {
-    GROUP_SAMPLES,
-    GROUP_COLOR,
-    GROUP_TRANSPARENCY,
-    GROUP_ALBEDO,
-    GROUP_NORMAL,
-    GROUP_OCCLUSION,
-    GROUP_DIRECT,
-    GROUP_EVEN,
-    GROUP_DEPTH,
-    GROUP_OBJECT_ID,
-    GROUP_CATCHER,
-    GROUP_COUNT
+    GROUP_samples,
+    GROUP_color,
+    RS_FILM_GROUPS(GROUP_CONSTANT) GROUP_COUNT,
+    GROUP_catcher = GROUP_catcher_lit
 } channel_group;
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
+#define PLUS_CHANNELS(field, bit, scale, first, second, third) +1 + (sizeof(second) > 1) + (sizeof(third) > 1)
 enum {
     CHANNEL_SAMPLES,
     CHANNEL_RED,
-    MAX_CHANNELS = 24,
+    MAX_CHANNELS = 4 RS_FILM_GROUPS(PLUS_CHANNELS),
     UNIT_EXPONENT = 24,   /* Of the channels whose contributions are at most 1. */
     TYPICAL_SUM_BITS = 24 /* The light's exponent puts the scene's typical radiance near this power of 2. */
 };
 
-/* From the first channel of GROUP_CATCHER. */
+/* From the first channel of GROUP_catcher. */
 enum {
     CATCHER_LIT,
     CATCHER_UNSHADOWED,

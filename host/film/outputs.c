@@ -1,6 +1,6 @@
 #include "host/film/outputs.h"
 
-#include "host/base/json_writer.h"
+#include "host/base/json.h"
 #include "host/base/output.h"
 #include "host/base/path.h"
 #include "host/film/film_file.h"
@@ -9,29 +9,29 @@
 
 #include <string.h>
 
-static bool save_display(darkroom *room, const char *path, bool is_jpeg, rs_error *error) {
-    const film_layout *layout = &room->sums->layout;
+static bool save_display(developer *state, const char *path, bool is_jpeg, rs_error *error) {
+    const film_layout *layout = &state->sums->layout;
     const rs_rect crop = layout->shape.crop;
-    const uint32_t format = is_jpeg ? RS_FORMAT_U8 : room->look->png_format;
-    const stamp note = stamp_of(room->sums);
+    const uint32_t format = is_jpeg ? RS_FORMAT_U8 : state->look->png_format;
+    const stamp note = stamp_of(state->sums);
     void *pixels;
-    bool saved = darkroom_develop(room, &picture_pass, format, &pixels, error);
+    bool saved = develop_layer(state, &picture_pass, format, &pixels, error);
     const png_request request = {crop.width, crop.height,
-                                 format,     layout_has(layout, GROUP_TRANSPARENCY),
+                                 format,     layout_has(layout, GROUP_transparency),
                                  pixels,     4 * format_bytes(format) * crop.width,
                                  note.text};
-    saved = saved && (is_jpeg ? write_jpeg(path, &request, room->look->jpeg_quality, error)
-                              : write_png(path, &request, room->threads, error));
+    saved = saved && (is_jpeg ? write_jpeg(path, &request, state->look->jpeg_quality, error)
+                              : write_png(path, &request, state->threads, error));
     free(pixels);
     return saved;
 }
 
-static bool save_png(darkroom *room, const char *path, rs_error *error) {
-    return save_display(room, path, false, error);
+static bool save_png(developer *state, const char *path, rs_error *error) {
+    return save_display(state, path, false, error);
 }
 
-static bool save_jpeg(darkroom *room, const char *path, rs_error *error) {
-    return save_display(room, path, true, error);
+static bool save_jpeg(developer *state, const char *path, rs_error *error) {
+    return save_display(state, path, true, error);
 }
 
 typedef struct exr_layers {
@@ -41,23 +41,23 @@ typedef struct exr_layers {
     size_t channel_count;
 } exr_layers;
 
-static bool add_layer(darkroom *room, const film_pass *pass, exr_layers *layers, rs_error *error) {
-    const film_layout *layout = &room->sums->layout;
-    uint32_t format = pass->needs_floats ? RS_FORMAT_FLOAT : room->look->exr_format;
+static bool add_layer(developer *state, const film_pass *pass, exr_layers *layers, rs_error *error) {
+    const film_layout *layout = &state->sums->layout;
+    uint32_t format = pass_needs_floats(pass) ? RS_FORMAT_FLOAT : state->look->exr_format;
     void **pixels = &layers->pixels[layers->count++];
-    if (!darkroom_develop(room, pass, format, pixels, error))
+    if (!develop_layer(state, pass, format, pixels, error))
         return false;
-    if (format == RS_FORMAT_HALF && room->halves_lose_light) {
+    if (format == RS_FORMAT_HALF && state->halves_lose_light) {
         free(*pixels);
         format = RS_FORMAT_FLOAT;
-        if (!darkroom_develop(room, pass, format, pixels, error))
+        if (!develop_layer(state, pass, format, pixels, error))
             return false;
     }
     const size_t bytes = format_bytes(format);
-    const char *alpha = pass == &picture_pass && layout_has(layout, GROUP_TRANSPARENCY) ? "A" : NULL;
+    const char *alpha = pass == &picture_pass && layout_has(layout, GROUP_transparency) ? "A" : "";
     for (size_t i = 0; i < 4; i++) {
         const char *name = i < 3 ? pass->exr_channels[i] : alpha;
-        if (name)
+        if (*name)
             layers->channels[layers->channel_count++] = (exr_channel){
                 name, format, (char *)*pixels + i * bytes, 4 * bytes, 4 * bytes * layout->shape.crop.width};
     }
@@ -66,27 +66,18 @@ static bool add_layer(darkroom *room, const film_pass *pass, exr_layers *layers,
 
 /* A JSON object from ids to names, to be freed; NULL when memory runs out. */
 static char *object_table(const film *sums) {
-    char *text = NULL;
-    size_t size;
-    json_writer json = {.stream = open_memstream(&text, &size)};
-    if (!json.stream)
-        return NULL;
-    json_begin_object(&json, NULL);
+    cJSON *table = cJSON_CreateObject();
     for (size_t i = 0; i < sums->object_names.count; i++) {
         char id[24];
         snprintf(id, sizeof id, "%zu", i + 1);
-        json_string(&json, id, sums->object_names.data[i]);
+        json_add_text(table, id, sums->object_names.data[i]);
     }
-    json_end_object(&json);
-    const bool whole = !ferror(json.stream);
-    if (fclose(json.stream) == 0 && whole)
-        return text;
-    free(text);
-    return NULL;
+    return json_finish(table);
 }
 
-static bool write_layers(const darkroom *room, const exr_layers *layers, const char *path, rs_error *error) {
-    const film *sums = room->sums;
+static bool write_layers(const developer *state, const exr_layers *layers, const char *path,
+                         rs_error *error) {
+    const film *sums = state->sums;
     const film_shape *shape = &sums->layout.shape;
     const stamp note = stamp_of(sums);
     char samples[16];
@@ -96,34 +87,34 @@ static bool write_layers(const darkroom *room, const exr_layers *layers, const c
         return FAIL_MEMORY(error, path);
     const exr_text attributes[] = {
         {"comments", note.text}, {"raysplit.samples", samples}, {"raysplit.objects", objects}};
-    const size_t count = room->look->passes >> PASS_OBJECT_ID & 1 ? 3 : 2;
+    const size_t count = state->look->passes >> PASS_object_id & 1 ? 3 : 2;
     const exr_request request = {
         shape->crop.width, shape->crop.height, layers->channels, layers->channel_count, attributes, count,
         shape->crop.x,     shape->crop.y,      shape->width,     shape->height};
-    const bool written = write_exr(path, &request, room->threads, error);
+    const bool written = write_exr(path, &request, state->threads, error);
     free(objects);
     return written;
 }
 
-static bool save_exr(darkroom *room, const char *path, rs_error *error) {
+static bool save_exr(developer *state, const char *path, rs_error *error) {
     exr_layers layers = {0};
-    bool saved = add_layer(room, &picture_pass, &layers, error);
+    bool saved = add_layer(state, &picture_pass, &layers, error);
     for (size_t i = 0; saved && i < PASS_COUNT; i++)
-        saved = !(room->look->passes >> i & 1) || add_layer(room, &film_passes[i], &layers, error);
-    saved = saved && write_layers(room, &layers, path, error);
+        saved = !(state->look->passes >> i & 1) || add_layer(state, &film_passes[i], &layers, error);
+    saved = saved && write_layers(state, &layers, path, error);
     for (size_t i = 0; i < layers.count; i++)
         free(layers.pixels[i]);
     return saved;
 }
 
-static bool save_part(darkroom *room, const char *path, rs_error *error) {
-    return film_file_write(path, room->sums, error);
+static bool save_part(developer *state, const char *path, rs_error *error) {
+    return film_file_write(path, state->sums, error);
 }
 
 static const struct output_format {
     const char *extension;
     output_kind kind;
-    bool (*save)(darkroom *room, const char *path, rs_error *error);
+    bool (*save)(developer *state, const char *path, rs_error *error);
 } formats[] = {
     {"png", OUTPUT_DISPLAY, save_png},   {"jpg", OUTPUT_DISPLAY, save_jpeg},
     {"jpeg", OUTPUT_DISPLAY, save_jpeg}, {"exr", OUTPUT_LINEAR, save_exr},
@@ -160,7 +151,7 @@ bool film_output_check(const char *path, rs_rect crop, rs_error *error) {
     return FAIL_INPUT(error, "%s: unknown image format; end the name with %s", path, known);
 }
 
-bool film_output_write(darkroom *room, const char *output, const char *path, rs_error *error) {
-    room->device_failed = false;
-    return find_format(output)->save(room, path, error);
+bool film_output_write(developer *state, const char *output, const char *path, rs_error *error) {
+    state->device_failed = false;
+    return find_format(output)->save(state, path, error);
 }

@@ -18,6 +18,6 @@ output_kind film_output_kind(const char *path);
 bool film_output_check(const char *path, rs_rect crop, rs_error *error);
 
 /* Writes the format of `output`, which has passed the check, to `path`. A part needs no device. */
-bool film_output_write(darkroom *room, const char *output, const char *path, rs_error *error);
+bool film_output_write(developer *state, const char *output, const char *path, rs_error *error);
 
 #endif

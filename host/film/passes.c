@@ -16,7 +16,7 @@ static int64_t unshadowed_part(const int64_t *catcher, int64_t sum) {
 
 static void resolve_mean(const film_pass *pass, const film_layout *layout, const int64_t *sums,
                          int64_t *layer) {
-    for (uint32_t i = 0; i < 3 && pass->exr_channels[i]; i++)
+    for (uint32_t i = 0; i < 3 && *pass->exr_channels[i]; i++)
         layer[LAYER_FIRST + i] = sums[layout->first[pass->group] + i];
 }
 
@@ -32,9 +32,9 @@ static void resolve_sum(const film_pass *pass, const film_layout *layout, const 
 static void resolve_light(const film_pass *pass, const film_layout *layout, const int64_t *sums,
                           int64_t *layer) {
     resolve_mean(pass, layout, sums, layer);
-    if (!layout_has(layout, GROUP_CATCHER))
+    if (!layout_has(layout, GROUP_catcher))
         return;
-    const int64_t *catcher = sums + layout->first[GROUP_CATCHER];
+    const int64_t *catcher = sums + layout->first[GROUP_catcher];
     for (uint32_t i = 0; i < 3; i++)
         layer[LAYER_FIRST + i] =
             add(layer[LAYER_FIRST + i], unshadowed_part(catcher, catcher[CATCHER_BEHIND + i]));
@@ -50,27 +50,23 @@ static void resolve_indirect(const film_pass *pass, const film_layout *layout, c
 static void resolve_picture(const film_pass *pass, const film_layout *layout, const int64_t *sums,
                             int64_t *layer) {
     resolve_light(pass, layout, sums, layer);
-    if (!layout_has(layout, GROUP_TRANSPARENCY))
+    if (!layout_has(layout, GROUP_transparency))
         return;
-    uint64_t transparency = (uint64_t)sums[layout->first[GROUP_TRANSPARENCY]];
-    if (layout_has(layout, GROUP_CATCHER) && layout->shape.clear_background) {
-        const int64_t *catcher = sums + layout->first[GROUP_CATCHER];
+    uint64_t transparency = (uint64_t)sums[layout->first[GROUP_transparency]];
+    if (layout_has(layout, GROUP_catcher) && layout->shape.clear_background) {
+        const int64_t *catcher = sums + layout->first[GROUP_catcher];
         transparency -= (uint64_t)catcher[CATCHER_COVERAGE] -
                         (uint64_t)unshadowed_part(catcher, catcher[CATCHER_COVERAGE]);
     }
     layer[LAYER_TRANSPARENCY] = (int64_t)transparency;
 }
 
-const film_pass picture_pass = {"picture", {"R", "G", "B"}, GROUP_COLOR, false, resolve_picture};
+const film_pass picture_pass = {"picture", {"R", "G", "B"}, GROUP_color, resolve_picture};
 
-const film_pass film_passes[PASS_COUNT] = {
-    [PASS_ALBEDO] = {"albedo", {"albedo.R", "albedo.G", "albedo.B"}, GROUP_ALBEDO, false, resolve_mean},
-    [PASS_NORMAL] = {"normal", {"normal.X", "normal.Y", "normal.Z"}, GROUP_NORMAL, false, resolve_mean},
-    [PASS_DEPTH] = {"depth", {"depth.Z"}, GROUP_DEPTH, true, resolve_sum},
-    [PASS_OBJECT_ID] = {"object_id", {"object_id.X"}, GROUP_OBJECT_ID, true, resolve_sum},
-    [PASS_OCCLUSION] = {"occlusion", {"occlusion.Y"}, GROUP_OCCLUSION, false, resolve_mean},
-    [PASS_DIRECT] = {"direct", {"direct.R", "direct.G", "direct.B"}, GROUP_DIRECT, false, resolve_light},
-    [PASS_INDIRECT] =
-        {"indirect", {"indirect.R", "indirect.G", "indirect.B"}, GROUP_DIRECT, false, resolve_indirect},
-    [PASS_SAMPLES] = {"samples", {"samples.X"}, GROUP_SAMPLES, true, resolve_sum},
-};
+#define PASS_ROW(name, field, rule, first, second, third) \
+    {#name, {first, second, third}, GROUP_##field, resolve_##rule},
+const film_pass film_passes[PASS_COUNT] = {RS_FILM_PASSES(PASS_ROW)};
+
+bool pass_needs_floats(const film_pass *pass) {
+    return pass->resolve == resolve_sum;
+}

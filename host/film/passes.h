@@ -16,29 +16,24 @@ enum {
 
 typedef struct film_pass {
     const char *name;
-    const char *exr_channels[3]; /* One or three. */
+    const char *exr_channels[3]; /* Empty past its last. */
     channel_group group;         /* What it needs, and whose exponent it has. */
-    bool needs_floats;           /* Halves would lose what it is for. */
     /* `layer` starts with the sample count, and otherwise zeros. */
     void (*resolve)(const struct film_pass *pass, const film_layout *layout, const int64_t *sums,
                     int64_t *layer);
 } film_pass;
 
+#define PASS_CONSTANT(name, field, rule, first, second, third) PASS_##name,
 enum {
-    PASS_ALBEDO,
-    PASS_NORMAL,
-    PASS_DEPTH,
-    PASS_OBJECT_ID,
-    PASS_OCCLUSION,
-    PASS_DIRECT,
-    PASS_INDIRECT,
-    PASS_SAMPLES,
-    PASS_COUNT
+    RS_FILM_PASSES(PASS_CONSTANT) PASS_COUNT
 };
 
 extern const film_pass film_passes[PASS_COUNT];
 
 /* The picture itself, with its alpha, and with the shadow catcher composed into both. */
 extern const film_pass picture_pass;
+
+/* Whether it holds depths, ids or counts, which halves would round. */
+bool pass_needs_floats(const film_pass *pass);
 
 #endif

@@ -9,79 +9,61 @@
     "left pixel's centre is at (0.5, 0.5) for cx and cy, and at (0, 0) for K_opencv. Depth is along the "    \
     "view axis."
 
-bool cameras_open(camera_file *file, const char *path, rs_rect crop, rs_error *error) {
-    *file = (camera_file){.crop = crop};
-    if (!output_open(path, &file->output, error))
-        return false;
-    file->json.stream = file->output.stream;
-    json_begin_object(&file->json, NULL);
-    json_string(&file->json, "convention", CONVENTION);
-    json_string(&file->json, "camera_model", "OPENCV");
-    return true;
+cJSON *cameras_begin(void) {
+    cJSON *document = cJSON_CreateObject();
+    json_add_text(document, "convention", CONVENTION);
+    json_add_text(document, "camera_model", "OPENCV");
+    return document;
 }
 
-static void write_intrinsics(camera_file *file, const compiled_scene *built) {
-    json_writer *json = &file->json;
-    json_integer(json, "w", file->crop.width);
-    json_integer(json, "h", file->crop.height);
-    json_number(json, "fl_x", built->camera.fx);
-    json_number(json, "fl_y", built->camera.fy);
-    json_number(json, "cx", built->camera.cx - file->crop.x);
-    json_number(json, "cy", built->camera.cy - file->crop.y);
-    json_number(json, "camera_angle_x", 2 * atan(file->crop.width / (2 * built->camera.fx)));
+static void add_intrinsics(cJSON *json, const scene_camera *camera, rs_rect crop) {
+    cJSON_AddNumberToObject(json, "w", crop.width);
+    cJSON_AddNumberToObject(json, "h", crop.height);
+    cJSON_AddNumberToObject(json, "fl_x", camera->fx);
+    cJSON_AddNumberToObject(json, "fl_y", camera->fy);
+    cJSON_AddNumberToObject(json, "cx", camera->cx - crop.x);
+    cJSON_AddNumberToObject(json, "cy", camera->cy - crop.y);
+    cJSON_AddNumberToObject(json, "camera_angle_x", 2 * atan(crop.width / (2 * camera->fx)));
 }
 
-static void write_matrix(json_writer *json, const char *key, const double *values, size_t size) {
-    json_begin_array(json, key);
+static void add_matrix(cJSON *json, const char *key, const double *values, size_t size) {
+    cJSON *rows = cJSON_AddArrayToObject(json, key);
     for (size_t row = 0; row < size; row++)
-        json_numbers(json, NULL, values + row * size, size);
-    json_end_array(json);
+        cJSON_AddItemToArray(rows, cJSON_CreateDoubleArray(values + row * size, (int)size));
 }
 
 /* The pose is rigid, so its inverse is its transpose; OpenCV's Y and Z are the opposites of OpenGL's. */
-static void write_opencv(camera_file *file, const compiled_scene *built) {
-    json_writer *json = &file->json;
+static void add_opencv(cJSON *json, const scene_camera *camera, rs_rect crop) {
     double view[16] = {[15] = 1};
     for (size_t row = 0; row < 3; row++)
         for (size_t column = 0; column < 3; column++) {
-            view[4 * row + column] = (row ? -1 : 1) * built->camera.to_world[column][row];
-            view[4 * row + 3] -= view[4 * row + column] * built->camera.to_world[column][3];
+            view[4 * row + column] = (row ? -1 : 1) * camera->to_world[column][row];
+            view[4 * row + 3] -= view[4 * row + column] * camera->to_world[column][3];
         }
-    write_matrix(json, "world_to_camera_opencv", view, 4);
-    write_matrix(json, "K_opencv",
-                 (const double[]){built->camera.fx, 0, built->camera.cx - file->crop.x - 0.5, 0,
-                                  built->camera.fy, built->camera.cy - file->crop.y - 0.5, 0, 0, 1},
-                 3);
+    const double cx = camera->cx - crop.x - 0.5, cy = camera->cy - crop.y - 0.5;
+    add_matrix(json, "world_to_camera_opencv", view, 4);
+    add_matrix(json, "K_opencv", (const double[]){camera->fx, 0, cx, 0, camera->fy, cy, 0, 0, 1}, 3);
 }
 
-bool cameras_add(camera_file *file, const compiled_scene *built, uint32_t frame, const char *image_path,
-                 rs_error *error) {
-    json_writer *json = &file->json;
-    if (!built->camera.is_perspective)
-        return FAIL_INPUT(error,
-                          "%s: --cameras describes perspective cameras, and this scene has another kind",
-                          file->output.path);
-    char *relative = path_relative(file->output.path, image_path);
+bool cameras_add(cJSON *document, const char *path, const scene_camera *camera, rs_rect crop, uint32_t frame,
+                 const char *image_path, rs_error *error) {
+    if (!camera->is_perspective)
+        return FAIL_INPUT(
+            error, "%s: --cameras describes perspective cameras, and this scene has another kind", path);
+    char *relative = path_relative(path, image_path);
     if (!relative)
-        return FAIL_RUNTIME(error, "%s: cannot find the way from it to %s", file->output.path, image_path);
-    if (!file->has_frames) { /* Older tools read one lens for all frames. */
-        write_intrinsics(file, built);
-        json_begin_array(json, "frames");
+        return FAIL_RUNTIME(error, "%s: cannot find the way from it to %s", path, image_path);
+    cJSON *frames = cJSON_GetObjectItem(document, "frames");
+    if (!frames) { /* Older tools read one lens for all frames. */
+        add_intrinsics(document, camera, crop);
+        frames = cJSON_AddArrayToObject(document, "frames");
     }
-    file->has_frames = true;
-    json_begin_object(json, NULL);
-    json_string(json, "file_path", relative);
-    json_integer(json, "frame", frame);
-    write_intrinsics(file, built);
-    write_matrix(json, "transform_matrix", (const double *)built->camera.to_world, 4);
-    write_opencv(file, built);
-    json_end_object(json);
+    cJSON *json = json_append_object(frames);
+    json_add_text(json, "file_path", relative);
+    cJSON_AddNumberToObject(json, "frame", frame);
+    add_intrinsics(json, camera, crop);
+    add_matrix(json, "transform_matrix", (const double *)camera->to_world, 4);
+    add_opencv(json, camera, crop);
     free(relative);
     return true;
-}
-
-bool cameras_commit(camera_file *file, rs_error *error) {
-    json_end_array(&file->json);
-    json_end_object(&file->json);
-    return output_commit(&file->output, error);
 }

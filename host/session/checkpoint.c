@@ -64,13 +64,13 @@ checkpoint checkpoint_start(const char *path, double interval_seconds) {
     return (checkpoint){path, interval_seconds, path ? clock_seconds() + wait : INFINITY, 0};
 }
 
-bool checkpoint_save(checkpoint *keeper, const film *sums, rs_error *error) {
+bool checkpoint_save(checkpoint *saver, const film *sums, rs_error *error) {
     const double start = clock_seconds();
-    const bool saved = film_file_write(keeper->path, sums, error);
+    const bool saved = film_file_write(saver->path, sums, error);
     const double end = clock_seconds();
-    keeper->saves += saved;
-    keeper->due_seconds = end + (keeper->interval_seconds > 0
-                                     ? keeper->interval_seconds
-                                     : fmax(DEFAULT_INTERVAL_SECONDS, (end - start) / DEFAULT_LARGEST_COST));
+    saver->saves += saved;
+    saver->due_seconds = end + (saver->interval_seconds > 0
+                                    ? saver->interval_seconds
+                                    : fmax(DEFAULT_INTERVAL_SECONDS, (end - start) / DEFAULT_LARGEST_COST));
     return saved;
 }

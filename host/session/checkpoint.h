@@ -2,7 +2,7 @@
 #ifndef HOST_SESSION_CHECKPOINT_H
 #define HOST_SESSION_CHECKPOINT_H
 
-#include "host/film/kinship.h"
+#include "host/film/compatibility.h"
 
 typedef struct checkpoint {
     const char *path;        /* NULL if there is none to keep. */
@@ -20,6 +20,6 @@ bool checkpoint_resume(const char *path, film *sums, uint32_t *sampler, differen
 checkpoint checkpoint_start(const char *path, double interval_seconds);
 
 /* Whether or not it succeeds, the next save is due an interval later. */
-bool checkpoint_save(checkpoint *keeper, const film *sums, rs_error *error);
+bool checkpoint_save(checkpoint *saver, const film *sums, rs_error *error);
 
 #endif

@@ -8,22 +8,22 @@
  * end and a wrong guess of speed costs little (guided self-scheduling: Polychronopoulos and Kuck 1987). */
 #define GUIDED_SHARE 0.6
 
-typedef struct shift {
+typedef struct device_task {
     struct round_state *round;
-    worker *hand;
+    worker *member;
     double speed;
     uint32_t *tiles;
     tile_job job;
     double job_progress; /* Samples of tiles. */
-} shift;
+} device_task;
 
 typedef struct round_state {
-    crew *team;
+    device_group *group;
     film *sums;
     const round_plan *plan;
-    shift *shifts;
-    size_t shift_count;
-    pthread_mutex_t lock; /* Guards the rest, and the crew. */
+    device_task *tasks;
+    size_t task_count;
+    pthread_mutex_t lock; /* Guards the rest, and the group. */
     bool *claimed;        /* For each of the plan's tiles. */
     size_t first_free, free_count;
     double traced;
@@ -36,7 +36,7 @@ static double job_size(const tile_job *job) {
 }
 
 static bool report_progress(void *context, double share) {
-    shift *own = context;
+    device_task *own = context;
     round_state *round = own->round;
     pthread_mutex_lock(&round->lock);
     const double progress = fmax(own->job_progress, share * job_size(&own->job));
@@ -48,26 +48,26 @@ static bool report_progress(void *context, double share) {
     return goes_on;
 }
 
-static size_t fair_tiles(const round_state *round, const shift *own) {
+static size_t fair_tiles(const round_state *round, const device_task *own) {
     double others = 0;
-    for (const shift *other = round->shifts; other < round->shifts + round->shift_count; other++)
-        others += other != own && !other->hand->failed ? other->speed : 0;
+    for (const device_task *other = round->tasks; other < round->tasks + round->task_count; other++)
+        others += other != own && !other->member->failed ? other->speed : 0;
     return others > 0
                ? (size_t)ceil(GUIDED_SHARE * (double)round->free_count * own->speed / (own->speed + others))
                : round->free_count;
 }
 
 /* Takes the first free tile, and others that share its window and its sample count. */
-static bool claim_job(round_state *round, shift *own) {
+static bool claim_job(round_state *round, device_task *own) {
     const round_plan *plan = round->plan;
     const film *sums = round->sums;
-    if (round->stopped || !round->free_count || own->hand->failed)
+    if (round->stopped || !round->free_count || own->member->failed)
         return false;
     while (round->claimed[round->first_free])
         round->first_free++;
     const uint32_t first = plan->tiles[round->first_free], across = sums->layout.across;
     tile_job *job = &own->job;
-    *job = (tile_job){layout_window(&sums->layout, own->hand->window_tiles, first),
+    *job = (tile_job){layout_window(&sums->layout, own->member->window_tiles, first),
                       own->tiles,
                       0,
                       sums->tiles[first].samples,
@@ -92,24 +92,24 @@ static bool claim_job(round_state *round, shift *own) {
 }
 
 /* The job's tiles stay claimed, and so are left for the next round. */
-static void cope_with_failure(round_state *round, shift *own, const rs_error *cause) {
+static void cope_with_failure(round_state *round, device_task *own, const rs_error *cause) {
     const uint32_t window_tiles = own->job.window.width * own->job.window.height;
     if (cause->kind == RS_ERROR_MEMORY && window_tiles > 1) {
-        own->hand->window_tiles = window_tiles / 2;
-    } else if (!crew_drop(round->team, own->hand, cause)) {
+        own->member->window_tiles = window_tiles / 2;
+    } else if (!device_group_drop(round->group, own->member, cause)) {
         *round->error = *cause;
         round->failed = round->stopped = true;
     }
 }
 
-static void work_shift(void *context, size_t index) {
+static void run_task(void *context, size_t index) {
     round_state *round = context;
-    shift *own = &round->shifts[index];
+    device_task *own = &round->tasks[index];
     pthread_mutex_lock(&round->lock);
     while (claim_job(round, own)) {
         pthread_mutex_unlock(&round->lock);
         rs_error cause = NO_ERROR;
-        const bool traced = worker_trace(own->hand, round->sums, &own->job, &cause);
+        const bool traced = worker_trace(own->member, round->sums, &own->job, &cause);
         if (traced)
             report_progress(own, 1);
         pthread_mutex_lock(&round->lock);
@@ -120,42 +120,42 @@ static void work_shift(void *context, size_t index) {
 }
 
 /* Until each device has been timed, all go by their plugins' guesses. */
-static bool prepare_shifts(round_state *round) {
-    const crew *team = round->team;
+static bool prepare_tasks(round_state *round) {
+    const device_group *group = round->group;
     bool all_timed = true, allocated = true;
-    for (size_t i = 0; i < team->workers.count; i++)
-        all_timed &= team->workers.data[i].failed || team->workers.data[i].recent_work > 0;
-    for (size_t i = 0; i < team->workers.count; i++) {
-        worker *hand = &team->workers.data[i];
-        if (hand->failed)
+    for (size_t i = 0; i < group->workers.count; i++)
+        all_timed &= group->workers.data[i].failed || group->workers.data[i].recent_work > 0;
+    for (size_t i = 0; i < group->workers.count; i++) {
+        worker *member = &group->workers.data[i];
+        if (member->failed)
             continue;
-        shift *added = &round->shifts[round->shift_count++];
-        *added = (shift){.round = round,
-                         .hand = hand,
-                         .speed = all_timed ? hand->recent_work / fmax(hand->recent_seconds, 1e-9)
-                                            : fmax(hand->target.info.speed, 1),
-                         .tiles = allocate_array(round->plan->count, sizeof *added->tiles)};
+        device_task *added = &round->tasks[round->task_count++];
+        *added = (device_task){.round = round,
+                               .member = member,
+                               .speed = all_timed ? member->recent_work / fmax(member->recent_seconds, 1e-9)
+                                                  : fmax(member->target.info.speed, 1),
+                               .tiles = allocate_array(round->plan->count, sizeof *added->tiles)};
         allocated &= added->tiles != NULL;
     }
     return allocated;
 }
 
-bool round_run(crew *team, film *sums, const round_plan *plan, rs_error *error) {
-    round_state round = {.team = team,
+bool round_run(device_group *group, film *sums, const round_plan *plan, rs_error *error) {
+    round_state round = {.group = group,
                          .sums = sums,
                          .plan = plan,
-                         .shifts = calloc(team->workers.count, sizeof *round.shifts),
+                         .tasks = calloc(group->workers.count, sizeof *round.tasks),
                          .lock = PTHREAD_MUTEX_INITIALIZER,
                          .claimed = calloc(plan->count, sizeof *round.claimed),
                          .free_count = plan->count,
                          .error = error};
     const bool prepared =
-        (round.shifts && round.claimed && prepare_shifts(&round)) || FAIL_MEMORY(error, "the list of tiles");
+        (round.tasks && round.claimed && prepare_tasks(&round)) || FAIL_MEMORY(error, "the list of tiles");
     if (prepared)
-        parallel_for((uint32_t)round.shift_count, round.shift_count, work_shift, &round);
-    for (size_t i = 0; i < round.shift_count; i++)
-        free(round.shifts[i].tiles);
-    free(round.shifts);
+        parallel_for((uint32_t)round.task_count, round.task_count, run_task, &round);
+    for (size_t i = 0; i < round.task_count; i++)
+        free(round.tasks[i].tiles);
+    free(round.tasks);
     free(round.claimed);
     pthread_mutex_destroy(&round.lock);
     return prepared && !round.failed;

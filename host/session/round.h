@@ -3,7 +3,7 @@
 #ifndef HOST_SESSION_ROUND_H
 #define HOST_SESSION_ROUND_H
 
-#include "host/session/crew.h"
+#include "host/session/device_group.h"
 
 typedef struct round_plan {
     const uint32_t *tiles; /* Rising; those below `end_sample`. */
@@ -16,6 +16,6 @@ typedef struct round_plan {
 } round_plan;
 
 /* Fails if the last device does. What was stored before that is sound. */
-bool round_run(crew *team, film *sums, const round_plan *plan, rs_error *error);
+bool round_run(device_group *group, film *sums, const round_plan *plan, rs_error *error);
 
 #endif

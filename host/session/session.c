@@ -49,20 +49,20 @@ static void plan_pass(session *job, const survey *found) {
     sums->finished = samples == 0;
 }
 
-bool session_begin(session *job, crew *team, film *sums, trace_control control, rs_error *error) {
+bool session_begin(session *job, device_group *group, film *sums, trace_control control, rs_error *error) {
     const survey found = survey_tiles(sums);
-    *job = (session){.team = team,
+    *job = (session){.group = group,
                      .sums = sums,
                      .control = control,
                      .tiles = allocate_array(found.active, sizeof *job->tiles),
                      .speed = {.longest_seconds =
                                    control.longest_pass_seconds > 0 ? control.longest_pass_seconds : INFINITY,
-                               .threads = team->threads,
+                               .threads = group->threads,
                                .streams = control.streams},
                      .start_seconds = clock_seconds(),
                      .work_at_start = found.work_left};
-    for (size_t i = 0; i < team->workers.count; i++)
-        worker_begin(&team->workers.data[i], &sums->layout);
+    for (size_t i = 0; i < group->workers.count; i++)
+        worker_begin(&group->workers.data[i], &sums->layout);
     plan_pass(job, &found);
     return job->tiles || FAIL_MEMORY(error, "the list of tiles");
 }
@@ -100,7 +100,7 @@ bool session_advance(session *job, double pause_seconds, rs_error *error) {
     job->pause_seconds = pause_seconds;
     job->work_left = before.work_left;
     const double start = clock_seconds();
-    if (!round_run(job->team, sums, &plan, error))
+    if (!round_run(job->group, sums, &plan, error))
         return false;
     const survey after = survey_tiles(sums);
     if (after.work_done > before.work_done)

@@ -3,7 +3,7 @@
 #ifndef HOST_SESSION_SESSION_H
 #define HOST_SESSION_SESSION_H
 
-#include "host/session/crew.h"
+#include "host/session/device_group.h"
 #include "host/session/pacing.h"
 
 typedef struct trace_control {
@@ -16,7 +16,7 @@ typedef struct trace_control {
 } trace_control;
 
 typedef struct session {
-    crew *team;
+    device_group *group;
     film *sums;
     trace_control control;
     uint32_t passes;
@@ -30,7 +30,7 @@ typedef struct session {
 } session;
 
 /* The devices hold the scene. session_end() is due even after a failure. */
-bool session_begin(session *job, crew *team, film *sums, trace_control control, rs_error *error);
+bool session_begin(session *job, device_group *group, film *sums, trace_control control, rs_error *error);
 void session_end(session *job);
 
 static inline bool session_is_over(const session *job) {

@@ -1,11 +1,9 @@
 #include "host/session/statistics.h"
 
 #include "host/base/abi_array.h"
-#include "host/base/json_writer.h"
-#include "host/base/output.h"
+#include "host/base/json.h"
 #include "host/base/system.h"
 
-#include <string.h>
 #include <sys/resource.h>
 
 void phase_ended(phase_timer *timer, host_phase phase) {
@@ -26,44 +24,39 @@ static uint64_t peak_resident_bytes(void) {
     return getrusage(RUSAGE_SELF, &usage) == 0 ? (uint64_t)usage.ru_maxrss * 1024 : 0;
 }
 
-static void write_phases(json_writer *json, const phase_timer *timer) {
+static void write_phases(cJSON *report, const phase_timer *timer) {
     static const char *const names[PHASE_COUNT] = {"load",       "device_setup", "trace",
                                                    "checkpoint", "denoise",      "write"};
-    json_begin_object(json, "seconds");
+    cJSON *json = cJSON_AddObjectToObject(report, "seconds");
     for (size_t i = 0; i < PHASE_COUNT; i++)
-        json_number(json, names[i], timer->seconds[i]);
-    json_number(json, "total", phase_total(timer));
-    json_end_object(json);
+        cJSON_AddNumberToObject(json, names[i], timer->seconds[i]);
+    cJSON_AddNumberToObject(json, "total", phase_total(timer));
 }
 
-static void write_stages(json_writer *json, rs_array stages) {
-    json_begin_array(json, "stages");
+static void write_stages(cJSON *report, rs_array stages) {
+    cJSON *list = cJSON_AddArrayToObject(report, "stages");
     for (uint64_t i = 0; i < stages.count; i++) {
         const rs_stage_statistics *stage = &ABI_ELEMENT(rs_stage_statistics, stages, i);
-        json_begin_object(json, NULL);
-        json_string(json, "name", stage->name);
-        json_string(json, "stages", stage->stages);
-        json_integer(json, "launches", stage->launches);
-        json_integer(json, "items", stage->items);
-        json_number(json, "seconds", stage->seconds);
-        json_end_object(json);
+        cJSON *json = json_append_object(list);
+        json_add_text(json, "name", stage->name);
+        json_add_text(json, "stages", stage->stages);
+        cJSON_AddNumberToObject(json, "launches", (double)stage->launches);
+        cJSON_AddNumberToObject(json, "items", (double)stage->items);
+        cJSON_AddNumberToObject(json, "seconds", stage->seconds);
     }
-    json_end_array(json);
 }
 
 /* Each group is an object of its own at the top level. */
-static void write_counters(json_writer *json, rs_array counters) {
-    for (uint64_t i = 0; i < counters.count;) {
-        const char *group = ABI_ELEMENT(rs_counter, counters, i).group;
-        json_begin_object(json, group);
-        for (; i < counters.count && strcmp(ABI_ELEMENT(rs_counter, counters, i).group, group) == 0; i++)
-            json_number(json, ABI_ELEMENT(rs_counter, counters, i).name,
-                        ABI_ELEMENT(rs_counter, counters, i).value);
-        json_end_object(json);
+static void write_counters(cJSON *report, rs_array counters) {
+    for (uint64_t i = 0; i < counters.count; i++) {
+        const rs_counter *counter = &ABI_ELEMENT(rs_counter, counters, i);
+        cJSON *group = cJSON_GetObjectItemCaseSensitive(report, counter->group);
+        cJSON_AddNumberToObject(group ? group : cJSON_AddObjectToObject(report, counter->group),
+                                counter->name, counter->value);
     }
 }
 
-static void write_device_totals(json_writer *json, const device *target) {
+static void write_device_totals(cJSON *json, const device *target) {
     rs_statistics totals = {.size = sizeof totals};
     if (target->handle)
         target->plugin.read_statistics(target->handle, &totals);
@@ -71,46 +64,40 @@ static void write_device_totals(json_writer *json, const device *target) {
     write_counters(json, totals.counters);
 }
 
-static void write_devices(json_writer *json, const crew *team) {
-    json_begin_array(json, "devices");
-    for (size_t i = 0; i < team->workers.count; i++) {
-        const worker *hand = &team->workers.data[i];
-        json_begin_object(json, NULL);
-        json_string(json, "id", hand->target.label);
-        json_integer(json, "threads", hand->threads);
-        json_integer(json, "paths", hand->paths);
-        json_bool(json, "failed", hand->failed);
-        if (team->workers.count > 1)
-            write_device_totals(json, &hand->target);
-        json_end_object(json);
+static void write_devices(cJSON *report, const device_group *group) {
+    cJSON *list = cJSON_AddArrayToObject(report, "devices");
+    for (size_t i = 0; i < group->workers.count; i++) {
+        const worker *member = &group->workers.data[i];
+        cJSON *json = json_append_object(list);
+        json_add_text(json, "id", member->target.label);
+        cJSON_AddNumberToObject(json, "threads", member->threads);
+        cJSON_AddNumberToObject(json, "paths", (double)member->paths);
+        cJSON_AddBoolToObject(json, "failed", member->failed);
+        if (group->workers.count > 1)
+            write_device_totals(json, &member->target);
     }
-    json_end_array(json);
 }
 
-bool statistics_write(const char *path, const crew *team, const run_totals *totals, rs_error *error) {
-    const device *leader = &crew_leader(team)->target;
-    output_file output;
-    if (!output_open(path, &output, error))
-        return false;
-    json_writer json = {.stream = output.stream};
-    json_begin_object(&json, NULL);
-    json_string(&json, "device", leader->label);
-    json_string(&json, "device_name", leader->info.name);
-    json_integer(&json, "threads", team->threads);
-    json_integer(&json, "width", totals->shape.width);
-    json_integer(&json, "height", totals->shape.height);
-    json_integer(&json, "samples", totals->samples);
-    json_number(&json, "mean_samples", totals->mean_samples);
-    json_number(&json, "film_exponent", totals->shape.light_exponent);
-    json_integer(&json, "images", totals->images);
-    json_integer(&json, "skipped", totals->skipped);
-    json_integer(&json, "passes", totals->passes);
-    json_integer(&json, "checkpoints", totals->checkpoints);
-    json_bool(&json, "interrupted", totals->interrupted);
-    json_integer(&json, "peak_resident_bytes", peak_resident_bytes());
-    write_phases(&json, &totals->timer);
-    write_devices(&json, team);
-    write_device_totals(&json, leader);
-    json_end_object(&json);
-    return output_commit(&output, error);
+bool statistics_write(const char *path, const device_group *group, const run_totals *totals,
+                      rs_error *error) {
+    const device *leader = &device_group_leader(group)->target;
+    cJSON *json = cJSON_CreateObject();
+    json_add_text(json, "device", leader->label);
+    json_add_text(json, "device_name", leader->info.name);
+    cJSON_AddNumberToObject(json, "threads", group->threads);
+    cJSON_AddNumberToObject(json, "width", totals->shape.width);
+    cJSON_AddNumberToObject(json, "height", totals->shape.height);
+    cJSON_AddNumberToObject(json, "samples", totals->samples);
+    cJSON_AddNumberToObject(json, "mean_samples", totals->mean_samples);
+    cJSON_AddNumberToObject(json, "film_exponent", totals->shape.light_exponent);
+    cJSON_AddNumberToObject(json, "images", totals->images);
+    cJSON_AddNumberToObject(json, "skipped", totals->skipped);
+    cJSON_AddNumberToObject(json, "passes", totals->passes);
+    cJSON_AddNumberToObject(json, "checkpoints", totals->checkpoints);
+    cJSON_AddBoolToObject(json, "interrupted", totals->interrupted);
+    cJSON_AddNumberToObject(json, "peak_resident_bytes", (double)peak_resident_bytes());
+    write_phases(json, &totals->timer);
+    write_devices(json, group);
+    write_device_totals(json, leader);
+    return json_write(json, path, error);
 }

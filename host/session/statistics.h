@@ -2,7 +2,7 @@
 #ifndef HOST_SESSION_STATISTICS_H
 #define HOST_SESSION_STATISTICS_H
 
-#include "host/session/crew.h"
+#include "host/session/device_group.h"
 
 typedef enum host_phase {
     PHASE_LOAD,         /* Reading the scene and its files. */
@@ -33,6 +33,6 @@ typedef struct run_totals {
     double mean_samples;
 } run_totals;
 
-bool statistics_write(const char *path, const crew *team, const run_totals *totals, rs_error *error);
+bool statistics_write(const char *path, const device_group *group, const run_totals *totals, rs_error *error);
 
 #endif

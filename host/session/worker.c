@@ -13,35 +13,35 @@
 /* Packing a tile takes about as long as starting a thread. */
 #define TILES_FOR_A_THREAD 8
 
-void worker_forget_film(worker *hand) {
-    free(hand->held);
-    hand->held = NULL;
-    hand->window = (rs_rect){0};
+void worker_forget_film(worker *member) {
+    free(member->held);
+    member->held = NULL;
+    member->window = (rs_rect){0};
 }
 
-void worker_begin(worker *hand, const film_layout *layout) {
-    const uint64_t quarter = hand->target.info.memory_bytes / 4;
+void worker_begin(worker *member, const film_layout *layout) {
+    const uint64_t quarter = member->target.info.memory_bytes / 4;
     const uint64_t tile_bytes = sizeof(int64_t) * RS_TILE_SIZE * RS_TILE_SIZE * layout->channel_count;
-    hand->window_tiles =
+    member->window_tiles =
         (uint32_t)((quarter && quarter < WINDOW_BYTES ? quarter : WINDOW_BYTES) / tile_bytes) + 1;
-    worker_forget_film(hand);
+    worker_forget_film(member);
 }
 
-static bool hold_window(worker *hand, const film_layout *layout, rs_rect window, rs_error *error) {
-    if (memcmp(&hand->window, &window, sizeof window) == 0)
+static bool hold_window(worker *member, const film_layout *layout, rs_rect window, rs_error *error) {
+    if (memcmp(&member->window, &window, sizeof window) == 0)
         return true;
-    worker_forget_film(hand);
-    hand->window = window;
-    hand->held = calloc((size_t)window.width * window.height, sizeof *hand->held);
+    worker_forget_film(member);
+    member->window = window;
+    member->held = calloc((size_t)window.width * window.height, sizeof *member->held);
     const rs_film empty = layout_film(layout, window);
-    return hand->held ? hand->target.plugin.clear_film(hand->target.handle, &empty, error)
-                      : FAIL_MEMORY(error, "the film");
+    return member->held ? member->target.plugin.clear_film(member->target.handle, &empty, error)
+                        : FAIL_MEMORY(error, "the film");
 }
 
 /* The sums of one row of the window's tiles, which a device copies in one piece, and the job's tiles in it.
  */
 typedef struct strip {
-    worker *hand;
+    worker *member;
     film *sums;
     const tile_job *job;
     int64_t *pixels;
@@ -53,26 +53,26 @@ typedef struct strip {
 } strip;
 
 static uint32_t *held_samples(const strip *row, uint32_t tile) {
-    const rs_rect window = row->hand->window;
+    const rs_rect window = row->member->window;
     const uint32_t across = row->sums->layout.across;
-    return &row->hand->held[(tile / across - window.y) * window.width + tile % across - window.x];
+    return &row->member->held[(tile / across - window.y) * window.width + tile % across - window.x];
 }
 
 static int64_t *tile_pixels(const strip *row, uint32_t tile) {
     const film_layout *layout = &row->sums->layout;
     return row->pixels +
-           (size_t)(tile % layout->across - row->hand->window.x) * RS_TILE_SIZE * layout->channel_count;
+           (size_t)(tile % layout->across - row->member->window.x) * RS_TILE_SIZE * layout->channel_count;
 }
 
 static rs_rect strip_rect(const strip *row) {
-    const rs_rect window = row->hand->window;
+    const rs_rect window = row->member->window;
     return layout_pixels(&row->sums->layout,
                          (rs_rect){window.x, row->tiles[0] / row->sums->layout.across, window.width, 1});
 }
 
 static void for_each_tile(strip *row, void (*work)(void *context, size_t index)) {
     const uint32_t useful = (uint32_t)(row->count / TILES_FOR_A_THREAD) + 1;
-    parallel_for(row->hand->threads < useful ? row->hand->threads : useful, row->count, work, row);
+    parallel_for(row->member->threads < useful ? row->member->threads : useful, row->count, work, row);
 }
 
 static void load_tile(void *context, size_t index) {
@@ -83,18 +83,18 @@ static void load_tile(void *context, size_t index) {
 }
 
 static bool restore_strip(strip *row, rs_error *error) {
-    const worker *hand = row->hand;
+    const worker *member = row->member;
     bool is_stale = false;
     for (size_t i = 0; i < row->count; i++)
         is_stale |= *held_samples(row, row->tiles[i]) != row->job->first_sample;
     if (!is_stale)
         return true;
-    const uint32_t leftmost = row->tiles[0] - row->tiles[0] % row->sums->layout.across + hand->window.x;
-    memset(held_samples(row, leftmost), 0, hand->window.width * sizeof *hand->held);
+    const uint32_t leftmost = row->tiles[0] - row->tiles[0] % row->sums->layout.across + member->window.x;
+    memset(held_samples(row, leftmost), 0, member->window.width * sizeof *member->held);
     memset(row->pixels, 0, sizeof *row->pixels * row->row_stride * RS_TILE_SIZE);
     for_each_tile(row, load_tile);
-    return hand->target.plugin.restore_film(hand->target.handle, strip_rect(row), row->pixels,
-                                            row->row_stride * sizeof *row->pixels, error);
+    return member->target.plugin.restore_film(member->target.handle, strip_rect(row), row->pixels,
+                                              row->row_stride * sizeof *row->pixels, error);
 }
 
 static void store_tile(void *context, size_t index) {
@@ -114,14 +114,14 @@ static void store_tile(void *context, size_t index) {
 }
 
 static bool store_strip(strip *row, rs_error *error) {
-    const device *target = &row->hand->target;
+    const device *target = &row->member->target;
     if (!target->plugin.read_film(target->handle, strip_rect(row), row->pixels,
                                   row->row_stride * sizeof *row->pixels, error))
         return false;
     for_each_tile(row, store_tile);
     for (size_t i = 0; i < row->count; i++) {
         const rs_rect rect = layout_tile_rect(&row->sums->layout, row->tiles[i]);
-        row->hand->paths +=
+        row->member->paths +=
             (uint64_t)rect.width * rect.height * (row->job->end_sample - row->job->first_sample);
     }
     return !row->out_of_memory || FAIL_MEMORY(error, "the film");
@@ -145,9 +145,9 @@ static bool for_each_strip(strip *row, size_t count, const double *noise,
 
 /* `noise` has room for each tile if it is to be measured, and is otherwise NULL. */
 static bool run_job(strip *row, double *noise, rs_error *error) {
-    worker *hand = row->hand;
+    worker *member = row->member;
     const tile_job *job = row->job;
-    const device *target = &hand->target;
+    const device *target = &member->target;
     const rs_job work = {sizeof work,
                          job->first_sample,
                          job->end_sample - job->first_sample,
@@ -156,7 +156,7 @@ static bool run_job(strip *row, double *noise, rs_error *error) {
                          job->context};
     const double start = clock_seconds();
     uint64_t done = 0;
-    if (!hold_window(hand, &row->sums->layout, job->window, error) ||
+    if (!hold_window(member, &row->sums->layout, job->window, error) ||
         !for_each_strip(row, job->count, NULL, restore_strip, error) ||
         !target->plugin.trace(target->handle, &work, &done, error))
         return false;
@@ -168,13 +168,13 @@ static bool run_job(strip *row, double *noise, rs_error *error) {
     if ((noise && !target->plugin.measure_film(target->handle, &measurement, error)) ||
         !for_each_strip(row, done, noise, store_strip, error))
         return false;
-    hand->recent_work = hand->recent_work / 2 + (double)done * work.sample_count;
-    hand->recent_seconds = hand->recent_seconds / 2 + clock_seconds() - start;
+    member->recent_work = member->recent_work / 2 + (double)done * work.sample_count;
+    member->recent_seconds = member->recent_seconds / 2 + clock_seconds() - start;
     return true;
 }
 
-bool worker_trace(worker *hand, film *sums, const tile_job *job, rs_error *error) {
-    strip row = {.hand = hand,
+bool worker_trace(worker *member, film *sums, const tile_job *job, rs_error *error) {
+    strip row = {.member = member,
                  .sums = sums,
                  .job = job,
                  .row_stride =
@@ -186,6 +186,6 @@ bool worker_trace(worker *hand, film *sums, const tile_job *job, rs_error *error
     free(noise);
     free(row.pixels);
     if (!traced)
-        worker_forget_film(hand);
-    return device_call(&hand->target, traced, error);
+        worker_forget_film(member);
+    return device_call(&member->target, traced, error);
 }

@@ -28,13 +28,13 @@ typedef struct tile_job {
 } tile_job;
 
 /* Sizes its window for a new film. */
-void worker_begin(worker *hand, const film_layout *layout);
+void worker_begin(worker *member, const film_layout *layout);
 
 /* Tells it that the device's film has been replaced. */
-void worker_forget_film(worker *hand);
+void worker_forget_film(worker *member);
 
 /* Traces the job, or its first tiles if it is cancelled, and stores them. No one else may touch these tiles.
  * After a failure, each is either as it was or complete. */
-bool worker_trace(worker *hand, film *sums, const tile_job *job, rs_error *error);
+bool worker_trace(worker *member, film *sums, const tile_job *job, rs_error *error);
 
 #endif

@@ -3,27 +3,9 @@
 #define KERNEL_FILM_VALUES_H
 
 #include "kernel_src/base/compat.h"
+#include "kernel_src/film/channels.h"
 
-/* The groups of channels that may follow the first four, as docs/device-abi.md describes them:
- * X(field of rs_film_view, name, the letters after its dot if it has several channels, what it is scaled as).
- */
-/* clang-format off */
-#define RS_FILM_GROUPS(X)                                      \
-    X(transparency,       "transparency",       "",    UNIT)   \
-    X(albedo,             "albedo",             "rgb", UNIT)   \
-    X(normal,             "normal",             "xyz", UNIT)   \
-    X(occlusion,          "occlusion",          "",    UNIT)   \
-    X(direct,             "direct",             "rgb", LIGHT)  \
-    X(even,               "even",               "",    LIGHT)  \
-    X(depth,              "depth",              "",    DEPTH)  \
-    X(object_id,          "object_id",          "",    COUNT)  \
-    X(catcher_lit,        "catcher.lit",        "",    LIGHT)  \
-    X(catcher_unshadowed, "catcher.unshadowed", "",    LIGHT)  \
-    X(catcher_coverage,   "catcher.coverage",   "",    UNIT)   \
-    X(catcher_behind,     "catcher.behind",     "rgb", LIGHT)
-/* clang-format on */
-
-#define RS_FILM_GROUP_FIELD(field, name, letters, scale) uint8_t field;
+#define RS_FILM_GROUP_FIELD(field, bit, scale, first, second, third) uint8_t field;
 
 /* The rows of the film that one buffer holds. */
 typedef struct rs_film_view {

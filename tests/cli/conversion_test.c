@@ -64,8 +64,8 @@ static void open_with_film(const char *name) {
     const film_layout layout = layout_of((film_shape){.width = 100,
                                                       .height = 70,
                                                       .crop = {0, 0, 100, 70},
-                                                      .groups = 1U << GROUP_SAMPLES | 1U << GROUP_COLOR |
-                                                                1U << GROUP_TRANSPARENCY | 1U << GROUP_EVEN,
+                                                      .groups = 1U << GROUP_samples | 1U << GROUP_color |
+                                                                1U << GROUP_transparency | 1U << GROUP_even,
                                                       .light_exponent = LIGHT_EXPONENT});
     const rs_film film = layout_film(&layout, (rs_rect){1, 1, 3, 2});
     const char *folder = PLUGIN_FOLDER;

@@ -60,7 +60,7 @@ TEST_ON_DEVICES(film, passes_hold_what_their_names_say) {
               channel_at("a.exr", "indirect.R", ON_CUBE) == 0);
     rs_error error = NO_ERROR;
     input_file file;
-    const char *table = "\"1\": \"far \\\"away\\\"\",\n  \"2\": \"box\"";
+    const char *table = "\"1\": \"far \\\"away\\\"\",\n\t\"2\": \"box\"";
     cr_assert(file_open("a.exr", &file, &error) && memmem(file.data, file.size, table, strlen(table)));
     file_close(&file);
     RENDER("cube.ini", "--device", device, "-o", "b.exr");

@@ -3,6 +3,7 @@
 #include "host/scene/schema.h"
 #include "tests/support/program.h"
 
+#include "kernel_src/film/channels.h"
 #include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,6 +26,19 @@ Test(manual, lists_each_key_and_default_under_its_section) {
         cr_expect(found && (!end || found < end), "docs/scenes.md lacks%s\nunder%s", row, heading);
     }
     free(manual);
+}
+
+Test(manual, lists_each_pass_and_channel) {
+    char *passes = read_text(SOURCE_FOLDER "/docs/film.md"),
+         *channels = read_text(SOURCE_FOLDER "/docs/device-abi.md");
+#define EXPECT_PASS(name, field, rule, first, second, third) \
+    cr_expect(strstr(passes, "| `" #name "` | `" first "`"), "docs/film.md lacks " #name);
+#define EXPECT_GROUP(field, bit, scale, first, second, third) \
+    cr_expect(strstr(channels, "`" first "`"), "docs/device-abi.md lacks " first);
+    RS_FILM_PASSES(EXPECT_PASS)
+    RS_FILM_GROUPS(EXPECT_GROUP)
+    free(passes);
+    free(channels);
 }
 
 static bool is_documented(const option_schema *option) {
@@ -53,7 +67,6 @@ Test(manual, the_manual_page_has_each_command_and_option) {
     const char *page = RENDER("manual")->out;
     cr_assert(strstr(page, ".SS render merge") && strstr(page, "\\-\\-time\\-limit") &&
               strstr(page, "\\-\\-partial"));
-    cr_assert(!strstr(page, "denoise-worker") && !strstr(RENDER("--help")->out, "denoise-worker"));
     cr_assert(strncmp(RENDER("--version")->out, "raysplit ", 9) == 0);
 }
 

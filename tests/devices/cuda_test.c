@@ -1,6 +1,6 @@
 /* The CUDA plugin's host side, against the stand-in driver. */
 #include "host/base/abi_array.h"
-#include "host/conformance/rig.h"
+#include "host/conformance/fixture.h"
 #include "host/conformance/runner.h"
 #include "tests/devices/cuda_stand_in/stand_in.h"
 #include "tests/support/program.h"
@@ -108,11 +108,11 @@ Test(cuda, tells_the_stub_from_a_driver) {
 
 /* Gives the pool's size, or 0 after a failure. */
 static double render(const char *text, const char *options, int64_t *total) {
-    rig set = {0};
+    fixture set = {0};
     rs_statistics statistics = {.size = sizeof statistics};
     double pool = 0;
-    if (choose("cuda") && rig_open(&set, &test, &test.target, text, options) &&
-        rig_render(&set, RS_CHANGED_ALL, 1))
+    if (choose("cuda") && fixture_open(&set, &test, &test.target, text, options) &&
+        fixture_render(&set, RS_CHANGED_ALL, 1))
         set.on.plugin.read_statistics(set.on.handle, &statistics);
     for (uint64_t i = 0; i < statistics.counters.count; i++)
         if (strcmp(ABI_ELEMENT(rs_counter, statistics.counters, i).name, "pool") == 0)
@@ -126,7 +126,7 @@ static double render(const char *text, const char *options, int64_t *total) {
     *total = 0;
     for (size_t i = 0; i < set.sum_count; i++)
         *total += set.sums[i];
-    rig_close(&set);
+    fixture_close(&set);
     return pool;
 }
 

@@ -4,8 +4,6 @@
 #include "kernel_src/film/pixel.h"
 #include "plugins/sdk/base/sized.h"
 
-#include <stdio.h>
-
 typedef enum scale_kind {
     SCALE_COUNT,
     SCALE_LIGHT,
@@ -15,44 +13,33 @@ typedef enum scale_kind {
 } scale_kind;
 
 typedef struct channel_group {
-    const char *name, *letters;
+    const char *names[3]; /* Empty past its last channel. */
     scale_kind scale;
     size_t field; /* Of rs_film_view; 0 for the channels that every film starts with. */
 } channel_group;
 
-#define GROUP(field, name, letters, scale) {name, letters, SCALE_##scale, offsetof(rs_film_view, field)},
-static const channel_group groups[] = {{"samples", "", SCALE_COUNT, 0},
-                                       {"red", "", SCALE_LIGHT, 0},
-                                       {"green", "", SCALE_LIGHT, 0},
-                                       {"blue", "", SCALE_LIGHT, 0},
+#define GROUP(field, bit, scale, first, second, third) \
+    {{first, second, third}, SCALE_##scale, offsetof(rs_film_view, field)},
+static const channel_group groups[] = {{{"samples", "", ""}, SCALE_COUNT, 0},
+                                       {{"red", "", ""}, SCALE_LIGHT, 0},
+                                       {{"green", "", ""}, SCALE_LIGHT, 0},
+                                       {{"blue", "", ""}, SCALE_LIGHT, 0},
                                        RS_FILM_GROUPS(GROUP)};
 
-typedef struct channel_name {
-    char text[32];
-} channel_name;
-
 static uint32_t member_count(const channel_group *group) {
-    return *group->letters ? (uint32_t)strlen(group->letters) : 1;
-}
-
-static channel_name member_name(const channel_group *group, uint32_t member) {
-    channel_name name;
-    snprintf(name.text, sizeof name.text, "%s%s%.1s", group->name, *group->letters ? "." : "",
-             group->letters + member);
-    return name;
+    return *group->names[2] ? 3 : *group->names[1] ? 2 : 1;
 }
 
 void rs_film_list_features(void (*add)(const char *stem, const char *separator, const char *ending)) {
     for (size_t i = 0; i < RS_COUNT(groups); i++)
         for (uint32_t member = 0; member < member_count(&groups[i]); member++)
-            add("film", ".", member_name(&groups[i], member).text);
+            add("film", ".", groups[i].names[member]);
 }
 
 static bool starts_at(const channel_group *group, rs_array channels, uint32_t first) {
     for (uint32_t member = 0; member < member_count(group); member++)
         if (first + member >= channels.count ||
-            strcmp(RS_ELEMENT(rs_film_channel, channels, first + member)->name,
-                   member_name(group, member).text) != 0)
+            strcmp(RS_ELEMENT(rs_film_channel, channels, first + member)->name, group->names[member]) != 0)
             return false;
     return true;
 }

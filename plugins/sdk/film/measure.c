@@ -20,11 +20,11 @@ enum {
     BATCH_TILES = 1024 /* Enough pixels to fill a GPU, in a small buffer. */
 };
 
-typedef struct gauge {
+typedef struct measure_buffers {
     rs_workspace space;
     uint32_t *corners;
     rs_memory device_corners, pixels;
-} gauge;
+} measure_buffers;
 
 static bool check_request(const rs_device *device, const rs_measurement *request, rs_error *error) {
     if (!device->film)
@@ -47,17 +47,17 @@ static bool find_corners(const rs_device *device, rs_array tiles, uint32_t *corn
 }
 
 /* A launch sees one buffer of the film, so a batch ends where the tiles leave a slab. */
-static bool measure_batches(rs_device *device, const rs_measurement *request, gauge *tools, uint32_t most,
-                            rs_error *error) {
+static bool measure_batches(rs_device *device, const rs_measurement *request, measure_buffers *buffers,
+                            uint32_t most, rs_error *error) {
     const rs_device_film *film = device->film;
     for (uint32_t first = 0, count; first < request->tiles.count; first += count) {
-        const uint32_t slab = rs_film_slab(film, tools->corners[first] >> 16);
+        const uint32_t slab = rs_film_slab(film, buffers->corners[first] >> 16);
         for (count = 1; count < most && first + count < request->tiles.count; count++)
-            if (rs_film_slab(film, tools->corners[first + count] >> 16) != slab)
+            if (rs_film_slab(film, buffers->corners[first + count] >> 16) != slab)
                 break;
         rs_arguments arguments = {
             .stream = device->stream,
-            .buffers = {film->slabs[slab].buffer, tools->pixels.buffer, tools->device_corners.buffer}};
+            .buffers = {film->slabs[slab].buffer, buffers->pixels.buffer, buffers->device_corners.buffer}};
         arguments.values.measure = (rs_measure_values){rs_film_slab_view(film, slab),
                                                        film->width,
                                                        film->height,
@@ -67,7 +67,7 @@ static bool measure_batches(rs_device *device, const rs_measurement *request, ga
                                                        request->floor};
         float sums[BATCH_TILES];
         if (!rs_launch_kernel(device, RS_KERNEL_measure_pixels, count * TILE_PIXELS, &arguments, error) ||
-            !rs_reduce_each(&tools->space, RS_REDUCE_SUM, tools->pixels.buffer, TILE_PIXELS, count, sums,
+            !rs_reduce_each(&buffers->space, RS_REDUCE_SUM, buffers->pixels.buffer, TILE_PIXELS, count, sums,
                             error))
             return false;
         for (uint32_t i = 0; i < count; i++)
@@ -84,18 +84,19 @@ bool rs_film_measure(rs_device *device, const rs_measurement *measurement, rs_er
     const uint32_t slab_tiles =
         device->film->slab_rows / RS_TILE_SIZE * (device->film->window.width / RS_TILE_SIZE);
     const uint32_t most = max_u(1, min_u(min_u(BATCH_TILES, slab_tiles), (uint32_t)request.tiles.count));
-    gauge tools = {.space = {.device = device, .stream = device->stream},
-                   .corners = rs_allocate(request.tiles.count, sizeof *tools.corners, "tiles", error)};
-    bool ok = tools.corners && find_corners(device, request.tiles, tools.corners, error) &&
-              rs_memory_fill(device, &tools.device_corners, tools.corners,
-                             request.tiles.count * sizeof *tools.corners, "tiles", error) &&
-              rs_memory_reserve(device, &tools.pixels, sizeof(float) * TILE_PIXELS * most,
+    measure_buffers buffers = {.space = {.device = device, .stream = device->stream},
+                               .corners =
+                                   rs_allocate(request.tiles.count, sizeof *buffers.corners, "tiles", error)};
+    bool ok = buffers.corners && find_corners(device, request.tiles, buffers.corners, error) &&
+              rs_memory_fill(device, &buffers.device_corners, buffers.corners,
+                             request.tiles.count * sizeof *buffers.corners, "tiles", error) &&
+              rs_memory_reserve(device, &buffers.pixels, sizeof(float) * TILE_PIXELS * most,
                                 "measuring the film", error) &&
-              measure_batches(device, &request, &tools, most, error);
+              measure_batches(device, &request, &buffers, most, error);
     ok = rs_stream_finish(device, device->stream, ok, error);
-    rs_memory_release(device, &tools.pixels);
-    rs_memory_release(device, &tools.device_corners);
-    rs_workspace_release(&tools.space);
-    free(tools.corners);
+    rs_memory_release(device, &buffers.pixels);
+    rs_memory_release(device, &buffers.device_corners);
+    rs_workspace_release(&buffers.space);
+    free(buffers.corners);
     return ok;
 }

@@ -1,6 +1,6 @@
 /* Numbers, text, JSON and output files. */
 #include "files.h"
-#include "host/base/json_writer.h"
+#include "host/base/json.h"
 #include "host/base/number.h"
 #include "host/base/output.h"
 #include "host/base/path.h"
@@ -76,14 +76,28 @@ Test(base, decoding_twice_is_decoding_once) {
     file_close(&file);
 }
 
-Test(base, json_escapes_any_name) {
-    char text[128] = "";
-    json_writer json = {.stream = fmemopen(text, sizeof text, "w")};
-    json_begin_object(&json, NULL);
-    json_numbers(&json, "\"\n\xff", (double[]){0.1, NAN}, 2);
-    json_end_object(&json);
-    fclose(json.stream);
-    cr_assert_str_eq(text, "{\n  \"\\\"\\u000a\xef\xbf\xbd\": [0.1, null]\n}\n");
+Test(base, utf16_without_its_mark_or_its_end_is_refused) {
+    const struct {
+        const char *bytes, *message;
+        size_t size;
+    } cases[] = {{"a\0b\0", "no byte order mark", 4},
+                 {"\0a\0b", "no byte order mark", 4},
+                 {"\xfe\xff\0z\0", "cut off", 5},
+                 {"\xfe\xff\xd8\x3d\0z", "damaged", 6}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        input_file file = {.path = "a", .data = (const uint8_t *)cases[i].bytes, .size = cases[i].size};
+        rs_error error = NO_ERROR;
+        cr_assert(!file_decode_text(&file, &error) && strstr(error.message, cases[i].message), "case %zu", i);
+        file_close(&file);
+    }
+}
+
+Test(base, json_is_valid_for_any_name) {
+    cJSON *json = cJSON_CreateObject();
+    json_add_numbers(json, "\"\n\xff\xc3\xa9\xc0\x80", (double[]){0.1, NAN}, 2);
+    char *text = json_finish(json);
+    cr_assert_str_eq(text, "{\n\t\"\\\"\\n?\xc3\xa9??\": [0.1, null]\n}");
+    free(text);
 }
 
 Test(base, failed_writes_keep_the_earlier_file_and_leave_nothing) {

@@ -1,4 +1,4 @@
-#include "host/session/miniature.h"
+#include "host/session/prepass.h"
 
 #include "host/film/develop.h"
 #include "host/session/session.h"
@@ -35,10 +35,11 @@ static bool go_on_with_job(void *context, double share) {
     return true;
 }
 
-void miniature_warm_up(crew *team, const film *real) {
-    for (worker *hand = team->workers.data; hand < team->workers.data + team->workers.count; hand++) {
+void prepass_warm_up(device_group *group, const film *real) {
+    for (worker *member = group->workers.data; member < group->workers.data + group->workers.count;
+         member++) {
         film small = {0};
-        if (!hand->failed && plan(real, RS_TILE_SIZE, ~0U, &small, &NO_ERROR)) {
+        if (!member->failed && plan(real, RS_TILE_SIZE, ~0U, &small, &NO_ERROR)) {
             const rs_rect all = small.layout.tiles;
             const uint32_t tile = all.y * small.layout.across + all.x;
             const tile_job job = {.window = {all.x, all.y, 1, 1},
@@ -47,12 +48,12 @@ void miniature_warm_up(crew *team, const film *real) {
                                   .end_sample = 1,
                                   .checks_noise = real->noise_threshold > 0,
                                   .progress = go_on_with_job};
-            worker trial = *hand; /* Its speed and its paths are not to count. */
+            worker trial = *member; /* Its speed and its paths are not to count. */
             trial.held = NULL;
             worker_begin(&trial, &small.layout);
             (void)worker_trace(&trial, &small, &job, &NO_ERROR);
             worker_forget_film(&trial);
-            worker_forget_film(hand);
+            worker_forget_film(member);
         }
         film_free(&small);
     }
@@ -63,23 +64,23 @@ static bool go_on_with_session(void *context, double share, double seconds) {
     return true;
 }
 
-bool miniature_meter(crew *team, const film *real, double *stops, rs_error *error) {
+bool prepass_meter(device_group *group, const film *real, double *stops, rs_error *error) {
     const uint32_t picture_groups =
-        1U << GROUP_SAMPLES | 1U << GROUP_COLOR | 1U << GROUP_TRANSPARENCY | 1U << GROUP_CATCHER;
+        1U << GROUP_samples | 1U << GROUP_color | 1U << GROUP_transparency | 1U << GROUP_catcher;
     film small;
     session job = {0};
     bool sound = plan(real, METERED_SIDE, picture_groups, &small, error);
     small.samples_wanted = METERED_SAMPLES;
     sound =
-        sound && session_begin(&job, team, &small, (trace_control){.progress = go_on_with_session}, error);
+        sound && session_begin(&job, group, &small, (trace_control){.progress = go_on_with_session}, error);
     while (sound && !session_is_over(&job))
         sound = session_advance(&job, INFINITY, error);
     session_end(&job);
     if (sound) {
-        worker *hand = crew_leader(team);
-        worker_forget_film(hand);
-        sound =
-            darkroom_meter(&(darkroom){.sums = &small, .target = &hand->target, .threads = 1}, stops, error);
+        worker *member = device_group_leader(group);
+        worker_forget_film(member);
+        sound = develop_meter(&(developer){.sums = &small, .target = &member->target, .threads = 1}, stops,
+                              error);
     }
     film_free(&small);
     return sound;

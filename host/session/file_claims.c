@@ -1,4 +1,4 @@
-#include "host/session/ledger.h"
+#include "host/session/file_claims.h"
 
 #include "host/base/path.h"
 #include "host/film/stamp.h"
@@ -7,26 +7,27 @@
 #include <string.h>
 
 /* The use that has claimed the place, if that is another one; else NULL. */
-static const file_use *find_rival(const ledger *book, const char *place, file_use use) {
+static const file_use *find_rival(const file_claims *claims, const char *place, file_use use) {
     uint32_t index;
-    if (!string_map_get(&book->claims, span_of(place), &index))
+    if (!string_map_get(&claims->claims, span_of(place), &index))
         return NULL;
-    const file_use *other = &book->uses.data[index];
+    const file_use *other = &claims->uses.data[index];
     return strcmp(other->role, use.role) != 0 || strcmp(other->subject, use.subject) != 0 ||
                    other->frame != use.frame
                ? other
                : NULL;
 }
 
-bool ledger_claim(ledger *book, const char *path, file_use use, rs_error *error) {
+bool claims_add(file_claims *claims, const char *path, file_use use, rs_error *error) {
     if (path_is_device_or_pipe(path))
         return true;
     char *place = path_canonical(path);
-    const file_use *rival = place ? find_rival(book, place, use) : NULL;
-    const bool claimed = place && !rival &&
-                         (string_map_get(&book->claims, span_of(place), NULL) ||
-                          (ARRAY_PUSH(&book->uses, use) &&
-                           string_map_put(&book->claims, span_of(place), (uint32_t)book->uses.count - 1)));
+    const file_use *rival = place ? find_rival(claims, place, use) : NULL;
+    const bool claimed =
+        place && !rival &&
+        (string_map_get(&claims->claims, span_of(place), NULL) ||
+         (ARRAY_PUSH(&claims->uses, use) &&
+          string_map_put(&claims->claims, span_of(place), (uint32_t)claims->uses.count - 1)));
     free(place);
     if (rival && strcmp(rival->role, use.role) == 0)
         return FAIL_INPUT(
@@ -39,37 +40,37 @@ bool ledger_claim(ledger *book, const char *path, file_use use, rs_error *error)
 }
 
 static bool hear(void *context, const char *path, bool is_found) {
-    ledger *book = context;
+    file_claims *claims = context;
     char *place = path_canonical(path);
     if (place)
         text_lower_case(place);
-    const bool noted = place && string_map_put(&book->sought, span_of(place), 0);
+    const bool noted = place && string_map_put(&claims->sought, span_of(place), 0);
     free(place);
     if (is_found)
         file_count_as_input(path);
     return noted;
 }
 
-bool ledger_note_named(ledger *book, const char *path, rs_error *error) {
-    return string_map_get(&book->searched, span_of(path), NULL) ||
-           (string_map_put(&book->searched, span_of(path), 0) && hear(book, path, false) &&
-            model_list_mentions(path, &(mention_listener){hear, book})) ||
+bool claims_note_named(file_claims *claims, const char *path, rs_error *error) {
+    return string_map_get(&claims->searched, span_of(path), NULL) ||
+           (string_map_put(&claims->searched, span_of(path), 0) && hear(claims, path, false) &&
+            model_list_mentions(path, &(mention_listener){hear, claims})) ||
            FAIL_MEMORY(error, "the names of files");
 }
 
-bool ledger_name_is_free(const ledger *book, const char *path, file_use use) {
+bool claims_name_is_free(const file_claims *claims, const char *path, file_use use) {
     char *place = path_canonical(path);
-    bool is_free = place && !find_rival(book, place, use);
+    bool is_free = place && !find_rival(claims, place, use);
     if (is_free)
         text_lower_case(place);
-    is_free = is_free && !string_map_get(&book->sought, span_of(place), NULL);
+    is_free = is_free && !string_map_get(&claims->sought, span_of(place), NULL);
     free(place);
     return is_free && (!path_exists(path) || (stamp_is_ours(path) && !file_is_an_input(path)));
 }
 
-void ledger_free(ledger *book) {
-    string_map_free(&book->claims);
-    ARRAY_FREE(&book->uses);
-    string_map_free(&book->sought);
-    string_map_free(&book->searched);
+void claims_free(file_claims *claims) {
+    string_map_free(&claims->claims);
+    ARRAY_FREE(&claims->uses);
+    string_map_free(&claims->sought);
+    string_map_free(&claims->searched);
 }

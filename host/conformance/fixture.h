@@ -1,13 +1,13 @@
 /* An open device with a recipe's scene and film on it, and a copy of the film's sums. Every function reports
- * to the rig's trial. */
-#ifndef HOST_CONFORMANCE_RIG_H
-#define HOST_CONFORMANCE_RIG_H
+ * to the fixture's trial. */
+#ifndef HOST_CONFORMANCE_FIXTURE_H
+#define HOST_CONFORMANCE_FIXTURE_H
 
 #include "host/conformance/check.h"
 #include "host/conformance/recipe.h"
 
 /* All zeros can be closed. It must not move. */
-typedef struct rig {
+typedef struct fixture {
     trial *test;
     device on;
     recipe scene;
@@ -15,43 +15,44 @@ typedef struct rig {
     uint32_t tile_count;
     int64_t *sums; /* Of the whole image, packed. */
     size_t sum_count;
-} rig;
+} fixture;
 
 /* Calls an entry whose first parameter is the device, and whose last is the error. */
-#define RIG_CALL(set, entry, ...)                                                                       \
+#define FIXTURE_CALL(set, entry, ...)                                                                   \
     device_call(&(set)->on, (set)->on.plugin.entry((set)->on.handle, __VA_ARGS__, &(set)->test->error), \
                 &(set)->test->error)
 
 /* Opens the device and makes the recipe, but loads nothing. Skips the check if the device does not declare
  * the recipe's features, or refuses the `options`, which are KEY=VALUE words; threads=N is the request's own.
- * Both texts may be NULL. rig_close() is due even after a failure. */
-bool rig_open(rig *set, trial *test, const device *which, const char *text, const char *options);
-void rig_close(rig *set);
+ * Both texts may be NULL. fixture_close() is due even after a failure. */
+bool fixture_open(fixture *set, trial *test, const device *which, const char *text, const char *options);
+void fixture_close(fixture *set);
 
 /* Loads the scene, and clears the film. */
-bool rig_load(rig *set, uint32_t changed);
+bool fixture_load(fixture *set, uint32_t changed);
 
 /* Traces some of the tiles, and holds the device to having done them. */
-bool rig_trace_tiles(rig *set, rs_array tiles, uint32_t first_sample, uint32_t sample_count);
+bool fixture_trace_tiles(fixture *set, rs_array tiles, uint32_t first_sample, uint32_t sample_count);
 
 /* Reads the film's window into its place among the sums. */
-bool rig_read(rig *set);
+bool fixture_read(fixture *set);
 
 /* Loads, traces the image from sample 0, and reads it. */
-bool rig_render(rig *set, uint32_t changed, uint32_t samples);
+bool fixture_render(fixture *set, uint32_t changed, uint32_t samples);
 
 /* Fails unless the two hold the same sums, and saves both. `change` says how `other` was made, as in
  * "with two threads". */
-bool rig_same_bits(const rig *plain, const rig *other, const char *change);
+bool fixture_same_bits(const fixture *plain, const fixture *other, const char *change);
 
 /* Renders the check's recipe plainly, closes the device, opens it with the check's options, and holds what
  * `render` makes of the same recipe and number of samples to the same bits. */
-bool rig_same_as_plain(trial *test, const check *self, uint32_t samples, bool (*render)(rig *set),
-                       const char *change);
+bool fixture_same_as_plain(trial *test, const check *self, uint32_t samples, bool (*render)(fixture *set),
+                           const char *change);
 
-/* Saves each channel's mean as an EXR, and adds its path to the trial's error. `sums` has the rig's layout.
+/* Saves each channel's mean as an EXR, and adds its path to the trial's error. `sums` has the fixture's
+ * layout.
  */
-void rig_save(const rig *set, const int64_t *sums, const char *suffix);
+void fixture_save(const fixture *set, const int64_t *sums, const char *suffix);
 
 /* Adds to the message of the trial's error. */
 void trial_add(trial *test, const char *format, ...) PRINTF_LIKE(2);

@@ -1,7 +1,7 @@
 /* Keeps account of the files that a run will write and of the images that its models and scenes name, so that
  * none takes the place of another. Paths are compared by where they lead, however they are spelt. */
-#ifndef HOST_SESSION_LEDGER_H
-#define HOST_SESSION_LEDGER_H
+#ifndef HOST_SESSION_FILE_CLAIMS_H
+#define HOST_SESSION_FILE_CLAIMS_H
 
 #include "host/base/array.h"
 #include "host/base/error.h"
@@ -15,24 +15,24 @@ typedef struct file_use {
 } file_use;
 
 /* All zeros is an empty one. */
-typedef struct ledger {
+typedef struct file_claims {
     string_map claims; /* To an index into `uses`. */
     ARRAY(file_use) uses;
     string_map sought;   /* Where images are looked for, in lower case. */
     string_map searched; /* The models whose images have been noted. */
-} ledger;
+} file_claims;
 
 /* Fails if the file is claimed for another use. Any number of uses may share a device or a pipe. */
-bool ledger_claim(ledger *book, const char *path, file_use use, rs_error *error);
+bool claims_add(file_claims *claims, const char *path, file_use use, rs_error *error);
 
 /* Notes that a scene names the path, and if that is a model, the images which the model names. Those of them
  * that exist count as inputs from then on. */
-bool ledger_note_named(ledger *book, const char *path, rs_error *error);
+bool claims_note_named(file_claims *claims, const char *path, rs_error *error);
 
 /* Whether a name that the user did not give may be taken for this use: nothing is claimed, read or looked for
  * there, and any file of that name is one that raysplit wrote. */
-bool ledger_name_is_free(const ledger *book, const char *path, file_use use);
+bool claims_name_is_free(const file_claims *claims, const char *path, file_use use);
 
-void ledger_free(ledger *book);
+void claims_free(file_claims *claims);
 
 #endif

@@ -2,8 +2,8 @@
  * descriptions agree. Releases may describe one scene differently, so they also are if the user gave the same
  * keys and files. A film of release 0.1 does not record those, and is held against the description that 0.1
  * would have made. */
-#ifndef HOST_FILM_KINSHIP_H
-#define HOST_FILM_KINSHIP_H
+#ifndef HOST_FILM_COMPATIBILITY_H
+#define HOST_FILM_COMPATIBILITY_H
 
 #include "host/film/film.h"
 

@@ -1,4 +1,4 @@
-#include "host/conformance/rig.h"
+#include "host/conformance/fixture.h"
 
 #include "host/base/abi_array.h"
 #include "host/image/write.h"
@@ -19,7 +19,7 @@ void trial_add(trial *test, const char *format, ...) {
     va_end(arguments);
 }
 
-static bool open_device(rig *set, const char *options) {
+static bool open_device(fixture *set, const char *options) {
     char text[256];
     snprintf(text, sizeof text, "%s", options ? options : "");
     rs_option given[8];
@@ -45,8 +45,8 @@ static bool open_device(rig *set, const char *options) {
     return false;
 }
 
-bool rig_open(rig *set, trial *test, const device *which, const char *text, const char *options) {
-    *set = (rig){.test = test, .on = *which};
+bool fixture_open(fixture *set, trial *test, const device *which, const char *text, const char *options) {
+    *set = (fixture){.test = test, .on = *which};
     if (!recipe_make(text ? text : "", &set->scene, &test->error))
         return false;
     const rs_film *film = &set->scene.film;
@@ -67,43 +67,43 @@ bool rig_open(rig *set, trial *test, const device *which, const char *text, cons
     return open_device(set, options);
 }
 
-void rig_close(rig *set) {
+void fixture_close(fixture *set) {
     device_close(&set->on);
     recipe_free(&set->scene);
     free(set->tiles);
     free(set->sums);
-    *set = (rig){0};
+    *set = (fixture){0};
 }
 
-bool rig_load(rig *set, uint32_t changed) {
-    return RIG_CALL(set, load_scene, &set->scene.scene, changed) &&
-           RIG_CALL(set, clear_film, &set->scene.film);
+bool fixture_load(fixture *set, uint32_t changed) {
+    return FIXTURE_CALL(set, load_scene, &set->scene.scene, changed) &&
+           FIXTURE_CALL(set, clear_film, &set->scene.film);
 }
 
-bool rig_trace_tiles(rig *set, rs_array tiles, uint32_t first_sample, uint32_t sample_count) {
+bool fixture_trace_tiles(fixture *set, rs_array tiles, uint32_t first_sample, uint32_t sample_count) {
     const rs_job job = {
         .size = sizeof job, .first_sample = first_sample, .sample_count = sample_count, .tiles = tiles};
     uint64_t done = 0;
-    return RIG_CALL(set, trace, &job, &done) &&
+    return FIXTURE_CALL(set, trace, &job, &done) &&
            (done == tiles.count ||
             FAIL_CHECK(set->test,
                        "expected trace() to report all %" PRIu64 " tiles done, but it reports %" PRIu64,
                        tiles.count, done));
 }
 
-bool rig_read(rig *set) {
+bool fixture_read(fixture *set) {
     const rs_film *film = &set->scene.film;
     const size_t row = film->width * film->channels.count;
     int64_t *corner = set->sums + film->window.y * row + film->window.x * film->channels.count;
-    return RIG_CALL(set, read_film, film->window, corner, row * sizeof *corner);
+    return FIXTURE_CALL(set, read_film, film->window, corner, row * sizeof *corner);
 }
 
-bool rig_render(rig *set, uint32_t changed, uint32_t samples) {
-    return rig_load(set, changed) &&
-           rig_trace_tiles(set, ABI_ARRAY(set->tiles, set->tile_count), 0, samples) && rig_read(set);
+bool fixture_render(fixture *set, uint32_t changed, uint32_t samples) {
+    return fixture_load(set, changed) &&
+           fixture_trace_tiles(set, ABI_ARRAY(set->tiles, set->tile_count), 0, samples) && fixture_read(set);
 }
 
-bool rig_same_bits(const rig *plain, const rig *other, const char *change) {
+bool fixture_same_bits(const fixture *plain, const fixture *other, const char *change) {
     size_t first = 0;
     size_t count = 0;
     for (size_t i = plain->sum_count; i-- > 0;)
@@ -120,26 +120,26 @@ bool rig_same_bits(const rig *plain, const rig *other, const char *change) {
                      " in place of %" PRId64,
                      change, count, plain->scene.channels[first % film->channels.count].name,
                      pixel % film->width, pixel / film->width, other->sums[first], plain->sums[first]);
-    rig_save(plain, plain->sums, "expected");
-    rig_save(other, other->sums, "found");
+    fixture_save(plain, plain->sums, "expected");
+    fixture_save(other, other->sums, "found");
     return false;
 }
 
-bool rig_same_as_plain(trial *test, const check *self, uint32_t samples, bool (*render)(rig *set),
-                       const char *change) {
-    rig plain = {0};
-    rig other = {0};
-    bool same = rig_open(&plain, test, &test->target, self->recipe, NULL) &&
-                rig_render(&plain, RS_CHANGED_ALL, samples);
+bool fixture_same_as_plain(trial *test, const check *self, uint32_t samples, bool (*render)(fixture *set),
+                           const char *change) {
+    fixture plain = {0};
+    fixture other = {0};
+    bool same = fixture_open(&plain, test, &test->target, self->recipe, NULL) &&
+                fixture_render(&plain, RS_CHANGED_ALL, samples);
     device_close(&plain.on);
-    same = same && rig_open(&other, test, &test->target, self->recipe, self->options) && render(&other) &&
-           rig_same_bits(&plain, &other, change);
-    rig_close(&plain);
-    rig_close(&other);
+    same = same && fixture_open(&other, test, &test->target, self->recipe, self->options) && render(&other) &&
+           fixture_same_bits(&plain, &other, change);
+    fixture_close(&plain);
+    fixture_close(&other);
     return same;
 }
 
-void rig_save(const rig *set, const int64_t *sums, const char *suffix) {
+void fixture_save(const fixture *set, const int64_t *sums, const char *suffix) {
     const rs_film *film = &set->scene.film;
     const size_t count = film->channels.count;
     float *means = allocate_array(set->sum_count, sizeof *means);

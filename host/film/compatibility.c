@@ -1,4 +1,4 @@
-#include "host/film/kinship.h"
+#include "host/film/compatibility.h"
 
 #include "host/film/provenance.h"
 
@@ -100,7 +100,7 @@ differences film_differences(const film *found, const film *expected, difference
     if (found->noise_threshold != expected->noise_threshold)
         differences_add(&list, "noise_threshold (%g, not %g)", found->noise_threshold,
                         expected->noise_threshold);
-    const uint32_t implied = found->noise_threshold != expected->noise_threshold ? 1U << GROUP_EVEN : 0;
+    const uint32_t implied = found->noise_threshold != expected->noise_threshold ? 1U << GROUP_even : 0;
     if (((a->groups ^ b->groups) & ~implied) || a->clear_background != b->clear_background)
         differences_add(&list, "the film's channels (passes, denoise, transparent)");
     compare_scenes(found, expected, &list, excused);
