@@ -6,13 +6,21 @@
 #include "kernel_src/geometry/bvh.h"
 #include "kernel_src/state/queue.h"
 
+/* The rank of the hit that a ray goes on past. */
+RS_DEVICE uint64_t passed_rank(const RS_GLOBAL rs_ray *ray, const RS_GLOBAL rs_hit *hit) {
+    return ray->t_min > 0.0f ? hit_rank(hit->instance, hit->primitive) : hit_rank(RS_NO_INDEX, RS_NO_INDEX);
+}
+
+/* A shadow ray needs no nearer hit than one on an instance with any of these flags. */
+RS_DEVICE uint32_t shadow_stop_flags(const rs_queue *queue) {
+    if (shadows_take_any_hit(queue->values.uses, queue->values.shadow_round))
+        return RS_INSTANCE_MESH;
+    return queue->values.shadow_round > 0 && scene_uses(queue, RS_USES_SINGLE_SIDED) ? 0 : RS_INSTANCE_OPAQUE;
+}
+
 RS_DEVICE void intersect_in_place(const rs_call *call, const RS_GLOBAL rs_ray *ray, RS_GLOBAL rs_hit *hit,
                                   bool any_hit) {
-    rs_hit passed = {0.0f, 0.0f, 0.0f, RS_NO_INDEX, RS_NO_INDEX};
-    if (ray->t_min > 0.0f)
-        passed = *hit;
-    *hit = bvh_intersect(call->buffers[RS_BUFFER_BVH], *ray, hit_rank(passed.instance, passed.primitive),
-                         any_hit);
+    *hit = bvh_intersect(call->buffers[RS_BUFFER_BVH], *ray, passed_rank(ray, hit), any_hit);
 }
 
 RS_DEVICE void kernel_scene_intersect(const rs_call *call, uint32_t item) {

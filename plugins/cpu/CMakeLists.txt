@@ -24,6 +24,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
   # Without -mno-fma, gcc fuses some operations in a loop's vector body and not in its tail.
   raysplit_cpu_code(avx2 SOURCES entry.c sieve/sift.c ${batched}
     FLAGS -mavx2 -mbmi -mbmi2 -mlzcnt -mpopcnt -mno-fma)
+  set_source_files_properties(batch/intersect.c PROPERTIES COMPILE_OPTIONS -mfma)
   target_compile_definitions(raysplit_cpu PRIVATE RAYSPLIT_AVX2)
 endif()
 

@@ -113,6 +113,10 @@ static bool pack_octree_instance(rs_packed_scene *packed, const rs_instance *ins
     return true;
 }
 
+static bool may_let_light_pass(const rs_material_data *material) {
+    return material->transmission > 0 || (material->flags & RS_MATERIAL_ALPHA);
+}
+
 static bool pack_mesh_instance(rs_packed_scene *packed, uint64_t index, rs_instance instance, mesh_use *use,
                                rs_error *error) {
     rs_placement *placement = &packed->placements[index];
@@ -135,6 +139,9 @@ static bool pack_mesh_instance(rs_packed_scene *packed, uint64_t index, rs_insta
     if (!rs_pack_missing_tangents(packed, &instance, &use->packed, data, error) ||
         !place_mesh(packed, &instance, use, scale, placement, error))
         return false;
+    const bool opaque =
+        !(data->flags & RS_INSTANCE_NO_SHADOWS) && !rs_mesh_instance_has(packed, index, may_let_light_pass);
+    data->flags |= RS_INSTANCE_MESH | (opaque ? RS_INSTANCE_OPAQUE : 0);
     data->positions = (uint32_t)(packed->meshes[placement->mesh].positions_offset / RS_OFFSET_UNIT);
     return true;
 }
