@@ -24,7 +24,6 @@ typedef struct RS_ALIGNED(64) walk {
      */
     float sheared[6], t_min, t;
     const bvh_record *next;
-    const uint8_t *visiting_order;
     uint8_t near_planes[3], far_planes[3], rows[3]; /* Offsets in bytes, into a node and a triangle. */
     uint32_t octant;
     uint32_t height;       /* Of its stack, whose entry 0 stands for the end. */
@@ -34,11 +33,6 @@ typedef struct RS_ALIGNED(64) walk {
     float u, v;
 } walk;
 
-/* A node's triangles that a ray has to test. */
-typedef struct leaf {
-    uint32_t walk, first_triangle, contents, met;
-} leaf;
-
 typedef struct walker {
     const bvh_record *records;
     const rs_ray *rays;
@@ -47,10 +41,16 @@ typedef struct walker {
     uint32_t stop_flags; /* A hit on an instance with one of these ends a walk. */
 
     walk walks[WALKS];
-    bvh_group stacks[WALKS][BVH_STACK_SIZE + 3]; /* An odd length spreads them over the cache's sets. */
+    uint64_t stacks[WALKS][BVH_STACK_SIZE + 3]; /* An odd length spreads them over the cache's sets. */
     const bvh_triangle *found[WALKS];
     uint32_t found_instance[WALKS];
-    leaf leaves[MOST_PAIRS + 1];
+    /* For each step of this round: its node, the contents that it has met, and the entry that it goes on
+     * from. */
+    const bvh_node *nodes[WALKS];
+    uint32_t met[WALKS], levels[WALKS];
+    /* For each pair of a walk and a triangle: its step, and its triangle as the lowest bit of the node's
+     * contents. */
+    uint32_t pair_steps[MOST_PAIRS + LANES], pair_bits[MOST_PAIRS + LANES];
     uint32_t pair_walks[MOST_PAIRS + LANES];
     const bvh_triangle *pair_triangles[MOST_PAIRS + LANES];
     /* The pairs that hit within their ray's range, and all pairs' distances and weights. */
@@ -79,7 +79,6 @@ RS_DEVICE void enter_space(walk *own, bvh_space space) {
     own->origin = _mm_setr_ps(boxes.origin.x, boxes.origin.y, boxes.origin.z, 0);
     own->inverse = _mm_setr_ps(boxes.inverse.x, boxes.inverse.y, boxes.inverse.z, 0);
     own->octant = boxes.octant;
-    own->visiting_order = visiting_orders[boxes.octant];
     const uint32_t axes[3] = {triangles.axis_x, triangles.axis_y, triangles.axis_z};
     for (uint32_t i = 0; i < 3; i++) {
         const size_t planes = offsetof(bvh_node, planes) + i * sizeof(bvh_planes);
@@ -107,6 +106,7 @@ RS_DEVICE void start_walk(walker *all, uint32_t index, uint32_t item) {
     own->item = item;
     own->u = own->v = 0;
     all->found[index] = NULL;
+    all->stacks[index][0] = (uint64_t)1 << 63;
 }
 
 RS_DEVICE uint32_t instance_of(const bvh_triangle *triangle, uint32_t entered) {
@@ -158,71 +158,133 @@ RS_DEVICE uint32_t meet_children(const bvh_node *node, const walk *own) {
     return (uint32_t)_mm256_movemask_ps(_mm256_cmp_ps(t_in, t_out * (1.0f + BVH_SLACK), _CMP_LE_OQ));
 }
 
-/* The walks in a list. Appending is done whether or not the entry counts, which is quicker than a branch. */
 typedef struct walk_list {
     uint32_t count;
-    uint32_t walks[WALKS + 1];
+    uint32_t walks[WALKS + LANES];
 } walk_list;
 
-/* Takes each walk through one node. Keeps those that go on, and returns the number of leaves. */
-RS_DEVICE uint32_t step_walks(walker *all, walk_list *going, walk_list *ended) {
+/* Appends those of eight numbers that have their bit set. The others are written too, and later overwritten.
+ */
+RS_DEVICE void append_lanes(uint32_t *list, uint32_t *count, __m256i numbers, uint32_t bits) {
+    const __m256i lanes = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)&lanes_of_bits[bits]));
+    _mm256_storeu_si256((void *)(list + *count), _mm256_permutevar8x32_epi32(numbers, lanes));
+    *count += rs_count_bits(bits);
+}
+
+RS_DEVICE __m256i load_lanes(const uint32_t *numbers) {
+    return _mm256_loadu_si256((const void *)numbers);
+}
+
+RS_DEVICE __m256i counting_from(uint32_t first) {
+    return _mm256_add_epi32(_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7), _mm256_set1_epi32((int)first));
+}
+
+RS_DEVICE uint32_t zero_lanes(__m256i numbers) {
+    return (uint32_t)_mm256_movemask_ps(
+        _mm256_castsi256_ps(_mm256_cmpeq_epi32(numbers, _mm256_setzero_si256())));
+}
+
+/* A bit for each lane from `first` on that lies below `count`. */
+RS_DEVICE uint32_t live_lanes(uint32_t first, uint32_t count) {
+    return _bzhi_u32(0xff, min_u(count - first, LANES));
+}
+
+/* The loops from here on are short, and the addresses that they store to are known early. A processor
+ * overlaps many more rounds of such a loop than of one that does it all. */
+
+RS_DEVICE void test_boxes(walker *all, const walk_list *going) {
     const uint32_t count = going->count;
-    const bvh_record *records = all->records;
-    uint32_t going_count = 0;
-    uint32_t leaf_count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t index = going->walks[i];
-        walk *own = &all->walks[index];
+        walk *own = &all->walks[going->walks[i]];
         if (__builtin_expect(own->next->node.contents == BVH_INSTANCE || own->level < own->world_height, 0))
             change_space(all, own);
         const bvh_node *node = &own->next->node;
-        const uint32_t contents = node->contents;
-        const uint32_t met = contents_of_slots[meet_children(node, own)] & contents;
-        all->leaves[leaf_count] = (leaf){index, node->first_triangle, contents, met & BVH_TRIANGLE_BITS};
-        leaf_count += (met & BVH_TRIANGLE_BITS) != 0;
+        all->nodes[i] = node;
+        all->met[i] = contents_of_slots[meet_children(node, own)] & node->contents;
+    }
+}
 
-        /* A group in the stack has the octant that it was ordered by between its two bytes of slots. */
-        bvh_group *stack = all->stacks[index];
-        stack[own->height] = (bvh_group){
-            node->first_record, (uint32_t)own->visiting_order[met >> BVH_RECORD_SHIFT] << BVH_RECORD_SHIFT |
-                                    own->octant << 8 | contents >> BVH_RECORD_SHIFT};
-        const uint32_t level = own->height - (met <= BVH_TRIANGLE_BITS);
-        bvh_group group = stack[level];
+/* Takes each walk to its next node, and asks for that. A group in a stack has the octant that it was ordered
+ * by between its two bytes of slots. */
+RS_DEVICE void advance(walker *all, const walk_list *going) {
+    const uint32_t count = going->count;
+    const bvh_record *records = all->records;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t index = going->walks[i];
+        const walk *own = &all->walks[index];
+        const uint32_t met = all->met[i] >> BVH_RECORD_SHIFT;
+        const uint64_t slots = (uint32_t)visiting_orders[own->octant][met] << BVH_RECORD_SHIFT |
+                               own->octant << 8 | all->nodes[i]->contents >> BVH_RECORD_SHIFT;
+        all->stacks[index][own->height] = slots << 32 | all->nodes[i]->first_record;
+        all->levels[i] = own->height - (met == 0);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t index = going->walks[i];
+        const uint32_t level = all->levels[i];
+        uint64_t *entry = &all->stacks[index][level];
+        bvh_group group = {(uint32_t)*entry, (uint32_t)(*entry >> 32)};
         const bvh_record *next = records + bvh_take_record(&group, group.slots >> 8 & 7);
         __builtin_prefetch(next);
         __builtin_prefetch((const char *)next + sizeof *next - 1);
-        stack[level].slots = group.slots;
+        *entry = (uint64_t)group.slots << 32 | group.first_record;
+        walk *own = &all->walks[index];
         own->next = next;
         own->level = level;
         own->height = level + (group.slots > BVH_TRIANGLE_BITS);
-        going->walks[going_count] = ended->walks[i - going_count] = index;
-        going_count += level != 0;
     }
-    going->count = going_count;
-    ended->count = count - going_count;
-    return leaf_count;
 }
 
-/* Each leaf gives one pair, and goes to the back of the line if it has more. Returns the number of pairs. */
-RS_DEVICE uint32_t list_pairs(walker *all, uint32_t leaf_count) {
+RS_DEVICE void sort_out_ended(const walker *all, walk_list *going, walk_list *ended) {
+    uint32_t going_count = 0;
+    uint32_t ended_count = 0;
+    for (uint32_t first = 0; first < going->count; first += LANES) {
+        const __m256i walks = load_lanes(going->walks + first);
+        const uint32_t live = live_lanes(first, going->count);
+        const uint32_t at_end = zero_lanes(load_lanes(all->levels + first)) & live;
+        append_lanes(ended->walks, &ended_count, walks, at_end);
+        append_lanes(going->walks, &going_count, walks, live & ~at_end);
+    }
+    going->count = going_count;
+    ended->count = ended_count;
+}
+
+/* Lists each walk with each triangle whose box it has met, and returns the number of those pairs. A node
+ * gives its first triangle, and goes to the back of the line with the rest. */
+RS_DEVICE uint32_t list_pairs(walker *all, const walk_list *going) {
+    uint32_t count = 0;
+    for (uint32_t first = 0; first < going->count; first += LANES) {
+        const __m256i met = load_lanes(all->met + first) & _mm256_set1_epi32(BVH_TRIANGLE_BITS);
+        const uint32_t bits = live_lanes(first, going->count) & ~zero_lanes(met);
+        append_lanes(all->pair_steps, &(uint32_t){count}, counting_from(first), bits);
+        append_lanes(all->pair_bits, &count, met, bits);
+    }
+    for (uint32_t first = 0, end = count; first < count; end = count) {
+        for (; first < end; first += LANES) {
+            const __m256i met = load_lanes(all->pair_bits + first);
+            const __m256i steps = load_lanes(all->pair_steps + first);
+            const __m256i rest = met & _mm256_add_epi32(met, _mm256_set1_epi32(-1));
+            const uint32_t bits = live_lanes(first, end) & ~zero_lanes(rest);
+            append_lanes(all->pair_steps, &(uint32_t){count}, steps, bits);
+            append_lanes(all->pair_bits, &count, rest, bits);
+        }
+        first = end;
+    }
     const bvh_triangle *triangles = (const void *)all->records;
-    for (uint32_t i = 0; i < leaf_count; i++) {
-        leaf own = all->leaves[i];
+    for (uint32_t i = 0; i < count; i++) {
+        const bvh_node *node = all->nodes[all->pair_steps[i]];
         const bvh_triangle *triangle =
-            triangles + own.first_triangle + rs_count_bits(own.contents & ~own.met & (own.met - 1));
+            triangles + node->first_triangle +
+            rs_count_bits(_bzhi_u32(node->contents, _tzcnt_u32(all->pair_bits[i])));
         __builtin_prefetch(triangle);
         __builtin_prefetch((const char *)triangle + sizeof *triangle - 1);
-        all->pair_walks[i] = own.walk;
+        all->pair_walks[i] = going->walks[all->pair_steps[i]];
         all->pair_triangles[i] = triangle;
-        own.met &= own.met - 1;
-        all->leaves[leaf_count] = own;
-        leaf_count += own.met != 0;
     }
-    for (uint32_t i = leaf_count; i < leaf_count + LANES; i++) {
+    for (uint32_t i = count; count > 0 && i < count + LANES; i++) {
         all->pair_walks[i] = all->pair_walks[0];
         all->pair_triangles[i] = all->pair_triangles[0];
     }
-    return leaf_count;
+    return count;
 }
 
 /* Four floats from each lane's address, as a vector of the first, one of the second, and so on. */
@@ -307,16 +369,12 @@ RS_DEVICE_COLD bool settle_pair(walker *all, uint32_t pair) {
     return hit.instance != before.instance || hit.primitive != before.primitive;
 }
 
-RS_DEVICE void test_triangles(walker *all, uint32_t leaf_count) {
-    const uint32_t pair_count = list_pairs(all, leaf_count);
+RS_DEVICE void test_triangles(walker *all, uint32_t pair_count) {
+    for (uint32_t first = 0; first < pair_count; first += LANES)
+        all->pair_bits[first] = test_pairs(all, first) & live_lanes(first, pair_count);
     uint32_t count = 0;
-    for (uint32_t first = 0; first < pair_count; first += LANES) {
-        const uint32_t bits = _bzhi_u32(test_pairs(all, first), min_u(pair_count - first, LANES));
-        const __m256i lanes = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)&lanes_of_bits[bits]));
-        _mm256_storeu_si256((void *)(all->candidates + count),
-                            _mm256_add_epi32(lanes, _mm256_set1_epi32((int)first)));
-        count += rs_count_bits(bits);
-    }
+    for (uint32_t first = 0; first < pair_count; first += LANES)
+        append_lanes(all->candidates, &count, counting_from(first), all->pair_bits[first]);
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t pair = all->candidates[i];
         const uint32_t index = all->pair_walks[pair];
@@ -352,20 +410,20 @@ static void walk_rays(const rs_call *call, const rs_ray *rays, rs_hit *hits, uin
     uint32_t started = 0;
     for (; started < min_u(count, WALKS); started++) {
         start_walk(&all, started, started);
-        all.stacks[started][0] = (bvh_group){0, 1u << 31};
         going.walks[going.count++] = started;
     }
     while (going.count > 0) {
-        const uint32_t leaf_count = step_walks(&all, &going, &ended);
-        if (leaf_count > 0)
-            test_triangles(&all, leaf_count);
+        test_boxes(&all, &going);
+        const uint32_t pair_count = list_pairs(&all, &going);
+        advance(&all, &going);
+        sort_out_ended(&all, &going, &ended);
+        test_triangles(&all, pair_count);
         for (uint32_t i = 0; i < ended.count; i++) {
             const uint32_t index = ended.walks[i];
             hits[all.walks[index].item] = hit_of_walk(&all, index);
             if (started == count)
                 continue;
             start_walk(&all, index, started++);
-            all.stacks[index][0].slots = 1u << 31;
             going.walks[going.count++] = index;
         }
     }
