@@ -5,14 +5,18 @@
 # It is set at build time, since the room that CMake would leave for it stands for the working directory.
 set_target_properties(render PROPERTIES INSTALL_RPATH $ORIGIN/../lib/raysplit/runtime
   BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(raysplit_library PROPERTIES INSTALL_RPATH $ORIGIN/raysplit/runtime
+  BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 target_link_options(render PRIVATE LINKER:--disable-new-dtags)
+target_link_options(raysplit_library PRIVATE LINKER:--disable-new-dtags)
 set_target_properties(raysplit_abi PROPERTIES EXPORT_NAME abi)
 set_target_properties(raysplit_sdk PROPERTIES EXPORT_NAME sdk)
 target_include_directories(raysplit_abi INTERFACE $<INSTALL_INTERFACE:include>)
 target_include_directories(raysplit_sdk INTERFACE $<INSTALL_INTERFACE:include/raysplit/sdk>)
 target_compile_options(raysplit_sdk INTERFACE $<$<COMPILE_LANGUAGE:C,CXX>:-ffp-contract=off>)
-install(TARGETS render raysplit_abi raysplit_sdk EXPORT raysplit RUNTIME DESTINATION bin ARCHIVE DESTINATION lib)
-install(DIRECTORY plugins/include/ plugins/sdk/include/ DESTINATION include)
+install(TARGETS render raysplit_library raysplit_abi raysplit_sdk EXPORT raysplit
+  RUNTIME DESTINATION bin LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
+install(DIRECTORY host/include/ plugins/include/ plugins/sdk/include/ DESTINATION include)
 install(DIRECTORY kernel_src DESTINATION include/raysplit/sdk)
 
 include(CMakePackageConfigHelpers)
@@ -55,6 +59,7 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libwebp7, libmeshoptimizer2d")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "pocl-opencl-icd | opencl-icd, libtbb12, assimp-utils, openimageio-tools, cmake, gcc")
 include(CPack)

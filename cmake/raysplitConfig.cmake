@@ -1,4 +1,4 @@
-# find_package(raysplit) gives raysplit::abi, raysplit::sdk, raysplit::render and the functions of
+# find_package(raysplit) gives raysplit::library, raysplit::abi, raysplit::sdk, raysplit::render, the functions of
 # RaysplitPlugin.cmake, and these folders:
 #   raysplit_KERNEL_ROOT   holds kernel_src/, for a device's own compiler
 #   raysplit_PLUGIN_DIR    where render finds plugins without being told

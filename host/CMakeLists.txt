@@ -1,10 +1,20 @@
-# Everything but main() is a library, so that tests can call it.
+# Everything but main() is a static library, so that tests can call it. The thread loop is the SDK's.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
-add_library(raysplit_host STATIC ${sources})
-target_include_directories(raysplit_host PUBLIC ${PROJECT_SOURCE_DIR})
+add_library(raysplit_host STATIC ${sources} ${PROJECT_SOURCE_DIR}/plugins/sdk/base/threads.c)
+target_include_directories(raysplit_host PUBLIC ${PROJECT_SOURCE_DIR} include)
 target_link_libraries(raysplit_host PUBLIC raysplit_abi Threads::Threads ${CMAKE_DL_LIBS} m)
 raysplit_strict(raysplit_host)
+
+# libraysplit is the public calls, and whatever they need of the rest. `render` has the same code linked in.
+file(GLOB public_calls CONFIGURE_DEPENDS library/*.c)
+add_library(raysplit_library SHARED ${public_calls})
+add_library(raysplit::library ALIAS raysplit_library)
+target_link_libraries(raysplit_library PUBLIC raysplit_abi PRIVATE raysplit_host)
+target_include_directories(raysplit_library PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_link_options(raysplit_library PRIVATE LINKER:-z,nodelete)
+set_target_properties(raysplit_library PROPERTIES OUTPUT_NAME raysplit EXPORT_NAME library SOVERSION 1
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 pkg_check_modules(INIH REQUIRED IMPORTED_TARGET inih)
 target_link_libraries(raysplit_host PRIVATE PkgConfig::INIH)

@@ -3,6 +3,7 @@
 #define HOST_BASE_ABI_ARRAY_H
 
 #include <raysplit/device.h>
+#include <string.h>
 
 #define ABI_ARRAY(elements, element_count) ((rs_array){elements, element_count, sizeof *(elements)})
 
@@ -11,5 +12,15 @@
 
 #define ABI_ELEMENT(type, array, index) \
     (*(type const *)(const void *)((const char *)(array).data + (index) * (array).stride))
+
+/* A copy of a struct that starts with `size`, with zeros for what its writer did not know; all zeros for
+ * NULL. */
+#define ABI_READ(type, pointer) (*(type *)abi_read(&(type){0}, sizeof(type), pointer))
+
+static inline void *abi_read(void *copy, size_t size, const void *given) {
+    if (given)
+        memcpy(copy, given, *(const uint32_t *)given < size ? *(const uint32_t *)given : size);
+    return copy;
+}
 
 #endif

@@ -15,6 +15,8 @@
         size_t count, capacity; \
     }
 
+typedef ARRAY(const char *) text_array;
+
 /* These are false, and leave the array as it was, when memory runs out. */
 #define ARRAY_RESERVE(array, wanted)  \
     ((wanted) <= (array)->capacity || \

@@ -1,7 +1,7 @@
 #include "host/base/converter.h"
 
 #include "host/base/path.h"
-#include "host/base/signal_hold.h"
+#include "host/base/scope.h"
 #include "host/base/system.h"
 #include "host/base/text.h"
 
@@ -71,17 +71,21 @@ static bool start(const conversion *job, const char *folder, pid_t *child, rs_er
     return cause == 0 || FAIL_RUNTIME(error, "cannot start '%s': %s", job->command[0], strerror(cause));
 }
 
+static bool is_cancelled(void) {
+    return scope_current() && callbacks_cancel(&scope_current()->callbacks);
+}
+
 static bool await(const conversion *job, pid_t child, int *status, rs_error *error) {
     const double deadline = clock_seconds() + CONVERTER_MAX_SECONDS;
     for (pid_t ended; (ended = waitpid(child, status, WNOHANG)) != child; usleep(2000)) {
         if (ended < 0 && errno != EINTR)
             return FAIL_RUNTIME(error, "cannot wait for '%s': %s", job->command[0], strerror(errno));
-        if (signal_is_held() || clock_seconds() > deadline) {
+        if (is_cancelled() || clock_seconds() > deadline) {
             kill(child, SIGKILL);
             waitpid(child, status, 0);
-            return signal_is_held() ? FAIL_RUNTIME(error, "'%s' was interrupted", job->command[0])
-                                    : FAIL_INPUT(error, "'%s' is past the limit of %d seconds",
-                                                 job->command[0], CONVERTER_MAX_SECONDS);
+            return is_cancelled() ? FAIL_RUNTIME(error, "'%s' was interrupted", job->command[0])
+                                  : FAIL_INPUT(error, "'%s' is past the limit of %d seconds", job->command[0],
+                                               CONVERTER_MAX_SECONDS);
         }
     }
     return true;
@@ -134,10 +138,16 @@ static bool run_in_new_folder(const conversion *job, input_file *result, rs_erro
     return ok;
 }
 
+static void tell_caller(bool begins) {
+    const call_scope *scope = scope_current();
+    if (scope && scope->callbacks.converting)
+        scope->callbacks.converting(scope->callbacks.context, begins);
+}
+
 bool converter_run(const conversion *job, input_file *result, rs_error *error) {
-    signal_hold_begin();
-    const bool ok = signal_is_held() ? FAIL_RUNTIME(error, "'%s' was interrupted", job->command[0])
-                                     : run_in_new_folder(job, result, error);
-    signal_hold_end();
+    tell_caller(true);
+    const bool ok = is_cancelled() ? FAIL_RUNTIME(error, "'%s' was interrupted", job->command[0])
+                                   : run_in_new_folder(job, result, error);
+    tell_caller(false);
     return ok;
 }

@@ -19,8 +19,8 @@ typedef struct conversion {
     const char *output_name; /* What the command leaves in the folder; NULL for what it prints. */
 } conversion;
 
-/* Opens the output as `result`, whose path is kept, and leaves nothing on disk, even if a signal ends the
- * process. A message leaves out the input's path, and quotes the program's last words. */
+/* Opens the output as `result`, whose path is kept, and leaves nothing on disk, even if it is cancelled. A
+ * message leaves out the input's path, and quotes the program's last words. */
 bool converter_run(const conversion *job, input_file *result, rs_error *error);
 
 #endif

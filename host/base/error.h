@@ -6,9 +6,6 @@
 
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
-/* Goes on to a further line of one message. A newline does not, because a file's name may hold one. */
-#define MESSAGE_BREAK "\x1e"
-
 /* An empty error, ready to be filled in. */
 #define NO_ERROR ((rs_error){.size = sizeof(rs_error)})
 

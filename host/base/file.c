@@ -1,13 +1,10 @@
 #include "host/base/file.h"
 
-#include "host/base/array.h"
-#include "host/base/journal.h"
-#include "host/base/string_map.h"
+#include "host/base/scope.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <iconv.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -19,22 +16,21 @@ enum {
     MAP_STEP_BYTES = 1 << 20
 };
 
-/* Every file that has been opened, so that no output replaces one. */
-static string_map inputs;
-static pthread_mutex_t inputs_lock = PTHREAD_MUTEX_INITIALIZER;
-
 /* Tells whether the file was known, and with `add` makes it so. The time is part of what identifies it, since
  * a new file may get the number of one that is gone. */
 static bool look_up_input(const struct stat *status, bool add) {
+    call_scope *scope = scope_current();
+    if (!scope)
+        return false;
     char identity[96];
     snprintf(identity, sizeof identity, "%jx %jx %jx %lx", (uintmax_t)status->st_dev,
              (uintmax_t)status->st_ino, (uintmax_t)status->st_mtim.tv_sec,
              (unsigned long)status->st_mtim.tv_nsec);
-    pthread_mutex_lock(&inputs_lock);
-    const bool known = string_map_get(&inputs, span_of(identity), NULL);
+    pthread_mutex_lock(&scope->lock);
+    const bool known = string_map_get(&scope->inputs, span_of(identity), NULL);
     if (add && !known)
-        string_map_put(&inputs, span_of(identity), 0);
-    pthread_mutex_unlock(&inputs_lock);
+        string_map_put(&scope->inputs, span_of(identity), 0);
+    pthread_mutex_unlock(&scope->lock);
     return known;
 }
 
@@ -105,8 +101,18 @@ static bool open_and_load(const char *path, bool is_input, input_file *file, rs_
     return ok;
 }
 
+static bool note_path(call_scope *scope, const char *path) {
+    pthread_mutex_lock(&scope->lock);
+    const char *copy = arena_text(&scope->memory, path);
+    const bool noted = copy && ARRAY_PUSH(&scope->opened, copy);
+    pthread_mutex_unlock(&scope->lock);
+    return noted;
+}
+
 bool file_open(const char *path, input_file *file, rs_error *error) {
-    journal_note(path);
+    *file = (input_file){.path = path};
+    if (scope_current() && !note_path(scope_current(), path))
+        return FAIL_MEMORY(error, path);
     return open_and_load(path, true, file, error);
 }
 

@@ -29,7 +29,7 @@ bool file_peek(const char *path, input_file *file);
 /* Protects a file that belongs to an input as if it had been opened. */
 void file_count_as_input(const char *path);
 
-/* Whether this process has opened the file, under whatever name, as it is now. Any thread. */
+/* Whether this call of the library has opened the file, under whatever name, as it is now. Any thread. */
 bool file_is_an_input(const char *path);
 
 /* Makes an open text file UTF-8 with no byte order mark. UTF-16 must have its mark. A second call changes

@@ -3,6 +3,7 @@
 #include "host/base/output.h"
 #include "host/base/utf8.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,7 +21,22 @@ cJSON *json_append_object(cJSON *array) {
     return added;
 }
 
+/* cJSON prints 15 digits wherever they come within a rounding error. These numbers get all that they need. */
+static void keep_last_bits(cJSON *item) {
+    for (; item; item = item->next) {
+        keep_last_bits(item->child);
+        if (!cJSON_IsNumber(item) || !isfinite(item->valuedouble))
+            continue;
+        char text[32];
+        snprintf(text, sizeof text, "%.15g", item->valuedouble);
+        if (strtod(text, NULL) != item->valuedouble &&
+            asprintf(&item->valuestring, "%.17g", item->valuedouble) > 0)
+            item->type = cJSON_Raw;
+    }
+}
+
 char *json_finish(cJSON *root) {
+    keep_last_bits(root);
     char *text = cJSON_Print(root);
     cJSON_Delete(root);
     if (text)

@@ -1,88 +1,79 @@
 #include "host/base/letter_case.h"
 
-#include "host/base/array.h"
-#include "host/base/string_map.h"
+#include "host/base/scope.h"
 
 #include <dirent.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <pthread.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
 typedef struct listing {
-    struct timespec modified;
-    ARRAY(char) names;   /* One after the other, each terminated. */
-    string_map by_lower; /* From a name in lower case to its place in `names`. */
+    call_scope *scope;
+    DIR *folder;
+    struct stat status;
+    char key[NAME_MAX + 64];
 } listing;
 
-static ARRAY(listing) listings;
-static string_map listings_by_inode;
-static pthread_mutex_t listings_lock = PTHREAD_MUTEX_INITIALIZER;
+/* The folder's identity, and the name in lower case. */
+static span key_of(listing *list, const char *name) {
+    snprintf(list->key, sizeof list->key, "%jx %jx/%s", (uintmax_t)list->status.st_dev,
+             (uintmax_t)list->status.st_ino, name);
+    text_lower_case(list->key);
+    return span_of(list->key);
+}
 
-static span lowered(const char *name, char buffer[NAME_MAX + 1]) {
-    memcpy(buffer, name, strlen(name) + 1);
-    text_lower_case(buffer);
-    return span_of(buffer);
+/* The spelling that was listed, if the folder still has it; else NULL. */
+static const char *spelling_of(listing *list, const char *name, bool name_exists) {
+    uint32_t index;
+    struct stat status;
+    if (!string_map_get(&list->scope->spelling_by_name, key_of(list, name), &index))
+        return NULL;
+    const char *known = list->scope->spellings.data[index];
+    return (name_exists && !strcmp(known, name)) ||
+                   fstatat(dirfd(list->folder), known, &status, AT_SYMLINK_NOFOLLOW) == 0
+               ? known
+               : NULL;
 }
 
 /* False when memory runs out. */
 static bool add_name(listing *list, const char *name) {
-    char buffer[NAME_MAX + 1];
-    const span key = lowered(name, buffer);
-    const size_t size = strlen(name) + 1, end = list->names.count;
-    uint32_t place;
-    if (string_map_get(&list->by_lower, key, &place) && strcmp(list->names.data + place, name) < 0)
+    call_scope *scope = list->scope;
+    const char *known = spelling_of(list, name, true);
+    if (known && strcmp(known, name) <= 0)
         return true;
-    if (end > UINT32_MAX || !ARRAY_RESERVE(&list->names, end + size))
-        return false;
-    memcpy(list->names.data + end, name, size);
-    list->names.count += size;
-    return string_map_put(&list->by_lower, key, (uint32_t)end);
+    const char *copy = arena_text(&scope->memory, name);
+    return copy && ARRAY_PUSH(&scope->spellings, copy) &&
+           string_map_put(&scope->spelling_by_name, key_of(list, name), (uint32_t)scope->spellings.count - 1);
 }
 
-static void read_listing(listing *list, DIR *folder, struct timespec modified) {
-    string_map_free(&list->by_lower);
-    *list = (listing){.modified = modified, .names = {list->names.data, 0, list->names.capacity}};
-    for (const struct dirent *entry; (entry = readdir(folder)) && add_name(list, entry->d_name);) {
-    }
-}
-
-/* An empty one if the folder is new; NULL when memory runs out. */
-static listing *listing_of(const struct stat *folder) {
-    const uint64_t identity[2] = {folder->st_dev, folder->st_ino};
-    const span key = {(const char *)identity, (const char *)identity + sizeof identity};
-    uint32_t index = (uint32_t)listings.count;
-    if (!string_map_get(&listings_by_inode, key, &index) &&
-        !(ARRAY_PUSH(&listings, (listing){0}) && string_map_put(&listings_by_inode, key, index)))
-        return NULL;
-    return &listings.data[index];
-}
-
-static bool respell(const listing *list, DIR *folder, char *name) {
-    char buffer[NAME_MAX + 1];
-    uint32_t place;
-    struct stat status;
-    if (!string_map_get(&list->by_lower, lowered(name, buffer), &place) ||
-        fstatat(dirfd(folder), list->names.data + place, &status, AT_SYMLINK_NOFOLLOW) != 0)
-        return false;
-    memcpy(name, list->names.data + place, strlen(name));
-    return true;
+/* A name that no file can have marks the folder as listed since its last change. */
+static void list_if_changed(listing *list) {
+    char mark[48];
+    snprintf(mark, sizeof mark, "/%jx %lx", (uintmax_t)list->status.st_mtim.tv_sec,
+             (unsigned long)list->status.st_mtim.tv_nsec);
+    bool goes_on = !spelling_of(list, mark, true) && add_name(list, mark);
+    for (const struct dirent *entry; goes_on && (entry = readdir(list->folder));)
+        goes_on = add_name(list, entry->d_name);
 }
 
 void letter_case_match(const char *folder_path, char *name) {
-    DIR *folder = strlen(name) <= NAME_MAX ? opendir(folder_path) : NULL;
-    if (!folder)
+    listing list = {.folder = strlen(name) <= NAME_MAX ? opendir(folder_path) : NULL};
+    if (!list.folder)
         return;
-    struct stat status;
-    pthread_mutex_lock(&listings_lock);
-    listing *list = fstat(dirfd(folder), &status) == 0 ? listing_of(&status) : NULL;
-    if (list && !respell(list, folder, name) &&
-        (!list->names.count || list->modified.tv_sec != status.st_mtim.tv_sec ||
-         list->modified.tv_nsec != status.st_mtim.tv_nsec)) {
-        read_listing(list, folder, status.st_mtim);
-        respell(list, folder, name);
-    }
-    pthread_mutex_unlock(&listings_lock);
-    closedir(folder);
+    call_scope own;
+    if (!scope_current())
+        scope_enter(&own, NULL, (rs_text_list){0});
+    list.scope = scope_current();
+    pthread_mutex_lock(&list.scope->lock);
+    if (fstat(dirfd(list.folder), &list.status) == 0 && !spelling_of(&list, name, false))
+        list_if_changed(&list);
+    const char *found = spelling_of(&list, name, false);
+    if (found)
+        memcpy(name, found, strlen(name));
+    pthread_mutex_unlock(&list.scope->lock);
+    if (list.scope == &own)
+        scope_leave(&own);
+    closedir(list.folder);
 }

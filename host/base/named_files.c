@@ -1,7 +1,7 @@
 #include "host/base/named_files.h"
 
-#include "host/base/array.h"
 #include "host/base/path.h"
+#include "host/base/scope.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -13,16 +13,11 @@
 static const char *const usual_siblings[] = {"textures", "texture",      "tex",       "maps",     "images",
                                              "bitmaps",  "sourceimages", "materials", "material", "mtl"};
 
-static const char *const *allowed_folders;
-static size_t allowed_count;
-
-bool named_files_allow(const char *const *folders, size_t count, rs_error *error) {
+bool named_files_check_folders(rs_text_list folders, rs_error *error) {
     struct stat status;
-    for (size_t i = 0; i < count; i++)
-        if (stat(folders[i], &status) != 0 || !S_ISDIR(status.st_mode))
-            return FAIL_INPUT(error, "--allow-path: %s is not a folder", folders[i]);
-    allowed_folders = folders;
-    allowed_count = count;
+    for (size_t i = 0; i < folders.count; i++)
+        if (stat(folders.items[i], &status) != 0 || !S_ISDIR(status.st_mode))
+            return FAIL_INPUT(error, "--allow-path: %s is not a folder", folders.items[i]);
     return true;
 }
 
@@ -67,10 +62,11 @@ static bool is_in_reach(const char *own_folder, const char *working_folder, cons
     bool reaches = under(span_of(own_folder), path) != NULL;
     for (size_t i = 0; from_parent && strchr(from_parent, '/') && i < COUNT_OF(usual_siblings); i++)
         reaches = reaches || span_is(span_before(span_of(from_parent), '/'), usual_siblings[i]);
+    const rs_text_list allowed = scope_current() ? scope_current()->allowed_folders : (rs_text_list){0};
     char folder[PATH_MAX];
-    for (size_t i = 0; !reaches && i < allowed_count; i++)
-        reaches = (join(working_folder, allowed_folders[i], folder) && under(span_of(folder), path)) ||
-                  (realpath(allowed_folders[i], folder) && under(span_of(folder), path));
+    for (size_t i = 0; !reaches && i < allowed.count; i++)
+        reaches = (join(working_folder, allowed.items[i], folder) && under(span_of(folder), path)) ||
+                  (realpath(allowed.items[i], folder) && under(span_of(folder), path));
     return reaches;
 }
 

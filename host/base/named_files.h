@@ -6,12 +6,13 @@
 #include "host/base/error.h"
 #include "host/base/text.h"
 
+#include <raysplit/raysplit.h>
+
 /* The kind of a refusal, by which a reader tells it from a file that is only missing or damaged. */
 #define NAMED_FILE_REFUSED RS_ERROR_UNSUPPORTED
 
-/* Lets every model of this process read under these folders too. The array is borrowed. Call it before any
- * model is read. */
-bool named_files_allow(const char *const *folders, size_t count, rs_error *error);
+/* Checks the folders that a scope is to allow. */
+bool named_files_check_folders(rs_text_list folders, rs_error *error);
 
 /* Finds the file that `referrer` calls `name`; that is the model itself, or one of its files such as an MTL.
  * It looks as path_find() does, and then for the bare name beside the referrer and the model.

@@ -20,14 +20,14 @@ static bool matches(const char *name, const char *pattern) {
     return strncmp(name, pattern, length) == 0 && (name[length] == '\0' || name[length] == '.');
 }
 
-static bool is_chosen(const check *candidate, text_list patterns) {
+static bool is_chosen(const check *candidate, rs_text_list patterns) {
     for (size_t i = 0; i < patterns.count; i++)
         if (matches(candidate->name, patterns.items[i]))
             return true;
     return patterns.count == 0;
 }
 
-static bool patterns_are_known(text_list patterns, rs_error *error) {
+static bool patterns_are_known(rs_text_list patterns, rs_error *error) {
     for (size_t i = 0; i < patterns.count; i++) {
         size_t index = 0;
         while (check_at(index) && !matches(check_at(index)->name, patterns.items[i]))
@@ -100,7 +100,7 @@ static bool run_checks(const check_plan *plan, const options *given, rs_error *e
 }
 
 static bool run_conformance(const options *given, rs_error *error) {
-    const text_list patterns = option_list(given, "--only");
+    const rs_text_list patterns = option_list(given, "--only");
     if (given->files.count)
         return FAIL_INPUT(error, "'render conformance' takes no file, but was given '%s'",
                           given->files.items[0]);
@@ -120,7 +120,7 @@ static bool run_conformance(const options *given, rs_error *error) {
                              .image_folder = option_text(given, "--output"),
                              .timeout_seconds = option_number(given, "--timeout"),
                              .in_process = option_given(given, "--in-process")};
-    const text_list folders = option_list(given, "--plugin-path");
+    const rs_text_list folders = option_list(given, "--plugin-path");
     const bool conforms =
         plugin_catalog_read(&catalog, folders.items, folders.count, error) && run_checks(&plan, given, error);
     plugin_catalog_free(&catalog);

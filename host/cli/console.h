@@ -4,20 +4,18 @@
 
 #include "host/base/json.h"
 
-#include <stdatomic.h>
+#include <raysplit/raysplit.h>
 #include <stdio.h>
 
 /* Prints one line, with control characters from names and files disarmed, newlines among them. What follows a
- * MESSAGE_BREAK goes behind a margin, where it cannot pass for a message of its own. Any thread. */
+ * RS_MESSAGE_BREAK goes behind a margin, where it cannot pass for a message of its own. Any thread. */
 void console_line(FILE *stream, const char *format, ...) PRINTF_LIKE(2);
 
 /* Prints a report on standard output, and deletes it. */
 bool console_json(cJSON *report, rs_error *error);
 
-/* A sink that prints warnings about the input, and counts them. */
-warnings console_warnings(atomic_size_t *count);
-
-/* Fails under --strict if there have been any. */
-bool console_check_strict(bool strict, size_t warning_count, rs_error *error);
+/* Callbacks that show the library's messages and progress, and that cancel its work when a signal comes.
+ * Under `quiet` they show only warnings and errors. */
+const rs_callbacks *console_callbacks(bool quiet);
 
 #endif

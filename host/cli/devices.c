@@ -103,7 +103,7 @@ static bool run_devices(const options *given, rs_error *error) {
     if (given->files.count)
         return FAIL_INPUT(error, "'render devices' takes no file, but was given '%s'", given->files.items[0]);
     plugin_catalog catalog;
-    const text_list folders = option_list(given, "--plugin-path");
+    const rs_text_list folders = option_list(given, "--plugin-path");
     bool found = plugin_catalog_read(&catalog, folders.items, folders.count, error);
     if (found && option_given(given, "--json")) {
         cJSON *json = cJSON_CreateObject();

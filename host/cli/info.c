@@ -4,8 +4,8 @@
 #include "host/cli/console.h"
 #include "host/cli/facts.h"
 #include "host/cli/inputs.h"
-#include "host/compile/compile.h"
 #include "host/import/import.h"
+#include "host/library/library.h"
 
 static void add_geometry(fact_list *out, const model_summary *summary, size_t meshes, size_t instances,
                          size_t materials, size_t images) {
@@ -73,9 +73,11 @@ static bool describe_scene(const options *given, const warnings *sink, fact_list
     scene all;
     compiled_scene built = {0};
     model_summary summary;
-    const bool read = inputs_read(given, &all, error) &&
+    const rs_scene_request request = inputs_scene_request(given);
+    const char *written = option_text(given, "--write-scene");
+    const bool read = inputs_read(&request, &all, error) && inputs_check_written_scene(written, error) &&
                       scene_compile(&all, option_threads(given), sink, &built, error) &&
-                      inputs_write_scene(given, &all, error) && scene_summarize(&built, &summary, error);
+                      inputs_write_scene(written, &all, error) && scene_summarize(&built, &summary, error);
     if (read) {
         const scene_node *render = scene_single(&all, NODE_RENDER);
         out->kind = "scene";
@@ -120,8 +122,10 @@ static void print_report(const fact_list *found) {
 }
 
 static bool run_info(const options *given, rs_error *error) {
+    if (!given->files.count)
+        return FAIL_INPUT(error, "no input file; try 'render info scenes/box.ini'");
     bool (*describe)(const options *, const warnings *, fact_list *, rs_error *) = describe_scene;
-    const bool shapes_a_scene = given->overrides || option_given(given, "--write-scene") ||
+    const bool shapes_a_scene = given->overrides.count || option_given(given, "--write-scene") ||
                                 option_given(given, "--up") || option_given(given, "--environment") ||
                                 option_given(given, "--animate");
     if (given->files.count == 1 && !shapes_a_scene) {
@@ -131,11 +135,9 @@ static bool run_info(const options *given, rs_error *error) {
         else if (!path_has_extension(path, "ini") && image_is_known(path))
             describe = describe_image;
     }
-    atomic_size_t warning_count = 0;
-    const warnings sink = console_warnings(&warning_count);
     fact_list found = {0};
-    if (!describe(given, &sink, &found, error) ||
-        !console_check_strict(option_given(given, "--strict"), warning_count, error))
+    if (!describe(given, &scope_current()->sink, &found, error) ||
+        !scope_check_strict(scope_current(), option_given(given, "--strict"), error))
         return false;
     if (option_given(given, "--json"))
         return write_report(&found, error);

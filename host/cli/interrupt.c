@@ -1,5 +1,6 @@
 #include "host/cli/interrupt.h"
 
+#include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <time.h>
@@ -29,4 +30,35 @@ void interrupt_catch(void) {
 
 int interrupt_signal(void) {
     return first_signal;
+}
+
+static atomic_int held_signal;
+
+static void hold_signal(int number) {
+    held_signal = number;
+}
+
+bool interrupt_has_come(void *context) {
+    (void)context;
+    return first_signal || held_signal;
+}
+
+/* A signal that is ignored, as under nohup, stays so. */
+void interrupt_hold(void *context, bool begins) {
+    (void)context;
+    static const int numbers[3] = {SIGHUP, SIGINT, SIGTERM};
+    static const struct sigaction holding = {.sa_handler = hold_signal, .sa_flags = SA_RESTART};
+    static struct sigaction usual[3];
+    static size_t holds;
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    const bool is_outermost = begins ? holds++ == 0 : --holds == 0;
+    for (size_t i = 0; is_outermost && i < 3; i++)
+        if (!begins)
+            sigaction(numbers[i], &usual[i], NULL);
+        else if (sigaction(numbers[i], NULL, &usual[i]) == 0 && usual[i].sa_handler != SIG_IGN)
+            sigaction(numbers[i], &holding, NULL);
+    if (!holds && held_signal)
+        raise(atomic_exchange(&held_signal, 0));
+    pthread_mutex_unlock(&lock);
 }

@@ -1,8 +1,10 @@
 /* The render program's entry, and the only place that decides an exit status. */
 #include "host/base/named_files.h"
+#include "host/base/scope.h"
 #include "host/cli/commands.h"
 #include "host/cli/console.h"
 #include "host/cli/interrupt.h"
+#include "host/cli/progress.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -14,13 +16,24 @@ enum {
     STATUS_SIGNAL_BASE = 128
 };
 
+/* The library's calls have scopes of their own. This one serves the commands that read files by themselves.
+ */
+static bool run_in_scope(const command *chosen, const options *given, rs_error *error) {
+    call_scope scope;
+    scope_enter(&scope, console_callbacks(option_given(given, "--quiet")),
+                option_list(given, "--allow-path"));
+    const bool done = named_files_check_folders(scope.allowed_folders, error) && chosen->run(given, error);
+    scope_leave(&scope);
+    progress_erase();
+    return done;
+}
+
 static bool run(const command *chosen, const options *given, rs_error *error) {
-    const text_list allowed = option_list(given, "--allow-path");
     if (option_given(given, "--help"))
         command_print_help(chosen);
     else if (option_given(given, "--version"))
         printf("raysplit %s (plugin interface %d.%d)\n", RAYSPLIT_VERSION, RS_ABI_MAJOR, RS_ABI_MINOR);
-    else if (!named_files_allow(allowed.items, allowed.count, error) || !chosen->run(given, error))
+    else if (!run_in_scope(chosen, given, error))
         return false;
     return (fflush(stdout) == 0 && !ferror(stdout)) ||
            FAIL_RUNTIME(error, "cannot write to standard output: %s", strerror(errno));

@@ -49,12 +49,9 @@ static bool add_override(options *parsed, const char *option, const char *key, c
                          size_t length, rs_error *error) {
     const char *assignment =
         arena_format(&parsed->memory, "%s%s%.*s", key ? key : "", key ? "=" : "", (int)length, text);
-    key_override *added = arena_allocate(&parsed->memory, 1, sizeof *added);
-    if (!assignment || !added)
+    if (!assignment)
         return FAIL_MEMORY(error, "options");
-    *added = (key_override){option, assignment, NULL};
-    *(parsed->last_override ? &parsed->last_override->next : &parsed->overrides) = added;
-    parsed->last_override = added;
+    ((rs_override *)parsed->overrides.data)[parsed->overrides.count++] = (rs_override){option, assignment};
     return true;
 }
 
@@ -88,6 +85,11 @@ static bool check_argument(options *parsed, const option_schema *option, const c
     return parse_value(option, text, number, error);
 }
 
+/* Each list has room for all of the words. */
+static void append(rs_text_list *list, const char *text) {
+    ((const char **)list->items)[list->count++] = text;
+}
+
 /* Reads the option at words[*at], and moves `at` to its last word. */
 static bool parse_option(options *parsed, size_t count, char *const *words, size_t *at, rs_error *error) {
     size_t index;
@@ -103,10 +105,10 @@ static bool parse_option(options *parsed, size_t count, char *const *words, size
         if (!*text || (!equals && strncmp(text, "--", 2) == 0))
             return FAIL_INPUT(error, "%s needs a value: %s %s", option->name, option->name, option->argument);
     }
-    text_list *list = &parsed->arguments[index];
+    rs_text_list *list = &parsed->arguments[index];
     if (!list->items && !(list->items = arena_allocate(&parsed->memory, count, sizeof *list->items)))
         return FAIL_MEMORY(error, "options");
-    list->items[list->count++] = text;
+    append(list, text);
     return check_argument(parsed, option, text, error);
 }
 
@@ -115,13 +117,15 @@ bool options_parse(options *parsed, const option_tables *known, size_t count, ch
     *parsed = (options){.known = known};
     parsed->files.items = arena_allocate(&parsed->memory, count, sizeof(const char *));
     /* The list past the last row stays empty, and stands for every option that the command lacks. */
-    parsed->arguments = arena_allocate(&parsed->memory, index_of(known, "") + 1, sizeof(text_list));
-    if (!parsed->files.items || !parsed->arguments)
+    parsed->arguments = arena_allocate(&parsed->memory, index_of(known, "") + 1, sizeof(rs_text_list));
+    parsed->overrides =
+        (rs_array){arena_allocate(&parsed->memory, count, 2 * sizeof(rs_override)), 0, sizeof(rs_override)};
+    if (!parsed->overrides.data || !parsed->files.items || !parsed->arguments)
         return FAIL_MEMORY(error, "options");
     bool only_files = false;
     for (size_t at = 0; at < count; at++) {
         if (only_files || words[at][0] != '-' || !words[at][1])
-            parsed->files.items[parsed->files.count++] = words[at];
+            append(&parsed->files, words[at]);
         else if (strcmp(words[at], "--") == 0)
             only_files = true;
         else if (!parse_option(parsed, count, words, &at, error))
@@ -134,7 +138,7 @@ void options_free(options *parsed) {
     arena_free(&parsed->memory);
 }
 
-text_list option_list(const options *given, const char *name) {
+rs_text_list option_list(const options *given, const char *name) {
     return given->arguments[index_of(given->known, name)];
 }
 
@@ -143,7 +147,7 @@ bool option_given(const options *given, const char *name) {
 }
 
 const char *option_text(const options *given, const char *name) {
-    const text_list list = option_list(given, name);
+    const rs_text_list list = option_list(given, name);
     const option_schema *option = option_at(given->known, index_of(given->known, name));
     return list.count ? list.items[list.count - 1] : option ? option->fallback : NULL;
 }

@@ -7,6 +7,8 @@
 #include "host/base/error.h"
 #include "host/scene/schema.h"
 
+#include <raysplit/raysplit.h>
+
 typedef enum option_kind {
     OPTION_SWITCH,
     OPTION_TEXT,    /* One of `words`, if there are any. */
@@ -61,23 +63,11 @@ typedef struct option_tables {
 /* The rows of all tables in turn, then --help and --version, then NULL. */
 const option_schema *option_at(const option_tables *known, size_t index);
 
-typedef struct text_list {
-    const char **items;
-    size_t count;
-} text_list;
-
-/* An option that sets a scene key. */
-typedef struct key_override {
-    const char *option;
-    const char *assignment; /* SECTION.KEY=VALUE */
-    struct key_override *next;
-} key_override;
-
 typedef struct options {
-    text_list files;
-    key_override *overrides, *last_override;
+    rs_text_list files;
+    rs_array overrides; /* Of rs_override, for the options that set scene keys. */
     const option_tables *known;
-    text_list *arguments; /* For each row, what it was given. */
+    rs_text_list *arguments; /* For each row, what it was given. */
     arena memory;
 } options;
 
@@ -89,7 +79,7 @@ void options_free(options *parsed);
 /* These take an option's long name. One that the command does not have counts as not given. */
 
 /* Every argument, in order. */
-text_list option_list(const options *given, const char *name);
+rs_text_list option_list(const options *given, const char *name);
 bool option_given(const options *given, const char *name);
 
 /* The last argument, or else the default, or else NULL or 0. */

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,11 +20,7 @@ enum {
 /* There is one standard error, and plugins may log to it from any thread. */
 static atomic_bool bar_is_drawn;
 
-progress_display progress_start(void) {
-    const char *terminal = getenv("TERM");
-    return (progress_display){.on_terminal =
-                                  isatty(STDERR_FILENO) && !(terminal && !strcmp(terminal, "dumb"))};
-}
+static double shown_seconds, shown_share; /* When progress was last shown. */
 
 static void format_duration(double seconds, char *text, size_t size) {
     const long whole = lround(ceil(fmin(seconds, 1e9)));
@@ -43,17 +40,20 @@ static void draw_bar(double share, const char *time_left) {
     bar_is_drawn = true;
 }
 
-void progress_show(progress_display *display, double share, double seconds) {
-    const double waited = seconds - display->shown_seconds;
-    const bool line_is_due =
-        waited >= LINE_INTERVAL_SECONDS && share - display->shown_share >= LINE_INTERVAL_SHARE;
-    if (share <= 0 || !(display->on_terminal ? waited >= BAR_INTERVAL_SECONDS : line_is_due))
+void progress_show(double share, double seconds) {
+    const char *terminal = getenv("TERM");
+    const bool on_terminal = isatty(STDERR_FILENO) && !(terminal && !strcmp(terminal, "dumb"));
+    if (seconds == 0)
+        shown_seconds = shown_share = 0;
+    const double waited = seconds - shown_seconds;
+    const bool line_is_due = waited >= LINE_INTERVAL_SECONDS && share - shown_share >= LINE_INTERVAL_SHARE;
+    if (share <= 0 || !(on_terminal ? waited >= BAR_INTERVAL_SECONDS : line_is_due))
         return;
-    display->shown_seconds = seconds;
-    display->shown_share = share;
+    shown_seconds = seconds;
+    shown_share = share;
     char time_left[64];
     format_duration(seconds * (1 - share) / share, time_left, sizeof time_left);
-    if (display->on_terminal)
+    if (on_terminal)
         draw_bar(share, time_left);
     else
         fprintf(stderr, "%.0f%% done, %s left\n", floor(100 * share), time_left);

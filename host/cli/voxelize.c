@@ -1,14 +1,15 @@
 /* `render voxelize`: turns the options into a request, and reports on the file that it makes. */
 #include "host/voxelize/voxelize.h"
 
+#include "host/base/name_list.h"
 #include "host/base/number.h"
 #include "host/base/output.h"
 #include "host/base/path.h"
+#include "host/base/scope.h"
 #include "host/base/system.h"
 #include "host/cli/commands.h"
 #include "host/cli/console.h"
 #include "host/cli/interrupt.h"
-#include "host/cli/name_list.h"
 #include "host/cli/progress.h"
 #include "host/octree/descriptor.h"
 
@@ -28,9 +29,6 @@ typedef struct voxelize_run {
     text_array names;
     arena memory;
     char *output_folder;
-    atomic_size_t warning_count;
-    warnings sink;
-    progress_display display;
     double start_seconds;
 } voxelize_run;
 
@@ -77,7 +75,7 @@ static bool read_classes(const char *text, uint64_t classes[4], rs_error *error)
 
 static bool read_paths(voxelize_run *run, rs_error *error) {
     const options *given = run->given;
-    const text_list lists = option_list(given, "--list");
+    const rs_text_list lists = option_list(given, "--list");
     for (size_t i = 0; i < given->files.count; i++)
         if (!ARRAY_PUSH(&run->names, given->files.items[i]))
             return FAIL_MEMORY(error, "the list of inputs");
@@ -105,7 +103,7 @@ static bool read_paths(voxelize_run *run, rs_error *error) {
 static bool follow_progress(void *context, double share) {
     voxelize_run *run = context;
     if (!option_given(run->given, "--quiet"))
-        progress_show(&run->display, share, clock_seconds() - run->start_seconds);
+        progress_show(share, clock_seconds() - run->start_seconds);
     return !interrupt_signal();
 }
 
@@ -127,7 +125,7 @@ static bool read_request(voxelize_run *run, rs_error *error) {
     request->has_dropped_classes = option_given(given, "--drop-classes");
     request->columns = option_text(given, "--columns");
     request->z_scale = option_number(given, "--z-scale");
-    request->sink = &run->sink;
+    request->sink = &scope_current()->sink;
     request->progress = follow_progress;
     request->progress_context = run;
     if (request->resolution && request->voxel_size > 0)
@@ -226,13 +224,12 @@ static bool write_output(voxelize_run *run, voxelizer *job, rs_error *error) {
 static bool run_voxelize(const options *given, rs_error *error) {
     voxelize_run run = {.given = given,
                         .request = voxelize_defaults(),
-                        .display = progress_start(),
+
                         .start_seconds = clock_seconds()};
-    run.sink = console_warnings(&run.warning_count);
+
     voxelizer *job = read_request(&run, error) ? voxelizer_prepare(&run.request, error) : NULL;
-    const bool ok = job && console_check_strict(option_given(given, "--strict"), run.warning_count, error) &&
+    const bool ok = job && scope_check_strict(scope_current(), option_given(given, "--strict"), error) &&
                     write_output(&run, job, error);
-    progress_erase();
     voxelizer_free(job);
     ARRAY_FREE(&run.names);
     arena_free(&run.memory);

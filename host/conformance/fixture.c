@@ -35,11 +35,8 @@ static bool open_device(fixture *set, const char *options) {
             given[request.options.count++] = (rs_option){sizeof(rs_option), key, word};
     }
     rs_error *error = &set->test->error;
-    rs_device *handle = NULL;
-    if (device_call(&set->on, set->on.plugin.open(&request, &handle, error), error)) {
-        set->on.handle = handle;
+    if (device_open(&set->on, &request, error))
         return true;
-    }
     set->test->skipped =
         request.options.count > 0 && (error->kind == RS_ERROR_INPUT || error->kind == RS_ERROR_UNSUPPORTED);
     return false;

@@ -1,7 +1,5 @@
 #include "host/film/compatibility.h"
 
-#include "host/film/provenance.h"
-
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>

@@ -192,11 +192,11 @@ bool develop_meter(developer *state, double *stops, rs_error *error) {
 }
 
 static bool choose_gain(developer *state, rs_error *error) {
-    const film_look *look = state->look;
-    double metered = look->auto_exposure ? look->metered_stops : 0;
+    const film_options *options = state->options;
+    double metered = options->auto_exposure ? options->metered_stops : 0;
     if (isnan(metered) && !develop_meter(state, &metered, error))
         return false;
-    state->gain = exp2(look->exposure_stops + (isnan(metered) ? 0 : metered));
+    state->gain = exp2(options->exposure_stops + (isnan(metered) ? 0 : metered));
     return true;
 }
 
@@ -213,8 +213,8 @@ static bool convert_layer(developer *state, const film_pass *pass, uint32_t form
                                       .pixels = pixels,
                                       .row_stride = 4 * format_bytes(format) * crop.width,
                                       .gain = (float)fmin(state->gain, 1e38),
-                                      .view_transform = state->look->view_transform,
-                                      .dither = state->look->dither}};
+                                      .view_transform = state->options->view_transform,
+                                      .dither = state->options->dither}};
     const bool done = run_layer(&layer, error);
     state->halves_lose_light =
         layer.range.too_bright > 0 || (double)layer.range.too_dim > MOST_DIM_SHARE * (double)layer.range.lit;

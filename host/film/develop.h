@@ -10,7 +10,7 @@
 /* Set the first four, and leave the rest 0. */
 typedef struct developer {
     const film *sums;
-    const film_look *look;
+    const film_options *options;
     const device *target;
     uint32_t threads;
 

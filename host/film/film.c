@@ -30,19 +30,18 @@ static int32_t depth_exponent(const compiled_scene *built) {
     return (int32_t)fmax(-100, fmin(DEPTH_BITS - logb(farthest), 100));
 }
 
-static film_shape plan_shape(const scene *all, const film_look *look, const compiled_scene *built) {
-    const scene_node *render = scene_single(all, NODE_RENDER);
-    film_shape shape = {.width = (uint32_t)node_number(render, "width"),
-                        .height = (uint32_t)node_number(render, "height"),
-                        .crop = look->crop,
+static film_shape plan_shape(const film_options *options, const compiled_scene *built) {
+    film_shape shape = {.width = options->width,
+                        .height = options->height,
+                        .crop = options->crop,
                         .groups = 1U << GROUP_samples | 1U << GROUP_color,
                         .light_exponent = built->film_exponent,
-                        .clear_background = node_number(scene_single(all, NODE_FILM), "transparent") != 0};
+                        .clear_background = options->transparent};
     for (size_t i = 0; i < PASS_COUNT; i++)
-        shape.groups |= (look->passes >> i & 1) << film_passes[i].group;
-    if (look->denoise)
+        shape.groups |= (options->passes >> i & 1) << film_passes[i].group;
+    if (options->denoise)
         shape.groups |= 1U << GROUP_albedo | 1U << GROUP_normal;
-    if (node_number(render, "noise_threshold") > 0)
+    if (options->noise_threshold > 0)
         shape.groups |= 1U << GROUP_even;
     if (shape.clear_background || any_object_is(&built->description, "holdout"))
         shape.groups |= 1U << GROUP_transparency;
@@ -58,15 +57,11 @@ static bool keep(text_array *list, const char *text, rs_error *error) {
     return (text && ARRAY_PUSH(list, text)) || FAIL_MEMORY(error, "the film");
 }
 
-bool film_keep_look(film *sums, const scene *all, rs_error *error) {
+bool film_keep_look(film *sums, const film_options *options, rs_error *error) {
     sums->look_settings.count = 0;
-    for (const char *const *key = look_keys; *key; key++) {
-        const scene_value *value = node_value(scene_single(all, NODE_FILM), *key);
-        if ((value || strcmp(*key, METERED_KEY) != 0) &&
-            !keep(&sums->look_settings,
-                  arena_format(&sums->memory, "film.%s=%s", *key, value ? value->text : ""), error))
+    for (size_t i = 0; i < LOOK_KEY_COUNT && options->look_settings[i]; i++)
+        if (!keep(&sums->look_settings, arena_text(&sums->memory, options->look_settings[i]), error))
             return false;
-    }
     return true;
 }
 
@@ -93,21 +88,20 @@ bool film_keep_fingerprint(film *sums, compiled_scene *built, uint32_t threads, 
     return true;
 }
 
-bool film_plan(const scene *all, const film_look *look, const compiled_scene *built, shard share, film *out,
+bool film_plan(const film_options *options, const compiled_scene *built, shard share, film *out,
                rs_error *error) {
-    const scene_node *render = scene_single(all, NODE_RENDER);
-    *out = (film){.layout = layout_of(plan_shape(all, look, built)),
+    *out = (film){.layout = layout_of(plan_shape(options, built)),
                   .share = share,
-                  .noise_threshold = node_number(render, "noise_threshold"),
+                  .noise_threshold = options->noise_threshold,
                   .glint_contrast = built->glint_contrast,
-                  .samples_wanted = (uint32_t)node_number(render, "samples")};
+                  .samples_wanted = options->samples};
     out->tiles = calloc(layout_tile_limit(&out->layout), sizeof *out->tiles);
     if (!out->tiles)
         return FAIL_MEMORY(error, "the film");
     for (size_t i = 0; layout_has(&out->layout, GROUP_object_id) && i < built->object_names.count; i++)
         if (!keep(&out->object_names, arena_text(&out->memory, built->object_names.data[i]), error))
             return false;
-    return film_keep_look(out, all, error);
+    return film_keep_look(out, options, error);
 }
 
 void film_free(film *sums) {

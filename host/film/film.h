@@ -4,7 +4,7 @@
 #define HOST_FILM_FILM_H
 
 #include "host/compile/compile.h"
-#include "host/film/look.h"
+#include "host/film/options.h"
 #include "host/film/shard.h"
 
 typedef struct film_tile {
@@ -14,12 +14,16 @@ typedef struct film_tile {
     uint8_t *packed; /* NULL while it has no samples. */
 } film_tile;
 
-typedef ARRAY(const char *) text_array;
 typedef ARRAY(scene_part) part_array; /* A film keeps only their names and hashes. */
 
 /* How the names of notes begin that give a part's `first_hash`, and its `doubt`. */
 #define NOTE_FIRST_HASH "as in 0.1: "
 #define NOTE_DOUBT "doubt: "
+
+/* The name of the note that hashes the keys that the user gave, and how the names of those for files begin.
+ */
+#define NOTE_KEYS "given keys"
+#define NOTE_FILE "given file "
 
 typedef struct film {
     film_layout layout;
@@ -34,7 +38,7 @@ typedef struct film {
 
     part_array fingerprint;   /* Empty if nothing needs it. */
     part_array notes;         /* By which other releases know the scene: see compatibility.h. */
-    text_array look_settings; /* "film.KEY=VALUE" for each of look_keys. */
+    text_array look_settings; /* As in film_options. */
     text_array object_names;  /* From id 1; empty without that pass. */
     arena memory;
 
@@ -42,12 +46,12 @@ typedef struct film {
 } film;
 
 /* An empty film for the scene's present frame. film_free() is due even after a failure. */
-bool film_plan(const scene *all, const film_look *look, const compiled_scene *built, shard share, film *out,
+bool film_plan(const film_options *options, const compiled_scene *built, shard share, film *out,
                rs_error *error);
 void film_free(film *sums);
 
-/* Copies what the film must remember of the settings, and of the scene. */
-bool film_keep_look(film *sums, const scene *all, rs_error *error);
+/* Copies what the film must remember of the options, and of the scene. */
+bool film_keep_look(film *sums, const film_options *options, rs_error *error);
 bool film_keep_fingerprint(film *sums, compiled_scene *built, uint32_t threads, rs_error *error);
 bool film_add_note(film *sums, const char *prefix, const char *name, uint64_t value, rs_error *error);
 

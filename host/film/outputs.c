@@ -12,7 +12,7 @@
 static bool save_display(developer *state, const char *path, bool is_jpeg, rs_error *error) {
     const film_layout *layout = &state->sums->layout;
     const rs_rect crop = layout->shape.crop;
-    const uint32_t format = is_jpeg ? RS_FORMAT_U8 : state->look->png_format;
+    const uint32_t format = is_jpeg ? RS_FORMAT_U8 : state->options->png_format;
     const stamp note = stamp_of(state->sums);
     void *pixels;
     bool saved = develop_layer(state, &picture_pass, format, &pixels, error);
@@ -20,7 +20,7 @@ static bool save_display(developer *state, const char *path, bool is_jpeg, rs_er
                                  format,     layout_has(layout, GROUP_transparency),
                                  pixels,     4 * format_bytes(format) * crop.width,
                                  note.text};
-    saved = saved && (is_jpeg ? write_jpeg(path, &request, state->look->jpeg_quality, error)
+    saved = saved && (is_jpeg ? write_jpeg(path, &request, state->options->jpeg_quality, error)
                               : write_png(path, &request, state->threads, error));
     free(pixels);
     return saved;
@@ -43,7 +43,7 @@ typedef struct exr_layers {
 
 static bool add_layer(developer *state, const film_pass *pass, exr_layers *layers, rs_error *error) {
     const film_layout *layout = &state->sums->layout;
-    uint32_t format = pass_needs_floats(pass) ? RS_FORMAT_FLOAT : state->look->exr_format;
+    uint32_t format = pass_needs_floats(pass) ? RS_FORMAT_FLOAT : state->options->exr_format;
     void **pixels = &layers->pixels[layers->count++];
     if (!develop_layer(state, pass, format, pixels, error))
         return false;
@@ -87,7 +87,7 @@ static bool write_layers(const developer *state, const exr_layers *layers, const
         return FAIL_MEMORY(error, path);
     const exr_text attributes[] = {
         {"comments", note.text}, {"raysplit.samples", samples}, {"raysplit.objects", objects}};
-    const size_t count = state->look->passes >> PASS_object_id & 1 ? 3 : 2;
+    const size_t count = state->options->passes >> PASS_object_id & 1 ? 3 : 2;
     const exr_request request = {
         shape->crop.width, shape->crop.height, layers->channels, layers->channel_count, attributes, count,
         shape->crop.x,     shape->crop.y,      shape->width,     shape->height};
@@ -100,7 +100,7 @@ static bool save_exr(developer *state, const char *path, rs_error *error) {
     exr_layers layers = {0};
     bool saved = add_layer(state, &picture_pass, &layers, error);
     for (size_t i = 0; saved && i < PASS_COUNT; i++)
-        saved = !(state->look->passes >> i & 1) || add_layer(state, &film_passes[i], &layers, error);
+        saved = !(state->options->passes >> i & 1) || add_layer(state, &film_passes[i], &layers, error);
     saved = saved && write_layers(state, &layers, path, error);
     for (size_t i = 0; i < layers.count; i++)
         free(layers.pixels[i]);

@@ -3,7 +3,9 @@
 #include "host/base/abi_array.h"
 #include "host/base/number.h"
 #include "host/base/suggest.h"
+#include "host/base/text.h"
 
+#include <raysplit/raysplit.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -13,7 +15,7 @@ bool device_call(const device *target, bool succeeded, rs_error *error) {
     if (!succeeded) {
         TERMINATE(error->message);
         for (char *at = error->message; (at = strchr(at, '\n'));) /* It may hold a compiler's log. */
-            *at = *MESSAGE_BREAK;
+            *at = *RS_MESSAGE_BREAK;
         error_prefix(error, "device '%s': ", target->label);
     }
     return succeeded;
@@ -115,33 +117,10 @@ bool device_choose(const plugin_catalog *catalog, const char *request, device *c
     return found;
 }
 
-/* In the plain form that rs_option promises; its value is NULL when memory runs out. */
-static rs_option option_of(const scene_value *value, arena *memory) {
-    rs_option option = {sizeof option, value->name, value->text};
-    if (!value->key)
-        option.key += strlen(FOREIGN_KEY_PREFIX);
-    else if (value->key->type == VALUE_SWITCH)
-        option.value = value->number[0] != 0 ? "true" : "false";
-    else if (value->key->type == VALUE_INTEGER || value->key->type == VALUE_BYTES)
-        option.value = arena_format(memory, "%.0f", value->number[0]);
-    return option;
-}
-
-bool device_open(device *target, const scene_node *keys, uint32_t threads,
-                 void (*log)(void *context, uint32_t level, const char *message), rs_error *error) {
-    arena memory = {0};
-    ARRAY(rs_option) given = {0};
-    bool listed = true;
-    for (const scene_value *value = keys->first; value && listed; value = value->next)
-        if (*value->text)
-            listed = ARRAY_PUSH(&given, option_of(value, &memory)) && given.data[given.count - 1].value;
-    const rs_open_request request = {sizeof request, target->index, threads, ABI_ARRAY_OF(given), log, NULL};
+bool device_open(device *target, const rs_open_request *request, rs_error *error) {
     rs_device *handle = NULL;
-    const bool opened = listed ? device_call(target, target->plugin.open(&request, &handle, error), error)
-                               : FAIL_MEMORY(error, "the device's options");
+    const bool opened = device_call(target, target->plugin.open(request, &handle, error), error);
     target->handle = opened ? handle : NULL;
-    ARRAY_FREE(&given);
-    arena_free(&memory);
     return opened;
 }
 

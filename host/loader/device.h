@@ -3,7 +3,6 @@
 #define HOST_LOADER_DEVICE_H
 
 #include "host/loader/plugin.h"
-#include "host/scene/scene.h"
 
 typedef struct device {
     rs_plugin plugin;
@@ -22,9 +21,7 @@ bool device_list_add(device_list *devices, const plugin_file *file, rs_error *er
  * device of any plugin. Only "auto" loads more than one plugin. */
 bool device_choose(const plugin_catalog *catalog, const char *request, device *chosen, rs_error *error);
 
-/* Passes on the keys that the [device] section sets. `log` is that of rs_open_request. */
-bool device_open(device *target, const scene_node *keys, uint32_t threads,
-                 void (*log)(void *context, uint32_t level, const char *message), rs_error *error);
+bool device_open(device *target, const rs_open_request *request, rs_error *error);
 
 /* Does nothing to a device that is not open. */
 void device_close(device *target);

@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <limits.h>
+#include <link.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -69,14 +70,17 @@ static bool search_environment(plugin_catalog *catalog, rs_error *error) {
     return true;
 }
 
-static bool search_beside_executable(plugin_catalog *catalog, rs_error *error) {
+/* Beside libraysplit, or beside the program if this code is part of that. */
+static bool search_beside_self(plugin_catalog *catalog, rs_error *error) {
     static const char *const folders[] = {"plugins" /* built */, "../lib/raysplit" /* installed */};
-    char executable[PATH_MAX];
-    if (!realpath("/proc/self/exe", executable))
+    struct link_map *own = NULL;
+    char own_file[PATH_MAX];
+    if (!dladdr1((const void *)folders, &(Dl_info){0}, (void **)&own, RTLD_DL_LINKMAP) ||
+        !realpath(*own->l_name ? own->l_name : "/proc/self/exe", own_file))
         return true;
-    const int length = (int)(path_name(executable) - executable);
+    const int length = (int)(path_name(own_file) - own_file);
     for (size_t i = 0; i < COUNT_OF(folders); i++)
-        if (!search(catalog, arena_format(&catalog->memory, "%.*s%s", length, executable, folders[i]), false,
+        if (!search(catalog, arena_format(&catalog->memory, "%.*s%s", length, own_file, folders[i]), false,
                     error))
             return false;
     return true;
@@ -88,7 +92,7 @@ bool plugin_catalog_read(plugin_catalog *catalog, const char *const *folders, si
     for (size_t i = 0; i < folder_count; i++)
         if (!search(catalog, arena_text(&catalog->memory, folders[i]), true, error))
             return false;
-    return search_environment(catalog, error) && search_beside_executable(catalog, error);
+    return search_environment(catalog, error) && search_beside_self(catalog, error);
 }
 
 void plugin_catalog_free(plugin_catalog *catalog) {

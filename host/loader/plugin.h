@@ -19,8 +19,8 @@ typedef struct plugin_catalog {
     arena memory;
 } plugin_catalog;
 
-/* Lists, without loading any, the plugins in `folders`, in RAYSPLIT_PLUGIN_PATH and beside the executable.
- * plugin_catalog_free() is due even after a failure. */
+/* Lists, without loading any, the plugins in `folders`, in RAYSPLIT_PLUGIN_PATH and beside the program or
+ * library. plugin_catalog_free() is due even after a failure. */
 bool plugin_catalog_read(plugin_catalog *catalog, const char *const *folders, size_t folder_count,
                          rs_error *error);
 void plugin_catalog_free(plugin_catalog *catalog);

@@ -5,8 +5,8 @@
 #define CONVENTION                                                                                           \
     "transform_matrix: camera to world, with +X right, +Y up and the view along -Z (OpenGL, NeRF). "         \
     "world_to_camera_opencv: with +X right, +Y down and the view along +Z. Matrices are lists of rows. The " \
-    "top "                                                                                                   \
-    "left pixel's centre is at (0.5, 0.5) for cx and cy, and at (0, 0) for K_opencv. Depth is along the "    \
+    "top left pixel's centre is at (0.5, 0.5) for cx and cy, and at (0, 0) for K_opencv. Depth is along "    \
+    "the "                                                                                                   \
     "view axis."
 
 cJSON *cameras_begin(void) {

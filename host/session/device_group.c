@@ -1,7 +1,11 @@
 #include "host/session/device_group.h"
 
+#include "host/base/abi_array.h"
+#include "host/base/text.h"
+
 #include <stdio.h>
 #include <string.h>
+#include <xxhash.h>
 
 /* Devices that run on this processor share its threads. */
 static void share_threads(device_group *group) {
@@ -74,18 +78,36 @@ bool device_group_drop(device_group *group, worker *member, const rs_error *erro
     if (device_group_working(group) == 1)
         return false;
     member->failed = true;
-    char message[sizeof error->message + 64];
-    snprintf(message, sizeof message, "%s; the other devices take over its work", error->message);
-    group->log(NULL, RS_LOG_WARNING, message);
+    callbacks_log(&group->callbacks, RS_LOG_WARNING, "%s; the other devices take over its work",
+                  error->message);
     return true;
 }
 
-bool device_group_open(device_group *group, const scene_node *keys, rs_error *error) {
-    for (worker *member = group->workers.data; member < group->workers.data + group->workers.count; member++)
-        if (!member->failed && !member->target.handle &&
-            !device_open(&member->target, keys, member->threads, group->log, error) &&
-            !device_group_drop(group, member, error))
+static uint64_t hash_options(rs_array options) {
+    uint64_t hash = 0;
+    for (uint64_t i = 0; i < options.count; i++) {
+        const rs_option *option = &ABI_ELEMENT(rs_option, options, i);
+        hash = XXH3_64bits_withSeed(option->key, strlen(option->key), hash);
+        hash = XXH3_64bits_withSeed(option->value, strlen(option->value), hash);
+    }
+    return hash;
+}
+
+bool device_group_open(device_group *group, rs_array options, rs_error *error) {
+    const bool options_differ = group->options_hash != hash_options(options);
+    group->options_hash = hash_options(options);
+    for (size_t i = 0; options_differ && i < group->workers.count; i++)
+        device_close(&group->workers.data[i].target);
+    for (worker *member = group->workers.data; member < group->workers.data + group->workers.count;
+         member++) {
+        if (member->failed || member->target.handle)
+            continue;
+        const rs_open_request request = {sizeof request, member->target.index, member->threads,
+                                         options,        group->callbacks.log, group->callbacks.context};
+        member->holds_scene = false;
+        if (!device_open(&member->target, &request, error) && !device_group_drop(group, member, error))
             return false;
+    }
     return true;
 }
 
@@ -93,10 +115,12 @@ bool device_group_load(device_group *group, const rs_scene *description, uint32_
     for (worker *member = group->workers.data; member < group->workers.data + group->workers.count;
          member++) {
         const device *target = &member->target;
-        if (!member->failed &&
-            !device_call(target, target->plugin.load_scene(target->handle, description, changed, error),
-                         error) &&
-            !device_group_drop(group, member, error))
+        const uint32_t needed = member->holds_scene ? changed : RS_CHANGED_ALL;
+        if (member->failed || !needed)
+            continue;
+        member->holds_scene =
+            device_call(target, target->plugin.load_scene(target->handle, description, needed, error), error);
+        if (!member->holds_scene && !device_group_drop(group, member, error))
             return false;
     }
     return true;

@@ -3,18 +3,19 @@
 #ifndef HOST_SESSION_DEVICE_GROUP_H
 #define HOST_SESSION_DEVICE_GROUP_H
 
+#include "host/base/scope.h"
 #include "host/loader/features.h"
 #include "host/session/worker.h"
 
 typedef struct device_group {
     ARRAY(worker) workers;
     uint32_t threads;
-    /* As in rs_open_request; also told of failures. */
-    void (*log)(void *context, uint32_t level, const char *message);
+    rs_callbacks callbacks;
+    uint64_t options_hash; /* Of those with which the devices were opened. */
 } device_group;
 
-/* `request` is what device_choose() takes, or several of those separated by commas. Set `threads` and `log`
- * first; device_group_close() is due even after a failure. */
+/* `request` is what device_choose() takes, or several of those separated by commas. Set `threads` and
+ * `callbacks` first; device_group_close() is due even after a failure. */
 bool device_group_choose(device_group *group, const plugin_catalog *catalog, const char *request,
                          rs_error *error);
 
@@ -24,9 +25,10 @@ bool device_group_check(const device_group *group, const device_needs *needs, rs
 /* Whether each device of the group that `group` points to has the feature. */
 bool device_group_offers(const void *group, const char *feature);
 
-/* Opens those that are not open. `keys` is the [device] section. */
-bool device_group_open(device_group *group, const scene_node *keys, rs_error *error);
+/* Opens those that are not open, or were opened with other options, which are of rs_option. */
+bool device_group_open(device_group *group, rs_array options, rs_error *error);
 
+/* A device that holds no scene gets all of it, whatever `changed` says. */
 bool device_group_load(device_group *group, const rs_scene *description, uint32_t changed, rs_error *error);
 
 /* Takes a device off the work, because of `error`. Is false if it was the last, which is then closed so that

@@ -8,8 +8,8 @@ typedef struct name_fields {
     const char *subject; /* The model or first scene file, which gives {name}, {ext} and {folder}. */
     uint32_t frame, shard;
     bool numbered; /* A pattern without {frame} gets _{frame} before its extension. */
-    uint32_t
-        choice; /* Of name, when others are taken: 1 adds ".render" before that, 2 ".render2", and so on. */
+    /* When the plain name is taken, 1 adds ".render" before that, 2 adds ".render2", and so on. */
+    uint32_t choice;
 } name_fields;
 
 bool name_gains_number(const char *pattern, const name_fields *fields);

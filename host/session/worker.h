@@ -9,7 +9,7 @@
 typedef struct worker {
     device target;
     uint32_t threads;
-    bool failed;
+    bool failed, holds_scene;
     uint32_t window_tiles;              /* The most that it holds at once. */
     rs_rect window;                     /* In tiles; empty if it holds nothing of the film. */
     uint32_t *held;                     /* For each tile of the window, the samples in the device's copy. */

@@ -70,16 +70,18 @@ static void open_with_film(const char *name) {
     const rs_film film = layout_film(&layout, (rs_rect){1, 1, 3, 2});
     const char *folder = PLUGIN_FOLDER;
     plugin_catalog catalog;
-    scene all;
+    const rs_option limit = {sizeof limit, "max_allocation", "112640"};
     error = NO_ERROR;
-    cr_assert(plugin_catalog_read(&catalog, &folder, 1, &error) &&
-                  device_choose(&catalog, name, &target, &error) && scene_init(&all, &error) &&
-                  ini_read_assignment(&all, "", "device.max_allocation=110K", &error) &&
-                  device_open(&target, scene_single(&all, NODE_DEVICE), 1, NULL, &error) &&
-                  target.plugin.clear_film(target.handle, &film, &error) &&
-                  target.plugin.restore_film(target.handle, window, &sums[0][0][0], sizeof sums[0], &error),
-              "%s", error.message);
-    scene_free(&all);
+    cr_assert(
+        plugin_catalog_read(&catalog, &folder, 1, &error) && device_choose(&catalog, name, &target, &error) &&
+            device_open(&target,
+                        &(rs_open_request){
+                            sizeof(rs_open_request), target.index, 1, {&limit, 1, sizeof limit}, NULL, NULL},
+                        &error) &&
+            target.plugin.clear_film(target.handle, &film, &error) &&
+            target.plugin.restore_film(target.handle, window, &sums[0][0][0], sizeof sums[0], &error),
+        "%s", error.message);
+
     plugin_catalog_free(&catalog);
 }
 

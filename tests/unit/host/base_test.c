@@ -4,6 +4,7 @@
 #include "host/base/number.h"
 #include "host/base/output.h"
 #include "host/base/path.h"
+#include "host/base/scope.h"
 #include "host/image/write.h"
 
 #include <glob.h>
@@ -36,6 +37,8 @@ static void expect_found(const char *written, const char *expected) {
 }
 
 Test(base, a_folder_is_listed_once_for_all_names_in_another_case) {
+    call_scope scope;
+    scope_enter(&scope, NULL, (rs_text_list){0});
     cr_assert(mkdir("Maps", 0700) == 0);
     const char *const names[][2] = {{"maps\\A.PNG", "Maps/a.png"}, {"MAPS/b.PNG", "Maps/B.png"}};
     put_text("Maps/b.png", "");
@@ -52,6 +55,7 @@ Test(base, a_folder_is_listed_once_for_all_names_in_another_case) {
     cr_assert(rename("Maps/a.png", "Maps/A.png") == 0 &&
               utimes("Maps", (struct timeval[2]){{1, 0}, {1, 0}}) == 0);
     expect_found(names[0][0], "Maps/A.png");
+    scope_leave(&scope);
 }
 
 Test(base, utf16_becomes_utf8) {

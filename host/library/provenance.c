@@ -1,7 +1,8 @@
-#include "host/film/provenance.h"
+#include "host/library/provenance.h"
 
 #include "host/base/file.h"
 #include "host/base/path.h"
+#include "host/library/library.h"
 
 #include <string.h>
 #include <xxhash.h>
@@ -52,7 +53,7 @@ static uint64_t hash_section(provenance *given, const scene *all, const scene_no
         sum += hash_setting(all, source, value);
         if (names_file(all, value)) {
             sum = mix_text(sum, value->name);
-            given->opened.is_incomplete |= !ARRAY_PUSH(&given->named_paths, value->text);
+            given->is_incomplete |= !ARRAY_PUSH(&given->named_paths, value->text);
         }
     }
     if (!sum && !*source->name)
@@ -67,11 +68,15 @@ void provenance_begin(provenance *given, const scene *all) {
     for (size_t kind = 0; kind < NODE_KIND_COUNT; kind++)
         for (size_t i = 0; i < all->nodes[kind].count; i++)
             given->keys_hash += hash_section(given, all, &all->nodes[kind].data[i]);
-    journal_keep(&given->opened);
+    scope_current()->opened.count = 0;
 }
 
-void provenance_end(void) {
-    journal_keep(NULL);
+void provenance_end(provenance *given) {
+    const text_array *opened = &scope_current()->opened;
+    for (size_t i = 0; i < opened->count; i++) {
+        const char *path = arena_text(&given->memory, opened->data[i]);
+        given->is_incomplete |= !path || !ARRAY_PUSH(&given->opened, path);
+    }
 }
 
 /* A file that cannot be read gives 0. */
@@ -111,8 +116,8 @@ static bool note_keys(provenance *given, string_map *first_use) {
 static bool note_files(provenance *given, string_map *seen) {
     string_map by_name = {0};
     bool noted = true;
-    for (size_t i = 0; noted && i < given->opened.paths.count; i++) {
-        const char *path = given->opened.paths.data[i];
+    for (size_t i = 0; noted && i < given->opened.count; i++) {
+        const char *path = given->opened.data[i];
         if (string_map_get(seen, span_of(path), NULL))
             continue;
         const scene_part note = {.name = arena_format(&given->memory, NOTE_FILE "%s", path_name(path))};
@@ -132,23 +137,20 @@ static int compare_names(const void *first, const void *second) {
     return strcmp(((const scene_part *)first)->name, ((const scene_part *)second)->name);
 }
 
-bool provenance_note(provenance *given, film *sums, rs_error *error) {
+bool provenance_make_notes(provenance *given, rs_error *error) {
     string_map seen = {0};
-    const bool noted = !given->opened.is_incomplete &&
+    const bool noted = !given->is_incomplete &&
                        (given->notes.count || (note_keys(given, &seen) && note_files(given, &seen)));
     string_map_free(&seen);
     if (!noted)
         return FAIL_MEMORY(error, "the list of the scene's files");
     qsort(given->notes.data, given->notes.count, sizeof *given->notes.data, compare_names);
-    for (size_t i = 0; i < given->notes.count; i++)
-        if (!film_add_note(sums, "", given->notes.data[i].name, given->notes.data[i].hash, error))
-            return false;
     return true;
 }
 
 void provenance_free(provenance *given) {
     ARRAY_FREE(&given->named_paths);
     ARRAY_FREE(&given->notes);
-    journal_free(&given->opened);
+    ARRAY_FREE(&given->opened);
     arena_free(&given->memory);
 }

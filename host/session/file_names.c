@@ -2,9 +2,9 @@
  * the user did not give, a file that raysplit did not write. */
 #include "host/base/output.h"
 #include "host/base/path.h"
-#include "host/cli/run.h"
 #include "host/film/outputs.h"
 #include "host/film/stamp.h"
+#include "host/session/run.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -48,32 +48,23 @@ static bool name_file(const char *pattern, name_fields fields, bool takes_choice
 
 bool files_name(const render_run *run, const name_fields *fields, image_files *files, rs_error *error) {
     *files = (image_files){.outputs.count = run->patterns.count};
-    files->outputs.items =
-        (const char **)arena_allocate(&files->memory, run->patterns.count, sizeof(const char *));
-    if (!files->outputs.items)
+    const char **names = (const char **)arena_allocate(&files->memory, run->patterns.count, sizeof *names);
+    files->outputs.items = names;
+    if (!names)
         return FAIL_MEMORY(error, "a file's name");
     for (size_t i = 0; i < run->patterns.count; i++) {
         const char *pattern = run->patterns.items[i];
-        if (!name_file(pattern, *fields, is_made_up(pattern, fields), &files->memory,
-                       &files->outputs.items[i], error))
+        if (!name_file(pattern, *fields, is_made_up(pattern, fields), &files->memory, &names[i], error))
             return false;
     }
-    return name_file(option_text(run->given, "--checkpoint"), *fields, false, &files->memory,
-                     &files->checkpoint, error);
+    return name_file(run->request.checkpoint, *fields, false, &files->memory, &files->checkpoint, error);
 }
 
 bool files_name_cameras(const render_run *run, name_fields fields, arena *memory, const char **path,
                         rs_error *error) {
     fields.numbered = false;
     fields.frame = 1;
-    return name_file(option_text(run->given, "--cameras"), fields, false, memory, path, error);
-}
-
-bool files_note_scene(render_run *run, const scene *all, rs_error *error) {
-    for (size_t i = 0; i < all->paths_named.count; i++)
-        if (!claims_note_named(&run->claims, all->paths_named.data[i], error))
-            return false;
-    return true;
+    return name_file(run->request.cameras, fields, false, memory, path, error);
 }
 
 /* An image may be the texture of any model of a batch, also a later one or another shard's. Searching them
@@ -128,7 +119,7 @@ static bool claim_frame(render_run *run, const name_fields *fields, rs_error *er
 
 bool files_claim(render_run *run, name_fields fields, uint32_t first_frame, uint32_t last_frame,
                  rs_error *error) {
-    const char *scene_path = option_text(run->given, "--write-scene"), *cameras_path;
+    const char *scene_path = run->request.written_scene, *cameras_path;
     arena memory = {0};
     bool sound = true;
     for (fields.frame = first_frame; sound && fields.frame <= last_frame; fields.frame++)
@@ -157,7 +148,7 @@ bool files_check(render_run *run, const image_files *files, rs_rect crop, rs_err
             return false;
     }
     if (files->checkpoint)
-        make_folders(option_text(run->given, "--checkpoint"), files->checkpoint);
+        make_folders(run->request.checkpoint, files->checkpoint);
     return !files->checkpoint || output_check(files->checkpoint, error);
 }
 

@@ -1,4 +1,4 @@
-#include "host/cli/name_list.h"
+#include "host/base/name_list.h"
 
 #include "host/base/file.h"
 #include "host/base/path.h"

@@ -1,14 +1,12 @@
 /* Checks the options that name a render's files, before anything is read. */
 #include "host/base/path.h"
-#include "host/cli/inputs.h"
-#include "host/cli/run.h"
 #include "host/film/outputs.h"
+#include "host/library/library.h"
 
 #include <string.h>
 
 /* So that `--stats scene.ini`, with the name forgotten, cannot replace the scene. */
-static bool check_json_name(const options *given, const char *option, rs_error *error) {
-    const char *path = option_text(given, option);
+static bool check_json_name(const char *path, const char *option, rs_error *error) {
     return !path || !*path_extension(path) || path_has_extension(path, "json") ||
            FAIL_INPUT(error, "%s: %s writes JSON; end the name with .json", path, option);
 }
@@ -19,8 +17,7 @@ static bool check_shard_field(const char *pattern, rs_error *error) {
 }
 
 static bool plan_shard(render_run *run, rs_error *error) {
-    const options *given = run->given;
-    const char *text = option_text(given, "--shard");
+    const char *text = run->request.shard;
     size_t parts = 0;
     if (text && !shard_parse(text, &run->share, error))
         return false;
@@ -37,11 +34,11 @@ static bool plan_shard(render_run *run, rs_error *error) {
     for (size_t i = 0; i < parts; i++)
         if (!check_shard_field(run->patterns.items[i], error))
             return false;
-    return check_shard_field(option_text(given, "--stats"), error) &&
-           (!parts || check_shard_field(option_text(given, "--checkpoint"), error));
+    return check_shard_field(run->request.statistics, error) &&
+           (!parts || check_shard_field(run->request.checkpoint, error));
 }
 
-static bool check_distinct(const char *pattern, text_list subjects, rs_error *error) {
+static bool check_distinct(const char *pattern, rs_text_list subjects, rs_error *error) {
     arena memory = {0};
     string_map taken = {0};
     bool distinct = true;
@@ -66,21 +63,20 @@ static bool check_distinct(const char *pattern, text_list subjects, rs_error *er
     return distinct;
 }
 
-bool files_plan(render_run *run, text_list subjects, rs_error *error) {
-    static const char *default_pattern = DEFAULT_OUTPUT;
-    const options *given = run->given;
-    run->patterns =
-        option_given(given, "--output") ? option_list(given, "--output") : (text_list){&default_pattern, 1};
+bool files_plan(render_run *run, rs_text_list subjects, rs_error *error) {
+    static const char *const default_pattern = "{name}.png";
+
+    run->patterns = run->request.outputs.count ? run->request.outputs : (rs_text_list){&default_pattern, 1};
     run->subjects = subjects;
-    if (option_given(given, "--checkpoint-interval") && !option_given(given, "--checkpoint"))
+    if (run->request.checkpoint_interval_seconds > 0 && !run->request.checkpoint)
         return FAIL_INPUT(error, "--checkpoint-interval needs --checkpoint FILE");
-    if (run->in_batch && option_given(given, "--write-scene"))
+    if (run->in_batch && run->request.written_scene)
         return FAIL_INPUT(error, "--write-scene takes one model, not a batch");
     for (size_t i = 0; i < run->patterns.count; i++)
         if (!check_distinct(run->patterns.items[i], subjects, error))
             return false;
-    return check_distinct(option_text(given, "--checkpoint"), subjects, error) &&
-           check_distinct(option_text(given, "--cameras"), subjects, error) &&
-           check_json_name(given, "--stats", error) && check_json_name(given, "--cameras", error) &&
-           plan_shard(run, error);
+    return check_distinct(run->request.checkpoint, subjects, error) &&
+           check_distinct(run->request.cameras, subjects, error) &&
+           check_json_name(run->request.statistics, "--stats", error) &&
+           check_json_name(run->request.cameras, "--cameras", error) && plan_shard(run, error);
 }

@@ -1,29 +1,26 @@
 /* Traces one image to its end, saving its checkpoint and refreshing its files on the way. */
 #include "host/base/system.h"
-#include "host/cli/console.h"
-#include "host/cli/interrupt.h"
-#include "host/cli/progress.h"
-#include "host/cli/run.h"
 #include "host/session/checkpoint.h"
 #include "host/session/prepass.h"
+#include "host/session/run.h"
 #include "host/session/session.h"
 
 typedef struct image_run {
     render_run *run;
-    const film_look *look;
+    const film_options *options;
     const image_files *files;
     session job;
     checkpoint saver;
     bool has_unsaved_work;
     double refresh_seconds, next_refresh_seconds;
-    progress_display display;
 } image_run;
 
 static bool follow_progress(void *context, double share, double seconds) {
-    image_run *current = context;
-    if (!current->run->quiet)
-        progress_show(&current->display, share, seconds);
-    return !interrupt_signal();
+    const render_run *run = ((image_run *)context)->run;
+    const rs_callbacks *callbacks = &run->group->callbacks;
+    if (callbacks->progress)
+        callbacks->progress(callbacks->context, share, seconds);
+    return !run_is_cancelled(run);
 }
 
 static bool save(image_run *current, rs_error *error) {
@@ -39,13 +36,13 @@ static void do_chores(image_run *current) {
     const film *sums = current->job.sums;
     rs_error cause = NO_ERROR;
     if (clock_seconds() >= current->saver.due_seconds && !save(current, &cause))
-        console_line(stderr, "warning: %s; the render goes on, and the last checkpoint stands",
-                     cause.message);
+        RUN_LOG(current->run, RS_LOG_WARNING, "%s; the render goes on, and the last checkpoint stands",
+                cause.message);
     if (current->refresh_seconds == 0 || clock_seconds() < current->next_refresh_seconds ||
         !sums->samples_done)
         return;
-    if (!run_deliver(current->run, sums, current->look, current->files->outputs, true, &cause))
-        console_line(stderr, "warning: %s; the render goes on", cause.message);
+    if (!run_deliver(current->run, sums, current->options, current->files->outputs, true, &cause))
+        RUN_LOG(current->run, RS_LOG_WARNING, "%s; the render goes on", cause.message);
     /* Passes are paced to the interval, so one that ends a little early counts too. */
     current->next_refresh_seconds = clock_seconds() + 0.6 * current->refresh_seconds;
 }
@@ -62,22 +59,21 @@ static bool trace(image_run *current, rs_error *error) {
         if (sound && !session_is_over(job))
             do_chores(current);
     }
-    progress_erase();
     return sound;
 }
 
 static void report_early_stop(const image_run *current) {
     const film *sums = current->job.sums;
     if (sums->finished && sums->samples_done < sums->samples_wanted)
-        run_note(current->run, "The time limit allowed %u of %u samples", sums->samples_done,
-                 sums->samples_wanted);
+        RUN_LOG(current->run, RS_LOG_NOTE, "The time limit allowed %u of %u samples", sums->samples_done,
+                sums->samples_wanted);
     else if (!sums->finished && !film_has_samples(sums))
-        console_line(stderr, "Interrupted before the first sample; no image is written");
+        RUN_LOG(current->run, RS_LOG_ERROR, "Interrupted before the first sample; no image is written");
     else if (!sums->finished)
-        console_line(
-            stderr, "Interrupted after %u of %u samples; writing the image so far%s", sums->samples_done,
-            sums->samples_wanted,
-            current->saver.path && !current->has_unsaved_work ? ". The same command goes on from here" : "");
+        RUN_LOG(current->run, RS_LOG_ERROR, "Interrupted after %u of %u samples; writing the image so far%s",
+                sums->samples_done, sums->samples_wanted,
+                current->saver.path && !current->has_unsaved_work ? ". The same command goes on from here"
+                                                                  : "");
 }
 
 static void add_totals(const image_run *current) {
@@ -103,35 +99,35 @@ static bool finish(image_run *current, bool traced, rs_error *error) {
     rs_error cause = NO_ERROR;
     const bool saved = save(current, &cause);
     add_totals(current);
-    if (traced)
+    const bool has_outputs = current->files->outputs.count > 0;
+    if (traced && has_outputs)
         report_early_stop(current);
     const bool delivered =
-        traced && (!(sums->finished || film_has_samples(sums)) ||
-                   run_deliver(current->run, sums, current->look, current->files->outputs, false, error));
+        traced && (!has_outputs || !(sums->finished || film_has_samples(sums)) ||
+                   run_deliver(current->run, sums, current->options, current->files->outputs, false, error));
     if (!saved && delivered)
         *error = cause;
     else if (!saved)
-        console_line(stderr, "%s", cause.message);
+        RUN_LOG(current->run, RS_LOG_ERROR, "%s", cause.message);
     return saved && delivered;
 }
 
-bool render_image(render_run *run, film *sums, const film_look *look, const image_files *files, bool streams,
-                  rs_error *error) {
-    image_run current = {
-        .run = run,
-        .look = look,
-        .files = files,
-        .saver = checkpoint_start(files->checkpoint, option_number(run->given, "--checkpoint-interval")),
-        .refresh_seconds = option_number(run->given, "--refresh"),
-        .display = progress_start()};
-    const trace_control control = {option_number(run->given, "--time-limit"), current.refresh_seconds,
-                                   streams, follow_progress, &current};
+bool render_image(render_run *run, film *sums, const film_options *options, const image_files *files,
+                  bool streams, rs_error *error) {
+    image_run current = {.run = run,
+                         .options = options,
+                         .files = files,
+                         .saver =
+                             checkpoint_start(files->checkpoint, run->request.checkpoint_interval_seconds),
+                         .refresh_seconds = run->request.refresh_seconds};
+    const trace_control control = {run->request.time_limit_seconds, current.refresh_seconds, streams,
+                                   follow_progress, &current};
     if (control.time_limit_seconds > 0 && sums->samples_done < sums->samples_wanted) {
-        prepass_warm_up(&run->group, sums);
+        prepass_warm_up(run->group, sums);
         phase_ended(&run->totals.timer, PHASE_DEVICE_SETUP);
     }
-    interrupt_catch();
-    const bool done = session_begin(&current.job, &run->group, sums, control, error) &&
+    follow_progress(&current, 0, 0);
+    const bool done = session_begin(&current.job, run->group, sums, control, error) &&
                       finish(&current, trace(&current, error), error);
     session_end(&current.job);
     return done;

@@ -1,8 +1,9 @@
 /* Reads the files of --list: one name a line, quoted or not, as any system spells it. */
-#ifndef HOST_CLI_NAME_LIST_H
-#define HOST_CLI_NAME_LIST_H
+#ifndef HOST_BASE_NAME_LIST_H
+#define HOST_BASE_NAME_LIST_H
 
-#include "host/film/film.h"
+#include "host/base/arena.h"
+#include "host/base/array.h"
 
 /* Adds to `names`, which then point into `memory`. They are found as by path_find(), from `referrer`: "" is
  * the working directory. A line that starts with # is a comment, unless it names a file. `path` may be a

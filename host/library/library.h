@@ -1,0 +1,73 @@
+/* What the files of the library share. They turn a scene's keys into the plain structs that a session takes.
+ */
+#ifndef HOST_LIBRARY_LIBRARY_H
+#define HOST_LIBRARY_LIBRARY_H
+
+#include "host/library/provenance.h"
+#include "host/session/run.h"
+
+typedef struct prepared_scene {
+    scene_job job;
+    provenance sources;
+} prepared_scene;
+
+struct rs_renderer {
+    device_group group;
+    rs_text_list allowed_folders;
+    bool strict;
+    double opening_seconds; /* Until the first call's statistics take them. */
+    arena memory;
+};
+
+/* One public call on a renderer. It must not move. */
+typedef struct library_call {
+    rs_renderer *renderer;
+    call_scope scope;
+    render_run run;
+} library_call;
+
+/* ---- renderer.c ---- */
+
+void call_begin(library_call *call, rs_renderer *renderer);
+void call_end(library_call *call);
+
+/* Compiles the scene for the renderer's devices. prepared_scene_free() is due even after a failure. */
+bool call_prepare(library_call *call, scene *all, prepared_scene *out, rs_error *error);
+void prepared_scene_free(prepared_scene *prepared);
+
+/* ---- scenes.c ---- */
+
+/* Whether the file is rendered as a model, as against layered as a scene file. */
+bool inputs_is_model(const char *path);
+
+/* The model among the files, or else the first file. There must be one. */
+const char *inputs_subject(rs_text_list files);
+
+/* scene_free() is due even after a failure. */
+bool inputs_read(const rs_scene_request *request, scene *all, rs_error *error);
+
+/* These serve --write-scene, before and after the scene is compiled. They do nothing if `path` is NULL. */
+bool inputs_check_written_scene(const char *path, rs_error *error);
+bool inputs_write_scene(const char *path, const scene *all, rs_error *error);
+
+/* ---- options.c ---- */
+
+/* The keys of [film] that apply after rendering, and so can be changed when parts are merged. Ends with NULL.
+ */
+extern const char *const look_keys[LOOK_KEY_COUNT + 1];
+
+/* Fills in the job's options for the film and for the devices. They borrow from the scene. */
+bool options_read(const scene *all, scene_job *job, rs_error *error);
+
+/* ---- scene_files.c ---- */
+
+/* Renders a scene, with at most one model among its files, into the files of the call's request. */
+bool render_scene(library_call *call, const rs_scene_request *request, rs_error *error);
+
+/* ---- file_plan.c ---- */
+
+/* Refuses options that contradict each other, and names that would collide. Sets the run's patterns and
+ * shard. */
+bool files_plan(render_run *run, rs_text_list subjects, rs_error *error);
+
+#endif

@@ -1,0 +1,116 @@
+/* Checks what a run's outputs need of its devices, and writes a film's files. */
+#include "host/base/abi_array.h"
+#include "host/base/path.h"
+#include "host/film/denoise.h"
+#include "host/film/outputs.h"
+#include "host/film/stamp.h"
+#include "host/session/run.h"
+
+#include <stdio.h>
+
+static bool has_kind(rs_text_list outputs, output_kind kind) {
+    for (size_t i = 0; i < outputs.count; i++)
+        if (film_output_kind(outputs.items[i]) == kind)
+            return true;
+    return false;
+}
+
+/* A render into memory has no outputs yet, and may become any. */
+static bool has_images(rs_text_list outputs) {
+    return !outputs.count || has_kind(outputs, OUTPUT_DISPLAY) || has_kind(outputs, OUTPUT_LINEAR);
+}
+
+bool run_check_needs(render_run *run, const rs_scene *description, const film *sums,
+                     const film_options *options, rs_text_list outputs, rs_error *error) {
+    const bool displays = has_kind(outputs, OUTPUT_DISPLAY);
+    const device_needs needs = {description, ABI_ARRAY(sums->layout.channels, sums->layout.channel_count),
+                                displays ? options->view_transform : NULL,
+                                (displays && options->auto_exposure) ||
+                                    (description && sums->noise_threshold > 0)};
+    if (!device_group_check(run->group, &needs, error))
+        return false;
+    if (!options->denoise || !has_images(outputs) || run->denoiser_works)
+        return true;
+    run->denoiser_works = denoise(&(denoise_request){.threads = 1}, error);
+    run->is_hopeless = !run->denoiser_works;
+    phase_ended(&run->totals.timer, PHASE_DENOISE);
+    return run->denoiser_works;
+}
+
+static void announce(const render_run *run, const film *sums, const char *path) {
+    const rs_rect crop = sums->layout.shape.crop;
+    char share[48] = "";
+    if (sums->share.count > 1)
+        snprintf(share, sizeof share, "shard %u/%u of ", sums->share.number, sums->share.count);
+    RUN_LOG(run, RS_LOG_NOTE, "Wrote %s: %s%ux%u, %s%u sample%s, %.1f s on %s", path, share, crop.width,
+            crop.height, sums->noise_threshold > 0 ? "up to " : "", sums->samples_done,
+            sums->samples_done == 1 ? "" : "s",
+            phase_total(&run->totals.timer) - run->totals.image_start_seconds,
+            device_group_describe(run->group).text);
+}
+
+/* With no output it denoises. If the device fails, the next one takes over. */
+static bool develop(render_run *run, developer *state, const char *output, const char *path,
+                    rs_error *error) {
+    const bool needs_device = !output || film_output_kind(output) != OUTPUT_PART;
+    for (;;) {
+        worker *member = device_group_leader(run->group);
+        if (needs_device && !member->target.handle)
+            return FAIL_RUNTIME(error, "%s: no device is left to convert the film",
+                                path ? path : "denoising");
+        if (needs_device)
+            worker_forget_film(member);
+        state->target = &member->target;
+        const bool done =
+            output ? film_output_write(state, output, path, error) : develop_denoise(state, error);
+        phase_ended(&run->totals.timer, path ? PHASE_WRITE : PHASE_DENOISE);
+        if (done || !state->device_failed || !device_group_drop(run->group, member, error))
+            return done;
+    }
+}
+
+/* Whether an unfinished image would replace something better. `render merge --partial` asks for just that. */
+static bool holds_better(const render_run *run, const char *output) {
+    return path_is_file(output) && !path_is_device_or_pipe(output) && !stamp_is_unfinished(output) &&
+           !run->replaces_finished;
+}
+
+static bool deliver(render_run *run, developer *state, const char *output, bool is_preview, rs_error *error) {
+    arena memory = {0};
+    const bool is_finished = state->sums->finished, steps_aside = !is_finished && holds_better(run, output);
+    const char *stand_in = files_stand_in(run, output, &memory), *path = steps_aside ? stand_in : output;
+    if (steps_aside && path && (!is_preview || !path_exists(path)))
+        RUN_LOG(run, RS_LOG_NOTE, "%s is kept until a render finishes; the image so far goes to %s", output,
+                path);
+    const bool written = path ? develop(run, state, output, path, error)
+                              : FAIL_RUNTIME(error, "%s: no name is free for the image so far", output);
+    if (written && !is_preview)
+        announce(run, state->sums, path);
+    if (written && is_finished && stand_in) /* An earlier run, or a preview, may have left one. */
+        remove(stand_in);
+    arena_free(&memory);
+    return written;
+}
+
+/* The last error is returned, and earlier ones are logged. An image that cannot be denoised is still
+ * written. */
+bool run_deliver(render_run *run, const film *sums, const film_options *options, rs_text_list outputs,
+                 bool is_preview, rs_error *error) {
+    developer state = {.sums = sums, .options = options, .threads = run->group->threads};
+    bool all_done =
+        !options->denoise || is_preview || !has_images(outputs) || develop(run, &state, NULL, NULL, error);
+    film noisy = *sums; /* Borrows the tiles, to keep a later run from taking the image for done. */
+    noisy.finished = false;
+    state.sums = all_done ? sums : &noisy;
+    for (size_t i = 0; i < outputs.count; i++) {
+        rs_error cause = NO_ERROR;
+        if (deliver(run, &state, outputs.items[i], is_preview, &cause))
+            continue;
+        if (!all_done)
+            RUN_LOG(run, RS_LOG_ERROR, "%s", error->message);
+        *error = cause;
+        all_done = false;
+    }
+    developer_close(&state);
+    return all_done;
+}
