@@ -131,6 +131,9 @@ const check feature_checks[] = {
     FEATURE("octree.preview", STUDIO CLAY "place octree resolution=16; streaming lru cache=16777216 preview=1;"),
 
     FEATURE("object.holdout", STUDIO CLAY BALL "object solid holdout=1; film sums transparency;"),
+    FEATURE("object.no_camera", STUDIO CLAY BOX "object solid no_camera=1;"),
+    FEATURE("object.no_shadows", STUDIO CLAY BOX "object solid no_shadows=1;"),
+    FEATURE("object.no_bounces", STUDIO CLAY BOX "object solid no_bounces=1;"),
     FEATURE("object.shadow_catcher", VIEW LAMP SKY FLOOR "object solid shadow_catcher=1;" CLAY BALL
             "film sums transparency catcher.lit catcher.unshadowed catcher.coverage"
             " catcher.behind.r catcher.behind.g catcher.behind.b;"),
