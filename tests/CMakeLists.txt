@@ -18,11 +18,16 @@ set(test_environment ASAN_OPTIONS=abort_on_error=1:intercept_tls_get_addr=0
   LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt
   XDG_CACHE_HOME=${RAYSPLIT_TEST_CACHE} POCL_WORK_GROUP_SPECIALIZATION=0)
 
+# The sanitizers cannot see into OpenCL's kernels, so under them a test on that device would repeat its twin on the CPU.
+if(RAYSPLIT_SANITIZE)
+  set(test_filter --filter "*/!(*_on_opencl)")
+endif()
+
 # Makes a Criterion program, and a ctest test of it.
 function(raysplit_add_test name source)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE PkgConfig::CRITERION ${ARGN})
-  add_test(NAME ${name} COMMAND ${name} --jobs 1)
+  add_test(NAME ${name} COMMAND ${name} --jobs 1 ${test_filter})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 600)
 endfunction()
 

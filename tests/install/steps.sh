@@ -44,7 +44,9 @@ step_example() {
     cmake -S "$prefix/share/raysplit/example" -B build -DCMAKE_C_FLAGS="-Wall -Wextra -Werror" \
         -DCMAKE_C_FLAGS_RELEASE=-O1
     cmake --build build
-    render conformance --device example --plugin-path build --quiet
+    # The tutorial's plugin takes the same kernels through the scenes of every feature.
+    render conformance --device example --plugin-path build --quiet --only table --only blocks --only film \
+        --only feature.plain --only streaming.smallest_cache --only bits.full
 }
 
 # Writes each file that the tutorial says to save, and runs its commands.

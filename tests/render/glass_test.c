@@ -49,7 +49,7 @@ static const char *const lamps[] = {
     "[light l]\ntype=sun\n",
     "[light l]\ntype=sun\nangle=40\n",
     "[light l]\ntype=disc\nposition=0 3 0\nradius=1\nradiance=3.18309886\n",
-    GLOW "2.86478898\n[object l]\nshape=sphere\nscale=2\ntranslate=0 3 0\nmaterial=glow\n"};
+    (GLOW "2.86478898\n[object l]\nshape=sphere\nscale=2\ntranslate=0 3 0\nmaterial=glow\n")};
 
 TEST_ON_DEVICES(glass, every_lamp_shines_through_panes_and_slabs) {
     const double face = 1 - reflectance(1.5, 0);

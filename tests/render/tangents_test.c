@@ -21,7 +21,7 @@ static double lean_at(double x, double y, const char *lean, const char *more) {
     size_t count;
     float *across = read_channel("measured.exr", "normal.X", &count),
           *up = read_channel("measured.exr", "normal.Y", &count);
-    const double angle = atan2(*up, *across) * 180 / M_PI;
+    const double angle = atan2f(*up, *across) * 180 / M_PI;
     free(across);
     free(up);
     return angle;

@@ -13,7 +13,8 @@ target_compile_definitions(version_1.files PRIVATE OLD_PLUGINS="${CMAKE_CURRENT_
 add_dependencies(version_1.files raysplit_tiny raysplit_example)
 raysplit_add_test(version_1.checkpoints checkpoints_test.c test_program)
 
-if(CLANG_PROGRAM)
+# These only compile.
+if(CLANG_PROGRAM AND NOT RAYSPLIT_SANITIZE)
   add_test(NAME version_1.headers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compare_headers.py)
   add_test(NAME version_1.entry_file COMMAND ${CLANG_PROGRAM} -x cl -cl-std=CL1.2 -Xclang -finclude-default-header
     -fsyntax-only -I${CMAKE_CURRENT_SOURCE_DIR} -I${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/plugins/opencl/entry.cl)

@@ -87,7 +87,7 @@ Test(point_tables, thousands_separators_follow_from_the_decimal_mark) {
 }
 
 Test(point_tables, what_is_ambiguous_is_refused_with_the_cause) {
-    const char *const numbered[] = {NUMBERED, NUMBERED_WITH_SPACES, "V1,V2,V3,V4" NUMBERED,
+    const char *const numbered[] = {NUMBERED, NUMBERED_WITH_SPACES, ("V1,V2,V3,V4" NUMBERED),
                                     "1007,1.5,2.5,3,oak\n203,4.5,5.5,6,ash\n", "P1,1,2,3\nP2,4,5,6\n"};
     expect_all(numbered, COUNT_OF(numbered), "column 1 holds point numbers or names");
     const char *const unnamed[] = {"Punkt,Nord,Ost,Kote" NUMBERED, "time,a,b2,c2\n0.5,1,2,3\n",
