@@ -11,6 +11,7 @@
     X(enqueue_inactive)        \
     X(path_init_lean)          \
     X(path_init)               \
+    X(scene_intersect_lean)    \
     X(scene_intersect)         \
     X(octree_path_intersect)   \
     X(octree_path_resume)      \
@@ -19,11 +20,13 @@
     X(shader_sort)             \
     X(shade_lean)              \
     X(shade)                   \
+    X(shadow_intersect_lean)   \
     X(shadow_intersect)        \
     X(octree_shadow_intersect) \
     X(octree_shadow_resume)    \
     X(shadow_blocked_lean)     \
     X(shadow_blocked)          \
+    X(shadow_finish)           \
     X(retire_shadows)          \
     X(octree_wake)             \
     X(octree_gather)           \

@@ -12,7 +12,9 @@
 /* For the stages of path tracing. */
 typedef struct rs_trace_values {
     uint64_t work_begin, work_end; /* The job's paths, by number, that this queue may start. */
+    uint64_t bvh_part_bytes;       /* In each buffer of the BVH; 0 if one holds it all. */
     uint32_t first_sample, sample_count;
+    uint32_t patch_shift; /* Paths start in patches of 2 to this power pixels: see state/control.h. */
     uint32_t image_width, image_height;
     rs_film_view film;
     uint32_t uses;            /* RS_USES_... */
@@ -21,6 +23,8 @@ typedef struct rs_trace_values {
     uint32_t shadow_capacity; /* The same for the shadow store. */
     uint32_t parity;          /* Which of the control's two path counts belongs to RS_BUFFER_PATHS. */
     uint32_t sorted;          /* Whether RS_BUFFER_ORDER is filled. */
+    uint32_t tracing_shadows; /* Whether an intersector's batch is that of the shadow store. */
+    uint32_t walk_steps;      /* The most steps that subsurface_scatter traces by itself. */
     /* For octrees. */
     uint32_t buffer_slots;             /* In each buffer of the cache. */
     uint32_t waiting_capacity;         /* Of RS_BUFFER_WAITING. */
@@ -29,6 +33,9 @@ typedef struct rs_trace_values {
     uint32_t shadow_parity;            /* Like `parity`, for RS_BUFFER_SHADOWS. */
     uint32_t shadow_round;             /* How often this iteration's shadow rays have been traced. */
 } rs_trace_values;
+
+/* OpenCL promises no buffer of more than a quarter of a device's memory. */
+#define RS_BVH_BUFFERS 4
 
 enum {
     RS_BUFFER_CONTROL,
@@ -43,8 +50,8 @@ enum {
     RS_BUFFER_SCENE,
     RS_BUFFER_GEOMETRY,
     RS_BUFFER_TEXELS,
-    RS_BUFFER_BVH,
-    RS_BUFFER_WAITING,
+    RS_BUFFER_BVH, /* The first of RS_BVH_BUFFERS. */
+    RS_BUFFER_WAITING = RS_BUFFER_BVH + RS_BVH_BUFFERS,
     RS_BUFFER_USED,
     RS_BUFFER_DEMAND,
     RS_BUFFER_PAGE_TABLE,

@@ -14,6 +14,12 @@
  *   rs_atomic_add_32(u32 *, u32)         returns the value before; atomic among the items of one launch
  *   rs_atomic_add_64(u64 *, u64)         only the final sum must be right, so two adds and a carry will do
  *
+ * A device may also define these, whose defaults are plain C:
+ *
+ *   rs_native_min(a, b), rs_native_max(a, b)   its quickest, which may give either argument for a NaN
+ *   rs_multiply_add(a, b, c)             a * b + c, fused or not
+ *   rs_exact_divide(a, b)                correctly rounded; `/` and sqrtf may then be 3 float steps off
+ *
  * Code that runs an item in each lane of a vector defines RS_ITEMS_IN_LANES. It gets the same bits, by
  * arithmetic in place of small tables.
  *
@@ -35,6 +41,17 @@
 #define RS_SHORT_LOOP _Pragma("GCC unroll 8")
 #else
 #define RS_SHORT_LOOP RS_VECTOR_LOOP
+#endif
+
+#ifndef rs_native_min
+#define rs_native_min(a, b) min_f(a, b)
+#define rs_native_max(a, b) max_f(a, b)
+#endif
+#ifndef rs_multiply_add
+#define rs_multiply_add(a, b, c) ((a) * (b) + (c))
+#endif
+#ifndef rs_exact_divide
+#define rs_exact_divide(a, b) ((a) / (b))
 #endif
 
 #define RS_NO_INDEX 0xffffffffu

@@ -20,7 +20,7 @@ RS_DEVICE uint64_t film_index(rs_film_view film, uint32_t x, uint32_t y) {
 RS_DEVICE float film_alpha(rs_film_view film, const RS_GLOBAL int64_t *sums) {
     const float whole = (float)sums[RS_CHANNEL_SAMPLES] * film.unit_scale;
     const float missing = film.transparency != 0 ? (float)sums[film.transparency] : 0.0f;
-    return missing <= 0.0f ? 1.0f : missing < whole ? (whole - missing) / whole : 0.0f;
+    return missing <= 0.0f ? 1.0f : missing < whole ? rs_exact_divide(whole - missing, whole) : 0.0f;
 }
 
 /* Gives the four components of a conversion's pixel number `item`, or false past its last pixel. */
@@ -40,7 +40,7 @@ RS_DEVICE bool film_components(const rs_call *call, uint32_t item, float *compon
         else if (convert.film.transparency != 0 && convert.channels[i] == convert.film.transparency)
             components[i] = film_alpha(convert.film, sums);
         else
-            components[i] = (float)sums[convert.channels[i]] / samples * convert.units[i];
+            components[i] = rs_exact_divide((float)sums[convert.channels[i]], samples) * convert.units[i];
     }
     return true;
 }

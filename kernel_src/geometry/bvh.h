@@ -6,10 +6,32 @@
 #ifndef KERNEL_GEOMETRY_BVH_H
 #define KERNEL_GEOMETRY_BVH_H
 
-#include "kernel_src/geometry/ray.h"
+#include "kernel_src/geometry/hit_filter.h"
 #include "kernel_src/geometry/triangle.h"
 
 #define BVH_STACK_SIZE (2 * BVH_TREE_LEVELS) /* The tree of instances, and one below it. */
+
+/* The buffers that hold the block. */
+typedef struct bvh_block {
+    const RS_GLOBAL void *parts[RS_BVH_BUFFERS];
+    uint64_t part_bytes; /* 0 if the first holds it all. */
+} bvh_block;
+
+RS_DEVICE bvh_block bvh_in_one_buffer(const RS_GLOBAL void *buffer) {
+    const bvh_block block = {{buffer}, 0};
+    return block;
+}
+
+RS_DEVICE const RS_GLOBAL void *bvh_bytes_at(const bvh_block *block, uint64_t offset) {
+    const RS_GLOBAL void *part = block->parts[0];
+    for (uint32_t i = 1; i < RS_BVH_BUFFERS && offset > block->part_bytes - 1;
+         i++, offset -= block->part_bytes)
+        part = block->parts[i];
+    return (const RS_GLOBAL char *)part + offset;
+}
+
+#define BVH_ELEMENT(type, block, index) \
+    ((const RS_GLOBAL type *)bvh_bytes_at(block, (uint64_t)(index) * sizeof(type)))
 
 /* Some of one node's records. */
 typedef struct RS_ALIGNED(8) bvh_group {
@@ -26,7 +48,7 @@ typedef struct bvh_space {
 
 /* Stays finite for 0, since infinity times a distance of 0 would be NaN. */
 RS_DEVICE float bvh_inverse(float value) {
-    return times_sign(1.0f / max_f(fabsf(value), 1e-20f), value);
+    return times_sign(rs_exact_divide(1.0f, max_f(fabsf(value), 1e-20f)), value);
 }
 
 RS_DEVICE bvh_space bvh_enter(rs_vec3 origin, rs_vec3 direction, uint32_t instance) {
@@ -66,10 +88,11 @@ RS_DEVICE bvh_slabs bvh_axis_slabs(bvh_planes planes, float offset, uint16_t ste
 
 RS_DEVICE float bvh_crossing(bvh_slabs slabs, uint32_t planes_0, uint32_t planes_1, uint32_t slot) {
     const uint32_t plane = ((slot < 4 ? planes_0 : planes_1) >> (8 * (slot & 3))) & 255;
-    return (float)(int32_t)plane * slabs.step + slabs.start;
+    return rs_multiply_add((float)(int32_t)plane, slabs.step, slabs.start);
 }
 
-/* The bits of the node's contents in whose boxes the ray is between the two distances. */
+/* The bits of the node's contents in whose boxes the ray is between the two distances. A fused
+ * multiply-add only rounds less than BVH_SLACK allows for, so it loses no hit. */
 RS_DEVICE uint32_t bvh_test_children(const RS_GLOBAL bvh_node *stored, const bvh_box_ray *ray, float t_min,
                                      float t_max) {
     const bvh_node node = *stored;
@@ -79,12 +102,12 @@ RS_DEVICE uint32_t bvh_test_children(const RS_GLOBAL bvh_node *stored, const bvh
     const bvh_slabs z = bvh_axis_slabs(node.planes[2], offset.z, node.step[2], ray->inverse.z);
     uint32_t met = 0;
     for (uint32_t slot = 0; slot < BVH_WIDTH; slot++) {
-        const float t_in =
-            max_f(max_f(bvh_crossing(x, x.near_0, x.near_1, slot), bvh_crossing(y, y.near_0, y.near_1, slot)),
-                  max_f(bvh_crossing(z, z.near_0, z.near_1, slot), t_min));
-        const float t_out =
-            min_f(min_f(bvh_crossing(x, x.far_0, x.far_1, slot), bvh_crossing(y, y.far_0, y.far_1, slot)),
-                  min_f(bvh_crossing(z, z.far_0, z.far_1, slot), t_max));
+        const float t_in = rs_native_max(rs_native_max(bvh_crossing(x, x.near_0, x.near_1, slot),
+                                                       bvh_crossing(y, y.near_0, y.near_1, slot)),
+                                         rs_native_max(bvh_crossing(z, z.near_0, z.near_1, slot), t_min));
+        const float t_out = rs_native_min(
+            rs_native_min(bvh_crossing(x, x.far_0, x.far_1, slot), bvh_crossing(y, y.far_0, y.far_1, slot)),
+            rs_native_min(bvh_crossing(z, z.far_0, z.far_1, slot), t_max));
         met |= bvh_slot_bits(slot) & (0u - (uint32_t)(t_in <= t_out * (1.0f + BVH_SLACK)));
     }
     return met & node.contents;
@@ -111,7 +134,7 @@ RS_DEVICE uint32_t bvh_take_record(bvh_group *group, uint32_t octant) {
 
 /* Keeps the better of `hit` and the ray's hit on a triangle. */
 RS_DEVICE void bvh_test_triangle(const RS_GLOBAL bvh_triangle *triangle, const bvh_space *space, float t_min,
-                                 uint64_t passed_rank, rs_hit *hit) {
+                                 uint64_t passed_rank, const rs_hit_filter *filter, rs_hit *hit) {
     rs_vec3 found;
     if (!triangle_intersect(&space->triangles, triangle, &found) || !(found.x >= t_min && found.x <= hit->t))
         return;
@@ -122,43 +145,47 @@ RS_DEVICE void bvh_test_triangle(const RS_GLOBAL bvh_triangle *triangle, const b
         (found.x == t_min && rank <= passed_rank))
         return;
     const rs_hit better = {found.x, found.y, found.z, instance, primitive};
-    *hit = better;
+    if (filter_accepts(filter, better))
+        *hit = better;
 }
 
 /* Tests a node's boxes and then its triangles in those that the ray meets. Returns the records met. */
-RS_DEVICE bvh_group bvh_visit(const RS_GLOBAL void *bvh, const RS_GLOBAL bvh_node *node,
-                              const bvh_space *space, float t_min, uint64_t passed_rank, bool any_hit,
+RS_DEVICE bvh_group bvh_visit(const bvh_block *block, const RS_GLOBAL bvh_node *node, const bvh_space *space,
+                              float t_min, uint64_t passed_rank, bool any_hit, const rs_hit_filter *filter,
                               rs_hit *hit) {
     const uint32_t met = RS_BVH_TEST_CHILDREN(node, &space->boxes, t_min, hit->t);
     const uint32_t contents = node->contents;
     const bvh_group group = {node->first_record,
                              bvh_visiting_order(met >> BVH_RECORD_SHIFT, space->boxes.octant) |
                                  (contents >> BVH_RECORD_SHIFT)};
-    const RS_GLOBAL bvh_triangle *triangles = (const RS_GLOBAL bvh_triangle *)bvh + node->first_triangle;
+    const uint32_t first = node->first_triangle;
     for (uint32_t left = met & BVH_TRIANGLE_BITS; left; left &= left - 1) {
-        bvh_test_triangle(triangles + rs_count_bits(contents & ~left & (left - 1)), space, t_min, passed_rank,
-                          hit);
+        bvh_test_triangle(
+            BVH_ELEMENT(bvh_triangle, block, first + rs_count_bits(contents & ~left & (left - 1))), space,
+            t_min, passed_rank, filter, hit);
         if (any_hit && hit->instance != RS_NO_INDEX)
             break;
     }
     return group;
 }
 
-/* The closest hit or, with `any_hit`, the first that is found. The ray's t_min is not negative. */
-RS_DEVICE rs_hit bvh_intersect(const RS_GLOBAL void *bvh, rs_ray ray, uint64_t passed_rank, bool any_hit) {
-    const RS_GLOBAL bvh_record *records = (const RS_GLOBAL bvh_record *)bvh;
+/* The closest hit that the filter accepts or, with `any_hit`, the first that is found. The ray's t_min is not
+ * negative. */
+RS_DEVICE rs_hit bvh_search(const bvh_block *block, rs_ray ray, uint64_t passed_rank, bool any_hit,
+                            const rs_hit_filter *filter) {
     rs_hit hit = {ray.t_max, 0.0f, 0.0f, RS_NO_INDEX, RS_NO_INDEX};
     bvh_space space = bvh_enter(ray.origin, ray.direction, RS_NO_INDEX);
     bvh_group stack[BVH_STACK_SIZE];
     uint32_t height = 0;
     uint32_t world_height = 0; /* Inside an instance, how much of the stack belongs to the world. */
-    for (const RS_GLOBAL bvh_record *record = records;;) {
+    for (const RS_GLOBAL bvh_record *record = BVH_ELEMENT(bvh_record, block, 0);;) {
         if (record->node.contents == BVH_INSTANCE) {
             space = bvh_enter_instance(record->instance, ray);
             world_height = height;
-            record = records + record->instance.root;
+            record = BVH_ELEMENT(bvh_record, block, record->instance.root);
         }
-        bvh_group group = bvh_visit(bvh, &record->node, &space, ray.t_min, passed_rank, any_hit, &hit);
+        bvh_group group =
+            bvh_visit(block, &record->node, &space, ray.t_min, passed_rank, any_hit, filter, &hit);
         if (any_hit && hit.instance != RS_NO_INDEX)
             return hit;
         if (group.slots >> BVH_RECORD_SHIFT == 0) {
@@ -170,11 +197,18 @@ RS_DEVICE rs_hit bvh_intersect(const RS_GLOBAL void *bvh, rs_ray ray, uint64_t p
             }
             group = stack[--height];
         }
-        record = records + bvh_take_record(&group, space.boxes.octant);
+        record = BVH_ELEMENT(bvh_record, block, bvh_take_record(&group, space.boxes.octant));
         stack[height] =
             group; /* Written even if it is spent, which saves a branch that is hard to predict. */
         height += group.slots >> BVH_RECORD_SHIFT != 0;
     }
+}
+
+/* The same in a block that is whole, and with every hit counting. It has no code for parts or filters. */
+RS_DEVICE rs_hit bvh_intersect(const RS_GLOBAL void *bvh, rs_ray ray, uint64_t passed_rank, bool any_hit) {
+    const bvh_block block = bvh_in_one_buffer(bvh);
+    const rs_hit_filter filter = no_filter();
+    return bvh_search(&block, ray, passed_rank, any_hit, &filter);
 }
 
 #endif

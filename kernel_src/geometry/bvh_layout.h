@@ -66,6 +66,9 @@ typedef struct bvh_triangle {
     bvh_row rows[3];
 } bvh_triangle;
 
+/* The block may be cut into buffers at multiples of this, which cuts through no record and no triangle. */
+#define BVH_CUT_BYTES 240
+
 /* A ray as the box test wants it. */
 typedef struct bvh_box_ray {
     rs_vec3 origin;

@@ -22,7 +22,7 @@ RS_DEVICE triangle_ray triangle_prepare(rs_vec3 origin, rs_vec3 direction) {
     ray.axis_y = 3 - ray.axis_x - ray.axis_z;
     ray.origin =
         vec3(component3(origin, ray.axis_x), component3(origin, ray.axis_y), component3(origin, ray.axis_z));
-    ray.inverse_z = 1.0f / component3(direction, ray.axis_z);
+    ray.inverse_z = rs_exact_divide(1.0f, component3(direction, ray.axis_z));
     ray.slope_x = component3(direction, ray.axis_x) * ray.inverse_z;
     ray.slope_y = component3(direction, ray.axis_y) * ray.inverse_z;
     return ray;
@@ -57,8 +57,9 @@ RS_DEVICE float triangle_distance(const triangle_ray *ray, rs_vec3 xs, rs_vec3 y
                                   rs_vec3 depths) {
     const rs_vec3 normal =
         cross3(vec3(xs.y - xs.x, ys.y - ys.x, zs.y - zs.x), vec3(xs.z - xs.x, ys.z - ys.x, zs.z - zs.x));
-    const float depth = dot3(normal, vec3(xs.x - ray->origin.x, ys.x - ray->origin.y, depths.x)) /
-                        (normal.x * ray->slope_x + normal.y * ray->slope_y + normal.z);
+    const float depth =
+        rs_exact_divide(dot3(normal, vec3(xs.x - ray->origin.x, ys.x - ray->origin.y, depths.x)),
+                        normal.x * ray->slope_x + normal.y * ray->slope_y + normal.z);
     return clamp_f(depth, smallest3(depths), largest3(depths)) * ray->inverse_z;
 }
 
@@ -86,7 +87,8 @@ RS_DEVICE bool triangle_intersect(const triangle_ray *ray, const RS_GLOBAL bvh_t
             return false;
     }
     const float whole = areas.x + areas.y + areas.z;
-    *found = vec3(triangle_distance(ray, xs, ys, zs, depths), areas.y / whole, areas.z / whole);
+    *found = vec3(triangle_distance(ray, xs, ys, zs, depths), rs_exact_divide(areas.y, whole),
+                  rs_exact_divide(areas.z, whole));
     return true;
 }
 

@@ -19,8 +19,8 @@ RS_DEVICE rs_detail detail_in_instance(rs_detail world, const RS_GLOBAL rs_insta
     const rs_vec3 scales =
         vec3(length3(instance->to_world.x), length3(instance->to_world.y), length3(instance->to_world.z));
     const rs_detail detail = {affine_vector(instance->to_object, sub3(world.eye, instance->to_world.origin)),
-                              world.edge / largest3(scales),
-                              world.growth * smallest3(scales) / largest3(scales)};
+                              rs_exact_divide(world.edge, largest3(scales)),
+                              rs_exact_divide(world.growth * smallest3(scales), largest3(scales))};
     return detail;
 }
 

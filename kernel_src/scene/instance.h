@@ -18,7 +18,8 @@
 #define RS_INSTANCE_NO_SHADOWS 0x200u
 #define RS_INSTANCE_NO_BOUNCES 0x400u
 #define RS_INSTANCE_MESH 0x800u
-#define RS_INSTANCE_OPAQUE 0x1000u /* Only a peering shadow ray may pass any of its triangles. */
+#define RS_INSTANCE_OPAQUE 0x1000u   /* Only a peering shadow ray may pass a hit on it. */
+#define RS_INSTANCE_CUT_OUTS 0x2000u /* Traversal filters the hits on it. */
 
 #define RS_UV_SETS 4
 

@@ -53,6 +53,13 @@ typedef struct RS_ALIGNED(16) rs_material_data {
     uint32_t normal_texture, clearcoat_normal_texture;
 } rs_material_data;
 
+/* Whether a ray can pass the material's holes unchanged. Through a hole in solid glass it enters the solid.
+ */
+RS_DEVICE bool material_is_cut_out(const RS_GLOBAL rs_material_data *material) {
+    return (material->flags & RS_MATERIAL_ALPHA) &&
+           (material->transmission == 0.0f || (material->flags & RS_MATERIAL_THIN));
+}
+
 /* The texture whose coordinates give the tangents that a mesh lacks; RS_NO_INDEX stands for the first set. */
 RS_DEVICE uint32_t tangent_texture(const RS_GLOBAL rs_material_data *material) {
     return material->normal_texture != RS_NO_INDEX             ? material->normal_texture

@@ -11,15 +11,17 @@
 #define RS_USES_WORLD_LIGHT 0x10u /* A world that is uneven enough to be sampled. */
 #define RS_USES_REFRACTION 0x20u
 #define RS_USES_OCTREES 0x40u
-#define RS_USES_CASTERS 0x80u /* Polished objects whose caustics are worth aiming at. */
-#define RS_USES_GLASS 0x1000u /* Glass so smooth that shadow rays pass it. */
+#define RS_USES_CASTERS 0x80u       /* Polished objects whose caustics are worth aiming at. */
+#define RS_USES_GLASS 0x1000u       /* Glass so smooth that shadow rays pass it. */
+#define RS_USES_CUT_OUTS 0x1000000u /* Holes in surfaces that traversal decides: see geometry/hit_filter.h. \
+                                     */
 
 /* The lean build of a kernel serves scenes that use no more than these, and has no code for the rest. */
-#define RS_USES_LEAN 0x10ffu
+#define RS_USES_LEAN (0x10ffu | RS_USES_CUT_OUTS)
 
 #define RS_USES_RICH_MATERIALS 0x100u /* More than base colour, metal, gloss, glass and emission. */
 #define RS_USES_RICH_LIGHTS 0x200u    /* Lamps other than points and spheres. */
-#define RS_USES_ALPHA 0x400u          /* Surfaces that rays may pass straight through. */
+#define RS_USES_ALPHA 0x400u          /* Surfaces that rays may pass straight through after a hit. */
 #define RS_USES_SUBSURFACE 0x800u
 #define RS_USES_SINGLE_SIDED 0x2000u
 #define RS_USES_VOLUMES 0x4000u

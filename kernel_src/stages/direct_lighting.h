@@ -62,6 +62,8 @@ RS_DEVICE void send_shadow_ray(const rs_queue *queue, const rs_path *path, rs_ra
     shadow.media = around.media;
     shadow.solids = around.solids;
     shadow.peered = path->peered;
+    if (scene_uses(queue, RS_USES_CUT_OUTS))
+        shadow.sampler = filter_sampler(queue, path, true);
     if (scene_uses(queue, RS_USES_GRIDS))
         shadow.seed = sampler_seed(stream_sampler(queue, path, RS_STREAM_EXTRA_RAYS), bounce_group(path, 0)) +
                       float_to_bits(ray.direction.x);

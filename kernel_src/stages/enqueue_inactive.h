@@ -5,16 +5,16 @@
 
 #include "kernel_src/state/queue.h"
 
-RS_DEVICE void retire_shadows(const rs_queue *queue) {
-    queue->control->shadow_rays += queued_shadows(queue);
-    queue->control->shadow_count[queue->values.shadow_parity] = 0;
+RS_DEVICE void retire_shadows(const rs_queue *queue, uint32_t parity) {
+    queue->control->shadow_rays += queue->control->shadow_count[parity];
+    queue->control->shadow_count[parity] = 0;
 }
 
 /* Within an iteration, for shadow rays that take several rounds. */
 RS_DEVICE void kernel_retire_shadows(const rs_call *call, uint32_t item) {
     const rs_queue queue = queue_of(call);
     if (item == 0)
-        retire_shadows(&queue);
+        retire_shadows(&queue, queue.values.shadow_parity);
 }
 
 RS_DEVICE void kernel_enqueue_inactive(const rs_call *call, uint32_t item) {
@@ -24,16 +24,18 @@ RS_DEVICE void kernel_enqueue_inactive(const rs_call *call, uint32_t item) {
     RS_GLOBAL rs_control *control = queue.control;
     control->rays += control->path_count[queue.values.parity ^ 1];
     control->path_count[queue.values.parity ^ 1] = 0;
-    retire_shadows(&queue);
+    retire_shadows(&queue, 0);
+    retire_shadows(&queue, 1);
 
     const uint64_t next =
         control->next_work > queue.values.work_begin ? control->next_work : queue.values.work_begin;
     const uint64_t left = queue.values.work_end - next;
-    const uint32_t room = queue.values.pool - queued_paths(&queue);
-    const uint32_t block_paths = RS_BLOCK_PIXELS * queue.values.sample_count;
+    const uint32_t room = queue.values.pool - min_u(queued_paths(&queue), queue.values.pool);
+    const uint64_t pass = next >> queue.values.patch_shift;
     control->new_count = left < room ? (uint32_t)left : room;
-    control->new_block = (uint32_t)(next / block_paths);
-    control->new_offset = (uint32_t)(next % block_paths);
+    control->new_patch = (uint32_t)(pass / queue.values.sample_count);
+    control->new_sample = (uint32_t)(pass % queue.values.sample_count);
+    control->new_pixel = (uint32_t)(next - (pass << queue.values.patch_shift));
     control->next_work = next + control->new_count;
 }
 

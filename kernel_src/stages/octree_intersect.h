@@ -19,56 +19,57 @@ RS_DEVICE rs_octree_search octree_search(const rs_call *call, const rs_queue *qu
 }
 
 /* Returns whether the hit is final. */
-RS_DEVICE bool trace_octrees(const rs_call *call, const rs_queue *queue, bool shadow, rs_ray ray,
-                             rs_octree_cursor *cursor, rs_hit *hit) {
+RS_DEVICE bool trace_octrees(const rs_call *call, const rs_queue *queue, uint32_t item, bool shadow,
+                             rs_ray ray, rs_octree_cursor *cursor, rs_hit *hit) {
     rs_octree_search search = octree_search(call, queue, shadow);
     hit->t = search.any_hit ? ray.t_max : hit->t; /* An intersector need not give it then. */
     const bool done = octree_intersect(&search, ray, cursor, hit);
     if (search.pages_entered > 0)
-        rs_atomic_add_64(&queue->control->page_hits, search.pages_entered);
+        rs_atomic_add_64(&page_tally(queue->control, item)->hits, search.pages_entered);
     if (!done || search.settled > 0)
-        rs_atomic_add_64(&queue->control->page_faults, done ? search.settled : 1);
+        rs_atomic_add_64(&page_tally(queue->control, item)->faults, done ? search.settled : 1);
     return done;
 }
 
 /* Defines the two kernels for a kind of ray: one for the pool's, and one for a batch of the woken. */
-#define RS_DEFINE_OCTREE_KERNELS(kind, KIND, count, enqueue)                                               \
-    RS_DEVICE void kernel_octree_##kind##_intersect(const rs_call *call, uint32_t item) {                  \
-        const rs_queue queue = queue_of(call);                                                             \
-        if (item >= count(&queue))                                                                         \
-            return;                                                                                        \
-        rs_octree_cursor cursor = octree_cursor_start();                                                   \
-        rs_hit hit = kind##_pool(&queue).hit[item];                                                        \
-        if (!trace_octrees(call, &queue, (KIND) == RS_WAITING_SHADOWS, kind##_pool(&queue).ray[item],      \
-                           &cursor, &hit)) {                                                               \
-            const rs_waiting_store store = waiting_store(call, KIND, kind##_bytes(queue.values.uses));     \
-            const uint32_t slot = waiting_take(&store);                                                    \
-            const rs_##kind##_store fields =                                                               \
-                kind##_store(waiting_fields(&store, slot), 1, queue.values.uses);                          \
-            rs_##kind record = kind##_load(kind##_pool(&queue), item);                                     \
-            record.hit = hit;                                                                              \
-            kind##_save(fields, 0, &record);                                                               \
-            waiting_hold(&store, slot, cursor);                                                            \
-            hit.instance = RS_HIT_GONE;                                                                    \
-        }                                                                                                  \
-        kind##_pool(&queue).hit[item] = hit;                                                               \
-    }                                                                                                      \
-    RS_DEVICE void kernel_octree_##kind##_resume(const rs_call *call, uint32_t item) {                     \
-        const rs_queue queue = queue_of(call);                                                             \
-        if (item >= queue.values.batch_count)                                                              \
-            return;                                                                                        \
-        const rs_waiting_store store = waiting_store(call, KIND, kind##_bytes(queue.values.uses));         \
-        const uint32_t slot = store.woken[queue.values.batch_first + item];                                \
-        const rs_##kind##_store fields = kind##_store(waiting_fields(&store, slot), 1, queue.values.uses); \
-        rs_##kind record = kind##_load(fields, 0);                                                         \
-        rs_octree_cursor cursor = *waiting_cursor(&store, slot);                                           \
-        if (trace_octrees(call, &queue, (KIND) == RS_WAITING_SHADOWS, record.ray, &cursor, &record.hit)) { \
-            enqueue(&queue, &record);                                                                      \
-            waiting_free(&store, slot);                                                                    \
-        } else {                                                                                           \
-            *fields.hit = record.hit;                                                                      \
-            waiting_hold(&store, slot, cursor);                                                            \
-        }                                                                                                  \
+#define RS_DEFINE_OCTREE_KERNELS(kind, KIND, count, enqueue)                                                \
+    RS_DEVICE void kernel_octree_##kind##_intersect(const rs_call *call, uint32_t item) {                   \
+        const rs_queue queue = queue_of(call);                                                              \
+        if (item >= count(&queue))                                                                          \
+            return;                                                                                         \
+        rs_octree_cursor cursor = octree_cursor_start();                                                    \
+        rs_hit hit = kind##_pool(&queue).hit[item];                                                         \
+        if (!trace_octrees(call, &queue, item, (KIND) == RS_WAITING_SHADOWS, kind##_pool(&queue).ray[item], \
+                           &cursor, &hit)) {                                                                \
+            const rs_waiting_store store = waiting_store(call, KIND, kind##_bytes(queue.values.uses));      \
+            const uint32_t slot = waiting_take(&store);                                                     \
+            const rs_##kind##_store fields =                                                                \
+                kind##_store(waiting_fields(&store, slot), 1, queue.values.uses);                           \
+            rs_##kind record = kind##_load(kind##_pool(&queue), item);                                      \
+            record.hit = hit;                                                                               \
+            kind##_save(fields, 0, &record);                                                                \
+            waiting_hold(&store, slot, cursor);                                                             \
+            hit.instance = RS_HIT_GONE;                                                                     \
+        }                                                                                                   \
+        kind##_pool(&queue).hit[item] = hit;                                                                \
+    }                                                                                                       \
+    RS_DEVICE void kernel_octree_##kind##_resume(const rs_call *call, uint32_t item) {                      \
+        const rs_queue queue = queue_of(call);                                                              \
+        if (item >= queue.values.batch_count)                                                               \
+            return;                                                                                         \
+        const rs_waiting_store store = waiting_store(call, KIND, kind##_bytes(queue.values.uses));          \
+        const uint32_t slot = store.woken[queue.values.batch_first + item];                                 \
+        const rs_##kind##_store fields = kind##_store(waiting_fields(&store, slot), 1, queue.values.uses);  \
+        rs_##kind record = kind##_load(fields, 0);                                                          \
+        rs_octree_cursor cursor = *waiting_cursor(&store, slot);                                            \
+        if (trace_octrees(call, &queue, item, (KIND) == RS_WAITING_SHADOWS, record.ray, &cursor,            \
+                          &record.hit)) {                                                                   \
+            enqueue(&queue, &record);                                                                       \
+            waiting_free(&store, slot);                                                                     \
+        } else {                                                                                            \
+            *fields.hit = record.hit;                                                                       \
+            waiting_hold(&store, slot, cursor);                                                             \
+        }                                                                                                   \
     }
 
 RS_DEFINE_OCTREE_KERNELS(path, RS_WAITING_PATHS, queued_paths, enqueue_new_path)

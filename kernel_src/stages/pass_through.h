@@ -5,10 +5,11 @@
 #define KERNEL_STAGES_PASS_THROUGH_H
 
 #include "kernel_src/stages/contact.h"
+#include "kernel_src/stages/ray_filter.h"
 #include "kernel_src/stages/visibility.h"
 
 RS_DEVICE bool finds_hole(const rs_queue *queue, const rs_path *path, const rs_surface *surface) {
-    if (!scene_uses(queue, RS_USES_ALPHA))
+    if (!scene_uses(queue, RS_USES_ALPHA) || was_filtered(queue, path->hit, surface_material(queue, surface)))
         return false;
     const float alpha = material_alpha(queue, surface);
     if (alpha <= 0.0f || alpha >= 1.0f || (path->flags & RS_PATH_CENTRE))

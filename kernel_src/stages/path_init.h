@@ -77,9 +77,12 @@ typedef struct rs_path_start {
 } rs_path_start;
 
 RS_DEVICE rs_path_start path_start(const rs_call *call, const rs_queue *queue, uint32_t item) {
-    const uint32_t offset = queue->control->new_offset + item;
-    const uint32_t pass = offset / RS_BLOCK_PIXELS;
-    const uint32_t block = queue->control->new_block + pass / queue->values.sample_count;
+    const uint32_t shift = queue->values.patch_shift;
+    const uint32_t offset = queue->control->new_pixel + item;
+    const uint32_t pass = queue->control->new_sample + (offset >> shift);
+    const uint32_t patch = queue->control->new_patch + pass / queue->values.sample_count;
+    const uint32_t block =
+        (patch << (shift - RS_BLOCK_SHIFT)) + (offset & ((1u << shift) - 1)) / RS_BLOCK_PIXELS;
     const uint32_t tile_corner =
         ((const RS_GLOBAL uint32_t *)call->buffers[RS_BUFFER_TILES])[block / RS_TILE_BLOCKS];
     const uint32_t blocks_across = RS_TILE_EDGE / RS_BLOCK_EDGE;

@@ -16,9 +16,13 @@ RS_DEVICE void enqueue_next_bounce(const rs_queue *queue, const rs_path *path) {
 }
 
 /* The same ray once more, for what lies after its hit. It keeps its origin, by which lights weigh it. */
-RS_DEVICE void enqueue_past_hit(const rs_queue *queue, rs_path *path) {
+RS_DEVICE void aim_past_hit(rs_path *path) {
     path->ray.t_min = path->hit.t;
     path->crossings++;
+}
+
+RS_DEVICE void enqueue_past_hit(const rs_queue *queue, rs_path *path) {
+    aim_past_hit(path);
     enqueue_next_bounce(queue, path);
 }
 

@@ -1,12 +1,13 @@
-/* Adds the light of each shadow ray that nothing has blocked. Media dim it, and a surface with holes or of
- * clear glass sends it round again for the next one. Rays for the occlusion pass (shadow_blocked_ao) differ
- * only in their target.
+/* Adds the light of each shadow ray that nothing has blocked. Media dim it, and clear glass, or a hole that
+ * traversal has not decided, sends it round again for the next one. Rays for the occlusion pass
+ * (shadow_blocked_ao) differ only in their target.
  */
 #ifndef KERNEL_STAGES_SHADOW_BLOCKED_DL_H
 #define KERNEL_STAGES_SHADOW_BLOCKED_DL_H
 
 #include "kernel_src/stages/buffer_update.h"
 #include "kernel_src/stages/queue_enqueue.h"
+#include "kernel_src/stages/scene_intersect.h"
 #include "kernel_src/stages/surface_hit.h"
 #include "kernel_src/stages/visibility.h"
 #include "kernel_src/volume/mixture.h"
@@ -25,7 +26,10 @@ RS_DEVICE rs_vec3 shadow_cross(const rs_queue *queue, rs_shadow *shadow) {
     const rs_surface surface = surface_at(queue, shadow->ray, shadow->hit);
     if (shadow_ignores(queue, shadow, &surface))
         return splat3(1.0f);
-    const float alpha = scene_uses(queue, RS_USES_ALPHA) ? material_alpha(queue, &surface) : 1.0f;
+    const float alpha = scene_uses(queue, RS_USES_ALPHA) &&
+                                !was_filtered(queue, shadow->hit, surface_material(queue, &surface))
+                            ? material_alpha(queue, &surface)
+                            : 1.0f;
     if (shadow->target & RS_TARGET_OCCLUSION)
         return splat3(1.0f - alpha);
     const rs_surroundings before = {shadow->media, shadow->solids};
@@ -40,32 +44,55 @@ RS_DEVICE rs_vec3 shadow_cross(const rs_queue *queue, rs_shadow *shadow) {
     return mix3(splat3(1.0f), passed, alpha);
 }
 
+/* Takes a ray to its light, or across its hit. Returns whether it goes on. */
+RS_DEVICE bool follow_shadow_ray(const rs_queue *queue, rs_shadow *shadow) {
+    const bool arrives = shadow->hit.instance == RS_NO_INDEX;
+    const rs_media media = shadow->media;
+    if (!arrives)
+        shadow->light = mul3(shadow->light, shadow_cross(queue, shadow));
+    else if (scene_uses(queue, RS_USES_GLASS) && (shadow->flags & RS_SHADOW_GLAZED))
+        shadow->light = scale3(shadow->light, glazing_share(&shadow->glazing, shadow->ray.t_max,
+                                                            (shadow->flags & RS_SHADOW_SHARED) != 0));
+    shadow->light =
+        mul3(shadow->light, media_transmittance(queue, media, shadow->ray,
+                                                arrives ? shadow->ray.t_max : shadow->hit.t, &shadow->seed));
+    if (arrives) {
+        buffer_update(queue, shadow->pixel, shadow->light, shadow->target);
+        return false;
+    }
+    shadow->ray.t_min = shadow->hit.t;
+    return largest3(shadow->light) > 0.0f;
+}
+
 RS_DEVICE void shadow_blocked(const rs_call *call, uint32_t item, uint32_t compiled) {
     const rs_queue queue = queue_using(call, compiled);
     if (item >= queued_shadows(&queue))
         return;
     const uint32_t instance = shadow_pool(&queue).hit[item].instance;
-    const bool arrives = instance == RS_NO_INDEX;
-    if (!arrives &&
+    if (instance != RS_NO_INDEX &&
         (instance == RS_HIT_GONE || shadows_take_any_hit(queue.values.uses, queue.values.shadow_round) ||
          !may_pass(&queue, shadow_pool(&queue).hit[item], shadow_pool(&queue).flags[item])))
         return;
     rs_shadow shadow = shadow_load(shadow_pool(&queue), item);
-    const rs_media media = shadow.media;
-    if (!arrives)
-        shadow.light = mul3(shadow.light, shadow_cross(&queue, &shadow));
-    else if (scene_uses(&queue, RS_USES_GLASS) && (shadow.flags & RS_SHADOW_GLAZED))
-        shadow.light = scale3(shadow.light, glazing_share(&shadow.glazing, shadow.ray.t_max,
-                                                          (shadow.flags & RS_SHADOW_SHARED) != 0));
-    shadow.light =
-        mul3(shadow.light, media_transmittance(&queue, media, shadow.ray,
-                                               arrives ? shadow.ray.t_max : shadow.hit.t, &shadow.seed));
-    if (arrives) {
-        buffer_update(&queue, shadow.pixel, shadow.light, shadow.target);
-    } else if (largest3(shadow.light) > 0.0f) {
-        shadow.ray.t_min = shadow.hit.t;
+    if (follow_shadow_ray(&queue, &shadow))
         enqueue_later_shadow(&queue, &shadow);
-    }
+}
+
+/* All rounds after the first in one launch, so that the host need not ask how many there are. It serves where
+ * the portable BVH holds the whole scene. */
+RS_DEVICE void kernel_shadow_finish(const rs_call *call, uint32_t item) {
+    const rs_queue queue = queue_of(call);
+    if (item >= queued_shadows(&queue))
+        return;
+    const bvh_block block = bvh_of(call);
+    const rs_hit_filter filter = shadow_filter(&queue, item);
+    uint64_t passed = passed_rank(&shadow_pool(&queue).ray[item], &shadow_pool(&queue).hit[item]);
+    rs_shadow shadow = shadow_load(shadow_pool(&queue), item);
+    do {
+        shadow.hit = bvh_search(&block, shadow.ray, passed, false, &filter);
+        passed = hit_rank(shadow.hit.instance, shadow.hit.primitive);
+    } while ((shadow.hit.instance == RS_NO_INDEX || may_pass(&queue, shadow.hit, shadow.flags)) &&
+             follow_shadow_ray(&queue, &shadow));
 }
 
 RS_DEVICE void kernel_shadow_blocked_lean(const rs_call *call, uint32_t item) {

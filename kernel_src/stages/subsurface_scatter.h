@@ -1,10 +1,13 @@
 /* A random walk under a surface (Chiang et al. 2016). Each step is a ray as long as a free flight, so the
- * walk needs no intersector of its own. It passes other objects, and ends where it meets its own. */
+ * walk works with any intersector. It passes other objects, and ends where it meets its own. Where the
+ * portable BVH holds the whole scene, the kernel traces further steps by itself, which gives the same bits.
+ */
 #ifndef KERNEL_STAGES_SUBSURFACE_SCATTER_H
 #define KERNEL_STAGES_SUBSURFACE_SCATTER_H
 
 #include "kernel_src/stages/path_termination.h"
 #include "kernel_src/stages/queue_enqueue.h"
+#include "kernel_src/stages/scene_intersect.h"
 #include "kernel_src/stages/shader_setup.h"
 #include "kernel_src/volume/distance.h"
 #include "kernel_src/volume/phase.h"
@@ -61,30 +64,46 @@ RS_DEVICE bool subsurface_enter(const rs_queue *queue, rs_path *path, const rs_s
     return next_walk_step(queue, path, surface_exit(surface, true), false);
 }
 
+/* Takes a walk to the end of its ray. Returns whether it has another ray; if not, it has emerged or is lost.
+ */
+RS_DEVICE bool follow_walk_ray(const rs_queue *queue, rs_path *path) {
+    const bool scatters = path->hit.instance == RS_NO_INDEX;
+    if (!scatters && hit_instance(queue, path->hit)->object_id != path->walk.object_id) {
+        aim_past_hit(path);
+        return true;
+    }
+    const rs_vec3 left = beer_lambert(path->walk.extinction, path->hit.t);
+    const rs_vec3 event = scatters ? mul3(left, path->walk.extinction) : left;
+    const float density = dot3(walk_chances(path), event);
+    path->throughput = scale3(mul3(path->throughput, scatters ? mul3(event, path->walk.albedo) : event),
+                              density > 0.0f ? 1.0f / density : 0.0f);
+    if (scatters)
+        return next_walk_step(queue, path, add_scaled3(path->ray.origin, path->ray.direction, path->hit.t),
+                              true);
+    path->flags ^= RS_PATH_WALKING | RS_PATH_EMERGING;
+    return false;
+}
+
 RS_DEVICE void kernel_subsurface_scatter(const rs_call *call, uint32_t item) {
     const rs_queue queue = queue_of(call);
     if (item >= queued_paths(&queue) || !(path_pool(&queue).flags[item] & RS_PATH_WALKING) ||
         path_pool(&queue).hit[item].instance == RS_HIT_GONE)
         return;
     rs_path path = path_load(path_pool(&queue), item);
-    const bool scatters = path.hit.instance == RS_NO_INDEX;
-    path_pool(&queue).hit[item].instance = RS_HIT_GONE;
-    if (!scatters && hit_instance(&queue, path.hit)->object_id != path.walk.object_id) {
-        enqueue_past_hit(&queue, &path);
-        return;
+    const bvh_block block = bvh_of(call);
+    const rs_hit_filter filter = no_filter();
+    for (uint32_t steps = 0; follow_walk_ray(&queue, &path); steps++) {
+        if (steps == queue.values.walk_steps) {
+            enqueue_next_bounce(&queue, &path);
+            break;
+        }
+        path.hit =
+            bvh_search(&block, path.ray, hit_rank(path.hit.instance, path.hit.primitive), false, &filter);
     }
-    const rs_vec3 left = beer_lambert(path.walk.extinction, path.hit.t);
-    const rs_vec3 event = scatters ? mul3(left, path.walk.extinction) : left;
-    const float density = dot3(walk_chances(&path), event);
-    path.throughput = scale3(mul3(path.throughput, scatters ? mul3(event, path.walk.albedo) : event),
-                             density > 0.0f ? 1.0f / density : 0.0f);
-    if (!scatters) {
-        path.flags ^= RS_PATH_WALKING | RS_PATH_EMERGING;
+    if (path.flags & RS_PATH_EMERGING)
         path_save(path_pool(&queue), item, &path);
-    } else if (next_walk_step(&queue, &path, add_scaled3(path.ray.origin, path.ray.direction, path.hit.t),
-                              true)) {
-        enqueue_next_bounce(&queue, &path);
-    }
+    else
+        path_pool(&queue).hit[item].instance = RS_HIT_GONE;
 }
 
 #endif

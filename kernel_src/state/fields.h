@@ -4,6 +4,7 @@
 #ifndef KERNEL_STATE_FIELDS_H
 #define KERNEL_STATE_FIELDS_H
 
+#include "kernel_src/base/sampler.h"
 #include "kernel_src/geometry/ray.h"
 #include "kernel_src/light/glazing.h"
 #include "kernel_src/scene/layout.h"
@@ -94,6 +95,7 @@ typedef struct rs_walk {
     X(rs_vec3,    light,          RS_USES_ALWAYS, 0)     /* What it adds if nothing is in the way. */         \
     X(uint32_t,   pixel,          RS_USES_ALWAYS, 0)                                                          \
     X(uint32_t,   target,         RS_USES_PASSES, 0)     /* RS_TARGET_... */                                  \
+    X(rs_sampler, sampler,        RS_USES_CUT_OUTS, 0)   /* From filter_sampler(). */                         \
     X(uint32_t,   flags,          RS_USES_PASSABLE, 0)                                                        \
     X(rs_media,   media,          RS_USES_VOLUMES, 0)                                                         \
     X(uint32_t,   seed,           RS_USES_GRIDS, 0)      /* For tracking. */                                  \

@@ -102,6 +102,14 @@ RS_DEVICE rs_sampler stream_sampler(const rs_queue *queue, const rs_path *path, 
     return sampler;
 }
 
+/* For the holes that the path's ray meets, or that its shadow rays do. A ray that goes on past a hit keeps
+ * these numbers, and so meets the same holes. */
+RS_DEVICE rs_sampler filter_sampler(const rs_queue *queue, const rs_path *path, bool for_shadows) {
+    rs_sampler sampler = path_sampler(queue, path);
+    sampler.key = hash_u32(sampler.key + hash_u32(~(2 * path->bounce + (uint32_t)for_shadows)));
+    return sampler;
+}
+
 RS_DEVICE uint32_t bounce_group(const rs_path *path, uint32_t group) {
     return 1 + path->bounce * RS_GROUPS_PER_BOUNCE + group;
 }

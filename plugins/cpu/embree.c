@@ -2,6 +2,9 @@
  * leaves. Each is traced by itself, so its hit cannot depend on its batch. */
 #include "plugins/cpu/embree.h"
 
+#include <raysplit/compat_c.h>
+
+#include "kernel_src/stages/ray_filter.h"
 #include "plugins/cpu/handles.h"
 #include "plugins/cpu/instructions.h"
 #include "plugins/sdk/base/blob.h"
@@ -154,11 +157,51 @@ static inline struct RTCRay embree_ray(const rs_batch_ray *ray, float t_max) {
                            0};
 }
 
-/* One ray's search for its closest hit. */
+/* One ray's search. */
 typedef struct query {
     embree_context context; /* First, since the filter is given its address. */
+#if RAYSPLIT_EMBREE != 3
+    struct RTCIntersectArguments closest;
+    struct RTCOccludedArguments any;
+#endif
+    const rs_call *filter; /* NULL if every hit counts. */
+    uint32_t ray;          /* Its index in the batch. */
     rs_batch_hit passed, best;
 } query;
+
+/* Embree is to call `judge`, if there is one, for each hit that it finds. */
+static void start_query(query *search, const rs_call *filter, RTCFilterFunctionN judge) {
+    search->filter = filter;
+#if RAYSPLIT_EMBREE == 3
+    rtcInitIntersectContext(&search->context);
+    search->context.filter = judge;
+#else
+    rtcInitRayQueryContext(&search->context);
+    rtcInitIntersectArguments(&search->closest);
+    rtcInitOccludedArguments(&search->any);
+    search->closest.flags = search->any.flags =
+        judge ? RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER : RTC_RAY_QUERY_FLAG_NONE;
+    search->closest.context = search->any.context = &search->context;
+    search->closest.filter = search->any.filter = judge;
+#endif
+}
+
+static inline rs_batch_hit found_hit(const struct RTCFilterFunctionNArguments *arguments) {
+    const struct RTCHit *found = (const void *)arguments->hit;
+    const float t = ((const struct RTCRay *)(const void *)arguments->ray)->tfar;
+    const uint32_t instance = found->instID[0] != RS_NONE ? found->instID[0] : found->geomID;
+    return (rs_batch_hit){t, found->u, found->v, instance, found->primID};
+}
+
+static __attribute__((noinline)) bool hit_counts(const query *search, rs_batch_hit hit) {
+    return rs_hit_counts(search->filter, search->ray,
+                         (rs_hit){hit.t, hit.u, hit.v, hit.instance, hit.primitive});
+}
+
+static void keep_if_it_counts(const struct RTCFilterFunctionNArguments *arguments) {
+    if (!hit_counts((const void *)arguments->context, found_hit(arguments)))
+        arguments->valid[0] = 0;
+}
 
 static inline bool comes_before(const rs_batch_hit *a, const rs_batch_hit *b) {
     if (a->t != b->t)
@@ -169,11 +212,9 @@ static inline bool comes_before(const rs_batch_hit *a, const rs_batch_hit *b) {
 /* Sees each hit that is no farther than the best, and settles equal distances by their numbers. */
 static void keep_if_better(const struct RTCFilterFunctionNArguments *arguments) {
     query *search = (void *)arguments->context;
-    const struct RTCHit *found = (const void *)arguments->hit;
-    const float t = ((const struct RTCRay *)(const void *)arguments->ray)->tfar;
-    const uint32_t instance = found->instID[0] != RS_NONE ? found->instID[0] : found->geomID;
-    const rs_batch_hit hit = {t, found->u, found->v, instance, found->primID};
-    if (comes_before(&search->passed, &hit) && comes_before(&hit, &search->best))
+    const rs_batch_hit hit = found_hit(arguments);
+    if (comes_before(&search->passed, &hit) && comes_before(&hit, &search->best) &&
+        (!search->filter || hit_counts(search, hit)))
         search->best = hit;
     else
         arguments->valid[0] = 0;
@@ -181,6 +222,8 @@ static void keep_if_better(const struct RTCFilterFunctionNArguments *arguments) 
 
 /* Rays, the hits that they go on past, and what the sieve has made of them. */
 typedef struct sifted {
+    const rs_call *filter;
+    uint32_t first; /* The index of the first ray in the whole batch. */
     const rs_batch_ray *rays;
     const rs_batch_hit *passed;
     rs_batch_hit hits[RS_SIFTED_RAYS];
@@ -189,17 +232,7 @@ typedef struct sifted {
 
 static void trace_closest(RTCScene world, sifted *batch) {
     query search;
-#if RAYSPLIT_EMBREE == 3
-    rtcInitIntersectContext(&search.context);
-    search.context.filter = keep_if_better;
-#else
-    struct RTCIntersectArguments arguments;
-    rtcInitRayQueryContext(&search.context);
-    rtcInitIntersectArguments(&arguments);
-    arguments.flags = RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER;
-    arguments.context = &search.context;
-    arguments.filter = keep_if_better;
-#endif
+    start_query(&search, batch->filter, keep_if_better);
     for (uint32_t n = 0; n < batch->count; n++) {
         const uint32_t i = batch->unsettled[n];
         const rs_batch_ray *ray = &batch->rays[i];
@@ -208,25 +241,27 @@ static void trace_closest(RTCScene world, sifted *batch) {
         search.passed = ray->t_min > 0 ? batch->passed[i] : (rs_batch_hit){0};
         search.passed.t = ray->t_min;
         search.best = batch->hits[i];
+        search.ray = batch->first + i;
 #if RAYSPLIT_EMBREE == 3
         rtcIntersect1(world, &search.context, &both);
 #else
-        rtcIntersect1(world, &both, &arguments);
+        rtcIntersect1(world, &both, &search.closest);
 #endif
         batch->hits[i] = search.best;
     }
 }
 
 static void trace_any(RTCScene world, sifted *batch) {
+    query search;
+    start_query(&search, batch->filter, batch->filter ? keep_if_it_counts : NULL);
     for (uint32_t n = 0; n < batch->count; n++) {
         const uint32_t i = batch->unsettled[n];
         struct RTCRay ray = embree_ray(&batch->rays[i], batch->rays[i].t_max);
+        search.ray = batch->first + i;
 #if RAYSPLIT_EMBREE == 3
-        embree_context context;
-        rtcInitIntersectContext(&context);
-        rtcOccluded1(world, &context, &ray);
+        rtcOccluded1(world, &search.context, &ray);
 #else
-        rtcOccluded1(world, &ray, NULL);
+        rtcOccluded1(world, &ray, &search.any);
 #endif
         batch->hits[i].instance = ray.tfar == -INFINITY ? 0 : RS_NONE;
     }
@@ -240,9 +275,17 @@ static bool intersect(rs_stream *stream, const rs_accelerator *accelerator, cons
     memcpy(&count, batch->count->bytes + batch->count_offset, sizeof count);
     const rs_batch_ray *rays = (const void *)(batch->rays->bytes + batch->rays_offset);
     rs_batch_hit *hits = (void *)(batch->hits->bytes + batch->hits_offset);
+    rs_call call;
+    if (batch->filter) {
+        memcpy(&call.values, batch->filter->values, sizeof call.values);
+        for (int i = 0; i < RS_LAUNCH_BUFFERS; i++)
+            call.buffers[i] = batch->filter->buffers[i] ? batch->filter->buffers[i]->bytes : NULL;
+    }
     for (uint32_t first = 0; first < count; first += RS_SIFTED_RAYS) {
         const uint32_t size = count - first < RS_SIFTED_RAYS ? count - first : RS_SIFTED_RAYS;
         sifted part;
+        part.filter = batch->filter ? &call : NULL;
+        part.first = first;
         part.rays = rays + first;
         part.passed = hits + first;
         part.count = stream->context->instructions->sift(&accelerator->sieve, part.rays, part.passed, size,
@@ -259,4 +302,5 @@ const rs_intersector rs_embree_intersector = {.size = sizeof(rs_intersector),
                                               .name = "embree",
                                               .build = build,
                                               .destroy = destroy,
-                                              .intersect = intersect};
+                                              .intersect = intersect,
+                                              .filters = true};

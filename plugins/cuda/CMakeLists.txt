@@ -20,9 +20,11 @@ endif()
 list(JOIN architectures , machine_codes)
 list(TRANSFORM architectures PREPEND -gencode=arch=compute_${oldest},code=sm_)
 
-# Without -fmad=false, fused multiply-adds would open cracks between triangles that share an edge.
+# Without -fmad=false, fused multiply-adds would open cracks between triangles that share an edge. Divisions that must be
+# exact say so, with rs_exact_divide().
 set(fatbin ${CMAKE_CURRENT_BINARY_DIR}/kernels.fatbin)
-set(nvcc ${CUDAToolkit_NVCC_EXECUTABLE} -fatbin -fmad=false -diag-suppress=177,550 -I${PROJECT_SOURCE_DIR}
+set(nvcc ${CUDAToolkit_NVCC_EXECUTABLE} -fatbin -fmad=false -prec-div=false -prec-sqrt=false
+  -diag-suppress=177,550 -I${PROJECT_SOURCE_DIR}
   $<$<BOOL:${RAYSPLIT_WERROR}>:-Werror=all-warnings> ${CMAKE_CURRENT_SOURCE_DIR}/entry.cu)
 add_custom_command(OUTPUT ${fatbin}
   COMMAND ${nvcc} ${architectures} -gencode=arch=compute_${oldest},code=compute_${oldest} -o ${fatbin}

@@ -13,6 +13,11 @@
     {}
 #define RS_VECTOR_LOOP
 
+#define rs_native_min(a, b) fminf(a, b)
+#define rs_native_max(a, b) fmaxf(a, b)
+#define rs_multiply_add(a, b, c) __fmaf_rn(a, b, c)
+#define rs_exact_divide(a, b) __fdiv_rn(a, b)
+
 #define RS_LOCAL
 #define rs_barrier() __syncthreads()
 

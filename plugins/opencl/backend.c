@@ -78,8 +78,9 @@ static bool open_context(const rs_open_request *request, rs_context **opened, rs
     (void)snprintf(context->identity, sizeof context->identity, "%s\n%s\n%s\n%s", device->name,
                    device->version, device->driver, device->platform_name);
     (void)snprintf(context->options, sizeof context->options, "-cl-std=CL1.2 -w%s%s",
-                   device->exact_division ? " -cl-fp32-correctly-rounded-divide-sqrt" : "",
+                   device->type & CL_DEVICE_TYPE_GPU ? " -DRS_ON_GPU" : "",
                    atomics_64 ? " -DRS_ATOMICS_64" : "");
+    context->exact_division = device->exact_division;
     if (!create_context(context, device, error)) {
         close_context(context);
         return false;

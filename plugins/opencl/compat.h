@@ -38,6 +38,19 @@ typedef ulong uint64_t;
 #define RS_LOCAL __local
 #define rs_barrier() barrier(CLK_LOCAL_MEM_FENCE)
 
+/* On a CPU these two take several instructions, for the sake of NaN. */
+#ifdef RS_ON_GPU
+#define rs_native_min(a, b) fmin(a, b)
+#define rs_native_max(a, b) fmax(a, b)
+#endif
+
+/* The compiler fuses this where that is quick. fma() is very slow on a device that must emulate it. */
+RS_DEVICE float opencl_multiply_add(float a, float b, float c) {
+#pragma OPENCL FP_CONTRACT ON
+    return a * b + c;
+}
+#define rs_multiply_add(a, b, c) opencl_multiply_add(a, b, c)
+
 #define rs_count_bits(bits) popcount((uint32_t)(bits))
 #define rs_leading_zeros(bits) clz((uint32_t)(bits))
 

@@ -21,6 +21,7 @@ struct rs_context {
     cl_command_queue housekeeping;
     char identity[1024]; /* Device, driver and platform: what a compiled program depends on. */
     char options[128];   /* For the compiler. */
+    bool exact_division; /* Whether the compiler offers it. */
     cl_kernel kernels[RS_ALL_KERNEL_COUNT];
     pthread_mutex_t arguments; /* A kernel has one set of them, for all threads. */
     void (*log)(void *context, uint32_t level, const char *message);

@@ -10,16 +10,22 @@
 /* entry.cl, with all that it includes. */
 extern const char opencl_source[];
 
+/* OpenCL makes division exact for a whole program or not at all. These kernels spend much of their time on
+ * it, and rely on no rs_exact_divide(). */
+static bool may_divide_quickly(uint32_t kernel) {
+    return kernel == RS_KERNEL_shade_lean || kernel == RS_KERNEL_shade;
+}
+
 /* Leaves `kernel` NULL if the cache has nothing that the driver takes. */
-static void load_cached(const rs_context *context, const cache_entry *entry, const char *symbol,
-                        cl_kernel *kernel) {
+static void load_cached(const rs_context *context, const cache_entry *entry, const char *options,
+                        const char *symbol, cl_kernel *kernel) {
     size_t size = 0;
     unsigned char *binary = cache_read(entry, &size);
     if (!binary)
         return;
     cl_program program = clCreateProgramWithBinary(context->context, 1, &context->device, &size,
                                                    (const unsigned char *[]){binary}, NULL, NULL);
-    if (program && clBuildProgram(program, 1, &context->device, context->options, NULL, NULL) == CL_SUCCESS)
+    if (program && clBuildProgram(program, 1, &context->device, options, NULL, NULL) == CL_SUCCESS)
         *kernel = clCreateKernel(program, symbol, NULL);
     if (program)
         (void)clReleaseProgram(program);
@@ -66,7 +72,8 @@ static bool fail_with_log(const rs_context *context, cl_program program, const c
     return false;
 }
 
-static cl_program compile(rs_context *context, const char *choice, const char *name, rs_error *error) {
+static cl_program compile(rs_context *context, const char *options, const char *choice, const char *name,
+                          rs_error *error) {
     if (!context->told_of_compiling)
         context->log(context->log_context, RS_LOG_NOTE,
                      "compiling kernels for this device, which can take a minute; later runs reuse them");
@@ -76,7 +83,7 @@ static cl_program compile(rs_context *context, const char *choice, const char *n
                                                    (const char *[]){choice, opencl_source}, NULL, &status);
     if (!opencl_check(status, "clCreateProgramWithSource", error))
         return NULL;
-    status = clBuildProgram(program, 1, &context->device, context->options, NULL, NULL);
+    status = clBuildProgram(program, 1, &context->device, options, NULL, NULL);
     if (status == CL_SUCCESS)
         return program;
     fail_with_log(context, program, name, status, error);
@@ -91,13 +98,18 @@ bool opencl_load_kernel(rs_context *context, uint32_t kernel, const char *name, 
     (void)snprintf(symbol, sizeof symbol, "rs_%s", name);
     (void)snprintf(choice, sizeof choice, "#define RS_ONLY %s_ENTRY(%s)\n",
                    kernel < RS_KERNEL_COUNT ? "ITEM" : "GROUP", name);
+    char options[sizeof context->options + 64];
+    (void)snprintf(options, sizeof options, "%s%s", context->options,
+                   context->exact_division && !may_divide_quickly(kernel)
+                       ? " -cl-fp32-correctly-rounded-divide-sqrt"
+                       : "");
     cache_entry entry;
-    cache_locate((const char *[]){context->identity, context->options, choice, opencl_source, NULL}, &entry);
+    cache_locate((const char *[]){context->identity, options, choice, opencl_source, NULL}, &entry);
     cl_kernel *loaded = &context->kernels[kernel];
     if (!*loaded)
-        load_cached(context, &entry, symbol, loaded);
+        load_cached(context, &entry, options, symbol, loaded);
     if (!*loaded) {
-        cl_program program = compile(context, choice, name, error);
+        cl_program program = compile(context, options, choice, name, error);
         if (!program)
             return false;
         cl_int status;

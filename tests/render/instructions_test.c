@@ -71,9 +71,9 @@ Test(instructions, agree_beside_what_lean_scenes_lack) {
 
 Test(instructions, agree_in_the_sieve) {
     expect_same_bits("", PANEL, "device.accelerator=auto");
-    expect_same_bits(
-        "[material veil]\nalpha=0.5\n[object veil]\nshape=cube\nmaterial=veil\ntranslate=0 0.5 0\n", PANEL,
-        "device.accelerator=auto");
+    expect_same_bits("[material veil]\nalpha=0.5\ntransmission=1\n[object "
+                     "veil]\nshape=cube\nmaterial=veil\ntranslate=0 0.5 0\n",
+                     PANEL, "device.accelerator=auto");
 }
 
 #define VOXELS "[object knot]\nfile=knot.svo\nmaterial=matte\ntranslate=0 0.7 0\n"

@@ -4,9 +4,11 @@
  * each ray takes one step and asks for its next node, and then the others take theirs. The steps have no
  * branches and do not depend on each other, so the processor overlaps them. Triangles are put aside, and
  * tested eight at a time. The hits are those of bvh_intersect(), which do not depend on the order of a walk.
+ * A BVH that `max_allocation` has cut into several buffers is left to the plain kernels.
  */
 #include "plugins/cpu/batch/lanes.h"
 
+#include "kernel_src/kernel_list.h"
 #include "kernel_src/stages/scene_intersect.h"
 #include "plugins/cpu/batch/kernels.h"
 
@@ -38,7 +40,8 @@ typedef struct walker {
     const rs_ray *rays;
     rs_hit *hits;
     const rs_instance_data *instances;
-    uint32_t stop_flags; /* A hit on an instance with one of these ends a walk. */
+    uint32_t stop_flags;   /* A hit on an instance with one of these ends a walk. */
+    const rs_call *filter; /* NULL if every hit counts. */
 
     walk walks[WALKS];
     uint64_t stacks[WALKS][BVH_STACK_SIZE + 3]; /* An odd length spreads them over the cache's sets. */
@@ -361,12 +364,21 @@ RS_DEVICE_COLD bool settle_pair(walker *all, uint32_t pair) {
                              .instance = own->instance};
     const rs_hit before = hit_of_walk(all, index);
     rs_hit hit = before;
+    const rs_hit_filter filter = no_filter();
     bvh_test_triangle(all->pair_triangles[pair], &space, own->t_min,
-                      passed_rank(&all->rays[own->item], &all->hits[own->item]), &hit);
+                      passed_rank(&all->rays[own->item], &all->hits[own->item]), &filter, &hit);
     all->t[pair] = hit.t;
     all->u[pair] = hit.u;
     all->v[pair] = hit.v;
     return hit.instance != before.instance || hit.primitive != before.primitive;
+}
+
+RS_DEVICE_COLD bool pair_counts(const walker *all, uint32_t pair) {
+    const walk *own = &all->walks[all->pair_walks[pair]];
+    const bvh_triangle *triangle = all->pair_triangles[pair];
+    const rs_hit hit = {all->t[pair], all->u[pair], all->v[pair], instance_of(triangle, own->instance),
+                        triangle->rows[0].tag};
+    return rs_hit_counts(all->filter, own->item, hit);
 }
 
 RS_DEVICE void test_triangles(walker *all, uint32_t pair_count) {
@@ -380,7 +392,8 @@ RS_DEVICE void test_triangles(walker *all, uint32_t pair_count) {
         const uint32_t index = all->pair_walks[pair];
         walk *own = &all->walks[index];
         const float t = all->t[pair];
-        if (t > own->t || (!(t < own->t && t > own->t_min) && !settle_pair(all, pair)))
+        if (t > own->t || (!(t < own->t && t > own->t_min) && !settle_pair(all, pair)) ||
+            (all->filter && !pair_counts(all, pair)))
             continue;
         own->t = all->t[pair];
         own->u = all->u[pair];
@@ -405,6 +418,7 @@ static void walk_rays(const rs_call *call, const rs_ray *rays, rs_hit *hits, uin
     all.hits = hits;
     all.instances = RS_SCENE_TABLE(rs_instance_data, queue_of(call).scene, instances);
     all.stop_flags = stop_flags;
+    all.filter = call->values.trace.uses & RS_USES_CUT_OUTS ? call : NULL;
     walk_list going = {0};
     walk_list ended;
     uint32_t started = 0;
@@ -433,13 +447,19 @@ void RS_FOR_INSTRUCTIONS(rs_batched_scene_intersect)(const void *values, void *c
                                                      uint32_t items) {
     const rs_call call = call_of(values, buffers);
     const rs_queue queue = queue_of(&call);
-    walk_rays(&call, path_pool(&queue).ray, path_pool(&queue).hit, min_u(items, queued_paths(&queue)), 0);
+    if (queue.values.bvh_part_bytes != 0)
+        rs_cpu_kernels_avx2[RS_KERNEL_scene_intersect].run(values, buffers, items);
+    else
+        walk_rays(&call, path_pool(&queue).ray, path_pool(&queue).hit, min_u(items, queued_paths(&queue)), 0);
 }
 
 void RS_FOR_INSTRUCTIONS(rs_batched_shadow_intersect)(const void *values, void *const *buffers,
                                                       uint32_t items) {
     const rs_call call = call_of(values, buffers);
     const rs_queue queue = queue_of(&call);
-    walk_rays(&call, shadow_pool(&queue).ray, shadow_pool(&queue).hit, min_u(items, queued_shadows(&queue)),
-              shadow_stop_flags(&queue));
+    if (queue.values.bvh_part_bytes != 0)
+        rs_cpu_kernels_avx2[RS_KERNEL_shadow_intersect].run(values, buffers, items);
+    else
+        walk_rays(&call, shadow_pool(&queue).ray, shadow_pool(&queue).hit,
+                  min_u(items, queued_shadows(&queue)), shadow_stop_flags(&queue));
 }

@@ -181,6 +181,10 @@ RS_DEVICE void send_shadow_rays(const rs_queue *queue, const vertices *batch, co
             const rs_path path = path_in_lane(batch, lane);
             store.target[count] = light_target(&path, path.bounce + 1);
         }
+        if (scene_uses(queue, RS_USES_CUT_OUTS)) {
+            const rs_path path = path_in_lane(batch, lane);
+            store.sampler[count] = filter_sampler(queue, &path, true);
+        }
         if (scene_uses(queue, RS_USES_PASSABLE))
             store.flags[count] = lights->flags[lane];
         count += largest3(light) > 0;

@@ -224,7 +224,7 @@ static void trace(const void *values, void *const *buffers, uint32_t items, bool
     for (uint32_t item = 0; !traced && item < t.items; item++)
         if (t.hits[item].instance != RS_HIT_GONE)
             t.plain(&call, item);
-    queue.control->page_hits += t.search.pages_entered;
+    page_tally(queue.control, 0)->hits += t.search.pages_entered;
 }
 
 void rs_batched_octree_paths(const void *values, void *const *buffers, uint32_t items) {

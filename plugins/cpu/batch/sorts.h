@@ -35,7 +35,8 @@ RS_DEVICE uint32_t sort_of(const rs_queue *queue, const rs_path_store *pool, uin
         return queue->scene->view.transparent && path.bounce == 0 ? RARE : MISSED;
     const rs_material_data *material =
         &RS_SCENE_TABLE(rs_material_data, queue->scene, materials)[material_at(queue, path.hit)];
-    if ((material->flags & (RS_MATERIAL_EMITS | RS_MATERIAL_ALPHA | RS_MATERIAL_RICH)) ||
+    if ((material->flags & (RS_MATERIAL_EMITS | RS_MATERIAL_RICH)) ||
+        ((material->flags & RS_MATERIAL_ALPHA) && scene_uses(queue, RS_USES_ALPHA)) ||
         path_termination(queue, &path) || camera_meets(queue, &path, RS_INSTANCE_HOLDOUT) ||
         (hit_instance(queue, path.hit)->flags &
          (RS_INSTANCE_NO_CAMERA | RS_INSTANCE_NO_SHADOWS | RS_INSTANCE_NO_BOUNCES)))

@@ -68,8 +68,9 @@ static uint32_t list_objects(source from, bvh_box *mesh_boxes, object *objects) 
         const uint32_t triangles =
             placement->mesh == RS_NONE ? 0 : mesh_at(from, placement->mesh)->triangle_count;
         if (triangles > 0)
-            objects[count++] = (object){placed_box(mesh_boxes[placement->mesh], placement), i, triangles,
-                                        placement->in_world && triangles <= RS_SIEVE_TRIANGLES, false};
+            objects[count++] = (object){
+                placed_box(mesh_boxes[placement->mesh], placement), i, triangles,
+                placement->in_world && !placement->filtered && triangles <= RS_SIEVE_TRIANGLES, false};
     }
     return count;
 }

@@ -2,7 +2,8 @@
  *
  * Floors, walls and other simple objects are met by most rays, and spoil a tree with their size. The sieve
  * tests every ray against all their triangles, and passes on only the rays that meet a box around the rest.
- * It takes objects whole, so that no mesh has a seam between two kinds of triangle test. */
+ * It takes objects whole, so that no mesh has a seam between two kinds of triangle test, and leaves those
+ * whose hits are filtered. */
 #ifndef CPU_SIEVE_SIEVE_H
 #define CPU_SIEVE_SIEVE_H
 

@@ -109,12 +109,29 @@ static bool pack_octree_instance(rs_packed_scene *packed, const rs_instance *ins
         const rs_material_data *material =
             &packed->materials[*RS_ELEMENT(uint32_t, instance->materials, slot)];
         data->flags |= material->transmission > 0 || material->subsurface > 0 ? RS_INSTANCE_REFRACTS : 0;
+        packed->uses |= material->flags & RS_MATERIAL_ALPHA ? RS_USES_ALPHA : 0;
     }
     return true;
 }
 
-static bool may_let_light_pass(const rs_material_data *material) {
-    return material->transmission > 0 || (material->flags & RS_MATERIAL_ALPHA);
+static bool transmits(const rs_material_data *material) {
+    return material->transmission > 0;
+}
+
+static bool is_cut_out(const rs_material_data *material) {
+    return material_is_cut_out(material);
+}
+
+/* Traversal decides the holes of an object, unless a ray must learn that it has gone into the interior. */
+static void note_passing_rays(rs_packed_scene *packed, uint64_t index) {
+    rs_instance_data *data = &packed->instances[index];
+    const bool has_holes = rs_mesh_instance_has(packed, index, is_cut_out);
+    const bool filtered = has_holes && data->interior == RS_NONE;
+    const bool opaque = !(data->flags & RS_INSTANCE_NO_SHADOWS) && has_holes == filtered &&
+                        !rs_mesh_instance_has(packed, index, transmits);
+    data->flags |= (opaque ? RS_INSTANCE_OPAQUE : 0) | (filtered ? RS_INSTANCE_CUT_OUTS : 0);
+    packed->placements[index].filtered = filtered;
+    packed->uses |= filtered ? RS_USES_CUT_OUTS : has_holes ? RS_USES_ALPHA : 0;
 }
 
 static bool pack_mesh_instance(rs_packed_scene *packed, uint64_t index, rs_instance instance, mesh_use *use,
@@ -139,9 +156,8 @@ static bool pack_mesh_instance(rs_packed_scene *packed, uint64_t index, rs_insta
     if (!rs_pack_missing_tangents(packed, &instance, &use->packed, data, error) ||
         !place_mesh(packed, &instance, use, scale, placement, error))
         return false;
-    const bool opaque =
-        !(data->flags & RS_INSTANCE_NO_SHADOWS) && !rs_mesh_instance_has(packed, index, may_let_light_pass);
-    data->flags |= RS_INSTANCE_MESH | (opaque ? RS_INSTANCE_OPAQUE : 0);
+    data->flags |= RS_INSTANCE_MESH;
+    note_passing_rays(packed, index);
     data->positions = (uint32_t)(packed->meshes[placement->mesh].positions_offset / RS_OFFSET_UNIT);
     return true;
 }

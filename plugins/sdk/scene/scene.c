@@ -1,16 +1,46 @@
 #include "plugins/sdk/scene/scene.h"
 
+#include "kernel_src/geometry/bvh_layout.h"
 #include "plugins/sdk/base/threads.h"
 #include "plugins/sdk/bvh/bvh.h"
 #include "plugins/sdk/octree/cache.h"
 #include "plugins/sdk/scene/pack.h"
 #include "plugins/sdk/schedule/tracer.h"
 
+#include <assert.h>
 #include <stdlib.h>
+
+static_assert(BVH_CUT_BYTES % sizeof(bvh_record) == 0 && BVH_CUT_BYTES % sizeof(bvh_triangle) == 0,
+              "no element of the BVH may lie in two buffers");
 
 static bool upload_blob(rs_device *device, rs_memory *memory, const rs_blob *blob, const char *what,
                         rs_error *error) {
     return rs_memory_fill(device, memory, blob->bytes, blob->size, what, error);
+}
+
+/* Cuts the BVH into as many buffers as the device's largest allocation makes necessary. */
+static bool upload_bvh(rs_device *device, rs_bvh bvh, rs_error *error) {
+    rs_loaded_scene *loaded = device->scene;
+    const uint64_t most = device->limits.max_allocation_bytes;
+    loaded->bvh_bytes = bvh.bytes;
+    if (bvh.bytes <= most)
+        return rs_memory_fill(device, &loaded->bvh[0], bvh.data, bvh.bytes, "the BVH", error);
+    const uint64_t step = (uint64_t)RS_BVH_BUFFERS * BVH_CUT_BYTES;
+    const uint64_t part = loaded->bvh_part_bytes = (bvh.bytes + step - 1) / step * BVH_CUT_BYTES;
+    for (uint64_t i = 0; i * part < bvh.bytes; i++) {
+        const uint64_t left = bvh.bytes - i * part;
+        if (!rs_memory_fill(device, &loaded->bvh[i], (const char *)bvh.data + i * part,
+                            left < part ? left : part, "a quarter of the BVH", error))
+            return false;
+    }
+    return true;
+}
+
+/* An intersector that cannot filter reports every hit, and the stages after it then decide the holes. */
+static uint32_t uses_with_intersector(uint32_t uses, const rs_intersector *intersector) {
+    if (!(uses & RS_USES_CUT_OUTS) || RS_READ(rs_intersector, intersector).filters)
+        return uses;
+    return (uses & ~RS_USES_CUT_OUTS) | RS_USES_ALPHA;
 }
 
 static bool build_accelerator(rs_device *device, rs_packed_scene *packed, rs_error *error) {
@@ -20,11 +50,12 @@ static bool build_accelerator(rs_device *device, rs_packed_scene *packed, rs_err
     if (brings_own)
         rs_blob_free(&packed->geometry); /* It builds from the device's copy, and needs the room. */
     const rs_geometry geometry = rs_packed_geometry(packed, loaded->geometry.buffer);
-    if (brings_own)
+    if (brings_own) {
+        loaded->uses = uses_with_intersector(loaded->uses, device->backend->intersector);
         return device->backend->intersector->build(device->context, &geometry, &loaded->accelerator, error);
+    }
     rs_bvh bvh = {0};
-    const bool ok = rs_bvh_build(&geometry, device->threads, &bvh, error) &&
-                    rs_memory_fill(device, &loaded->bvh, bvh.data, bvh.bytes, "the BVH", error);
+    const bool ok = rs_bvh_build(&geometry, device->threads, &bvh, error) && upload_bvh(device, bvh, error);
     free(bvh.data);
     return ok;
 }
@@ -105,7 +136,8 @@ void rs_scene_release(rs_device *device) {
     rs_memory_release(device, &loaded->tables);
     rs_memory_release(device, &loaded->geometry);
     rs_memory_release(device, &loaded->texels);
-    rs_memory_release(device, &loaded->bvh);
+    for (int i = 0; i < RS_BVH_BUFFERS; i++)
+        rs_memory_release(device, &loaded->bvh[i]);
     rs_cache_destroy(loaded->cache);
     rs_boundaries_free(&loaded->boundaries);
     free(loaded);

@@ -2,16 +2,17 @@
 #ifndef SDK_SCENE_SCENE_H
 #define SDK_SCENE_SCENE_H
 
-#include "plugins/sdk/device/memory.h"
+#include "plugins/sdk/device/launch.h"
 #include "plugins/sdk/scene/boundaries.h"
 
 typedef struct rs_loaded_scene {
     uint32_t uses; /* RS_USES_... */
     uint32_t material_count;
     rs_memory tables, geometry, texels;
-    rs_memory bvh;               /* The portable one, unless there is... */
-    rs_accelerator *accelerator; /* ...the back end's own. */
-    struct rs_page_cache *cache; /* NULL without octrees. */
+    uint64_t bvh_bytes, bvh_part_bytes; /* In all, and as rs_trace_values has it. */
+    rs_memory bvh[RS_BVH_BUFFERS];      /* The portable one, unless there is... */
+    rs_accelerator *accelerator;        /* ...the back end's own. */
+    struct rs_page_cache *cache;        /* NULL without octrees. */
     bool preview;
     rs_boundaries boundaries;
     float scale;       /* Of its lengths, over the host's. */

@@ -5,9 +5,17 @@
 #include "plugins/sdk/scene/scene.h"
 
 #include <assert.h>
+#include <string.h>
 
 static_assert(sizeof(rs_ray) == sizeof(rs_batch_ray) && sizeof(rs_hit) == sizeof(rs_batch_hit),
               "an intersector reads rays, and writes hits, in place");
+
+/* With less than this share of the pool left, a sort's launches take longer than it saves. */
+#define LEAST_SORTED_SHARE 16u
+/* Neighbouring items wait for the longest of their walks, so a full pool takes few steps in a launch. As the
+ * pool empties the launches cost more than the waiting, and the steps grow to keep the work of a launch. */
+#define LEAST_WALK_STEPS 64u
+#define MOST_WALK_STEPS 4096u
 
 #define LAUNCH(s, name, items) rs_launch_stage(s, RS_LAUNCH_##name, RS_KERNEL_##name, items)
 
@@ -16,6 +24,11 @@ static_assert(sizeof(rs_ray) == sizeof(rs_batch_ray) && sizeof(rs_hit) == sizeof
 
 static bool uses(const rs_scheduler *s, uint32_t features) {
     return (s->pool->uses & features) != 0;
+}
+
+/* Whether a kernel can trace a ray by itself. */
+static bool bvh_holds_all(const rs_scheduler *s) {
+    return !s->device->scene->accelerator && !uses(s, RS_USES_OCTREES);
 }
 
 static double *count_launch(rs_scheduler *s, uint32_t launch) {
@@ -31,6 +44,7 @@ bool rs_launch_stage(rs_scheduler *s, uint32_t launch, uint32_t kernel, uint32_t
 }
 
 bool rs_read_control(rs_scheduler *s) {
+    s->pool->totals.reads++;
     return rs_memory_read(s->device, s->arguments.stream, &s->pool->control, &s->control, sizeof s->control,
                           &s->error);
 }
@@ -47,10 +61,20 @@ static uint32_t count_offset(const rs_scheduler *s, bool shadows) {
                               : offsetof(rs_control, path_count) + values->parity * sizeof(uint32_t));
 }
 
+static bool intersect_in_bvh(rs_scheduler *s, bool shadows, uint32_t most) {
+    if (uses(s, RS_USES_CUT_OUTS) || s->device->scene->bvh_part_bytes != 0)
+        return shadows ? LAUNCH(s, shadow_intersect, most) : LAUNCH(s, scene_intersect, most);
+    return shadows ? rs_launch_stage(s, RS_LAUNCH_shadow_intersect, RS_KERNEL_shadow_intersect_lean, most)
+                   : rs_launch_stage(s, RS_LAUNCH_scene_intersect, RS_KERNEL_scene_intersect_lean, most);
+}
+
 static bool intersect_triangles(rs_scheduler *s, bool shadows, uint32_t most) {
     const rs_accelerator *accelerator = s->device->scene->accelerator;
+    s->arguments.values.trace.tracing_shadows = shadows;
     if (!accelerator || most == 0)
-        return shadows ? LAUNCH(s, shadow_intersect, most) : LAUNCH(s, scene_intersect, most);
+        return intersect_in_bvh(s, shadows, most);
+    rs_launch filter = {.size = sizeof filter, .values = &s->arguments.values};
+    memcpy(filter.buffers, s->arguments.buffers, sizeof filter.buffers);
     const rs_state_size *layout = &s->pool->layout;
     rs_buffer *store = s->arguments.buffers[shadows ? RS_BUFFER_SHADOWS : RS_BUFFER_PATHS];
     const rs_ray_batch batch = {
@@ -62,7 +86,8 @@ static bool intersect_triangles(rs_scheduler *s, bool shadows, uint32_t most) {
         .rays = store,
         .hits = store,
         .hits_offset = (shadows ? layout->shadow_capacity : layout->path_capacity) * sizeof(rs_ray),
-        .seconds = count_launch(s, shadows ? RS_LAUNCH_shadow_intersect : RS_LAUNCH_scene_intersect)};
+        .seconds = count_launch(s, shadows ? RS_LAUNCH_shadow_intersect : RS_LAUNCH_scene_intersect),
+        .filter = uses(s, RS_USES_CUT_OUTS) ? &filter : NULL};
     return s->device->backend->intersector->intersect(s->arguments.stream, accelerator, &batch, &s->error);
 }
 
@@ -88,7 +113,16 @@ static bool resume(rs_scheduler *s, bool shadows, uint32_t first, uint32_t count
                    : rs_launch_stage(s, RS_LAUNCH_octree_intersect, RS_KERNEL_octree_path_resume, count);
 }
 
+static bool walk_under_surfaces(rs_scheduler *s, uint32_t most) {
+    if (!uses(s, RS_USES_SUBSURFACE) || most == 0)
+        return true;
+    const uint32_t emptiness = min_u(s->pool->size / most, MOST_WALK_STEPS / LEAST_WALK_STEPS);
+    s->arguments.values.trace.walk_steps = bvh_holds_all(s) ? LEAST_WALK_STEPS * emptiness : 0;
+    return LAUNCH(s, subsurface_scatter, most);
+}
+
 static bool sort_paths(rs_scheduler *s, uint32_t most) {
+    s->arguments.values.trace.sorted = s->device->settings.sort && most >= s->pool->size / LEAST_SORTED_SHARE;
     if (!s->arguments.values.trace.sorted)
         return true;
     rs_pool *pool = s->pool;
@@ -107,13 +141,18 @@ static void choose_shadow_round(rs_scheduler *s, uint32_t round) {
     s->arguments.buffers[RS_BUFFER_NEXT_SHADOWS] = s->pool->shadows[parity ^ 1].buffer;
 }
 
-/* For shadow rays that have their hits. Those that cross a surface go round again, until none is left. */
+/* For shadow rays that have their hits. Those that cross a surface go round again, until none is left: within
+ * one launch if that spares the host from waiting for their number. */
 static bool finish_shadows(rs_scheduler *s, uint32_t most) {
     for (uint32_t round = 1;; round++) {
         if (!rs_launch_stage(s, RS_LAUNCH_shadow_blocked_dl, BUILD(s, shadow_blocked), most))
             return false;
         if (!uses(s, RS_USES_PASSABLE))
             return true;
+        if (!s->device->limits.synchronous && bvh_holds_all(s)) {
+            choose_shadow_round(s, round);
+            return LAUNCH(s, shadow_finish, most);
+        }
         if (!rs_launch_stage(s, RS_LAUNCH_enqueue_inactive, RS_KERNEL_retire_shadows, 1) ||
             !rs_read_control(s))
             return false;
@@ -143,9 +182,8 @@ bool rs_trace_bounce(rs_scheduler *s, uint32_t first_woken, uint32_t woken_count
     choose_shadow_round(s, 0);
     return rs_launch_stage(s, RS_LAUNCH_path_init, BUILD(s, path_init), s->most_new) &&
            intersect(s, false, s->most_paths) && resume(s, false, first_woken, woken_count) &&
-           LAUNCH(s, subsurface_scatter, uses(s, RS_USES_SUBSURFACE) ? most : 0) &&
-           LAUNCH(s, do_volume, uses(s, RS_USES_VOLUMES) ? most : 0) && sort_paths(s, most) &&
-           rs_launch_stage(s, RS_LAUNCH_shade, BUILD(s, shade), most) &&
+           walk_under_surfaces(s, most) && LAUNCH(s, do_volume, uses(s, RS_USES_VOLUMES) ? most : 0) &&
+           sort_paths(s, most) && rs_launch_stage(s, RS_LAUNCH_shade, BUILD(s, shade), most) &&
            trace_shadows(s, most * shadows_per_path(s->pool->uses));
 }
 

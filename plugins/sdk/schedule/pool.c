@@ -54,7 +54,7 @@ static plan plan_pool(rs_pool *pool, uint32_t paths) {
     }
     const char *flight = "paths in flight";
     const char *waiting = "rays that wait for pages";
-    return (plan){{{&pool->control, sizeof(rs_control), flight},
+    return (plan){{{&pool->control, control_bytes(pool->uses), flight},
                    {&pool->paths[0], size.path_store_bytes, flight},
                    {&pool->paths[1], size.path_store_bytes, flight},
                    {&pool->shadows[0], size.shadow_store_bytes, flight},

@@ -23,6 +23,7 @@
     X(shadow_intersect,   "scene_intersect")                                                              \
     X(octree_shadow,      "scene_intersect")                                                              \
     X(shadow_blocked_dl,  "shadow_blocked_dl shadow_blocked_ao buffer_update")                            \
+    X(shadow_finish,      "scene_intersect shadow_blocked_dl shadow_blocked_ao buffer_update")            \
     X(octree_feedback,    "scene_intersect")
 /* clang-format on */
 
@@ -34,6 +35,7 @@ enum {
 typedef struct rs_totals {
     uint64_t launches[RS_LAUNCH_COUNT], items[RS_LAUNCH_COUNT];
     double seconds[RS_LAUNCH_COUNT];
+    uint64_t reads; /* Of the control, each of which waits for the device. */
     uint64_t saturated, crowded_media, page_hits, page_faults;
 } rs_totals;
 
@@ -57,6 +59,11 @@ typedef struct rs_pool {
     rs_totals totals;
     char apart[64]; /* Keeps neighbouring queues' totals off each other's cache lines. */
 } rs_pool;
+
+/* Of the control and, with octrees, the tallies after it. */
+static inline uint64_t control_bytes(uint32_t uses) {
+    return sizeof(rs_control) + (uses & RS_USES_OCTREES ? RS_PAGE_TALLIES * sizeof(rs_page_tally) : 0);
+}
 
 /* Makes room for `wanted` paths of the loaded scene in at most `budget_bytes`, or for as many as fit. */
 bool rs_pool_reserve(rs_pool *pool, uint32_t wanted, uint32_t uses, uint64_t budget_bytes, rs_error *error);

@@ -64,7 +64,7 @@ static bool run_round(team *all, rs_page_cache *cache) {
     return !all->work->failed;
 }
 
-static void tell_of_shortfalls(const team *all, rs_page_cache *cache) {
+static void tell_of_thrashing(rs_page_cache *cache) {
     rs_cache_totals *totals = &cache->totals;
     if (!totals->told_of_thrashing && totals->pages_loaded > THRASHING_READS * totals->pages_touched &&
         totals->evictions > 0) {
@@ -76,18 +76,22 @@ static void tell_of_shortfalls(const team *all, rs_page_cache *cache) {
             (unsigned long long)(totals->pages_loaded / (totals->pages_touched + !totals->pages_touched)),
             (unsigned long long)(totals->pages_touched * RS_PAGE_BYTES >> 20) + 1);
     }
-    for (const rs_scheduler *s = all->queues; s < all->queues + all->count; s++)
-        if (cache->device->scene->preview && s->control.page_faults > 0 && !totals->told_of_preview) {
-            totals->told_of_preview = true;
-            rs_device_log(cache->device, RS_LOG_NOTE,
-                          "octree.preview: some rays took a coarser voxel in place of waiting for a page");
-        }
+}
+
+static void tell_of_preview(const rs_pool *pool) {
+    rs_device *device = pool->space.device;
+    if (!device->scene->preview || pool->totals.page_faults == 0 ||
+        device->scene->cache->totals.told_of_preview)
+        return;
+    device->scene->cache->totals.told_of_preview = true;
+    rs_device_log(device, RS_LOG_NOTE,
+                  "octree.preview: some rays took a coarser voxel in place of waiting for a page");
 }
 
 static void run_rounds(team *all, rs_page_cache *cache) {
     if (each_queue(all, rs_waiting_start))
         while (!all_done(all) && run_round(all, cache))
-            tell_of_shortfalls(all, cache);
+            tell_of_thrashing(cache);
 }
 
 void rs_run_queues(rs_pool *pools, uint32_t count, rs_work *work, const rs_arguments *shared) {
@@ -108,6 +112,7 @@ void rs_run_queues(rs_pool *pools, uint32_t count, rs_work *work, const rs_argum
         if (!rs_scheduler_finish(s, !work->failed))
             rs_work_fail(work, &s->error);
         rs_waiting_stop(s);
+        tell_of_preview(s->pool);
     }
     free(all.queues);
 }

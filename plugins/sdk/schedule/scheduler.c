@@ -3,9 +3,6 @@
  * every launch that it costs nothing to, and otherwise once in several iterations. */
 #include "plugins/sdk/schedule/scheduler.h"
 
-/* Each read of the counts leaves a GPU idle for a moment; each iteration after the last path is a waste too.
- */
-#define ITERATIONS_PER_READ 4u
 /* A claim is this many pools of paths, so that the pool is seldom short of work. */
 #define POOLS_PER_CLAIM 8u
 
@@ -27,7 +24,8 @@ bool rs_scheduler_start(rs_scheduler *s, rs_pool *pool, rs_work *work, const rs_
     values->pool = pool->size;
     values->path_capacity = pool->layout.path_capacity;
     values->shadow_capacity = pool->layout.shadow_capacity;
-    return rs_launch_clear(s->device, s->arguments.stream, &pool->control, sizeof(rs_control), &s->error);
+    return rs_launch_clear(s->device, s->arguments.stream, &pool->control, control_bytes(pool->uses),
+                           &s->error);
 }
 
 /* A lone queue's claims adjoin, so it can add to one that it has not used up, and never runs dry between
@@ -37,7 +35,7 @@ bool rs_scheduler_claim(rs_scheduler *s) {
     const uint64_t next =
         s->control.next_work > values->work_begin ? s->control.next_work : values->work_begin;
     const uint64_t unstarted = values->work_end - next;
-    const uint64_t reserve = s->work->queues == 1 ? (uint64_t)ITERATIONS_PER_READ * s->pool->size : 0;
+    const uint64_t reserve = s->work->queues == 1 ? (uint64_t)RS_ITERATIONS_PER_READ * s->pool->size : 0;
     uint64_t begin;
     uint64_t end;
     if (!s->more_to_claim || unstarted > reserve)
@@ -53,7 +51,7 @@ bool rs_scheduler_claim(rs_scheduler *s) {
 
 bool rs_scheduler_run(rs_scheduler *s, uint64_t most_iterations) {
     rs_trace_values *values = &s->arguments.values.trace;
-    const uint32_t interval = s->device->limits.synchronous ? 1 : ITERATIONS_PER_READ;
+    const uint32_t interval = s->device->limits.synchronous ? 1 : RS_ITERATIONS_PER_READ;
     bool has_work = rs_scheduler_claim(s);
     for (uint64_t iteration = 0; iteration < most_iterations && !s->done; iteration++, values->parity ^= 1) {
         if (!rs_launch_stage(s, RS_LAUNCH_enqueue_inactive, RS_KERNEL_enqueue_inactive, 1))
@@ -83,13 +81,25 @@ static void add_totals(const rs_scheduler *s) {
     totals->items[RS_LAUNCH_enqueue_inactive] = totals->launches[RS_LAUNCH_enqueue_inactive];
     totals->saturated += s->control.saturated;
     totals->crowded_media += s->control.crowded_media;
-    totals->page_hits += s->control.page_hits;
-    totals->page_faults += s->control.page_faults;
+}
+
+static bool add_page_tallies(rs_scheduler *s) {
+    struct {
+        rs_control control;
+        rs_page_tally tallies[RS_PAGE_TALLIES];
+    } all;
+    if (!rs_memory_read(s->device, s->arguments.stream, &s->pool->control, &all, sizeof all, &s->error))
+        return false;
+    for (uint32_t i = 0; i < RS_PAGE_TALLIES; i++) {
+        s->pool->totals.page_hits += all.tallies[i].hits;
+        s->pool->totals.page_faults += all.tallies[i].faults;
+    }
+    return true;
 }
 
 bool rs_scheduler_finish(rs_scheduler *s, bool ok) {
     if (!rs_stream_finish(s->device, s->arguments.stream, ok, &s->error))
         return false;
     add_totals(s);
-    return true;
+    return !(s->pool->uses & RS_USES_OCTREES) || add_page_tallies(s);
 }

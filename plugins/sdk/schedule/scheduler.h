@@ -5,12 +5,16 @@
 #include "plugins/sdk/schedule/pool.h"
 #include "plugins/sdk/schedule/work.h"
 
+/* Each read of the counts leaves a GPU idle for a moment; each iteration after the last path is a waste too.
+ */
+#define RS_ITERATIONS_PER_READ 4u
+
 typedef struct rs_scheduler {
     rs_device *device;
     rs_pool *pool;
     rs_work *work;
     rs_arguments arguments;
-    rs_control control; /* As last read. */
+    rs_control control; /* As last read, or raised since to bounds on its counts. */
     bool more_to_claim;
     bool done;                     /* No work is left, and every path has ended. */
     uint32_t most_paths, most_new; /* Bounds for this iteration. */

@@ -22,12 +22,16 @@ static void add_scene_counters(const rs_device *device) {
     const rs_loaded_scene *scene = device->scene;
     add_counter(tracer, "queues", "count", tracer->pool_count);
     add_counter(tracer, "queues", "pool", tracer->pools[0].size);
+    uint64_t reads = 0;
+    for (uint32_t i = 0; i < tracer->pool_count; i++)
+        reads += tracer->pools[i].totals.reads;
+    add_counter(tracer, "queues", "count_reads", (double)reads);
     add_counter(tracer, "queues", "path_bytes", path_bytes(tracer->pools[0].uses));
     add_counter(tracer, "queues", "shadow_bytes", shadow_bytes(tracer->pools[0].uses));
     add_counter(tracer, "scene", "bvh_builds", (double)tracer->bvh_builds);
     add_counter(tracer, "scene", "pack_seconds", scene->pack_seconds);
     add_counter(tracer, "scene", "accelerator_seconds", scene->build_seconds);
-    add_counter(tracer, "scene", "portable_bvh_bytes", (double)scene->bvh.bytes);
+    add_counter(tracer, "scene", "portable_bvh_bytes", (double)scene->bvh_bytes);
     add_counter(tracer, "scene", "geometry_bytes", (double)scene->geometry.bytes);
     add_counter(tracer, "scene", "texture_bytes", (double)scene->texels.bytes);
 }

@@ -12,7 +12,7 @@
 
 #include <stdlib.h>
 
-/* So that a path's number within its block, plus a pool, fits 32 bits. */
+/* So that a path's number within a job of 2^32 pixels fits 64 bits with room to spare. */
 #define MOST_SAMPLES_PER_JOB (1u << 25)
 
 bool rs_tracer_create(rs_device *device, rs_error *error) {
@@ -90,21 +90,26 @@ static bool reserve_pools(rs_device *device, const rs_job *job, rs_error *error)
     return true;
 }
 
+static uint32_t patch_shift(const rs_device *device) {
+    return device->limits.max_group_size > 1 ? RS_TILE_SHIFT : RS_BLOCK_SHIFT;
+}
+
 static rs_arguments shared_arguments(const rs_device *device, const rs_job *job, uint32_t slab) {
     const rs_loaded_scene *scene = device->scene;
     rs_arguments arguments = {.buffers = {[RS_BUFFER_TILES] = device->tracer->tiles.buffer,
                                           [RS_BUFFER_FILM] = device->film->slabs[slab].buffer,
                                           [RS_BUFFER_SCENE] = scene->tables.buffer,
                                           [RS_BUFFER_GEOMETRY] = scene->geometry.buffer,
-                                          [RS_BUFFER_TEXELS] = scene->texels.buffer,
-                                          [RS_BUFFER_BVH] = scene->bvh.buffer}};
-    arguments.values.trace = (rs_trace_values){.first_sample = job->first_sample,
+                                          [RS_BUFFER_TEXELS] = scene->texels.buffer}};
+    for (int i = 0; i < RS_BVH_BUFFERS; i++)
+        arguments.buffers[RS_BUFFER_BVH + i] = scene->bvh[i].buffer;
+    arguments.values.trace = (rs_trace_values){.bvh_part_bytes = scene->bvh_part_bytes,
+                                               .first_sample = job->first_sample,
                                                .sample_count = job->sample_count,
                                                .image_width = device->film->width,
                                                .image_height = device->film->height,
                                                .film = rs_film_slab_view(device->film, slab),
-
-                                               .sorted = device->settings.sort};
+                                               .patch_shift = patch_shift(device)};
     if (scene->cache) {
         arguments.buffers[RS_BUFFER_PAGE_TABLE] = scene->cache->table.buffer;
         for (int i = 0; i < RS_CACHE_BUFFERS; i++)
@@ -118,8 +123,11 @@ static rs_arguments shared_arguments(const rs_device *device, const rs_job *job,
 static bool trace_slabs(rs_device *device, const rs_job *job, uint64_t *tiles_done, rs_error *error) {
     rs_tracer *tracer = device->tracer;
     const rs_device_film *film = device->film;
-    rs_work work = {
-        .job = job, .queues = tracer->pool_count, .lock = PTHREAD_MUTEX_INITIALIZER, .error = error};
+    rs_work work = {.job = job,
+                    .queues = tracer->pool_count,
+                    .patch_blocks = 1u << (patch_shift(device) - RS_BLOCK_SHIFT),
+                    .lock = PTHREAD_MUTEX_INITIALIZER,
+                    .error = error};
     while (*tiles_done < job->tiles.count && !work.cancelled && !work.failed) {
         const uint32_t slab = rs_film_slab(film, tile_rect(film, job, *tiles_done).y);
         uint64_t end = *tiles_done + 1;

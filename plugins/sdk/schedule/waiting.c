@@ -101,30 +101,56 @@ static bool trace_woken_shadows(rs_scheduler *s) {
     return rs_read_control(s);
 }
 
-/* Woken paths come before new ones, since their pages may be gone after this round. */
+static bool has_room_for_paths(const rs_scheduler *s, uint32_t waiting) {
+    return waiting + s->pool->size <= s->pool->waiting[RS_WAITING_PATHS].capacity;
+}
+
+/* In place of a read after a bounce, takes it that every path both goes on and waits, and every shadow ray
+ * waits. Returns false, and changes nothing, if the next bounce would then lack room. */
+static bool assume_the_most(rs_scheduler *s, uint32_t paths) {
+    rs_waiting_counts *waiting = s->control.waiting;
+    const uint32_t waiting_paths = waiting[RS_WAITING_PATHS].taken + paths;
+    const uint32_t waiting_shadows =
+        waiting[RS_WAITING_SHADOWS].taken + paths * shadows_per_path(s->pool->uses);
+    if (!has_room_for_shadows(s, waiting_shadows) ||
+        (s->arguments.values.trace.pool > 0 && !has_room_for_paths(s, waiting_paths)))
+        return false;
+    waiting[RS_WAITING_PATHS].taken = waiting_paths;
+    waiting[RS_WAITING_SHADOWS].taken = waiting_shadows;
+    s->control.path_count[s->arguments.values.trace.parity ^ 1] = paths;
+    return true;
+}
+
+/* Woken paths come before new ones, since their pages may be gone after this round. Fitting them into the
+ * pool takes the true counts; once they are all in, bounds do for several bounces. */
 static bool trace_paths(rs_scheduler *s) {
     rs_trace_values *values = &s->arguments.values.trace;
     const rs_waiting_counts *waiting = s->control.waiting;
     const uint32_t size = s->pool->size;
-    for (uint32_t first = 0; has_room_for_shadows(s, waiting[RS_WAITING_SHADOWS].taken);
+    const uint32_t all_woken = waiting[RS_WAITING_PATHS].woken;
+    for (uint32_t first = 0, unread = 0; has_room_for_shadows(s, waiting[RS_WAITING_SHADOWS].taken);
          values->parity ^= 1) {
         const uint32_t carried = s->control.path_count[values->parity];
-        const uint32_t woken = min_u(waiting[RS_WAITING_PATHS].woken - first, size - carried);
+        const uint32_t woken = min_u(all_woken - first, size - carried);
         const bool has_work = rs_scheduler_claim(s);
-        const bool admits =
-            has_work && waiting[RS_WAITING_PATHS].taken + size <= s->pool->waiting[RS_WAITING_PATHS].capacity;
-        values->pool = admits ? size - woken : carried;
-        s->most_new = values->pool - carried;
-        s->most_paths = values->pool;
+        const bool admits = has_work && has_room_for_paths(s, waiting[RS_WAITING_PATHS].taken);
+        values->pool = admits ? size - woken : 0;
+        s->most_new = admits && unread == 0 ? values->pool - carried : values->pool;
+        s->most_paths = max_u(values->pool, carried);
         s->done =
             !has_work && carried + waiting[RS_WAITING_PATHS].taken + waiting[RS_WAITING_SHADOWS].taken == 0;
         if (!rs_launch_stage(s, RS_LAUNCH_enqueue_inactive, RS_KERNEL_enqueue_inactive, 1))
             return false;
         if (s->most_paths + woken == 0)
             return rs_read_control(s);
-        if (!rs_trace_bounce(s, first, woken) || !rs_read_control(s))
+        if (!rs_trace_bounce(s, first, woken))
             return false;
         first += woken;
+        const bool may_assume =
+            !s->device->limits.synchronous && first == all_woken && unread + 1 < RS_ITERATIONS_PER_READ;
+        unread = may_assume && assume_the_most(s, s->most_paths + woken) ? unread + 1 : 0;
+        if (unread == 0 && !rs_read_control(s))
+            return false;
     }
     return true;
 }

@@ -8,6 +8,8 @@
 #include <string.h>
 
 static_assert(RS_TILE_EDGE == RS_TILE_SIZE, "the kernels' tiles are those of the ABI");
+static_assert(RS_BLOCK_PIXELS == 1 << RS_BLOCK_SHIFT && RS_TILE_EDGE * RS_TILE_EDGE == 1 << RS_TILE_SHIFT,
+              "the shifts are the sizes of blocks and tiles");
 
 static uint64_t smaller(uint64_t a, uint64_t b) {
     return a < b ? a : b;
@@ -30,7 +32,8 @@ bool rs_work_claim(rs_work *work, uint64_t wanted, uint64_t *begin, uint64_t *en
         report_progress(work);
     const uint64_t left = work->end_block - work->next_block;
     const uint64_t fair_share = work->queues == 1 ? left : left / (2 * work->queues);
-    const uint64_t blocks = smaller(smaller(wanted / block_paths, fair_share) + 1, left);
+    const uint64_t patches = smaller(wanted / block_paths, fair_share) / work->patch_blocks + 1;
+    const uint64_t blocks = smaller(patches * work->patch_blocks, left);
     *begin = work->next_block * block_paths;
     work->next_block += blocks;
     *end = work->next_block * block_paths;

@@ -1,4 +1,4 @@
-/* Deals a job's paths out to the queues, in blocks of pixels with all their samples. A block goes to one
+/* Deals a job's paths out to the queues, in patches of pixels with all their samples. A patch goes to one
  * queue, so no two queues ever add to the same pixel. Any thread may call these. */
 #ifndef SDK_SCHEDULE_WORK_H
 #define SDK_SCHEDULE_WORK_H
@@ -10,6 +10,7 @@
 typedef struct rs_work {
     const rs_job *job;
     uint32_t queues;
+    uint32_t patch_blocks; /* One, or those of a tile. */
     pthread_mutex_t lock;
     uint64_t next_block, end_block; /* Numbered through the job's tiles. */
     bool cancelled;

@@ -122,7 +122,7 @@ Test(texture, every_input_of_the_lobes_takes_one) {
 static float coverage_at(rs_node material, float x) {
     const rs_mesh mesh = SQUARE(SQUARE_UVS, FLOATS(color, 4, 1, 1, 1, 1, 1, 1, 1, 0, 1, 1, 1, 1, 1, 1, 1, 0));
     const rs_queue queue = pack_square(material, (rs_node)NODE(image, SET(image, 2)), mesh, in_place);
-    cr_expect(scene_uses(&queue, RS_USES_ALPHA));
+    cr_expect(scene_uses(&queue, RS_USES_CUT_OUTS));
     const rs_surface surface = rig_surface(&queue, x, 0, down);
     return material_alpha(&queue, &surface);
 }

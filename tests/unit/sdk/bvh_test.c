@@ -59,17 +59,20 @@ static const rs_placement three[] = {{sizeof(rs_placement),
                                       0,
                                       true,
                                       {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0}},
-                                      {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0}}},
+                                      {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0}},
+                                      false},
                                      {sizeof(rs_placement),
                                       0,
                                       false,
                                       {{2, 0, 0}, {0, 0.5f, 0}, {0, 0, 1}, {1, 1, 0}},
-                                      {{0.5f, 0, 0}, {0, 2, 0}, {0, 0, 1}, {-0.5f, -2, 0}}},
+                                      {{0.5f, 0, 0}, {0, 2, 0}, {0, 0, 1}, {-0.5f, -2, 0}},
+                                      false},
                                      {sizeof(rs_placement),
                                       0,
                                       false,
                                       {{0, 1, 0}, {1, 0, 0}, {0, 0, 1}, {0, 0, -1}},
-                                      {{0, 1, 0}, {1, 0, 0}, {0, 0, 1}, {0, 0, 1}}}};
+                                      {{0, 1, 0}, {1, 0, 0}, {0, 0, 1}, {0, 0, 1}},
+                                      false}};
 
 static rs_hit brute_force(rs_ray ray) {
     const double origin[3] = {ray.origin.x, ray.origin.y, ray.origin.z};

@@ -64,6 +64,7 @@ typedef struct rs_placement {
     bool in_world;        /* The mesh's positions are in world space already, and the maps do not apply. */
     float to_world[4][3]; /* Columns: the images of X, Y and Z, then the translation. */
     float to_object[4][3];
+    bool filtered; /* Some hits on it do not count: see `filter` of rs_ray_batch. */
 } rs_placement;
 
 /* A placement's index is its instance number. */
@@ -98,6 +99,15 @@ typedef struct rs_ray_batch {
     rs_buffer *count, *rays, *hits;
     uint64_t count_offset, rays_offset, hits_offset;
     double *seconds; /* As in rs_launch. */
+    /* NULL unless the intersector `filters` and a placement is `filtered`. A hit on such a placement then
+     * counts only if this function of kernel_src/kernels.h says so, on the device:
+     *
+     *     bool rs_hit_counts(const rs_call *call, uint32_t ray, rs_hit hit);
+     *
+     * `call` is made of this launch's `values` and `buffers`, as for a kernel, and `ray` is the ray's index
+     * in the batch. An rs_hit has the fields of an rs_batch_hit. The function writes nothing, and takes hits
+     * in any order, repeatedly, and on any placement. Copy the launch before intersect() returns. */
+    const rs_launch *filter;
 } rs_ray_batch;
 
 typedef struct rs_accelerator rs_accelerator;
@@ -111,6 +121,8 @@ typedef struct rs_intersector {
     /* Runs in order on the stream, like a launch. */
     bool (*intersect)(rs_stream *stream, const rs_accelerator *accelerator, const rs_ray_batch *batch,
                       rs_error *error);
+    /* Whether it obeys a batch's `filter`. If not, each layer of cut-outs costs the SDK another batch. */
+    bool filters;
 } rs_intersector;
 
 /* ---- The table ---- */

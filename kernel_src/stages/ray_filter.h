@@ -1,0 +1,43 @@
+/* Gives each ray the filter for its hits, and offers that to a back end's own intersector. */
+#ifndef KERNEL_STAGES_RAY_FILTER_H
+#define KERNEL_STAGES_RAY_FILTER_H
+
+#include "kernel_src/geometry/hit_filter.h"
+
+/* A walk under a surface ends at that surface, whether there is a hole in it or not. */
+RS_DEVICE rs_hit_filter path_filter(const rs_queue *queue, uint32_t item) {
+    if (!scene_uses(queue, RS_USES_CUT_OUTS))
+        return no_filter();
+    const rs_path path = path_load(path_pool(queue), item);
+    const rs_hit_filter filter = {scene_buffers(queue), filter_sampler(queue, &path, false),
+                                  (uint32_t)(path.flags & RS_PATH_WALKING  ? RS_FILTER_NONE
+                                             : path.flags & RS_PATH_CENTRE ? RS_FILTER_HALF
+                                                                           : RS_FILTER_AT_RANDOM)};
+    return filter;
+}
+
+RS_DEVICE rs_hit_filter shadow_filter(const rs_queue *queue, uint32_t item) {
+    if (!scene_uses(queue, RS_USES_CUT_OUTS))
+        return no_filter();
+    const rs_hit_filter filter = {scene_buffers(queue), shadow_pool(queue).sampler[item],
+                                  RS_FILTER_AT_RANDOM};
+    return filter;
+}
+
+/* The hook that raysplit/backend.h describes: whether a hit of a batch's ray counts. */
+RS_DEVICE bool rs_hit_counts(const rs_call *call, uint32_t ray, rs_hit hit) {
+    const rs_queue queue = queue_of(call);
+    if (!instance_has_cut_outs(queue.scene, hit.instance))
+        return true;
+    const rs_hit_filter filter =
+        queue.values.tracing_shadows ? shadow_filter(&queue, ray) : path_filter(&queue, ray);
+    return filter_accepts(&filter, hit);
+}
+
+/* Whether traversal has already decided that a ray stops at this hit, so that no stage may draw again. */
+RS_DEVICE bool was_filtered(const rs_queue *queue, rs_hit hit, const RS_GLOBAL rs_material_data *material) {
+    return scene_uses(queue, RS_USES_CUT_OUTS) && instance_has_cut_outs(queue->scene, hit.instance) &&
+           material_is_cut_out(material);
+}
+
+#endif
