@@ -6,6 +6,7 @@
 #include "host/cli/inputs.h"
 #include "host/import/import.h"
 #include "host/library/library.h"
+#include "host/setup/finish.h"
 
 static void add_geometry(fact_list *out, const model_summary *summary, size_t meshes, size_t instances,
                          size_t materials, size_t images) {
@@ -36,12 +37,12 @@ static bool describe_image(const options *given, const warnings *sink, fact_list
 static void describe_meshes(const model *loaded, fact_list *out) {
     const model_summary summary = model_summarize(loaded);
     *out = (fact_list){.kind = "mesh", .format = loaded->format};
-    add_geometry(out, &summary, loaded->meshes.count, loaded->instances.count, loaded->materials.count,
-                 loaded->images.count);
+    add_geometry(out, &summary, loaded->meshes.count, loaded->instances.count,
+                 model_count(loaded, NODE_MATERIAL), loaded->images.count);
     if (loaded->cloud)
         add_count(out, "points", loaded->cloud->points.count);
     add_count(out, "cameras", loaded->cameras.count);
-    add_count(out, "lights", loaded->lights.count);
+    add_count(out, "lights", model_count(loaded, NODE_LIGHT));
     add_count(out, "clips", loaded->animation.clips.count);
     if (loaded->animation.clips.count)
         add_numbers(out, "duration", &loaded->animation.duration, 1);
@@ -70,13 +71,14 @@ static bool describe_model(const options *given, const warnings *sink, fact_list
 }
 
 static bool describe_scene(const options *given, const warnings *sink, fact_list *out, rs_error *error) {
-    scene all;
+    scene layers, all = {0};
     compiled_scene built = {0};
     model_summary summary;
     const rs_scene_request request = inputs_scene_request(given);
     const char *written = option_text(given, "--write-scene");
-    const bool read = inputs_read(&request, &all, error) && inputs_check_written_scene(written, error) &&
-                      scene_compile(&all, option_threads(given), sink, &built, error) &&
+    const compile_options how = {.threads = option_threads(given), .sink = sink};
+    const bool read = inputs_read(&request, &layers, error) && inputs_check_written_scene(written, error) &&
+                      scene_finish(&layers, &how, &all, &built, &(uint32_t){0}, error) &&
                       inputs_write_scene(written, &all, error) && scene_summarize(&built, &summary, error);
     if (read) {
         const scene_node *render = scene_single(&all, NODE_RENDER);
@@ -93,6 +95,7 @@ static bool describe_scene(const options *given, const warnings *sink, fact_list
     }
     compiled_scene_free(&built);
     scene_free(&all);
+    scene_free(&layers);
     return read;
 }
 
@@ -130,7 +133,7 @@ static bool run_info(const options *given, rs_error *error) {
                                 option_given(given, "--animate");
     if (given->files.count == 1 && !shapes_a_scene) {
         const char *path = given->files.items[0];
-        if (inputs_is_model(path))
+        if (model_is_known(path))
             describe = describe_model;
         else if (!path_has_extension(path, "ini") && image_is_known(path))
             describe = describe_image;

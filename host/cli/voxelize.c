@@ -1,5 +1,6 @@
 /* `render voxelize`: turns the options into a request, and reports on the file that it makes. */
 #include "host/voxelize/voxelize.h"
+#include "host/import/import.h"
 
 #include "host/base/name_list.h"
 #include "host/base/number.h"
@@ -227,6 +228,8 @@ static bool run_voxelize(const options *given, rs_error *error) {
 
                         .start_seconds = clock_seconds()};
 
+    run.request.is_model = model_is_known;
+    run.request.decode_model = model_decode;
     voxelizer *job = read_request(&run, error) ? voxelizer_prepare(&run.request, error) : NULL;
     const bool ok = job && scope_check_strict(scope_current(), option_given(given, "--strict"), error) &&
                     write_output(&run, job, error);

@@ -1,4 +1,4 @@
-/* What the parts of scene_compile() and scene_set_frame() share. */
+/* What the parts of scene_finish() and scene_set_frame() share. */
 #ifndef HOST_COMPILE_BUILDER_H
 #define HOST_COMPILE_BUILDER_H
 
@@ -15,6 +15,7 @@ typedef enum shading {
 
 /* Where the parts of one of the scene's models are in its arrays. */
 typedef struct model_use {
+    model *source;                      /* A share of it. */
     uint32_t first_mesh[SHADING_COUNT]; /* RS_NONE until an object needs them. */
     uint32_t first_octree;
     uint32_t *materials; /* For each of the file's own; NULL until an object needs them. */
@@ -24,10 +25,12 @@ typedef struct model_use {
 
 /* One [object], ready to be instanced in any frame. */
 typedef struct placement {
-    uint32_t model, first_mesh;
+    model_use *use;
+    uint32_t first_mesh;
     affine to_user;      /* From the model's coordinates, less its origin. */
     uint32_t *materials; /* The slots of all the model's parts, one after the other. */
     const rs_node *node;
+    const rs_node **filled_nodes; /* For parts that hold each of the model's own volumes; or NULL. */
     bool has_lights, is_catcher;
 } placement;
 
@@ -45,24 +48,25 @@ typedef struct preloaded_image {
 } preloaded_image;
 
 typedef struct scene_builder {
-    scene *all;
-    uint32_t threads;
-    const warnings *sink;
+    const scene *all;
+    compile_options options;
+    const struct scene_builder *earlier; /* Lends its models while the scene is compiled; or NULL. */
     compiled_scene *out;
     rs_error *error;
     arena *node_memory; /* The scene's or the frame's. */
 
     affine upright; /* Turns what was made for Y up to the scene's up. */
     string_map model_by_source, image_by_path, grid_by_path, texture_by_use;
-    string_map material_by_section, volume_by_section; /* From their names. */
-    string_map replacements;                           /* From lower-case names of files' materials. */
-    uint32_t stock_materials[STOCK_COUNT];             /* RS_NONE until used. */
+    string_map material_by_section;        /* From their names. */
+    string_map volume_by_node;             /* From their addresses. */
+    string_map replacements;               /* From lower-case names of files' materials. */
+    uint32_t stock_materials[STOCK_COUNT]; /* RS_NONE until used. */
     ARRAY(preloaded_image) preloaded;
     string_map preloaded_by_path;
-    ARRAY(model_use) model_uses;
+    ARRAY(model_use *) models;
     ARRAY(placement) placements; /* One for each [object]. */
     size_t fixed_light_count;    /* Those of models follow them. */
-    bool exposes_for_map;        /* The set-up waits for the world's image. */
+    uint32_t world_image;        /* Among the scene's images, or RS_NONE. */
 
     camera_path path;
     uint32_t frame;
@@ -86,38 +90,57 @@ static inline vector scene_up(const scene_builder *builder) {
 
 /* A direction as given; its default is turned to the scene's up. */
 static inline vector node_direction(const scene_builder *builder, const scene_node *source, const char *key) {
-    const vector value = vector_of(node_value(source, key)->number);
+    const vector value = node_vector(source, key);
     return node_given(source, key) ? value : affine_direction(&builder->upright, value);
 }
 
-/* ---- node.c ---- */
+/* ---- compile.c: three stages, between which the set-up may add to the scene ---- */
+
+/* Reads the objects' models. The scene must have passed scene_check(), and outlive `out`.
+ * compiled_scene_free() is due even after a failure. */
+bool compile_models(const scene *all, const compile_options *options, const compiled_scene *earlier,
+                    compiled_scene *out, rs_error *error);
+
+/* Places the objects, and chooses the frames and the origin. */
+bool compile_layout(scene_builder *builder);
+
+/* Adds all else, and any objects that are new, and gives the first frame. */
+bool compile_description(scene_builder *builder);
+
+/* ---- fingerprint.c ---- */
+
+/* What a device that holds one description must load again for the other, as RS_CHANGED_... */
+uint32_t description_changes(const compiled_scene *before, const compiled_scene *after);
+
+/* ---- draft.c ---- */
 
 enum {
     MAX_NODE_PARAMETERS = 64
 };
 
 typedef struct node_draft {
+    node_kind kind;
     const char *type, *name;
     size_t count;
     rs_parameter parameters[MAX_NODE_PARAMETERS];
 } node_draft;
 
-void draft_begin(node_draft *draft, const char *type, const char *name);
+void draft_begin(node_draft *draft, node_kind kind, const char *type, const char *name);
 
 /* The parameter of that name, which is added with the value `initial` if the draft lacks it. */
 rs_parameter *draft_parameter(node_draft *draft, const char *name, vector initial);
 
-/* These leave out a value that equals its default. */
-void draft_number(node_draft *draft, const char *name, double value, double fallback);
-void draft_vector(node_draft *draft, const char *name, vector value, vector fallback);
-void draft_text(node_draft *draft, const char *name, const char *text, const char *fallback);
+/* These leave out a parameter whose value is its default. */
+void draft_number(node_draft *draft, const char *name, double value);
+void draft_vector(node_draft *draft, const char *name, vector value);
+void draft_text(node_draft *draft, const char *name, const char *text);
 
 /* For a number whose default is 0, and that no key asked for: leaves it out unless the devices take it. */
 void draft_offer_number(const scene_builder *builder, node_draft *draft, const char *kind, const char *name,
                         double value);
 
 /* Sets the parameters that the table of keys gives for a section's values, except for textures. */
-void draft_node(const scene_builder *builder, node_draft *draft, const scene_node *source);
+void draft_node(node_draft *draft, const scene_node *source);
 
 /* Multiplies a colour, which is white if the draft lacks it, by that of the section's `temperature`. */
 void draft_temperature(node_draft *draft, const char *name, const scene_node *source);
@@ -157,8 +180,10 @@ bool scale_model_materials(scene_builder *builder);
 /* Warns of a [material] that was meant to replace a file's and does not. */
 bool check_replacements(scene_builder *builder);
 
-/* A grid fills the unit cube as mapped, or with NULL lies where its file puts it. Needs the origin. */
-bool use_volume(scene_builder *builder, const scene_value *name, const affine *cube_to_user, uint32_t *index);
+/* A grid fills the unit cube as mapped, or with NULL lies where its file puts it. Needs the origin. `source`
+ * may be NULL, after a failure to find it. */
+bool use_volume(scene_builder *builder, const scene_node *source, const affine *cube_to_user,
+                uint32_t *index);
 
 /* ---- preload.c ---- */
 
@@ -190,7 +215,7 @@ static inline const model_instance *part_at(const model *source, size_t index) {
 }
 
 /* Names a part's geometry, and maps it to its model's coordinates. */
-rs_instance instance_of(const scene_builder *builder, const placement *placed, size_t part);
+rs_instance instance_of(const placement *placed, size_t part);
 
 /* Replaces the scene's instances with those of the models' current poses. */
 bool place_instances(scene_builder *builder);
@@ -224,24 +249,15 @@ bool pose_models(scene_builder *builder, uint32_t frame);
 /* Completes the description once the instances are placed: the models' lights, and the camera. */
 bool finish_frame(scene_builder *builder, uint32_t frame);
 
-/* ---- lights.c, world.c, setup.c and film_scale.c ---- */
-
-/* Of each group of keys, the one in the latest layer counts. */
-#define WORLD_SOURCES KEYS("color", "image", "preset")
-#define CAMERA_SOURCES KEYS("position", "view", "from_file", "poses")
+/* ---- lights.c, world.c and film_scale.c ---- */
 
 bool add_lights(scene_builder *builder);
 bool add_model_lights(scene_builder *builder);
 bool add_sun(scene_builder *builder, const char *name, vector direction, vector irradiance, double angle);
 bool add_world(scene_builder *builder);
-bool world_is_sky(const scene_node *world);
-bool is_sky_key(const char *name);
 
-/* Add to the settings what a bare model lacks: its up axis once it is loaded, the rest once placed, and with
- * `exposes_for_map` its exposure once that is read. */
-bool set_up_axes(scene_builder *builder);
-bool set_up_stage(scene_builder *builder);
-bool set_up_exposure(scene_builder *builder, const image *map);
+/* Along its axis, in its own space. A sun gives its irradiance. */
+vector light_intensity(const scene_node *light);
 
 /* Sets `film_exponent` and `glint_contrast` from the finished description. Warns of a scene with no light. */
 void choose_film_scale(compiled_scene *built, const warnings *sink);

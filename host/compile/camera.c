@@ -43,7 +43,7 @@ static bool find_file_camera(scene_builder *builder, const scene_value *wanted) 
     int64_t count = 0;
     camera_path *path = &builder->path;
     for (size_t i = 0; i < builder->placements.count; i++) {
-        const model *source = &builder->out->models.data[builder->placements.data[i].model];
+        const model *source = builder->placements.data[i].use->source;
         for (size_t j = 0; j < source->cameras.count; j++) {
             const char *name = source->cameras.data[j].name;
             const bool is_named = name && strcasecmp(name, wanted->text) == 0;
@@ -79,7 +79,7 @@ bool read_camera_path(scene_builder *builder) {
                        "'poses' and [keyframe] both move the camera; remove one");
     if (read_poses(source->text, strcmp(node_text(camera, "pose_axes"), "opencv") == 0,
                    image_size(builder, "width"), image_size(builder, "height"), &builder->path.poses,
-                   builder->sink, builder->error))
+                   builder->options.sink, builder->error))
         return true;
     error_at_place(builder->error, source->place);
     return false;
@@ -130,7 +130,7 @@ static double uncropping_factor(const scene_builder *builder, const model_camera
 static void take_file_camera(scene_builder *builder, shot *current) {
     const scene_node *camera = camera_section(builder);
     const placement *placed = &builder->placements.data[builder->path.object];
-    const model_camera *own = &builder->out->models.data[placed->model].cameras.data[builder->path.camera];
+    const model_camera *own = &placed->use->source->cameras.data[builder->path.camera];
     const vector up = affine_direction(&placed->to_user, vector_of(own->up));
     const double scale = vector_length(up);
     aim(current, affine_point(&placed->to_user, vector_of(own->position)),
@@ -234,15 +234,14 @@ static void set_perspective(scene_builder *builder, node_draft *draft, const sho
     lens->fx = current->fx > 0 ? current->fx : lens->fy;
     lens->cx = current->cx;
     lens->cy = current->cy;
-    draft_number(draft, "fov", current->fy > 0 ? 2 * to_degrees(atan(height / 2 / lens->fy)) : current->fov,
-                 40);
-    draft_number(draft, "pixel_aspect", lens->fy / lens->fx, 1);
+    draft_number(draft, "fov", current->fy > 0 ? 2 * to_degrees(atan(height / 2 / lens->fy)) : current->fov);
+    draft_number(draft, "pixel_aspect", lens->fy / lens->fx);
     draft_vector(draft, "shift",
-                 (vector){(width / 2 - lens->cx) / height, (lens->cy - height / 2) / height, 0}, (vector){0});
-    draft_number(draft, "aperture_radius", current->aperture_radius, 0);
+                 (vector){(width / 2 - lens->cx) / height, (lens->cy - height / 2) / height, 0});
+    draft_number(draft, "aperture_radius", current->aperture_radius);
     if (current->aperture_radius > 0)
         draft_number(draft, "focus_distance",
-                     current->focus_distance > 0 ? current->focus_distance : distance, 1);
+                     current->focus_distance > 0 ? current->focus_distance : distance);
 }
 
 /* A key replaces the plane of a file's camera, and also that camera's other plane if it is in the way. */
@@ -253,11 +252,11 @@ static bool set_planes(const scene_builder *builder, node_draft *draft, const sh
         return FAIL_AT(builder->error, far->place, "far = %.40s is not beyond near, %g", far->text,
                        near->number[0]);
     if (near)
-        draft_number(draft, "near", near->number[0], 0);
+        draft_number(draft, "near", near->number[0]);
     else if (!far || current->near < far->number[0])
         draft_offer_number(builder, draft, "camera", "near", current->near);
     if (far)
-        draft_number(draft, "far", far->number[0], 0);
+        draft_number(draft, "far", far->number[0]);
     else if (!near || current->far > near->number[0])
         draft_offer_number(builder, draft, "camera", "far", current->far);
     return true;
@@ -284,16 +283,16 @@ bool add_camera(scene_builder *builder, uint32_t frame) {
                                               {axes.right.z, axes.up.z, -axes.forward.z, current.eye.z},
                                               {0, 0, 0, 1}}};
     node_draft draft;
-    draft_begin(&draft, schema_find_key(NODE_CAMERA, "type")->words[current.type], NULL);
-    draft_vector(&draft, "position", from_origin(builder, current.eye), (vector){0});
-    draft_vector(&draft, "forward", axes.forward, (vector){0, 0, -1});
-    draft_vector(&draft, "up", axes.up, (vector){0, 1, 0});
+    draft_begin(&draft, NODE_CAMERA, schema_find_key(NODE_CAMERA, "type")->words[current.type], NULL);
+    draft_vector(&draft, "position", from_origin(builder, current.eye));
+    draft_vector(&draft, "forward", axes.forward);
+    draft_vector(&draft, "up", axes.up);
     if (current.type == CAMERA_PERSPECTIVE)
         set_perspective(builder, &draft, &current, distance);
     if (current.type == CAMERA_ORTHOGRAPHIC)
-        draft_number(
-            &draft, "height",
-            current.view_height > 0 ? current.view_height : 2 * distance * tan(radians(current.fov) / 2), 1);
+        draft_number(&draft, "height",
+                     current.view_height > 0 ? current.view_height
+                                             : 2 * distance * tan(radians(current.fov) / 2));
     if (!set_planes(builder, &draft, &current))
         return false;
     out->description.camera = draft_finish(builder, &draft);

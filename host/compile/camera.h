@@ -2,7 +2,7 @@
 #ifndef HOST_COMPILE_CAMERA_H
 #define HOST_COMPILE_CAMERA_H
 
-#include "host/base/space.h"
+#include "host/formats/poses/poses.h"
 #include "host/scene/scene.h"
 
 struct scene_builder;
@@ -29,14 +29,6 @@ typedef struct shot {
 typedef struct view_axes {
     vector forward, right, up;
 } view_axes;
-
-/* An entry of a `poses` file. The intrinsics are in pixels of the image being rendered, or 0. */
-typedef struct camera_pose {
-    affine to_user; /* From +X right and +Y up, looking along -Z. */
-    double fx, fy, cx, cy;
-} camera_pose;
-
-typedef ARRAY(camera_pose) pose_list;
 
 typedef struct keyframe {
     uint32_t frame; /* From 0. */
@@ -100,11 +92,5 @@ void free_keyframes(camera_path *path);
 
 /* Replaces those of a shot's values that any keyframe sets. */
 void apply_keyframes(const struct scene_builder *builder, uint32_t frame, shot *current);
-
-/* ---- poses.c ---- */
-
-/* Reads a NeRF transforms.json, or text with 16 numbers for each matrix, for an image of this size. */
-bool read_poses(const char *path, bool has_opencv_axes, double width, double height, pose_list *poses,
-                const warnings *sink, rs_error *error);
 
 #endif

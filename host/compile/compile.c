@@ -9,81 +9,87 @@ static bool for_objects(scene_builder *builder, size_t first, bool (*step)(scene
     return true;
 }
 
-static bool place_objects(scene_builder *builder) {
-    const bool wants_setup = builder->all->wants_setup;
-    if (!read_replacements(builder) || !preload_images(builder) || !for_objects(builder, 0, load_object) ||
-        (wants_setup && !set_up_axes(builder)))
-        return false;
+bool compile_models(const scene *all, const compile_options *options, const compiled_scene *earlier,
+                    compiled_scene *out, rs_error *error) {
+    *out = (compiled_scene){.description = {.size = sizeof(rs_scene)}};
+    scene_builder *builder = out->builder = arena_allocate(&out->memory, 1, sizeof *builder);
+    if (!builder)
+        return FAIL_MEMORY(error, "the scene");
+    *builder = (scene_builder){all,
+                               *options,
+                               earlier->builder,
+                               out,
+                               error,
+                               &out->memory,
+                               .stock_materials = {RS_NONE, RS_NONE, RS_NONE},
+                               .world_image = RS_NONE};
+    return read_replacements(builder) && preload_images(builder) && for_objects(builder, 0, load_object);
+}
+
+bool compile_layout(scene_builder *builder) {
     builder->upright = affine_upright((up_axis)node_number(scene_single(builder->all, NODE_SCENE), "up"));
     if (!for_objects(builder, 0, orient_object) || !read_camera_path(builder) || !plan_frames(builder) ||
         !pose_models(builder, 0) || !choose_origin(builder))
         return false;
     builder->out->bounds = instances_bounds(builder, true, INFINITY);
-    const size_t count = builder->placements.count;
-    if ((wants_setup && !set_up_stage(builder)) || !for_objects(builder, count, load_object) ||
-        !for_objects(builder, count, orient_object) || !for_objects(builder, 0, finish_object) ||
-        !scale_model_materials(builder) || !place_instances(builder))
-        return false;
-    builder->out->bounds = instances_bounds(builder, true, INFINITY);
-    return check_replacements(builder);
+    return true;
 }
 
 static bool add_options(scene_builder *builder) {
     rs_scene *description = &builder->out->description;
     const scene_node *film = scene_single(builder->all, NODE_FILM);
     node_draft draft;
-    draft_begin(&draft, "path", NULL);
-    draft_node(builder, &draft, scene_single(builder->all, NODE_RENDER));
+    draft_begin(&draft, NODE_RENDER, "path", NULL);
+    draft_node(&draft, scene_single(builder->all, NODE_RENDER));
     /* A device that lets no limit be set has that of the first ABI. */
     const scene_value *limit = node_given(scene_single(builder->all, NODE_RENDER), "max_bounces");
     if (limit && limit->number[0] == 12)
         draft_offer_number(builder, &draft, "integrator", "max_bounces", 12);
     else if (limit)
-        draft_number(&draft, "max_bounces", limit->number[0], -1);
-    draft_number(&draft, "transparent", node_number(film, "transparent"), 0);
+        draft_number(&draft, "max_bounces", limit->number[0]);
+    draft_number(&draft, "transparent", node_number(film, "transparent"));
     description->integrator = draft_finish(builder, &draft);
-    draft_begin(&draft, node_text(film, "filter"), NULL);
+    draft_begin(&draft, NODE_FILM, node_text(film, "filter"), NULL);
     description->filter = draft_finish(builder, &draft);
     if (!builder->out->octrees.count)
         return description->integrator && description->filter;
-    draft_begin(&draft, "lru", NULL);
-    draft_node(builder, &draft, scene_single(builder->all, NODE_OCTREE));
+    draft_begin(&draft, NODE_OCTREE, "lru", NULL);
+    draft_node(&draft, scene_single(builder->all, NODE_OCTREE));
     description->streaming = draft_finish(builder, &draft);
     return description->integrator && description->filter && description->streaming;
 }
 
-static bool build(scene_builder *builder) {
-    if (!place_objects(builder) || !find_rest_shot(builder, &builder->path.rest) || !add_lights(builder) ||
-        !add_world(builder) || !add_options(builder))
+bool compile_description(scene_builder *builder) {
+    const size_t count = builder->placements.count;
+    if (!for_objects(builder, count, load_object) || !for_objects(builder, count, orient_object) ||
+        !for_objects(builder, 0, finish_object) || !scale_model_materials(builder) ||
+        !place_instances(builder))
+        return false;
+    builder->out->bounds = instances_bounds(builder, true, INFINITY);
+    if (!check_replacements(builder) || !find_rest_shot(builder, &builder->path.rest) ||
+        !add_lights(builder) || !add_world(builder) || !add_options(builder))
         return false;
     builder->fixed_light_count = builder->out->lights.count;
     if (!finish_frame(builder, 0))
         return false;
-    choose_film_scale(builder->out, builder->sink);
+    choose_film_scale(builder->out, builder->options.sink);
+    builder->options.sink = NULL;
+    builder->earlier = NULL;
+    free_preloaded_images(builder);
     return true;
 }
 
-bool scene_compile(scene *all, uint32_t threads, const warnings *sink, compiled_scene *out, rs_error *error) {
-    *out = (compiled_scene){.description = {.size = sizeof(rs_scene)}};
-    scene_builder *builder = out->builder = arena_allocate(&out->memory, 1, sizeof *builder);
-    if (!builder)
-        return FAIL_MEMORY(error, "the scene");
-    *builder = (scene_builder){
-        all, threads, sink, out, error, &out->memory, .stock_materials = {RS_NONE, RS_NONE, RS_NONE}};
-    const bool built = build(builder);
-    builder->sink = NULL;
-    free_preloaded_images(builder);
+static void builder_free(scene_builder *builder) {
     string_map *const lookups[] = {&builder->model_by_source,     &builder->image_by_path,
                                    &builder->grid_by_path,        &builder->texture_by_use,
-                                   &builder->material_by_section, &builder->volume_by_section,
+                                   &builder->material_by_section, &builder->volume_by_node,
                                    &builder->replacements};
     for (size_t i = 0; i < COUNT_OF(lookups); i++)
         string_map_free(lookups[i]);
-    return built;
-}
-
-static void builder_free(scene_builder *builder) {
-    ARRAY_FREE(&builder->model_uses);
+    for (size_t i = 0; i < builder->models.count; i++)
+        model_release(builder->models.data[i]->source);
+    free((void *)builder->models.data);
+    free_preloaded_images(builder);
     ARRAY_FREE(&builder->placements);
     ARRAY_FREE(&builder->path.poses);
     free_keyframes(&builder->path);
@@ -92,8 +98,6 @@ static void builder_free(scene_builder *builder) {
 void compiled_scene_free(compiled_scene *built) {
     if (built->builder)
         builder_free(built->builder);
-    for (size_t i = 0; i < built->models.count; i++)
-        model_free(&built->models.data[i]);
     for (size_t i = 0; i < built->own_images.count; i++)
         image_free(&built->own_images.data[i]);
     for (size_t i = 0; i < built->grids.count; i++)
@@ -101,7 +105,6 @@ void compiled_scene_free(compiled_scene *built) {
     for (size_t i = 0; i < built->meshes.count; i++)
         free(built->meshes.data[i].computed_normals);
     void *const arrays[] = {(void *)built->object_names.data,
-                            built->models.data,
                             built->own_images.data,
                             built->meshes.data,
                             built->images.data,

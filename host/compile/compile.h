@@ -1,5 +1,6 @@
-/* Turns settings into the plain description that a device loads, one frame at a time: reads the files that
- * they name, places the objects, lights and camera, and chooses the origin and the film's scale. */
+/* Turns a scene into the plain description that a device loads, one frame at a time: reads the files that it
+ * names, places the objects, lights and camera, and chooses the origin and the film's scale. Callers begin
+ * with scene_finish() in host/setup/finish.h. */
 #ifndef HOST_COMPILE_COMPILE_H
 #define HOST_COMPILE_COMPILE_H
 
@@ -38,7 +39,6 @@ typedef struct compiled_scene {
     double view_distance; /* From the camera to what it looks at. */
 
     arena memory, frame_memory;
-    ARRAY(model) models;
     ARRAY(image) own_images;
     ARRAY(scene_mesh) meshes;
     ARRAY(rs_image) images;
@@ -49,9 +49,17 @@ typedef struct compiled_scene {
     struct scene_builder *builder;
 } compiled_scene;
 
-/* Gives the first frame. The settings must have passed scene_check(), and outlive the scene; if they want
- * a set-up, it is added to them. compiled_scene_free() is due even after a failure, and may be repeated. */
-bool scene_compile(scene *all, uint32_t threads, const warnings *sink, compiled_scene *out, rs_error *error);
+typedef struct compile_options {
+    uint32_t threads;
+    const warnings *sink;
+    /* Tells whether all devices have a feature. A model's clipping planes and the ranges of its lights are
+     * left out for those that lack them, which still render the rest. NULL means that they have every
+     * feature. */
+    bool (*devices_offer)(const void *devices, const char *feature);
+    const void *devices;
+} compile_options;
+
+/* May be repeated. The fields that are plain numbers stay. */
 void compiled_scene_free(compiled_scene *built);
 
 /* Moves to a frame, counted from 0, and tells by RS_CHANGED_... how it differs from the one before. A frame

@@ -6,7 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
-void draft_begin(node_draft *draft, const char *type, const char *name) {
+void draft_begin(node_draft *draft, node_kind kind, const char *type, const char *name) {
+    draft->kind = kind;
     draft->type = type;
     draft->name = name;
     draft->count = 0;
@@ -23,42 +24,40 @@ rs_parameter *draft_parameter(node_draft *draft, const char *name, vector initia
     return added;
 }
 
-void draft_vector(node_draft *draft, const char *name, vector value, vector fallback) {
-    if (value.x != fallback.x || value.y != fallback.y || value.z != fallback.z)
-        vector_store(value, draft_parameter(draft, name, value)->value);
+void draft_vector(node_draft *draft, const char *name, vector value) {
+    rs_parameter *parameter = draft_parameter(draft, name, value);
+    vector_store(value, parameter->value);
+    if (parameter->texture == RS_NONE && parameter_is_default(draft->kind, name, parameter->value))
+        *parameter = draft->parameters[--draft->count];
 }
 
-void draft_number(node_draft *draft, const char *name, double value, double fallback) {
-    draft_vector(draft, name, (vector){value, 0, 0}, (vector){fallback, 0, 0});
+void draft_number(node_draft *draft, const char *name, double value) {
+    draft_vector(draft, name, (vector){value, 0, 0});
 }
 
 void draft_offer_number(const scene_builder *builder, node_draft *draft, const char *kind, const char *name,
                         double value) {
-    const scene *all = builder->all;
+    const compile_options *options = &builder->options;
     char feature[100];
     snprintf(feature, sizeof feature, "%s.%s.%s", kind, draft->type, name);
-    if (value != 0 && (!all->devices_offer || all->devices_offer(all->devices, feature)))
-        draft_number(draft, name, value, 0);
+    if (value != 0 && (!options->devices_offer || options->devices_offer(options->devices, feature)))
+        draft_number(draft, name, value);
 }
 
-void draft_text(node_draft *draft, const char *name, const char *text, const char *fallback) {
-    if (strcmp(text, fallback) != 0)
+void draft_text(node_draft *draft, const char *name, const char *text) {
+    if (strcmp(text, parameter_default(draft->kind, name)->text) != 0)
         draft_parameter(draft, name, (vector){0})->text = text;
 }
 
-void draft_node(const scene_builder *builder, node_draft *draft, const scene_node *source) {
+void draft_node(node_draft *draft, const scene_node *source) {
     for (const scene_value *given = source->first; given; given = given->next) {
         const scene_key *key = given->key;
-        if (!*given->text || !key->parameter || value_is_texture(key->type) ||
-            (key->only_for && !schema_key_applies(key, node_text(source, "type"))))
+        if (!*given->text || !key->parameter || value_is_texture(key->type) || !node_takes(source, key))
             continue;
-        const vector value = vector_of(given->number);
         if (key->type == VALUE_WORD)
-            draft_text(draft, key->parameter, given->text, key->fallback);
+            draft_text(draft, key->parameter, key->words[(size_t)given->number[0]]);
         else
-            draft_vector(draft, key->parameter,
-                         key->type == VALUE_POINT ? from_origin(builder, value) : value,
-                         vector_of(source->defaults[key - scene_keys].number));
+            draft_vector(draft, key->parameter, vector_of(given->number));
     }
 }
 

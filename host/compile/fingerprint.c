@@ -106,6 +106,11 @@ static uint64_t hash_mesh(const rs_mesh *mesh) {
     return hash;
 }
 
+static uint64_t hash_grid(const rs_grid *cells) {
+    return mix(MIX(0, cells->counts), cells->values,
+               sizeof(float) * cells->counts[0] * cells->counts[1] * cells->counts[2]);
+}
+
 static void hash_content(void *context, size_t index) {
     const content_job *job = context;
     const rs_scene *description = job->description;
@@ -117,9 +122,7 @@ static void hash_content(void *context, size_t index) {
             &ABI_ELEMENT(rs_image, description->images, index - description->meshes.count);
         job->hashes[index] = mix_array(MIX(MIX(0, picture->format), picture->channels), picture->rows);
     } else {
-        const rs_grid *cells = &ABI_ELEMENT(rs_grid, description->grids, index - first_grid);
-        job->hashes[index] = mix(MIX(0, cells->counts), cells->values,
-                                 sizeof(float) * cells->counts[0] * cells->counts[1] * cells->counts[2]);
+        job->hashes[index] = hash_grid(&ABI_ELEMENT(rs_grid, description->grids, index - first_grid));
     }
 }
 
@@ -142,15 +145,14 @@ static void add_contents(fingerprint *print, uint32_t threads, part_doubt images
             add_hash(print, "the density grids", job.hashes[i], DOUBT_NONE);
 }
 
-static void add_instances(fingerprint *print) {
-    const compiled_scene *built = print->built;
+static uint64_t hash_instances(const compiled_scene *built) {
     uint64_t hash = MIX(0, built->description.origin);
     for (size_t i = 0; i < built->instances.count; i++) {
         const rs_instance *instance = &built->instances.data[i];
         hash = MIX(MIX(MIX(hash, instance->geometry_kind), instance->geometry), instance->object_id);
         hash = mix_node(mix_array(MIX(hash, instance->to_world), instance->materials), instance->object);
     }
-    add_hash(print, "the objects", hash, built->builder->objects_doubt);
+    return hash;
 }
 
 bool scene_fingerprint(compiled_scene *built, uint32_t threads, scene_part **parts, size_t *count,
@@ -170,11 +172,12 @@ bool scene_fingerprint(compiled_scene *built, uint32_t threads, scene_part **par
     add_nodes(&print, "volume", "the volumes", description->volumes, doubt_about_volume);
     for (size_t i = 0; i < built->textures.count; i++)
         add_hash(&print, PART_TEXTURES, mix_node(i, &built->textures.data[i]), images_doubt);
-    add_instances(&print);
+    add_hash(&print, "the objects", hash_instances(built), built->builder->objects_doubt);
     add_contents(&print, threads, images_doubt);
-    for (size_t i = 0; i < built->models.count; i++)
-        for (size_t j = 0; j < built->models.data[i].octrees.count; j++)
-            add_hash(&print, "the voxels", svo_checksum(built->models.data[i].octrees.data[j]), voxels_doubt);
+    for (size_t i = 0; i < built->builder->models.count; i++)
+        for (size_t j = 0; j < built->builder->models.data[i]->source->octrees.count; j++)
+            add_hash(&print, "the voxels",
+                     svo_checksum(built->builder->models.data[i]->source->octrees.data[j]), voxels_doubt);
     if (description->streaming)
         add_hash(&print, "the [octree] keys", mix_node(0, description->streaming), DOUBT_NONE);
     *count = print.parts.count;
@@ -182,4 +185,52 @@ bool scene_fingerprint(compiled_scene *built, uint32_t threads, scene_part **par
     ARRAY_FREE(&print.parts);
     string_map_free(&print.by_name);
     return *parts || FAIL_MEMORY(error, "the scene's fingerprint");
+}
+
+static uint64_t mix_nodes(uint64_t hash, rs_array nodes) {
+    for (uint64_t i = 0; i < nodes.count; i++)
+        hash = mix_node(hash, &ABI_ELEMENT(rs_node, nodes, i));
+    return MIX(hash, nodes.count);
+}
+
+/* Of all but the view, the instances, the lights and the octrees. What two descriptions share lies at one
+ * address, so meshes and textures need not be read. */
+static uint64_t hash_shared_content(const compiled_scene *built) {
+    const rs_scene *description = &built->description;
+    uint64_t hash = mix_node(MIX(0, description->origin), description->world);
+    hash = mix_nodes(mix_nodes(mix_nodes(hash, description->materials), description->textures),
+                     description->volumes);
+    for (size_t i = 0; i < built->meshes.count; i++) {
+        const scene_mesh *mesh = &built->meshes.data[i];
+        const uintptr_t marks[] = {(uintptr_t)mesh->geometry.positions, !mesh->geometry.normals,
+                                   !mesh->computed_normals};
+        hash = MIX(hash, marks);
+    }
+    for (size_t i = 0; i < built->images.count; i++) {
+        const rs_array rows = built->images.data[i].rows;
+        hash = i == built->builder->world_image ? mix_array(hash, rows) : MIX(hash, rows.data);
+    }
+    for (uint64_t i = 0; i < description->grids.count; i++)
+        hash ^= hash_grid(&ABI_ELEMENT(rs_grid, description->grids, i)) + i;
+    return hash;
+}
+
+static uint64_t hash_octrees(const compiled_scene *built) {
+    const rs_parameter *cache =
+        built->octrees.count ? find_parameter(built->description.streaming, "cache") : NULL;
+    uint64_t hash = mix_node(cache ? (uint64_t)cache->value[0] : 0, built->description.streaming);
+    for (size_t i = 0; i < built->octrees.count; i++)
+        hash = MIX(hash, built->octrees.data[i].context);
+    return hash;
+}
+
+uint32_t description_changes(const compiled_scene *before, const compiled_scene *after) {
+    if (!before->builder || hash_octrees(before) != hash_octrees(after))
+        return RS_CHANGED_ALL;
+    if (before->builder->models_move || after->builder->models_move ||
+        hash_shared_content(before) != hash_shared_content(after))
+        return RS_CHANGED_ALL & ~RS_CHANGED_OCTREES;
+    const bool has_moved = mix_nodes(hash_instances(before), before->description.lights) !=
+                           mix_nodes(hash_instances(after), after->description.lights);
+    return RS_CHANGED_VIEW | (has_moved ? RS_CHANGED_INSTANCES : 0);
 }

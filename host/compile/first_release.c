@@ -60,8 +60,8 @@ part_doubt doubt_about_images(const compiled_scene *built) {
     for (size_t i = 0; i < built->own_images.count; i++)
         if (built->own_images.data[i].tags.has_primaries)
             return DOUBT_ALWAYS;
-    for (size_t i = 0; i < built->models.count; i++)
-        if (built->models.data[i].images.count)
+    for (size_t i = 0; i < built->builder->models.count; i++)
+        if (built->builder->models.data[i]->source->images.count)
             return DOUBT_ALWAYS;
     const scene *all = built->builder->all;
     for (size_t kind = 0; kind < NODE_KIND_COUNT; kind++)
@@ -78,8 +78,8 @@ part_doubt doubt_about_volume(const compiled_scene *built, size_t index) {
 }
 
 part_doubt doubt_about_geometry(const compiled_scene *built) {
-    for (size_t i = 0; i < built->models.count; i++)
-        if (built->models.data[i].has_revised_geometry)
+    for (size_t i = 0; i < built->builder->models.count; i++)
+        if (built->builder->models.data[i]->source->has_revised_geometry)
             return DOUBT_ALWAYS;
     return DOUBT_NONE;
 }

@@ -30,9 +30,9 @@ static bool choose_clips(scene_builder *builder, const scene_node *animation, do
     if (play && !(wanted && wanted->layer > play->layer) ? play->number[0] == 0 : !wanted)
         return true;
     suggestion guess = {.typed = wanted ? wanted->text : ""};
-    for (size_t i = 0; i < builder->out->models.count; i++) {
-        const model *source = &builder->out->models.data[i];
-        model_use *use = &builder->model_uses.data[i];
+    for (size_t i = 0; i < builder->models.count; i++) {
+        model_use *use = builder->models.data[i];
+        const model *source = use->source;
         use->clip = MODEL_DEFAULT_CLIP;
         use->plays =
             wanted ? find_clip(source, wanted->text, &guess, &use->clip) : source->animation.clips.count > 0;
@@ -44,7 +44,7 @@ static bool choose_clips(scene_builder *builder, const scene_node *animation, do
         builder->frame_rate = fmax(builder->frame_rate, source->animation.frame_rate);
     }
     if (!builder->models_move && !wanted)
-        warn_input(builder->sink, "no model in the scene has an animation to play");
+        warn_input(builder->options.sink, "no model in the scene has an animation to play");
     return builder->models_move || !wanted ||
            FAIL_AT(builder->error, wanted->place, "no model has a clip '%.80s'%s", wanted->text,
                    suggestion_hint(&guess));
@@ -75,10 +75,10 @@ bool plan_frames(scene_builder *builder) {
 
 bool pose_models(scene_builder *builder, uint32_t frame) {
     compiled_scene *out = builder->out;
-    for (size_t i = 0; i < out->models.count; i++)
-        if (builder->model_uses.data[i].plays &&
-            !model_pose(&out->models.data[i], builder->model_uses.data[i].clip, frame / builder->frame_rate,
-                        builder->error))
+    for (size_t i = 0; i < builder->models.count; i++)
+        if (builder->models.data[i]->plays &&
+            !model_pose(builder->models.data[i]->source, builder->models.data[i]->clip,
+                        frame / builder->frame_rate, builder->error))
             return false;
     for (size_t i = 0; builder->models_move && i < out->meshes.count; i++)
         if (out->meshes.data[i].deforms &&

@@ -13,11 +13,10 @@ bool measure_mesh(scene_builder *builder, scene_mesh *mesh, bool smooth) {
     return mesh->computed_normals || OUT_OF_MEMORY(builder);
 }
 
-rs_instance instance_of(const scene_builder *builder, const placement *placed, size_t part) {
-    const model *source = &builder->out->models.data[placed->model];
+rs_instance instance_of(const placement *placed, size_t part) {
+    const model *source = placed->use->source;
     const bool is_mesh = part < source->instances.count;
-    const uint32_t first =
-        is_mesh ? placed->first_mesh : builder->model_uses.data[placed->model].first_octree;
+    const uint32_t first = is_mesh ? placed->first_mesh : placed->use->first_octree;
     rs_instance instance = {.size = sizeof instance,
                             .geometry_kind = is_mesh ? RS_GEOMETRY_MESH : RS_GEOMETRY_OCTREE,
                             .geometry = first + part_at(source, part)->mesh};
@@ -40,7 +39,7 @@ box instance_bounds(const compiled_scene *built, const rs_instance *instance) {
 
 static bool place_object(scene_builder *builder, size_t index) {
     const placement *placed = &builder->placements.data[index];
-    const model *source = &builder->out->models.data[placed->model];
+    const model *source = placed->use->source;
     const affine shift = affine_translation(from_origin(builder, (vector){0}));
     const affine to_world = affine_compose(&shift, &placed->to_user);
     const uint32_t *slots = placed->materials;
@@ -48,10 +47,11 @@ static bool place_object(scene_builder *builder, size_t index) {
         const model_instance *part = part_at(source, i);
         if (part->hidden)
             continue;
-        rs_instance instance = instance_of(builder, placed, i);
+        rs_instance instance = instance_of(placed, i);
         instance.object_id = (uint32_t)index + 1;
         instance.materials = ABI_ARRAY(slots, part->materials.count);
-        instance.object = placed->node;
+        instance.object =
+            part->interior && placed->filled_nodes ? placed->filled_nodes[part->interior - 1] : placed->node;
         const affine to_model = affine_of(part->to_model);
         memcpy(instance.to_world, affine_compose(&to_world, &to_model).rows, sizeof instance.to_world);
         if (!ARRAY_PUSH(&builder->out->instances, instance))

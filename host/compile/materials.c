@@ -2,13 +2,12 @@
 #include "host/base/suggest.h"
 #include "host/compile/builder.h"
 
-#include <assert.h>
 #include <string.h>
 
 /* A texture multiplies its input. If that is not set the texture shows as it is, save that the base colour
  * keeps its default. */
 static bool set_texture(scene_builder *builder, node_draft *draft, const scene_node *source,
-                        const scene_value *reference) {
+                        const scene_value *reference, uint32_t first_texture) {
     const char *input = reference->key->parameter;
     const scene_value *factor =
         strcmp(input, "base_color") == 0 ? node_value(source, input) : node_given(source, input);
@@ -17,16 +16,19 @@ static bool set_texture(scene_builder *builder, node_draft *draft, const scene_n
         value = vector_of(factor->number);
     else if (strstr(input, "normal"))
         value.x = value.y = node_number(source, "normal_strength");
-    return use_texture(builder, reference, &draft_parameter(draft, input, value)->texture);
+    uint32_t *texture = &draft_parameter(draft, input, value)->texture;
+    *texture = first_texture + (uint32_t)reference->number[0];
+    return first_texture != RS_NONE || use_texture(builder, reference, texture);
 }
 
-static bool add_section_material(scene_builder *builder, const scene_node *source) {
+/* `first_texture` is where those of the material's model begin, or RS_NONE for a section. */
+static bool add_material(scene_builder *builder, const scene_node *source, uint32_t first_texture) {
     node_draft draft;
-    draft_begin(&draft, "pbr", source->name);
-    draft_node(builder, &draft, source);
+    draft_begin(&draft, NODE_MATERIAL, "pbr", source->name);
+    draft_node(&draft, source);
     for (const scene_value *value = source->first; value; value = value->next)
         if (*value->text && value_is_texture(value->key->type) &&
-            !set_texture(builder, &draft, source, value))
+            !set_texture(builder, &draft, source, value, first_texture))
             return false;
     const scene_value *strength = node_given(source, "emission_strength");
     const scene_value *emission = node_given(source, "emission");
@@ -44,7 +46,7 @@ static bool use_section_material(scene_builder *builder, const scene_node *sourc
     if (string_map_get(&builder->material_by_section, span_of(source->name), index))
         return true;
     *index = (uint32_t)builder->out->materials.count;
-    return add_section_material(builder, source) &&
+    return add_material(builder, source, RS_NONE) &&
            (string_map_put(&builder->material_by_section, span_of(source->name), *index) ||
             OUT_OF_MEMORY(builder));
 }
@@ -66,7 +68,7 @@ bool use_material(scene_builder *builder, const scene_value *name, uint32_t *ind
 bool use_stock_material(scene_builder *builder, stock_material which, uint32_t *index) {
     if (builder->stock_materials[which] == RS_NONE) {
         node_draft draft;
-        draft_begin(&draft, which == STOCK_INVISIBLE ? "invisible" : "pbr",
+        draft_begin(&draft, NODE_MATERIAL, which == STOCK_INVISIBLE ? "invisible" : "pbr",
                     which == STOCK_INVISIBLE ? "none" : "default");
         if (which == STOCK_WHITE)
             draft_parameter(&draft, "base_color", (vector){1, 1, 1});
@@ -111,34 +113,25 @@ bool read_replacements(scene_builder *builder) {
     return true;
 }
 
-static bool use_model_material(scene_builder *builder, const model_material *material, uint32_t first_texture,
+static bool use_model_material(scene_builder *builder, const scene_node *material, uint32_t first_texture,
                                uint32_t *index) {
-    const char *name = fold_name(builder, span_of(material->name ? material->name : ""));
+    const char *name = fold_name(builder, span_of(material->name));
     if (!name)
         return OUT_OF_MEMORY(builder);
     uint32_t replacement;
     if (string_map_get(&builder->replacements, span_of(name), &replacement))
         return use_section_material(builder, &builder->all->nodes[NODE_MATERIAL].data[replacement], index);
-    assert(material->parameters.count <= MAX_NODE_PARAMETERS);
-    node_draft draft;
-    draft_begin(&draft, "pbr", material->name);
-    for (; draft.count < material->parameters.count; draft.count++) {
-        rs_parameter *parameter = &draft.parameters[draft.count];
-        *parameter = material->parameters.data[draft.count];
-        if (parameter->texture != RS_NONE)
-            parameter->texture += first_texture;
-    }
     *index = (uint32_t)builder->out->materials.count;
-    return DRAFT_ADD(builder, &draft, &builder->out->materials);
+    return add_material(builder, material, first_texture);
 }
 
 bool use_model_materials(scene_builder *builder, const model *source, uint32_t **indices) {
     uint32_t first_texture;
-    *indices = arena_allocate(&builder->out->memory, source->materials.count, sizeof **indices);
+    *indices = arena_allocate(&builder->out->memory, model_count(source, NODE_MATERIAL), sizeof **indices);
     if (!(*indices || OUT_OF_MEMORY(builder)) || !add_model_textures(builder, source, &first_texture))
         return false;
-    for (size_t i = 0; i < source->materials.count; i++)
-        if (!use_model_material(builder, &source->materials.data[i], first_texture, &(*indices)[i]))
+    for (size_t i = 0; i < model_count(source, NODE_MATERIAL); i++)
+        if (!use_model_material(builder, model_node(source, NODE_MATERIAL, i), first_texture, &(*indices)[i]))
             return false;
     return true;
 }
@@ -150,12 +143,12 @@ typedef struct file_names {
 } file_names;
 
 static bool gather_names(scene_builder *builder, file_names *names) {
-    for (size_t i = 0; i < builder->out->models.count; i++)
-        for (size_t j = 0; j < builder->out->models.data[i].materials.count; j++) {
-            const char *name = builder->out->models.data[i].materials.data[j].name;
-            const char *folded = name ? fold_name(builder, span_of(name)) : "";
-            if (!folded || (name && !(string_map_put(&names->folded, span_of(folded), 0) &&
-                                      ARRAY_PUSH(&names->written, name))))
+    for (size_t i = 0; i < builder->models.count; i++)
+        for (size_t j = 0; j < model_count(builder->models.data[i]->source, NODE_MATERIAL); j++) {
+            const char *name = model_node(builder->models.data[i]->source, NODE_MATERIAL, j)->name;
+            const char *folded = fold_name(builder, span_of(name));
+            if (!folded || !string_map_put(&names->folded, span_of(folded), 0) ||
+                !ARRAY_PUSH(&names->written, name))
                 return OUT_OF_MEMORY(builder);
         }
     return true;
@@ -188,7 +181,7 @@ static void check_replacement(scene_builder *builder, const file_names *names, c
                       suggestion_hint(&guess));
     }
     if (note.kind)
-        warn_input(builder->sink, "%s", note.message);
+        warn_input(builder->options.sink, "%s", note.message);
 }
 
 bool check_replacements(scene_builder *builder) {

@@ -6,43 +6,68 @@
 
 #include <limits.h>
 #include <string.h>
+#include <sys/stat.h>
 
-static bool load_model(scene_builder *builder, const scene_value *source, bool is_shape) {
-    compiled_scene *out = builder->out;
-    const model_use unused = {{RS_NONE, RS_NONE, RS_NONE}, .first_octree = (uint32_t)out->octrees.count};
-    if (!ARRAY_PUSH(&out->models, (model){0}) || !ARRAY_PUSH(&builder->model_uses, unused))
-        return OUT_OF_MEMORY(builder);
-    model *added = &out->models.data[out->models.count - 1];
-    if (is_shape ? !shape_make(source->text, added, builder->error)
-                 : !model_load(source->text, builder->threads, builder->sink, added, builder->error)) {
-        error_at_place(builder->error, source->place);
-        return false;
-    }
-    for (size_t i = 0; i < added->octrees.count; i++)
-        if (!ARRAY_PUSH(&out->octrees, svo_view(added->octrees.data[i])))
-            return OUT_OF_MEMORY(builder);
-    return true;
+/* Names where an object's geometry comes from: the same text however a file is named, and another once the
+ * file has changed. */
+static const char *source_of(scene_builder *builder, const scene_node *object) {
+    const scene_value *shape = node_given(object, "shape"), *file = node_given(object, "file");
+    if (!file)
+        return shape ? shape->text : arena_format(&builder->out->memory, "%p", (void *)object->model);
+    char real_path[PATH_MAX];
+    struct stat status = {0};
+    stat(file->text, &status);
+    return arena_format(&builder->out->memory, "%s %jd %jd.%ld",
+                        realpath(file->text, real_path) ? real_path : file->text, (intmax_t)status.st_size,
+                        (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
 }
 
-static bool use_model(scene_builder *builder, const scene_node *object, uint32_t *index) {
-    const scene_value *shape = node_given(object, "shape");
-    const scene_value *file = node_given(object, "file");
+/* A model that an earlier form of the scene had is not read again. */
+static bool load_model(scene_builder *builder, const scene_node *object, span name, model **out) {
+    const scene_value *shape = node_given(object, "shape"), *file = node_given(object, "file");
+    uint32_t index;
+    if (builder->earlier && string_map_get(&builder->earlier->model_by_source, name, &index)) {
+        const model_use *former = builder->earlier->models.data[index];
+        *out = model_share(former->source);
+        return !former->plays || model_pose(*out, MODEL_REST_CLIP, 0, builder->error);
+    }
+    *out = shape || file ? model_create() : model_share(object->model);
+    if (!*out)
+        return OUT_OF_MEMORY(builder);
+    if (file ? model_load(file->text, builder->options.threads, builder->options.sink, *out, builder->error)
+             : !shape || shape_make(shape->text, *out, builder->error))
+        return true;
+    error_at_place(builder->error, (file ? file : shape)->place);
+    return false;
+}
+
+static bool use_model(scene_builder *builder, const scene_node *object, model_use **use) {
+    const scene_value *shape = node_given(object, "shape"), *file = node_given(object, "file");
     if (shape && file)
         return FAIL_AT(builder->error, file->place,
                        NODE_FORMAT " has both 'shape' and 'file'; remove or empty one", NODE_TITLE(object));
-    if (!shape && !file)
+    if (!shape && !file && !object->model)
         return FAIL_AT(builder->error, object->place, NODE_FORMAT " needs a 'shape' or a 'file'",
                        NODE_TITLE(object));
-    /* A real path is the same however the file is named, and is never a shape's name. */
-    char real_path[PATH_MAX];
-    const span source = span_of(shape                             ? shape->text
-                                : realpath(file->text, real_path) ? real_path
-                                                                  : file->text);
-    if (string_map_get(&builder->model_by_source, source, index))
+    compiled_scene *out = builder->out;
+    const char *name = source_of(builder, object);
+    uint32_t index = (uint32_t)builder->models.count;
+    if (name && string_map_get(&builder->model_by_source, span_of(name), &index)) {
+        *use = builder->models.data[index];
         return true;
-    *index = (uint32_t)builder->out->models.count;
-    return load_model(builder, shape ? shape : file, shape != NULL) &&
-           (string_map_put(&builder->model_by_source, source, *index) || OUT_OF_MEMORY(builder));
+    }
+    const model_use unused = {
+        NULL, {RS_NONE, RS_NONE, RS_NONE}, .first_octree = (uint32_t)out->octrees.count};
+    *use = arena_copy(&out->memory, &unused, 1, sizeof unused);
+    if (!name || !*use || !ARRAY_PUSH(&builder->models, *use) ||
+        !string_map_put(&builder->model_by_source, span_of(name), index))
+        return OUT_OF_MEMORY(builder);
+    if (!load_model(builder, object, span_of(name), &(*use)->source))
+        return false;
+    for (size_t i = 0; i < (*use)->source->octrees.count; i++)
+        if (!ARRAY_PUSH(&out->octrees, svo_view((*use)->source->octrees.data[i])))
+            return OUT_OF_MEMORY(builder);
+    return true;
 }
 
 static shading object_shading(const scene_node *object) {
@@ -72,17 +97,9 @@ static bool add_meshes(scene_builder *builder, const model *source, shading want
     return true;
 }
 
-static bool choose_material(scene_builder *builder, const model_use *use, uint32_t own, bool has_colors,
-                            uint32_t *index) {
-    if (own == RS_NONE)
-        return use_stock_material(builder, has_colors ? STOCK_WHITE : STOCK_GREY, index);
-    *index = use->materials[own];
-    return true;
-}
-
 static bool choose_materials(scene_builder *builder, const scene_node *object, placement *placed) {
-    const model *source = &builder->out->models.data[placed->model];
-    model_use *use = &builder->model_uses.data[placed->model];
+    const model *source = placed->use->source;
+    model_use *use = placed->use;
     const scene_value *name = node_given(object, "material");
     uint32_t named = RS_NONE;
     if (name ? !use_material(builder, name, &named)
@@ -99,9 +116,12 @@ static bool choose_materials(scene_builder *builder, const scene_node *object, p
         const bool has_colors = i < source->instances.count
                                     ? source->meshes.data[part->mesh].colors != NULL
                                     : svo_describe(source->octrees.data[part->mesh])->has[SVO_COLOR];
+        const stock_material stock = part->interior ? STOCK_INVISIBLE : has_colors ? STOCK_WHITE : STOCK_GREY;
         for (size_t j = 0; j < part->materials.count; j++, slot++) {
-            *slot = named;
-            if (!name && !choose_material(builder, use, part->materials.data[j], has_colors, slot))
+            const uint32_t own = part->materials.data[j];
+            if (name || own != RS_NONE)
+                *slot = name ? named : use->materials[own];
+            else if (!use_stock_material(builder, stock, slot))
                 return false;
         }
     }
@@ -115,12 +135,11 @@ static const scene_node *object_at(const scene_builder *builder, size_t index) {
 bool load_object(scene_builder *builder, size_t index) {
     const scene_node *object = object_at(builder, index);
     placement placed = {0};
-    if (!use_model(builder, object, &placed.model) || !choose_materials(builder, object, &placed))
+    if (!use_model(builder, object, &placed.use) || !choose_materials(builder, object, &placed))
         return false;
     const shading wanted = object_shading(object);
-    uint32_t *first_mesh = &builder->model_uses.data[placed.model].first_mesh[wanted];
-    if (*first_mesh == RS_NONE &&
-        !add_meshes(builder, &builder->out->models.data[placed.model], wanted, first_mesh))
+    uint32_t *first_mesh = &placed.use->first_mesh[wanted];
+    if (*first_mesh == RS_NONE && !add_meshes(builder, placed.use->source, wanted, first_mesh))
         return false;
     placed.first_mesh = *first_mesh;
     return (ARRAY_PUSH(&builder->placements, placed) &&
@@ -143,7 +162,7 @@ bool orient_object(scene_builder *builder, size_t index) {
     const double least_scale = 1e-12;
     const scene_node *object = object_at(builder, index);
     placement *placed = &builder->placements.data[index];
-    const model *source = &builder->out->models.data[placed->model];
+    const model *source = placed->use->source;
     const scene_value *scale = node_value(object, "scale");
     for (int axis = 0; axis < 3; axis++)
         if (fabs(scale->number[axis]) < least_scale)
@@ -155,19 +174,20 @@ bool orient_object(scene_builder *builder, size_t index) {
     const affine map = affine_from_parts(scale->number, node_value(object, "rotate")->number,
                                          node_value(object, "translate")->number);
     placed->to_user = affine_compose(&map, &standing);
-    const scene_value *catcher = node_given(object, "shadow_catcher");
-    placed->is_catcher = catcher && catcher->number[0] != 0;
+    placed->is_catcher = node_number(object, "shadow_catcher") != 0;
     builder->out->has_shadow_catcher |= placed->is_catcher;
     return true;
 }
 
-/* The map from the unit cube to the box around an object's model. */
-static affine cube_to_user(const scene_builder *builder, const placement *placed) {
-    const model *source = &builder->out->models.data[placed->model];
+/* The map from the unit cube to the box around an object's model, or else around its parts with that
+ * interior. */
+static affine cube_to_user(const scene_builder *builder, const placement *placed, uint32_t interior) {
+    const model *source = placed->use->source;
     box bounds = EMPTY_BOX;
     for (size_t i = 0; i < part_count(source); i++) {
-        const rs_instance part = instance_of(builder, placed, i);
-        box_add_box(&bounds, instance_bounds(builder->out, &part));
+        const rs_instance part = instance_of(placed, i);
+        if (!interior || part_at(source, i)->interior == interior)
+            box_add_box(&bounds, instance_bounds(builder->out, &part));
     }
     double size[3];
     double corner[3];
@@ -177,28 +197,54 @@ static affine cube_to_user(const scene_builder *builder, const placement *placed
     return affine_compose(&placed->to_user, &to_model);
 }
 
+/* Gives the object's node with a medium inside. `own` is as model_instance.interior. */
+static bool fill_object(scene_builder *builder, const placement *placed, const scene_node *medium,
+                        uint32_t own, node_draft draft, const rs_node **node) {
+    const affine cube = cube_to_user(builder, placed, own);
+    uint32_t volume;
+    if (!use_volume(builder, medium, &cube, &volume))
+        return false;
+    draft_number(&draft, "interior", volume);
+    *node = draft_finish(builder, &draft);
+    return *node;
+}
+
+static bool fill_parts(scene_builder *builder, placement *placed, const node_draft *draft) {
+    const model *source = placed->use->source;
+    placed->filled_nodes = (const rs_node **)arena_allocate(
+        &builder->out->memory, model_count(source, NODE_VOLUME), sizeof(rs_node *));
+    if (!placed->filled_nodes)
+        return OUT_OF_MEMORY(builder);
+    for (size_t i = 0; i < part_count(source); i++) {
+        const uint32_t own = part_at(source, i)->interior;
+        if (own && !placed->filled_nodes[own - 1] &&
+            !fill_object(builder, placed, model_node(source, NODE_VOLUME, own - 1), own, *draft,
+                         &placed->filled_nodes[own - 1]))
+            return false;
+    }
+    return true;
+}
+
 bool finish_object(scene_builder *builder, size_t index) {
     const scene_node *object = object_at(builder, index);
     placement *placed = &builder->placements.data[index];
-    const scene_value *lights = node_given(object, "lights");
-    placed->has_lights = lights && lights->number[0] != 0;
+    placed->has_lights = node_number(object, "lights") != 0;
     node_draft draft;
-    draft_begin(&draft, "solid", object->name);
-    draft_node(builder, &draft, object);
+    draft_begin(&draft, NODE_OBJECT, "solid", object->name);
+    draft_node(&draft, object);
     if (placed->is_catcher && draft.count > 1)
         return FAIL_AT(builder->error, node_given(object, "holdout")->place,
                        NODE_FORMAT " cannot be both a holdout and a shadow catcher", NODE_TITLE(object));
     static const char *const unseen[] = {"no_camera", "no_shadows", "no_bounces"}; /* As the key's words. */
     for (size_t i = 0; i < COUNT_OF(unseen); i++)
-        draft_number(&draft, unseen[i], !((uint32_t)node_number(object, "visible") >> i & 1), 0);
+        draft_number(&draft, unseen[i], !((uint32_t)node_number(object, "visible") >> i & 1));
     const scene_value *interior = node_given(object, "interior");
-    if (interior) {
-        const affine cube = cube_to_user(builder, placed);
-        uint32_t volume;
-        if (!use_volume(builder, interior, &cube, &volume))
-            return false;
-        draft_number(&draft, "interior", volume, -1);
-    }
+    if (interior)
+        return fill_object(builder, placed,
+                           scene_resolve(builder->all, NODE_VOLUME, interior, builder->error), 0, draft,
+                           &placed->node);
+    if (model_count(placed->use->source, NODE_VOLUME) && !fill_parts(builder, placed, &draft))
+        return false;
     placed->node = draft.count ? draft_finish(builder, &draft) : NULL;
     return placed->node || !draft.count;
 }

@@ -17,7 +17,7 @@ static bool want_image(scene_builder *builder, const scene_value *reference) {
 static void decode(void *context, size_t index) {
     const scene_builder *builder = context;
     preloaded_image *each = &builder->preloaded.data[index];
-    const uint32_t threads = builder->threads / (uint32_t)builder->preloaded.count;
+    const uint32_t threads = builder->options.threads / (uint32_t)builder->preloaded.count;
     (void)texture_load(each->path, threads > 0 ? threads : 1, &each->picture, &NO_ERROR);
 }
 
@@ -30,7 +30,7 @@ bool preload_images(scene_builder *builder) {
             if (*value->text && value_is_texture(value->key->type) && !want_image(builder, value))
                 return OUT_OF_MEMORY(builder);
     }
-    parallel_for(builder->threads, builder->preloaded.count, decode, builder);
+    parallel_for(builder->options.threads, builder->preloaded.count, decode, builder);
     return true;
 }
 

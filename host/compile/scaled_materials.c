@@ -16,12 +16,12 @@ static bool absorbs(const scene_builder *builder, const rs_node *material) {
 static bool store_scaled(scene_builder *builder, const rs_node *original, double scale, rs_node *scaled) {
     const rs_parameter *distance = find_parameter(original, "attenuation_distance");
     node_draft draft;
-    draft_begin(&draft, original->type, original->name);
+    draft_begin(&draft, NODE_MATERIAL, original->type, original->name);
     for (uint64_t i = 0; i < original->parameters.count; i++)
         if (&ABI_ELEMENT(rs_parameter, original->parameters, i) != distance)
             draft.parameters[draft.count++] = ABI_ELEMENT(rs_parameter, original->parameters, i);
     draft_number(&draft, "attenuation_distance",
-                 fmin(fmax(scale * (distance ? distance->value[0] : 1), 1e-30), 1e30), 1);
+                 fmin(fmax(scale * (distance ? distance->value[0] : 1), 1e-30), 1e30));
     return draft_finish_into(builder, &draft, scaled);
 }
 
@@ -46,7 +46,7 @@ static bool scale_slot(scene_builder *builder, scaled_materials *known, double s
 
 static bool scale_object(scene_builder *builder, scaled_materials *known, size_t index) {
     const placement *placed = &builder->placements.data[index];
-    const model *source = &builder->out->models.data[placed->model];
+    const model *source = placed->use->source;
     const double *axes = node_value(&builder->all->nodes[NODE_OBJECT].data[index], "scale")->number;
     const double scale = cbrt(fabs(axes[0] * axes[1] * axes[2]));
     uint32_t *slot = placed->materials;

@@ -2,7 +2,6 @@
 #include "host/compile/builder.h"
 #include "host/image/shared.h"
 
-#include <assert.h>
 #include <string.h>
 
 bool add_own_image(scene_builder *builder, image picture, uint32_t *index) {
@@ -17,21 +16,21 @@ bool add_own_image(scene_builder *builder, image picture, uint32_t *index) {
 
 static bool load_texture(scene_builder *builder, const scene_value *path, image *picture) {
     if (!take_preloaded_image(builder, path->text, picture) &&
-        !texture_load(path->text, builder->threads, picture, builder->error)) {
+        !texture_load(path->text, builder->options.threads, picture, builder->error)) {
         error_at_place(builder->error, path->place);
         return false;
     }
-    image_warn_of_values(picture, path->text, builder->sink);
+    image_warn_of_values(picture, path->text, builder->options.sink);
     return true;
 }
 
 bool load_image(scene_builder *builder, const scene_value *path, image *picture) {
-    if (!image_load(path->text, builder->threads, builder->sink, picture, builder->error)) {
+    if (!image_load(path->text, builder->options.threads, builder->options.sink, picture, builder->error)) {
         error_at_place(builder->error, path->place);
         return false;
     }
     if (picture->tags.has_other_profile)
-        warn_input(builder->sink, OTHER_PROFILE_MESSAGE, path->text);
+        warn_input(builder->options.sink, OTHER_PROFILE_MESSAGE, path->text);
     return true;
 }
 
@@ -43,14 +42,14 @@ static bool use_image(scene_builder *builder, const scene_value *path, bool as_s
     if (!load_texture(builder, path, &picture))
         return false;
     if (as_srgb && picture.tags.has_other_profile)
-        warn_input(builder->sink, OTHER_PROFILE_MESSAGE, path->text);
+        warn_input(builder->options.sink, OTHER_PROFILE_MESSAGE, path->text);
     return add_own_image(builder, picture, index) &&
            (string_map_put(&builder->image_by_path, span_of(path->text), *index) || OUT_OF_MEMORY(builder));
 }
 
 static void set_image(const scene_builder *builder, node_draft *draft, uint32_t index, bool srgb) {
-    draft_number(draft, "image", index, 0);
-    draft_number(draft, "srgb", srgb && builder->out->images.data[index].format != RS_FORMAT_FLOAT, 0);
+    draft_number(draft, "image", index);
+    draft_number(draft, "srgb", srgb && builder->out->images.data[index].format != RS_FORMAT_FLOAT);
 }
 
 static bool is_for_alpha(const scene_value *reference) {
@@ -68,18 +67,14 @@ static bool draft_image(scene_builder *builder, const scene_value *reference, co
     uint32_t index;
     if (!use_image(builder, file, !space && reference->key->type == VALUE_COLOR_TEXTURE, &index))
         return false;
-    const scene_value *channel = source ? node_given(source, "channel") : NULL;
     const bool has_alpha = builder->out->images.data[index].channels % 2 == 0;
     set_image(builder, draft, index,
               space ? strcmp(space->text, "srgb") == 0 : reference->key->type == VALUE_COLOR_TEXTURE);
-    draft_text(draft, "channel",
-               channel                                ? channel->text
-               : has_alpha && is_for_alpha(reference) ? "a"
-                                                      : "rgb",
-               "rgb");
+    if (has_alpha && is_for_alpha(reference) && !(source && node_given(source, "channel")))
+        draft_text(draft, "channel", "a");
     const char *wrap = source ? node_text(source, "wrap") : "repeat";
-    draft_text(draft, "wrap_u", wrap, "repeat");
-    draft_text(draft, "wrap_v", wrap, "repeat");
+    draft_text(draft, "wrap_u", wrap);
+    draft_text(draft, "wrap_v", wrap);
     return true;
 }
 
@@ -88,15 +83,16 @@ static void set_mapping(node_draft *draft, const scene_node *source) {
     const double *offset = node_value(source, "uv_offset")->number;
     const affine map =
         affine_from_parts(scale, (const double[]){0, 0, node_number(source, "uv_rotation")}, offset);
-    draft_vector(draft, "u_row", (vector){map.rows[0][0], map.rows[0][1], offset[0]}, (vector){1, 0, 0});
-    draft_vector(draft, "v_row", (vector){map.rows[1][0], map.rows[1][1], offset[1]}, (vector){0, 1, 0});
+    draft_vector(draft, "u_row", (vector){map.rows[0][0], map.rows[0][1], offset[0]});
+    draft_vector(draft, "v_row", (vector){map.rows[1][0], map.rows[1][1], offset[1]});
 }
 
 static bool add_texture(scene_builder *builder, const scene_value *reference, const scene_node *source) {
     node_draft draft;
-    draft_begin(&draft, source ? node_text(source, "type") : "image", source ? source->name : NULL);
+    draft_begin(&draft, NODE_TEXTURE, source ? node_text(source, "type") : "image",
+                source ? source->name : NULL);
     if (source) {
-        draft_node(builder, &draft, source);
+        draft_node(&draft, source);
         set_mapping(&draft, source);
     }
     return (strcmp(draft.type, "image") != 0 || draft_image(builder, reference, source, &draft)) &&
@@ -126,14 +122,13 @@ bool add_model_textures(scene_builder *builder, const model *source, uint32_t *f
     for (size_t i = 0; i < source->images.count; i++)
         if (!ARRAY_PUSH(&out->images, image_view(&source->images.data[i])))
             return OUT_OF_MEMORY(builder);
-    for (size_t i = 0; i < source->textures.count; i++) {
-        const model_texture *texture = &source->textures.data[i];
-        assert(texture->parameters.count <= MODEL_MAX_PARAMETERS);
+    for (size_t i = 0; i < model_count(source, NODE_TEXTURE); i++) {
+        const scene_node *texture = model_node(source, NODE_TEXTURE, i);
         node_draft draft;
-        draft_begin(&draft, "image", NULL);
-        for (; draft.count < texture->parameters.count; draft.count++)
-            draft.parameters[draft.count] = texture->parameters.data[draft.count];
-        set_image(builder, &draft, first_image + texture->image, texture->srgb);
+        draft_begin(&draft, NODE_TEXTURE, node_text(texture, "type"), NULL);
+        draft_node(&draft, texture);
+        if (node_given(texture, "image"))
+            draft_number(&draft, "image", first_image + node_number(texture, "image"));
         if (!DRAFT_ADD(builder, &draft, &out->textures))
             return false;
     }

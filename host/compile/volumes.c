@@ -8,7 +8,7 @@ static bool use_grid(scene_builder *builder, const scene_value *path, uint32_t *
     *index = (uint32_t)out->grids.count;
     if (!ARRAY_PUSH(&out->grids, (grid){0}))
         return OUT_OF_MEMORY(builder);
-    if (grid_load(path->text, builder->sink, &out->grids.data[*index], builder->error))
+    if (grid_load(path->text, builder->options.sink, &out->grids.data[*index], builder->error))
         return string_map_put(&builder->grid_by_path, span_of(path->text), *index) || OUT_OF_MEMORY(builder);
     error_at_place(builder->error, path->place);
     return false;
@@ -30,28 +30,27 @@ static bool set_grid(scene_builder *builder, node_draft *draft, const scene_valu
     const affine shift = affine_translation(from_origin(builder, (vector){0}));
     const affine to_world = affine_compose(&shift, &to_user);
     const affine to_cube = affine_inverse(&to_world);
-    draft_number(draft, "grid", index, 0);
+    draft_number(draft, "grid", index);
     set_row(draft, "x_row", to_cube.rows[0]);
     set_row(draft, "y_row", to_cube.rows[1]);
     set_row(draft, "z_row", to_cube.rows[2]);
     return true;
 }
 
-bool use_volume(scene_builder *builder, const scene_value *name, const affine *cube_to_user,
+bool use_volume(scene_builder *builder, const scene_node *source, const affine *cube_to_user,
                 uint32_t *index) {
-    const scene_node *source = scene_resolve(builder->all, NODE_VOLUME, name, builder->error);
     if (!source)
         return false;
     const scene_value *path = node_given(source, "grid");
-    if (!path && string_map_get(&builder->volume_by_section, span_of(source->name), index))
+    const span address = {(const char *)&source, (const char *)(&source + 1)};
+    if (!path && string_map_get(&builder->volume_by_node, address, index))
         return true;
     *index = (uint32_t)builder->out->volumes.count;
     node_draft draft;
-    draft_begin(&draft, path ? "grid" : "homogeneous", source->name);
-    draft_node(builder, &draft, source);
+    draft_begin(&draft, NODE_VOLUME, path ? "grid" : "homogeneous", source->name);
+    draft_node(&draft, source);
     draft_temperature(&draft, "emission", source);
     return (!path || set_grid(builder, &draft, path, cube_to_user)) &&
            DRAFT_ADD(builder, &draft, &builder->out->volumes) &&
-           (string_map_put(&builder->volume_by_section, span_of(source->name), *index) ||
-            OUT_OF_MEMORY(builder));
+           (string_map_put(&builder->volume_by_node, address, *index) || OUT_OF_MEMORY(builder));
 }

@@ -7,9 +7,9 @@
 static bool make_sky(scene_builder *builder, const scene_node *world, const affine *turn, image *picture) {
     const sky_request request = {
         vector_from_angles(node_number(world, "sun_azimuth"), node_number(world, "sun_elevation")),
-        node_number(world, "haze"), vector_of(node_value(world, "ground_color")->number)};
+        node_number(world, "haze"), node_vector(world, "ground_color")};
     vector irradiance;
-    if (!sky_bake(&request, builder->threads, picture, &irradiance, builder->error))
+    if (!sky_bake(&request, builder->options.threads, picture, &irradiance, builder->error))
         return false;
     irradiance = vector_scale(irradiance, node_number(world, "strength"));
     return vector_largest(irradiance) == 0 ||
@@ -21,10 +21,18 @@ static bool make_image(scene_builder *builder, const scene_node *world, const sc
                        const affine *turn, image *picture) {
     if (source->key->type == VALUE_PATH)
         return load_image(builder, source, picture) &&
-               image_to_linear_float(picture, source->text, builder->error) &&
-               (!builder->exposes_for_map || set_up_exposure(builder, picture));
+               image_to_linear_float(picture, source->text, builder->error);
     return strcmp(source->text, "sky") == 0 ? make_sky(builder, world, turn, picture)
-                                            : studio_bake(builder->threads, picture, builder->error);
+                                            : studio_bake(builder->options.threads, picture, builder->error);
+}
+
+static void set_image(const scene_builder *builder, node_draft *draft, double strength, vector x_axis,
+                      vector y_axis) {
+    draft->type = "image";
+    draft_number(draft, "image", builder->world_image);
+    draft_number(draft, "strength", strength);
+    draft_vector(draft, "x_axis", x_axis);
+    draft_vector(draft, "y_axis", y_axis);
 }
 
 static bool draft_image(scene_builder *builder, const scene_node *world, const scene_value *source,
@@ -36,61 +44,62 @@ static bool draft_image(scene_builder *builder, const scene_node *world, const s
         image_free(&picture);
         return false;
     }
-    uint32_t index;
-    if (!add_own_image(builder, picture, &index))
+    if (!add_own_image(builder, picture, &builder->world_image))
         return false;
-    const vector x = {1, 0, 0};
-    const vector y = {0, 1, 0};
-    draft_number(draft, "image", index, 0);
-    draft_number(draft, "strength", node_number(world, "strength"), 1);
-    draft_vector(draft, "x_axis", affine_direction(&turn, x), x);
-    draft_vector(draft, "y_axis", affine_direction(&turn, y), y);
+    set_image(builder, draft, node_number(world, "strength"), affine_direction(&turn, (vector){1, 0, 0}),
+              affine_direction(&turn, (vector){0, 1, 0}));
     return true;
 }
 
-bool world_is_sky(const scene_node *world) {
-    const scene_value *source;
-    node_choose(world, WORLD_SOURCES, &source, &NO_ERROR);
-    return source && source->key->type == VALUE_WORD && strcmp(source->text, "sky") == 0;
-}
-
-bool is_sky_key(const char *name) {
-    return strncmp(name, "sun_", strlen("sun_")) == 0 || strcmp(name, "haze") == 0 ||
-           strcmp(name, "ground_color") == 0;
-}
-
-/* A key of the sky with another world is a mistake, unless a later layer has replaced the sky. */
-static bool check_sky_keys(const scene_node *world, const scene_value *source, rs_error *error) {
-    const size_t layer = source && *source->place.file ? source->layer : 0;
-    for (const scene_value *value = world->first; value && !world_is_sky(world); value = value->next)
-        if (*value->text && is_sky_key(value->name) && value->layer >= layer)
-            return FAIL_AT(error, value->place, "'%s' is for the sky; add 'preset = sky'", value->name);
-    return true;
+/* The first object whose model has a world lends it, turned as the object is. */
+static bool draft_model_world(scene_builder *builder, const scene_node *world, node_draft *draft) {
+    size_t index = 0;
+    while (index < builder->placements.count &&
+           !model_count(builder->placements.data[index].use->source, NODE_WORLD))
+        index++;
+    if (index == builder->placements.count)
+        return FAIL_AT(builder->error, node_given(world, "preset")->place,
+                       "no model in the scene has a world");
+    const placement *placed = &builder->placements.data[index];
+    const model *source = placed->use->source;
+    const scene_node *own = model_node(source, NODE_WORLD, 0);
+    const double strength = node_number(own, "strength") * node_number(world, "strength");
+    if (!node_given(own, "image")) {
+        draft_vector(draft, "radiance", vector_scale(node_vector(own, "color"), strength));
+        return true;
+    }
+    const affine spin = affine_rotation(scene_up(builder), node_number(world, "rotation"));
+    const affine turn = affine_compose(&spin, &placed->to_user);
+    builder->world_image = (uint32_t)builder->out->images.count;
+    set_image(builder, draft, strength, vector_unit(affine_direction(&turn, node_vector(own, "x_axis"))),
+              vector_unit(affine_direction(&turn, node_vector(own, "y_axis"))));
+    return ARRAY_PUSH(&builder->out->images,
+                      image_view(&source->images.data[(size_t)node_number(own, "image")])) ||
+           OUT_OF_MEMORY(builder);
 }
 
 bool add_world(scene_builder *builder) {
     const scene_node *world = scene_single(builder->all, NODE_WORLD);
     const scene_value *source;
-    if (!node_choose(world, WORLD_SOURCES, &source, builder->error) ||
-        !check_sky_keys(world, source, builder->error))
+    if (!node_choose(world, WORLD_SOURCES, &source, builder->error))
         return false;
-    const bool is_image = source && source->key->type != VALUE_TRIPLE;
     node_draft draft;
-    draft_begin(&draft, is_image ? "image" : "constant", NULL);
-    draft_node(builder, &draft, world);
-    if (!is_image)
-        draft_vector(
-            &draft, "radiance",
-            vector_scale(vector_of(node_value(world, "color")->number), node_number(world, "strength")),
-            (vector){0});
-    else if (!draft_image(builder, world, source, &draft))
+    draft_begin(&draft, NODE_WORLD, "constant", NULL);
+    draft_node(&draft, world);
+    if (!source || source->key->type == VALUE_TRIPLE)
+        draft_vector(&draft, "radiance",
+                     vector_scale(node_vector(world, "color"), node_number(world, "strength")));
+    else if (source->key->type == VALUE_WORD && strcmp(source->text, "model") == 0
+                 ? !draft_model_world(builder, world, &draft)
+                 : !draft_image(builder, world, source, &draft))
         return false;
     const scene_value *volume = node_given(world, "volume");
     uint32_t index;
-    if (volume && !use_volume(builder, volume, NULL, &index))
+    if (volume &&
+        !use_volume(builder, scene_resolve(builder->all, NODE_VOLUME, volume, builder->error), NULL, &index))
         return false;
     if (volume)
-        draft_number(&draft, "volume", index, -1);
+        draft_number(&draft, "volume", index);
     builder->out->description.world = draft_finish(builder, &draft);
     return builder->out->description.world;
 }

@@ -141,7 +141,7 @@ static void set_film(recipe *made, const rs_node *node) {
 }
 
 static bool add_node(recipe *made, const char *kind, const rs_node *node, rs_error *error) {
-    rs_scene *scene = &made->scene;
+    rs_scene *described = &made->scene;
     const struct {
         const char *kind;
         rs_node *nodes;
@@ -151,17 +151,17 @@ static bool add_node(recipe *made, const char *kind, const rs_node *node, rs_err
                  {"camera", &made->camera, NULL},
                  {"world", &made->world, NULL},
                  {"streaming", &made->streaming, NULL},
-                 {"light", made->lights, &scene->lights},
-                 {"material", made->materials, &scene->materials},
-                 {"texture", made->textures, &scene->textures},
-                 {"volume", made->volumes, &scene->volumes}};
+                 {"light", made->lights, &described->lights},
+                 {"material", made->materials, &described->materials},
+                 {"texture", made->textures, &described->textures},
+                 {"volume", made->volumes, &described->volumes}};
     for (size_t i = 0; i < COUNT_OF(homes); i++)
         if (strcmp(homes[i].kind, kind) == 0) {
             homes[i].nodes[homes[i].list ? extend(homes[i].list) : 0] = *node;
             return true;
         }
     assert(strcmp(kind, "object") == 0);
-    rs_instance *last = &made->instances[scene->instances.count - 1];
+    rs_instance *last = &made->instances[described->instances.count - 1];
     last->object = arena_copy(&made->memory, node, 1, sizeof *node);
     return last->object || FAIL_MEMORY(error, "a scene");
 }

@@ -2,7 +2,6 @@
 #include "host/base/named_files.h"
 #include "host/base/number.h"
 #include "host/base/path.h"
-#include "host/formats/common/importer.h"
 #include "host/grid/grid_reader.h"
 
 #include <math.h>

@@ -13,7 +13,7 @@
 static bool run(importer *job, const char *const *command, const char *output_name, input_file *result) {
     if (converter_run(&(conversion){.command = command, .output_name = output_name}, result, job->error))
         return true;
-    import_locate(job->error, job->file->path, 0);
+    error_locate(job->error, job->file->path, 0);
     return false;
 }
 
@@ -32,7 +32,7 @@ static void warn_of_losses(importer *job, const input_file *listing, const gltf_
     for (span line; scanner_next_line(&scanner, &line);) {
         line = span_trim(line);
         warn_of_count(job, line, "Cameras:", job->model->cameras.count, "cameras");
-        warn_of_count(job, line, "Lights:", job->model->lights.count, "lights");
+        warn_of_count(job, line, "Lights:", model_count(job->model, NODE_LIGHT), "lights");
         if (!in_textures || span_length(line) < 3 || *line.at != '\'') {
             in_textures = span_is(line, "Texture Refs:");
             continue;
@@ -48,6 +48,7 @@ static void warn_of_losses(importer *job, const input_file *listing, const gltf_
     }
 }
 
+format_reader import_converted;
 bool import_converted(importer *job) {
     const char *path = job->file->path;
     if (!converter_is_installed("assimp"))

@@ -1,28 +1,34 @@
 #include "host/import/import.h"
 
 #include "host/base/path.h"
-#include "host/formats/common/octrees.h"
+#include "host/formats/ini/ini.h"
 #include "host/formats/points/points.h"
+#include "host/import/voxelized.h"
 
-typedef struct model_format {
+typedef struct file_format {
     const char *extensions; /* Separated by spaces. */
     const char *name;
-    bool (*import)(importer *job);
-} model_format;
+    format_reader *import;  /* NULL for a scene file, which is laid over a scene and is no model. */
+    mention_search *search; /* Finds the images that a file names; NULL if it names none. */
+} file_format;
 
-static const model_format formats[] = {
-    {"3ds 3mf dae dxf fbx ifc lwo off x x3d", "converted by assimp", import_converted},
-    {"glb gltf vrm", "glTF", import_gltf},
-    {"obj", "OBJ", import_obj},
-    {"ply", "PLY", import_ply},
-    {"stl", "STL", import_stl},
-    {"svo", "SVO", import_svo},
-    {"vox", "MagicaVoxel", import_vox},
-    {POINT_EXTENSIONS, "points", import_voxelized},
-    {"nrrd nhdr vol", "grid", import_voxelized},
+format_reader import_converted, import_gltf, import_obj, import_ply, import_stl, import_svo, import_vox;
+
+static const file_format formats[] = {
+    {"ini", "scene", NULL, NULL},
+    {"3ds dae fbx lwo x x3d", "converted by assimp", import_converted, mentions_in_any},
+    {"3mf dxf ifc off", "converted by assimp", import_converted, NULL},
+    {"glb gltf vrm", "glTF", import_gltf, mentions_in_gltf},
+    {"obj", "OBJ", import_obj, mentions_in_obj},
+    {"ply", "PLY", import_ply, mentions_in_ply},
+    {"stl", "STL", import_stl, NULL},
+    {"svo", "SVO", import_svo, NULL},
+    {"vox", "MagicaVoxel", import_vox, NULL},
+    {POINT_EXTENSIONS, "points", import_voxelized, NULL},
+    {"nrrd nhdr vol", "grid", import_voxelized, NULL},
 };
 
-static const model_format *find_format(const char *path) {
+static const file_format *find_format(const char *path) {
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         for (span rest = span_of(formats[i].extensions); !span_is_empty(rest);)
             if (span_is(span_next_word(&rest), path_extension(path)))
@@ -30,14 +36,36 @@ static const model_format *find_format(const char *path) {
     return NULL;
 }
 
+/* A .txt is a point cloud, or a scene file that an editor has renamed. */
 bool model_is_known(const char *path) {
-    return find_format(path) != NULL;
+    const file_format *format = find_format(path);
+    return format && format->import && !(path_has_extension(path, "txt") && ini_starts_file(path));
+}
+
+/* A name with no extension may be a pipe, such as /dev/stdin. */
+bool scene_load(scene *all, const char *path, rs_error *error) {
+    if (!find_format(path) && *path_extension(path))
+        return FAIL_INPUT(
+            error, "%s: not a scene file (.ini), or a model in a known format, such as " MODEL_USUAL_FORMATS,
+            path);
+    if (!model_is_known(path))
+        return ini_read_scene(all, path, error);
+    const scene_value *first = all->wants_setup ? node_given(all->nodes[NODE_OBJECT].data, "file") : NULL;
+    if (first)
+        return FAIL_INPUT(error, "%s: a second model, after %s; name each in an [object] of a scene file",
+                          path, first->text);
+    return scene_add_subject(all, path, error);
+}
+
+bool model_list_mentions(const char *path, const mention_listener *listener) {
+    const file_format *format = find_format(path);
+    return !format || !format->search || mentions_list(path, format->search, listener);
 }
 
 bool model_decode(input_file *file, uint32_t threads, const warnings *sink, model *out, rs_error *error) {
     *out = (model){0};
-    const model_format *format = find_format(file->path);
-    if (!format)
+    const file_format *format = find_format(file->path);
+    if (!format || !format->import)
         return FAIL_INPUT(error,
                           "%s: not a format of model that can be read; convert it to " MODEL_USUAL_FORMATS,
                           file->path);
@@ -48,7 +76,7 @@ bool model_decode(input_file *file, uint32_t threads, const warnings *sink, mode
                           file->path);
     importer job = {.file = file, .threads = threads, .sink = sink, .model = out, .error = error};
     out->format = format->name;
-    const bool ok = format->import(&job);
+    const bool ok = format->import(&job) && (!job.holds_only_points || import_voxelized(&job));
     string_map_free(&job.images_by_path);
     record_set_free(&job.textures);
     string_map_free(&job.warned);

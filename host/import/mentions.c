@@ -168,7 +168,7 @@ static void visit_gltf(search *job, const input_file *file, const char *colon) {
     cJSON_Delete(uri);
 }
 
-static void search_gltf(search *job, input_file *file) {
+void mentions_in_gltf(search *job, input_file *file) {
     if (!file_starts_with(file, "glTF")) {
         if (file_decode_text(file, &NO_ERROR))
             visit_each(job, file, ":", visit_gltf);
@@ -183,7 +183,7 @@ static void search_gltf(search *job, input_file *file) {
         visit_each(job, &json, ":", visit_gltf);
 }
 
-static void search_ply(search *job, input_file *file) {
+void mentions_in_ply(search *job, input_file *file) {
     if (!file_decode_text(file, &NO_ERROR))
         return;
     line_scanner lines = scanner_over(file->data, file->size);
@@ -192,33 +192,22 @@ static void search_ply(search *job, input_file *file) {
             tell_name(job, file->path, span_trim(line));
 }
 
-static void search_obj(search *job, input_file *file) {
+void mentions_in_obj(search *job, input_file *file) {
     if (file_decode_text(file, &NO_ERROR))
         visit_each(job, file, "mM", visit_obj);
 }
 
-static void search_converted(search *job, input_file *file) {
+void mentions_in_any(search *job, input_file *file) {
     visit_each(job, file, ".", visit_image);
 }
 
-static const struct {
-    const char *extensions;
-    void (*search)(search *job, input_file *file);
-} formats[] = {{"glb gltf vrm", search_gltf},
-               {"obj", search_obj},
-               {"ply", search_ply},
-               {"3ds dae fbx lwo x x3d", search_converted}};
-
-bool model_list_mentions(const char *model_path, const mention_listener *listener) {
+bool mentions_list(const char *model_path, mention_search *find_all, const mention_listener *listener) {
     search job = {.model_path = model_path, .listener = listener};
     input_file file;
-    for (size_t i = 0; i < COUNT_OF(formats); i++)
-        for (span rest = span_of(formats[i].extensions); !span_is_empty(rest);)
-            if (span_is(span_next_word(&rest), path_extension(model_path)) &&
-                file_open(model_path, &file, &NO_ERROR)) {
-                formats[i].search(&job, &file);
-                file_close(&file);
-            }
+    if (!file_open(model_path, &file, &NO_ERROR))
+        return true;
+    find_all(&job, &file);
+    file_close(&file);
     string_map_free(&job.libraries);
     return !job.out_of_memory;
 }

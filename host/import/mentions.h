@@ -3,7 +3,7 @@
 #ifndef HOST_IMPORT_MENTIONS_H
 #define HOST_IMPORT_MENTIONS_H
 
-#include <stdbool.h>
+#include "host/base/file.h"
 
 typedef struct mention_listener {
     /* Told each path under which the model looks for a PNG, JPEG or EXR, in some letter case. `is_found` says
@@ -12,7 +12,13 @@ typedef struct mention_listener {
     void *context;
 } mention_listener;
 
-/* False when memory runs out. A model that cannot be read names nothing. */
-bool model_list_mentions(const char *model_path, const mention_listener *listener);
+/* The searches, for the table of formats. The last serves any file that holds its images' names as plain
+ * text. */
+struct search;
+typedef void mention_search(struct search *job, input_file *file);
+mention_search mentions_in_gltf, mentions_in_obj, mentions_in_ply, mentions_in_any;
+
+/* False when memory runs out. */
+bool mentions_list(const char *model_path, mention_search *find_all, const mention_listener *listener);
 
 #endif

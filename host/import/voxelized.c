@@ -1,4 +1,6 @@
 /* Makes a model of a point cloud or a grid, by way of an octree in a nameless temporary file. */
+#include "host/import/voxelized.h"
+
 #include "host/formats/common/octrees.h"
 #include "host/octree/descriptor.h"
 #include "host/voxelize/voxelize.h"

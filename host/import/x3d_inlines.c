@@ -93,7 +93,7 @@ static bool search_file(inline_search *search, const char *path) {
         return false;
     bool sound = file_decode_text(&file, search->error);
     if (sound && !search_text(search, path, file_text(&file))) {
-        import_locate(search->error, path, 0);
+        error_locate(search->error, path, 0);
         sound = false;
     }
     file_close(&file);

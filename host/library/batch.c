@@ -3,6 +3,7 @@
 #include "host/base/name_list.h"
 #include "host/base/output.h"
 #include "host/base/path.h"
+#include "host/import/import.h"
 #include "host/library/library.h"
 
 #include <string.h>
@@ -24,12 +25,12 @@ static bool sort_inputs(batch *work, rs_error *error) {
     const rs_text_list lists = work->call.run.request.lists;
     bool has_model = lists.count > 0;
     for (size_t i = 0; i < given->files.count && !has_model; i++)
-        has_model = inputs_is_model(given->files.items[i]);
+        has_model = model_is_known(given->files.items[i]);
     for (size_t i = 0; i < given->files.count; i++) {
         const char *path = given->files.items[i];
         const bool is_layer =
             !has_model ||
-            (!inputs_is_model(path) &&
+            (!model_is_known(path) &&
              (path_has_extension(path, "ini") || path_has_extension(path, "txt") || !*path_extension(path)));
         if (!ARRAY_PUSH(is_layer ? &work->layers : &work->models, path))
             return FAIL_MEMORY(error, "the list of files");
@@ -45,7 +46,7 @@ static bool render_model(batch *work, const char *path, rs_error *error) {
     rs_scene_request given = work->scene;
     work->layers.data[work->layers.count] = path;
     given.files = (rs_text_list){work->layers.data, work->layers.count + 1};
-    if (!inputs_is_model(path))
+    if (!model_is_known(path))
         return FAIL_INPUT(error, "%s: not a model in a known format, such as " MODEL_USUAL_FORMATS, path);
     return render_scene(&work->call, &given, error);
 }

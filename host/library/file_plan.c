@@ -1,6 +1,7 @@
 /* Checks the options that name a render's files, before anything is read. */
 #include "host/base/path.h"
 #include "host/film/outputs.h"
+#include "host/import/import.h"
 #include "host/library/library.h"
 
 #include <string.h>
@@ -43,7 +44,7 @@ static bool check_distinct(const char *pattern, rs_text_list subjects, rs_error 
     string_map taken = {0};
     bool distinct = true;
     for (uint32_t i = 0, other; pattern && distinct && i < subjects.count; i++) {
-        if (!inputs_is_model(subjects.items[i]))
+        if (!model_is_known(subjects.items[i]))
             continue; /* It fails alone, and writes nothing. */
         const name_fields fields = {.subject = subjects.items[i], .frame = 1, .shard = 1};
         const char *name;

@@ -7,6 +7,7 @@
 #include "host/session/run.h"
 
 typedef struct prepared_scene {
+    scene keys; /* The caller's, with the set-up. */
     scene_job job;
     provenance sources;
 } prepared_scene;
@@ -32,13 +33,10 @@ void call_begin(library_call *call, rs_renderer *renderer);
 void call_end(library_call *call);
 
 /* Compiles the scene for the renderer's devices. prepared_scene_free() is due even after a failure. */
-bool call_prepare(library_call *call, scene *all, prepared_scene *out, rs_error *error);
+bool call_prepare(library_call *call, const scene *all, prepared_scene *out, rs_error *error);
 void prepared_scene_free(prepared_scene *prepared);
 
 /* ---- scenes.c ---- */
-
-/* Whether the file is rendered as a model, as against layered as a scene file. */
-bool inputs_is_model(const char *path);
 
 /* The model among the files, or else the first file. There must be one. */
 const char *inputs_subject(rs_text_list files);

@@ -2,6 +2,7 @@
 #include "host/base/abi_array.h"
 #include "host/film/assembly.h"
 #include "host/film/outputs.h"
+#include "host/formats/ini/ini.h"
 #include "host/library/library.h"
 
 #include <stdio.h>
@@ -74,10 +75,9 @@ bool rs_merge_parts(rs_renderer *renderer, const rs_merge_request *request, rs_e
     call.run.replaces_finished = given.partial;
     const warnings faults = {log_fault, &call.scope.callbacks};
     film whole = {0};
-    scene all;
+    scene all = {0};
     scene_job job = {0};
-    const bool merged = scene_init(&all, error) &&
-                        film_assemble(given.parts.items, given.parts.count, given.partial, &faults,
+    const bool merged = film_assemble(given.parts.items, given.parts.count, given.partial, &faults,
                                       &call.scope.sink, &whole, error) &&
                         read_options(&given, &whole, &all, &job, error) &&
                         check_outputs(given.outputs, job.options.crop, error) &&

@@ -15,7 +15,7 @@ typedef struct provenance {
     arena memory;
 } provenance;
 
-/* These go around scene_compile(), which adds keys of its own to the settings. */
+/* These go around scene_finish(), which opens the scene's files. */
 void provenance_begin(provenance *given, const scene *all);
 void provenance_end(provenance *given);
 

@@ -3,6 +3,7 @@
 #include "host/base/named_files.h"
 #include "host/base/system.h"
 #include "host/library/library.h"
+#include "host/setup/finish.h"
 
 static bool keep_folders(rs_renderer *renderer, rs_text_list folders, rs_error *error) {
     const char **copies = (const char **)arena_allocate(&renderer->memory, folders.count, sizeof *copies);
@@ -66,17 +67,14 @@ void call_end(library_call *call) {
     scope_leave(&call->scope);
 }
 
-bool call_prepare(library_call *call, scene *all, prepared_scene *out, rs_error *error) {
+bool call_prepare(library_call *call, const scene *all, prepared_scene *out, rs_error *error) {
     device_group *group = call->run.group;
-    all->devices_offer = device_group_offers;
-    all->devices = group;
-    out->job.changed = RS_CHANGED_ALL;
+    const compile_options options = {group->threads, &call->scope.sink, device_group_offers, group};
     call->scope.warning_count = 0;
     provenance_begin(&out->sources, all);
-    /* A bare model adds to the scene while it is compiled, so the options are read afterwards. */
-    const bool built = scene_compile(all, group->threads, &call->scope.sink, &out->job.built, error) &&
+    const bool built = scene_finish(all, &options, &out->keys, &out->job.built, &out->job.changed, error) &&
                        scope_check_strict(&call->scope, call->renderer->strict, error) &&
-                       options_read(all, &out->job, error);
+                       options_read(&out->keys, &out->job, error);
     provenance_end(&out->sources);
     phase_ended(&call->run.totals.timer, PHASE_LOAD);
     return built;
@@ -84,6 +82,7 @@ bool call_prepare(library_call *call, scene *all, prepared_scene *out, rs_error 
 
 void prepared_scene_free(prepared_scene *prepared) {
     compiled_scene_free(&prepared->job.built);
+    scene_free(&prepared->keys);
     arena_free(&prepared->job.memory);
     provenance_free(&prepared->sources);
     *prepared = (prepared_scene){0};

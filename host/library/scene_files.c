@@ -47,7 +47,7 @@ static bool read_and_render(library_call *call, const rs_scene_request *request,
         return true;
     }
     if (!call_prepare(call, all, prepared, error) || !render_plan_frames(run, job, error) ||
-        !inputs_write_scene(run->request.written_scene, all, error) ||
+        !inputs_write_scene(run->request.written_scene, &prepared->keys, error) ||
         ((run->request.checkpoint || run->shares_tiles) && !provenance_make_notes(&prepared->sources, error)))
         return false;
     job->notes = prepared->sources.notes;

@@ -119,18 +119,16 @@ bool shape_make(const char *name, model *out, rs_error *error) {
         shape++;
     assert(strcmp(shape->name, name) == 0);
     *out = (model){.up = MODEL_UP_Y};
-    const model_instance unmoved = {.to_model = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
-    if (!ARRAY_PUSH(&out->meshes, (model_mesh){0}) || !ARRAY_PUSH(&out->instances, unmoved) ||
-        !ARRAY_PUSH(&out->instances.data[0].materials, RS_NONE))
-        return FAIL_MEMORY(error, "a shape");
-    model_mesh *mesh = &out->meshes.data[0];
-    mesh->positions = allocate_array(shape->vertex_count, sizeof(float[3]));
-    mesh->normals = shape->has_normals ? allocate_array(shape->vertex_count, sizeof(float[3])) : NULL;
-    mesh->uvs = allocate_array(shape->vertex_count, sizeof(float[2]));
-    mesh->triangles = allocate_array(shape->triangle_count, sizeof(uint32_t[3]));
-    if (!mesh->positions || !mesh->uvs || !mesh->triangles || (shape->has_normals && !mesh->normals))
-        return FAIL_MEMORY(error, "a shape");
-    shape->build(mesh);
-    assert(mesh->vertex_count == shape->vertex_count && mesh->triangle_count == shape->triangle_count);
-    return true;
+    model_mesh mesh = {.positions = allocate_array(shape->vertex_count, sizeof(float[3])),
+                       .normals =
+                           shape->has_normals ? allocate_array(shape->vertex_count, sizeof(float[3])) : NULL,
+                       .uvs = allocate_array(shape->vertex_count, sizeof(float[2])),
+                       .triangles = allocate_array(shape->triangle_count, sizeof(uint32_t[3]))};
+    const bool allocated =
+        mesh.positions && mesh.uvs && mesh.triangles && (mesh.normals || !shape->has_normals);
+    if (allocated)
+        shape->build(&mesh);
+    assert(!allocated ||
+           (mesh.vertex_count == shape->vertex_count && mesh.triangle_count == shape->triangle_count));
+    return (model_of_mesh(out, mesh) && allocated) || FAIL_MEMORY(error, "a shape");
 }

@@ -1,22 +1,33 @@
-/* What every importer gives: all that one file holds, in the file's own axes and units, laid out so that a
- * scene can lend it to a device without copying. Parameters are those of docs/device-abi.md. */
+/* All that one file holds, in the file's own axes and units, laid out so that a device can borrow it without
+ * a copy: geometry, images, cameras and animation, and a scene of its own for the rest. */
 #ifndef HOST_SCENE_MODEL_H
 #define HOST_SCENE_MODEL_H
 
 #include "host/base/array.h"
 #include "host/base/error.h"
 #include "host/image/image.h"
+#include "host/scene/scene.h"
+
+#include <math.h>
+#include <stdatomic.h>
 
 /* For the refusal of another. */
 #define MODEL_USUAL_FORMATS "glTF, OBJ, PLY or STL"
+
+/* Beyond this, the square of a length overflows a float. */
+#define COORDINATE_LIMIT 1e18
+
+#define BAD_POINT_MESSAGE "a vertex has a coordinate that is NaN, infinite or beyond 1e18"
+
+/* False also for NaN. */
+static inline bool is_coordinate(double value) {
+    return fabs(value) <= COORDINATE_LIMIT;
+}
 
 /* Of the vertices, and of the triangles, in one mesh. */
 #define MODEL_MAX_COUNT 0x7fffffffU
 #define MODEL_MAX_INSTANCES (1U << 24)
 #define MODEL_MAX_UV_SETS 4
-
-/* Of one material or texture. */
-#define MODEL_MAX_PARAMETERS 32
 
 /* Each array is its own allocation, and all but `positions` and `triangles` may be NULL. Every value is
  * finite and every index in range. Attributes mean what rs_attribute says. */
@@ -33,7 +44,7 @@ typedef struct model_mesh {
     uint32_t *slots;     /* 1 a triangle, into model_instance.materials; NULL means all 0 */
 } model_mesh;
 
-/* For each slot, into model.materials, or RS_NONE where the file gives none. */
+/* For each slot, among the model's materials, or RS_NONE where the file gives none. */
 typedef ARRAY(uint32_t) model_slots;
 
 typedef struct model_instance {
@@ -41,25 +52,11 @@ typedef struct model_instance {
     bool hidden;           /* Switched off, or scaled to nothing, in this pose: leave it out. */
     double to_model[3][4]; /* The file's coordinates are model.origin + to_model * position. */
     model_slots materials;
+    uint32_t
+        interior; /* Among the model's volumes, from 1; 0 for none. A slot of RS_NONE is then invisible. */
 } model_instance;
 
-/* Only those that differ from their defaults. Names and text are static; `texture` is into model.textures. */
-typedef ARRAY(rs_parameter) model_parameters;
-
-/* A "pbr" node. A mesh with colours and no material gets a white one. */
-typedef struct model_material {
-    char *name;
-    model_parameters parameters;
-} model_material;
-
-/* An "image" texture node. */
-typedef struct model_texture {
-    uint32_t image; /* Into model.images. */
-    bool srgb;
-    model_parameters parameters; /* Its others. */
-} model_texture;
-
-/* Positions, here and in lights, are relative to model.origin. Angles are degrees. */
+/* Positions, here and in the model's lights, are relative to model.origin. Angles are degrees. */
 typedef struct model_camera {
     char *name;
     double position[3], forward[3], up[3]; /* The last two are unit length and at right angles. */
@@ -69,22 +66,6 @@ typedef struct model_camera {
     double aperture_radius, focus_distance;
     double near, far; /* The clipping planes, along the view axis; 0 for none. */
 } model_camera;
-
-typedef enum model_light_type {
-    MODEL_LIGHT_POINT,
-    MODEL_LIGHT_SPOT,
-    MODEL_LIGHT_SUN
-} model_light_type;
-
-typedef struct model_light {
-    char *name;
-    model_light_type type;
-    double position[3], direction[3];
-    double strength[3]; /* Intensity, or a sun's irradiance, in the units of the file's emission. */
-    double inner_angle, outer_angle; /* A spot's, from its axis. */
-    double angle;                    /* A sun's diameter. */
-    double range;                    /* Where a point's or a spot's light ends; 0 for nowhere. */
-} model_light;
 
 typedef enum model_up {
     MODEL_UP_UNKNOWN,
@@ -117,23 +98,49 @@ typedef struct model {
     model_up up;
     /* Release 0.1 read other meshes or voxels from this file: see host/compile/first_release.h. */
     bool has_revised_geometry;
-    bool has_sky;
-    double sky[3]; /* The radiance of an even sky. */
     ARRAY(model_mesh) meshes;
     ARRAY(model_instance) instances;
     ARRAY(struct svo *) octrees;            /* Open files; see host/octree/svo.h. */
     ARRAY(model_instance) octree_instances; /* Their `mesh` is into `octrees`, and positions are voxels. */
     struct point_cloud *cloud; /* Any points of a glTF file, until model_load() makes an octree of them. */
-    ARRAY(model_material) materials;
-    ARRAY(model_texture) textures;
     ARRAY(image) images;
     ARRAY(model_camera) cameras;
-    ARRAY(model_light) lights;
     model_animation animation;
+    /* The rest, with the keys of scene files and of plugins/parameters.h. Materials, textures, volumes and
+     * lights go wherever an object puts the model. `world.preset = model` takes its world, and the set-up
+     * takes its [render], [film], [camera] and [animation] which scene_set() must fill, where the user leaves
+     * them open. A texture's or the world's `image` is an index into `images`, where the world's must be
+     * linear floats. */
+    scene content;
+    atomic_size_t further_shares; /* Of one from model_create(). */
 } model;
+
+static inline size_t model_count(const model *source, node_kind kind) {
+    return source->content.nodes[kind].count;
+}
+
+static inline scene_node *model_node(const model *source, node_kind kind, size_t index) {
+    return &source->content.nodes[kind].data[index];
+}
+
+/* An empty model on the heap, or NULL. It lives until each share of it is released. The other two take NULL
+ * too. */
+model *model_create(void);
+model *model_share(model *shared);
+void model_release(model *shared);
+
+/* Gives an empty model one mesh, which it takes over whatever the result, and one instance with no material.
+ * False when memory runs out. */
+bool model_of_mesh(model *out, model_mesh mesh);
+
+/* Checks and copies a mesh, and makes [object NAME] show it. Colours are floats, and `slots` is not read. */
+bool scene_add_mesh(scene *all, const char *name, const model_mesh *mesh, rs_error *error);
 
 /* The first clip, together with each later one that moves only other things. */
 #define MODEL_DEFAULT_CLIP RS_NONE
+
+/* No clip: at time 0 it gives the pose in which the model was loaded. */
+#define MODEL_REST_CLIP (RS_NONE - 1)
 
 /* Moves instances, cameras and lights, and rewrites deformed vertices where they lie, to a time in one of
  * model.animation.clips. No count or pointer changes, and earlier poses leave no trace. Times outside a clip
@@ -142,6 +149,9 @@ bool model_pose(model *posed, uint32_t clip, double seconds, rs_error *error);
 
 void model_free(model *loaded);
 void model_mesh_free(model_mesh *mesh);
+
+/* False when memory runs out; model_mesh_free() is due anyway. */
+bool model_mesh_copy(const model_mesh *from, model_mesh *to);
 
 #define MODEL_MAX_ATTRIBUTES (4 + MODEL_MAX_UV_SETS)
 

@@ -1,56 +1,185 @@
-/* Layers files and overrides into settings. */
+/* Edits a scene. Each node and each value is one block of memory with its texts, so a scene that is edited
+ * for ever does not grow. */
 #include "host/scene/scene.h"
 
 #include "host/base/path.h"
 #include "host/base/suggest.h"
-#include "host/formats/ini/ini_reader.h"
+#include "host/base/system.h"
+#include "host/scene/model.h"
 #include "host/scene/value.h"
 
-#include <ctype.h>
+#include <assert.h>
 #include <string.h>
 
-/* One file or one override, while it is read. */
-typedef struct layer {
-    scene *all;
-    source_place place;
-    scene_node *current;
-} layer;
+#define NOWHERE ((source_place){"", 0})
+#define OUT_OF_MEMORY(error) FAIL_MEMORY(error, "the scene")
 
-static char *lower_case(char *text) {
-    for (char *at = text; at && *at; at++)
-        *at = (char)tolower((unsigned char)*at);
-    return text;
+/* Revisions follow the clock's nanoseconds, so that two scenes do not share one. */
+static void note_edit(scene *all) {
+    const uint64_t now = (uint64_t)(clock_seconds() * 1e9);
+    all->revision = now > all->revision ? now : all->revision + 1;
 }
 
-static bool add_section(layer *reading, node_kind kind, const char *name, rs_error *error) {
-    scene *all = reading->all;
-    node_list *list = &all->nodes[kind];
-    const scene_node added = {kind,         arena_text(&all->memory, name), list->count, reading->place, NULL,
-                              all->defaults};
-    if (!added.name || !ARRAY_PUSH(list, added))
-        return FAIL_MEMORY(error, "the scene's sections");
-    reading->current = &list->data[added.index];
+/* Copies `*text` to `to`, points it there, and returns the place after it. */
+static char *keep_text(char *to, const char **text) {
+    char *end = stpcpy(to, *text) + 1;
+    *text = to;
+    return end;
+}
+
+static scene_value **find_link(scene_node *node, const char *name) {
+    scene_value **link = &node->first;
+    while (*link && strcmp((*link)->name, name) != 0)
+        link = &(*link)->next;
+    return link;
+}
+
+/* Every value is set through here. */
+static bool store(scene_node *node, scene_value value) {
+    scene_value *kept = malloc(sizeof *kept + strlen(value.name) + strlen(value.text) +
+                               strlen(value.written) + strlen(value.place.file) + 4);
+    if (!kept)
+        return false;
+    char *texts = keep_text(keep_text((char *)(kept + 1), &value.name), &value.text);
+    keep_text(keep_text(texts, &value.written), &value.place.file);
+    scene_value **link = find_link(node, value.name);
+    value.next = *link ? (*link)->next : NULL;
+    free(*link);
+    *kept = value;
+    *link = kept;
     return true;
 }
 
-static bool open_named_section(layer *reading, node_kind kind, const char *name, rs_error *error) {
-    scene *all = reading->all;
-    char *folded = lower_case(strdup(name));
-    uint32_t index = (uint32_t)all->nodes[kind].count;
-    bool opened = true;
-    if (folded && string_map_get(&all->by_name[kind], span_of(folded), &index))
-        reading->current = &all->nodes[kind].data[index];
-    else if (folded && string_map_put(&all->by_name[kind], span_of(folded), index))
-        opened = add_section(reading, kind, name, error);
-    else
-        opened = FAIL_MEMORY(error, "the scene's sections");
+static void node_free(scene_node *node) {
+    for (scene_value *value = node->first, *next; value; value = next) {
+        next = value->next;
+        free(value);
+    }
+    model_release(node->model);
+    free((void *)node->name);
+}
+
+static scene_node *append(scene *all, node_kind kind, span name, source_place place) {
+    node_list *list = &all->nodes[kind];
+    char *texts = calloc(span_length(name) + strlen(place.file) + 2, 1);
+    if (!texts || !ARRAY_RESERVE(list, list->count + 1)) {
+        free(texts);
+        return NULL;
+    }
+    keep_text((char *)mempcpy(texts, name.at, span_length(name)) + 1, &place.file);
+    list->data[list->count] = (scene_node){kind, texts, list->count, place, NULL, NULL};
+    return &list->data[list->count++];
+}
+
+static char *lower_case_copy(const char *text) {
+    char *copy = strdup(text);
+    if (copy)
+        text_lower_case(copy);
+    return copy;
+}
+
+static bool register_name(scene *all, const scene_node *node) {
+    char *folded = lower_case_copy(node->name);
+    const bool put =
+        folded && string_map_put(&all->by_name[node->kind], span_of(folded), (uint32_t)node->index);
     free(folded);
-    return opened;
+    return put;
+}
+
+const scene_node *scene_find(const scene *all, node_kind kind, const char *name) {
+    char *folded = lower_case_copy(name);
+    uint32_t index;
+    const bool found = folded && string_map_get(&all->by_name[kind], span_of(folded), &index);
+    free(folded);
+    return found ? &all->nodes[kind].data[index] : NULL;
+}
+
+/* After nodes have moved in their list. */
+static bool renumber(scene *all, node_kind kind, rs_error *error) {
+    string_map_free(&all->by_name[kind]);
+    bool registered = true;
+    for (size_t i = 0; i < all->nodes[kind].count; i++) {
+        all->nodes[kind].data[i].index = i;
+        registered = registered && register_name(all, &all->nodes[kind].data[i]);
+    }
+    return registered || OUT_OF_MEMORY(error);
+}
+
+static bool note_path(scene *all, const char *path) {
+    if (string_map_get(&all->named_once, span_of(path), NULL))
+        return true;
+    const char *kept = arena_text(&all->memory, path);
+    return kept && ARRAY_PUSH(&all->paths_named, kept) && string_map_put(&all->named_once, span_of(path), 0);
+}
+
+void scene_free(scene *all) {
+    for (size_t kind = 0; kind < NODE_KIND_COUNT; kind++) {
+        for (size_t i = 0; i < all->nodes[kind].count; i++)
+            node_free(&all->nodes[kind].data[i]);
+        ARRAY_FREE(&all->nodes[kind]);
+        string_map_free(&all->by_name[kind]);
+    }
+    ARRAY_FREE(&all->paths_named);
+    string_map_free(&all->named_once);
+    arena_free(&all->memory);
+    *all = (scene){0};
+}
+
+static bool copy_node(scene *to, const scene_node *from) {
+    scene_node *node = append(to, from->kind, span_of(from->name), from->place);
+    bool copied = node && register_name(to, node);
+    if (node)
+        node->model = model_share(from->model);
+    for (const scene_value *value = from->first; copied && value; value = value->next)
+        copied = store(node, *value);
+    return copied;
+}
+
+bool scene_copy(const scene *from, scene *to, rs_error *error) {
+    *to = (scene){.layer_count = from->layer_count,
+                  .revision = from->revision,
+                  .wants_setup = from->wants_setup,
+                  .wants_ground = from->wants_ground};
+    bool copied = true;
+    for (size_t kind = 0; kind < NODE_KIND_COUNT; kind++)
+        for (size_t i = 0; copied && i < from->nodes[kind].count; i++)
+            copied = copy_node(to, &from->nodes[kind].data[i]);
+    for (size_t i = 0; copied && i < from->paths_named.count; i++)
+        copied = note_path(to, from->paths_named.data[i]);
+    if (!copied)
+        scene_free(to);
+    return copied || OUT_OF_MEMORY(error);
+}
+
+scene_node *scene_append(scene *all, node_kind kind, span name) {
+    if (!kind_schemas[kind].named && all->nodes[kind].count)
+        return all->nodes[kind].data;
+    scene_node *node = append(all, kind, name, NOWHERE);
+    return node && register_name(all, node) ? node : NULL;
+}
+
+bool node_put(scene_node *node, const char *key, const double number[3]) {
+    const scene_key *known = schema_find_key(node->kind, key);
+    assert(known);
+    const char *text = known->type == VALUE_WORD ? known->words[(size_t)number[0]] : "the model's value";
+    return store(node,
+                 (scene_value){known, key, text, "", {number[0], number[1], number[2]}, NOWHERE, 0, NULL});
+}
+
+bool node_put_word(scene_node *node, const char *key, const char *word) {
+    double index[3];
+    return value_parse(schema_find_key(node->kind, key), word, index, &NO_ERROR) &&
+           node_put(node, key, index);
+}
+
+scene_layer scene_begin_layer(scene *all, const char *origin) {
+    note_edit(all);
+    return (scene_layer){.all = all, .number = ++all->layer_count, .place = {origin, 0}};
 }
 
 static bool find_kind(const char *word, node_kind *kind, rs_error *error) {
     for (*kind = 0; *kind < NODE_KIND_COUNT; ++*kind)
-        if (strcasecmp(word, kind_schemas[*kind].name) == 0)
+        if (span_is(span_of(word), kind_schemas[*kind].name))
             return true;
     suggestion guess = {.typed = word};
     for (size_t i = 0; i < NODE_KIND_COUNT; i++)
@@ -58,187 +187,149 @@ static bool find_kind(const char *word, node_kind *kind, rs_error *error) {
     return FAIL_INPUT(error, "unknown section '%.80s'%s", word, suggestion_hint(&guess));
 }
 
-static bool take_section(void *context, char *title, size_t line, rs_error *error) {
-    layer *reading = context;
-    reading->place.line = line;
-    char *name = title + strcspn(title, " \t");
-    if (*name)
-        *name++ = '\0';
-    name = ini_trim(name);
+bool layer_open(scene_layer *layer, const char *kind_name, const char *name, rs_error *error) {
     node_kind kind;
-    if (!find_kind(title, &kind, error) || (*name == '"' && !ini_unwrap_value(&name, error)))
+    if (!find_kind(kind_name, &kind, error))
         return false;
-    if (kind == NODE_MATERIAL && strcasecmp(name, "none") == 0)
+    if (kind == NODE_MATERIAL && span_is(span_of(name), "none"))
         return FAIL_INPUT(error, "'none' stands for an invisible boundary; give this material another name");
-    if (kind_schemas[kind].named)
-        return *name ? open_named_section(reading, kind, name, error)
-                     : FAIL_INPUT(error, "[%s] needs a name: [%s %s]", title, title,
-                                  kind == NODE_KEYFRAME ? "FRAME" : "NAME");
-    if (*name)
-        return FAIL_INPUT(error, "[%s] takes no name, but has '%.80s'", title, name);
-    reading->current = &reading->all->nodes[kind].data[0];
-    return true;
+    if (kind_schemas[kind].named && !*name)
+        return FAIL_INPUT(error, "[%s] needs a name: [%s %s]", kind_name, kind_name,
+                          kind == NODE_KEYFRAME ? "FRAME" : "NAME");
+    if (!kind_schemas[kind].named && *name)
+        return FAIL_INPUT(error, "[%s] takes no name, but has '%.80s'", kind_name, name);
+    const scene_node *found = scene_find(layer->all, kind, name);
+    layer->node = found ? &layer->all->nodes[kind].data[found->index]
+                        : append(layer->all, kind, span_of(name), layer->place);
+    return found || (layer->node && register_name(layer->all, layer->node)) || OUT_OF_MEMORY(error);
 }
 
 static bool refuse_key(const scene_node *owner, const char *name, rs_error *error) {
     suggestion guess = {.typed = name};
     const char *home = NULL;
-    for (size_t i = 0; i < scene_key_count; i++)
-        if (scene_keys[i].section == owner->kind)
-            suggestion_offer(&guess, scene_keys[i].name);
-        else if (!home && strcmp(scene_keys[i].name, name) == 0)
-            home = kind_schemas[scene_keys[i].section].name;
+    for (node_kind kind = 0; kind < NODE_KIND_COUNT; kind++)
+        FOR_KEYS (key, kind) {
+            if (!key_is_public(key) || key->is_retired)
+                continue;
+            if (kind == owner->kind)
+                suggestion_offer(&guess, key->name);
+            else if (!home && strcmp(key->name, name) == 0)
+                home = kind_schemas[kind].name;
+        }
     return FAIL_INPUT(error, "unknown key '%s' in " NODE_FORMAT "%s%s%s%s", name, NODE_TITLE(owner),
                       home ? " (it is a key of [" : "", home ? home : "", home ? "])" : "",
                       suggestion_hint(&guess));
 }
 
 /* Words get the table's spelling, and a file's paths are made usable from the working directory. */
-static const char *keep_text(layer *reading, const scene_value *value, const char *text) {
-    const value_type type = *text && value->key ? value->key->type : VALUE_TEXT;
+static bool store_parsed(scene_layer *layer, scene_value value) {
+    const value_type type = *value.text && value.key ? value.key->type : VALUE_TEXT;
     if (type == VALUE_WORD)
-        return value->key->words[(size_t)value->number[0]];
-    if (!value_is_path(type) || !reading->place.line)
-        return arena_text(&reading->all->memory, text);
-    char *path = path_find(reading->place.file, text);
-    const char *kept = path ? arena_text(&reading->all->memory, path) : NULL;
+        value.text = value.written = value.key->words[(size_t)value.number[0]];
+    if (!value_is_path(type))
+        return store(layer->node, value);
+    char *path = layer->place.line ? path_find(layer->place.file, value.text) : strdup(value.text);
+    value.text = path;
+    const bool stored = path && note_path(layer->all, path) && store(layer->node, value);
     free(path);
-    return kept;
+    return stored;
 }
 
-static bool store(layer *reading, scene_value value, rs_error *error) {
-    scene_value **link = &reading->current->first;
-    while (*link && strcmp((*link)->name, value.name) != 0)
-        link = &(*link)->next;
-    if (*link && (*link)->layer == value.layer)
-        return FAIL_INPUT(error, "repeated key '%s' in " NODE_FORMAT ", which line %zu has set; remove one",
-                          value.name, NODE_TITLE(reading->current), (*link)->place.line);
-    value.next = *link ? (*link)->next : NULL;
-    *link = arena_copy(&reading->all->memory, &value, 1, sizeof value);
-    return *link || FAIL_MEMORY(error, "the scene's keys");
-}
-
-static bool take_value(void *context, const char *key, char *text, size_t line, rs_error *error) {
-    layer *reading = context;
-    reading->place.line = line;
-    if (!reading->current)
-        return FAIL_INPUT(error, "key '%s' comes before any [section]", key);
-    scene_value value = {.name = lower_case(arena_text(&reading->all->memory, key)),
-                         .place = reading->place,
-                         .layer = reading->all->layer_count};
-    if (!value.name)
-        return FAIL_MEMORY(error, "the scene's keys");
-    value.key = schema_find_key(reading->current->kind, value.name);
-    const bool foreign = reading->current->kind == NODE_DEVICE &&
-                         strncmp(value.name, FOREIGN_KEY_PREFIX, strlen(FOREIGN_KEY_PREFIX)) == 0;
-    if (!value.key && !foreign)
-        return refuse_key(reading->current, value.name, error);
+static bool set_folded(scene_layer *layer, const char *name, const char *text, rs_error *error) {
+    scene_node *node = layer->node;
+    scene_value value = {
+        schema_find_key(node->kind, name), name, text, text, {0}, layer->place, layer->number, NULL};
+    const bool is_foreign =
+        node->kind == NODE_DEVICE && strncmp(name, FOREIGN_KEY_PREFIX, strlen(FOREIGN_KEY_PREFIX)) == 0;
+    if (!is_foreign && !(value.key && key_is_public(value.key)))
+        return refuse_key(node, name, error);
     if (value.key && *text && !value_parse(value.key, text, value.number, error))
         return false;
-    value.text = keep_text(reading, &value, text);
-    value.written =
-        value.key && value_is_path(value.key->type) ? arena_text(&reading->all->memory, text) : value.text;
-    const bool is_path = value.key && *text && value_is_path(value.key->type);
-    return value.text && value.written && (!is_path || ARRAY_PUSH(&reading->all->paths_named, value.text))
-               ? store(reading, value, error)
-               : FAIL_MEMORY(error, "the scene's keys");
+    const scene_value *earlier = *find_link(node, name);
+    if (earlier && earlier->layer == value.layer)
+        return FAIL_INPUT(error, "repeated key '%s' in " NODE_FORMAT ", which line %zu has set; remove one",
+                          name, NODE_TITLE(node), earlier->place.line);
+    return (value.key && value.key->is_retired) || store_parsed(layer, value) || OUT_OF_MEMORY(error);
 }
 
-bool scene_init(scene *all, rs_error *error) {
-    *all = (scene){0};
-    scene_value *defaults = arena_allocate(&all->memory, scene_key_count, sizeof *defaults);
-    if (!defaults)
-        return FAIL_MEMORY(error, "the scene's keys");
-    all->defaults = defaults;
-    layer reading = {.all = all, .place = {.file = "defaults"}};
-    for (size_t i = 0; i < scene_key_count; i++) {
-        const scene_key *key = &scene_keys[i];
-        defaults[i] =
-            (scene_value){.key = key, .name = key->name, .text = key->fallback, .place = reading.place};
-        if (key->fallback && !value_parse(key, key->fallback, defaults[i].number, error))
-            return false;
-    }
-    for (node_kind kind = 0; kind < NODE_KIND_COUNT; kind++)
-        if (!kind_schemas[kind].named && !add_section(&reading, kind, "", error))
-            return false;
-    return true;
+bool layer_set(scene_layer *layer, const char *key, const char *text, rs_error *error) {
+    if (!layer->node)
+        return FAIL_INPUT(error, "key '%s' comes before any [section]", key);
+    char *name = lower_case_copy(key);
+    const bool set = name ? set_folded(layer, name, text, error) : OUT_OF_MEMORY(error);
+    free(name);
+    return set;
 }
 
-void scene_free(scene *all) {
-    for (size_t kind = 0; kind < NODE_KIND_COUNT; kind++) {
-        ARRAY_FREE(&all->nodes[kind]);
-        string_map_free(&all->by_name[kind]);
-    }
-    ARRAY_FREE(&all->paths_named);
-    arena_free(&all->memory);
+static bool remove_node(scene *all, scene_node *node, rs_error *error) {
+    const node_kind kind = node->kind;
+    node_list *list = &all->nodes[kind];
+    all->wants_setup &= kind != NODE_OBJECT || node->index > 0;
+    node_free(node);
+    memmove(node, node + 1, (--list->count - node->index) * sizeof *node);
+    return renumber(all, kind, error);
 }
 
-static bool begin_layer(layer *reading, scene *all, const char *origin, rs_error *error) {
-    all->layer_count++;
-    *reading = (layer){.all = all, .place = {.file = arena_text(&all->memory, origin)}};
-    return reading->place.file || FAIL_MEMORY(error, "the scene's keys");
-}
-
-bool ini_read_scene(scene *all, const char *path, rs_error *error) {
-    layer reading;
-    const ini_listener listener = {take_section, take_value, &reading};
-    return begin_layer(&reading, all, path, error) && ini_read_file(path, &listener, error);
-}
-
-/* The key follows the last dot before the "=", so that names and values may hold dots. */
-static bool take_assignment(layer *reading, char *assignment, rs_error *error) {
-    char *equals = strchr(assignment, '=');
-    char *dot = equals ? memrchr(assignment, '.', (size_t)(equals - assignment)) : NULL;
-    if (!dot)
-        return FAIL_INPUT(error, "'%.80s' is not SECTION.KEY=VALUE, as in 'material red.roughness=0.2'",
-                          assignment);
-    *dot = *equals = '\0';
-    char *text = equals + 1;
-    return take_section(reading, ini_trim(assignment), 0, error) && ini_unwrap_value(&text, error) &&
-           take_value(reading, ini_trim(dot + 1), text, 0, error);
-}
-
-bool ini_read_assignment(scene *all, const char *option, const char *assignment, rs_error *error) {
-    layer reading;
-    char *copy = arena_text(&all->memory, assignment);
-    if (!copy)
-        return FAIL_MEMORY(error, "the scene's keys");
-    if (!begin_layer(&reading, all, option, error))
-        return false;
-    if (take_assignment(&reading, copy, error))
-        return true;
-    error_at_place(error, reading.place);
-    return false;
+/* Opens a node in a layer of its own, and tells whether it had to be made. */
+static bool open_title(scene *all, const char *title, scene_layer *layer, bool *is_new, rs_error *error) {
+    span rest = span_of(title);
+    char *kind = span_copy(span_next_word(&rest)), *name = span_copy(span_trim(rest));
+    *layer = scene_begin_layer(all, "");
+    node_kind found;
+    *is_new = kind && name && find_kind(kind, &found, error) && !scene_find(all, found, name);
+    const bool opened = kind && name ? layer_open(layer, kind, name, error) : OUT_OF_MEMORY(error);
+    free(kind);
+    free(name);
+    return opened;
 }
 
 bool scene_set(scene *all, const char *title, const char *key, const char *text, rs_error *error) {
-    layer reading;
-    char *own_title = arena_text(&all->memory, title);
-    char *own_text = arena_text(&all->memory, text);
-    if (!own_title || !own_text)
-        return FAIL_MEMORY(error, "the scene's keys");
-    return begin_layer(&reading, all, "", error) && take_section(&reading, own_title, 0, error) &&
-           take_value(&reading, key, own_text, 0, error);
+    scene_layer layer;
+    bool is_new;
+    if (!open_title(all, title, &layer, &is_new, error))
+        return false;
+    const bool set = layer_set(&layer, key, text ? text : "", error);
+    if (!set && is_new)
+        remove_node(all, layer.node, &NO_ERROR);
+    return set;
 }
 
-const scene_node *scene_find(const scene *all, node_kind kind, const char *name) {
-    char *folded = lower_case(strdup(name));
-    uint32_t index;
-    const bool found = folded && string_map_get(&all->by_name[kind], span_of(folded), &index);
-    free(folded);
-    return found ? &all->nodes[kind].data[index] : NULL;
+bool scene_set_numbers(scene *all, const char *title, const char *key, const double *numbers, size_t count,
+                       rs_error *error) {
+    if (count > VALUE_MAX_NUMBERS)
+        return FAIL_INPUT(error, "%.80s: no key takes %zu numbers", key, count);
+    const number_text written = value_format(numbers, count);
+    return scene_set(all, title, key, written.text, error);
 }
 
-const scene_node *scene_resolve(const scene *all, node_kind kind, const scene_value *reference,
-                                rs_error *error) {
-    const node_list *list = &all->nodes[kind];
-    const scene_node *found = scene_find(all, kind, reference->text);
-    if (found)
-        return found;
-    suggestion guess = {.typed = reference->text};
-    for (size_t i = 0; list->data && i < list->count; i++)
-        suggestion_offer(&guess, list->data[i].name);
-    (void)FAIL_AT(error, reference->place, "undefined %s '%.80s'%s", kind_schemas[kind].name, reference->text,
-                  list->count ? suggestion_hint(&guess) : "; add a section that defines it");
-    return NULL;
+bool scene_remove(scene *all, const char *title, rs_error *error) {
+    scene_layer layer;
+    bool is_new;
+    if (!open_title(all, title, &layer, &is_new, error))
+        return false;
+    const bool is_missing = is_new && *layer.node->name;
+    return remove_node(all, layer.node, error) &&
+           (!is_missing || FAIL_INPUT(error, "there is no [%.80s] to remove", title));
+}
+
+bool scene_add_model(scene *all, const char *name, model *shown, rs_error *error) {
+    scene_layer layer = scene_begin_layer(all, "");
+    if (!layer_open(&layer, "object", name, error) || !layer_set(&layer, "shape", "", error) ||
+        !layer_set(&layer, "file", "", error))
+        return false;
+    model *former = layer.node->model;
+    layer.node->model = model_share(shown);
+    model_release(former);
+    return true;
+}
+
+bool scene_add_subject(scene *all, const char *path, rs_error *error) {
+    if (!scene_set(all, "object model", "file", path, error))
+        return false;
+    const scene_node subject = *scene_find(all, NODE_OBJECT, "model");
+    scene_node *objects = all->nodes[NODE_OBJECT].data;
+    memmove(objects + 1, objects, subject.index * sizeof subject);
+    objects[0] = subject;
+    all->wants_setup = all->wants_ground = true;
+    return renumber(all, NODE_OBJECT, error);
 }

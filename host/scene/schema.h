@@ -1,5 +1,6 @@
-/* The sections and keys of scene files. One table gives each key's type, default, range and the parameter
- * that carries it to a plugin; docs/scenes.md lists the same keys, and a test holds the two together. */
+/* The kinds of node that a scene has, and the keys of each. A node is a section of a scene file. The keys
+ * that reach a device as they are come from plugins/parameters.h; docs/scenes.md lists all that a file can
+ * set. */
 #ifndef HOST_SCENE_SCHEMA_H
 #define HOST_SCENE_SCHEMA_H
 
@@ -24,11 +25,6 @@ typedef enum node_kind {
     NODE_KIND_COUNT
 } node_kind;
 
-typedef struct kind_schema {
-    const char *name;
-    bool named; /* Written [kind NAME], any number of times. */
-} kind_schema;
-
 typedef enum value_type {
     VALUE_INTEGER,
     VALUE_BYTES, /* An integer that takes K, M, G or T. */
@@ -36,8 +32,9 @@ typedef enum value_type {
     VALUE_PAIR,      /* Two numbers, or one that stands for two. */
     VALUE_VIEW,      /* An azimuth and an elevation, or the name of a side. */
     VALUE_TRIPLE,    /* Three numbers, or one that stands for three. */
-    VALUE_POINT,     /* A triple that plugins get relative to the scene's origin. */
+    VALUE_POINT,     /* A triple that is a place in the scene. */
     VALUE_DIRECTION, /* A triple that is brought to unit length. */
+    VALUE_ROW,       /* Four numbers, which only the host works out. */
     VALUE_SWITCH,
     VALUE_WORD,     /* One of the key's `words`. */
     VALUE_WORD_SET, /* Any of them, or `all` or `none`. The number has a bit for each. */
@@ -62,15 +59,22 @@ typedef struct value_range {
 } value_range;
 
 typedef struct scene_key {
-    node_kind section;
     const char *name;
     value_type type;
     const char *fallback;  /* The default, as a file would give it; NULL if there is none. */
-    value_range range;     /* Of each number, both ends included. */
-    const char *parameter; /* Of the section's node, whose default is the same; NULL if code reads the key. */
-    const char *only_for;  /* The values of the section's `type` that take the key, or NULL for all. */
+    value_range range;     /* Of each number, both ends included. It is empty if files cannot set the key. */
+    const char *parameter; /* The device's parameter that takes the value as it is; NULL if code reads it. */
+    const char *only_for;  /* The values of the node's `type` that take the key, or NULL for all. */
     const char *const *words;
+    bool is_retired; /* Stored files may still set it, to no effect. */
 } scene_key;
+
+typedef struct kind_schema {
+    const char *name;
+    bool named; /* Written [kind NAME], any number of times. */
+    const scene_key *keys;
+    size_t key_count;
+} kind_schema;
 
 #define MAX_FRAMES 1000000
 
@@ -78,14 +82,23 @@ typedef struct scene_key {
 #define FOREIGN_KEY_PREFIX "x_"
 
 extern const kind_schema kind_schemas[NODE_KIND_COUNT];
-extern const scene_key scene_keys[];
-extern const size_t scene_key_count;
 
-/* Finds a key by its lower-case name, or returns NULL. */
-const scene_key *schema_find_key(node_kind section, const char *name);
+/* Loops over the keys of a kind. */
+#define FOR_KEYS(key, kind)                              \
+    for (const scene_key *key = kind_schemas[kind].keys; \
+         key < kind_schemas[kind].keys + kind_schemas[kind].key_count; key++)
 
-/* Whether a section whose `type` has this value takes the key. */
-bool schema_key_applies(const scene_key *key, const char *type);
+/* Finds a key by its lower-case name, or returns NULL. A key of the host's own hides a device's parameter of
+ * the same name. */
+const scene_key *schema_find_key(node_kind kind, const char *name);
+
+/* The row of the device's parameter of that name, which must exist. */
+const scene_key *schema_find_parameter(node_kind kind, const char *name);
+
+/* Whether scene files and callers can set the key. The others are for the readers of models. */
+static inline bool key_is_public(const scene_key *key) {
+    return key->range.low <= key->range.high;
+}
 
 /* The words of an `up` key, in the order of up_axis; ends with NULL. */
 extern const char *const up_axis_names[];

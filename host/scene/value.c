@@ -5,6 +5,7 @@
 #include "host/base/suggest.h"
 
 #include <ctype.h>
+#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -193,4 +194,30 @@ bool value_parse(const scene_key *key, const char *text, double number[3], rs_er
     default:
         return true;
     }
+}
+
+/* Rounds to so many digits, and writes the result in any locale. */
+static double print_rounded(char *text, double value, int digits) {
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), callers = uselocale(plain);
+    sprintf(text, "%.*g", digits, value);
+    const double rounded = strtod(text, NULL);
+    uselocale(callers);
+    freelocale(plain);
+    return rounded;
+}
+
+double value_round(double value, int digits) {
+    return print_rounded((char[32]){0}, value, digits);
+}
+
+number_text value_format(const double *numbers, size_t count) {
+    number_text out = {""};
+    char *at = out.text;
+    for (size_t i = 0; i < count; i++, at += strlen(at)) {
+        if (i)
+            *at++ = ' ';
+        if (print_rounded(at, numbers[i], 15) != numbers[i])
+            print_rounded(at, numbers[i], 17);
+    }
+    return out;
 }

@@ -9,4 +9,16 @@
  * The error names the key and the text, and leaves the place to the caller. */
 bool value_parse(const scene_key *key, const char *text, double number[3], rs_error *error);
 
+/* Room for so many numbers as text. */
+#define VALUE_MAX_NUMBERS 16
+typedef struct number_text {
+    char text[26 * VALUE_MAX_NUMBERS];
+} number_text;
+
+/* Writes numbers exactly, as a scene file has them. */
+number_text value_format(const double *numbers, size_t count);
+
+/* The nearest number with so many significant digits. */
+double value_round(double value, int digits);
+
 #endif

@@ -2,7 +2,7 @@
 
 #include "host/base/path.h"
 #include "host/film/stamp.h"
-#include "host/import/mentions.h"
+#include "host/import/import.h"
 
 #include <string.h>
 

@@ -1,13 +1,12 @@
 /* Meshes as inputs. Those that fit in half the memory are kept, and drawn straight into the octree. Any
  * others are read again one at a time, and their voxels go through the sorter. */
-#include "host/import/import.h"
 #include "host/scene/mesh.h"
 #include "host/voxelize/voxelizer.h"
 
 static bool load(const voxelizer *job, source *input, const warnings *sink, rs_error *error) {
     input_file file;
     const bool ok = file_open(input->path, &file, error) &&
-                    model_decode(&file, job->threads, sink, &input->mesh.loaded, error);
+                    job->request->decode_model(&file, job->threads, sink, &input->mesh.loaded, error);
     file_close(&file);
     return ok;
 }
@@ -20,7 +19,7 @@ static bool prepare(const voxelizer *job, source *input, const warnings *sink, s
             sink,
             "%s: its %zu points are left out, since it has triangles too; save them as a file of their own",
             input->path, loaded->cloud->points.count);
-    if (loaded->lights.count || loaded->animation.clips.count)
+    if (model_count(loaded, NODE_LIGHT) || loaded->animation.clips.count)
         warn_input(sink, "%s: an octree has no lights and no animation, so the file's are left out",
                    input->path);
     point_cloud_free(&loaded->cloud);

@@ -54,7 +54,9 @@ static void read_attributes(drawing *work, const surface_part *part, size_t tria
     const model_slots *slots = &part->instance->materials;
     const uint32_t slot = mesh->slots ? mesh->slots[triangle] : 0,
                    material = slot < slots->count ? slots->data[slot] : RS_NONE;
-    work->coat = &part->owner->paints[material == RS_NONE ? part->owner->loaded.materials.count : material];
+    work->coat =
+        &part->owner
+             ->paints[material == RS_NONE ? model_count(&part->owner->loaded, NODE_MATERIAL) : material];
     for (size_t c = 0; c < 3; c++) {
         const uint32_t vertex = mesh->triangles[3 * triangle + c];
         float *own = work->attributes[c];

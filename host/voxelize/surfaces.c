@@ -3,97 +3,81 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool find_map(painted_model *subject, const rs_parameter *parameter, bool weighs_by_alpha,
+static bool find_map(painted_model *subject, uint32_t texture, bool weighs_by_alpha,
                      const mip_texture **map) {
     *map = NULL;
-    if (!parameter || parameter->texture == RS_NONE)
+    if (texture == RS_NONE)
         return true;
-    mip_texture *found = &subject->maps[2 * (size_t)parameter->texture + weighs_by_alpha];
+    mip_texture *found = &subject->maps[2 * (size_t)texture + weighs_by_alpha];
     *map = found;
-    return found->level_count || mip_make(&subject->loaded, parameter->texture, weighs_by_alpha, found);
+    return found->level_count || mip_make(&subject->loaded, texture, weighs_by_alpha, found);
 }
 
-static bool is_under_own_alpha(const model *loaded, const rs_parameter *color, const rs_parameter *alpha) {
-    if (!color || !alpha || color->texture == RS_NONE || alpha->texture == RS_NONE)
+static bool is_under_own_alpha(const model *loaded, uint32_t color, uint32_t alpha) {
+    if (color == RS_NONE || alpha == RS_NONE)
         return false;
-    const model_texture *mask = &loaded->textures.data[alpha->texture];
-    const rs_parameter *channel = parameter_named(&mask->parameters, "channel");
-    return loaded->textures.data[color->texture].image == mask->image && channel && *channel->text == 'a';
+    const scene_node *mask = model_node(loaded, NODE_TEXTURE, alpha);
+    return node_number(model_node(loaded, NODE_TEXTURE, color), "image") == node_number(mask, "image") &&
+           node_given(mask, "channel") && *node_text(mask, "channel") == 'a';
 }
 
 /* A voxel has one material, so a texture of roughness, say, gives only its mean. */
-static bool find_mean(painted_model *subject, const model_parameters *list, const char *name, float *number) {
+static bool find_mean(painted_model *subject, const scene_node *source, const char *name, float *number) {
     const mip_texture *map;
     float mean[3] = {1};
-    if (!find_map(subject, parameter_named(list, name), false, &map))
+    if (!find_map(subject, node_texture(source, name), false, &map))
         return false;
     if (map)
         mip_sample(map, map->level_count - 1, (float[2]){0.5F, 0.5F}, mean);
-    *number = fminf(fmaxf((float)parameter_number(list, name, *number) * mean[0], 0), 1);
+    *number = fminf(fmaxf((float)node_number(source, name) * mean[0], 0), 1);
     return true;
 }
 
-/* Scans are often black with their photograph as emission, which a voxel can only keep as its colour. */
-static bool glows_on_black(const model_parameters *list) {
-    const rs_parameter *color = parameter_named(list, "base_color"),
-                       *emission = parameter_named(list, "emission");
-    return color && color->value[0] + color->value[1] + color->value[2] == 0 && emission &&
-           emission->texture != RS_NONE;
-}
-
-static bool make_paint(painted_model *subject, const model_parameters *list, paint *out,
-                       svo_material *material) {
-    const rs_parameter *color = parameter_named(list, "base_color"),
-                       *emission = parameter_named(list, "emission");
-    if (glows_on_black(list))
-        color = emission;
+static bool make_paint(painted_model *subject, const scene_node *source, paint *out, svo_material *material) {
+    /* Scans are often black with their photograph as emission, which a voxel can only keep as its colour. */
+    const bool has_glow_map = node_texture(source, "emission") != RS_NONE;
+    const char *color =
+        has_glow_map && vector_largest(node_vector(source, "base_color")) == 0 ? "emission" : "base_color";
     *material = SVO_PLAIN;
-    for (size_t i = 0; i < 3; i++) {
-        out->color[i] = color ? (float)color->value[i] : 0.8F;
-        material->emission[i] =
-            emission && emission->texture == RS_NONE ? (float)fmin(fmax(emission->value[i], 0), 1e20) : 0;
-    }
+    vector_store_floats(node_vector(source, color), out->color);
+    for (size_t i = 0; i < 3 && !has_glow_map; i++)
+        material->emission[i] = (float)fmin(fmax(node_value(source, "emission")->number[i], 0), 1e20);
     /* Only a mask cuts holes: what is merely faint stays. */
-    out->alpha = (float)parameter_number(list, "alpha", 1);
-    out->cutoff = (float)parameter_number(list, "alpha_cutoff", 0);
+    out->alpha = (float)node_number(source, "alpha");
+    out->cutoff = (float)node_number(source, "alpha_cutoff");
     out->cutoff = out->cutoff > 0 ? out->cutoff : fmaxf(out->alpha / 2, 1e-6F);
-    material->ior = (float)fmin(fmax(parameter_number(list, "ior", material->ior), 1), 10);
-    const rs_parameter *alpha = parameter_named(list, "alpha");
-    return find_map(subject, color, is_under_own_alpha(&subject->loaded, color, alpha), &out->color_map) &&
-           find_map(subject, alpha, false, &out->alpha_map) &&
-           find_mean(subject, list, "metallic", &material->metallic) &&
-           find_mean(subject, list, "roughness", &material->roughness) &&
-           find_mean(subject, list, "specular", &material->specular) &&
-           find_mean(subject, list, "transmission", &material->transmission);
+    material->ior = (float)fmin(fmax(node_number(source, "ior"), 1), 10);
+    const uint32_t color_map = node_texture(source, color), alpha_map = node_texture(source, "alpha");
+    return find_map(subject, color_map, is_under_own_alpha(&subject->loaded, color_map, alpha_map),
+                    &out->color_map) &&
+           find_map(subject, alpha_map, false, &out->alpha_map) &&
+           find_mean(subject, source, "metallic", &material->metallic) &&
+           find_mean(subject, source, "roughness", &material->roughness) &&
+           find_mean(subject, source, "specular", &material->specular) &&
+           find_mean(subject, source, "transmission", &material->transmission);
 }
 
-/* What a voxel loses of one of a material's parameters, or NULL. */
-static const char *loss_of(const svo_description *about, const model_parameters *list,
-                           const rs_parameter *input) {
-    static const struct {
-        const char *name;
-        bool only_as_texture;
-        const char *loss;
-    } losses[] = {{"normal", false, "normal maps"},
-                  {"metallic", true, "the detail of metalness"},
-                  {"roughness", true, "the detail of roughness"},
-                  {"specular", true, "the detail of specular strength"},
-                  {"transmission", true, "the detail of transmission"},
-                  {"emission", true, "the glow of emission textures"},
-                  {"specular_color", false, "specular colours"},
-                  {"attenuation_color", false, "absorption in glass"},
-                  {"clearcoat", false, "clearcoat"},
-                  {"sheen_color", false, "sheen"},
-                  {"anisotropy", false, "anisotropy"},
-                  {"unlit", false, "unlit shading"}};
+/* What a voxel loses of one of a material's values, or NULL. */
+static const char *loss_of(const svo_description *about, const scene_node *source, const scene_value *input) {
+    static const char *const losses[][2] = {{"normal", "normal maps"},
+                                            {"metallic_texture", "the detail of metalness"},
+                                            {"roughness_texture", "the detail of roughness"},
+                                            {"specular_texture", "the detail of specular strength"},
+                                            {"transmission_texture", "the detail of transmission"},
+                                            {"emission_texture", "the glow of emission textures"},
+                                            {"specular_color", "specular colours"},
+                                            {"attenuation_color", "absorption in glass"},
+                                            {"clearcoat", "clearcoat"},
+                                            {"sheen_color", "sheen"},
+                                            {"anisotropy", "anisotropy"},
+                                            {"unlit", "unlit shading"}};
     for (size_t i = 0; i < COUNT_OF(losses); i++)
-        if (strcmp(input->name, losses[i].name) == 0 &&
-            (!losses[i].only_as_texture || input->texture != RS_NONE))
-            return losses[i].loss;
-    if (strcmp(input->name, "alpha") == 0 && !parameter_named(list, "alpha_cutoff") &&
-        (input->texture != RS_NONE || input->value[0] > 0))
+        if (strcmp(input->name, losses[i][0]) == 0)
+            return losses[i][1];
+    if (strcmp(input->name, "alpha") == 0 && !node_given(source, "alpha_cutoff") &&
+        (node_given(source, "alpha_texture") || input->number[0] > 0))
         return "partial alpha";
-    if (strcmp(input->name, "transmission") == 0 && !parameter_named(list, "thin") && about->has_thin_glass)
+    if (strcmp(input->name, "transmission") == 0 && !node_given(source, "thin") && about->has_thin_glass)
         return "the refraction of solid glass beside thin glass";
     return NULL;
 }
@@ -101,10 +85,10 @@ static const char *loss_of(const svo_description *about, const model_parameters 
 static void warn_of_losses(const svo_description *about, const model *loaded, const char *path,
                            const warnings *sink) {
     char said[400] = "";
-    for (size_t i = 0; i < loaded->materials.count; i++) {
-        const model_parameters *list = &loaded->materials.data[i].parameters;
-        for (size_t j = 0; j < list->count; j++) {
-            const char *loss = loss_of(about, list, &list->data[j]);
+    for (size_t i = 0; i < model_count(loaded, NODE_MATERIAL); i++) {
+        const scene_node *source = model_node(loaded, NODE_MATERIAL, i);
+        for (const scene_value *input = source->first; input; input = input->next) {
+            const char *loss = loss_of(about, source, input);
             if (loss && !strstr(said, loss))
                 snprintf(said + strlen(said), sizeof said - strlen(said), "%s%s", *said ? ", " : "", loss);
         }
@@ -126,20 +110,21 @@ static bool lacks_a_material(const model *loaded) {
 bool painted_make(painted_model *subject, const char *path, const warnings *sink,
                   svo_description *description, rs_error *error) {
     const model *loaded = &subject->loaded;
-    subject->paints = calloc(loaded->materials.count + 1, sizeof *subject->paints);
-    subject->maps = calloc(2 * loaded->textures.count + 1, sizeof *subject->maps);
+    subject->paints = calloc(model_count(loaded, NODE_MATERIAL) + 1, sizeof *subject->paints);
+    subject->maps = calloc(2 * model_count(loaded, NODE_TEXTURE) + 1, sizeof *subject->maps);
     if (!subject->paints || !subject->maps)
         return FAIL_MEMORY(error, path);
     bool all_fit = true;
-    for (size_t i = 0; i < loaded->materials.count + lacks_a_material(loaded); i++) {
-        const model_parameters *list =
-            i < loaded->materials.count ? &loaded->materials.data[i].parameters : &(model_parameters){0};
+    for (size_t i = 0; i < model_count(loaded, NODE_MATERIAL) + lacks_a_material(loaded); i++) {
+        const scene_node plain = {.kind = NODE_MATERIAL};
+        const scene_node *source =
+            i < model_count(loaded, NODE_MATERIAL) ? model_node(loaded, NODE_MATERIAL, i) : &plain;
         svo_material material;
-        if (!make_paint(subject, list, &subject->paints[i], &material))
+        if (!make_paint(subject, source, &subject->paints[i], &material))
             return FAIL_MEMORY(error, path);
         all_fit = svo_intern_material(description, &material, &subject->paints[i].material) && all_fit;
-        description->has[SVO_COLOR] = description->has[SVO_COLOR] || parameter_named(list, "base_color");
-        description->has_thin_glass = description->has_thin_glass || parameter_named(list, "thin");
+        description->has[SVO_COLOR] = description->has[SVO_COLOR] || node_given(source, "base_color");
+        description->has_thin_glass = description->has_thin_glass || node_given(source, "thin");
     }
     warn_of_losses(description, loaded, path, sink);
     if (!all_fit)
@@ -149,7 +134,7 @@ bool painted_make(painted_model *subject, const char *path, const warnings *sink
 }
 
 void painted_free(painted_model *subject) {
-    for (size_t i = 0; subject->maps && i < 2 * subject->loaded.textures.count; i++)
+    for (size_t i = 0; subject->maps && i < 2 * model_count(&subject->loaded, NODE_TEXTURE); i++)
         mip_free(&subject->maps[i]);
     free(subject->maps);
     free(subject->paints);

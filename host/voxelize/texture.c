@@ -4,23 +4,6 @@
 
 #include <string.h>
 
-const rs_parameter *parameter_named(const model_parameters *list, const char *name) {
-    for (size_t i = 0; i < list->count; i++)
-        if (strcmp(list->data[i].name, name) == 0)
-            return &list->data[i];
-    return NULL;
-}
-
-double parameter_number(const model_parameters *list, const char *name, double fallback) {
-    const rs_parameter *found = parameter_named(list, name);
-    return found ? found->value[0] : fallback;
-}
-
-static const char *parameter_text(const model_parameters *list, const char *name, const char *fallback) {
-    const rs_parameter *found = parameter_named(list, name);
-    return found ? found->text : fallback;
-}
-
 static bool is_alpha(const mip_texture *map, uint32_t channel) {
     return map->channels % 2 == 0 && channel + 1 == map->channels;
 }
@@ -30,8 +13,8 @@ static uint8_t encode(const mip_texture *map, const srgb_tables *srgb, uint32_t 
                                                 : (uint8_t)lroundf(fminf(linear, 1) * 255);
 }
 
-static void read_settings(const model_parameters *list, mip_texture *map) {
-    const char *channel = parameter_text(list, "channel", "rgb");
+static void read_settings(const scene_node *source, mip_texture *map) {
+    const char *channel = node_given(source, "channel") ? node_text(source, "channel") : "rgb";
     for (uint32_t i = 0; i < 3; i++) {
         const uint32_t wanted = channel[1] ? i : (uint32_t)strcspn("rgba", channel);
         map->picks[i] = wanted == 3         ? map->channels - (map->channels + 1) % 2
@@ -39,14 +22,12 @@ static void read_settings(const model_parameters *list, mip_texture *map) {
                                             : 0;
     }
     for (size_t axis = 0; axis < 2; axis++) {
-        const rs_parameter *row = parameter_named(list, axis ? "v_row" : "u_row");
-        for (size_t i = 0; i < 3; i++)
-            map->rows[axis][i] = row ? row->value[i] : i == axis;
-        map->wraps[axis] = *parameter_text(list, axis ? "wrap_v" : "wrap_u", "repeat");
+        vector_store(node_vector(source, axis ? "v_row" : "u_row"), map->rows[axis]);
+        map->wraps[axis] = *node_text(source, axis ? "wrap_v" : "wrap_u");
     }
-    map->is_nearest = *parameter_text(list, "filter", "linear") == 'n';
-    map->uv_set = (uint32_t)parameter_number(list, "uv_set", 0);
-    map->invert = parameter_number(list, "invert", 0);
+    map->is_nearest = node_number(source, "filter") != 0;
+    map->uv_set = (uint32_t)node_number(source, "uv_set");
+    map->invert = node_number(source, "invert");
 }
 
 /* Voxels keep 8 bits, so deeper images are cut to that first. */
@@ -106,17 +87,17 @@ static bool add_level(mip_texture *map) {
 }
 
 bool mip_make(const model *owner, uint32_t texture, bool weighs_by_alpha, mip_texture *out) {
-    const model_texture *source = &owner->textures.data[texture];
-    const image *picture = &owner->images.data[source->image];
+    const scene_node *source = model_node(owner, NODE_TEXTURE, texture);
+    const image *picture = &owner->images.data[(size_t)node_number(source, "image")];
     *out = (mip_texture){.level_count = 1,
                          .channels = picture->channels,
                          .weighs_by_alpha = weighs_by_alpha && picture->channels % 2 == 0,
-                         .srgb = source->srgb || picture->format == RS_FORMAT_FLOAT};
+                         .srgb = node_number(source, "srgb") != 0 || picture->format == RS_FORMAT_FLOAT};
     for (size_t i = 0; i < 256; i++) {
         out->decoded[1][i] = (float)i / 255;
         out->decoded[0][i] = out->srgb ? srgb_get_tables()->to_linear[i] : out->decoded[1][i];
     }
-    read_settings(&source->parameters, out);
+    read_settings(source, out);
     bool ok = make_first_level(picture, out);
     for (const mip_level *last = out->levels; ok && (last->size[0] > 1 || last->size[1] > 1); last++)
         ok = add_level(out);

@@ -27,10 +27,6 @@ typedef struct mip_texture {
     double rows[2][3], invert;
 } mip_texture;
 
-/* NULL if the list lacks it. */
-const rs_parameter *parameter_named(const model_parameters *list, const char *name);
-double parameter_number(const model_parameters *list, const char *name, double fallback);
-
 /* Borrows the model's image. False when memory runs out; mip_free() is due anyway. */
 bool mip_make(const model *owner, uint32_t texture, bool weighs_by_alpha, mip_texture *out);
 void mip_free(mip_texture *map);

@@ -1,7 +1,6 @@
 /* Takes the inputs through their steps, and shares out the memory. */
 #include "host/base/path.h"
 #include "host/base/system.h"
-#include "host/import/import.h"
 #include "host/voxelize/voxelizer.h"
 
 #include <string.h>
@@ -75,7 +74,8 @@ static bool classify(voxelizer *job, source *input, rs_error *error) {
                                                            : SOURCE_MESH;
     file_close(&own);
     return input->kind != SOURCE_MESH ||
-           (model_is_known(input->path) && !path_has_extension(input->path, "svo")) ||
+           (job->request->is_model && job->request->is_model(input->path) &&
+            !path_has_extension(input->path, "svo")) ||
            FAIL_INPUT(error,
                       "%s: cannot be voxelized: its extension is not that of a mesh, a point cloud, a .vox "
                       "or a grid",

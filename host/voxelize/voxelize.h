@@ -6,6 +6,7 @@
 #include "host/base/space.h"
 #include "host/formats/points/points.h"
 #include "host/octree/svo_writer.h"
+#include "host/scene/model.h"
 
 #define VOXELIZE_LEAST_MEMORY (16U << 20)
 #define VOXELIZE_MOST_THICKENING 10
@@ -29,6 +30,10 @@ typedef struct voxelize_request {
     size_t input_count;
     input_file *open_input;        /* Stands for the only input, if it is not NULL. */
     const point_cloud *open_cloud; /* Likewise, and before that. */
+    /* model_is_known() and model_decode() of host/import/import.h, or NULL if no input is a mesh. */
+    bool (*is_model)(const char *path);
+    bool (*decode_model)(input_file *file, uint32_t threads, const warnings *sink, model *out,
+                         rs_error *error);
 
     /* With neither, a .vox or a grid keeps its own cells, and points get a size that suits their spacing. */
     uint32_t resolution;

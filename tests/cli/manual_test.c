@@ -1,6 +1,7 @@
 /* The manual lists every key and option, and the bundled scenes and configurations are sound. */
 #include "host/cli/commands.h"
-#include "host/scene/schema.h"
+#include "host/scene/scene.h"
+#include "host/scene/value.h"
 #include "tests/support/program.h"
 
 #include "kernel_src/film/channels.h"
@@ -11,20 +12,45 @@
 
 TestSuite(manual, .init = workspace_enter, .fini = workspace_leave);
 
+/* The cell of a key with no default, or with one that a file cannot give, is empty. */
+static bool gives_default(const scene_key *key, const char *cell) {
+    double usual[3], listed[3];
+    if (!key->fallback || !*key->fallback || !value_parse(key, key->fallback, usual, &NO_ERROR))
+        return *cell == '|';
+    char text[64];
+    return sscanf(cell, "`%63[^`]", text) == 1 && value_parse(key, text, listed, &NO_ERROR) &&
+           usual[0] == listed[0] && usual[1] == listed[1] && usual[2] == listed[2];
+}
+
 Test(manual, lists_each_key_and_default_under_its_section) {
     char *manual = read_text(SOURCE_FOLDER "/docs/scenes.md");
-    for (const scene_key *key = scene_keys; key < scene_keys + scene_key_count; key++) {
-        if (value_is_texture(key->type) && schema_find_key(key->section, key->parameter))
-            continue; /* One rule covers these. */
-        char heading[64], row[128];
-        snprintf(heading, sizeof heading, "\n### `[%s", kind_schemas[key->section].name);
-        snprintf(row, sizeof row, key->fallback && *key->fallback ? "\n| `%s` | `%s` |" : "\n| `%s` | |",
-                 key->name, key->fallback);
-        const char *start = strstr(manual, heading);
-        const char *end = start ? strstr(start + 1, "\n##") : NULL;
-        const char *found = start ? strstr(start, row) : NULL;
-        cr_expect(found && (!end || found < end), "docs/scenes.md lacks%s\nunder%s", row, heading);
-    }
+    for (node_kind kind = 0; kind < NODE_KIND_COUNT; kind++)
+        FOR_KEYS (key, kind) {
+            /* One rule covers the textures of inputs that have keys. */
+            if (!key_is_public(key) || key->is_retired ||
+                (value_is_texture(key->type) && key_is_public(schema_find_key(kind, key->parameter))))
+                continue;
+            char heading[64], row[128];
+            snprintf(heading, sizeof heading, "\n### `[%s", kind_schemas[kind].name);
+            snprintf(row, sizeof row, "\n| `%s` | ", key->name);
+            const char *start = strstr(manual, heading);
+            const char *end = start ? strstr(start + 1, "\n##") : NULL;
+            const char *found = start ? strstr(start, row) : NULL;
+            cr_expect(found && (!end || found < end) && gives_default(key, found + strlen(row)),
+                      "docs/scenes.md lacks%s%s\nunder%s", row, key->fallback ? key->fallback : "", heading);
+        }
+    free(manual);
+}
+
+Test(manual, lists_each_parameter_of_devices) {
+    char *manual = read_text(SOURCE_FOLDER "/docs/device-abi.md");
+    for (node_kind kind = 0; kind < NODE_KIND_COUNT; kind++)
+        FOR_KEYS (key, kind) {
+            char name[64];
+            snprintf(name, sizeof name, "`%s`", key->parameter ? key->parameter : "");
+            cr_expect(!key->parameter || kind == NODE_DEVICE || strstr(manual, name),
+                      "docs/device-abi.md lacks %s", name);
+        }
     free(manual);
 }
 

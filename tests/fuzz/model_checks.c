@@ -6,6 +6,8 @@
 
 #include <math.h>
 
+#include <string.h>
+
 static bool are_finite(const float *values, size_t count) {
     for (size_t i = 0; values && i < count; i++)
         if (!isfinite(values[i]))
@@ -24,19 +26,19 @@ static void check_mesh(const model_mesh *mesh) {
         REQUIRE(mesh->triangles[i] < count);
 }
 
-static void check_parameters(const model *loaded, const model_parameters *list) {
-    REQUIRE(list->count <= MODEL_MAX_PARAMETERS);
-    for (size_t i = 0; i < list->count; i++) {
-        const rs_parameter *parameter = &list->data[i];
-        REQUIRE(parameter->texture == RS_NONE || parameter->texture < loaded->textures.count);
-        REQUIRE(isfinite(parameter->value[0] + parameter->value[1] + parameter->value[2]));
+static void check_node(const model *loaded, const scene_node *node) {
+    for (const scene_value *value = node->first; value; value = value->next) {
+        REQUIRE(!value_is_texture(value->key->type) ||
+                value->number[0] < (double)model_count(loaded, NODE_TEXTURE));
+        REQUIRE(strcmp(value->name, "image") != 0 || value->number[0] < (double)loaded->images.count);
+        REQUIRE(isfinite(value->number[0] + value->number[1] + value->number[2]));
     }
 }
 
 static void check_instance(const model *loaded, const model_instance *instance) {
     for (size_t i = 0; i < instance->materials.count; i++)
         REQUIRE(instance->materials.data[i] == RS_NONE ||
-                instance->materials.data[i] < loaded->materials.count);
+                instance->materials.data[i] < model_count(loaded, NODE_MATERIAL));
     for (size_t i = 0; i < 12; i++)
         REQUIRE(isfinite(instance->to_model[i / 4][i % 4]));
 }
@@ -67,12 +69,9 @@ static void check_pose(const model *loaded) {
 }
 
 void check_model(model *loaded) {
-    for (size_t i = 0; i < loaded->materials.count; i++)
-        check_parameters(loaded, &loaded->materials.data[i].parameters);
-    for (size_t i = 0; i < loaded->textures.count; i++) {
-        REQUIRE(loaded->textures.data[i].image < loaded->images.count);
-        check_parameters(loaded, &loaded->textures.data[i].parameters);
-    }
+    for (node_kind kind = 0; kind < NODE_KIND_COUNT; kind++)
+        for (size_t i = 0; i < model_count(loaded, kind); i++)
+            check_node(loaded, model_node(loaded, kind, i));
     for (size_t i = 0; loaded->cloud && i < loaded->cloud->points.count; i++) {
         const scan_point *next = &loaded->cloud->points.data[i];
         REQUIRE(isfinite(vector_length(vector_of(next->position))) && are_finite(next->normal, 3) &&

@@ -5,11 +5,11 @@
 #include "host/compile/camera.h"
 #include "host/film/film_file.h"
 #include "host/film/film_format.h"
+#include "host/formats/ini/ini.h"
 #include "host/formats/points/points.h"
 #include "host/grid/grid.h"
 #include "host/import/import.h"
 #include "host/octree/svo.h"
-#include "host/scene/scene.h"
 
 #include <ftw.h>
 #include <string.h>
@@ -55,9 +55,8 @@ static bool read_image(input_file *file, rs_error *error) {
 
 static bool read_ini(input_file *file, rs_error *error) {
     put_file(file->path, file->data, file->size);
-    scene all;
-    const bool ok =
-        scene_init(&all, error) && ini_read_scene(&all, file->path, error) && scene_check(&all, error);
+    scene all = {0};
+    const bool ok = ini_read_scene(&all, file->path, error) && scene_check(&all, error);
     scene_free(&all);
     return ok;
 }

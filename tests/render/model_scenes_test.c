@@ -2,6 +2,8 @@
 #include "tests/render/on_devices.h"
 
 #include "host/compile/builder.h"
+#include "host/formats/ini/ini.h"
+#include "host/setup/finish.h"
 
 #include <string.h>
 
@@ -88,15 +90,17 @@ static bool offers_nothing(const void *devices, const char *feature) {
 Test(model_scenes, an_older_device_is_sent_only_what_keys_ask_for) {
     put_model(LIT_SQUARE);
     put_text("scene.ini", "[camera]\nfar=99\n" OWN_CAMERA);
-    scene all;
-    compiled_scene built;
-    cr_assert(scene_init(&all, &NO_ERROR) && ini_read_scene(&all, "scene.ini", &NO_ERROR));
-    all.devices_offer = offers_nothing;
-    cr_assert(scene_compile(&all, 1, NULL, &built, &NO_ERROR) && built.lights.count == 1);
+    scene all = {0}, keys = {0};
+    compiled_scene built = {0};
+    cr_assert(ini_read_scene(&all, "scene.ini", &NO_ERROR));
+    const compile_options options = {.threads = 1, .devices_offer = offers_nothing};
+    cr_assert(scene_finish(&all, &options, &keys, &built, &(uint32_t){0}, &NO_ERROR) &&
+              built.lights.count == 1);
     cr_expect(!find_parameter(built.description.camera, "near") &&
               !find_parameter(built.lights.data, "range"));
     cr_expect(find_parameter(built.description.camera, "far"));
     compiled_scene_free(&built);
+    scene_free(&keys);
     scene_free(&all);
 }
 

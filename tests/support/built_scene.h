@@ -4,24 +4,35 @@
 #define TESTS_SUPPORT_BUILT_SCENE_H
 
 #include "host/compile/builder.h"
+#include "host/formats/ini/ini.h"
+#include "host/setup/finish.h"
 
 #include <criterion/criterion.h>
 
-static scene all;
+static scene all, finished_keys;
 static compiled_scene built;
 
 static inline void free_built_scene(void) {
     compiled_scene_free(&built);
+    scene_free(&finished_keys);
     scene_free(&all);
+}
+
+/* Gives what has changed since the last time. */
+static inline uint32_t finish_scene(void) {
+    rs_error error = NO_ERROR;
+    uint32_t changed = 0;
+    cr_assert(scene_finish(&all, &(compile_options){.threads = 1}, &finished_keys, &built, &changed, &error),
+              "%s", error.message);
+    return changed;
 }
 
 static inline void build_scene(const char *const *assignments) {
     rs_error error = NO_ERROR;
     free_built_scene();
-    cr_assert(scene_init(&all, &error));
     for (; *assignments; assignments++)
         cr_assert(ini_read_assignment(&all, "test", *assignments, &error), "%s", error.message);
-    cr_assert(scene_check(&all, &error) && scene_compile(&all, 1, NULL, &built, &error), "%s", error.message);
+    finish_scene();
 }
 
 #define BUILD(...) build_scene((const char *const[]){__VA_ARGS__, NULL})

@@ -4,13 +4,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-
-void import_locate(rs_error *error, const char *path, size_t line) {
-    if (line)
-        error_prefix(error, "%s:%zu: ", path, line);
-    else
-        error_prefix(error, "%s: ", path);
-}
+#include <string.h>
 
 void import_warn_once(importer *job, const char *path, size_t line, const char *format, ...) {
     const size_t most_warnings = 100; /* More would only bury the first ones. */
@@ -24,41 +18,48 @@ void import_warn_once(importer *job, const char *path, size_t line, const char *
     string_map_put(&job->warned, span_of(warning.message), 0); /* At worst, the warning comes again. */
     if (job->warned.count > most_warnings)
         error_set(&warning, RS_ERROR_INPUT, "further warnings are not shown");
-    import_locate(&warning, path, line);
+    error_locate(&warning, path, line);
     warn_input(job->sink, "%s", warning.message);
 }
 
 bool import_find_file(const importer *job, const char *referrer, size_t line, span name, char **path) {
     if (named_file_find(job->file->path, referrer, name, path, job->error))
         return true;
-    import_locate(job->error, referrer, line);
+    error_locate(job->error, referrer, line);
     return false;
 }
 
-bool import_material(importer *job, span name) {
-    const model_material material = {.name = span_copy(name)};
-    if (material.name && ARRAY_PUSH(&job->model->materials, material))
-        return true;
-    free(material.name);
-    return import_allocated(job, false);
+bool import_node(importer *job, node_kind kind, span name) {
+    return import_allocated(job, scene_append(&job->model->content, kind, name));
 }
 
-bool import_parameter(importer *job, model_parameters *list, const char *name, const double value[3],
-                      uint32_t texture) {
-    const rs_parameter parameter = {
-        .size = sizeof parameter, .texture = texture, .name = name, .value = {value[0], value[1], value[2]}};
-    return import_allocated(job, ARRAY_PUSH(list, parameter));
+static scene_node *last_node(const importer *job, node_kind kind) {
+    return model_node(job->model, kind, model_count(job->model, kind) - 1);
 }
 
-bool import_color(importer *job, const char *name, const double color[3], uint32_t texture) {
-    model_material *last = &job->model->materials.data[job->model->materials.count - 1];
-    return import_parameter(job, &last->parameters, name, color, texture);
+bool import_vector(importer *job, node_kind kind, const char *key, const double value[3]) {
+    return import_allocated(job, node_put(last_node(job, kind), key, value));
 }
 
-bool import_number(importer *job, const char *name, double value) {
-    return import_color(job, name, (double[3]){value}, RS_NONE);
+bool import_number(importer *job, node_kind kind, const char *key, double value) {
+    const scene_value *usual = node_value(last_node(job, kind), key);
+    return (usual && usual->number[0] == value) || import_vector(job, kind, key, (double[3]){value});
+}
+
+bool import_word(importer *job, node_kind kind, const char *key, const char *word) {
+    const scene_value *usual = node_value(last_node(job, kind), key);
+    return (usual && strcmp(usual->text, word) == 0) ||
+           import_allocated(job, node_put_word(last_node(job, kind), key, word));
+}
+
+bool import_input(importer *job, const char *name, const double value[3], uint32_t texture) {
+    char key[64];
+    snprintf(key, sizeof key, "%s_texture", name);
+    return import_vector(job, NODE_MATERIAL, name, value) &&
+           (texture == RS_NONE || import_vector(job, NODE_MATERIAL, key, (double[3]){texture}));
 }
 
 bool import_white_material(importer *job, span name, uint32_t texture) {
-    return import_material(job, name) && import_color(job, "base_color", (double[3]){1, 1, 1}, texture);
+    return import_node(job, NODE_MATERIAL, name) &&
+           import_input(job, "base_color", (double[3]){1, 1, 1}, texture);
 }

@@ -1,4 +1,4 @@
-/* What model.c and the reader of each format share. */
+/* What the readers of all formats share. */
 #ifndef HOST_FORMATS_COMMON_IMPORTER_H
 #define HOST_FORMATS_COMMON_IMPORTER_H
 
@@ -9,16 +9,6 @@
 
 #include <math.h>
 
-/* Beyond this, the square of a length overflows a float. */
-#define COORDINATE_LIMIT 1e18
-
-#define BAD_POINT_MESSAGE "a vertex has a coordinate that is NaN, infinite or beyond 1e18"
-
-/* False also for NaN. */
-static inline bool is_coordinate(double value) {
-    return fabs(value) <= COORDINATE_LIMIT;
-}
-
 typedef struct importer {
     input_file *file;
     uint32_t threads;
@@ -28,18 +18,12 @@ typedef struct importer {
     string_map images_by_path;
     record_set textures; /* Of texture_settings, one for each of the model's. */
     string_map warned;
+    bool holds_only_points; /* Set by a reader that leaves its file to the voxelizer. */
 } importer;
 
-bool import_converted(importer *job);
-bool import_gltf(importer *job);
-bool import_ply(importer *job);
-bool import_obj(importer *job);
-bool import_stl(importer *job);
-
-/* False, with an input error of the form "path:line: message". A line of 0 is left out. */
-#define FAIL_IN_FILE(error, path, line, ...) \
-    (error_set(error, RS_ERROR_INPUT, __VA_ARGS__), import_locate(error, path, line), false)
-void import_locate(rs_error *error, const char *path, size_t line);
+/* Fills the job's model from its file. A reader declares itself with this type, and host/import/import.c
+ * lists it. */
+typedef bool format_reader(importer *job);
 
 /* Passes `ok` on; if it is false, memory has run out, and this says so. */
 static inline bool import_allocated(const importer *job, bool ok) {
@@ -54,15 +38,16 @@ void import_warn_once(importer *job, const char *path, size_t line, const char *
 /* named_file_find() for the job's model, of a name on that line of `referrer`. */
 bool import_find_file(const importer *job, const char *referrer, size_t line, span name, char **path);
 
-/* Adds a material with no parameters, which is then the model's last. */
-bool import_material(importer *job, span name);
+/* Adds a node with no values to the model's content. It is then the last of its kind. */
+bool import_node(importer *job, node_kind kind, span name);
 
-bool import_parameter(importer *job, model_parameters *list, const char *name, const double value[3],
-                      uint32_t texture);
+/* These set a key of the last node of a kind. A number or a word that is the default is left out. */
+bool import_vector(importer *job, node_kind kind, const char *key, const double value[3]);
+bool import_number(importer *job, node_kind kind, const char *key, double value);
+bool import_word(importer *job, node_kind kind, const char *key, const char *word);
 
-/* Add a parameter to the last material. */
-bool import_number(importer *job, const char *name, double value);
-bool import_color(importer *job, const char *name, const double color[3], uint32_t texture);
+/* Sets an input of the last material, and unless it is RS_NONE the texture that multiplies it. */
+bool import_input(importer *job, const char *name, const double value[3], uint32_t texture);
 
 /* Adds a white material, for vertex colours or a texture to show as they are. */
 bool import_white_material(importer *job, span name, uint32_t texture);

@@ -95,7 +95,7 @@ static bool add_instance(mesh_builder *builder, bool colored) {
     for (size_t slot = 0; slot == 0 || slot < builder->materials.count; slot++) {
         const uint32_t material = builder->materials.count ? builder->materials.data[slot] : RS_NONE;
         if (material == RS_NONE && colored && fallback == RS_NONE) {
-            fallback = (uint32_t)out->materials.count;
+            fallback = (uint32_t)model_count(out, NODE_MATERIAL);
             if (!import_white_material(job, span_of("vertex colours"), RS_NONE))
                 return false;
         }

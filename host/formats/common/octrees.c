@@ -13,12 +13,12 @@ bool import_octree(importer *job, svo *tree) {
 bool import_octree_material(importer *job, const svo_material *material) {
     const double emission[3] = {material->emission[0], material->emission[1], material->emission[2]};
     return import_white_material(job, span_of("voxels"), RS_NONE) &&
-           (material->metallic == 0 || import_number(job, "metallic", material->metallic)) &&
-           (material->roughness == 0.5F || import_number(job, "roughness", material->roughness)) &&
-           (material->specular == 1 || import_number(job, "specular", material->specular)) &&
-           (material->ior == 1.5F || import_number(job, "ior", material->ior)) &&
-           (material->transmission == 0 || import_number(job, "transmission", material->transmission)) &&
-           (!svo_material_emits(material) || import_color(job, "emission", emission, RS_NONE));
+           import_number(job, NODE_MATERIAL, "metallic", material->metallic) &&
+           import_number(job, NODE_MATERIAL, "roughness", material->roughness) &&
+           import_number(job, NODE_MATERIAL, "specular", material->specular) &&
+           import_number(job, NODE_MATERIAL, "ior", material->ior) &&
+           import_number(job, NODE_MATERIAL, "transmission", material->transmission) &&
+           (!svo_material_emits(material) || import_input(job, "emission", emission, RS_NONE));
 }
 
 bool import_placed_octree(importer *job, svo *tree) {
@@ -32,11 +32,11 @@ bool import_placed_octree(importer *job, svo *tree) {
         instance->to_model[axis][3] = about->origin[axis] - out->origin[axis];
         instance->to_model[axis][axis] = about->voxel_size;
     }
-    const uint32_t first = (uint32_t)out->materials.count;
+    const uint32_t first = (uint32_t)model_count(out, NODE_MATERIAL);
     for (uint32_t slot = 0; slot < about->material_count; slot++)
         if (!import_octree_material(job, &about->materials[slot]) ||
             (about->has_thin_glass && about->materials[slot].transmission > 0 &&
-             !import_number(job, "thin", 1)) ||
+             !import_number(job, NODE_MATERIAL, "thin", 1)) ||
             !import_allocated(job, ARRAY_PUSH(&instance->materials, first + slot)))
             return false;
     if (about->material_count)
@@ -56,6 +56,7 @@ bool import_whole_octree(importer *job, svo *tree) {
     return import_placed_octree(job, tree);
 }
 
+format_reader import_svo;
 bool import_svo(importer *job) {
     return import_whole_octree(job, svo_open(job->file->path, job->error));
 }

@@ -1,18 +1,9 @@
-/* The importers of models that are octrees, and what they share. */
+/* What the readers of models with octrees share. */
 #ifndef HOST_FORMATS_COMMON_OCTREES_H
 #define HOST_FORMATS_COMMON_OCTREES_H
 
 #include "host/formats/common/importer.h"
 #include "host/octree/svo.h"
-
-bool import_svo(importer *job);
-bool import_vox(importer *job);
-
-/* Voxelizes a point cloud, or the dense part of a grid, at a resolution that suits it. */
-bool import_voxelized(importer *job);
-
-/* Turns the model's `cloud` into an octree in the same way, beside its meshes. */
-bool import_cloud(importer *job);
 
 /* Gives the model an octree, even if it fails. `tree` may be NULL, after a failure to make it. */
 bool import_octree(importer *job, svo *tree);

@@ -93,7 +93,7 @@ static bool read_header(ply_stream *ply, rs_error *error) {
         }
         has_format = has_format || span_is(keyword, "format");
         if (!parse_line(ply, keyword, line, error)) {
-            import_locate(error, path, scanner->line);
+            error_locate(error, path, scanner->line);
             return false;
         }
     }

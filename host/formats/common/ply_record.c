@@ -159,6 +159,6 @@ bool ply_read_record(ply_stream *ply, ply_element *element, uint64_t index, rs_e
     error_set(error, result == RECORD_NO_MEMORY ? RS_ERROR_MEMORY : RS_ERROR_INPUT,
               "%.*s %" PRIu64 " of %" PRIu64 ": %s%.*s", SPAN_FORMAT(element->name), index + 1,
               element->count, causes[result], SPAN_FORMAT(culprit));
-    import_locate(error, ply->file->path, ply_line(ply));
+    error_locate(error, ply->file->path, ply_line(ply));
     return false;
 }

@@ -6,48 +6,29 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool add_choice(importer *job, model_parameters *list, const char *name, const char *const *words,
-                       size_t choice) {
-    const rs_parameter added = {
-        .size = sizeof added, .texture = RS_NONE, .name = name, .text = words[choice]};
-    return choice == 0 || import_allocated(job, ARRAY_PUSH(list, added));
-}
-
-static bool add_row(importer *job, model_parameters *list, const double row[3], size_t axis) {
-    return (row[axis] == 1 && row[1 - axis] == 0 && row[2] == 0) ||
-           import_parameter(job, list, axis ? "v_row" : "u_row", row, RS_NONE);
-}
-
-static bool add_unless_zero(importer *job, model_parameters *list, const char *name, double value) {
-    return value == 0 || import_parameter(job, list, name, (double[3]){value}, RS_NONE);
-}
-
 bool import_texture(importer *job, const texture_settings *settings, uint32_t *texture) {
     static const char *const channels[] = {"rgb", "r", "g", "b", "a"};
-    static const char *const wraps[] = {"repeat", "clamp", "mirror"};
-    static const char *const filters[] = {"linear", "nearest"};
-    model *out = job->model;
     *texture = RS_NONE;
     if (settings->image == RS_NONE)
         return true;
     job->textures.record_size = sizeof *settings;
     if (!import_allocated(job, record_set_intern(&job->textures, settings, texture)))
         return false;
-    if (*texture < out->textures.count)
-        return true;
-    const model_texture added = {.image = settings->image,
-                                 .srgb = settings->is_color &&
-                                         out->images.data[settings->image].format != RS_FORMAT_FLOAT};
-    if (!import_allocated(job, ARRAY_PUSH(&out->textures, added)))
-        return false;
-    model_parameters *list = &out->textures.data[*texture].parameters;
-    return add_choice(job, list, "channel", channels, settings->channel) &&
-           add_choice(job, list, "wrap_u", wraps, settings->wraps[0]) &&
-           add_choice(job, list, "wrap_v", wraps, settings->wraps[1]) &&
-           add_choice(job, list, "filter", filters, settings->is_nearest) &&
-           add_unless_zero(job, list, "uv_set", settings->uv_set) &&
-           add_unless_zero(job, list, "invert", settings->invert) &&
-           add_row(job, list, settings->rows[0], 0) && add_row(job, list, settings->rows[1], 1);
+    return *texture < model_count(job->model, NODE_TEXTURE) ||
+           (import_node(job, NODE_TEXTURE, span_of("")) &&
+            import_vector(job, NODE_TEXTURE, "image", (double[3]){settings->image}) &&
+            import_number(job, NODE_TEXTURE, "srgb",
+                          settings->is_color &&
+                              job->model->images.data[settings->image].format != RS_FORMAT_FLOAT) &&
+            (settings->channel == CHANNEL_RGB ||
+             import_word(job, NODE_TEXTURE, "channel", channels[settings->channel])) &&
+            import_number(job, NODE_TEXTURE, "wrap_u", settings->wraps[0]) &&
+            import_number(job, NODE_TEXTURE, "wrap_v", settings->wraps[1]) &&
+            import_number(job, NODE_TEXTURE, "filter", settings->is_nearest) &&
+            import_number(job, NODE_TEXTURE, "uv_set", settings->uv_set) &&
+            import_number(job, NODE_TEXTURE, "invert", settings->invert) &&
+            import_vector(job, NODE_TEXTURE, "u_row", settings->rows[0]) &&
+            import_vector(job, NODE_TEXTURE, "v_row", settings->rows[1]));
 }
 
 bool import_add_image(importer *job, image *picture, uint32_t *image_index) {

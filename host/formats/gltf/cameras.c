@@ -47,22 +47,30 @@ static bool read_camera(gltf_reader *reader, gltf_value node, gltf_value source)
 
 /* Candela and lux are taken as they are, which keeps them in step with emission in nits. */
 static bool read_light(gltf_reader *reader, gltf_value node, gltf_value source) {
-    model_light light = {.type = gltf_choice(gltf_need(source, "type"), "point spot directional"),
-                         .strength = {1, 1, 1}};
-    gltf_numbers(gltf_get(source, "color"), light.strength, 3);
+    static const char *const types[] = {"point", "spot", "sun"};
+    const char *type = types[gltf_choice(gltf_need(source, "type"), "point spot directional")];
+    const bool is_sun = type == types[2];
+    double strength[3] = {1, 1, 1};
+    gltf_numbers(gltf_get(source, "color"), strength, 3);
     const double intensity = gltf_number(gltf_get(source, "intensity"), 1);
     for (size_t c = 0; c < 3; c++)
-        light.strength[c] = fmax(light.strength[c], 0) * fmax(intensity, 0);
+        strength[c] = fmax(strength[c], 0) * fmax(intensity, 0);
     const gltf_value cone = gltf_get(source, "spot");
-    light.outer_angle = fmin(fmax(degrees_of(gltf_get(cone, "outerConeAngle"), M_PI_4), 0), 90);
-    light.inner_angle = fmin(fmax(degrees_of(gltf_get(cone, "innerConeAngle"), 0), 0), light.outer_angle);
+    const double outer = fmin(fmax(degrees_of(gltf_get(cone, "outerConeAngle"), M_PI_4), 0), 90);
+    const double inner = fmin(fmax(degrees_of(gltf_get(cone, "innerConeAngle"), 0), 0), outer);
     const double range = cJSON_GetNumberValue(gltf_get(source, "range").json);
-    light.range = range > 0 && range < ENDLESS ? range : 0;
-    light.name = name_of(node, source, "light");
-    const bool added = light.name && ARRAY_PUSH(&reader->model->lights, light);
-    if (!added)
-        free(light.name);
-    return gltf_allocated(reader->document, added && ARRAY_PUSH(&reader->rig->light_nodes, node.index));
+    importer *job = reader->document->job;
+    char *name = name_of(node, source, "light");
+    const bool added = import_allocated(job, name) && import_node(job, NODE_LIGHT, span_of(name)) &&
+                       import_word(job, NODE_LIGHT, "type", type) &&
+                       import_vector(job, NODE_LIGHT, is_sun ? "irradiance" : "intensity", strength) &&
+                       import_number(job, NODE_LIGHT, "angle", 0) &&
+                       import_number(job, NODE_LIGHT, "outer_angle", outer) &&
+                       import_number(job, NODE_LIGHT, "inner_angle", inner) &&
+                       import_number(job, NODE_LIGHT, "range", range > 0 && range < ENDLESS ? range : 0);
+    free(name);
+    return !reader->document->failed && gltf_done(reader->document, added) &&
+           gltf_allocated(reader->document, ARRAY_PUSH(&reader->rig->light_nodes, node.index));
 }
 
 bool gltf_read_cameras_and_lights(gltf_reader *reader) {

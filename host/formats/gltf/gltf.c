@@ -110,6 +110,7 @@ bool gltf_import(importer *job, input_file *file, gltf_conversion *conversion) {
     return ok;
 }
 
+format_reader import_gltf;
 bool import_gltf(importer *job) {
     return gltf_import(job, job->file, NULL);
 }

@@ -21,18 +21,6 @@ static double reflectance(const thin_film *film, double bare, size_t channel) {
     return bare + film->share * (sum / 7 - bare);
 }
 
-/* The last material's colour, which is added with its default if need be. NULL when memory runs out. */
-static double *parameter(gltf_reader *reader, const char *name, double usual) {
-    model_parameters *list = &reader->model->materials.data[reader->model->materials.count - 1].parameters;
-    for (size_t i = 0; i < list->count; i++)
-        if (strcmp(list->data[i].name, name) == 0)
-            return list->data[i].value;
-    const double value[3] = {usual, usual, usual};
-    return gltf_done(reader->document, import_parameter(reader->document->job, list, name, value, RS_NONE))
-               ? list->data[list->count - 1].value
-               : NULL;
-}
-
 bool gltf_add_iridescence(gltf_reader *reader, gltf_value material, double ior) {
     const gltf_value source = gltf_extension(material, "KHR_materials_iridescence");
     const double thickest = gltf_number(gltf_get(source, "iridescenceThicknessMaximum"), 400);
@@ -49,8 +37,13 @@ bool gltf_add_iridescence(gltf_reader *reader, gltf_value material, double ior) 
     const bool is_metal =
         gltf_number(gltf_get(gltf_get(material, "pbrMetallicRoughness"), "metallicFactor"), 1) >= 0.5;
     const double unit = is_metal ? 1 : pow((ior - 1) / (ior + 1), 2);
-    double *color = parameter(reader, is_metal ? "base_color" : "specular_color", is_metal ? 0.8 : 1);
-    for (size_t c = 0; color && unit > 1e-6 && c < 3; c++)
+    const char *input = is_metal ? "base_color" : "specular_color";
+    const scene_node *last =
+        model_node(reader->model, NODE_MATERIAL, model_count(reader->model, NODE_MATERIAL) - 1);
+    double color[3];
+    vector_store(node_vector(last, input), color);
+    for (size_t c = 0; unit > 1e-6 && c < 3; c++)
         color[c] = reflectance(&film, unit * color[c], c) / unit;
-    return !reader->document->failed;
+    return gltf_done(reader->document, import_vector(reader->document->job, NODE_MATERIAL, input, color)) &&
+           !reader->document->failed;
 }

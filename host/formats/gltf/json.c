@@ -21,7 +21,7 @@ void gltf_fail(gltf_value place, const char *format, ...) {
     va_end(arguments);
     if (place.list != GLTF_LIST_COUNT)
         error_prefix(job->error, "%s[%u]: ", list_names[place.list], place.index);
-    import_locate(job->error, job->file->path, 0);
+    error_locate(job->error, job->file->path, 0);
 }
 
 /* cJSON tells only where it stopped. */

@@ -30,36 +30,34 @@ typedef struct material_input {
     input_kind kind;
     const char *parameter, *factor_key, *texture_key;
     uint16_t channel;
-    double absent, usual; /* The defaults of glTF and of the parameter. */
+    double absent; /* glTF's default. */
 } material_input;
 
 static const material_input inputs[] = {
-    {PART_METAL, KIND_BASE_COLOR, "base_color", "baseColorFactor", "baseColorTexture", CHANNEL_RGB, 1, 0.8},
-    {PART_METAL, KIND_FRACTION, "metallic", "metallicFactor", "metallicRoughnessTexture", CHANNEL_BLUE, 1, 0},
-    {PART_METAL, KIND_FRACTION, "roughness", "roughnessFactor", "metallicRoughnessTexture", CHANNEL_GREEN, 1,
-     0.5},
-    {PART_GLOSS, KIND_BASE_COLOR, "base_color", "diffuseFactor", "diffuseTexture", CHANNEL_RGB, 1, 0.8},
-    {PART_GLOSS, KIND_COLOR, "specular_color", "specularFactor", "specularGlossinessTexture", CHANNEL_RGB, 1,
-     1},
+    {PART_METAL, KIND_BASE_COLOR, "base_color", "baseColorFactor", "baseColorTexture", CHANNEL_RGB, 1},
+    {PART_METAL, KIND_FRACTION, "metallic", "metallicFactor", "metallicRoughnessTexture", CHANNEL_BLUE, 1},
+    {PART_METAL, KIND_FRACTION, "roughness", "roughnessFactor", "metallicRoughnessTexture", CHANNEL_GREEN, 1},
+    {PART_GLOSS, KIND_BASE_COLOR, "base_color", "diffuseFactor", "diffuseTexture", CHANNEL_RGB, 1},
+    {PART_GLOSS, KIND_COLOR, "specular_color", "specularFactor", "specularGlossinessTexture", CHANNEL_RGB, 1},
     {PART_GLOSS, KIND_GLOSSINESS, "roughness", "glossinessFactor", "specularGlossinessTexture", CHANNEL_ALPHA,
-     1, 0.5},
-    {PART_MATERIAL, KIND_EMISSION, "emission", "emissiveFactor", "emissiveTexture", CHANNEL_RGB, 0, 0},
-    {PART_MATERIAL, KIND_NORMAL, "normal", NULL, "normalTexture", CHANNEL_RGB, 1, 1},
-    {PART_SPECULAR, KIND_FRACTION, "specular", "specularFactor", "specularTexture", CHANNEL_ALPHA, 1, 1},
+     1},
+    {PART_MATERIAL, KIND_EMISSION, "emission", "emissiveFactor", "emissiveTexture", CHANNEL_RGB, 0},
+    {PART_MATERIAL, KIND_NORMAL, "normal", NULL, "normalTexture", CHANNEL_RGB, 1},
+    {PART_SPECULAR, KIND_FRACTION, "specular", "specularFactor", "specularTexture", CHANNEL_ALPHA, 1},
     {PART_SPECULAR, KIND_COLOR, "specular_color", "specularColorFactor", "specularColorTexture", CHANNEL_RGB,
-     1, 1},
+     1},
     {PART_TRANSMISSION, KIND_FRACTION, "transmission", "transmissionFactor", "transmissionTexture",
-     CHANNEL_RED, 0, 0},
-    {PART_CLEARCOAT, KIND_FRACTION, "clearcoat", "clearcoatFactor", "clearcoatTexture", CHANNEL_RED, 0, 0},
+     CHANNEL_RED, 0},
+    {PART_CLEARCOAT, KIND_FRACTION, "clearcoat", "clearcoatFactor", "clearcoatTexture", CHANNEL_RED, 0},
     {PART_CLEARCOAT, KIND_FRACTION, "clearcoat_roughness", "clearcoatRoughnessFactor",
-     "clearcoatRoughnessTexture", CHANNEL_GREEN, 0, 0},
-    {PART_CLEARCOAT, KIND_NORMAL, "clearcoat_normal", NULL, "clearcoatNormalTexture", CHANNEL_RGB, 1, 1},
-    {PART_SHEEN, KIND_COLOR, "sheen_color", "sheenColorFactor", "sheenColorTexture", CHANNEL_RGB, 0, 0},
+     "clearcoatRoughnessTexture", CHANNEL_GREEN, 0},
+    {PART_CLEARCOAT, KIND_NORMAL, "clearcoat_normal", NULL, "clearcoatNormalTexture", CHANNEL_RGB, 1},
+    {PART_SHEEN, KIND_COLOR, "sheen_color", "sheenColorFactor", "sheenColorTexture", CHANNEL_RGB, 0},
     {PART_SHEEN, KIND_FRACTION, "sheen_roughness", "sheenRoughnessFactor", "sheenRoughnessTexture",
-     CHANNEL_ALPHA, 0, 0},
-    {PART_ANISOTROPY, KIND_FRACTION, "anisotropy", "anisotropyStrength", "anisotropyTexture", CHANNEL_BLUE, 0,
+     CHANNEL_ALPHA, 0},
+    {PART_ANISOTROPY, KIND_FRACTION, "anisotropy", "anisotropyStrength", "anisotropyTexture", CHANNEL_BLUE,
      0},
-    {PART_ANISOTROPY, KIND_DIRECTION, "anisotropy_direction", NULL, "anisotropyTexture", CHANNEL_RGB, 1, 1},
+    {PART_ANISOTROPY, KIND_DIRECTION, "anisotropy_direction", NULL, "anisotropyTexture", CHANNEL_RGB, 1},
 };
 
 typedef struct material_source {
@@ -141,11 +139,12 @@ static bool add(const material_source *source, const char *name, const double va
         source->reader->uses_uv_set[settings->uv_set] = true;
     return !source->reader->document->failed &&
            gltf_done(source->reader->document, (!settings || import_texture(job, settings, &texture)) &&
-                                                   import_color(job, name, value, texture));
+                                                   import_input(job, name, value, texture));
 }
 
-static bool add_unless(const material_source *source, const char *name, double value, double usual) {
-    return value == usual || add(source, name, (double[3]){value}, NULL);
+static bool add_number(const material_source *source, const char *name, double value) {
+    gltf_document *document = source->reader->document;
+    return !document->failed && gltf_done(document, import_number(document->job, NODE_MATERIAL, name, value));
 }
 
 static bool add_alpha(const material_source *source, double alpha, texture_settings settings, bool varies) {
@@ -153,7 +152,7 @@ static bool add_alpha(const material_source *source, double alpha, texture_setti
     settings.channel = CHANNEL_ALPHA;
     return source->is_opaque || (((alpha == 1 && !varies) ||
                                   add(source, "alpha", (double[3]){alpha}, varies ? &settings : NULL)) &&
-                                 add_unless(source, "alpha_cutoff", source->cutoff, 0));
+                                 add_number(source, "alpha_cutoff", source->cutoff));
 }
 
 static bool add_input(const material_source *source, const material_input *input) {
@@ -178,9 +177,8 @@ static bool add_input(const material_source *source, const material_input *input
         value[0] = settings.image == RS_NONE ? 1 - value[0] : 1;
     }
     source->reader->uses_tangents |= input->kind == KIND_NORMAL || input->part == PART_ANISOTROPY;
-    const bool is_usual =
-        value[0] == input->usual && (!is_color(input) || (value[1] == value[0] && value[2] == value[0]));
-    return (is_usual && settings.image == RS_NONE) || add(source, input->parameter, value, &settings);
+    return (settings.image == RS_NONE && parameter_is_default(NODE_MATERIAL, input->parameter, value)) ||
+           add(source, input->parameter, value, &settings);
 }
 
 /* Glass without thickness is a sheet. Both sides of a solid are its surface. */
@@ -190,8 +188,8 @@ static bool add_volume(const material_source *source) {
     const bool transmits =
         gltf_number(gltf_get(source->parts[PART_TRANSMISSION], "transmissionFactor"), 0) > 0;
     if (!transmits || source->is_unlit || gltf_number(gltf_get(volume, "thicknessFactor"), 0) <= 0)
-        return add_unless(source, "thin", transmits && !source->is_unlit, 0) &&
-               add_unless(source, "single_sided", !gltf_flag(gltf_get(material, "doubleSided"), false), 0);
+        return add_number(source, "thin", transmits && !source->is_unlit) &&
+               add_number(source, "single_sided", !gltf_flag(gltf_get(material, "doubleSided"), false));
     /* Exporters write the largest float for an endless distance. */
     const double distance = cJSON_GetNumberValue(gltf_get(volume, "attenuationDistance").json);
     double color[3] = {1, 1, 1};
@@ -200,25 +198,25 @@ static bool add_volume(const material_source *source) {
         color[c] = fmin(fmax(color[c], 0), 1);
     return !(distance > 0 && is_coordinate(distance)) ||
            (add(source, "attenuation_color", color, NULL) &&
-            add_unless(source, "attenuation_distance", distance, 1));
+            add_number(source, "attenuation_distance", distance));
 }
 
 static bool convert(const material_source *source) {
     gltf_document *document = source->reader->document;
     char *name = gltf_name(source->parts[PART_MATERIAL], "material");
     bool ok = gltf_allocated(document, name != NULL) &&
-              gltf_done(document, import_material(document->job, span_of(name)));
+              gltf_done(document, import_node(document->job, NODE_MATERIAL, span_of(name)));
     free(name);
     for (size_t i = 0; ok && i < COUNT_OF(inputs); i++)
         ok = !applies(source, &inputs[i]) || add_input(source, &inputs[i]);
     if (source->is_unlit)
-        return ok && add_volume(source) && add_unless(source, "unlit", 1, 0);
+        return ok && add_volume(source) && add_number(source, "unlit", 1);
     /* With an endless index, the specular colour is the reflectance itself (KHR_materials_ior). */
     const double ior =
         source->parts[PART_GLOSS].json ? 0 : extension_number(source, "KHR_materials_ior", "ior", 1.5);
     const double turn = gltf_number(gltf_get(source->parts[PART_ANISOTROPY], "anisotropyRotation"), 0);
-    return ok && add_volume(source) && add_unless(source, "ior", ior == 0 ? 0 : fmax(ior, 1), 1.5) &&
-           add_unless(source, "anisotropy_rotation", turn / radians(1), 0) &&
+    return ok && add_volume(source) && add_number(source, "ior", ior == 0 ? 0 : fmax(ior, 1)) &&
+           add_number(source, "anisotropy_rotation", turn / radians(1)) &&
            gltf_add_iridescence(source->reader, source->parts[PART_MATERIAL], ior == 0 ? 0 : fmax(ior, 1));
 }
 
@@ -246,7 +244,7 @@ bool gltf_read_materials(gltf_reader *reader) {
     for (uint32_t i = 0; i < document->lists[GLTF_MATERIALS].count; i++) {
         if (!reader->materials[i].is_used)
             continue;
-        reader->materials[i].index = (uint32_t)reader->model->materials.count;
+        reader->materials[i].index = (uint32_t)model_count(reader->model, NODE_MATERIAL);
         const material_source source = open_material(reader, i);
         if (!convert(&source))
             return false;

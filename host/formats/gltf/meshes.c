@@ -4,7 +4,7 @@
 
 static bool white_material(gltf_reader *reader, uint32_t *index) {
     if (reader->white_material == RS_NONE) {
-        reader->white_material = (uint32_t)reader->model->materials.count;
+        reader->white_material = (uint32_t)model_count(reader->model, NODE_MATERIAL);
         gltf_done(reader->document,
                   import_white_material(reader->document->job, span_of("vertex colours"), RS_NONE));
     }

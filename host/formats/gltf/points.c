@@ -1,7 +1,7 @@
 /* Gathers the points of a glTF document's scene into one cloud, where they lie in the rest pose. */
-#include "host/formats/points/points.h"
 #include "host/formats/gltf/reader.h"
 #include "host/octree/voxel.h"
+#include "host/scene/point_cloud.h"
 
 /* Among triangles, fewer points than this are an exporter's loose vertices or markers. They would be widened
  * until they met, and hide the model. */

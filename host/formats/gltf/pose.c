@@ -91,9 +91,11 @@ static bool place_all(rig *parts, model *posed, rs_error *error) {
             camera->up);
     }
     for (size_t i = 0; i < parts->light_nodes.count; i++) {
-        model_light *light = &posed->lights.data[i];
-        aim(&parts->nodes.data[parts->light_nodes.data[i]].to_model, light->position, light->direction,
-            (double[3]){0});
+        scene_node *light = model_node(posed, NODE_LIGHT, i);
+        double position[3], direction[3];
+        aim(&parts->nodes.data[parts->light_nodes.data[i]].to_model, position, direction, (double[3]){0});
+        if (!node_put(light, "position", position) || !node_put(light, "direction", direction))
+            return FAIL_MEMORY(error, parts->path);
     }
     return true;
 }

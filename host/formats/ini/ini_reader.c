@@ -1,11 +1,7 @@
-/* inih finds the keys. It holds only 200 bytes of a line, cuts section names, takes an indented line for a
- * continuation and knows no quotes, so this reader handles titles itself, shows inih only the start of each
- * other line, and takes the value from the whole line. */
-#include "host/formats/ini/ini_reader.h"
-
-#include "host/base/array.h"
+/* inih parses the lines with keys, which it gets from give_line(). Its buffer holds 200 bytes and it cuts
+ * titles at 49, so titles, and the rest of a long value, are read from the line itself. */
 #include "host/base/file.h"
-#include "host/base/text.h"
+#include "host/formats/ini/ini.h"
 
 #include <ini.h>
 #include <stdio.h>
@@ -13,14 +9,15 @@
 
 typedef struct ini_source {
     line_scanner lines;
-    ARRAY(char) line;
-    bool awaits_key; /* The line went to inih, which has yet to report its key. */
+    scene_layer layer;
+    char *copy, *line; /* The current line, and the same without its indentation. */
+    bool awaits_key;   /* The line went to inih, which has yet to report its key. */
     bool failed;
-    const ini_listener *listener;
     rs_error *error;
 } ini_source;
 
-char *ini_trim(char *text) {
+/* Removes the white space around a text, in place. */
+static char *trim(char *text) {
     const span kept = span_trim(span_of(text));
     text[kept.end - text] = '\0';
     return text + (kept.at - text);
@@ -43,11 +40,12 @@ static void cut_comment(char *text) {
     }
 }
 
-bool ini_unwrap_value(char **text, rs_error *error) {
-    char *value = ini_trim(*text);
+/* Leaves of a value, in place, what is inside its quotes or before its comment. */
+static bool unwrap(char **text, rs_error *error) {
+    char *value = trim(*text);
     if (*value != '"' && *value != '\'') {
         cut_comment(value);
-        *text = ini_trim(value);
+        *text = trim(value);
         return true;
     }
     char *closing = strchr(value + 1, *value);
@@ -62,63 +60,52 @@ bool ini_unwrap_value(char **text, rs_error *error) {
     return true;
 }
 
+static bool open_section(scene_layer *layer, char *title, rs_error *error) {
+    char *kind = trim(title), *name = kind + strcspn(kind, " \t");
+    if (*name)
+        *name++ = '\0';
+    name = trim(name);
+    return (*name != '"' || unwrap(&name, error)) && layer_open(layer, kind, name, error);
+}
+
 static bool read_title(ini_source *source) {
-    char *line = source->line.data;
-    char *closing = strchr(line, ']');
+    char *line = source->line, *closing = strchr(line, ']');
     if (!closing)
         return FAIL_INPUT(source->error, "'%.80s' lacks its closing ']'", line);
     if (!is_blank(closing + 1))
         return FAIL_INPUT(source->error, "'%.80s' has text after its ']'; give each key its own line", line);
     *closing = '\0';
-    return source->listener->section(source->listener->context, ini_trim(line + 1), source->lines.line,
-                                     source->error);
+    return open_section(&source->layer, line + 1, source->error);
 }
 
-/* Text pasted from a web page has no-break spaces. Quotes keep one, for a name that really holds it. */
-static void plain_spaces(char *line) {
-    for (char *at = line; *at && *at != '"' && *at != '\''; at++)
+static bool take_line(ini_source *source, span line) {
+    source->layer.place.line = source->lines.line;
+    if (memchr(line.at, '\0', span_length(line)))
+        return FAIL_INPUT(source->error, "this is not a text file: it holds a zero byte");
+    free(source->copy);
+    source->copy = span_copy(line);
+    if (!source->copy)
+        return FAIL_MEMORY(source->error, "a line");
+    /* Text pasted from a web page has no-break spaces. Quotes keep one, for a name that really holds it. */
+    for (char *at = source->copy; *at && *at != '"' && *at != '\''; at++)
         if (at[0] == '\xc2' && at[1] == '\xa0')
             at[0] = at[1] = ' ';
-}
-
-static bool keep_line(ini_source *source, span line) {
-    const size_t length = span_length(line);
-    if (memchr(line.at, '\0', length))
-        return FAIL_INPUT(source->error, "this is not a text file: it holds a zero byte");
-    if (!ARRAY_RESERVE(&source->line, length + 1))
-        return FAIL_MEMORY(source->error, "a line");
-    memcpy(source->line.data, line.at, length);
-    source->line.data[length] = '\0';
-    plain_spaces(source->line.data);
-    const char *trimmed = ini_trim(source->line.data);
-    memmove(source->line.data, trimmed, strlen(trimmed) + 1);
-    return true;
-}
-
-/* Goes on to the next line that is neither blank nor a title, if there is one. */
-static bool advance(ini_source *source) {
-    if (source->awaits_key)
-        return FAIL_INPUT(source->error, "expected 'key = value' or '[section]', not '%.80s'",
-                          source->line.data);
-    span line;
-    while (!source->awaits_key && scanner_next_line(&source->lines, &line)) {
-        if (!keep_line(source, line))
-            return false;
-        if (source->line.data[0] != '[')
-            source->awaits_key = !is_blank(source->line.data);
-        else if (!read_title(source))
-            return false;
-    }
-    return true;
+    source->line = trim(source->copy);
+    source->awaits_key = *source->line != '[' && !is_blank(source->line);
+    return *source->line != '[' || read_title(source);
 }
 
 static char *give_line(char *buffer, int size, void *context) {
     ini_source *source = context;
-    source->failed = source->failed || !advance(source);
+    if (source->awaits_key && !source->failed)
+        source->failed =
+            !FAIL_INPUT(source->error, "expected 'key = value' or '[section]', not '%.80s'", source->line);
+    for (span line; !source->failed && !source->awaits_key && scanner_next_line(&source->lines, &line);)
+        source->failed = !take_line(source, line);
     if (source->failed || !source->awaits_key)
         return NULL;
     /* Stopping short of the end keeps inih from asking for the rest of the line. */
-    snprintf(buffer, (size_t)size - 2, "%s", source->line.data);
+    snprintf(buffer, (size_t)size - 2, "%s", source->line);
     return buffer;
 }
 
@@ -126,34 +113,69 @@ static int take_key(void *context, const char *section, const char *key, const c
     (void)section;
     (void)cut_value;
     ini_source *source = context;
-    char *separator = strpbrk(source->line.data, "=:");
-    if (!*key || !separator)
-        return 0;
-    source->awaits_key = false;
-    char *text = separator + 1;
-    source->failed =
-        !ini_unwrap_value(&text, source->error) ||
-        !source->listener->value(source->listener->context, key, text, source->lines.line, source->error);
-    return !source->failed;
-}
-
-static bool read_text(const input_file *file, const ini_listener *listener, rs_error *error) {
-    ini_source source = {.lines = scanner_over(file->data, file->size), .listener = listener, .error = error};
-    if (ini_parse_stream(give_line, &source, take_key, &source) && !source.failed) {
-        source.failed = true;
-        error_set(error, RS_ERROR_INPUT, "this line cannot be read");
+    char *text = strpbrk(source->line, "=:");
+    if (*key && text++) {
+        source->awaits_key = false;
+        source->failed =
+            !unwrap(&text, source->error) || !layer_set(&source->layer, key, text, source->error);
     }
-    if (source.failed)
-        error_prefix(error, "%s:%zu: ", file->path, source.lines.line);
-    ARRAY_FREE(&source.line);
-    return !source.failed;
+    return true;
 }
 
-bool ini_read_file(const char *path, const ini_listener *listener, rs_error *error) {
+bool ini_read_scene(scene *all, const char *path, rs_error *error) {
     input_file file;
     if (!file_open(path, &file, error))
         return false;
-    const bool read = file_decode_text(&file, error) && read_text(&file, listener, error);
+    ini_source source = {
+        .layer = scene_begin_layer(all, path), .failed = !file_decode_text(&file, error), .error = error};
+    if (!source.failed) {
+        source.lines = scanner_over(file.data, file.size);
+        ini_parse_stream(give_line, &source, take_key, &source);
+        if (source.failed)
+            error_at_place(error, source.layer.place);
+    }
+    free(source.copy);
     file_close(&file);
+    return !source.failed;
+}
+
+/* The key follows the last dot before the "=", so that names and values may hold dots. */
+static bool take_assignment(scene_layer *layer, char *assignment, rs_error *error) {
+    char *equals = strchr(assignment, '=');
+    char *dot = equals ? memrchr(assignment, '.', (size_t)(equals - assignment)) : NULL;
+    if (!dot)
+        return FAIL_INPUT(error, "'%.80s' is not SECTION.KEY=VALUE, as in 'material red.roughness=0.2'",
+                          assignment);
+    *dot = *equals = '\0';
+    char *text = equals + 1;
+    return open_section(layer, assignment, error) && unwrap(&text, error) &&
+           layer_set(layer, trim(dot + 1), text, error);
+}
+
+bool ini_read_assignment(scene *all, const char *origin, const char *assignment, rs_error *error) {
+    scene_layer layer = scene_begin_layer(all, origin);
+    char *copy = strdup(assignment);
+    const bool read = copy ? take_assignment(&layer, copy, error) : FAIL_MEMORY(error, "a key");
+    if (!read)
+        error_at_place(error, layer.place);
+    free(copy);
     return read;
+}
+
+bool ini_starts_file(const char *path) {
+    const size_t largest = (size_t)1 << 28;
+    input_file file;
+    if (!file_open(path, &file, &NO_ERROR))
+        return false;
+    char first = '\0';
+    if (file.size < largest && file_decode_text(&file, &NO_ERROR)) {
+        line_scanner lines = scanner_over(file.data, file.size);
+        for (span line; !first && scanner_next_line(&lines, &line);) {
+            line = span_trim(line);
+            if (!span_is_empty(line) && *line.at != '#' && *line.at != ';')
+                first = *line.at;
+        }
+    }
+    file_close(&file);
+    return first == '[';
 }

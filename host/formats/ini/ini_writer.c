@@ -1,7 +1,7 @@
-/* Writes settings back as a scene file, in the order of the table of keys. */
+/* Writes a scene as a scene file, in the order of the table of keys. */
 #include "host/base/output.h"
 #include "host/base/path.h"
-#include "host/compile/builder.h"
+#include "host/formats/ini/ini.h"
 
 #include <limits.h>
 #include <string.h>
@@ -61,24 +61,6 @@ static void write_value(writer *out, const scene_value *value) {
     fprintf(out->stream, "%s\n", quote);
 }
 
-/* In one file, keys that exclude each other must not meet. */
-static bool has_lapsed(const scene_node *source, const scene_value *value) {
-    const char *const *const rivals[] = {WORLD_SOURCES, CAMERA_SOURCES, KEYS("fov", "fx"), KEYS("fov", "fy"),
-                                         KEYS("direction", "look_at")};
-    if (value->key->only_for && !schema_key_applies(value->key, node_text(source, "type")))
-        return true;
-    if (source->kind == NODE_WORLD && is_sky_key(value->name) && !world_is_sky(source))
-        return true;
-    for (size_t i = 0; i < COUNT_OF(rivals); i++)
-        for (const char *const *key = rivals[i]; *key; key++) {
-            const scene_value *chosen;
-            if (strcmp(*key, value->name) == 0 && node_choose(source, rivals[i], &chosen, &NO_ERROR) &&
-                chosen != value)
-                return true;
-        }
-    return false;
-}
-
 static void write_section(writer *out, const scene_node *source) {
     if (!source->first && !*source->name)
         return;
@@ -86,9 +68,10 @@ static void write_section(writer *out, const scene_node *source) {
         out->unwritable = source->name;
     fprintf(out->stream, "\n[%s%s%s]\n", kind_schemas[source->kind].name, *source->name ? " " : "",
             source->name);
-    for (const scene_key *key = scene_keys; key < scene_keys + scene_key_count; key++) {
-        const scene_value *value = key->section == source->kind ? node_given(source, key->name) : NULL;
-        if (value && !has_lapsed(source, value))
+    FOR_KEYS (key, source->kind) {
+        const scene_value *value = node_given(source, key->name);
+        /* In one file, keys that exclude each other must not meet. */
+        if (value && value->key == key && !node_overrides(source, value))
             write_value(out, value);
     }
     for (const scene_value *value = source->first; value; value = value->next)

@@ -107,35 +107,35 @@ static bool add_color(const translation *work, const char *name, mtl_key key) {
     const uint32_t texture = work->textures[key];
     /* Maya and others write black beside a map that is meant to replace it, and Blender any colour. */
     if (texture != RS_NONE && (largest(material, key) == 0 || (key == MTL_KD && material->says_blender)))
-        return import_color(work->job, name, (double[3]){1, 1, 1}, texture);
+        return import_input(work->job, name, (double[3]){1, 1, 1}, texture);
     if (!material->has[key] || (largest(material, key) == 0 && (key != MTL_KD || material->maps[key])))
         return true;
     /* A surface cannot reflect more than it receives. */
     const double *color = material->values[key];
     const double scale = key == MTL_KE ? 1 : 1 / fmax(largest(material, key), 1);
-    return import_color(work->job, name, (double[3]){color[0] * scale, color[1] * scale, color[2] * scale},
+    return import_input(work->job, name, (double[3]){color[0] * scale, color[1] * scale, color[2] * scale},
                         texture);
 }
 
 /* Adds a number unless it is the default. A map replaces it. */
-static bool add_number(const translation *work, const char *name, mtl_key key, double value, double usual) {
+static bool add_number(const translation *work, const char *name, mtl_key key, double value) {
     if (work->textures[key] != RS_NONE)
-        return import_color(work->job, name, (double[3]){1}, work->textures[key]);
-    return !work->material->has[key] || value == usual || import_number(work->job, name, value);
+        return import_input(work->job, name, (double[3]){1}, work->textures[key]);
+    return !work->material->has[key] || import_number(work->job, NODE_MATERIAL, name, value);
 }
 
-static bool add_fraction(const translation *work, const char *name, mtl_key key, double usual) {
-    return add_number(work, name, key, fraction(work->material, key), usual);
+static bool add_fraction(const translation *work, const char *name, mtl_key key) {
+    return add_number(work, name, key, fraction(work->material, key));
 }
 
 static bool add_reflection(const translation *work) {
     const mtl_material *material = work->material;
-    if (uses(work, MTL_PR) ? !add_fraction(work, "roughness", MTL_PR, 0.5)
-                           : !add_number(work, "roughness", MTL_NS,
-                                         1 - sqrt(fmin(material->values[MTL_NS][0] / 1000, 1)), 0.5))
+    if (uses(work, MTL_PR)
+            ? !add_fraction(work, "roughness", MTL_PR)
+            : !add_number(work, "roughness", MTL_NS, 1 - sqrt(fmin(material->values[MTL_NS][0] / 1000, 1))))
         return false;
     if (is_mirror(work))
-        return import_number(work->job, "metallic", 1);
+        return import_number(work->job, NODE_MATERIAL, "metallic", 1);
     /* Blender's Ks of 0.5 is a dielectric's full reflection. */
     const bool is_phong = !uses(work, MTL_PR) && !uses(work, MTL_PM) && !refracts(material);
     const bool has_metal_in_ka =
@@ -145,19 +145,18 @@ static bool add_reflection(const translation *work) {
                                 : 1;
     /* An index of 1 is what many exporters write for "not set". */
     const double ior = material->values[MTL_NI][0] > 1 ? material->values[MTL_NI][0] : 1.5;
-    return add_fraction(work, "metallic", has_metal_in_ka ? MTL_KA : MTL_PM, 0) &&
-           add_number(work, "specular", MTL_KS, specular, 1) && add_number(work, "ior", MTL_NI, ior, 1.5);
+    return add_fraction(work, "metallic", has_metal_in_ka ? MTL_KA : MTL_PM) &&
+           add_number(work, "specular", MTL_KS, specular) && add_number(work, "ior", MTL_NI, ior);
 }
 
 static bool add_layers(const translation *work) {
     const mtl_material *material = work->material;
     return add_color(work, "sheen_color", MTL_PS) &&
            (!uses(work, MTL_PS) || largest(material, MTL_PS) + (work->textures[MTL_PS] != RS_NONE) == 0 ||
-            import_number(work->job, "sheen_roughness", 0.5)) &&
-           add_fraction(work, "clearcoat", MTL_PC, 0) &&
-           add_fraction(work, "clearcoat_roughness", MTL_PCR, 0) &&
-           add_fraction(work, "anisotropy", MTL_ANISO, 0) &&
-           add_number(work, "anisotropy_rotation", MTL_ANISOR, 360 * fraction(material, MTL_ANISOR), 0);
+            import_number(work->job, NODE_MATERIAL, "sheen_roughness", 0.5)) &&
+           add_fraction(work, "clearcoat", MTL_PC) && add_fraction(work, "clearcoat_roughness", MTL_PCR) &&
+           add_fraction(work, "anisotropy", MTL_ANISO) &&
+           add_number(work, "anisotropy_rotation", MTL_ANISOR, 360 * fraction(material, MTL_ANISOR));
 }
 
 static bool add_normals(const translation *work) {
@@ -165,7 +164,7 @@ static bool add_normals(const translation *work) {
     if (work->textures[key] == RS_NONE)
         return true;
     const double factor = work->material->maps[key]->bump_factor;
-    return import_color(work->job, "normal", (double[3]){factor, factor, 1}, work->textures[key]);
+    return import_input(work->job, "normal", (double[3]){factor, factor, 1}, work->textures[key]);
 }
 
 static bool add_opacity(const translation *work) {
@@ -179,15 +178,15 @@ static bool add_opacity(const translation *work) {
         opacity = 1;
     }
     if (mtl_has_blender_glass(material) &&
-        !import_number(job, "transmission", fmin(largest(material, MTL_TF), 1)))
+        !import_number(job, NODE_MATERIAL, "transmission", fmin(largest(material, MTL_TF), 1)))
         return false;
     if (!refracts(material))
         return (opacity == 1 && work->textures[MTL_D] == RS_NONE) ||
-               import_color(job, "alpha", (double[3]){opacity == 0 && material->maps[MTL_D] ? 1 : opacity},
+               import_input(job, "alpha", (double[3]){opacity == 0 && material->maps[MTL_D] ? 1 : opacity},
                             work->textures[MTL_D]);
     const double transmission = is_filter_glass(material) ? 1 : 1 - opacity;
-    return (transmission == 0 || import_number(job, "transmission", transmission)) &&
-           add_number(work, "alpha", MTL_D, 1, 1);
+    return import_number(job, NODE_MATERIAL, "transmission", transmission) &&
+           add_number(work, "alpha", MTL_D, 1);
 }
 
 static void warn_of_unused(importer *job, const mtl_material *material) {
@@ -212,7 +211,7 @@ bool mtl_convert(importer *job, const mtl_material *material, span name) {
         if (!load_map(&work, key))
             return false;
     warn_of_unused(job, material);
-    return import_material(job, name) &&
+    return import_node(job, NODE_MATERIAL, name) &&
            add_color(&work, "base_color",
                      is_mirror(&work)            ? MTL_KS
                      : is_filter_glass(material) ? MTL_TF

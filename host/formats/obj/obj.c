@@ -103,12 +103,13 @@ static bool make_panes_thin(obj_reader *reader) {
     const uint32_t *materials = job->model->instances.data->materials.data;
     for (size_t slot = 0; slot < reader->may_be_thin.count; slot++)
         if (reader->may_be_thin.data[slot] &&
-            !import_parameter(job, &job->model->materials.data[materials[slot]].parameters, "thin",
-                              (double[3]){1}, RS_NONE))
+            !import_allocated(job, node_put(model_node(job->model, NODE_MATERIAL, materials[slot]), "thin",
+                                            (double[3]){1})))
             return false;
     return true;
 }
 
+format_reader import_obj;
 bool import_obj(importer *job) {
     obj_reader reader = {.text = {.job = job, .file = job->file, .skipped_keyword = 'f'},
                          .builder = builder_start(job),

@@ -62,10 +62,10 @@ static bool read_corner(obj_reader *reader, span *rest, mesh_corner *corner) {
 
 static bool add_slot(obj_reader *reader, span name, const mtl_material *material) {
     importer *job = reader->text.job;
-    const uint32_t index = material ? (uint32_t)job->model->materials.count : RS_NONE;
+    const uint32_t index = material ? (uint32_t)model_count(job->model, NODE_MATERIAL) : RS_NONE;
     if (material && !mtl_convert(job, material, name))
         return false;
-    if (job->model->textures.count && !reader->totals[OBJ_UVS])
+    if (model_count(job->model, NODE_TEXTURE) && !reader->totals[OBJ_UVS])
         import_warn_once(job, job->file->path, reader->material_line,
                          "the file has no texture coordinates, so each texture gives only one colour");
     if (!material && reader->material_name && !reader->library.incomplete)

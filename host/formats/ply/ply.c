@@ -72,7 +72,8 @@ static bool read_textures(ply_reader *reader) {
         else if (!import_image(job, job->file->path, 0, name, &settings) ||
                  !import_texture(job, &settings, &texture))
             return false;
-        const uint32_t material = texture == RS_NONE ? RS_NONE : (uint32_t)job->model->materials.count;
+        const uint32_t material =
+            texture == RS_NONE ? RS_NONE : (uint32_t)model_count(job->model, NODE_MATERIAL);
         if ((texture != RS_NONE && !import_white_material(job, name, texture)) ||
             !import_allocated(job, ARRAY_PUSH(&reader->builder.materials, material)))
             return false;
@@ -329,10 +330,11 @@ static bool read_mesh(ply_reader *reader) {
            builder_finish(&reader->builder);
 }
 
+format_reader import_ply;
 bool import_ply(importer *job) {
     ply_reader reader = {.builder = builder_start(job), .job = job};
     const bool ok = ply_open(job->file, &reader.ply, job->error) &&
-                    (ply_has_faces(&reader.ply) ? read_mesh(&reader) : import_voxelized(job));
+                    (ply_has_faces(&reader.ply) ? read_mesh(&reader) : (job->holds_only_points = true));
     ply_close(&reader.ply);
     builder_free(&reader.builder);
     return ok;

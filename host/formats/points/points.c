@@ -139,13 +139,6 @@ point_reader *points_open_pipe(const char *path, const char *columns, const warn
     return NULL;
 }
 
-void point_cloud_free(point_cloud **cloud) {
-    if (*cloud)
-        free((*cloud)->points.data);
-    free(*cloud);
-    *cloud = NULL;
-}
-
 static bool next_of_cloud(point_reader *reader, scan_point *out, rs_error *error) {
     (void)error;
     reader->ended = reader->cloud_read == reader->cloud->points.count;

@@ -1,7 +1,8 @@
 /* Reads lists of camera-to-world matrices, as data sets give them. */
+#include "host/formats/poses/poses.h"
 #include "host/base/file.h"
 #include "host/base/number.h"
-#include "host/compile/camera.h"
+#include "host/scene/schema.h"
 
 #include <cJSON.h>
 #include <string.h>

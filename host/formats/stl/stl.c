@@ -229,6 +229,7 @@ static bool add_facets(stl_reader *reader) {
     return true;
 }
 
+format_reader import_stl;
 bool import_stl(importer *job) {
     stl_reader reader = {.job = job, .builder = builder_start(job)};
     job->model->up = MODEL_UP_LIKELY_Z; /* Printers and CAD programs have it so. */

@@ -75,7 +75,7 @@ static bool build_part(importer *job, const vox_file *vox, vox_cells *cells, vox
     uint8_t slots[256];
     vox_intern_materials(vox, cells, job->sink, &description, slots);
     description.has[SVO_MATERIAL] = description.material_count > 1;
-    part->first_material = (uint32_t)out->materials.count;
+    part->first_material = (uint32_t)model_count(out, NODE_MATERIAL);
     part->material_count = description.material_count;
     memcpy(part->low, cells->low, sizeof part->low);
     for (size_t slot = 0; slot < description.material_count; slot++) {
@@ -172,14 +172,20 @@ static bool add_parts(importer *job, vox_stage *stage) {
     return ok;
 }
 
+static bool add_daylight(importer *job, const vox_file *vox) {
+    return (!vox->has_sky || (import_node(job, NODE_WORLD, span_of("")) &&
+                              import_vector(job, NODE_WORLD, "color", vox->sky))) &&
+           (!vox->has_sun ||
+            (import_node(job, NODE_LIGHT, span_of("sun")) && import_word(job, NODE_LIGHT, "type", "sun") &&
+             import_vector(job, NODE_LIGHT, "irradiance", vox->sun) &&
+             import_vector(job, NODE_LIGHT, "direction", vox->sun_direction) &&
+             import_number(job, NODE_LIGHT, "angle", vox->sun_angle)));
+}
+
 static bool add_view(model *out, const vox_file *vox) {
     out->up = MODEL_UP_Y;
-    out->has_sky = vox->has_sky;
-    memcpy(out->sky, vox->sky, sizeof out->sky);
     if (vox->has_camera &&
         !(ARRAY_PUSH(&out->cameras, vox->camera) && (out->cameras.data->name = strdup("saved"))))
-        return false;
-    if (vox->has_sun && !(ARRAY_PUSH(&out->lights, vox->sun) && (out->lights.data->name = strdup("sun"))))
         return false;
     if (vox->frame_count == 1)
         return true;
@@ -191,6 +197,7 @@ static bool add_view(model *out, const vox_file *vox) {
            (animation->clips.data->name = strdup("frames"));
 }
 
+format_reader import_vox;
 bool import_vox(importer *job) {
     model *out = job->model;
     vox_stage *stage = calloc(1, sizeof *stage);
@@ -210,5 +217,5 @@ bool import_vox(importer *job) {
     stage->vox.path = "the animation";
     if (!out->instances.count && !out->octree_instances.count)
         return FAIL_INPUT(job->error, "%s: has no visible voxels", job->file->path);
-    return import_allocated(job, add_view(out, &stage->vox));
+    return import_allocated(job, add_view(out, &stage->vox)) && add_daylight(job, &stage->vox);
 }

@@ -60,8 +60,7 @@ typedef struct vox_file {
     bool has_camera, has_sun, has_sky;
     bool has_other_sky, has_fog; /* Neither is rendered. */
     model_camera camera;
-    model_light sun;
-    double sky[3];
+    double sun[3], sun_direction[3], sun_angle, sky[3];
 } vox_file;
 
 /* Borrows the models' voxels from the file. vox_free() is due even on failure. */

@@ -142,13 +142,12 @@ void vox_read_lighting(vox_file *vox, byte_cursor *bytes) {
     vox_numbers(entries, "_area", &area, 1);
     /* At an intensity of 1, either one makes a white surface that faces it show as 1. */
     for (size_t c = 0; c < 3; c++)
-        (is_sun ? vox->sun.strength : vox->sky)[c] =
+        (is_sun ? vox->sun : vox->sky)[c] =
             fmax(intensity, 0) * (is_sun ? M_PI : 1) * srgb_to_linear(clamped(tint[c] / 255, 0, 1));
     *(is_sun ? &vox->has_sun : &vox->has_sky) = true;
     if (!is_sun)
         return;
     const double degrees_of_full_area = 43.5; /* As opengametools' ogt_vox.h gives it. */
-    vox->sun.type = MODEL_LIGHT_SUN;
-    vox->sun.angle = degrees_of_full_area * clamped(area, 0, 1);
-    vector_store(heading(-angles[0], angles[1]), vox->sun.direction);
+    vox->sun_angle = degrees_of_full_area * clamped(area, 0, 1);
+    vector_store(heading(-angles[0], angles[1]), vox->sun_direction);
 }

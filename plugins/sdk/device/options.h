@@ -4,9 +4,10 @@
 
 #include "plugins/sdk/device/device.h"
 
-/* Each is 0 if it was not given. A choice is one more than its word's position. */
+/* What RS_DEVICE_OPTIONS in plugins/parameters.h fills in. */
 typedef struct rs_options {
-    uint64_t schedule, pool, sort, accelerator, max_allocation;
+    double max_allocation;
+    uint32_t pool, sort, portable;
 } rs_options;
 
 /* Copies those that the SDK does not know to `others`. */

@@ -29,15 +29,8 @@ typedef struct object_node {
     uint32_t no_camera, no_shadows, no_bounces;
 } object_node;
 
-static const rs_parameter_spec solid_parameters[] = {
-    {"interior", RS_PARAMETER_INDEX, offsetof(object_node, interior), {-1}, RS_INDEX_OR_NONE},
-    {"holdout", RS_PARAMETER_UINT, offsetof(object_node, holdout), {0}, RS_UNIT},
-    {"shadow_catcher", RS_PARAMETER_UINT, offsetof(object_node, shadow_catcher), {0}, RS_UNIT},
-    {"no_camera", RS_PARAMETER_UINT, offsetof(object_node, no_camera), {0}, RS_UNIT},
-    {"no_shadows", RS_PARAMETER_UINT, offsetof(object_node, no_shadows), {0}, RS_UNIT},
-    {"no_bounces", RS_PARAMETER_UINT, offsetof(object_node, no_bounces), {0}, RS_UNIT},
-    {0}};
-const rs_node_kind rs_object_nodes = {"object", (const rs_node_type[]){{"solid", solid_parameters}, {0}}};
+#define RS_NODE object_node
+const rs_node_kind rs_object_nodes = {"object", RS_WORDS("solid"), RS_PARAMETERS(RS_OBJECT_PARAMETERS)};
 
 static bool pack_object(rs_packed_scene *packed, const rs_instance *instance, rs_instance_data *data,
                         rs_error *error) {

@@ -6,39 +6,9 @@ typedef struct light_node {
     float radius, range, angle_degrees, inner_degrees;
 } light_node;
 
-#define FIELD(name) offsetof(light_node, name)
-#define LENGTH RS_RANGE(-1e18, 1e18)
-/* clang-format off */
-#define POINT_PARAMETERS                                                           \
-    {"position", RS_PARAMETER_VEC3, FIELD(position), {0, 0, 0}, LENGTH},           \
-    {"intensity", RS_PARAMETER_VEC3, FIELD(strength), {1, 1, 1}, RS_NOT_NEGATIVE}, \
-    {"range", RS_PARAMETER_FLOAT, FIELD(range), {0}, RS_NOT_NEGATIVE},             \
-    {"radius", RS_PARAMETER_FLOAT, FIELD(radius), {0}, RS_RANGE(0, 1e18)}
-/* clang-format on */
-static const rs_parameter_spec point_parameters[] = {POINT_PARAMETERS, {0}};
-static const rs_parameter_spec spot_parameters[] = {
-    POINT_PARAMETERS,
-    {"direction", RS_PARAMETER_VEC3, FIELD(direction), {0, -1, 0}, LENGTH},
-    {"inner_angle", RS_PARAMETER_FLOAT, FIELD(inner_degrees), {0}, RS_RANGE(0, 180)},
-    {"outer_angle", RS_PARAMETER_FLOAT, FIELD(angle_degrees), {45}, RS_RANGE(0, 180)},
-    {0}};
-static const rs_parameter_spec panel_parameters[] = {
-    {"position", RS_PARAMETER_VEC3, FIELD(position), {0, 0, 0}, LENGTH},
-    {"edge_u", RS_PARAMETER_VEC3, FIELD(edge_u), {1, 0, 0}, LENGTH},
-    {"edge_v", RS_PARAMETER_VEC3, FIELD(edge_v), {0, 0, 1}, LENGTH},
-    {"radiance", RS_PARAMETER_VEC3, FIELD(strength), {1, 1, 1}, RS_NOT_NEGATIVE},
-    {0}};
-static const rs_parameter_spec sun_parameters[] = {
-    {"direction", RS_PARAMETER_VEC3, FIELD(direction), {0, -1, 0}, LENGTH},
-    {"irradiance", RS_PARAMETER_VEC3, FIELD(strength), {1, 1, 1}, RS_NOT_NEGATIVE},
-    {"angle", RS_PARAMETER_FLOAT, FIELD(angle_degrees), {0.53}, RS_RANGE(0, 180)},
-    {0}};
-const rs_node_kind rs_light_nodes = {"light", (const rs_node_type[]){{"point", point_parameters},
-                                                                     {"spot", spot_parameters},
-                                                                     {"rectangle", panel_parameters},
-                                                                     {"disc", panel_parameters},
-                                                                     {"sun", sun_parameters},
-                                                                     {0}}};
+#define RS_NODE light_node
+const rs_node_kind rs_light_nodes = {"light", RS_WORDS("point", "spot", "rectangle", "disc", "sun"),
+                                     RS_PARAMETERS(RS_LIGHT_PARAMETERS)};
 
 enum {
     LIGHT_POINT,

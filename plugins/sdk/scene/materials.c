@@ -10,41 +10,9 @@ typedef struct pbr_node {
     float attenuation_distance, anisotropy_degrees;
 } pbr_node;
 
-#define FIELD(name) offsetof(pbr_node, name)
-/* clang-format off */
-#define INPUT(name, type, range, ...) \
-    {#name, RS_PARAMETER_##type, FIELD(data.name), {__VA_ARGS__}, range, FIELD(data.name##_texture)}
-/* clang-format on */
-static const rs_parameter_spec pbr_parameters[] = {
-    INPUT(base_color, VEC3, RS_NOT_NEGATIVE, 0.8, 0.8, 0.8),
-    INPUT(metallic, FLOAT, RS_UNIT, 0),
-    INPUT(roughness, FLOAT, RS_UNIT, 0.5),
-    INPUT(emission, VEC3, RS_NOT_NEGATIVE, 0, 0, 0),
-    {"unlit", RS_PARAMETER_UINT, FIELD(unlit), {0}, RS_UNIT},
-    INPUT(specular, FLOAT, RS_UNIT, 1),
-    INPUT(specular_color, VEC3, RS_NOT_NEGATIVE, 1, 1, 1),
-    {"ior", RS_PARAMETER_FLOAT, FIELD(data.ior), {1.5}, RS_RANGE(0, 1e6)},
-    INPUT(transmission, FLOAT, RS_UNIT, 0),
-    {"thin", RS_PARAMETER_UINT, FIELD(thin), {0}, RS_UNIT},
-    {"attenuation_color", RS_PARAMETER_VEC3, FIELD(attenuation_color), {1, 1, 1}, RS_UNIT},
-    {"attenuation_distance", RS_PARAMETER_FLOAT, FIELD(attenuation_distance), {1}, RS_POSITIVE},
-    INPUT(alpha, FLOAT, RS_UNIT, 1),
-    {"alpha_cutoff", RS_PARAMETER_FLOAT, FIELD(data.alpha_cutoff), {0}, RS_NOT_NEGATIVE},
-    {"single_sided", RS_PARAMETER_UINT, FIELD(single_sided), {0}, RS_UNIT},
-    INPUT(normal, VEC3, RS_ANY, 1, 1, 1),
-    INPUT(clearcoat, FLOAT, RS_UNIT, 0),
-    INPUT(clearcoat_roughness, FLOAT, RS_UNIT, 0),
-    INPUT(clearcoat_normal, VEC3, RS_ANY, 1, 1, 1),
-    INPUT(sheen_color, VEC3, RS_NOT_NEGATIVE, 0, 0, 0),
-    INPUT(sheen_roughness, FLOAT, RS_UNIT, 0),
-    INPUT(anisotropy, FLOAT, RS_UNIT, 0),
-    {"anisotropy_rotation", RS_PARAMETER_FLOAT, FIELD(anisotropy_degrees), {0}, RS_ANY},
-    INPUT(anisotropy_direction, VEC2, RS_ANY, 1, 1),
-    INPUT(subsurface, FLOAT, RS_UNIT, 0),
-    {"subsurface_radius", RS_PARAMETER_VEC3, FIELD(data.subsurface_radius), {0.1, 0.1, 0.1}, RS_NOT_NEGATIVE},
-    {0}};
-const rs_node_kind rs_material_nodes = {
-    "material", (const rs_node_type[]){{"pbr", pbr_parameters}, {"invisible", NULL}, {0}}};
+#define RS_NODE pbr_node
+const rs_node_kind rs_material_nodes = {"material", RS_WORDS("pbr", "invisible"),
+                                        RS_PARAMETERS(RS_MATERIAL_PARAMETERS)};
 
 enum {
     MATERIAL_PBR,

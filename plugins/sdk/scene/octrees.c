@@ -10,16 +10,14 @@ static_assert(RS_PAGE_BYTES == RS_OCTREE_PAGE_BYTES && RS_MOST_LEVELS == RS_OCTR
               "the kernels read the pages of the ABI");
 
 typedef struct streaming_node {
-    float cache_bytes, lod;
+    double cache_bytes;
+    float lod;
     uint32_t preview;
 } streaming_node;
 
-static const rs_parameter_spec lru_parameters[] = {
-    {"cache", RS_PARAMETER_FLOAT, offsetof(streaming_node, cache_bytes), {0}, RS_RANGE(0, 1e19)},
-    {"lod", RS_PARAMETER_FLOAT, offsetof(streaming_node, lod), {1}, RS_RANGE(0, 1e9)},
-    {"preview", RS_PARAMETER_UINT, offsetof(streaming_node, preview), {0}, RS_UNIT},
-    {0}};
-const rs_node_kind rs_streaming_nodes = {"streaming", (const rs_node_type[]){{"lru", lru_parameters}, {0}}};
+#define RS_NODE streaming_node
+const rs_node_kind rs_streaming_nodes = {"streaming", RS_WORDS("lru"),
+                                         RS_PARAMETERS(RS_STREAMING_PARAMETERS)};
 
 static bool is_sound(const rs_octree *octree) {
     bool sound = octree->levels >= 1 && octree->levels <= RS_MOST_LEVELS && octree->page_count > 0 &&

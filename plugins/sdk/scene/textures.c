@@ -12,40 +12,12 @@ typedef struct texture_node {
     uint32_t image;
 } texture_node;
 
-#define FIELD(name) offsetof(texture_node, data.name)
-#define WRAPS RS_CHOICES("repeat", "clamp", "mirror")
-/* clang-format off */
-#define MAPPING_PARAMETERS                                                          \
-    {"uv_set", RS_PARAMETER_UINT, FIELD(uv_set), {0}, RS_RANGE(0, RS_UV_SETS - 1)}, \
-    {"u_row", RS_PARAMETER_VEC3, FIELD(u_row), {1, 0, 0}, RS_ANY},                  \
-    {"v_row", RS_PARAMETER_VEC3, FIELD(v_row), {0, 1, 0}, RS_ANY}
-#define PATTERN_PARAMETERS                                                      \
-    {"color_a", RS_PARAMETER_VEC3, FIELD(color_a), {0, 0, 0}, RS_NOT_NEGATIVE}, \
-    {"color_b", RS_PARAMETER_VEC3, FIELD(color_b), {1, 1, 1}, RS_NOT_NEGATIVE}, \
-    {"scale", RS_PARAMETER_FLOAT, FIELD(scale), {1}, RS_ANY},                   \
-    {"space", RS_PARAMETER_CHOICE, FIELD(in_world), {0}, RS_CHOICES("uv", "world")}
-/* clang-format on */
-static const rs_parameter_spec image_parameters[] = {
-    MAPPING_PARAMETERS,
-    {"image", RS_PARAMETER_UINT, offsetof(texture_node, image), {0}, RS_INDEX},
-    {"srgb", RS_PARAMETER_UINT, FIELD(srgb), {0}, RS_UNIT},
-    {"channel", RS_PARAMETER_CHOICE, FIELD(channel), {RS_TEXTURE_RGB}, RS_CHOICES("r", "g", "b", "a", "rgb")},
-    {"wrap_u", RS_PARAMETER_CHOICE, FIELD(wrap_u), {RS_WRAP_REPEAT}, WRAPS},
-    {"wrap_v", RS_PARAMETER_CHOICE, FIELD(wrap_v), {RS_WRAP_REPEAT}, WRAPS},
-    {"filter", RS_PARAMETER_CHOICE, FIELD(nearest), {0}, RS_CHOICES("linear", "nearest")},
-    {"invert", RS_PARAMETER_FLOAT, FIELD(invert), {0}, RS_ANY},
-    {0}};
-static const rs_parameter_spec checker_parameters[] = {MAPPING_PARAMETERS, PATTERN_PARAMETERS, {0}};
-static const rs_parameter_spec noise_parameters[] = {
-    MAPPING_PARAMETERS,
-    PATTERN_PARAMETERS,
-    {"octaves", RS_PARAMETER_UINT, FIELD(octaves), {4}, RS_RANGE(1, 16)},
-    {0}};
-/* In the order of RS_TEXTURE_... */
-const rs_node_kind rs_texture_nodes = {"texture", (const rs_node_type[]){{"image", image_parameters},
-                                                                         {"checker", checker_parameters},
-                                                                         {"noise", noise_parameters},
-                                                                         {0}}};
+_Static_assert(RS_UV_SETS == 4, "the table of parameters gives the range of uv_set");
+
+#define RS_NODE texture_node
+/* The types are in the order of RS_TEXTURE_... */
+const rs_node_kind rs_texture_nodes = {"texture", RS_WORDS("image", "checker", "noise"),
+                                       RS_PARAMETERS(RS_TEXTURE_PARAMETERS)};
 
 bool rs_scene_image(const rs_scene *scene, uint32_t index, rs_image *image, rs_error *error) {
     if (index >= scene->images.count)

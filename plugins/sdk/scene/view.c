@@ -1,50 +1,18 @@
 /* Packs the integrator's settings, the pixel filter and the camera. */
 #include "plugins/sdk/scene/pack.h"
 
-/* Roulette ends all paths sooner, but for one in 65,536 of those in a closed room that absorbs nothing. */
-#define UNLIMITED_BOUNCES 65536
+#define RS_NODE rs_view_data
+const rs_node_kind rs_integrator_nodes = {"integrator", RS_WORDS("path"),
+                                          RS_PARAMETERS(RS_INTEGRATOR_PARAMETERS)};
+#undef RS_NODE
 
-#define VIEW(name) offsetof(rs_view_data, name)
-static const rs_parameter_spec path_parameters[] = {
-    {"max_bounces", RS_PARAMETER_UINT, VIEW(max_bounces), {UNLIMITED_BOUNCES}, RS_RANGE(0, 1e6)},
-    {"clamp", RS_PARAMETER_FLOAT, VIEW(clamp), {0}, RS_NOT_NEGATIVE},
-    {"seed", RS_PARAMETER_UINT, VIEW(seed), {0}, RS_INDEX},
-    {"blur_glossy", RS_PARAMETER_FLOAT, VIEW(blur_glossy), {0}, RS_UNIT},
-    {"occlusion_distance", RS_PARAMETER_FLOAT, VIEW(occlusion_distance), {1}, RS_NOT_NEGATIVE},
-    {"transparent", RS_PARAMETER_UINT, VIEW(transparent), {0}, RS_UNIT},
-    {0}};
-const rs_node_kind rs_integrator_nodes = {"integrator",
-                                          (const rs_node_type[]){{"path", path_parameters}, {0}}};
+#define RS_NODE rs_camera_data
+/* The types are in the order of RS_CAMERA_... */
+const rs_node_kind rs_camera_nodes = {"camera", RS_WORDS("perspective", "orthographic", "latlong"),
+                                      RS_PARAMETERS(RS_CAMERA_PARAMETERS)};
 
-#define CAMERA(name) offsetof(rs_camera_data, name)
-/* clang-format off */
-#define COMMON_PARAMETERS                                                   \
-    {"position", RS_PARAMETER_VEC3, CAMERA(position), {0, 0, 0}, RS_ANY},   \
-    {"forward", RS_PARAMETER_VEC3, CAMERA(forward), {0, 0, -1}, RS_ANY},    \
-    {"up", RS_PARAMETER_VEC3, CAMERA(up), {0, 1, 0}, RS_ANY},               \
-    {"near", RS_PARAMETER_FLOAT, CAMERA(near_depth), {0}, RS_NOT_NEGATIVE}, \
-    {"far", RS_PARAMETER_FLOAT, CAMERA(far_depth), {0}, RS_NOT_NEGATIVE}
-/* clang-format on */
-static const rs_parameter_spec perspective_parameters[] = {
-    COMMON_PARAMETERS,
-    {"fov", RS_PARAMETER_FLOAT, CAMERA(half_height), {40}, RS_RANGE(0, 180)},
-    {"aperture_radius", RS_PARAMETER_FLOAT, CAMERA(aperture_radius), {0}, RS_NOT_NEGATIVE},
-    {"focus_distance", RS_PARAMETER_FLOAT, CAMERA(focus_distance), {1}, RS_POSITIVE},
-    {"pixel_aspect", RS_PARAMETER_FLOAT, CAMERA(pixel_aspect), {1}, RS_RANGE(1e-6, 1e6)},
-    {"shift", RS_PARAMETER_VEC2, CAMERA(shift), {0, 0}, RS_RANGE(-1e6, 1e6)},
-    {0}};
-static const rs_parameter_spec orthographic_parameters[] = {
-    COMMON_PARAMETERS, {"height", RS_PARAMETER_FLOAT, CAMERA(half_height), {1}, RS_POSITIVE}, {0}};
-static const rs_parameter_spec latlong_parameters[] = {COMMON_PARAMETERS, {0}};
-/* In the order of RS_CAMERA_... */
-const rs_node_kind rs_camera_nodes = {"camera",
-                                      (const rs_node_type[]){{"perspective", perspective_parameters},
-                                                             {"orthographic", orthographic_parameters},
-                                                             {"latlong", latlong_parameters},
-                                                             {0}}};
-
-const rs_node_kind rs_filter_nodes = {
-    "filter", (const rs_node_type[]){{"box", NULL}, {"gaussian", NULL}, {"blackman_harris", NULL}, {0}}};
+const rs_node_kind rs_filter_nodes = {"filter", RS_WORDS("box", "gaussian", "blackman_harris"),
+                                      RS_PARAMETERS()};
 
 /* Each filter's integral from 0 to x, up to a factor, where x is 1 at its radius. */
 static double box_integral(double x) {

@@ -10,24 +10,9 @@ typedef struct volume_node {
     float rows[3][4];
 } volume_node;
 
-#define FIELD(name) offsetof(volume_node, name)
-#define COEFFICIENTS                                                                     \
-    {"absorption", RS_PARAMETER_VEC3, FIELD(data.absorption), {0}, RS_NOT_NEGATIVE},     \
-        {"scattering", RS_PARAMETER_VEC3, FIELD(data.scattering), {0}, RS_NOT_NEGATIVE}, \
-        {"emission", RS_PARAMETER_VEC3, FIELD(data.emission), {0}, RS_NOT_NEGATIVE}, {   \
-        "anisotropy", RS_PARAMETER_FLOAT, FIELD(data.anisotropy), {0}, RS_RANGE(-1, 1)   \
-    }
-static const rs_parameter_spec homogeneous_parameters[] = {COEFFICIENTS, {0}};
-static const rs_parameter_spec grid_parameters[] = {
-    COEFFICIENTS,
-    {"grid", RS_PARAMETER_UINT, FIELD(grid), {0}, RS_RANGE(0, RS_NONE - 1)},
-    {"x_row", RS_PARAMETER_VEC4, FIELD(rows[0]), {1, 0, 0, 0}, RS_ANY},
-    {"y_row", RS_PARAMETER_VEC4, FIELD(rows[1]), {0, 1, 0, 0}, RS_ANY},
-    {"z_row", RS_PARAMETER_VEC4, FIELD(rows[2]), {0, 0, 1, 0}, RS_ANY},
-    {0}};
-const rs_node_kind rs_volume_nodes = {
-    "volume",
-    (const rs_node_type[]){{"homogeneous", homogeneous_parameters}, {"grid", grid_parameters}, {0}}};
+#define RS_NODE volume_node
+const rs_node_kind rs_volume_nodes = {"volume", RS_WORDS("homogeneous", "grid"),
+                                      RS_PARAMETERS(RS_VOLUME_PARAMETERS)};
 
 /* Floats cannot hold the peak of a sharper phase function. */
 #define MOST_ANISOTROPY 0.995f

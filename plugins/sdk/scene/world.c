@@ -14,26 +14,9 @@ typedef struct world_node {
     float strength;
 } world_node;
 
-#define FIELD(name) offsetof(world_node, name)
-/* clang-format off */
-#define COMMON_PARAMETERS                                                              \
-    {"hidden", RS_PARAMETER_UINT, FIELD(data.hidden), {0}, RS_UNIT},                   \
-    {"backdrop", RS_PARAMETER_VEC3, FIELD(data.backdrop), {0, 0, 0}, RS_NOT_NEGATIVE}, \
-    {"volume", RS_PARAMETER_INDEX, FIELD(data.volume), {-1}, RS_INDEX_OR_NONE}
-/* clang-format on */
-static const rs_parameter_spec constant_parameters[] = {
-    COMMON_PARAMETERS,
-    {"radiance", RS_PARAMETER_VEC3, FIELD(data.radiance), {0, 0, 0}, RS_NOT_NEGATIVE},
-    {0}};
-static const rs_parameter_spec image_parameters[] = {
-    COMMON_PARAMETERS,
-    {"image", RS_PARAMETER_UINT, FIELD(image), {0}, RS_INDEX},
-    {"strength", RS_PARAMETER_FLOAT, FIELD(strength), {1}, RS_NOT_NEGATIVE},
-    {"x_axis", RS_PARAMETER_VEC3, FIELD(data.axes.x), {1, 0, 0}, RS_ANY},
-    {"y_axis", RS_PARAMETER_VEC3, FIELD(data.axes.y), {0, 1, 0}, RS_ANY},
-    {0}};
-const rs_node_kind rs_world_nodes = {
-    "world", (const rs_node_type[]){{"constant", constant_parameters}, {"image", image_parameters}, {0}}};
+#define RS_NODE world_node
+const rs_node_kind rs_world_nodes = {"world", RS_WORDS("constant", "image"),
+                                     RS_PARAMETERS(RS_WORLD_PARAMETERS)};
 
 enum {
     WORLD_CONSTANT,

@@ -2,7 +2,7 @@
  * files. */
 #include "files.h"
 #include "host/cli/facts.h"
-#include "host/scene/scene.h"
+#include "host/formats/ini/ini.h"
 
 #define MARK "\xef\xbb\xbf"
 #define PLY_VERTICES \
@@ -73,9 +73,9 @@ Test(byte_order_marks, clouds_and_grids) {
 
 Test(byte_order_marks, scene_files) {
     put_marked("a.ini", MOST_MARKS, "[camera]\n" MARK "[render]\nsamples = 7\n");
-    scene all;
+    scene all = {0};
     rs_error error = NO_ERROR;
-    cr_assert(scene_init(&all, &error) && ini_read_scene(&all, "a.ini", &error), "%s", error.message);
+    cr_assert(ini_read_scene(&all, "a.ini", &error), "%s", error.message);
     cr_assert_eq(node_number(scene_single(&all, NODE_RENDER), "samples"), 7);
     scene_free(&all);
 }

@@ -97,7 +97,7 @@ Test(converter, textures) {
     put_text("a.ktx2", "\xabKTX 20");
     install("ktx", "grep -aq KTX $4 && cp ../b.png $5");
     model loaded = expect_gltf(KTX_MODEL, 1, 0.5);
-    cr_assert_arr_eq(loaded.images.data[texture_of(&loaded, 0, "base_color")->image].pixels, "abc", 3);
+    cr_assert_arr_eq(image_of(&loaded, 0, "base_color")->pixels, "abc", 3);
     model_free(&loaded);
     expect_nothing_left();
 }
@@ -115,7 +115,7 @@ Test(converter, assimp_unpacks_draco_and_all_else_is_kept) {
             ((double[]){mesh->uvs[2 * i], mesh->uvs[2 * i + 1], color[0] / 65535.0, color[1] / 65535.0}), x,
             1 - top, x, top);
     }
-    cr_assert_eq(parameter(&loaded, 0, "emission")->value[0], 7);
+    cr_assert_eq(parameter(&loaded, 0, "emission")->number[0], 7);
     model_free(&loaded);
 }
 

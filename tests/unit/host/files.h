@@ -43,28 +43,35 @@ static inline void put_png(const char *path, uint32_t width, uint32_t format, co
     cr_assert(png_image_write_to_file(&png, path, 0, pixels, 0, NULL));
 }
 
-static inline const rs_parameter *find_parameter(const model_parameters *list, const char *name) {
-    for (size_t i = 0; i < list->count; i++)
-        if (strcmp(list->data[i].name, name) == 0)
-            return &list->data[i];
-    return NULL;
+/* The material in one of the first instance's slots. */
+static inline const scene_node *material_of(const model *loaded, size_t slot) {
+    return model_node(loaded, NODE_MATERIAL, loaded->instances.data->materials.data[slot]);
 }
 
-/* Of the material in one of the first instance's slots. */
-static inline const rs_parameter *parameter(const model *loaded, size_t slot, const char *name) {
-    return find_parameter(&loaded->materials.data[loaded->instances.data->materials.data[slot]].parameters,
-                          name);
+static inline const scene_value *parameter(const model *loaded, size_t slot, const char *name) {
+    return node_given(material_of(loaded, slot), name);
 }
 
-static inline const model_texture *texture_of(const model *loaded, size_t slot, const char *input) {
-    const rs_parameter *found = parameter(loaded, slot, input);
-    cr_assert(found && found->texture < loaded->textures.count, "'%s' has no texture", input);
-    return &loaded->textures.data[found->texture];
+static inline const scene_node *texture_of(const model *loaded, size_t slot, const char *input) {
+    const uint32_t texture = node_texture(material_of(loaded, slot), input);
+    cr_assert(texture < model_count(loaded, NODE_TEXTURE), "'%s' has no texture", input);
+    return model_node(loaded, NODE_TEXTURE, texture);
 }
 
-static inline const rs_parameter *texture_parameter(const model *loaded, size_t slot, const char *input,
-                                                    const char *name) {
-    return find_parameter(&texture_of(loaded, slot, input)->parameters, name);
+static inline const image *image_of(const model *loaded, size_t slot, const char *input) {
+    return &loaded->images.data[(size_t)node_number(texture_of(loaded, slot, input), "image")];
+}
+
+static inline const scene_value *texture_parameter(const model *loaded, size_t slot, const char *input,
+                                                   const char *name) {
+    return node_given(texture_of(loaded, slot, input), name);
+}
+
+static inline size_t count_values(const scene_node *node) {
+    size_t count = 0;
+    for (const scene_value *value = node->first; value; value = value->next)
+        count++;
+    return count;
 }
 
 static inline void note_warning(void *context, const char *message) {

@@ -57,7 +57,7 @@ Test(gltf_animation, children_cameras_and_lights_follow_and_a_scale_of_zero_hide
     cr_assert(at(&loaded, 0, 0)->instances.data->hidden);
     cr_assert(!at(&loaded, 0, 1)->instances.data->hidden);
     EXPECT_NEAR(loaded.cameras.data->position, 2, 0, 0);
-    EXPECT_NEAR(loaded.lights.data->position, 2, 0, 0);
+    EXPECT_NEAR(node_value(model_node(&loaded, NODE_LIGHT, 0), "position")->number, 2, 0, 0);
     model_free(&loaded);
 }
 

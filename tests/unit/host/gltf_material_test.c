@@ -69,7 +69,7 @@ static model load_material(const char *material) {
 #define EXPECT_VALUE(name, ...)                                          \
     do {                                                                 \
         cr_assert(parameter(&loaded, 0, name), "'%s' is not set", name); \
-        EXPECT_NEAR(parameter(&loaded, 0, name)->value, __VA_ARGS__);    \
+        EXPECT_NEAR(parameter(&loaded, 0, name)->number, __VA_ARGS__);   \
     } while (0)
 
 Test(gltf_material, defaults_are_those_of_gltf) {
@@ -78,7 +78,7 @@ Test(gltf_material, defaults_are_those_of_gltf) {
     EXPECT_VALUE("metallic", 1);
     EXPECT_VALUE("roughness", 1);
     EXPECT_VALUE("single_sided", 1);
-    cr_assert(loaded.materials.data->parameters.count == 4 && loaded.images.count == 0 && !*warned);
+    cr_assert(count_values(material_of(&loaded, 0)) == 4 && loaded.images.count == 0 && !*warned);
     model_free(&loaded);
 }
 
@@ -116,8 +116,9 @@ Test(gltf_material, textures_take_their_channels_and_encodings) {
     model loaded = load_material(
         "'alphaMode':'MASK','normalTexture':{'index':1,'scale':0.5,'texCoord':2},"
         "'pbrMetallicRoughness':{'baseColorTexture':{'index':0},'metallicRoughnessTexture':{'index':3}}");
-    cr_assert(texture_of(&loaded, 0, "base_color")->srgb && !texture_of(&loaded, 0, "roughness")->srgb &&
-              !texture_of(&loaded, 0, "normal")->srgb);
+    cr_assert(node_given(texture_of(&loaded, 0, "base_color"), "srgb") &&
+              !node_given(texture_of(&loaded, 0, "roughness"), "srgb") &&
+              !node_given(texture_of(&loaded, 0, "normal"), "srgb"));
     const char *choices[][3] = {{"metallic", "channel", "b"},  {"roughness", "channel", "g"},
                                 {"alpha", "channel", "a"},     {"alpha", "wrap_u", "clamp"},
                                 {"alpha", "wrap_v", "mirror"}, {"base_color", "filter", "nearest"}};
@@ -126,7 +127,7 @@ Test(gltf_material, textures_take_their_channels_and_encodings) {
     EXPECT_VALUE("alpha_cutoff", 0.5);
     EXPECT_VALUE("normal", 0.5, 0.5, 1);
     const model_mesh *mesh = loaded.meshes.data;
-    cr_assert(texture_parameter(&loaded, 0, "normal", "uv_set")->value[0] == 2 && mesh->further_uvs[1] &&
+    cr_assert(texture_parameter(&loaded, 0, "normal", "uv_set")->number[0] == 2 && mesh->further_uvs[1] &&
               !mesh->further_uvs[0]);
     cr_assert(loaded.images.count == 2 && loaded.images.data->format == RS_FORMAT_U8 && !*warned);
     model_free(&loaded);
@@ -141,7 +142,7 @@ Test(gltf_material, v_runs_downward_through_a_transform_too) {
     cr_assert(uv[0] == 0.25F && uv[1] == 0.875F);
     double moved[2];
     for (size_t i = 0; i < 2; i++) {
-        const double *row = texture_parameter(&loaded, 0, "base_color", i ? "v_row" : "u_row")->value;
+        const double *row = texture_parameter(&loaded, 0, "base_color", i ? "v_row" : "u_row")->number;
         moved[i] = row[0] * uv[0] + row[1] * uv[1] + row[2];
     }
     EXPECT_NEAR(moved, 0.475, 1 + 0.3);
@@ -154,7 +155,7 @@ Test(gltf_material, opaque_materials_ignore_alpha_and_unlit_ones_all_else) {
         "'pbrMetallicRoughness':{'baseColorFactor':[1,0,0,0.5],'baseColorTexture':{'index':0}}");
     EXPECT_VALUE("unlit", 1);
     EXPECT_VALUE("base_color", 1, 0, 0);
-    cr_assert_eq(loaded.materials.data->parameters.count, 2);
+    cr_assert_eq(count_values(material_of(&loaded, 0)), 3); /* With the colour's texture. */
     model_free(&loaded);
 }
 
@@ -166,7 +167,7 @@ Test(gltf_material, specular_glossiness) {
     EXPECT_VALUE("specular_color", 0.9, 0.5, 0.1);
     EXPECT_VALUE("ior", 0);
     EXPECT_VALUE("roughness", 1);
-    cr_assert(texture_parameter(&loaded, 0, "roughness", "invert")->value[0] == 0.75 &&
+    cr_assert(texture_parameter(&loaded, 0, "roughness", "invert")->number[0] == 0.75 &&
               !parameter(&loaded, 0, "metallic"));
     model_free(&loaded);
     loaded = load_material("'extensions':{'KHR_materials_pbrSpecularGlossiness':{'glossinessFactor':0.75,'"
@@ -180,7 +181,7 @@ Test(gltf_material, iridescence_is_the_color_of_its_film) {
     model loaded =
         load_material("'pbrMetallicRoughness':{'metallicFactor':0},'extensions':{'KHR_materials_iridescence':"
                       "{'iridescenceFactor':1,'iridescenceIor':1.2247,'iridescenceThicknessMaximum':112}}");
-    const double *color = parameter(&loaded, 0, "specular_color")->value;
+    const double *color = parameter(&loaded, 0, "specular_color")->number;
     cr_assert(color[1] < 0.01 && color[0] > 0.02 && color[2] > 0.05 && strstr(warned, "iridescence"));
     model_free(&loaded);
 }

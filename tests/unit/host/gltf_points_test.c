@@ -53,7 +53,8 @@ Test(gltf_points, among_triangles_a_cloud_is_kept_and_a_few_warn) {
 #define MIXED MESH("'material':0,'attributes':{'POSITION':0}},{" POINTS(",'COLOR_0':0")) ",'materials':[{}],"
     model loaded = expect_gltf(MIXED "'nodes':[{'mesh':0," COPIES "}]", 400, 200);
     cr_assert(loaded.octree_instances.count == 1 && !*warned, "%s", warned);
-    cr_assert_str_eq(loaded.materials.data[loaded.octree_instances.data->materials.data[0]].name, "voxels");
+    cr_assert_str_eq(
+        model_node(&loaded, NODE_MATERIAL, loaded.octree_instances.data->materials.data[0])->name, "voxels");
     model_free(&loaded);
     loaded = expect_gltf(MIXED ONE_NODE, 1, 0.5);
     cr_assert(!loaded.octrees.count && strstr(warned, "its 3 points are left out"));

@@ -100,7 +100,7 @@ Test(gltf, colors_are_linear_and_their_alpha_counts_only_where_the_material_blen
     cr_assert(loaded.meshes.data->color_format == RS_FORMAT_U16 && loaded.meshes.data->color_components == 4);
     for (size_t i = 0; i < 4; i++)
         cr_assert_arr_eq((uint16_t *)loaded.meshes.data->colors + 12 * i, expected[i], 8);
-    cr_assert(parameter(&loaded, 1, "base_color")->value[0] == 1 &&
+    cr_assert(parameter(&loaded, 1, "base_color")->number[0] == 1 &&
               loaded.instances.data->materials.data[3] == RS_NONE);
     model_free(&loaded);
 }
@@ -146,7 +146,7 @@ Test(gltf, cameras_and_lights) {
         "light':1}}}]",
         1, 0.5);
     const model_camera *cameras = loaded.cameras.data;
-    const model_light *lights = loaded.lights.data;
+    const scene_node *lights = model_node(&loaded, NODE_LIGHT, 0);
     EXPECT_NEAR(cameras->position, 1, 2, 3);
     EXPECT_NEAR(cameras->forward, -1, 0, 0);
     EXPECT_NEAR(cameras->up, 0, 1, 0);
@@ -154,10 +154,12 @@ Test(gltf, cameras_and_lights) {
         ((double[]){cameras->fov, cameras->aspect, cameras[1].fov, cameras[1].height, cameras[1].aspect}),
         57.29578, 2, 0, 4, 1.5);
     cr_assert(strcmp(cameras->name, "side") == 0 && strcmp(cameras[1].name, "plan") == 0);
-    cr_assert(lights->type == MODEL_LIGHT_SPOT && lights[1].type == MODEL_LIGHT_SUN);
-    EXPECT_NEAR(lights->strength, 20, 10, 0);
-    EXPECT_NEAR(lights->direction, -1, 0, 0);
-    EXPECT_NEAR(((double[]){lights->inner_angle, lights->outer_angle}), 11.45916, 45);
+    cr_assert(strcmp(node_text(lights, "type"), "spot") == 0 &&
+              strcmp(node_text(lights + 1, "type"), "sun") == 0);
+    EXPECT_NEAR(node_value(lights, "intensity")->number, 20, 10, 0);
+    EXPECT_NEAR(node_value(lights, "direction")->number, -1, 0, 0);
+    EXPECT_NEAR(((double[]){node_number(lights, "inner_angle"), node_number(lights, "outer_angle")}),
+                11.45916, 45);
     model_free(&loaded);
 }
 

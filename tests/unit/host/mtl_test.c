@@ -22,8 +22,8 @@ static void load_material(const char *first_line, const char *statements) {
 }
 
 static double value_of(const char *name, double fallback) {
-    const rs_parameter *found = parameter(&loaded, 0, name);
-    return found ? found->value[0] : fallback;
+    const scene_value *found = parameter(&loaded, 0, name);
+    return found ? found->number[0] : fallback;
 }
 
 Test(mtl, a_comment_is_told_from_a_hash_in_the_name_of_a_file) {
@@ -51,9 +51,9 @@ Test(mtl, a_comment_is_told_from_a_hash_in_the_name_of_a_material) {
              "f 1 2 3\nusemtl Material #26\nf 1 2 3\nusemtl paint #a\nf 1 2 3\n");
     loaded = expect_model("a.obj", 4, 2);
     cr_assert_str_empty(warned);
-    cr_assert_str_eq(loaded.materials.data->name, "wood");
+    cr_assert_str_eq(model_node(&loaded, NODE_MATERIAL, 0)->name, "wood");
     for (size_t slot = 0; slot < 4; slot++)
-        cr_assert_float_eq(parameter(&loaded, slot, "roughness")->value[0], 0.1 * (double)(slot + 1), 1e-9);
+        cr_assert_float_eq(parameter(&loaded, slot, "roughness")->number[0], 0.1 * (double)(slot + 1), 1e-9);
 }
 
 #define BLENDER "# Blender 4.2.0 MTL File: 'a.blend'"

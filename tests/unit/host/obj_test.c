@@ -62,7 +62,7 @@ Test(obj, vertex_colors_are_decoded_and_get_a_white_material) {
     model loaded = expect_model("a.obj", 1, 0.5);
     const float *colors = loaded.meshes.data->colors;
     cr_assert(colors[0] == 1 && colors[3] == 1 && fabs(colors[4] - 0.21586) < 1e-4 && colors[8] == 1);
-    cr_assert_eq(parameter(&loaded, 0, "base_color")->value[0], 1);
+    cr_assert_eq(parameter(&loaded, 0, "base_color")->number[0], 1);
     model_free(&loaded);
 }
 
@@ -77,14 +77,15 @@ Test(obj, materials_and_windows_paths) {
     model loaded = expect_model("a.obj", 4, 2);
     const model_mesh *mesh = loaded.meshes.data;
     cr_assert_arr_eq(mesh->slots, ((uint32_t[]){0, 1, 2, 0}), 16);
-    cr_assert_arr_eq(texture_parameter(&loaded, 0, "base_color", "u_row")->value, ((double[]){2, 0, 0.5}),
+    cr_assert_arr_eq(texture_parameter(&loaded, 0, "base_color", "u_row")->number, ((double[]){2, 0, 0.5}),
                      24);
-    cr_assert_arr_eq(texture_parameter(&loaded, 0, "base_color", "v_row")->value, ((double[]){0, 3, 0}), 24);
-    cr_assert(parameter(&loaded, 0, "base_color")->value[1] == 1 && loaded.textures.data->srgb);
+    cr_assert_arr_eq(texture_parameter(&loaded, 0, "base_color", "v_row")->number, ((double[]){0, 3, 0}), 24);
+    cr_assert(parameter(&loaded, 0, "base_color")->number[1] == 1 &&
+              node_given(model_node(&loaded, NODE_TEXTURE, 0), "srgb"));
     cr_assert(!parameter(&loaded, 0, "alpha") && !parameter(&loaded, 1, "alpha"));
-    cr_assert_eq(parameter(&loaded, 1, "roughness")->value[0], 0.25);
-    cr_assert(parameter(&loaded, 2, "alpha")->value[0] == 0.25 &&
-              parameter(&loaded, 2, "emission")->value[2] == 3);
+    cr_assert_eq(parameter(&loaded, 1, "roughness")->number[0], 0.25);
+    cr_assert(parameter(&loaded, 2, "alpha")->number[0] == 0.25 &&
+              parameter(&loaded, 2, "emission")->number[2] == 3);
     cr_assert(strstr(warned, "'Tr 1'") && strstr(warned, "my lib.mtl:9: 'disp'") && !strstr(warned, ":12:"),
               "%s", warned);
     model_free(&loaded);
@@ -105,19 +106,18 @@ Test(obj, maps_of_every_kind) {
     cr_assert_str_eq(texture_parameter(&loaded, 0, "base_color", "wrap_v")->text, "clamp");
     cr_assert_str_eq(texture_parameter(&loaded, 0, "alpha", "channel")->text, "a");
     cr_assert_str_eq(texture_parameter(&loaded, 0, "roughness", "channel")->text, "g");
-    cr_assert(!texture_of(&loaded, 0, "roughness")->srgb &&
+    cr_assert(!node_given(texture_of(&loaded, 0, "roughness"), "srgb") &&
               !texture_parameter(&loaded, 1, "alpha", "channel"));
-    cr_assert(parameter(&loaded, 0, "metallic")->value[0] == 0.5 &&
-              parameter(&loaded, 0, "clearcoat")->value[0] == 0.25);
-    cr_assert(parameter(&loaded, 0, "normal")->value[1] == 0.5 &&
-              parameter(&loaded, 1, "normal")->value[0] == 2);
-    cr_assert_arr_eq(loaded.images.data[texture_of(&loaded, 0, "normal")->image].pixels, "\x80\x80\xff", 3);
+    cr_assert(parameter(&loaded, 0, "metallic")->number[0] == 0.5 &&
+              parameter(&loaded, 0, "clearcoat")->number[0] == 0.25);
+    cr_assert(parameter(&loaded, 0, "normal")->number[1] == 0.5 &&
+              parameter(&loaded, 1, "normal")->number[0] == 2);
+    cr_assert_arr_eq(image_of(&loaded, 0, "normal")->pixels, "\x80\x80\xff", 3);
     /* Heights that rise to the right by one texel for each lean the normal 45 degrees to the left. */
-    cr_assert_arr_eq((uint8_t *)loaded.images.data[texture_of(&loaded, 1, "normal")->image].pixels + 3,
-                     "\x25\x80\xd9", 3);
-    cr_assert(parameter(&loaded, 2, "transmission")->value[0] == 1 &&
-              parameter(&loaded, 2, "ior")->value[0] == 1.25 &&
-              parameter(&loaded, 2, "base_color")->value[0] == 0.5);
+    cr_assert_arr_eq((uint8_t *)image_of(&loaded, 1, "normal")->pixels + 3, "\x25\x80\xd9", 3);
+    cr_assert(parameter(&loaded, 2, "transmission")->number[0] == 1 &&
+              parameter(&loaded, 2, "ior")->number[0] == 1.25 &&
+              parameter(&loaded, 2, "base_color")->number[0] == 0.5);
     model_free(&loaded);
 }
 

@@ -68,7 +68,7 @@ static void shape(int32_t id, int32_t index) {
     NUMBERS(id, 0, 1, index, 0);
 }
 
-static void scene_value(const char *name, int32_t id, const char *entries) {
+static void graph_value(const char *name, int32_t id, const char *entries) {
     chunk(name);
     if (id >= 0)
         NUMBERS(id);
@@ -148,7 +148,7 @@ Test(vox, the_graph_mirrors_hides_and_overwrites) {
     transform(5, "", 7, 0, "_t|-1 0 1", NULL);
     shape(6, 0);
     shape(7, 1);
-    scene_value("LAYR", 3, "_hidden|1");
+    graph_value("LAYR", 3, "_hidden|1");
     model loaded = load();
     cr_assert_str_eq(list_voxels(&loaded), "8,1,-1=153 9,1,-1=102 10,1,-1=255 ");
     model_free(&loaded);
@@ -183,8 +183,8 @@ Test(vox, models_with_no_graph_are_frames) {
 
 Test(vox, emissive_voxels_become_merged_faces_and_glass_stays) {
     block("\1\2\2\2\3", 4, 5);
-    scene_value("MATL", 2, "_type|_emit|_emit|0.5|_flux|1");
-    scene_value("MATL", 3, "_type|_glass|_alpha|0.75|_ior|0.5|_rough|0.25");
+    graph_value("MATL", 2, "_type|_emit|_emit|0.5|_flux|1");
+    graph_value("MATL", 3, "_type|_glass|_alpha|0.75|_ior|0.5|_rough|0.25");
     model loaded = load();
     /* Four sides, and the face behind the glass; not the one against the matte wall. */
     const model_summary lights = model_summarize(&loaded);
@@ -201,17 +201,19 @@ Test(vox, emissive_voxels_become_merged_faces_and_glass_stays) {
 
 Test(vox, the_first_saved_camera_and_the_lighting_are_kept) {
     block("\1", 1, 1);
-    scene_value("rCAM", 0, "_mode|pers|_radius|0");
-    scene_value("rCAM", 1, "_mode|pers|_focus|1 2 3|_angle|-30 0 0|_radius|10|_fov|35");
-    scene_value("rOBJ", -1, "_type|_inf|_i|0.5|_k|255 255 0|_angle|90 0");
-    scene_value("rOBJ", -1, "_type|_uni|_i|0.25|_k|0 255 255");
+    graph_value("rCAM", 0, "_mode|pers|_radius|0");
+    graph_value("rCAM", 1, "_mode|pers|_focus|1 2 3|_angle|-30 0 0|_radius|10|_fov|35");
+    graph_value("rOBJ", -1, "_type|_inf|_i|0.5|_k|255 255 0|_angle|90 0");
+    graph_value("rOBJ", -1, "_type|_uni|_i|0.25|_k|0 255 255");
     model loaded = load();
     const model_camera *camera = loaded.cameras.data;
     cr_assert(loaded.cameras.count == 1 && camera->fov == 35 && camera->up[1] > 0.86);
     cr_assert_lt(vector_length(vector_subtract(vector_of(camera->position), (vector){1, 8, -2 + sqrt(75)})),
                  1e-9);
-    cr_assert(loaded.lights.data->direction[1] == -1 && loaded.lights.data->strength[2] == 0);
-    cr_assert(loaded.has_sky && loaded.sky[0] == 0 && fabs(loaded.sky[1] - 0.25) < 1e-6);
+    cr_assert(node_value(model_node(&loaded, NODE_LIGHT, 0), "direction")->number[1] == -1 &&
+              node_value(model_node(&loaded, NODE_LIGHT, 0), "irradiance")->number[2] == 0);
+    const vector sky = node_vector(scene_single(&loaded.content, NODE_WORLD), "color");
+    cr_assert(sky.x == 0 && fabs(sky.y - 0.25) < 1e-6);
     model_free(&loaded);
 }
 
