@@ -27,7 +27,7 @@ install(FILES cmake/raysplitConfig.cmake ${PROJECT_BINARY_DIR}/raysplitConfigVer
 configure_file(cmake/raysplit.pc.in raysplit.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/raysplit.pc DESTINATION lib/pkgconfig)
 
-install(DIRECTORY scenes configs plugins/example DESTINATION share/raysplit REGEX "scenes/.*\\.(c|txt|py)$" EXCLUDE)
+install(DIRECTORY scenes configs plugins/example examples DESTINATION share/raysplit REGEX "scenes/.*\\.(c|txt|py)$" EXCLUDE)
 install(PROGRAMS tests/bench/check_gpu.sh DESTINATION bin RENAME raysplit-check-gpu)
 install(DIRECTORY docs DESTINATION share/doc/raysplit)
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/raysplit OPTIONAL)

@@ -71,7 +71,7 @@ static bool describe_model(const options *given, const warnings *sink, fact_list
 }
 
 static bool describe_scene(const options *given, const warnings *sink, fact_list *out, rs_error *error) {
-    scene layers, all = {0};
+    scene layers = {0}, all = {0};
     compiled_scene built = {0};
     model_summary summary;
     const rs_scene_request request = inputs_scene_request(given);

@@ -88,6 +88,12 @@ typedef struct scene_part {
 bool scene_fingerprint(compiled_scene *built, uint32_t threads, scene_part **parts, size_t *count,
                        rs_error *error);
 
+/* Of its triangles and attributes. Checkpoints store it, so it must never change. */
+uint64_t mesh_hash(const rs_mesh *mesh);
+
+/* The map from the coordinates of an object's model to the user's, in the current frame. */
+void scene_object_pose(const compiled_scene *built, size_t object, double to_world[4][4]);
+
 /* Of all instances' triangles, and for the bounds their voxels too, in the user's coordinates. With neither
  * the bounds are infinite. */
 bool scene_summarize(const compiled_scene *built, model_summary *summary, rs_error *error);

@@ -97,7 +97,7 @@ typedef struct content_job {
     uint64_t *hashes; /* Meshes, then images, then grids. */
 } content_job;
 
-static uint64_t hash_mesh(const rs_mesh *mesh) {
+uint64_t mesh_hash(const rs_mesh *mesh) {
     uint64_t hash = mix_array(mix_array(0, mesh->triangles), mesh->slots);
     for (uint64_t i = 0; i < mesh->attributes.count; i++) {
         const rs_attribute *attribute = &ABI_ELEMENT(rs_attribute, mesh->attributes, i);
@@ -116,7 +116,7 @@ static void hash_content(void *context, size_t index) {
     const rs_scene *description = job->description;
     const size_t first_grid = description->meshes.count + description->images.count;
     if (index < description->meshes.count) {
-        job->hashes[index] = hash_mesh(&ABI_ELEMENT(rs_mesh, description->meshes, index));
+        job->hashes[index] = mesh_hash(&ABI_ELEMENT(rs_mesh, description->meshes, index));
     } else if (index < first_grid) {
         const rs_image *picture =
             &ABI_ELEMENT(rs_image, description->images, index - description->meshes.count);

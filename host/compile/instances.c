@@ -67,3 +67,12 @@ bool place_instances(scene_builder *builder) {
             return false;
     return true;
 }
+
+void scene_object_pose(const compiled_scene *built, size_t object, double to_world[4][4]) {
+    const placement *placed = &built->builder->placements.data[object];
+    const affine shift =
+        affine_translation(vector_subtract((vector){0}, vector_of(placed->use->source->origin)));
+    const affine pose = affine_compose(&placed->to_user, &shift);
+    memcpy(to_world, pose.rows, sizeof pose.rows);
+    memcpy(to_world[3], (const double[]){0, 0, 0, 1}, sizeof to_world[3]);
+}

@@ -61,7 +61,7 @@ static void resolve_picture(const film_pass *pass, const film_layout *layout, co
     layer[LAYER_TRANSPARENCY] = (int64_t)transparency;
 }
 
-const film_pass picture_pass = {"picture", {"R", "G", "B"}, GROUP_color, resolve_picture};
+const film_pass picture_pass = {"color", {"R", "G", "B"}, GROUP_color, resolve_picture};
 
 #define PASS_ROW(name, field, rule, first, second, third) \
     {#name, {first, second, third}, GROUP_##field, resolve_##rule},

@@ -130,6 +130,7 @@ static bool render_all(render_run *run, batch *work, rs_error *error) {
 bool rs_render_files(rs_renderer *renderer, const rs_files_request *request, rs_error *error) {
     batch work = {.worst_kind = RS_ERROR_INPUT};
     call_begin(&work.call, renderer);
+    prepared_scene_free(&renderer->kept); /* The devices are about to hold other scenes. */
     work.call.run.request = ABI_READ(rs_files_request, request);
     work.scene = ABI_READ(rs_scene_request, work.call.run.request.scene);
     const bool rendered = render_all(&work.call.run, &work, error);

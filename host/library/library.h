@@ -12,11 +12,17 @@ typedef struct prepared_scene {
     provenance sources;
 } prepared_scene;
 
+struct rs_editable_scene {
+    scene all;
+};
+
 struct rs_renderer {
     device_group group;
     rs_text_list allowed_folders;
     bool strict;
     double opening_seconds; /* Until the first call's statistics take them. */
+    prepared_scene kept;    /* The last scene of rs_render(), which the devices hold. */
+    uint64_t kept_hash;     /* Of its revision and its overrides. */
     arena memory;
 };
 
@@ -32,7 +38,8 @@ typedef struct library_call {
 void call_begin(library_call *call, rs_renderer *renderer);
 void call_end(library_call *call);
 
-/* Compiles the scene for the renderer's devices. prepared_scene_free() is due even after a failure. */
+/* Compiles the scene for the renderer's devices. `out` is all zeros, or an earlier result whose models are
+ * then used again. prepared_scene_free() is due even after a failure. */
 bool call_prepare(library_call *call, const scene *all, prepared_scene *out, rs_error *error);
 void prepared_scene_free(prepared_scene *prepared);
 
@@ -41,8 +48,9 @@ void prepared_scene_free(prepared_scene *prepared);
 /* The model among the files, or else the first file. There must be one. */
 const char *inputs_subject(rs_text_list files);
 
-/* scene_free() is due even after a failure. */
+/* These lay more over the scene. A failure may leave some of it there. */
 bool inputs_read(const rs_scene_request *request, scene *all, rs_error *error);
+bool inputs_override(scene *all, rs_array overrides, rs_error *error);
 
 /* These serve --write-scene, before and after the scene is compiled. They do nothing if `path` is NULL. */
 bool inputs_check_written_scene(const char *path, rs_error *error);
@@ -61,6 +69,19 @@ bool options_read(const scene *all, scene_job *job, rs_error *error);
 
 /* Renders a scene, with at most one model among its files, into the files of the call's request. */
 bool render_scene(library_call *call, const rs_scene_request *request, rs_error *error);
+
+/* ---- merge.c ---- */
+
+typedef struct finished_film {
+    const film *sums;
+    float *denoised;    /* Its picture, if that has been denoised already; else NULL. */
+    const char *origin; /* Where messages say that the film's own settings come from. */
+} finished_film;
+
+/* Writes a film with the settings that it stores, and with overrides of those that can change after
+ * rendering. */
+bool save_film(render_run *run, const finished_film *source, rs_array overrides, rs_text_list outputs,
+               rs_error *error);
 
 /* ---- file_plan.c ---- */
 

@@ -1,4 +1,5 @@
-/* rs_merge_parts(): joins parts, and develops them with the film settings stored in them. */
+/* Writes a film that is no longer being rendered, with the settings that it stores: that of a frame in
+ * memory, or the one that rs_merge_parts() joins from parts. */
 #include "host/base/abi_array.h"
 #include "host/film/assembly.h"
 #include "host/film/outputs.h"
@@ -25,10 +26,6 @@ static bool check_override(const char *place, const char *assignment, rs_error *
                       SPAN_FORMAT(name), known);
 }
 
-static bool apply(scene *all, const char *place, const char *assignment, rs_error *error) {
-    return check_override(place, assignment, error) && ini_read_assignment(all, place, assignment, error);
-}
-
 static bool check_channels(const film *whole, const film_options *options, rs_error *error) {
     const film_layout *layout = &whole->layout;
     for (size_t i = 0; i < PASS_COUNT; i++)
@@ -39,54 +36,65 @@ static bool check_channels(const film *whole, const film_options *options, rs_er
                              "albedo and normal");
 }
 
-static bool read_options(const rs_merge_request *given, film *whole, scene *all, scene_job *job,
+static bool read_options(const finished_film *source, rs_array overrides, scene *all, scene_job *job,
                          rs_error *error) {
-    for (size_t i = 0; i < whole->look_settings.count; i++)
-        if (!apply(all, given->parts.items[0], whole->look_settings.data[i], error))
+    const text_array *stored = &source->sums->look_settings;
+    for (size_t i = 0; i < stored->count; i++)
+        if (!check_override(source->origin, stored->data[i], error) ||
+            !ini_read_assignment(all, source->origin, stored->data[i], error))
             return false;
-    for (uint64_t i = 0; i < given->overrides.count; i++) {
-        const rs_override *change = &ABI_ELEMENT(rs_override, given->overrides, i);
-        if (!apply(all, change->origin, change->assignment, error))
+    for (uint64_t i = 0; i < overrides.count; i++) {
+        const rs_override *change = &ABI_ELEMENT(rs_override, overrides, i);
+        if (!check_override(change->origin ? change->origin : "an override", change->assignment, error))
             return false;
     }
-    if (!options_read(all, job, error))
+    if (!inputs_override(all, overrides, error) || !options_read(all, job, error))
         return false;
-    job->options.crop = whole->layout.shape.crop;
-    return check_channels(whole, &job->options, error) && film_keep_look(whole, &job->options, error);
+    job->options.crop = source->sums->layout.shape.crop;
+    return check_channels(source->sums, &job->options, error);
 }
 
-/* So that `render merge -o *.part`, with the output forgotten, cannot replace a part. */
-static bool check_outputs(rs_text_list outputs, rs_rect crop, rs_error *error) {
-    for (size_t i = 0; i < outputs.count; i++) {
-        if (film_output_kind(outputs.items[i]) == OUTPUT_PART)
-            return FAIL_INPUT(error, "%s: 'render merge' writes images, not parts", outputs.items[i]);
-        if (!film_output_check(outputs.items[i], crop, error))
-            return false;
-    }
-    return true;
+bool save_film(render_run *run, const finished_film *source, rs_array overrides, rs_text_list outputs,
+               rs_error *error) {
+    scene all = {0};
+    scene_job job = {0};
+    film shown = *source->sums; /* Borrows all but the settings. */
+    shown.look_settings = (text_array){0};
+    shown.memory = (arena){0};
+    bool saved =
+        read_options(source, overrides, &all, &job, error) && film_keep_look(&shown, &job.options, error);
+    for (size_t i = 0; saved && i < outputs.count; i++)
+        saved = film_output_check(outputs.items[i], job.options.crop, error);
+    /* A device that is open keeps its options, and so its scene. */
+    saved = saved && run_check_needs(run, NULL, &shown, &job.options, outputs, error) &&
+            (device_group_leader(run->group)->target.handle ||
+             device_group_open(run->group, job.device_options, error)) &&
+            run_deliver(run, &shown, &job.options, source->denoised, outputs, false, error);
+    ARRAY_FREE(&shown.look_settings);
+    arena_free(&shown.memory);
+    arena_free(&job.memory);
+    scene_free(&all);
+    return saved;
 }
 
 bool rs_merge_parts(rs_renderer *renderer, const rs_merge_request *request, rs_error *error) {
     const rs_merge_request given = ABI_READ(rs_merge_request, request);
     if (!given.parts.count || !given.outputs.count)
         return FAIL_INPUT(error, "give the parts and an output: render merge *.part -o image.png");
+    /* So that `render merge -o *.part`, with the output forgotten, cannot replace a part. */
+    for (size_t i = 0; i < given.outputs.count; i++)
+        if (film_output_kind(given.outputs.items[i]) == OUTPUT_PART)
+            return FAIL_INPUT(error, "%s: 'render merge' writes images, not parts", given.outputs.items[i]);
     library_call call;
     call_begin(&call, renderer);
     call.run.replaces_finished = given.partial;
     const warnings faults = {log_fault, &call.scope.callbacks};
     film whole = {0};
-    scene all = {0};
-    scene_job job = {0};
+    const finished_film source = {&whole, NULL, given.parts.items[0]};
     const bool merged = film_assemble(given.parts.items, given.parts.count, given.partial, &faults,
                                       &call.scope.sink, &whole, error) &&
-                        read_options(&given, &whole, &all, &job, error) &&
-                        check_outputs(given.outputs, job.options.crop, error) &&
-                        run_check_needs(&call.run, NULL, &whole, &job.options, given.outputs, error) &&
-                        device_group_open(call.run.group, job.device_options, error) &&
-                        run_deliver(&call.run, &whole, &job.options, given.outputs, false, error);
-    arena_free(&job.memory);
+                        save_film(&call.run, &source, given.overrides, given.outputs, error);
     film_free(&whole);
-    scene_free(&all);
     call_end(&call);
     return merged;
 }

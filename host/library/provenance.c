@@ -45,8 +45,19 @@ static uint64_t hash_setting(const scene *all, const scene_node *owner, const sc
                     names_file(all, value) ? "" : value->written);
 }
 
-static uint64_t hash_section(provenance *given, const scene *all, const scene_node *source) {
+/* A mesh from memory has no file to stand for it. */
+static uint64_t hash_own_meshes(const model *source) {
     uint64_t sum = 0;
+    for (size_t i = 0; source && i < source->meshes.count; i++) {
+        rs_attribute attributes[MODEL_MAX_ATTRIBUTES];
+        const rs_mesh mesh = model_mesh_view(&source->meshes.data[i], attributes);
+        sum += mesh_hash(&mesh);
+    }
+    return sum;
+}
+
+static uint64_t hash_section(provenance *given, const scene *all, const scene_node *source) {
+    uint64_t sum = hash_own_meshes(source->model);
     for (const scene_value *value = source->first; value; value = value->next) {
         if (!shapes_samples(source, value))
             continue;

@@ -49,6 +49,7 @@ void rs_renderer_close(rs_renderer *renderer) {
     if (!renderer)
         return;
     device_group_close(&renderer->group);
+    prepared_scene_free(&renderer->kept);
     arena_free(&renderer->memory);
     free(renderer);
 }
@@ -71,6 +72,8 @@ bool call_prepare(library_call *call, const scene *all, prepared_scene *out, rs_
     device_group *group = call->run.group;
     const compile_options options = {group->threads, &call->scope.sink, device_group_offers, group};
     call->scope.warning_count = 0;
+    arena_free(&out->job.memory);
+    provenance_free(&out->sources);
     provenance_begin(&out->sources, all);
     const bool built = scene_finish(all, &options, &out->keys, &out->job.built, &out->job.changed, error) &&
                        scope_check_strict(&call->scope, call->renderer->strict, error) &&

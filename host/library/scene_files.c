@@ -33,8 +33,8 @@ static bool read_and_render(library_call *call, const rs_scene_request *request,
     scene_job *job = &prepared->job;
     job->fields =
         (name_fields){.subject = inputs_subject(request->files), .frame = 1, .shard = run->share.number};
-    if (!inputs_read(request, all, error) || !inputs_check_written_scene(run->request.written_scene, error) ||
-        !options_read(all, job, error)) {
+    if (!inputs_read(request, all, error) || !scene_check(all, error) ||
+        !inputs_check_written_scene(run->request.written_scene, error) || !options_read(all, job, error)) {
         /* The model has not been read yet. Unless it is missing, the fault is in what all models share. */
         run->is_hopeless = path_is_file(job->fields.subject);
         return false;
@@ -58,7 +58,7 @@ static bool read_and_render(library_call *call, const rs_scene_request *request,
 bool render_scene(library_call *call, const rs_scene_request *request, rs_error *error) {
     run_totals *totals = &call->run.totals;
     totals->image_start_seconds = call->run.in_batch ? phase_total(&totals->timer) : 0;
-    scene all;
+    scene all = {0};
     prepared_scene prepared = {0};
     const bool rendered = read_and_render(call, request, &all, &prepared, error);
     prepared_scene_free(&prepared);

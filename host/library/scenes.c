@@ -1,4 +1,4 @@
-/* Turns files and overrides into a checked scene. */
+/* Turns files and overrides into a scene. */
 #include "host/base/abi_array.h"
 #include "host/base/output.h"
 #include "host/base/path.h"
@@ -40,8 +40,16 @@ bool inputs_write_scene(const char *path, const scene *all, rs_error *error) {
     return !path || (output_spares_inputs(path, error) && ini_write_scene(all, path, error));
 }
 
+bool inputs_override(scene *all, rs_array overrides, rs_error *error) {
+    for (uint64_t i = 0; i < overrides.count; i++) {
+        const rs_override *change = &ABI_ELEMENT(rs_override, overrides, i);
+        if (!ini_read_assignment(all, change->origin ? change->origin : "", change->assignment, error))
+            return false;
+    }
+    return true;
+}
+
 bool inputs_read(const rs_scene_request *given, scene *all, rs_error *error) {
-    *all = (scene){0};
     /* The model lies under all scene files, wherever it stands among them. */
     const char *subject = given->files.count ? inputs_subject(given->files) : NULL;
     if (subject && !scene_load(all, subject, error))
@@ -50,12 +58,5 @@ bool inputs_read(const rs_scene_request *given, scene *all, rs_error *error) {
         if (given->files.items[i] != subject && !scene_load(all, given->files.items[i], error))
             return false;
     all->wants_ground &= !given->no_ground;
-    if (!apply_options(given, all, error))
-        return false;
-    for (uint64_t i = 0; i < given->overrides.count; i++) {
-        const rs_override *change = &ABI_ELEMENT(rs_override, given->overrides, i);
-        if (!ini_read_assignment(all, change->origin, change->assignment, error))
-            return false;
-    }
-    return scene_check(all, error);
+    return apply_options(given, all, error) && inputs_override(all, given->overrides, error);
 }

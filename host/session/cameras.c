@@ -2,6 +2,8 @@
 
 #include "host/base/path.h"
 
+#include <string.h>
+
 #define CONVENTION                                                                                           \
     "transform_matrix: camera to world, with +X right, +Y up and the view along -Z (OpenGL, NeRF). "         \
     "world_to_camera_opencv: with +X right, +Y down and the view along +Z. Matrices are lists of rows. The " \
@@ -16,13 +18,13 @@ cJSON *cameras_begin(void) {
     return document;
 }
 
-static void add_intrinsics(cJSON *json, const scene_camera *camera, rs_rect crop) {
+static void add_intrinsics(cJSON *json, const rs_frame_camera *camera, rs_rect crop) {
     cJSON_AddNumberToObject(json, "w", crop.width);
     cJSON_AddNumberToObject(json, "h", crop.height);
     cJSON_AddNumberToObject(json, "fl_x", camera->fx);
     cJSON_AddNumberToObject(json, "fl_y", camera->fy);
-    cJSON_AddNumberToObject(json, "cx", camera->cx - crop.x);
-    cJSON_AddNumberToObject(json, "cy", camera->cy - crop.y);
+    cJSON_AddNumberToObject(json, "cx", camera->cx);
+    cJSON_AddNumberToObject(json, "cy", camera->cy);
     cJSON_AddNumberToObject(json, "camera_angle_x", 2 * atan(crop.width / (2 * camera->fx)));
 }
 
@@ -32,22 +34,32 @@ static void add_matrix(cJSON *json, const char *key, const double *values, size_
         cJSON_AddItemToArray(rows, cJSON_CreateDoubleArray(values + row * size, (int)size));
 }
 
-/* The pose is rigid, so its inverse is its transpose; OpenCV's Y and Z are the opposites of OpenGL's. */
-static void add_opencv(cJSON *json, const scene_camera *camera, rs_rect crop) {
-    double view[16] = {[15] = 1};
+rs_frame_camera camera_of_crop(const scene_camera *camera, rs_rect crop) {
+    rs_frame_camera out = {.size = sizeof out, .is_perspective = camera->is_perspective};
+    memcpy(out.to_world, camera->to_world, sizeof out.to_world);
+    /* The pose is rigid, so its inverse is its transpose; OpenCV's Y and Z are the opposites of OpenGL's. */
+    double(*view)[4] = out.world_to_camera_opencv;
+    view[3][3] = 1;
     for (size_t row = 0; row < 3; row++)
         for (size_t column = 0; column < 3; column++) {
-            view[4 * row + column] = (row ? -1 : 1) * camera->to_world[column][row];
-            view[4 * row + 3] -= view[4 * row + column] * camera->to_world[column][3];
+            view[row][column] = (row ? -1 : 1) * camera->to_world[column][row];
+            view[row][3] -= view[row][column] * camera->to_world[column][3];
         }
-    const double cx = camera->cx - crop.x - 0.5, cy = camera->cy - crop.y - 0.5;
-    add_matrix(json, "world_to_camera_opencv", view, 4);
-    add_matrix(json, "K_opencv", (const double[]){camera->fx, 0, cx, 0, camera->fy, cy, 0, 0, 1}, 3);
+    if (!camera->is_perspective)
+        return out;
+    out.fx = camera->fx;
+    out.fy = camera->fy;
+    out.cx = camera->cx - crop.x;
+    out.cy = camera->cy - crop.y;
+    const double lens[3][3] = {{out.fx, 0, out.cx - 0.5}, {0, out.fy, out.cy - 0.5}, {0, 0, 1}};
+    memcpy(out.k_opencv, lens, sizeof lens);
+    return out;
 }
 
-bool cameras_add(cJSON *document, const char *path, const scene_camera *camera, rs_rect crop, uint32_t frame,
+bool cameras_add(cJSON *document, const char *path, const scene_camera *whole, rs_rect crop, uint32_t frame,
                  const char *image_path, rs_error *error) {
-    if (!camera->is_perspective)
+    const rs_frame_camera camera = camera_of_crop(whole, crop);
+    if (!camera.is_perspective)
         return FAIL_INPUT(
             error, "%s: --cameras describes perspective cameras, and this scene has another kind", path);
     char *relative = path_relative(path, image_path);
@@ -55,15 +67,16 @@ bool cameras_add(cJSON *document, const char *path, const scene_camera *camera, 
         return FAIL_RUNTIME(error, "%s: cannot find the way from it to %s", path, image_path);
     cJSON *frames = cJSON_GetObjectItem(document, "frames");
     if (!frames) { /* Older tools read one lens for all frames. */
-        add_intrinsics(document, camera, crop);
+        add_intrinsics(document, &camera, crop);
         frames = cJSON_AddArrayToObject(document, "frames");
     }
     cJSON *json = json_append_object(frames);
     json_add_text(json, "file_path", relative);
     cJSON_AddNumberToObject(json, "frame", frame);
-    add_intrinsics(json, camera, crop);
-    add_matrix(json, "transform_matrix", (const double *)camera->to_world, 4);
-    add_opencv(json, camera, crop);
+    add_intrinsics(json, &camera, crop);
+    add_matrix(json, "transform_matrix", (const double *)camera.to_world, 4);
+    add_matrix(json, "world_to_camera_opencv", (const double *)camera.world_to_camera_opencv, 4);
+    add_matrix(json, "K_opencv", (const double *)camera.k_opencv, 3);
     free(relative);
     return true;
 }

@@ -6,12 +6,16 @@
 #include "host/base/json.h"
 #include "host/compile/compile.h"
 
+#include <raysplit/raysplit.h>
+
+/* The camera's matrices for the pixels within `crop`. */
+rs_frame_camera camera_of_crop(const scene_camera *camera, rs_rect crop);
+
 /* Starts the document, which json_write() or cJSON_Delete() ends. */
 cJSON *cameras_begin(void);
 
-/* Adds a frame, whose number is from 1, to the document that will be saved as `path`. The matrices are those
- * of the pixels within `crop`. */
-bool cameras_add(cJSON *document, const char *path, const scene_camera *camera, rs_rect crop, uint32_t frame,
+/* Adds a frame, whose number is from 1, to the document that will be saved as `path`. */
+bool cameras_add(cJSON *document, const char *path, const scene_camera *whole, rs_rect crop, uint32_t frame,
                  const char *image_path, rs_error *error);
 
 #endif

@@ -49,24 +49,52 @@ static void announce(const render_run *run, const film *sums, const char *path) 
             device_group_describe(run->group).text);
 }
 
-/* With no output it denoises. If the device fails, the next one takes over. */
-static bool develop(render_run *run, developer *state, const char *output, const char *path,
-                    rs_error *error) {
-    const bool needs_device = !output || film_output_kind(output) != OUTPUT_PART;
-    for (;;) {
-        worker *member = device_group_leader(run->group);
-        if (needs_device && !member->target.handle)
-            return FAIL_RUNTIME(error, "%s: no device is left to convert the film",
-                                path ? path : "denoising");
-        if (needs_device)
-            worker_forget_film(member);
-        state->target = &member->target;
-        const bool done =
-            output ? film_output_write(state, output, path, error) : develop_denoise(state, error);
-        phase_ended(&run->totals.timer, path ? PHASE_WRITE : PHASE_DENOISE);
-        if (done || !state->device_failed || !device_group_drop(run->group, member, error))
-            return done;
-    }
+/* Gives the developer the first device that works. `subject` names the work in a message. */
+static bool take_device(render_run *run, developer *state, const char *subject, rs_error *error) {
+    worker *member = device_group_leader(run->group);
+    worker_forget_film(member);
+    state->target = &member->target;
+    state->device_failed = false;
+    return member->target.handle || FAIL_RUNTIME(error, "%s: no device is left to convert the film", subject);
+}
+
+/* Whether the failure was the device's, and another one is left to take over. */
+static bool can_retry(render_run *run, const developer *state, const rs_error *error) {
+    return state->device_failed && device_group_drop(run->group, device_group_leader(run->group), error);
+}
+
+bool run_denoise(render_run *run, developer *state, rs_error *error) {
+    if (!state->options->denoise || state->denoised)
+        return true;
+    bool done;
+    do
+        done = take_device(run, state, "denoising", error) && develop_denoise(state, error);
+    while (!done && can_retry(run, state, error));
+    phase_ended(&run->totals.timer, PHASE_DENOISE);
+    return done;
+}
+
+bool run_develop(render_run *run, developer *state, const film_pass *pass, void **pixels, rs_error *error) {
+    do {
+        free(*pixels);
+        *pixels = NULL;
+        if (take_device(run, state, pass->name, error) &&
+            develop_layer(state, pass, RS_FORMAT_FLOAT, pixels, error))
+            return true;
+    } while (can_retry(run, state, error));
+    return false;
+}
+
+static bool write_output(render_run *run, developer *state, const char *output, const char *path,
+                         rs_error *error) {
+    const bool needs_device = film_output_kind(output) != OUTPUT_PART;
+    bool done;
+    do
+        done = (!needs_device || take_device(run, state, path, error)) &&
+               film_output_write(state, output, path, error);
+    while (!done && can_retry(run, state, error));
+    phase_ended(&run->totals.timer, PHASE_WRITE);
+    return done;
 }
 
 /* Whether an unfinished image would replace something better. `render merge --partial` asks for just that. */
@@ -82,7 +110,7 @@ static bool deliver(render_run *run, developer *state, const char *output, bool 
     if (steps_aside && path && (!is_preview || !path_exists(path)))
         RUN_LOG(run, RS_LOG_NOTE, "%s is kept until a render finishes; the image so far goes to %s", output,
                 path);
-    const bool written = path ? develop(run, state, output, path, error)
+    const bool written = path ? write_output(run, state, output, path, error)
                               : FAIL_RUNTIME(error, "%s: no name is free for the image so far", output);
     if (written && !is_preview)
         announce(run, state->sums, path);
@@ -94,11 +122,11 @@ static bool deliver(render_run *run, developer *state, const char *output, bool 
 
 /* The last error is returned, and earlier ones are logged. An image that cannot be denoised is still
  * written. */
-bool run_deliver(render_run *run, const film *sums, const film_options *options, rs_text_list outputs,
-                 bool is_preview, rs_error *error) {
-    developer state = {.sums = sums, .options = options, .threads = run->group->threads};
-    bool all_done =
-        !options->denoise || is_preview || !has_images(outputs) || develop(run, &state, NULL, NULL, error);
+bool run_deliver(render_run *run, const film *sums, const film_options *options, float *denoised,
+                 rs_text_list outputs, bool is_preview, rs_error *error) {
+    developer state = {sums, options, .threads = run->group->threads,
+                       .denoised = options->denoise ? denoised : NULL};
+    bool all_done = is_preview || !has_images(outputs) || run_denoise(run, &state, error);
     film noisy = *sums; /* Borrows the tiles, to keep a later run from taking the image for done. */
     noisy.finished = false;
     state.sums = all_done ? sums : &noisy;
@@ -111,6 +139,7 @@ bool run_deliver(render_run *run, const film *sums, const film_options *options,
         *error = cause;
         all_done = false;
     }
-    developer_close(&state);
+    if (state.denoised != denoised)
+        developer_close(&state);
     return all_done;
 }

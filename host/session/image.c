@@ -41,7 +41,7 @@ static void do_chores(image_run *current) {
     if (current->refresh_seconds == 0 || clock_seconds() < current->next_refresh_seconds ||
         !sums->samples_done)
         return;
-    if (!run_deliver(current->run, sums, current->options, current->files->outputs, true, &cause))
+    if (!run_deliver(current->run, sums, current->options, NULL, current->files->outputs, true, &cause))
         RUN_LOG(current->run, RS_LOG_WARNING, "%s; the render goes on", cause.message);
     /* Passes are paced to the interval, so one that ends a little early counts too. */
     current->next_refresh_seconds = clock_seconds() + 0.6 * current->refresh_seconds;
@@ -102,9 +102,9 @@ static bool finish(image_run *current, bool traced, rs_error *error) {
     const bool has_outputs = current->files->outputs.count > 0;
     if (traced && has_outputs)
         report_early_stop(current);
-    const bool delivered =
-        traced && (!has_outputs || !(sums->finished || film_has_samples(sums)) ||
-                   run_deliver(current->run, sums, current->options, current->files->outputs, false, error));
+    const bool delivered = traced && (!has_outputs || !(sums->finished || film_has_samples(sums)) ||
+                                      run_deliver(current->run, sums, current->options, NULL,
+                                                  current->files->outputs, false, error));
     if (!saved && delivered)
         *error = cause;
     else if (!saved)

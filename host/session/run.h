@@ -3,6 +3,7 @@
 #ifndef HOST_SESSION_RUN_H
 #define HOST_SESSION_RUN_H
 
+#include "host/film/develop.h"
 #include "host/session/file_claims.h"
 #include "host/session/names.h"
 #include "host/session/statistics.h"
@@ -57,10 +58,17 @@ static inline bool run_is_cancelled(const render_run *run) {
 bool run_check_needs(render_run *run, const rs_scene *description, const film *sums,
                      const film_options *options, rs_text_list outputs, rs_error *error);
 
-/* Writes each output; one's failure does not cost the others. A preview is neither denoised nor announced. An
- * unfinished film goes beside a finished picture, not over it. */
-bool run_deliver(render_run *run, const film *sums, const film_options *options, rs_text_list outputs,
-                 bool is_preview, rs_error *error);
+/* These two do their work on the next device if one fails. The first does nothing unless the options ask for
+ * it. The second gives four floats for each pixel in `pixels`, which starts as NULL and is always to be
+ * freed. */
+bool run_denoise(render_run *run, developer *state, rs_error *error);
+bool run_develop(render_run *run, developer *state, const film_pass *pass, void **pixels, rs_error *error);
+
+/* Writes each output, even if an earlier one fails. `denoised` is what an earlier run_denoise() gave, or
+ * NULL. A preview is neither denoised nor announced. An unfinished film goes beside a finished picture, not
+ * over it. */
+bool run_deliver(render_run *run, const film *sums, const film_options *options, float *denoised,
+                 rs_text_list outputs, bool is_preview, rs_error *error);
 
 /* ---- file_names.c ---- */
 

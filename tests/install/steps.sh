@@ -49,6 +49,15 @@ step_example() {
         --only feature.plain --only streaming.smallest_cache --only bits.full
 }
 
+step_embed() {
+    cmake -S "$prefix/share/raysplit/examples/embed" -B build -DCMAKE_C_FLAGS="-Wall -Wextra -Werror"
+    cmake --build build
+    # The camera is 5.19 from the middle of the pyramid, and the face in between is less than 1 nearer.
+    [[ $(build/embed pyramid.exr) == *"depth at the centre: 4."* ]]
+    [[ $(render info pyramid.exr) == *"240 160"* ]]
+    [[ -z $(nm -D --defined-only "$prefix/lib/libraysplit.so" | awk '$3 !~ /^rs_/') ]]
+}
+
 # Writes each file that the tutorial says to save, and runs its commands.
 step_tutorial() {
     awk '/^## / { inside = $2 == "Tutorial" }
