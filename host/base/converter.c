@@ -24,23 +24,20 @@ static bool join(char path[PATH_MAX], span folder, const char *name) {
 }
 
 /* Relative folders are passed over: the working folder may hold anybody's files. */
-char *converter_find(const char *program) {
+static bool find_program(const char *program, char path[PATH_MAX]) {
     const char *folders = getenv("PATH");
     for (span rest = span_of(folders ? folders : ""); !span_is_empty(rest);) {
         const span folder = span_before(rest, ':');
         rest.at = folder.end + (folder.end < rest.end);
-        char path[PATH_MAX];
         if (*folder.at == '/' && join(path, folder, program) && path_is_file(path) && access(path, X_OK) == 0)
-            return strdup(path);
+            return true;
     }
-    return NULL;
+    return false;
 }
 
 bool converter_is_installed(const char *program) {
-    char *path = converter_find(program);
-    const bool found = path != NULL;
-    free(path);
-    return found;
+    char path[PATH_MAX];
+    return find_program(program, path);
 }
 
 static bool write_input(const conversion *job, const char *folder, rs_error *error) {
@@ -52,8 +49,8 @@ static bool write_input(const conversion *job, const char *folder, rs_error *err
 }
 
 static bool start(const conversion *job, const char *folder, pid_t *child, rs_error *error) {
-    char *program = converter_find(job->command[0]);
-    if (!program)
+    char program[PATH_MAX];
+    if (!find_program(job->command[0], program))
         return FAIL_INPUT(error, "'%s' is not installed", job->command[0]);
     posix_spawn_file_actions_t actions;
     int cause = posix_spawn_file_actions_init(&actions);
@@ -67,7 +64,6 @@ static bool start(const conversion *job, const char *folder, pid_t *child, rs_er
             cause = posix_spawn(child, program, &actions, NULL, (char *const *)job->command, environ);
         posix_spawn_file_actions_destroy(&actions);
     }
-    free(program);
     return cause == 0 || FAIL_RUNTIME(error, "cannot start '%s': %s", job->command[0], strerror(cause));
 }
 

@@ -6,9 +6,7 @@
 
 #define CONVERTER_MAX_SECONDS 600
 
-/* The absolute path of a program on PATH, to free; NULL if there is none. */
-char *converter_find(const char *program);
-
+/* Whether one of the absolute folders of PATH has it. */
 bool converter_is_installed(const char *program);
 
 typedef struct conversion {

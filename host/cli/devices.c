@@ -22,7 +22,6 @@ static const char *kind_name(uint32_t kind) {
 
 static void write_device(cJSON *json, const device *found) {
     const rs_device_info *info = &found->info;
-
     json_add_text(json, "id", found->label);
     json_add_text(json, "name", info->name);
     json_add_text(json, "kind", kind_name(info->kind));
@@ -36,7 +35,6 @@ static void write_device(cJSON *json, const device *found) {
 }
 
 static void write_plugin(cJSON *json, const plugin_report *report) {
-
     json_add_text(json, "name", report->file->name);
     json_add_text(json, "path", report->file->path);
     json_add_text(json, "description",

@@ -1,47 +1,29 @@
-/* What `render info` finds out about a file: a list of named numbers. */
+/* What `render info` finds out about a file: a JSON object of texts, numbers and lists of numbers. */
 #ifndef HOST_CLI_FACTS_H
 #define HOST_CLI_FACTS_H
 
 #include "host/base/file.h"
+#include "host/base/json.h"
 #include "host/base/space.h"
 #include "host/formats/points/points.h"
 
-#include <assert.h>
-#include <string.h>
-
-enum {
-    MAX_FACTS = 24
-};
-
-typedef struct fact {
-    const char *name;
-    size_t count;
-    double values[3];
-} fact;
-
-typedef struct fact_list {
-    const char *kind, *format; /* The format may be NULL. */
-    size_t count;
-    fact facts[MAX_FACTS];
-} fact_list;
-
-static inline void add_numbers(fact_list *out, const char *name, const double *values, size_t count) {
-    assert(out->count < MAX_FACTS && count <= 3);
-    fact *added = &out->facts[out->count++];
-    *added = (fact){.name = name, .count = count};
-    memcpy(added->values, values, count * sizeof *values);
+/* Comes first. `format` may be NULL. */
+static inline void add_kind(cJSON *out, const char *kind, const char *format) {
+    json_add_text(out, "kind", kind);
+    if (format)
+        json_add_text(out, "format", format);
 }
 
-static inline void add_count(fact_list *out, const char *name, uint64_t count) {
-    add_numbers(out, name, &(double){(double)count}, 1);
+static inline void add_count(cJSON *out, const char *name, uint64_t count) {
+    cJSON_AddNumberToObject(out, name, (double)count);
 }
 
-static inline void add_vector(fact_list *out, const char *name, vector value) {
-    add_numbers(out, name, (const double[]){value.x, value.y, value.z}, 3);
+static inline void add_vector(cJSON *out, const char *name, vector value) {
+    json_add_numbers(out, name, (const double[]){value.x, value.y, value.z}, 3);
 }
 
 /* Adds nothing for an empty box. */
-static inline void add_bounds(fact_list *out, box bounds) {
+static inline void add_bounds(cJSON *out, box bounds) {
     if (box_is_empty(bounds))
         return;
     add_vector(out, "bounds_min", bounds.low);
@@ -49,10 +31,10 @@ static inline void add_bounds(fact_list *out, box bounds) {
 }
 
 /* Closes the reader, which is NULL after a failure to open it. */
-bool describe_points(point_reader *reader, const char *path, fact_list *out, rs_error *error);
+bool describe_points(point_reader *reader, const char *path, cJSON *out, rs_error *error);
 
-/* Describes an .svo, a .vox, a point cloud or a grid. For any other file it leaves `kind` NULL. */
-bool describe_voxel_file(input_file *file, uint32_t threads, const warnings *sink, fact_list *out,
+/* Describes an .svo, a .vox, a point cloud or a grid. For any other file it adds nothing. */
+bool describe_voxel_file(input_file *file, uint32_t threads, const warnings *sink, cJSON *out,
                          rs_error *error);
 
 #endif

@@ -8,10 +8,10 @@
 #include "host/library/library.h"
 #include "host/setup/finish.h"
 
-static void add_geometry(fact_list *out, const model_summary *summary, size_t meshes, size_t instances,
+static void add_geometry(cJSON *out, const model_summary *summary, size_t meshes, size_t instances,
                          size_t materials, size_t images) {
     add_count(out, "triangles", summary->triangles);
-    add_numbers(out, "area", &summary->area, 1);
+    cJSON_AddNumberToObject(out, "area", summary->area);
     add_bounds(out, (box){vector_of(summary->bounds_min), vector_of(summary->bounds_max)});
     add_count(out, "meshes", meshes);
     add_count(out, "instances", instances);
@@ -19,24 +19,24 @@ static void add_geometry(fact_list *out, const model_summary *summary, size_t me
     add_count(out, "images", images);
 }
 
-static bool describe_image(const options *given, const warnings *sink, fact_list *out, rs_error *error) {
+static bool describe_image(const options *given, const warnings *sink, cJSON *out, rs_error *error) {
     image picture;
     if (!image_load_raw(given->files.items[0], option_threads(given), &picture, error))
         return false;
     const image_summary summary = image_summarize(&picture);
-    out->kind = "image";
-    add_numbers(out, "size", summary.size, 2);
+    add_kind(out, "image", NULL);
+    json_add_numbers(out, "size", summary.size, 2);
     add_count(out, "channels", picture.channels);
-    add_numbers(out, "mean_rgb", summary.mean_rgb, 3);
+    json_add_numbers(out, "mean_rgb", summary.mean_rgb, 3);
     picture.tags.non_finite_count = summary.non_finite_values;
     image_warn_of_values(&picture, given->files.items[0], sink);
     image_free(&picture);
     return true;
 }
 
-static void describe_meshes(const model *loaded, fact_list *out) {
+static void describe_meshes(const model *loaded, cJSON *out) {
     const model_summary summary = model_summarize(loaded);
-    *out = (fact_list){.kind = "mesh", .format = loaded->format};
+    add_kind(out, "mesh", loaded->format);
     add_geometry(out, &summary, loaded->meshes.count, loaded->instances.count,
                  model_count(loaded, NODE_MATERIAL), loaded->images.count);
     if (loaded->cloud)
@@ -45,10 +45,10 @@ static void describe_meshes(const model *loaded, fact_list *out) {
     add_count(out, "lights", model_count(loaded, NODE_LIGHT));
     add_count(out, "clips", loaded->animation.clips.count);
     if (loaded->animation.clips.count)
-        add_numbers(out, "duration", &loaded->animation.duration, 1);
+        cJSON_AddNumberToObject(out, "duration", loaded->animation.duration);
 }
 
-static bool describe_mesh_file(input_file *file, uint32_t threads, const warnings *sink, fact_list *out,
+static bool describe_mesh_file(input_file *file, uint32_t threads, const warnings *sink, cJSON *out,
                                rs_error *error) {
     model loaded;
     bool ok = model_decode(file, threads, sink, &loaded, error);
@@ -60,17 +60,17 @@ static bool describe_mesh_file(input_file *file, uint32_t threads, const warning
     return ok;
 }
 
-static bool describe_model(const options *given, const warnings *sink, fact_list *out, rs_error *error) {
+static bool describe_model(const options *given, const warnings *sink, cJSON *out, rs_error *error) {
     const uint32_t threads = option_threads(given);
     input_file file;
     const bool ok = file_open(given->files.items[0], &file, error) &&
                     describe_voxel_file(&file, threads, sink, out, error) &&
-                    (out->kind || describe_mesh_file(&file, threads, sink, out, error));
+                    (out->child || describe_mesh_file(&file, threads, sink, out, error));
     file_close(&file);
     return ok;
 }
 
-static bool describe_scene(const options *given, const warnings *sink, fact_list *out, rs_error *error) {
+static bool describe_scene(const options *given, const warnings *sink, cJSON *out, rs_error *error) {
     scene layers = {0}, all = {0};
     compiled_scene built = {0};
     model_summary summary;
@@ -82,9 +82,9 @@ static bool describe_scene(const options *given, const warnings *sink, fact_list
                       inputs_write_scene(written, &all, error) && scene_summarize(&built, &summary, error);
     if (read) {
         const scene_node *render = scene_single(&all, NODE_RENDER);
-        out->kind = "scene";
-        add_numbers(out, "size",
-                    (const double[]){node_number(render, "width"), node_number(render, "height")}, 2);
+        add_kind(out, "scene", NULL);
+        json_add_numbers(out, "size",
+                         (const double[]){node_number(render, "width"), node_number(render, "height")}, 2);
         add_count(out, "samples", (uint64_t)node_number(render, "samples"));
         add_count(out, "objects", all.nodes[NODE_OBJECT].count);
         add_count(out, "lights", built.lights.count);
@@ -99,27 +99,15 @@ static bool describe_scene(const options *given, const warnings *sink, fact_list
     return read;
 }
 
-static bool write_report(const fact_list *found, rs_error *error) {
-    cJSON *json = cJSON_CreateObject();
-    json_add_text(json, "kind", found->kind);
-    if (found->format)
-        json_add_text(json, "format", found->format);
-    for (const fact *item = found->facts; item < found->facts + found->count; item++)
-        if (item->count == 1)
-            cJSON_AddNumberToObject(json, item->name, item->values[0]);
-        else
-            json_add_numbers(json, item->name, item->values, item->count);
-    return console_json(json, error);
-}
-
-static void print_report(const fact_list *found) {
-    printf("%-14s %s\n", "kind", found->kind);
-    if (found->format)
-        printf("%-14s %s\n", "format", found->format);
-    for (const fact *item = found->facts; item < found->facts + found->count; item++) {
-        printf("%-14s", item->name);
-        for (size_t i = 0; i < item->count; i++)
-            printf(" %.12g", item->values[i]);
+static void print_report(const cJSON *found) {
+    for (const cJSON *fact = found->child; fact; fact = fact->next) {
+        printf("%-14s", fact->string);
+        if (cJSON_IsString(fact))
+            printf(" %s", fact->valuestring);
+        else if (cJSON_IsNumber(fact))
+            printf(" %.12g", fact->valuedouble);
+        for (const cJSON *item = fact->child; item; item = item->next)
+            printf(" %.12g", item->valuedouble);
         putchar('\n');
     }
 }
@@ -127,7 +115,7 @@ static void print_report(const fact_list *found) {
 static bool run_info(const options *given, rs_error *error) {
     if (!given->files.count)
         return FAIL_INPUT(error, "no input file; try 'render info scenes/box.ini'");
-    bool (*describe)(const options *, const warnings *, fact_list *, rs_error *) = describe_scene;
+    bool (*describe)(const options *, const warnings *, cJSON *, rs_error *) = describe_scene;
     const bool shapes_a_scene = given->overrides.count || option_given(given, "--write-scene") ||
                                 option_given(given, "--up") || option_given(given, "--environment") ||
                                 option_given(given, "--animate");
@@ -138,14 +126,16 @@ static bool run_info(const options *given, rs_error *error) {
         else if (!path_has_extension(path, "ini") && image_is_known(path))
             describe = describe_image;
     }
-    fact_list found = {0};
-    if (!describe(given, &scope_current()->sink, &found, error) ||
-        !scope_check_strict(scope_current(), option_given(given, "--strict"), error))
-        return false;
-    if (option_given(given, "--json"))
-        return write_report(&found, error);
-    print_report(&found);
-    return true;
+    cJSON *found = cJSON_CreateObject();
+    const bool described = (found || FAIL_MEMORY(error, "the report")) &&
+                           describe(given, &scope_current()->sink, found, error) &&
+                           scope_check_strict(scope_current(), option_given(given, "--strict"), error);
+    if (described && option_given(given, "--json"))
+        return console_json(found, error);
+    if (described)
+        print_report(found);
+    cJSON_Delete(found);
+    return described;
 }
 
 static const option_schema info_options[] = {JSON_OPTION, STRICT_OPTION, THREADS_OPTION, {0}};

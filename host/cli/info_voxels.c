@@ -5,7 +5,7 @@
 #include "host/formats/vox/vox.h"
 #include "host/grid/grid.h"
 
-static bool describe_svo(const char *path, uint32_t threads, fact_list *out, rs_error *error) {
+static bool describe_svo(const char *path, uint32_t threads, cJSON *out, rs_error *error) {
     static const char *const names[SVO_STREAM_COUNT] = {"geometry_bytes", "color_bytes", "normal_bytes",
                                                         "material_bytes"};
     svo *tree = svo_open(path, error);
@@ -15,10 +15,10 @@ static bool describe_svo(const char *path, uint32_t threads, fact_list *out, rs_
         const svo_description *about = svo_describe(tree);
         const vector low = {about->low[0], about->low[1], about->low[2]},
                      high = {about->high[0], about->high[1], about->high[2]};
-        *out = (fact_list){.kind = "octree", .format = "SVO"};
+        add_kind(out, "octree", "SVO");
         add_count(out, "voxels", about->voxels);
         add_count(out, "resolution", about->resolution);
-        add_numbers(out, "voxel_size", &about->voxel_size, 1);
+        cJSON_AddNumberToObject(out, "voxel_size", about->voxel_size);
         add_vector(out, "size", vector_subtract(high, low));
         add_bounds(out, (box){vector_step(vector_of(about->origin), low, about->voxel_size),
                               vector_step(vector_of(about->origin), high, about->voxel_size)});
@@ -35,11 +35,11 @@ static bool describe_svo(const char *path, uint32_t threads, fact_list *out, rs_
     return ok;
 }
 
-static bool describe_vox(const input_file *file, const warnings *sink, fact_list *out, rs_error *error) {
+static bool describe_vox(const input_file *file, const warnings *sink, cJSON *out, rs_error *error) {
     vox_file vox;
     vox_cells cells;
     const bool ok = vox_read_cells(file, &vox, &cells, error);
-    *out = (fact_list){.kind = "voxels", .format = "MagicaVoxel"};
+    add_kind(out, "voxels", "MagicaVoxel");
     add_count(out, "voxels", cells.count);
     if (cells.count) {
         /* Back in the file's own axes. */
@@ -64,18 +64,18 @@ static bool describe_vox(const input_file *file, const warnings *sink, fact_list
     return ok;
 }
 
-bool describe_points(point_reader *reader, const char *path, fact_list *out, rs_error *error) {
+bool describe_points(point_reader *reader, const char *path, cJSON *out, rs_error *error) {
     point_survey survey = {0};
     const bool ok = reader && survey_all(reader, path, &survey, error);
     if (ok) {
         const double full = points_color_full(points_format(reader), survey.brightest);
-        *out = (fact_list){.kind = "points", .format = points_format(reader)->name};
+        add_kind(out, "points", points_format(reader)->name);
         add_count(out, "points", survey.count);
         add_bounds(out, survey.bounds);
         if (full > 0) {
             add_vector(out, "mean_rgb",
                        vector_scale(vector_of(survey.color_sum), 1 / (full * (double)survey.count)));
-            add_numbers(out, "color_scale", &full, 1);
+            cJSON_AddNumberToObject(out, "color_scale", full);
         }
     }
     survey_free(&survey);
@@ -83,17 +83,17 @@ bool describe_points(point_reader *reader, const char *path, fact_list *out, rs_
     return ok;
 }
 
-static bool describe_grid(input_file *file, fact_list *out, rs_error *error) {
+static bool describe_grid(input_file *file, cJSON *out, rs_error *error) {
     grid_summary summary;
     if (!grid_summarize(file, &summary, error))
         return false;
     const uint32_t *counts = summary.shape.counts;
     const affine to_file = affine_of(summary.shape.to_file);
-    *out = (fact_list){.kind = "grid", .format = path_has_extension(file->path, "vol") ? "Mitsuba" : "NRRD"};
+    add_kind(out, "grid", path_has_extension(file->path, "vol") ? "Mitsuba" : "NRRD");
     add_vector(out, "size", (vector){counts[0], counts[1], counts[2]});
-    add_numbers(out, "mean", &summary.mean, 1);
-    add_numbers(out, "min", &summary.least, 1);
-    add_numbers(out, "max", &summary.most, 1);
+    cJSON_AddNumberToObject(out, "mean", summary.mean);
+    cJSON_AddNumberToObject(out, "min", summary.least);
+    cJSON_AddNumberToObject(out, "max", summary.most);
     if (summary.shape.placed)
         add_bounds(out, affine_box(&to_file, (box){{0, 0, 0}, {1, 1, 1}}));
     if (summary.non_finite_values)
@@ -101,7 +101,7 @@ static bool describe_grid(input_file *file, fact_list *out, rs_error *error) {
     return true;
 }
 
-bool describe_voxel_file(input_file *file, uint32_t threads, const warnings *sink, fact_list *out,
+bool describe_voxel_file(input_file *file, uint32_t threads, const warnings *sink, cJSON *out,
                          rs_error *error) {
     if (path_has_extension(file->path, "svo"))
         return describe_svo(file->path, threads, out, error);

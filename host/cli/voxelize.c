@@ -1,6 +1,5 @@
 /* `render voxelize`: turns the options into a request, and reports on the file that it makes. */
 #include "host/voxelize/voxelize.h"
-#include "host/import/import.h"
 
 #include "host/base/name_list.h"
 #include "host/base/number.h"
@@ -12,6 +11,7 @@
 #include "host/cli/console.h"
 #include "host/cli/interrupt.h"
 #include "host/cli/progress.h"
+#include "host/import/import.h"
 #include "host/octree/descriptor.h"
 
 #include <inttypes.h>
@@ -223,11 +223,7 @@ static bool write_output(voxelize_run *run, voxelizer *job, rs_error *error) {
 }
 
 static bool run_voxelize(const options *given, rs_error *error) {
-    voxelize_run run = {.given = given,
-                        .request = voxelize_defaults(),
-
-                        .start_seconds = clock_seconds()};
-
+    voxelize_run run = {.given = given, .request = voxelize_defaults(), .start_seconds = clock_seconds()};
     run.request.is_model = model_is_known;
     run.request.decode_model = model_decode;
     voxelizer *job = read_request(&run, error) ? voxelizer_prepare(&run.request, error) : NULL;

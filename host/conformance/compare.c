@@ -207,7 +207,7 @@ static bool compare(comparison *c) {
     return true;
 }
 
-bool compare_rigs(fixture *found, fixture *expected) {
+static bool compare_fixtures(fixture *found, fixture *expected) {
     const rs_film *film = &expected->scene.film;
     comparison c = {.found = found,
                     .expected = expected,
@@ -232,7 +232,7 @@ bool compare_with_reference(trial *test, const check *self) {
     const bool agree = fixture_open(&found, test, &test->target, self->recipe, NULL) &&
                        fixture_open(&expected, test, &test->reference, self->recipe,
                                     itself ? "accelerator=portable sort=true" : NULL) &&
-                       compare_rigs(&found, &expected);
+                       compare_fixtures(&found, &expected);
     fixture_close(&found);
     fixture_close(&expected);
     return agree;

@@ -4,11 +4,8 @@
 
 #include "host/conformance/fixture.h"
 
-/* Of two open fixtures with recipes of one film. A failure says where and by how much, names the first stage
- * and bounce whose counts depart, and saves both images. */
-bool compare_rigs(fixture *found, fixture *expected);
-
-/* The same for a check's recipe on the trial's two devices. */
+/* Renders a check's recipe on the trial's two devices. A failure says where they differ and by how much,
+ * names the first stage and bounce whose counts depart, and saves both images. */
 bool compare_with_reference(trial *test, const check *self);
 
 #endif

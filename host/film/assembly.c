@@ -25,10 +25,10 @@ static differences compare_parts(const film *part, const film *first, difference
         differences_add(&found, "the samples (%u, not %u)", part->samples_wanted, first->samples_wanted);
     if (film_is_of_first_release(part) != film_is_of_first_release(first))
         return found; /* The settings hold defaults, which have changed since. */
+    /* The metered exposure is left out, since different kinds of device meter a little differently. */
     for (size_t i = 0; i < part->look_settings.count && i < first->look_settings.count; i++)
         if (strcmp(part->look_settings.data[i], first->look_settings.data[i]) != 0 &&
-            !strstr(part->look_settings.data[i],
-                    METERED_KEY)) /* Unlike devices meter a little differently. */
+            !strstr(part->look_settings.data[i], METERED_KEY))
             differences_add(&found, "%s", part->look_settings.data[i]);
     return found;
 }

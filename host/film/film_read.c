@@ -2,7 +2,6 @@
 #include "host/base/cursor.h"
 #include "host/base/file.h"
 #include "host/film/film_file.h"
-#include "host/film/film_format.h"
 
 #include <xxhash.h>
 

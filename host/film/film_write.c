@@ -2,7 +2,6 @@
  */
 #include "host/base/output.h"
 #include "host/film/film_file.h"
-#include "host/film/film_format.h"
 #include "host/film/stamp.h"
 
 #include <string.h>

@@ -1,7 +1,6 @@
 #include "host/film/stamp.h"
 
 #include "host/film/film_file.h"
-#include "host/film/film_format.h"
 #include "host/image/written.h"
 
 #include <inttypes.h>

@@ -56,7 +56,7 @@ bool device_group_offers(const void *group, const char *feature) {
     return true;
 }
 
-size_t device_group_working(const device_group *group) {
+static size_t count_working(const device_group *group) {
     size_t count = 0;
     for (size_t i = 0; i < group->workers.count; i++)
         count += !group->workers.data[i].failed;
@@ -75,7 +75,7 @@ bool device_group_drop(device_group *group, worker *member, const rs_error *erro
         return false;
     worker_forget_film(member);
     device_close(&member->target);
-    if (device_group_working(group) == 1)
+    if (count_working(group) == 1)
         return false;
     member->failed = true;
     callbacks_log(&group->callbacks, RS_LOG_WARNING, "%s; the other devices take over its work",

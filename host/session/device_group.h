@@ -35,8 +35,6 @@ bool device_group_load(device_group *group, const rs_scene *description, uint32_
  * the next image can open it afresh; or if the fault is the request's. */
 bool device_group_drop(device_group *group, worker *member, const rs_error *error);
 
-size_t device_group_working(const device_group *group);
-
 /* The first that has not failed. */
 worker *device_group_leader(const device_group *group);
 

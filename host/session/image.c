@@ -12,16 +12,8 @@ typedef struct image_run {
     session job;
     checkpoint saver;
     bool has_unsaved_work;
-    double refresh_seconds, next_refresh_seconds;
+    double next_refresh_seconds;
 } image_run;
-
-static bool follow_progress(void *context, double share, double seconds) {
-    const render_run *run = ((image_run *)context)->run;
-    const rs_callbacks *callbacks = &run->group->callbacks;
-    if (callbacks->progress)
-        callbacks->progress(callbacks->context, share, seconds);
-    return !run_is_cancelled(run);
-}
 
 static bool save(image_run *current, rs_error *error) {
     if (!current->saver.path || !current->has_unsaved_work || !film_has_samples(current->job.sums))
@@ -34,17 +26,17 @@ static bool save(image_run *current, rs_error *error) {
 /* What fails here is tried again later, and is no reason to stop tracing. */
 static void do_chores(image_run *current) {
     const film *sums = current->job.sums;
+    const double refresh_seconds = current->run->request.refresh_seconds;
     rs_error cause = NO_ERROR;
     if (clock_seconds() >= current->saver.due_seconds && !save(current, &cause))
         RUN_LOG(current->run, RS_LOG_WARNING, "%s; the render goes on, and the last checkpoint stands",
                 cause.message);
-    if (current->refresh_seconds == 0 || clock_seconds() < current->next_refresh_seconds ||
-        !sums->samples_done)
+    if (refresh_seconds == 0 || clock_seconds() < current->next_refresh_seconds || !sums->samples_done)
         return;
     if (!run_deliver(current->run, sums, current->options, NULL, current->files->outputs, true, &cause))
         RUN_LOG(current->run, RS_LOG_WARNING, "%s; the render goes on", cause.message);
     /* Passes are paced to the interval, so one that ends a little early counts too. */
-    current->next_refresh_seconds = clock_seconds() + 0.6 * current->refresh_seconds;
+    current->next_refresh_seconds = clock_seconds() + 0.6 * refresh_seconds;
 }
 
 static bool trace(image_run *current, rs_error *error) {
@@ -118,15 +110,13 @@ bool render_image(render_run *run, film *sums, const film_options *options, cons
                          .options = options,
                          .files = files,
                          .saver =
-                             checkpoint_start(files->checkpoint, run->request.checkpoint_interval_seconds),
-                         .refresh_seconds = run->request.refresh_seconds};
-    const trace_control control = {run->request.time_limit_seconds, current.refresh_seconds, streams,
-                                   follow_progress, &current};
+                             checkpoint_start(files->checkpoint, run->request.checkpoint_interval_seconds)};
+    const trace_control control = {run->request.time_limit_seconds, run->request.refresh_seconds, streams,
+                                   false};
     if (control.time_limit_seconds > 0 && sums->samples_done < sums->samples_wanted) {
         prepass_warm_up(run->group, sums);
         phase_ended(&run->totals.timer, PHASE_DEVICE_SETUP);
     }
-    follow_progress(&current, 0, 0);
     const bool done = session_begin(&current.job, run->group, sums, control, error) &&
                       finish(&current, trace(&current, error), error);
     session_end(&current.job);

@@ -59,11 +59,6 @@ void prepass_warm_up(device_group *group, const film *real) {
     }
 }
 
-static bool go_on_with_session(void *context, double share, double seconds) {
-    (void)context, (void)share, (void)seconds;
-    return true;
-}
-
 bool prepass_meter(device_group *group, const film *real, double *stops, rs_error *error) {
     const uint32_t picture_groups =
         1U << GROUP_samples | 1U << GROUP_color | 1U << GROUP_transparency | 1U << GROUP_catcher;
@@ -71,8 +66,7 @@ bool prepass_meter(device_group *group, const film *real, double *stops, rs_erro
     session job = {0};
     bool sound = plan(real, METERED_SIDE, picture_groups, &small, error);
     small.samples_wanted = METERED_SAMPLES;
-    sound =
-        sound && session_begin(&job, group, &small, (trace_control){.progress = go_on_with_session}, error);
+    sound = sound && session_begin(&job, group, &small, (trace_control){.is_silent = true}, error);
     while (sound && !session_is_over(&job))
         sound = session_advance(&job, INFINITY, error);
     session_end(&job);

@@ -49,6 +49,15 @@ static void plan_pass(session *job, const survey *found) {
     sums->finished = samples == 0;
 }
 
+static void report_progress(session *job, double share, double seconds) {
+    const rs_callbacks *callbacks = &job->group->callbacks;
+    if (job->control.is_silent)
+        return;
+    if (callbacks->progress)
+        callbacks->progress(callbacks->context, share, seconds);
+    job->cancelled |= callbacks_cancel(callbacks);
+}
+
 bool session_begin(session *job, device_group *group, film *sums, trace_control control, rs_error *error) {
     const survey found = survey_tiles(sums);
     *job = (session){.group = group,
@@ -64,6 +73,7 @@ bool session_begin(session *job, device_group *group, film *sums, trace_control 
     for (size_t i = 0; i < group->workers.count; i++)
         worker_begin(&group->workers.data[i], &sums->layout);
     plan_pass(job, &found);
+    report_progress(job, 0, 0);
     return job->tiles || FAIL_MEMORY(error, "the list of tiles");
 }
 
@@ -80,8 +90,7 @@ static bool follow_round(void *context, double tile_samples) {
     double share = 1 - (job->work_left - tile_samples) / job->work_at_start;
     if (control->time_limit_seconds > 0)
         share = fmax(share, seconds / control->time_limit_seconds);
-    if (!control->progress(control->context, fmin(share, 1), seconds))
-        job->cancelled = true;
+    report_progress(job, fmin(share, 1), seconds);
     return !job->cancelled && (now < job->pause_seconds || tile_samples < job->speed.last_samples);
 }
 

@@ -10,9 +10,7 @@ typedef struct trace_control {
     double time_limit_seconds;   /* 0 for none */
     double longest_pass_seconds; /* 0 for no wish */
     bool streams;                /* The scene has an octree that is read as it is needed. */
-    /* Told what share of this session's work is done after how long; returns false to cancel. Any thread. */
-    bool (*progress)(void *context, double share, double seconds);
-    void *context;
+    bool is_silent;              /* It reports no progress, and cannot be cancelled. */
 } trace_control;
 
 typedef struct session {

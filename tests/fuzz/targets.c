@@ -4,7 +4,6 @@
 #include "host/cli/facts.h"
 #include "host/compile/camera.h"
 #include "host/film/film_file.h"
-#include "host/film/film_format.h"
 #include "host/formats/ini/ini.h"
 #include "host/formats/points/points.h"
 #include "host/grid/grid.h"

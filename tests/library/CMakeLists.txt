@@ -1,6 +1,6 @@
 raysplit_add_test(library.calls calls_test.c test_program)
 
-# It links the shared library, as other programs do. `./dev sanitize` also runs it under ThreadSanitizer.
+# It links the shared library, as other programs do. `./dev races` also runs it under ThreadSanitizer.
 add_executable(library.two_renderers two_renderers.c)
 target_link_libraries(library.two_renderers PRIVATE raysplit::library Threads::Threads)
 add_dependencies(library.two_renderers raysplit_cpu)
