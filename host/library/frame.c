@@ -124,6 +124,15 @@ static bool fill_frame(library_call *call, const rs_render_request *given, store
            add_objects_and_inputs(&call->renderer->kept, made, error);
 }
 
+static void free_frame(stored_frame *stored) {
+    for (size_t i = 0; i < stored->shown.channels.count; i++)
+        free((void *)stored->channels[i].values);
+    film_free(&stored->sums);
+    free(stored->denoised);
+    ARRAY_FREE(&stored->inputs);
+    free(stored);
+}
+
 bool rs_render(rs_renderer *renderer, const rs_editable_scene *source, const rs_render_request *request,
                const rs_frame **frame, rs_error *error) {
     const rs_render_request given = ABI_READ(rs_render_request, request);
@@ -136,21 +145,14 @@ bool rs_render(rs_renderer *renderer, const rs_editable_scene *source, const rs_
     if (prepare(&call, &source->all, &given, error) && fill_frame(&call, &given, made, error))
         *frame = &made->shown;
     else
-        rs_frame_free(&made->shown);
+        free_frame(made);
     call_end(&call);
     return *frame != NULL;
 }
 
 void rs_frame_free(const rs_frame *frame) {
-    stored_frame *stored = (stored_frame *)frame;
-    if (!stored)
-        return;
-    for (size_t i = 0; i < frame->channels.count; i++)
-        free((void *)stored->channels[i].values);
-    film_free(&stored->sums);
-    free(stored->denoised);
-    ARRAY_FREE(&stored->inputs);
-    free(stored);
+    if (frame)
+        free_frame((stored_frame *)frame);
 }
 
 bool rs_frame_save(rs_renderer *renderer, const rs_frame *frame, const char *path, rs_array overrides,
