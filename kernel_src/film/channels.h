@@ -6,9 +6,9 @@
 
 /* The channels that may follow `samples`, `red`, `green` and `blue`: X(field, bit, scale, up to three names).
  *   field   The member of rs_film_view that tells a kernel where the first of them lies.
- *   bit     Says in a checkpoint that the film has them. It never changes, so a new row goes last, with the
- * next bit. scale   Which exponent their sums have: that of LIGHT, of DEPTH, of values up to 1 (UNIT), or
- * none (COUNT). */
+ *   bit     Says in a checkpoint that the film has them. It never changes, so a new row takes the next.
+ *   scale   The exponent of their sums. It is that of LIGHT, of DEPTH, of values up to 1 (UNIT), or else 0
+ *           (COUNT). */
 /* clang-format off */
 #define RS_FILM_GROUPS(X)                                                             \
     X(transparency,       2,  UNIT,  "transparency", "", "")                          \
