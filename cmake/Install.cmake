@@ -28,6 +28,8 @@ configure_file(cmake/raysplit.pc.in raysplit.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/raysplit.pc DESTINATION lib/pkgconfig)
 
 install(DIRECTORY scenes configs plugins/example examples DESTINATION share/raysplit REGEX "scenes/.*\\.(c|txt|py)$" EXCLUDE)
+# For the writers of plugins to read. The CMake files need this project's own.
+install(DIRECTORY plugins/opencl plugins/cuda DESTINATION share/raysplit/plugins)
 install(PROGRAMS tests/bench/check_gpu.sh DESTINATION bin RENAME raysplit-check-gpu)
 install(DIRECTORY docs DESTINATION share/doc/raysplit)
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/raysplit OPTIONAL)

@@ -31,6 +31,7 @@
     X(octree_wake)             \
     X(octree_gather)           \
     X(octree_map)              \
+    X(self_test)               \
     RS_FILM_KERNELS(X)         \
     RS_PARALLEL_KERNELS(X)
 

@@ -7,6 +7,7 @@
 #include "kernel_src/kernel_list.h"
 #include "kernel_src/octree/feedback.h"
 #include "kernel_src/parallel/kernels.h"
+#include "kernel_src/self_test/kernels.h"
 #include "kernel_src/stages/data_init.h"
 #include "kernel_src/stages/do_volume.h"
 #include "kernel_src/stages/enqueue_inactive.h"

@@ -1,7 +1,10 @@
 /* `render conformance`: runs the checks of host/conformance on a device, and reports them. */
+#include "host/base/abi_array.h"
 #include "host/cli/commands.h"
 #include "host/cli/console.h"
 #include "host/conformance/runner.h"
+#include "host/formats/ini/ini.h"
+#include "host/library/library.h"
 
 #include <string.h>
 
@@ -80,23 +83,44 @@ static bool run_checks(const check_plan *plan, const options *given, rs_error *e
     finding found = check_run(plan, check_at(0));
     if (found.verdict == VERDICT_NO_DEVICE)
         return FAIL_INPUT(error, "nothing to check: %s", found.reason.message);
+    if (found.verdict == VERDICT_SKIPPED)
+        return FAIL_INPUT(error, "%s", found.reason.message);
     if (option_given(given, "--json"))
         begin_json(&out, plan);
     report_finding(&out, check_at(0)->name, &found);
-    const bool loads = found.verdict == VERDICT_PASSED;
-    for (size_t i = 1; loads && check_at(i); i++) {
+    check_layer broken = found.verdict == VERDICT_PASSED ? LAYER_NONE : LAYER_LOAD;
+    for (size_t i = 1; check_at(i) && (broken == LAYER_NONE || check_at(i)->layer == broken); i++) {
         if (!is_chosen(check_at(i), option_list(given, "--only")))
             continue;
         found = check_run(plan, check_at(i));
         if (found.verdict == VERDICT_NO_DEVICE)
             found.verdict = VERDICT_FAILED;
+        if (found.verdict == VERDICT_FAILED)
+            broken = check_at(i)->layer;
         report_finding(&out, check_at(i)->name, &found);
     }
     if (!end_report(&out, error))
         return false;
     return !out.first_failure ||
-           FAIL_RUNTIME(error, "device '%s' does not conform; to debug a check, add --only %s --in-process",
-                        plan->target, out.first_failure);
+           FAIL_RUNTIME(error, "device '%s' does not conform%s; to debug a check, add --only %s --in-process",
+                        plan->target,
+                        broken == LAYER_NONE ? ""
+                                             : ", and the checks that rest on the failed part were not run",
+                        out.first_failure);
+}
+
+/* The settings borrow from `all` and from `memory`. */
+static bool read_settings(const options *given, scene *all, arena *memory, rs_array *settings,
+                          rs_error *error) {
+    for (uint64_t i = 0; i < given->overrides.count; i++) {
+        const rs_override *change = &ABI_ELEMENT(rs_override, given->overrides, i);
+        if (!span_is(span_trim(span_before(span_of(change->assignment), '.')), "device"))
+            return FAIL_INPUT(error, "%s: the checks bring their own scenes, so only device.KEY can be set",
+                              change->origin);
+        if (!ini_read_assignment(all, change->origin, change->assignment, error))
+            return false;
+    }
+    return options_read_device(scene_single(all, NODE_DEVICE), memory, settings, error);
 }
 
 static bool run_conformance(const options *given, rs_error *error) {
@@ -112,18 +136,23 @@ static bool run_conformance(const options *given, rs_error *error) {
                 puts(check_at(i)->name);
         return true;
     }
-    plugin_catalog catalog;
-    const check_plan plan = {.catalog = &catalog,
-                             .target = option_text(given, "--device"),
-                             .reference = option_text(given, "--reference"),
-                             .threads = option_threads(given),
-                             .image_folder = option_text(given, "--output"),
-                             .timeout_seconds = option_number(given, "--timeout"),
-                             .in_process = option_given(given, "--in-process")};
+    plugin_catalog catalog = {0};
+    scene all = {0};
+    arena memory = {0};
+    check_plan plan = {.catalog = &catalog,
+                       .target = option_text(given, "--device"),
+                       .reference = option_text(given, "--reference"),
+                       .threads = option_threads(given),
+                       .image_folder = option_text(given, "--output"),
+                       .timeout_seconds = option_number(given, "--timeout"),
+                       .in_process = option_given(given, "--in-process")};
     const rs_text_list folders = option_list(given, "--plugin-path");
-    const bool conforms =
-        plugin_catalog_read(&catalog, folders.items, folders.count, error) && run_checks(&plan, given, error);
+    const bool conforms = read_settings(given, &all, &memory, &plan.settings, error) &&
+                          plugin_catalog_read(&catalog, folders.items, folders.count, error) &&
+                          run_checks(&plan, given, error);
     plugin_catalog_free(&catalog);
+    arena_free(&memory);
+    scene_free(&all);
     return conforms;
 }
 
@@ -132,6 +161,7 @@ static const option_schema conformance_options[] = {
     {"--reference", "NAME[:INDEX]", OPTION_TEXT, .help = "The device to compare it with", .fallback = "cpu"},
     {"--only", "CHECK", OPTION_TEXT,
      .help = "Run this check, or those whose names start so; may be repeated"},
+    {"--set", "device.KEY=VALUE", OPTION_KEY, .help = "Open the device with this option; may be repeated"},
     {"--list", NULL, OPTION_SWITCH, .help = "Name the checks, and run none"},
     {"--in-process", NULL, OPTION_SWITCH, .help = "Start no process for a check, so that a debugger sees it"},
     {"--timeout", "SECONDS", OPTION_NUMBER, .help = "The time that one check may take", .fallback = "300",

@@ -8,11 +8,24 @@
 typedef struct trial {
     const char *name;
     device target, reference; /* Neither is open. */
+    rs_array settings;        /* Of rs_option, for the target. A check's own options win over them. */
     uint32_t threads;
     const char *image_folder; /* Made when an image is first saved. */
     bool skipped;             /* Set by a check that fails because it does not apply. */
     rs_error error;           /* Why it failed, or was skipped. */
 } trial;
+
+/* The parts of a device that all else rests on, from the bottom up. Once a check of one has failed, only
+ * those of the same layer still run, since any others would put the blame in the wrong place. */
+typedef enum check_layer {
+    LAYER_NONE,
+    LAYER_LOAD,
+    LAYER_LIMITS,
+    LAYER_COPIES,
+    LAYER_LAUNCHES,
+    LAYER_LANGUAGE,
+    LAYER_INTERSECTOR
+} check_layer;
 
 /* A table of these ends with {0}. */
 typedef struct check {
@@ -21,10 +34,11 @@ typedef struct check {
     const char *recipe; /* See recipe.h. */
     const char *options;
     double values[4];
+    check_layer layer;
 } check;
 
-extern const check table_checks[], block_checks[], film_checks[], closed_form_checks[], feature_checks[],
-    streaming_checks[], bit_checks[];
+extern const check backend_checks[], intersector_checks[], table_checks[], block_checks[], film_checks[],
+    closed_form_checks[], feature_checks[], streaming_checks[], bit_checks[];
 
 #define FAIL_CHECK(test, ...) FAIL_RUNTIME(&(test)->error, __VA_ARGS__)
 #define SKIP_CHECK(test, ...) ((test)->skipped = true, FAIL_CHECK(test, __VA_ARGS__))

@@ -11,6 +11,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#define MOST_OWN_OPTIONS 8
+
 void trial_add(trial *test, const char *format, ...) {
     const size_t used = strlen(test->error.message);
     va_list arguments;
@@ -19,10 +21,33 @@ void trial_add(trial *test, const char *format, ...) {
     va_end(arguments);
 }
 
-static bool open_device(fixture *set, const char *options) {
+const rs_diagnostics *trial_diagnostics(trial *test) {
+    const rs_plugin *table = &test->target.plugin;
+    const rs_diagnostics *found = table->extension ? table->extension(RS_DIAGNOSTICS_NAME) : NULL;
+    if (!found)
+        (void)SKIP_CHECK(test, "the plugin lacks the extension for diagnostics, which today's SDK brings");
+    return found;
+}
+
+/* Adds those of the user's settings whose keys the check does not set itself. */
+static void add_settings(rs_array settings, rs_option *given, uint64_t *count) {
+    const uint64_t own = *count;
+    for (uint64_t i = 0; i < settings.count; i++) {
+        const rs_option setting = ABI_ELEMENT(rs_option, settings, i);
+        uint64_t match = 0;
+        while (match < own && strcmp(given[match].key, setting.key) != 0)
+            match++;
+        if (match == own)
+            given[(*count)++] = setting;
+    }
+}
+
+static bool open_device(fixture *set, rs_array settings, const char *options) {
     char text[256];
     snprintf(text, sizeof text, "%s", options ? options : "");
-    rs_option given[8];
+    rs_option *given = arena_allocate(&set->scene.memory, MOST_OWN_OPTIONS + settings.count, sizeof *given);
+    if (!given)
+        return FAIL_MEMORY(&set->test->error, "the device's options");
     rs_open_request request = {.size = sizeof request,
                                .index = set->on.index,
                                .threads = set->test->threads,
@@ -34,11 +59,12 @@ static bool open_device(fixture *set, const char *options) {
         else
             given[request.options.count++] = (rs_option){sizeof(rs_option), key, word};
     }
+    const bool has_own = request.options.count > 0;
+    add_settings(settings, given, &request.options.count);
     rs_error *error = &set->test->error;
     if (device_open(&set->on, &request, error))
         return true;
-    set->test->skipped =
-        request.options.count > 0 && (error->kind == RS_ERROR_INPUT || error->kind == RS_ERROR_UNSUPPORTED);
+    set->test->skipped = has_own && (error->kind == RS_ERROR_INPUT || error->kind == RS_ERROR_UNSUPPORTED);
     return false;
 }
 
@@ -61,7 +87,7 @@ bool fixture_open(fixture *set, trial *test, const device *which, const char *te
         return FAIL_MEMORY(&test->error, "a film");
     for (uint32_t i = 0; i < set->tile_count; i++)
         set->tiles[i] = i;
-    return open_device(set, options);
+    return open_device(set, which == &test->target ? test->settings : (rs_array){0}, options);
 }
 
 void fixture_close(fixture *set) {

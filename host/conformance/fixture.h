@@ -54,6 +54,9 @@ bool fixture_same_as_plain(trial *test, const check *self, uint32_t samples, boo
  */
 void fixture_save(const fixture *set, const int64_t *sums, const char *suffix);
 
+/* The target's extension. Without one, it skips the check and gives NULL. */
+const rs_diagnostics *trial_diagnostics(trial *test);
+
 /* Adds to the message of the trial's error. */
 void trial_add(trial *test, const char *format, ...) PRINTF_LIKE(2);
 

@@ -1,6 +1,7 @@
 #include "host/conformance/runner.h"
 
 #include "host/base/system.h"
+#include "host/conformance/fixture.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -13,18 +14,21 @@
 
 #define POLL_MICROSECONDS 2000
 
-/* Choosing the device has done all that this one asks. */
+/* Choosing the device has done all that this one asks, unless there are settings that it may refuse. */
 static bool loads(trial *test, const check *self) {
-    (void)test;
     (void)self;
-    return true;
+    fixture set = {0};
+    test->skipped = test->settings.count > 0 && !fixture_open(&set, test, &test->target, NULL, NULL) &&
+                    test->error.kind == RS_ERROR_INPUT;
+    fixture_close(&set);
+    return !test->skipped;
 }
 
 const check *check_at(size_t index) {
-    static const check first[] = {{.name = "load", .run = loads}, {0}};
+    static const check first[] = {{.name = "load", .run = loads, .layer = LAYER_LOAD}, {0}};
     static const check *const tables[] = {
-        first,          table_checks,     block_checks, film_checks, closed_form_checks,
-        feature_checks, streaming_checks, bit_checks};
+        first,       backend_checks,     intersector_checks, table_checks,     block_checks,
+        film_checks, closed_form_checks, feature_checks,     streaming_checks, bit_checks};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         for (const check *found = tables[i]; found->name; found++)
             if (index-- == 0)
@@ -32,17 +36,23 @@ const check *check_at(size_t index) {
     return NULL;
 }
 
-/* A plugin that cannot be loaded is at fault; one that is missing, or that has no usable device, is not. */
+/* A plugin that cannot be loaded, or cannot describe a device that it counts, is at fault; one that is
+ * missing, or that has no usable device, is not. */
 static bool is_broken(const check_plan *plan) {
     char name[128];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(plan->target, ":"), plan->target);
     const plugin_file *file = plugin_catalog_find(plan->catalog, name);
     rs_plugin table;
-    return file && !plugin_load(file, &table, &NO_ERROR);
+    uint32_t count;
+    rs_device_info info = {.size = sizeof info};
+    rs_error error = NO_ERROR;
+    return file && (!plugin_load(file, &table, &error) ||
+                    (table.count_devices(&count, &error) && !table.describe_device(0, &info, &error)));
 }
 
 static finding run_here(const check_plan *plan, const check *chosen) {
     trial test = {.name = chosen->name,
+                  .settings = plan->settings,
                   .threads = plan->threads,
                   .image_folder = plan->image_folder,
                   .error = NO_ERROR};

@@ -5,7 +5,8 @@
 
 #include "host/conformance/check.h"
 
-/* Every check in turn, and then NULL. The first only loads the plugin. */
+/* Every check in turn, and then NULL. The first only loads the plugin, and is skipped if the device
+ * refuses the settings. */
 const check *check_at(size_t index);
 
 typedef struct check_plan {
@@ -14,7 +15,8 @@ typedef struct check_plan {
     uint32_t threads;
     const char *image_folder;
     double timeout_seconds;
-    bool in_process; /* For a debugger; there is then no time limit. */
+    bool in_process;   /* For a debugger; there is then no time limit. */
+    rs_array settings; /* Of rs_option, for the target. */
 } check_plan;
 
 typedef enum verdict {

@@ -65,6 +65,9 @@ extern const char *const look_keys[LOOK_KEY_COUNT + 1];
 /* Fills in the job's options for the film and for the devices. They borrow from the scene. */
 bool options_read(const scene *all, scene_job *job, rs_error *error);
 
+/* The keys that a [device] section sets, as an array of rs_option. */
+bool options_read_device(const scene_node *keys, arena *memory, rs_array *options, rs_error *error);
+
 /* ---- scene_files.c ---- */
 
 /* Renders a scene, with at most one model among its files, into the files of the call's request. */

@@ -111,7 +111,7 @@ static rs_option option_of(const scene_value *value, arena *memory) {
     return option;
 }
 
-static bool read_device(const scene_node *keys, arena *memory, rs_array *options, rs_error *error) {
+bool options_read_device(const scene_node *keys, arena *memory, rs_array *options, rs_error *error) {
     ARRAY(rs_option) given = {0};
     bool listed = true;
     for (const scene_value *value = keys->first; value && listed; value = value->next)
@@ -125,5 +125,5 @@ static bool read_device(const scene_node *keys, arena *memory, rs_array *options
 
 bool options_read(const scene *all, scene_job *job, rs_error *error) {
     return read_film(all, &job->memory, &job->options, error) &&
-           read_device(scene_single(all, NODE_DEVICE), &job->memory, &job->device_options, error);
+           options_read_device(scene_single(all, NODE_DEVICE), &job->memory, &job->device_options, error);
 }

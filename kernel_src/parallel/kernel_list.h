@@ -10,7 +10,8 @@
 
 /* Only devices with work groups have these, whose ids follow those of RS_KERNELS.
  * X(name): kernels.h defines kernel_NAME(const rs_call *, rs_group), for groups of the sizes below. */
-#define RS_GROUP_KERNELS(X) X(tile_sums) X(scan_tiles) X(sort_count) X(sort_place) X(reduce_tiles)
+#define RS_GROUP_KERNELS(X) \
+    X(tile_sums) X(scan_tiles) X(sort_count) X(sort_place) X(reduce_tiles) X(self_test_group)
 
 #define RS_GROUP_LEAST 16u
 #define RS_GROUP_MOST 256u

@@ -14,8 +14,9 @@
 #define DRIVER_RESERVE_BYTES ((uint64_t)256 << 20)
 #define STACK_RESERVE_PER_MULTIPROCESSOR ((uint64_t)2048 * 2048)
 
-/* entry.cu, as a fat binary. */
-extern const char cuda_kernels[];
+/* entry.cu, as a fat binary and as text. They are apart, since a driver that is older than the toolkit may
+ * not even find its way through the first. */
+extern const char cuda_machine_code[], cuda_ptx[];
 
 static void close_context(rs_context *context) {
     if (context->module && cuda_enter(context, IGNORED_ERROR))
@@ -29,7 +30,7 @@ static bool prepare(rs_context *context, const cuda_device *device, rs_limits *l
     CUmodule module;
     size_t free_bytes;
     size_t total_bytes;
-    if (!CUDA_CALL(error, cuModuleLoadData, &module, cuda_kernels))
+    if (!CUDA_CALL(error, cuModuleLoadData, &module, device->has_machine_code ? cuda_machine_code : cuda_ptx))
         return false;
     context->module = module;
     if (!CUDA_CALL(error, cuMemGetInfo, &free_bytes, &total_bytes))

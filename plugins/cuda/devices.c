@@ -29,8 +29,10 @@ bool cuda_inspect_device(uint32_t index, cuda_device *device, rs_error *error) {
         !attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, &device->multiprocessors, error) ||
         !attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_MODE, &mode, error))
         return false;
-    /* Machine code runs on later GPUs of the same major version. PTX needs a driver as new as the toolkit. */
-    for (size_t i = 0; i < sizeof machine_codes / sizeof machine_codes[0]; i++)
+    /* Machine code runs on later GPUs of the same major version, under any driver of the toolkit's major
+     * version or a later one. */
+    const bool driver_takes_it = cuda.version / 1000 >= CUDA_VERSION / 1000;
+    for (size_t i = 0; driver_takes_it && i < sizeof machine_codes / sizeof machine_codes[0]; i++)
         device->has_machine_code |=
             machine_codes[i] / 10 == device->major && machine_codes[i] % 10 <= device->minor;
     char *reason = device->unusable;
@@ -40,10 +42,6 @@ bool cuda_inspect_device(uint32_t index, cuda_device *device, rs_error *error) {
         (void)snprintf(reason, sizeof device->unusable,
                        "its compute capability is below %d.%d; the opencl device may serve",
                        RAYSPLIT_CUDA_OLDEST / 10, RAYSPLIT_CUDA_OLDEST % 10);
-    else if (!device->has_machine_code && cuda.version < CUDA_VERSION)
-        (void)snprintf(reason, sizeof device->unusable,
-                       "it needs a driver for CUDA %d.%d, or a build with -DRAYSPLIT_CUDA_ARCHITECTURES=%d%d",
-                       CUDA_VERSION / 1000, CUDA_VERSION % 1000 / 10, device->major, device->minor);
     return true;
 }
 

@@ -26,7 +26,6 @@ static bool find(void *library, const char *name, void *pointer) {
     return address || rs_fail(&failure, RS_ERROR_UNSUPPORTED, "NVIDIA's driver lacks %s; update it", name);
 }
 
-/* Machine code runs on any driver of its toolkit's major version. */
 static bool check_version(void *library) {
     __typeof__(cuDriverGetVersion) *get_version;
     if (!find(library, "cuDriverGetVersion", &get_version))
@@ -34,11 +33,12 @@ static bool check_version(void *library) {
     if (get_version(&cuda.version) != CUDA_SUCCESS)
         return rs_fail(&failure, RS_ERROR_UNSUPPORTED,
                        LIBRARY " gives no version; it may be the CUDA Toolkit's stub, not NVIDIA's driver");
-    return cuda.version / 1000 >= CUDA_VERSION / 1000 ||
-           rs_fail(&failure, RS_ERROR_UNSUPPORTED,
-                   "NVIDIA's driver is for CUDA %d.%d, but this plugin was built with CUDA %d; update the "
-                   "driver, or build with an older toolkit",
-                   cuda.version / 1000, cuda.version % 1000 / 10, CUDA_VERSION / 1000);
+    return cuda.version >= RAYSPLIT_CUDA_OLDEST_DRIVER ||
+           rs_fail(
+               &failure, RS_ERROR_UNSUPPORTED,
+               "NVIDIA's driver is for CUDA %d.%d, but this plugin needs %d.%d or later; update the driver",
+               cuda.version / 1000, cuda.version % 1000 / 10, RAYSPLIT_CUDA_OLDEST_DRIVER / 1000,
+               RAYSPLIT_CUDA_OLDEST_DRIVER % 1000 / 10);
 }
 
 static void load(void) {

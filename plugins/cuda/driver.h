@@ -6,6 +6,12 @@
 
 #include <cuda.h>
 
+/* Newer toolkits rename this to a version with the same parameters, which drivers before CUDA 12.8 lack. */
+#ifdef cuEventElapsedTime
+#undef cuEventElapsedTime
+CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end);
+#endif
+
 /* cuda.h renames many of these to their current versions, such as cuMemAlloc_v2. The driver still exports the
  * old ones, which have other parameters, so a name must be expanded before it becomes text. */
 #define CUDA_FUNCTIONS(X)        \

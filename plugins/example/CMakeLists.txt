@@ -9,6 +9,6 @@ endif()
 
 find_package(raysplit REQUIRED)
 
-raysplit_add_plugin(example backend.c entry.c)
+raysplit_add_plugin(example backend.c entry.c groups.c intersector.c)
 raysplit_add_plugin(tiny NO_SDK tiny.c)
 target_link_libraries(raysplit_tiny PRIVATE m)

@@ -1,7 +1,9 @@
 /* A whole back end, for a make-believe card that behaves as real ones do: it has little memory of its own,
  * and takes commands from a ring that it works through while the host goes on. A thread plays the card. To
- * drive real hardware, put its driver's calls where this file has memcpy(), malloc() and the ring. */
+ * drive real hardware, put its driver's calls where this file has memcpy(), malloc() and the ring. The card
+ * has work groups (groups.c) and ray tracing hardware (intersector.c); a back end may do without either. */
 #include "entry.h"
+#include "intersector.h"
 
 #include <raysplit/backend.h>
 
@@ -67,7 +69,7 @@ static bool open_context(const rs_open_request *request, rs_context **context, r
     /* The SDK sizes everything else from these. What is not set stays 0 or false. */
     limits->queues = 1;
     limits->pool = 8192;
-    limits->max_group_size = 1; /* No local memory or barriers, so the SDK sorts with plain loops. */
+    limits->max_group_size = EXAMPLE_GROUP_SIZE; /* With 1, the SDK would sort and reduce in plain loops. */
     limits->free_bytes = memory_bytes;
     limits->max_allocation_bytes = memory_bytes / 2;
     return true;
@@ -81,7 +83,7 @@ static void close_context(rs_context *context) {
 static bool load_kernel(rs_context *context, uint32_t kernel, const char *name, uint32_t *max_group_size,
                         rs_error *error) {
     (void)context, (void)kernel, (void)name, (void)error;
-    *max_group_size = 1;
+    *max_group_size = EXAMPLE_GROUP_SIZE;
     return true;
 }
 
@@ -116,16 +118,25 @@ static bool allocate(rs_context *context, uint64_t bytes, rs_buffer **buffer, rs
 
 /* ---- Streams ---- */
 
-/* A copy if it has bytes, a launch if it has items, and with neither the order to stop. */
 typedef struct command {
+    enum {
+        STOP,
+        COPY,
+        LAUNCH,
+        INTERSECT
+    } kind;
+    double *seconds;
+
     void *to;
     const void *from;
     uint64_t bytes;
 
-    uint32_t kernel, items;
+    uint32_t kernel, items, group_size;
     unsigned char values[RS_LAUNCH_VALUE_BYTES];
     void *buffers[RS_LAUNCH_BUFFERS];
-    double *seconds;
+
+    const rs_accelerator *accelerator;
+    rs_ray_batch batch;
 } command;
 
 struct rs_stream {
@@ -133,6 +144,7 @@ struct rs_stream {
     pthread_mutex_t lock;
     pthread_cond_t changed;
     uint64_t submitted, finished;
+    bool failed;
     command ring[RING_LENGTH];
 };
 
@@ -142,14 +154,30 @@ static double clock_seconds(void) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-static void execute(const command *next) {
+/* The number of rays is on the card, and is known only when the commands before this one are done. */
+static void trace_batch(const rs_accelerator *accelerator, const rs_ray_batch *batch) {
+    const uint32_t *count = (const void *)(batch->count->address + batch->count_offset);
+    const rs_batch_ray *rays = (const void *)(batch->rays->address + batch->rays_offset);
+    rs_batch_hit *hits = (void *)(batch->hits->address + batch->hits_offset);
+    for (uint32_t i = 0; i < *count; i++)
+        example_trace(accelerator, &rays[i], &hits[i], batch->any_hit);
+}
+
+static bool execute(const command *next) {
     const double start = clock_seconds();
-    if (next->bytes > 0)
+    bool done = true;
+    if (next->kind == COPY)
         memcpy(next->to, next->from, next->bytes);
+    else if (next->kind == INTERSECT)
+        trace_batch(next->accelerator, &next->batch);
+    else if (example_runs_in_groups(next->kernel))
+        done = example_run_groups(next->kernel, next->values, next->buffers, next->items / next->group_size,
+                                  next->group_size);
     else
         example_run_kernel(next->kernel, next->values, next->buffers, next->items);
     if (next->seconds)
         *next->seconds += clock_seconds() - start;
+    return done;
 }
 
 static void *play_card(void *argument) {
@@ -160,9 +188,9 @@ static void *play_card(void *argument) {
             pthread_cond_wait(&stream->changed, &stream->lock);
         const command *next = &stream->ring[stream->finished % RING_LENGTH];
         pthread_mutex_unlock(&stream->lock);
-        if (next->bytes == 0 && next->items == 0)
+        if (next->kind == STOP)
             return NULL;
-        execute(next);
+        stream->failed = stream->failed || !execute(next);
         pthread_mutex_lock(&stream->lock);
         stream->finished++;
         pthread_cond_broadcast(&stream->changed);
@@ -194,7 +222,7 @@ static bool create_stream(rs_context *context, rs_stream **stream, rs_error *err
 }
 
 static void destroy_stream(rs_stream *stream) {
-    submit(stream, &(command){0});
+    submit(stream, &(command){.kind = STOP});
     pthread_join(stream->card, NULL);
     pthread_cond_destroy(&stream->changed);
     pthread_mutex_destroy(&stream->lock);
@@ -205,19 +233,23 @@ static void destroy_stream(rs_stream *stream) {
 static bool upload(rs_stream *stream, rs_buffer *to, uint64_t offset, const void *from, uint64_t bytes,
                    rs_error *error) {
     (void)error;
-    return submit(stream, &(command){.to = to->address + offset, .from = from, .bytes = bytes});
+    return submit(stream, &(command){.kind = COPY, .to = to->address + offset, .from = from, .bytes = bytes});
 }
 
 static bool download(rs_stream *stream, void *to, rs_buffer *from, uint64_t offset, uint64_t bytes,
                      rs_error *error) {
     (void)error;
-    return submit(stream, &(command){.to = to, .from = from->address + offset, .bytes = bytes});
+    return submit(stream, &(command){.kind = COPY, .to = to, .from = from->address + offset, .bytes = bytes});
 }
 
 /* The request is only borrowed, so all of it goes into the ring. */
 static bool launch(rs_stream *stream, const rs_launch *request, rs_error *error) {
     (void)error;
-    command added = {.kernel = request->kernel, .items = request->items, .seconds = request->seconds};
+    command added = {.kind = LAUNCH,
+                     .kernel = request->kernel,
+                     .items = request->items,
+                     .group_size = request->group_size,
+                     .seconds = request->seconds};
     memcpy(added.values, request->values, sizeof added.values);
     for (int i = 0; i < RS_LAUNCH_BUFFERS; i++)
         added.buffers[i] = request->buffers[i] ? request->buffers[i]->address : NULL;
@@ -226,17 +258,44 @@ static bool launch(rs_stream *stream, const rs_launch *request, rs_error *error)
 
 /* A real card reports here whatever went wrong since the last wait. */
 static bool wait_for_stream(rs_stream *stream, rs_error *error) {
-    (void)error;
     pthread_mutex_lock(&stream->lock);
     while (stream->finished < stream->submitted)
         pthread_cond_wait(&stream->changed, &stream->lock);
     pthread_mutex_unlock(&stream->lock);
-    return true;
+    return !stream->failed || rs_fail(error, RS_ERROR_RUNTIME, "cannot start the threads of a work group");
 }
+
+/* ---- The intersector ---- */
+
+/* The geometry's buffer is filled by now, and lasts as long as the accelerator. */
+static bool build(rs_context *context, const rs_geometry *geometry, rs_accelerator **accelerator,
+                  rs_error *error) {
+    (void)context;
+    *accelerator = example_build(geometry, geometry->buffer->address);
+    return *accelerator || rs_fail(error, RS_ERROR_MEMORY, "out of memory for the card's BVH");
+}
+
+static bool intersect(rs_stream *stream, const rs_accelerator *accelerator, const rs_ray_batch *batch,
+                      rs_error *error) {
+    (void)error;
+    return submit(stream, &(command){.kind = INTERSECT,
+                                     .seconds = batch->seconds,
+                                     .accelerator = accelerator,
+                                     .batch = *batch});
+}
+
+static const rs_intersector intersector = {.size = sizeof intersector,
+                                           .name = "example",
+                                           .build = build,
+                                           .destroy = example_destroy,
+                                           .intersect = intersect};
+
+/* ---- The table ---- */
 
 static const rs_backend backend = {.size = sizeof backend,
                                    .name = "example",
                                    .description = "A make-believe card, to start a plugin from",
+                                   .intersector = &intersector,
                                    .count_devices = count_devices,
                                    .describe_device = describe_device,
                                    .open = open_context,

@@ -24,6 +24,6 @@ add_custom_command(OUTPUT ${source}
   DEPENDS entry.cl compat.h ${kernel_sources} ${PROJECT_SOURCE_DIR}/cmake/Flatten.cmake VERBATIM)
 
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
-raysplit_bundle_plugin(opencl backend.c cache.c devices.c program.c status.c stream.c)
+raysplit_bundle_plugin(opencl backend.c cache.c devices.c program.c speed.c status.c stream.c)
 raysplit_embed(raysplit_opencl opencl_source ${source})
 target_link_libraries(raysplit_opencl PRIVATE OpenCL::OpenCL PkgConfig::XXHASH)

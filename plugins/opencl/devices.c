@@ -1,5 +1,7 @@
 #include "plugins/opencl/devices.h"
 
+#include "plugins/opencl/speed.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -55,6 +57,8 @@ static void inspect(opencl_device *device) {
     copy_text(device->id, CL_DRIVER_VERSION, device->driver, sizeof device->driver);
     QUERY(device, CL_DEVICE_TYPE, device->type);
     QUERY(device, CL_DEVICE_MAX_COMPUTE_UNITS, device->compute_units);
+    QUERY(device, CL_DEVICE_VENDOR_ID, device->vendor);
+    QUERY(device, CL_DEVICE_MAX_CLOCK_FREQUENCY, device->megahertz);
     QUERY(device, CL_DEVICE_GLOBAL_MEM_SIZE, device->memory_bytes);
     QUERY(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, device->max_allocation_bytes);
     QUERY(device, CL_DEVICE_MAX_WORK_GROUP_SIZE, device->max_group_size);
@@ -106,12 +110,6 @@ const opencl_device *opencl_device_at(uint32_t index) {
     return &devices[index];
 }
 
-/* Guesses that rank a CPU below the CPU plugin, and a card below the same card under CUDA. The units of
- * integrated GPUs are far smaller than those of cards. */
-static float cores_per_unit(const opencl_device *device) {
-    return !(device->type & CL_DEVICE_TYPE_GPU) ? 0.25f : device->shares_host_memory ? 0.1f : 1.0f;
-}
-
 bool opencl_describe_device(uint32_t index, rs_device_info *info, rs_error *error) {
     (void)error;
     const opencl_device *device = opencl_device_at(index);
@@ -119,7 +117,7 @@ bool opencl_describe_device(uint32_t index, rs_device_info *info, rs_error *erro
                  : device->type & CL_DEVICE_TYPE_CPU ? RS_DEVICE_CPU
                                                      : RS_DEVICE_OTHER;
     info->memory_bytes = device->memory_bytes;
-    info->speed = (float)device->compute_units * cores_per_unit(device);
+    info->speed = opencl_speed(device, devices, device_count);
     (void)snprintf(info->name, sizeof info->name, "%s", device->name);
     (void)snprintf(info->detail, sizeof info->detail, "%s, driver %s, %u compute units, %s-bit atomics",
                    device->platform_name, device->driver, device->compute_units,

@@ -10,7 +10,7 @@ typedef struct opencl_device {
     cl_device_type type;
     char name[256], platform_name[96], version[128], driver[96];
     const char *unusable; /* NULL if it can run the kernels. */
-    cl_uint compute_units;
+    cl_uint vendor, compute_units, megahertz;
     cl_ulong memory_bytes, max_allocation_bytes;
     size_t max_group_size;
     cl_bool shares_host_memory;

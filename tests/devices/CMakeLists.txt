@@ -8,7 +8,7 @@ endfunction()
 
 # Of a GPU's plugin the sanitizers see only the host side, all of which these checks use.
 if(RAYSPLIT_SANITIZE)
-  set(opencl_checks table blocks.short film feature.plain streaming bits.max_allocation)
+  set(opencl_checks backend table blocks.short film feature.plain streaming bits.max_allocation)
   list(TRANSFORM opencl_checks PREPEND "--only;")
   set(cuda_checks ${opencl_checks})
 endif()
@@ -27,10 +27,20 @@ raysplit_add_test(devices.conformance conformance_test.c test_program)
 target_compile_definitions(devices.conformance PRIVATE FAULTY_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
 add_dependencies(devices.conformance faulty_plugin)
 
+# A back end with the fault that RAYSPLIT_FAULT names. It has a folder of its own, which `--device auto` does not see.
+raysplit_add_plugin(planted planted_backend.c ${PROJECT_SOURCE_DIR}/plugins/example/intersector.c)
+set_target_properties(raysplit_planted PROPERTIES LIBRARY_OUTPUT_DIRECTORY planted)
+raysplit_add_test(devices.blame blame_test.c test_program)
+target_compile_definitions(devices.blame PRIVATE PLANTED_FOLDER="$<TARGET_FILE_DIR:raysplit_planted>")
+add_dependencies(devices.blame raysplit_planted)
+
 if(TARGET raysplit_opencl)
   raysplit_add_test(devices.opencl opencl_test.c test_program)
   add_dependencies(devices.opencl raysplit_opencl)
   raysplit_needs_device(devices.opencl)
+  raysplit_add_test(devices.ranking ranking_test.c raysplit_sdk)
+  target_include_directories(devices.ranking SYSTEM PRIVATE ${OpenCL_INCLUDE_DIR})
+  target_sources(devices.ranking PRIVATE ${PROJECT_SOURCE_DIR}/plugins/opencl/speed.c)
   # Oclgrind and AddressSanitizer must each be the first library of a process.
   if(NOT RAYSPLIT_SANITIZE)
     add_test(NAME devices.oclgrind COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind.sh $<TARGET_FILE:render>)

@@ -41,7 +41,9 @@ static void expect_refusal(const char *words) {
 }
 
 Test(cuda, conforms_where_the_host_side_matters) {
-    static const char *const prefixes[] = {"table.",
+    static const char *const prefixes[] = {"backend.copies",
+                                           "backend.launches",
+                                           "table.",
                                            "blocks.short.reduce",
                                            "film.",
                                            "feature.plain",
@@ -49,7 +51,7 @@ Test(cuda, conforms_where_the_host_side_matters) {
                                            "streaming.lost_page",
                                            "streaming.smallest_cache",
                                            "bits.max_allocation"};
-    const check_plan plan = {&catalog, "cuda", "cpu", 2, ".", 0, true};
+    const check_plan plan = {&catalog, "cuda", "cpu", 2, ".", 0, true, {0}};
     for (size_t i = 0; check_at(i); i++)
         for (size_t j = 0; j < COUNT_OF(prefixes); j++)
             if (strncmp(check_at(i)->name, prefixes[j], strlen(prefixes[j])) == 0) {
@@ -72,12 +74,10 @@ Test(cuda, lists_its_gpus_and_auto_takes_one) {
 }
 
 Test(cuda, says_why_a_gpu_cannot_be_used) {
-    stand_in.driver_version = CUDA_VERSION / 1000 * 1000;
     stand_in.major = 6;
     expect_refusal("compute capability is below 7.5");
     stand_in.major = 99;
-    cr_expect(choose("cuda") == (stand_in.driver_version == CUDA_VERSION),
-              "only a driver as new takes the PTX");
+    cr_expect(choose("cuda") && strstr(test.target.info.detail, "kernels as PTX"));
     stand_in.compute_mode = CU_COMPUTEMODE_PROHIBITED;
     expect_refusal("prohibited");
     stand_in.device_count = 0;
@@ -85,7 +85,7 @@ Test(cuda, says_why_a_gpu_cannot_be_used) {
 }
 
 Test(cuda, says_that_the_driver_is_too_old) {
-    stand_in.driver_version = CUDA_VERSION - 1000;
+    stand_in.driver_version = 11070;
     expect_refusal("update the driver");
 }
 
@@ -128,6 +128,13 @@ static double render(const char *text, const char *options, int64_t *total) {
         *total += set.sums[i];
     fixture_close(&set);
     return pool;
+}
+
+Test(cuda, renders_under_the_oldest_driver) {
+    int64_t total;
+    stand_in.driver_version = 11080;
+    cr_expect(render(SCENE "film sums size=4,4;", "sort=false", &total) && total > 0, "%s",
+              test.error.message);
 }
 
 /* Whether the failure of a function loses nothing, and so is passed over. */

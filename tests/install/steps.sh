@@ -40,13 +40,41 @@ step_tree() {
     refused "'material.pbr'" render "$prefix/share/raysplit/scenes/box.ini" "${tiny[@]}"
 }
 
+# Joins the OpenCL plugin's kernels from two roots, and a file that includes its neighbour on its first line.
+check_flatten() {
+    local flatten=(-P "$prefix/lib/cmake/raysplit/Flatten.cmake")
+    cmake -DROOT="$prefix/share/raysplit;$prefix/include/raysplit/sdk" -DINPUT=plugins/opencl/entry.cl \
+        -DOUTPUT=kernels.cl "${flatten[@]}"
+    grep -q 'void kernel_shade(' kernels.cl
+    mkdir own
+    printf '#include "beside.h"\n#include "own/beside.h"\n_Static_assert(__LINE__ == BESIDE + 2, "");' >own/entry.c
+    printf 'enum { BESIDE = __LINE__ };' >own/beside.h
+    cmake -DROOT=. -DINPUT=own/entry.c -DOUTPUT=joined.c "${flatten[@]}"
+    rm -r own
+    cc -fsyntax-only joined.c
+}
+
+# Each file that the manual's table of further reading names is installed where it says.
+check_further_reading() {
+    local path
+    sed -n '/^## From there/,/^## Conf/p' "$prefix/share/doc/raysplit/docs/plugins.md" |
+        grep -oE '`(share|include|lib)/[^`]+' | tr -d '`' >paths
+    [[ -s paths ]]
+    while read -r path; do
+        [[ -e $prefix/$path ]]
+    done <paths
+}
+
 step_example() {
+    check_flatten
+    check_further_reading
     cmake -S "$prefix/share/raysplit/example" -B build -DCMAKE_C_FLAGS="-Wall -Wextra -Werror" \
         -DCMAKE_C_FLAGS_RELEASE=-O1
     cmake --build build
     # The tutorial's plugin takes the same kernels through the scenes of every feature.
-    render conformance --device example --plugin-path build --quiet --only table --only blocks --only film \
-        --only feature.plain --only streaming.smallest_cache --only bits.full
+    render conformance --device example --plugin-path build --quiet --only backend --only intersector \
+        --only table --only blocks.short --only film --only feature.plain --only feature.material.alpha \
+        --only streaming.smallest_cache --only bits.full
 }
 
 step_embed() {

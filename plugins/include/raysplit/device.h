@@ -436,6 +436,40 @@ typedef struct rs_plugin {
     bool (*measure_film)(rs_device *device, const rs_measurement *measurement, rs_error *error);
 } rs_plugin;
 
+/* ---- The extension for diagnostics ----
+ * With it, `render conformance` tests the parts of a device one by one, and so can name the one at fault. */
+
+/* Hits count if t_min < t <= t_max. A ray whose t_min is not 0 goes on past the hit that its rs_batch_hit
+ * still holds, and hits at t_min itself count too if they rank after that one. */
+typedef struct rs_batch_ray {
+    float origin[3], t_min;
+    float direction[3], t_max;
+} rs_batch_ray;
+
+/* The closest hit; among equals, that of the lowest instance and then the lowest primitive. */
+typedef struct rs_batch_hit {
+    float t;           /* t_max after a miss. */
+    float u, v;        /* The weights of the triangle's second and third vertex. */
+    uint32_t instance; /* RS_NONE after a miss. */
+    uint32_t primitive;
+} rs_batch_hit;
+
+#define RS_DIAGNOSTICS_NAME "raysplit.diagnostics"
+
+typedef struct rs_diagnostics {
+    uint32_t size;
+
+    /* Tests "copies", "launches", "arithmetic", "atomics" or "barriers", each of which may rely on the first
+     * two. A fault is RS_ERROR_RUNTIME, and a part that the device does not have RS_ERROR_UNSUPPORTED. */
+    bool (*self_test)(rs_device *device, const char *part, rs_error *error);
+
+    /* Finds the hits of rays among the triangles of the loaded scene, as rendering would. They are numbered
+     * as in rs_scene, if no triangle is thousands of times larger than another object. With `any_hit` each
+     * t_min is 0, and only whether a hit's instance is RS_NONE counts. */
+    bool (*intersect)(rs_device *device, const rs_batch_ray *rays, rs_batch_hit *hits, uint32_t count,
+                      uint32_t any_hit, rs_error *error);
+} rs_diagnostics;
+
 /* The one symbol that a plugin exports. The table lasts as long as the library, which is never unloaded. */
 #define RS_PLUGIN_ENTRY_NAME "rs_plugin_entry"
 #if defined(__GNUC__)

@@ -2,6 +2,7 @@
 
 #include "plugins/sdk/base/blob.h"
 #include "plugins/sdk/base/sized.h"
+#include "plugins/sdk/device/contract.h"
 #include "plugins/sdk/device/options.h"
 #include "plugins/sdk/film/film.h"
 #include "plugins/sdk/scene/scene.h"
@@ -39,18 +40,19 @@ static bool open_backend(rs_device *device, rs_open_request request, rs_error *e
     device->limits.size = sizeof device->limits;
     ok = ok && device->backend->open(&request, &device->context, &device->limits, error);
     free(others);
-    if (ok)
-        device->settings = rs_options_apply(&options, &device->limits);
-    else
+    if (!ok)
         device->context = NULL;
-    return ok;
+    if (!ok || !rs_check_limits(&device->limits, error))
+        return false;
+    device->settings = rs_options_apply(&options, &device->limits);
+    return true;
 }
 
 bool rs_device_open(const rs_backend *backend, const rs_open_request *request, rs_device **opened,
                     rs_error *error) {
     const rs_open_request whole = RS_READ(rs_open_request, request);
     uint32_t count;
-    if (!backend->count_devices(&count, error))
+    if (!rs_check_backend(backend, error) || !backend->count_devices(&count, error))
         return false;
     if (whole.index >= count)
         return rs_fail(error, RS_ERROR_INPUT, "there is no device %s:%u; the last is %s:%u", backend->name,

@@ -46,6 +46,8 @@ bool rs_options_parse(rs_array given, rs_options *options, rs_option *others, ui
 rs_settings rs_options_apply(const rs_options *options, rs_limits *limits) {
     if (options->max_allocation != 0 && options->max_allocation < (double)limits->max_allocation_bytes)
         limits->max_allocation_bytes = (uint64_t)options->max_allocation;
+    if (limits->pool > LARGEST_POOL)
+        limits->pool = LARGEST_POOL;
     return (rs_settings){.pool = options->pool < LARGEST_POOL ? options->pool : LARGEST_POOL,
                          .sort = options->sort == RS_NONE ? limits->sorts : options->sort != 0,
                          .portable = options->portable != 0};

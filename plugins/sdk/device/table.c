@@ -1,5 +1,7 @@
 /* The function table of raysplit/device.h, over the library's one back end. */
 #include "plugins/sdk/base/sized.h"
+#include "plugins/sdk/device/contract.h"
+#include "plugins/sdk/diagnostics/diagnostics.h"
 #include "plugins/sdk/film/film.h"
 #include "plugins/sdk/parallel/entries.h"
 #include "plugins/sdk/scene/features.h"
@@ -13,13 +15,12 @@
 static rs_backend own;
 
 static const void *find_extension(const char *name) {
-    (void)name; /* Version 1.0 defines none. */
-    return NULL;
+    return strcmp(name, RS_DIAGNOSTICS_NAME) == 0 ? &rs_sdk_diagnostics : NULL;
 }
 
 static bool describe_device(uint32_t index, rs_device_info *info, rs_error *error) {
     uint32_t count;
-    if (!own.count_devices(&count, error))
+    if (!rs_check_backend(&own, error) || !own.count_devices(&count, error))
         return false;
     if (index >= count)
         return rs_fail(error, RS_ERROR_INPUT, "there is no device %s:%u", own.name, index);

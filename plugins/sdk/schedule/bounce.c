@@ -68,7 +68,7 @@ static bool intersect_in_bvh(rs_scheduler *s, bool shadows, uint32_t most) {
                    : rs_launch_stage(s, RS_LAUNCH_scene_intersect, RS_KERNEL_scene_intersect_lean, most);
 }
 
-static bool intersect_triangles(rs_scheduler *s, bool shadows, uint32_t most) {
+bool rs_intersect_triangles(rs_scheduler *s, bool shadows, uint32_t most) {
     const rs_accelerator *accelerator = s->device->scene->accelerator;
     s->arguments.values.trace.tracing_shadows = shadows;
     if (!accelerator || most == 0)
@@ -92,7 +92,7 @@ static bool intersect_triangles(rs_scheduler *s, bool shadows, uint32_t most) {
 }
 
 static bool intersect(rs_scheduler *s, bool shadows, uint32_t most) {
-    if (!intersect_triangles(s, shadows, most))
+    if (!rs_intersect_triangles(s, shadows, most))
         return false;
     if (!uses(s, RS_USES_OCTREES))
         return true;

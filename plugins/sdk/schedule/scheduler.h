@@ -43,6 +43,9 @@ bool rs_scheduler_claim(rs_scheduler *s);
 bool rs_launch_stage(rs_scheduler *s, uint32_t launch, uint32_t kernel, uint32_t items);
 bool rs_read_control(rs_scheduler *s);
 
+/* Finds the hits among triangles of at most this many paths, or shadow rays. */
+bool rs_intersect_triangles(rs_scheduler *s, bool shadows, uint32_t most);
+
 /* Lets the following launches see one of the waiting stores. */
 void rs_choose_waiting_store(rs_scheduler *s, uint32_t kind);
 

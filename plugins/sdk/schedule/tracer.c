@@ -94,27 +94,34 @@ static uint32_t patch_shift(const rs_device *device) {
     return device->limits.max_group_size > 1 ? RS_TILE_SHIFT : RS_BLOCK_SHIFT;
 }
 
-static rs_arguments shared_arguments(const rs_device *device, const rs_job *job, uint32_t slab) {
+rs_arguments rs_scene_arguments(const rs_device *device) {
     const rs_loaded_scene *scene = device->scene;
-    rs_arguments arguments = {.buffers = {[RS_BUFFER_TILES] = device->tracer->tiles.buffer,
-                                          [RS_BUFFER_FILM] = device->film->slabs[slab].buffer,
-                                          [RS_BUFFER_SCENE] = scene->tables.buffer,
+    rs_arguments arguments = {.values.trace.bvh_part_bytes = scene->bvh_part_bytes,
+                              .buffers = {[RS_BUFFER_SCENE] = scene->tables.buffer,
                                           [RS_BUFFER_GEOMETRY] = scene->geometry.buffer,
                                           [RS_BUFFER_TEXELS] = scene->texels.buffer}};
     for (int i = 0; i < RS_BVH_BUFFERS; i++)
         arguments.buffers[RS_BUFFER_BVH + i] = scene->bvh[i].buffer;
-    arguments.values.trace = (rs_trace_values){.bvh_part_bytes = scene->bvh_part_bytes,
-                                               .first_sample = job->first_sample,
-                                               .sample_count = job->sample_count,
-                                               .image_width = device->film->width,
-                                               .image_height = device->film->height,
-                                               .film = rs_film_slab_view(device->film, slab),
-                                               .patch_shift = patch_shift(device)};
+    return arguments;
+}
+
+static rs_arguments shared_arguments(const rs_device *device, const rs_job *job, uint32_t slab) {
+    const rs_loaded_scene *scene = device->scene;
+    rs_arguments arguments = rs_scene_arguments(device);
+    arguments.buffers[RS_BUFFER_TILES] = device->tracer->tiles.buffer;
+    arguments.buffers[RS_BUFFER_FILM] = device->film->slabs[slab].buffer;
+    rs_trace_values *values = &arguments.values.trace;
+    values->first_sample = job->first_sample;
+    values->sample_count = job->sample_count;
+    values->image_width = device->film->width;
+    values->image_height = device->film->height;
+    values->film = rs_film_slab_view(device->film, slab);
+    values->patch_shift = patch_shift(device);
     if (scene->cache) {
         arguments.buffers[RS_BUFFER_PAGE_TABLE] = scene->cache->table.buffer;
         for (int i = 0; i < RS_CACHE_BUFFERS; i++)
             arguments.buffers[RS_BUFFER_CACHE + i] = scene->cache->buffers[i].buffer;
-        arguments.values.trace.buffer_slots = scene->cache->buffer_slots;
+        values->buffer_slots = scene->cache->buffer_slots;
     }
     return arguments;
 }

@@ -26,6 +26,9 @@ void rs_tracer_destroy(rs_device *device);
 /* For a new scene: forgets the totals, and gives back the pools' memory. */
 void rs_tracer_reset(rs_device *device);
 
+/* The buffers of the loaded scene, as the kernels of tracing take them. */
+rs_arguments rs_scene_arguments(const rs_device *device);
+
 bool rs_trace(rs_device *device, const rs_job *job, uint64_t *tiles_done, rs_error *error);
 void rs_read_statistics(rs_device *device, rs_statistics *statistics);
 

@@ -299,8 +299,12 @@ CUresult cuCtxPopCurrent(CUcontext *context) {
 
 CUresult cuModuleLoadData(CUmodule *module, const void *image) {
     ENTER(IN_CONTEXT);
-    RULE((uintptr_t)image % 8 == 0 && *(const uint32_t *)image == FAT_BINARY_MAGIC,
-         "an image is an aligned fat binary");
+    RULE((uintptr_t)image % 8 == 0, "an image is aligned");
+    if (*(const uint32_t *)image == FAT_BINARY_MAGIC)
+        RULE(stand_in.driver_version / 1000 >= CUDA_VERSION / 1000,
+             "machine code needs a driver of its toolkit's major version");
+    else
+        RULE(strstr(image, "\n.version 7.8\n"), "PTX is of the version that every driver here knows");
     object *made = create(MODULE);
     made->image = image;
     *module = (CUmodule)made;
@@ -317,11 +321,13 @@ CUresult cuModuleUnload(CUmodule module) {
 CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
     ENTER(IN_CONTEXT);
     const char *image = live(module, MODULE)->image;
+    const bool is_text = *(const uint32_t *)(const void *)image != FAT_BINARY_MAGIC;
     char section[128];
-    snprintf(section, sizeof section, ".text.%s", name);
+    snprintf(section, sizeof section, is_text ? ".entry %s(" : ".text.%s", name);
     const int kernel = stand_in_kernel_id(name);
-    RULE(kernel >= 0 &&
-             memmem(image, ((const uint64_t *)(const void *)image)[1], section, strlen(section) + 1),
+    RULE(kernel >= 0 && (is_text ? strstr(image, section)
+                                 : memmem(image, ((const uint64_t *)(const void *)image)[1], section,
+                                          strlen(section) + 1)),
          "the module has the kernel");
     functions[kernel].kernel = kernel;
     *function = &functions[kernel];
@@ -429,6 +435,8 @@ CUresult cuEventRecord(CUevent event, CUstream stream) {
 }
 
 /* Each launch takes a millisecond. */
+/* By the name that every driver has. */
+#undef cuEventElapsedTime
 CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end) {
     ENTER(IN_CONTEXT);
     const object *first = live(start, EVENT);

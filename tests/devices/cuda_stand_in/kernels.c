@@ -15,6 +15,7 @@ static _Thread_local pthread_barrier_t *own_barrier;
 
 #include "kernel_src/kernel_list.h"
 #include "kernel_src/parallel/kernels.h"
+#include "kernel_src/self_test/kernels.h"
 
 /* Fewer than the kernels would like, as on a GPU that is short of registers. */
 #define GROUP_THREADS 16

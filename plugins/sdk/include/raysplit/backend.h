@@ -21,13 +21,14 @@ typedef struct rs_context rs_context; /* An open device. */
 typedef struct rs_buffer rs_buffer;   /* Device memory, aligned to 64 bytes or more. */
 typedef struct rs_stream rs_stream;   /* Copies and launches that run in order. */
 
+/* open() sets each number to 1 or more, or the SDK refuses the device. */
 typedef struct rs_limits {
     uint32_t size;
     /* How many schedulers run at once, each on a thread, a stream and a pool of its own. Two queues never
      * write the same memory. */
     uint32_t queues;
     uint32_t pool; /* The best number of paths in flight for each queue, if memory allows. */
-    /* The most items in a work group. 1 means that a launch is a plain loop, with no local memory. */
+    /* The most items in a work group: 16 or more, or 1 if a launch is a plain loop, with no local memory. */
     uint32_t max_group_size;
     uint64_t free_bytes;
     uint64_t max_allocation_bytes;
@@ -76,22 +77,8 @@ typedef struct rs_geometry {
     rs_array placements; /* Of rs_placement. */
 } rs_geometry;
 
-/* Hits count if t_min < t <= t_max. A ray whose t_min is not 0 goes on past the hit that its rs_batch_hit
- * still holds, and hits at t_min itself count too if they rank after that one. */
-typedef struct rs_batch_ray {
-    float origin[3], t_min;
-    float direction[3], t_max;
-} rs_batch_ray;
-
-/* The closest hit; among equals, that of the lowest instance and then the lowest primitive. */
-typedef struct rs_batch_hit {
-    float t;           /* t_max after a miss. */
-    float u, v;        /* The weights of the triangle's second and third vertex. */
-    uint32_t instance; /* RS_NONE after a miss. */
-    uint32_t primitive;
-} rs_batch_hit;
-
-/* Offsets are in bytes. The count is a uint32_t on the device, and at most `max_count`. */
+/* The rays are rs_batch_ray and the hits rs_batch_hit, both of device.h. Offsets are in bytes. The count is a
+ * uint32_t on the device, and at most `max_count`. */
 typedef struct rs_ray_batch {
     uint32_t size;
     uint32_t max_count;
