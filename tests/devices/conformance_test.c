@@ -66,8 +66,8 @@ Test(conformance, survives_a_crash_an_exit_and_a_hang) {
     cr_expect(WITH_FAULT("crash", TWO_CHECKS, "--in-process")->status == -6);
 }
 
-static const char box[] = SOURCE_FOLDER "/scenes/box.ini";
-#define RENDER_FAULTY "--plugin-path", FAULTY_FOLDER, box, "--size", "8x8", "--samples", "1"
+static const char box_scene[] = SOURCE_FOLDER "/scenes/box.ini";
+#define RENDER_FAULTY "--plugin-path", FAULTY_FOLDER, box_scene, "--size", "8x8", "--samples", "1"
 
 Test(conformance, takes_tables_of_other_lengths_as_the_manual_says) {
     EXPECT_REPORT(WITH_FAULT("long_table", "--only", "table.entries", "--only", "closed_form.sky"), 0,
