@@ -187,9 +187,10 @@ static void find_departure(const comparison *c) {
             return;
     }
     if (common > 0)
-        trial_add(test,
-                  "\nevery stage's counts agree up to bounce %d: the paths are right, and their light is not",
-                  DEEPEST_BOUNCE);
+        trial_add(
+            test,
+            "\nevery stage's counts agree up to bounce %d: the paths are as long, and their light differs",
+            DEEPEST_BOUNCE);
 }
 
 static bool compare(comparison *c) {

@@ -38,9 +38,9 @@ Test(conformance, tells_bias_from_the_noise_of_another_sampler) {
 }
 
 Test(conformance, finds_a_feature_that_is_declared_and_ignored) {
-    EXPECT_REPORT(WITH_FAULT("ignores=material.pbr.alpha", "--only", "feature.material.alpha", "--only",
-                             "feature.plain"),
-                  1, "FAILED   feature.material.alpha",
+    EXPECT_REPORT(WITH_FAULT("ignores=material.pbr.single_sided", "--only", "feature.material.single_sided",
+                             "--only", "feature.plain"),
+                  1, "FAILED   feature.material.single_sided",
                   "counts first depart in stage scene_intersect at bounce 0", "passed   feature.plain");
     EXPECT_REPORT(WITH_FAULT("ignores=integrator.path.clamp", "--only", "feature.integrator.clamp"), 1,
                   "1 failed");
