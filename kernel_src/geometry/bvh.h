@@ -88,7 +88,7 @@ RS_DEVICE bvh_slabs bvh_axis_slabs(bvh_planes planes, float offset, uint16_t ste
 
 RS_DEVICE float bvh_crossing(bvh_slabs slabs, uint32_t planes_0, uint32_t planes_1, uint32_t slot) {
     const uint32_t plane = ((slot < 4 ? planes_0 : planes_1) >> (8 * (slot & 3))) & 255;
-    return rs_multiply_add((float)(int32_t)plane, slabs.step, slabs.start);
+    return rs_multiply_add((float)plane, slabs.step, slabs.start);
 }
 
 /* The bits of the node's contents in whose boxes the ray is between the two distances. A fused

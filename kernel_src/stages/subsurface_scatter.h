@@ -84,6 +84,16 @@ RS_DEVICE bool follow_walk_ray(const rs_queue *queue, rs_path *path) {
     return false;
 }
 
+/* Stores only what a walk changes, so that the rest of the path need not stay in registers meanwhile. */
+RS_DEVICE void save_walk(rs_path_store pool, uint32_t item, const rs_path *path) {
+    pool.ray[item] = path->ray;
+    pool.hit[item] = path->hit;
+    pool.throughput[item] = path->throughput;
+    pool.flags[item] = path->flags;
+    pool.crossings[item] = path->crossings;
+    pool.walk[item].steps = path->walk.steps;
+}
+
 RS_DEVICE void kernel_subsurface_scatter(const rs_call *call, uint32_t item) {
     const rs_queue queue = queue_of(call);
     if (item >= queued_paths(&queue) || !(path_pool(&queue).flags[item] & RS_PATH_WALKING) ||
@@ -92,17 +102,17 @@ RS_DEVICE void kernel_subsurface_scatter(const rs_call *call, uint32_t item) {
     rs_path path = path_load(path_pool(&queue), item);
     const bvh_block block = bvh_of(call);
     const rs_hit_filter filter = no_filter();
-    for (uint32_t steps = 0; follow_walk_ray(&queue, &path); steps++) {
-        if (steps == queue.values.walk_steps) {
-            enqueue_next_bounce(&queue, &path);
-            break;
-        }
+    bool walks;
+    for (uint32_t steps = 0; (walks = follow_walk_ray(&queue, &path)) && steps < queue.values.walk_steps;
+         steps++)
         path.hit =
             bvh_search(&block, path.ray, hit_rank(path.hit.instance, path.hit.primitive), false, &filter);
+    save_walk(path_pool(&queue), item, &path);
+    if (walks) {
+        const rs_path whole = path_load(path_pool(&queue), item);
+        enqueue_next_bounce(&queue, &whole);
     }
-    if (path.flags & RS_PATH_EMERGING)
-        path_save(path_pool(&queue), item, &path);
-    else
+    if (!(path.flags & RS_PATH_EMERGING))
         path_pool(&queue).hit[item].instance = RS_HIT_GONE;
 }
 
