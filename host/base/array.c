@@ -31,3 +31,16 @@ void *shrink_block(void *block, size_t size) {
     void *smaller = block ? realloc(block, size ? size : 1) : NULL;
     return smaller ? smaller : block;
 }
+
+void *blocks_keep(block_list *list, void *block) {
+    if (ARRAY_PUSH(list, block))
+        return block;
+    free(block);
+    return NULL;
+}
+
+void blocks_free(block_list *list) {
+    for (size_t i = 0; i < list->count; i++)
+        free(list->data[i]);
+    ARRAY_FREE(list);
+}

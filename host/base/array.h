@@ -37,4 +37,12 @@ void *allocate_array(size_t count, size_t size);
 /* Gives back the memory past a block's first `size` bytes. Cannot fail. */
 void *shrink_block(void *block, size_t size);
 
+/* Blocks from malloc() that are freed together. Unlike an arena's, each keeps its own bounds for a sanitizer.
+ */
+typedef ARRAY(void *) block_list;
+
+/* Takes over a block, which may be NULL, and returns it; or NULL when memory runs out. */
+void *blocks_keep(block_list *list, void *block);
+void blocks_free(block_list *list);
+
 #endif

@@ -78,4 +78,47 @@ static inline double cursor_f64(byte_cursor *cursor) {
     return number.value;
 }
 
+typedef enum number_type {
+    NUMBER_NONE,
+    NUMBER_I8,
+    NUMBER_U8,
+    NUMBER_I16,
+    NUMBER_U16,
+    NUMBER_I32,
+    NUMBER_U32,
+    NUMBER_I64,
+    NUMBER_U64,
+    NUMBER_F32,
+    NUMBER_F64
+} number_type;
+
+static inline double cursor_number(byte_cursor *cursor, number_type type) {
+    switch (type) {
+    case NUMBER_I8:
+        return (int8_t)cursor_u8(cursor);
+    case NUMBER_U8:
+        return cursor_u8(cursor);
+    case NUMBER_I16:
+        return (int16_t)cursor_u16(cursor);
+    case NUMBER_U16:
+        return cursor_u16(cursor);
+    case NUMBER_I32:
+        return (int32_t)cursor_u32(cursor);
+    case NUMBER_U32:
+        return cursor_u32(cursor);
+    case NUMBER_I64:
+        return (double)(int64_t)cursor_u64(cursor);
+    case NUMBER_U64:
+        return (double)cursor_u64(cursor);
+    case NUMBER_F32:
+        return cursor_f32(cursor);
+    default:
+        return cursor_f64(cursor);
+    }
+}
+
+static inline size_t number_bytes(number_type type) {
+    return type <= NUMBER_U8 ? 1 : type <= NUMBER_U16 ? 2 : type <= NUMBER_U32 || type == NUMBER_F32 ? 4 : 8;
+}
+
 #endif

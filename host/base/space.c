@@ -95,16 +95,20 @@ double affine_determinant(const affine *map) {
                       vector_cross(vector_of(map->rows[1]), vector_of(map->rows[2])));
 }
 
+affine affine_cofactors(const affine *map) {
+    affine cofactors = {{{0}}};
+    for (int i = 0; i < 3; i++)
+        vector_store(vector_cross(vector_of(map->rows[(i + 1) % 3]), vector_of(map->rows[(i + 2) % 3])),
+                     cofactors.rows[i]);
+    return cofactors;
+}
+
 affine affine_inverse(const affine *map) {
-    const vector rows[3] = {vector_of(map->rows[0]), vector_of(map->rows[1]), vector_of(map->rows[2])};
+    const affine cofactors = affine_cofactors(map);
     const double determinant = affine_determinant(map);
     affine inverse = {{{0}}};
-    for (int i = 0; i < 3; i++) {
-        const vector column = vector_cross(rows[(i + 1) % 3], rows[(i + 2) % 3]);
-        inverse.rows[0][i] = column.x / determinant;
-        inverse.rows[1][i] = column.y / determinant;
-        inverse.rows[2][i] = column.z / determinant;
-    }
+    for (int i = 0; i < 9; i++)
+        inverse.rows[i / 3][i % 3] = cofactors.rows[i % 3][i / 3] / determinant;
     const affine back = affine_translation((vector){-map->rows[0][3], -map->rows[1][3], -map->rows[2][3]});
     return affine_compose(&inverse, &back);
 }

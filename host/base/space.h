@@ -113,6 +113,9 @@ affine affine_compose(const affine *outer, const affine *inner);
 
 double affine_determinant(const affine *map);
 
+/* The linear part's matrix of cofactors, which maps normals. */
+affine affine_cofactors(const affine *map);
+
 /* The map must be invertible. */
 affine affine_inverse(const affine *map);
 

@@ -40,6 +40,14 @@ bool span_is(span text, const char *word) {
     return spans_match(text, span_of(word));
 }
 
+size_t span_place(span word, const char *list) {
+    size_t place = 1;
+    for (span rest = span_of(list); !span_is_empty(rest); place++)
+        if (spans_match(span_next_word(&rest), word))
+            return place;
+    return 0;
+}
+
 char *span_copy(span text) {
     return strndup(span_is_empty(text) ? "" : text.at, span_length(text));
 }

@@ -25,6 +25,10 @@ static inline bool is_space(char c) {
     return c == ' ' || (c >= '\t' && c <= '\r');
 }
 
+static inline bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
 static inline void span_skip_space(span *text) {
     while (text->at < text->end && is_space(*text->at))
         text->at++;
@@ -52,6 +56,10 @@ span span_after_byte_order_marks(span text);
 /* These compare in any ASCII letter case. */
 bool spans_match(span a, span b);
 bool span_is(span text, const char *word);
+
+/* The place of a word, from 1, in a list with spaces between its words; 0 if it is not there. Any letter
+ * case. */
+size_t span_place(span word, const char *list);
 
 /* In place, and of ASCII letters alone. */
 void text_lower_case(char *text);

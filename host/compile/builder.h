@@ -44,7 +44,7 @@ typedef enum stock_material {
 
 typedef struct preloaded_image {
     const char *path;
-    image picture; /* Empty if it has failed, or is taken. */
+    image picture; /* Empty if it has failed. */
 } preloaded_image;
 
 typedef struct scene_builder {
@@ -158,6 +158,9 @@ bool draft_finish_into(scene_builder *builder, node_draft *draft, rs_node *node)
 /* NULL if the node leaves the parameter at its default. */
 const rs_parameter *find_parameter(const rs_node *node, const char *name);
 
+/* The parameter's value, or else its default. */
+vector parameter_value(node_kind kind, const rs_node *node, const char *name);
+
 /* ---- textures.c, materials.c and volumes.c: each adds what the scene lacks, and gives its index ---- */
 
 /* Takes over a picture, also when it fails. */
@@ -188,9 +191,6 @@ bool use_volume(scene_builder *builder, const scene_node *source, const affine *
 /* ---- preload.c ---- */
 
 bool preload_images(scene_builder *builder);
-
-/* Is false, with no error, if the image is still to be read. */
-bool take_preloaded_image(scene_builder *builder, const char *path, image *picture);
 void free_preloaded_images(scene_builder *builder);
 
 /* ---- objects.c: three steps for the [object] of each index ---- */

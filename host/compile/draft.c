@@ -93,3 +93,8 @@ const rs_parameter *find_parameter(const rs_node *node, const char *name) {
             return &ABI_ELEMENT(rs_parameter, node->parameters, i);
     return NULL;
 }
+
+vector parameter_value(node_kind kind, const rs_node *node, const char *name) {
+    const rs_parameter *found = find_parameter(node, name);
+    return vector_of(found ? found->value : parameter_default(kind, name)->number);
+}

@@ -48,11 +48,6 @@ static bool has_added_world(const compiled_scene *built) {
     return all->nodes[NODE_LIGHT].count && source && !*source->place.file;
 }
 
-static bool is_read_otherwise(const char *path) {
-    return path_has_extension(path, "exr") || path_has_extension(path, "tif") ||
-           path_has_extension(path, "tiff");
-}
-
 /* Models may now bring other maps, and the colours and alpha of some images are read more exactly. */
 part_doubt doubt_about_images(const compiled_scene *built) {
     if (has_added_world(built))
@@ -67,7 +62,8 @@ part_doubt doubt_about_images(const compiled_scene *built) {
     for (size_t kind = 0; kind < NODE_KIND_COUNT; kind++)
         for (size_t i = 0; i < all->nodes[kind].count; i++)
             for (const scene_value *value = all->nodes[kind].data[i].first; value; value = value->next)
-                if (value->key && value_is_path(value->key->type) && is_read_otherwise(value->text))
+                if (value->key && value_is_path(value->key->type) &&
+                    span_place(span_of(path_extension(value->text)), "exr tif tiff"))
                     return DOUBT_ALWAYS;
     return DOUBT_NONE;
 }

@@ -9,16 +9,15 @@ typedef struct light_level {
     double typical, brightest;
 } light_level;
 
-static double largest_component(const rs_node *node, const char *name, double fallback) {
-    const rs_parameter *found = find_parameter(node, name);
-    return found ? fmax(found->value[0], fmax(found->value[1], found->value[2])) : fallback;
+static double largest(node_kind kind, const rs_node *node, const char *name) {
+    return vector_largest(parameter_value(kind, node, name));
 }
 
 /* Of the image that a node's "image" parameter names, times a factor. */
 static light_level image_level(const compiled_scene *built, const rs_node *node, double factor) {
     if (strcmp(node->type, "image") != 0)
         return (light_level){factor, factor};
-    const rs_image *picture = &built->images.data[(size_t)largest_component(node, "image", 0)];
+    const rs_image *picture = &built->images.data[(size_t)largest(NODE_TEXTURE, node, "image")];
     if (picture->format != RS_FORMAT_FLOAT)
         return (light_level){factor, factor};
     const size_t colors = picture->channels < 3 ? 1 : 3;
@@ -39,8 +38,8 @@ static light_level image_level(const compiled_scene *built, const rs_node *node,
 static light_level world_level(const compiled_scene *built) {
     const rs_node *world = built->description.world;
     if (strcmp(world->type, "image") == 0)
-        return image_level(built, world, largest_component(world, "strength", 1));
-    const double radiance = largest_component(world, "radiance", 0);
+        return image_level(built, world, largest(NODE_WORLD, world, "strength"));
+    const double radiance = largest(NODE_WORLD, world, "radiance");
     return (light_level){radiance, radiance};
 }
 
@@ -59,12 +58,11 @@ static double typical_distance(const compiled_scene *built) {
 }
 
 static const char *emission_parameter(const rs_node *material) {
-    return largest_component(material, "unlit", 0) != 0 ? "base_color" : "emission";
+    return largest(NODE_MATERIAL, material, "unlit") != 0 ? "base_color" : "emission";
 }
 
 static double material_emission(const rs_node *material) {
-    return largest_component(material, emission_parameter(material),
-                             0.8 * largest_component(material, "unlit", 0));
+    return largest(NODE_MATERIAL, material, emission_parameter(material));
 }
 
 static double slot_emission(const compiled_scene *built, const rs_instance *instance, uint32_t slot) {
@@ -112,33 +110,32 @@ static double brightest_emission(const compiled_scene *built) {
 }
 
 static double edge_length(const rs_node *light, const char *name) {
-    const rs_parameter *edge = find_parameter(light, name);
-    return edge ? vector_length(vector_of(edge->value)) : 1;
+    return vector_length(parameter_value(NODE_LIGHT, light, name));
 }
 
 static double lamp_level(const rs_node *light, double per_intensity) {
     if (strcmp(light->type, "sun") == 0)
-        return largest_component(light, "irradiance", 1) / M_PI;
+        return largest(NODE_LIGHT, light, "irradiance") / M_PI;
     if (!strstr("rectangle disc", light->type))
-        return largest_component(light, "intensity", 1) * per_intensity;
-    return largest_component(light, "radiance", 1) *
+        return largest(NODE_LIGHT, light, "intensity") * per_intensity;
+    return largest(NODE_LIGHT, light, "radiance") *
            fmin(1, edge_length(light, "edge_u") * edge_length(light, "edge_v") * per_intensity);
 }
 
 /* A medium glows along the distance, or as deep as one can see into it. */
 static double volume_level(const rs_node *volume, double distance) {
-    const double absorption = largest_component(volume, "absorption", 0);
-    return largest_component(volume, "emission", 0) * distance / fmax(1, absorption * distance);
+    const double absorption = largest(NODE_VOLUME, volume, "absorption");
+    return largest(NODE_VOLUME, volume, "emission") * distance / fmax(1, absorption * distance);
 }
 
 /* Of a lamp's own surface. One that is a point, or a sun with no disc, has an endless one. */
 static double lamp_radiance(const rs_node *light) {
     if (strcmp(light->type, "sun") == 0)
-        return largest_component(light, "irradiance", 1) /
-               (4 * M_PI * pow(sin(radians(largest_component(light, "angle", 0.53)) / 4), 2));
+        return largest(NODE_LIGHT, light, "irradiance") /
+               (4 * M_PI * pow(sin(radians(largest(NODE_LIGHT, light, "angle")) / 4), 2));
     if (strstr("rectangle disc", light->type))
-        return largest_component(light, "radiance", 1);
-    return largest_component(light, "intensity", 1) / (M_PI * pow(largest_component(light, "radius", 0), 2));
+        return largest(NODE_LIGHT, light, "radiance");
+    return largest(NODE_LIGHT, light, "intensity") / (M_PI * pow(largest(NODE_LIGHT, light, "radius"), 2));
 }
 
 /* The least solid angle over which the scene's materials spread a ray: those that send nearly all light on,
@@ -151,11 +148,11 @@ typedef struct polish {
 #define FAINT_REFLECTANCE 0.04
 
 /* A texture may bring a roughness down to 0. */
-static double lobe_solid_angle(const rs_node *material, const char *name, double fallback) {
+static double lobe_solid_angle(const rs_node *material, const char *name) {
     const rs_parameter *roughness = find_parameter(material, name);
     return roughness && roughness->texture != RS_NONE
                ? 0
-               : 4 * M_PI * pow(largest_component(material, name, fallback), 4);
+               : 4 * M_PI * pow(largest(NODE_MATERIAL, material, name), 4);
 }
 
 static polish find_polish(const compiled_scene *built) {
@@ -164,14 +161,14 @@ static polish find_polish(const compiled_scene *built) {
         const rs_node *material = &built->materials.data[i];
         if (strcmp(material->type, "pbr") != 0 || find_parameter(material, "unlit"))
             continue;
-        const double lobe = lobe_solid_angle(material, "roughness", 0.5);
-        if (largest_component(material, "metallic", 0) > 0 ||
-            (largest_component(material, "transmission", 0) > 0 && !find_parameter(material, "thin")))
+        const double lobe = lobe_solid_angle(material, "roughness");
+        if (largest(NODE_MATERIAL, material, "metallic") > 0 ||
+            (largest(NODE_MATERIAL, material, "transmission") > 0 && !find_parameter(material, "thin")))
             least.strong = fmin(least.strong, lobe);
-        if (largest_component(material, "specular", 1) > 0)
+        if (largest(NODE_MATERIAL, material, "specular") > 0)
             least.faint = fmin(least.faint, lobe);
-        if (largest_component(material, "clearcoat", 0) > 0)
-            least.faint = fmin(least.faint, lobe_solid_angle(material, "clearcoat_roughness", 0));
+        if (largest(NODE_MATERIAL, material, "clearcoat") > 0)
+            least.faint = fmin(least.faint, lobe_solid_angle(material, "clearcoat_roughness"));
     }
     return least;
 }
@@ -202,7 +199,7 @@ light_levels estimate_light_levels(const compiled_scene *built) {
                            .world = world.typical,
                            .dimmest = INFINITY,
                            .brightest = fmax(fmax(world.brightest, emission),
-                                             largest_component(built->description.world, "backdrop", 0))};
+                                             largest(NODE_WORLD, built->description.world, "backdrop"))};
     add_glint(&levels, least, world.brightest, 4 * world.typical); /* All its light may come from one spot. */
     for (size_t i = 0; i < built->lights.count; i++) {
         const rs_node *light = &built->lights.data[i];

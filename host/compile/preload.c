@@ -1,5 +1,5 @@
 /* Decodes the images of the objects' materials all at once, on several threads, before they are asked for.
- * It only saves time: an image that is missed here, or fails, is read when it is used, with its error. */
+ * texture_load() then finds their pixels. An image that is missed here, or fails, is read when it is used. */
 #include "host/base/system.h"
 #include "host/compile/builder.h"
 #include "host/image/shared.h"
@@ -31,16 +31,6 @@ bool preload_images(scene_builder *builder) {
                 return OUT_OF_MEMORY(builder);
     }
     parallel_for(builder->options.threads, builder->preloaded.count, decode, builder);
-    return true;
-}
-
-bool take_preloaded_image(scene_builder *builder, const char *path, image *picture) {
-    uint32_t index;
-    if (!string_map_get(&builder->preloaded_by_path, span_of(path), &index) ||
-        !builder->preloaded.data[index].picture.pixels)
-        return false;
-    *picture = builder->preloaded.data[index].picture;
-    builder->preloaded.data[index].picture = (image){0};
     return true;
 }
 

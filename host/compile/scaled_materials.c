@@ -14,14 +14,12 @@ static bool absorbs(const scene_builder *builder, const rs_node *material) {
 }
 
 static bool store_scaled(scene_builder *builder, const rs_node *original, double scale, rs_node *scaled) {
-    const rs_parameter *distance = find_parameter(original, "attenuation_distance");
+    const double distance = parameter_value(NODE_MATERIAL, original, "attenuation_distance").x;
     node_draft draft;
     draft_begin(&draft, NODE_MATERIAL, original->type, original->name);
-    for (uint64_t i = 0; i < original->parameters.count; i++)
-        if (&ABI_ELEMENT(rs_parameter, original->parameters, i) != distance)
-            draft.parameters[draft.count++] = ABI_ELEMENT(rs_parameter, original->parameters, i);
-    draft_number(&draft, "attenuation_distance",
-                 fmin(fmax(scale * (distance ? distance->value[0] : 1), 1e-30), 1e30));
+    for (; draft.count < original->parameters.count; draft.count++)
+        draft.parameters[draft.count] = ABI_ELEMENT(rs_parameter, original->parameters, draft.count);
+    draft_number(&draft, "attenuation_distance", fmin(fmax(scale * distance, 1e-30), 1e30));
     return draft_finish_into(builder, &draft, scaled);
 }
 

@@ -15,8 +15,7 @@ bool add_own_image(scene_builder *builder, image picture, uint32_t *index) {
 }
 
 static bool load_texture(scene_builder *builder, const scene_value *path, image *picture) {
-    if (!take_preloaded_image(builder, path->text, picture) &&
-        !texture_load(path->text, builder->options.threads, picture, builder->error)) {
+    if (!texture_load(path->text, builder->options.threads, picture, builder->error)) {
         error_at_place(builder->error, path->place);
         return false;
     }

@@ -8,8 +8,7 @@
 #include <math.h>
 
 bool grid_is_known(const char *path) {
-    return path_has_extension(path, "nrrd") || path_has_extension(path, "nhdr") ||
-           path_has_extension(path, "vol");
+    return span_place(span_of(path_extension(path)), GRID_EXTENSIONS);
 }
 
 static void clean(grid *loaded, size_t count, const char *path, const warnings *sink) {

@@ -4,6 +4,7 @@
 
 #include "host/base/file.h"
 
+#define GRID_EXTENSIONS "nrrd nhdr vol"
 #define GRID_MAX_SIDE 65536U
 
 typedef struct grid_shape {

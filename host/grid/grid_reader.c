@@ -31,7 +31,7 @@ static bool vol_read_header(grid_reader *reader, rs_error *error) {
         return FAIL_INPUT(
             error, "%s: has version %u and encoding %u; only version 3 with floats or bytes can be read",
             path, version, encoding);
-    reader->type = encoding == 1 ? PLY_F32 : PLY_U8;
+    reader->type = encoding == 1 ? NUMBER_F32 : NUMBER_U8;
     if (reader->channels != 1 && reader->channels != 3)
         return FAIL_INPUT(error, "%s: has %u channels, where a density has 1 or 3", path, reader->channels);
     return true;
@@ -95,11 +95,11 @@ static bool inflate_row(grid_reader *reader, size_t size, rs_error *error) {
 /* Also refuses sizes that the file cannot hold, before anyone allocates for them. */
 static bool start_data(grid_reader *reader, rs_error *error) {
     const uint32_t *counts = reader->shape.counts;
-    const uint64_t row_bytes = counts[0] * reader->channels * grid_type_bytes(reader->type);
+    const uint64_t row_bytes = counts[0] * reader->channels * number_bytes(reader->type);
     const uint64_t all_bytes = row_bytes * counts[1] * counts[2], left = cursor_left(&reader->bytes);
     const uint64_t deflate_best_ratio = 1032;
     if (reader->encoding == GRID_GZIP   ? all_bytes / deflate_best_ratio > left
-        : reader->encoding == GRID_TEXT ? all_bytes / grid_type_bytes(reader->type) > left
+        : reader->encoding == GRID_TEXT ? all_bytes / number_bytes(reader->type) > left
                                         : all_bytes > left)
         return fail_cut_off(reader, error);
     if (reader->skip < 0 && reader->encoding != GRID_RAW)
@@ -151,21 +151,21 @@ static bool next_text_value(grid_reader *reader, double *value, rs_error *error)
 
 static bool read_row(grid_reader *reader, float *values, rs_error *error) {
     const size_t count = reader->shape.counts[0],
-                 size = count * reader->channels * grid_type_bytes(reader->type);
+                 size = count * reader->channels * number_bytes(reader->type);
     byte_cursor inflated =
         cursor_over(reader->inflating ? reader->row : reader->bytes.at, reader->inflating ? size : 0);
     inflated.big_endian = reader->bytes.big_endian;
     byte_cursor *source = reader->inflating ? &inflated : &reader->bytes;
     if (reader->inflating && !inflate_row(reader, size, error))
         return false;
-    const bool is_fraction = reader->type == PLY_U8 && path_has_extension(reader->file->path, "vol");
+    const bool is_fraction = reader->type == NUMBER_U8 && path_has_extension(reader->file->path, "vol");
     const double scale = (is_fraction ? 1.0 / 255 : 1.0) / reader->channels;
     for (size_t i = 0; i < count; i++) {
         double sum = 0;
         for (size_t channel = 0; channel < reader->channels; channel++) {
             double value;
             if (reader->encoding != GRID_TEXT)
-                value = ply_binary_value(source, reader->type);
+                value = cursor_number(source, reader->type);
             else if (!next_text_value(reader, &value, error))
                 return false;
             sum += value * scale;

@@ -2,8 +2,8 @@
 #ifndef HOST_GRID_GRID_READER_H
 #define HOST_GRID_GRID_READER_H
 
+#include "host/base/array.h"
 #include "host/base/cursor.h"
-#include "host/formats/common/ply_stream.h"
 #include "host/grid/grid.h"
 
 #include <zlib.h>
@@ -21,7 +21,7 @@ struct grid_reader {
     char *detached_path;
     byte_cursor bytes; /* From the first number on. */
     grid_encoding encoding;
-    ply_type type;
+    number_type type;
     uint32_t channels; /* Numbers in a cell, which are averaged. */
     int64_t skip;      /* Bytes before the first number, after inflating; -1 if the numbers end the file. */
 
@@ -30,10 +30,6 @@ struct grid_reader {
     uint8_t *row;
     uint32_t slices_read;
 };
-
-static inline size_t grid_type_bytes(ply_type type) {
-    return type <= PLY_U8 ? 1 : type <= PLY_U16 ? 2 : type <= PLY_U32 || type == PLY_F32 ? 4 : 8;
-}
 
 bool nrrd_read_header(grid_reader *reader, rs_error *error);
 

@@ -42,7 +42,7 @@ static bool is_named(span text, span name) {
 
 /* Returns what follows the header's empty line. */
 static span read_fields(const input_file *file, nrrd_header *header) {
-    span rest = {(const char *)file->data, (const char *)file->data + file->size};
+    span rest = file_text(file);
     while (!span_is_empty(rest)) {
         const span line = span_before(rest, '\n'), name = span_before(line, ':');
         rest.at = line.end + (line.end < rest.end);
@@ -58,24 +58,24 @@ static span read_fields(const input_file *file, nrrd_header *header) {
     return rest;
 }
 
-static ply_type find_type(span name) {
+static number_type find_type(span name) {
     static const char *const names[] = {
-        [PLY_I8] = "signedchar int8 int8_t",
-        [PLY_U8] = "uchar unsignedchar uint8 uint8_t",
-        [PLY_I16] = "short shortint signedshort signedshortint int16 int16_t",
-        [PLY_U16] = "ushort unsignedshort unsignedshortint uint16 uint16_t",
-        [PLY_I32] = "int signedint int32 int32_t",
-        [PLY_U32] = "uint unsignedint uint32 uint32_t",
-        [PLY_I64] = "longlong longlongint signedlonglong signedlonglongint int64 int64_t",
-        [PLY_U64] = "ulonglong unsignedlonglong unsignedlonglongint uint64 uint64_t",
-        [PLY_F32] = "float",
-        [PLY_F64] = "double",
+        [NUMBER_I8] = "signedchar int8 int8_t",
+        [NUMBER_U8] = "uchar unsignedchar uint8 uint8_t",
+        [NUMBER_I16] = "short shortint signedshort signedshortint int16 int16_t",
+        [NUMBER_U16] = "ushort unsignedshort unsignedshortint uint16 uint16_t",
+        [NUMBER_I32] = "int signedint int32 int32_t",
+        [NUMBER_U32] = "uint unsignedint uint32 uint32_t",
+        [NUMBER_I64] = "longlong longlongint signedlonglong signedlonglongint int64 int64_t",
+        [NUMBER_U64] = "ulonglong unsignedlonglong unsignedlonglongint uint64 uint64_t",
+        [NUMBER_F32] = "float",
+        [NUMBER_F64] = "double",
     };
-    for (size_t type = PLY_I8; type < COUNT_OF(names); type++)
+    for (size_t type = NUMBER_I8; type < COUNT_OF(names); type++)
         for (span rest = span_of(names[type]); !span_is_empty(rest);)
             if (is_named(name, span_next_word(&rest)))
-                return (ply_type)type;
-    return PLY_NONE;
+                return (number_type)type;
+    return NUMBER_NONE;
 }
 
 static bool read_storage(const nrrd_header *header, grid_reader *reader) {
@@ -83,15 +83,15 @@ static bool read_storage(const nrrd_header *header, grid_reader *reader) {
     if (!reader->type)
         return FAIL_FIELD(header, "type", header->type, "an integer, 'float' or 'double'");
     const span encoding = header->encoding;
-    if (span_is(encoding, "gzip") || span_is(encoding, "gz"))
+    if (span_place(encoding, "gzip gz"))
         reader->encoding = GRID_GZIP;
-    else if (span_is(encoding, "ascii") || span_is(encoding, "text") || span_is(encoding, "txt"))
+    else if (span_place(encoding, "ascii text txt"))
         reader->encoding = GRID_TEXT;
     else if (!span_is(encoding, "raw"))
         return FAIL_FIELD(header, "encoding", encoding,
                           "raw, gzip or ascii ('unu save -f nrrd -e gzip' converts)");
-    if (reader->encoding != GRID_TEXT && grid_type_bytes(reader->type) > 1 &&
-        !span_is(header->endian, "big") && !span_is(header->endian, "little"))
+    if (reader->encoding != GRID_TEXT && number_bytes(reader->type) > 1 &&
+        !span_place(header->endian, "big little"))
         return FAIL_FIELD(header, "endian", header->endian, "little or big");
     if (header->byteskip.at && (!parse_integer(header->byteskip, &reader->skip) || reader->skip < -1))
         return FAIL_FIELD(header, "byte skip", header->byteskip, "a count, or -1");
@@ -159,8 +159,8 @@ static bool read_directions(const nrrd_header *header, grid_shape *shape) {
     }
     shape->placed = true;
     const span space = header->space;
-    shape->z_up = space.at && (memmem(space.at, span_length(space), "superior", 8) || span_is(space, "RAS") ||
-                               span_is(space, "LAS") || span_is(space, "LPS"));
+    shape->z_up =
+        space.at && (memmem(space.at, span_length(space), "superior", 8) || span_place(space, "RAS LAS LPS"));
     return true;
 }
 
@@ -212,8 +212,7 @@ bool nrrd_read_header(grid_reader *reader, rs_error *error) {
     if (header.datafile.at) {
         if (!open_detached(&header, reader))
             return false;
-        data =
-            (span){(const char *)reader->file->data, (const char *)reader->file->data + reader->file->size};
+        data = file_text(reader->file);
     }
     int64_t lines = 0;
     if (header.lineskip.at && (!parse_integer(header.lineskip, &lines) || lines < 0))

@@ -51,7 +51,7 @@ static unsigned tiff_tag(const input_file *file, unsigned wanted) {
 bool decode_converted(const input_file *file, const char *name, const char *extension, image *out,
                       rs_error *error) {
     char input[16];
-    snprintf(input, sizeof input, "in.%s", extension);
+    snprintf(input, sizeof input, "in.%.*s", SPAN_FORMAT(span_before(span_of(extension), ' ')));
     const bool has_floats = tiff_tag(file, TIFF_SAMPLE_FORMAT) == TIFF_FLOATS;
     const char *output = has_floats ? "out.exr" : "out.png";
     /* With the two options, OpenImageIO neither multiplies colours by alpha nor divides them. */

@@ -8,12 +8,9 @@
 /* No deflate stream expands further (zlib's technical notes). */
 #define DEFLATE_MAX_RATIO 1032U
 
-bool decode_png(const input_file *file, uint32_t threads, image *out, rs_error *error);
-bool decode_jpeg(const input_file *file, uint32_t threads, image *out, rs_error *error);
-bool decode_webp(const input_file *file, uint32_t threads, image *out, rs_error *error);
-bool decode_tga(const input_file *file, uint32_t threads, image *out, rs_error *error);
-bool decode_hdr(const input_file *file, uint32_t threads, image *out, rs_error *error);
-bool decode_exr(const input_file *file, uint32_t threads, image *out, rs_error *error);
+typedef bool image_decoder(const input_file *file, uint32_t threads, image *out, rs_error *error);
+image_decoder decode_png, decode_jpeg, decode_webp, decode_tga, decode_hdr, decode_exr;
+bool image_open(const char *path, image_decoder *decode, uint32_t threads, image *out, rs_error *error);
 bool decode_exr_channel(const input_file *file, const char *channel, image *out, rs_error *error);
 
 /* Whether the header is one that decode_tga() takes. */

@@ -11,26 +11,25 @@
 typedef struct image_format {
     const char *name;
     const char *magic;
-    const char *extensions[2];
-    bool (*decode)(const input_file *file, uint32_t threads, image *out,
-                   rs_error *error); /* NULL: converted */
+    const char *extensions; /* Separated by spaces; a converter is given the first. */
+    image_decoder *decode;  /* NULL if another program converts it. */
 } image_format;
 
 static const image_format formats[] = {
-    {"PNG", "\x89PNG", {"png"}, decode_png},
-    {"JPEG", "\xff\xd8\xff", {"jpg", "jpeg"}, decode_jpeg},
-    {"Radiance HDR", "#?", {"hdr"}, decode_hdr},
-    {"OpenEXR", "\x76\x2f\x31\x01", {"exr"}, decode_exr},
-    {"WebP", "RIFF", {"webp"}, decode_webp},
-    {"BMP", "BM", {"bmp"}, NULL},
-    {"DDS", "DDS ", {"dds"}, NULL},
-    {"GIF", "GIF8", {"gif"}, NULL},
-    {"KTX2", "\xabKTX", {"ktx2"}, NULL},
-    {"Photoshop", "8BPS", {"psd"}, NULL},
-    {"TIFF", "II*", {"tif", "tiff"}, NULL},
-    {"TIFF", "II+", {"tif"}, NULL},
-    {"TIFF", "MM", {"tif"}, NULL},
-    {"TGA", NULL, {"tga"}, decode_tga}, /* Has no mark, so it comes last. */
+    {"PNG", "\x89PNG", "png", decode_png},
+    {"JPEG", "\xff\xd8\xff", "jpg jpeg", decode_jpeg},
+    {"Radiance HDR", "#?", "hdr", decode_hdr},
+    {"OpenEXR", "\x76\x2f\x31\x01", "exr", decode_exr},
+    {"WebP", "RIFF", "webp", decode_webp},
+    {"BMP", "BM", "bmp", NULL},
+    {"DDS", "DDS ", "dds", NULL},
+    {"GIF", "GIF8", "gif", NULL},
+    {"KTX2", "\xabKTX", "ktx2", NULL},
+    {"Photoshop", "8BPS", "psd", NULL},
+    {"TIFF", "II*", "tif tiff", NULL},
+    {"TIFF", "II+", "tif", NULL},
+    {"TIFF", "MM", "tif", NULL},
+    {"TGA", NULL, "tga", decode_tga}, /* Has no mark, so it comes last. */
 };
 
 static const image_format *find_format(const input_file *file) {
@@ -53,16 +52,20 @@ bool image_decode(const input_file *file, uint32_t threads, image *out, rs_error
         return FAIL_INPUT(error, "%s: %s", file->path,
                           file->size ? "not a PNG, JPEG, WebP, TGA, HDR or EXR image" : "the file is empty");
     const bool ok = format->decode ? format->decode(file, threads, out, error)
-                                   : decode_converted(file, format->name, format->extensions[0], out, error);
+                                   : decode_converted(file, format->name, format->extensions, out, error);
     return ok || discard(out, file->path, error);
 }
 
-bool image_load_raw(const char *path, uint32_t threads, image *out, rs_error *error) {
+bool image_open(const char *path, image_decoder *decode, uint32_t threads, image *out, rs_error *error) {
     *out = (image){0};
     input_file file;
-    const bool ok = file_open(path, &file, error) && image_decode(&file, threads, out, error);
+    const bool ok = file_open(path, &file, error) && decode(&file, threads, out, error);
     file_close(&file);
     return ok;
+}
+
+bool image_load_raw(const char *path, uint32_t threads, image *out, rs_error *error) {
+    return image_open(path, image_decode, threads, out, error);
 }
 
 bool image_decode_prepared(const input_file *file, uint32_t threads, image *out, rs_error *error) {
@@ -71,10 +74,7 @@ bool image_decode_prepared(const input_file *file, uint32_t threads, image *out,
 }
 
 bool image_load(const char *path, uint32_t threads, const warnings *sink, image *out, rs_error *error) {
-    *out = (image){0};
-    input_file file;
-    const bool ok = file_open(path, &file, error) && image_decode_prepared(&file, threads, out, error);
-    file_close(&file);
+    const bool ok = image_open(path, image_decode_prepared, threads, out, error);
     image_warn_of_values(out, path, sink);
     return ok;
 }
@@ -90,9 +90,8 @@ bool image_load_exr_channel(const char *path, const char *channel, image *out, r
 
 bool image_is_known(const char *path) {
     for (size_t i = 0; i < COUNT_OF(formats); i++)
-        for (size_t j = 0; j < COUNT_OF(formats[i].extensions) && formats[i].extensions[j]; j++)
-            if (path_has_extension(path, formats[i].extensions[j]))
-                return true;
+        if (span_place(span_of(path_extension(path)), formats[i].extensions))
+            return true;
     input_file file;
     const image_format *format = file_open(path, &file, &NO_ERROR) ? find_format(&file) : NULL;
     file_close(&file);

@@ -80,11 +80,7 @@ bool texture_decode(const input_file *file, uint32_t threads, image *out, rs_err
 }
 
 bool texture_load(const char *path, uint32_t threads, image *out, rs_error *error) {
-    *out = (image){0};
-    input_file file;
-    const bool ok = file_open(path, &file, error) && texture_decode(&file, threads, out, error);
-    file_close(&file);
-    return ok;
+    return image_open(path, texture_decode, threads, out, error);
 }
 
 bool texture_derive(const image *source, const char *recipe, bool (*make)(const image *source, image *out),

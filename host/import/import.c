@@ -3,6 +3,7 @@
 #include "host/base/path.h"
 #include "host/formats/ini/ini.h"
 #include "host/formats/points/points.h"
+#include "host/grid/grid.h"
 #include "host/import/voxelized.h"
 
 typedef struct file_format {
@@ -25,14 +26,13 @@ static const file_format formats[] = {
     {"svo", "SVO", import_svo, NULL},
     {"vox", "MagicaVoxel", import_vox, NULL},
     {POINT_EXTENSIONS, "points", import_voxelized, NULL},
-    {"nrrd nhdr vol", "grid", import_voxelized, NULL},
+    {GRID_EXTENSIONS, "grid", import_voxelized, NULL},
 };
 
 static const file_format *find_format(const char *path) {
     for (size_t i = 0; i < COUNT_OF(formats); i++)
-        for (span rest = span_of(formats[i].extensions); !span_is_empty(rest);)
-            if (span_is(span_next_word(&rest), path_extension(path)))
-                return &formats[i];
+        if (span_place(span_of(path_extension(path)), formats[i].extensions))
+            return &formats[i];
     return NULL;
 }
 

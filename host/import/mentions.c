@@ -90,10 +90,7 @@ static span text_before(const input_file *file, const char *dot, const char *ext
     span name = {dot + 1, dot + 1};
     while (name.end < all.end && (*name.end | 0x20) >= 'a' && (*name.end | 0x20) <= 'z')
         name.end++;
-    bool is_wanted = false;
-    for (span rest = span_of(extensions); !span_is_empty(name) && !span_is_empty(rest);)
-        is_wanted = spans_match(name, span_next_word(&rest)) || is_wanted;
-    if (!is_wanted)
+    if (!span_place(name, extensions))
         return (span){dot, dot};
     while (name.at > all.at && dot - name.at < LONGEST_NAME && (unsigned char)name.at[-1] >= ' ' &&
            !strchr("\"<>", name.at[-1]))

@@ -11,7 +11,7 @@
 
 typedef struct inline_search {
     const char *model_path;
-    ARRAY(char *) paths; /* In the order in which they are searched. */
+    block_list paths; /* In the order in which they are searched. */
     string_map seen;
     rs_error *error;
 } inline_search;
@@ -107,9 +107,7 @@ bool x3d_check_inlines(const char *model_path, rs_error *error) {
         sound = i < MOST_FILES
                     ? search_file(&search, search.paths.data[i])
                     : FAIL_INPUT(error, "%s: it includes more than %d files", model_path, MOST_FILES);
-    for (size_t i = 0; i < search.paths.count; i++)
-        free(search.paths.data[i]);
-    ARRAY_FREE(&search.paths);
+    blocks_free(&search.paths);
     string_map_free(&search.seen);
     return sound;
 }

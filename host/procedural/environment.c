@@ -58,8 +58,8 @@ static double meter_row(const image *map, size_t row, vector *moment) {
     return mean;
 }
 
-/* From the first two bands of spherical harmonics (Ramamoorthi and Hanrahan 2001). That is exact for an even
- * surround or sky, and three quarters of the truth for a lone sun. */
+/* From the first two bands of spherical harmonics (Ramamoorthi and Hanrahan 2001). That is exact for a
+ * uniform surround or sky, and three quarters of the truth for a lone sun. */
 double environment_white_level(const image *map) {
     const size_t repeats = (size_t)ceil(LEAST_METERED_ROWS / map->height), steps = repeats * map->height;
     double mean = 0;

@@ -107,7 +107,7 @@ static vector sunlight_at(const atmosphere *sky, double altitude, double cosine)
 
 typedef struct ray_light {
     vector radiance;  /* For a solar irradiance of 1. */
-    vector scattered; /* What the ray would gather in an even radiance of 1. */
+    vector scattered; /* What the ray would gather in a uniform radiance of 1. */
 } ray_light;
 
 static ray_light march(const atmosphere *sky, double altitude, vector direction, bool is_isotropic) {

@@ -120,24 +120,17 @@ void model_mesh_free(model_mesh *mesh) {
     *mesh = (model_mesh){0};
 }
 
-static void free_animation(model_animation *animation) {
-    if (animation->release)
-        animation->release(animation->context);
-    for (size_t i = 0; i < animation->clips.count; i++)
-        free(animation->clips.data[i].name);
-    free(animation->clips.data);
-}
-
 void model_free(model *loaded) {
-    free_animation(&loaded->animation);
+    if (loaded->animation.release)
+        loaded->animation.release(loaded->animation.context);
+    free(loaded->animation.clips.data);
+    blocks_free(&loaded->blocks);
     for (size_t i = 0; i < loaded->meshes.count; i++)
         model_mesh_free(&loaded->meshes.data[i]);
     for (size_t i = 0; i < loaded->instances.count; i++)
         free(loaded->instances.data[i].materials.data);
     for (size_t i = 0; i < loaded->images.count; i++)
         image_free(&loaded->images.data[i]);
-    for (size_t i = 0; i < loaded->cameras.count; i++)
-        free(loaded->cameras.data[i].name);
     for (size_t i = 0; i < loaded->octrees.count; i++)
         svo_close(loaded->octrees.data[i]);
     for (size_t i = 0; i < loaded->octree_instances.count; i++)

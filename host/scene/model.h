@@ -58,7 +58,7 @@ typedef struct model_instance {
 
 /* Positions, here and in the model's lights, are relative to model.origin. Angles are degrees. */
 typedef struct model_camera {
-    char *name;
+    const char *name;
     double position[3], forward[3], up[3]; /* The last two are unit length and at right angles. */
     double fov;                            /* Vertical; 0 for an orthographic camera. */
     double height;                         /* Of an orthographic view. */
@@ -75,7 +75,7 @@ typedef enum model_up {
 } model_up;
 
 typedef struct model_clip {
-    char *name;
+    const char *name;
     double duration; /* Seconds. */
 } model_clip;
 
@@ -112,6 +112,7 @@ typedef struct model {
      * them open. A texture's or the world's `image` is an index into `images`, where the world's must be
      * linear floats. */
     scene content;
+    block_list blocks; /* The names of cameras and clips, and whatever else a reader leaves here. */
     atomic_size_t further_shares; /* Of one from model_create(). */
 } model;
 

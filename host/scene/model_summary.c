@@ -2,8 +2,6 @@
  * unevenly or may widen the bounds; so a million copies of a large mesh take little longer than one. */
 #include "host/scene/mesh.h"
 
-#include <string.h>
-
 typedef struct extent {
     double area;
     box bounds;
@@ -28,20 +26,15 @@ __attribute__((always_inline)) static inline extent add_triangle(extent sum, vec
           greater(high.z, greater(a.z, greater(b.z, c.z)))}}};
 }
 
-static extent measure(const model_mesh *mesh) {
+/* `map` may be NULL. */
+static extent measure(const model_mesh *mesh, const affine *map) {
     extent sum = {0, EMPTY_BOX};
-    for (size_t i = 0; i < 3 * mesh->triangle_count; i += 3)
-        sum = add_triangle(sum, mesh_corner_position(mesh, i), mesh_corner_position(mesh, i + 1),
-                           mesh_corner_position(mesh, i + 2));
-    return (extent){sum.area / 2, sum.bounds};
-}
-
-static extent measure_mapped(const model_mesh *mesh, const affine *map) {
-    extent sum = {0, EMPTY_BOX};
-    for (size_t i = 0; i < 3 * mesh->triangle_count; i += 3)
-        sum = add_triangle(sum, affine_point(map, mesh_corner_position(mesh, i)),
-                           affine_point(map, mesh_corner_position(mesh, i + 1)),
-                           affine_point(map, mesh_corner_position(mesh, i + 2)));
+    for (size_t i = 0; i < 3 * mesh->triangle_count; i += 3) {
+        const vector a = mesh_corner_position(mesh, i), b = mesh_corner_position(mesh, i + 1),
+                     c = mesh_corner_position(mesh, i + 2);
+        sum = map ? add_triangle(sum, affine_point(map, a), affine_point(map, b), affine_point(map, c))
+                  : add_triangle(sum, a, b, c);
+    }
     return (extent){sum.area / 2, sum.bounds};
 }
 
@@ -66,7 +59,7 @@ static bool keeps_axes(const affine *map) {
 static void add_instance(const model_mesh *mesh, const extent *own, const affine *map, extent *total) {
     extent placed = {own ? own->area * area_factor(map) : 0, own ? affine_box(map, own->bounds) : EMPTY_BOX};
     if (placed.area == 0 || !(keeps_axes(map) || box_holds(total->bounds, placed.bounds)))
-        placed = measure_mapped(mesh, map);
+        placed = measure(mesh, map);
     total->area += placed.area;
     box_add_box(&total->bounds, placed.bounds);
 }
@@ -74,15 +67,14 @@ static void add_instance(const model_mesh *mesh, const extent *own, const affine
 model_summary model_summarize(const model *loaded) {
     extent *extents = allocate_array(loaded->meshes.count, sizeof *extents); /* Only saves time. */
     for (size_t i = 0; extents && i < loaded->meshes.count; i++)
-        extents[i] = measure(&loaded->meshes.data[i]);
+        extents[i] = measure(&loaded->meshes.data[i], NULL);
     model_summary summary = {0};
     extent total = {0, EMPTY_BOX};
     for (size_t i = 0; i < loaded->instances.count; i++) {
         const model_instance *instance = &loaded->instances.data[i];
         if (instance->hidden)
             continue;
-        affine map;
-        memcpy(map.rows, instance->to_model, sizeof map.rows);
+        const affine map = affine_of(instance->to_model);
         add_instance(&loaded->meshes.data[instance->mesh], extents ? &extents[instance->mesh] : NULL, &map,
                      &total);
         summary.triangles += loaded->meshes.data[instance->mesh].triangle_count;

@@ -118,25 +118,20 @@ static bool parse_triple(const scene_key *key, const char *text, double number[3
 }
 
 static bool parse_bytes(const scene_key *key, const char *text, double number[3], rs_error *error) {
-    static const char *const units[] = {"", "K", "M", "G", "T"};
     span rest = span_of(text);
-    if (take_double(&rest, &number[0]))
-        for (size_t i = 0; i < COUNT_OF(units); i++)
-            if (span_is(span_trim(rest), units[i])) {
-                number[0] = floor(ldexp(number[0], 10 * (int)i));
-                return check_range(key, text, number[0], error);
-            }
+    if (take_double(&rest, &number[0])) {
+        const size_t power = span_place(span_trim(rest), "K M G T");
+        number[0] = floor(ldexp(number[0], 10 * (int)power));
+        if (power || span_is_empty(span_trim(rest)))
+            return check_range(key, text, number[0], error);
+    }
     return REFUSE("%s", "expected a size in bytes, such as 4096, 64K, 512M or 1.5G");
 }
 
 static bool parse_switch(const scene_key *key, const char *text, double number[3], rs_error *error) {
-    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1"};
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (strcasecmp(text, words[i]) == 0) {
-            number[0] = (double)(i % 2);
-            return true;
-        }
-    return REFUSE("%s", "expected true or false");
+    const size_t place = span_place(span_of(text), "true false yes no on off 1 0");
+    number[0] = (double)(place % 2);
+    return place || REFUSE("%s", "expected true or false");
 }
 
 static bool parse_word(const scene_key *key, const char *text, double number[3], rs_error *error) {

@@ -204,8 +204,8 @@ bool set_up_exposure(scene_setup *setup) {
     const rs_image *sent = &built->images.data[setup->builder->world_image];
     const image map = {sent->width, (uint32_t)sent->rows.count, sent->format, sent->channels,
                        .pixels = (void *)sent->rows.data};
-    const rs_parameter *strength = find_parameter(built->description.world, "strength");
-    const double level = environment_white_level(&map) * (strength ? strength->value[0] : 1);
+    const double level =
+        environment_white_level(&map) * parameter_value(NODE_WORLD, built->description.world, "strength").x;
     return level > 0 ? expose(setup, round(-100 * log2(level)) / 100) : meter(setup);
 }
 

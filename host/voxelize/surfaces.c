@@ -166,10 +166,8 @@ bool surfaces_add(surfaces *all, const painted_model *subject, const char *path,
                              .first_triangle = all->triangle_count};
         if (instance->hidden || !part.mesh->triangle_count)
             continue;
-        for (size_t row = 0; row < 3; row++)
-            vector_store(vector_cross(vector_of(instance->to_model[(row + 1) % 3]),
-                                      vector_of(instance->to_model[(row + 2) % 3])),
-                         part.to_normals.rows[row]);
+        const affine to_model = affine_of(instance->to_model);
+        part.to_normals = affine_cofactors(&to_model);
         if (part.mesh->triangle_count > UINT32_MAX - all->triangle_count)
             return FAIL_INPUT(error, "%s: places more than %u triangles", path, UINT32_MAX);
         if (!ARRAY_PUSH(&all->parts, part))

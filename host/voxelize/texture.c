@@ -2,6 +2,10 @@
 
 #include "host/octree/voxel.h"
 
+#include "plugins/sdk/include/raysplit/compat_c.h"
+
+#include "kernel_src/scene/texels.h"
+
 #include <string.h>
 
 static bool is_alpha(const mip_texture *map, uint32_t channel) {
@@ -23,7 +27,7 @@ static void read_settings(const scene_node *source, mip_texture *map) {
     }
     for (size_t axis = 0; axis < 2; axis++) {
         vector_store(node_vector(source, axis ? "v_row" : "u_row"), map->rows[axis]);
-        map->wraps[axis] = *node_text(source, axis ? "wrap_v" : "wrap_u");
+        map->wraps[axis] = (uint32_t)node_number(source, axis ? "wrap_v" : "wrap_u");
     }
     map->is_nearest = node_number(source, "filter") != 0;
     map->uv_set = (uint32_t)node_number(source, "uv_set");
@@ -47,15 +51,28 @@ static bool make_first_level(const image *picture, mip_texture *map) {
     return texels != NULL;
 }
 
-/* The mean of four values of one channel, each of which counts by its texel's alpha, `to_alpha` bytes on. */
-static float mean_by_alpha(const mip_texture *map, const uint8_t *const values[4], size_t to_alpha,
-                           const float shares[4], float plain) {
-    float sum = 0, weight = 0;
-    for (size_t i = 0; i < 4; i++) {
-        sum += shares[i] * (float)values[i][to_alpha] * map->decoded[0][*values[i]];
-        weight += shares[i] * (float)values[i][to_alpha];
-    }
-    return weight > 0 ? sum / weight : plain;
+/* Four texels around a point, row by row, and the shares of the right ones and of the lower row. */
+typedef struct texel_square {
+    const uint8_t *texels[4];
+    float top, bottom, down;
+} texel_square;
+
+static inline texel_square weighed_by_alpha(const mip_texture *map, texel_square around) {
+    float alpha[4];
+    for (size_t i = 0; i < 4; i++)
+        alpha[i] = around.texels[i][map->channels - 1];
+    around.down = share_by_alpha(mix_f(alpha[0], alpha[1], around.top),
+                                 mix_f(alpha[2], alpha[3], around.bottom), around.down);
+    around.top = share_by_alpha(alpha[0], alpha[1], around.top);
+    around.bottom = share_by_alpha(alpha[2], alpha[3], around.bottom);
+    return around;
+}
+
+static inline float filter(const float *decoded, const texel_square *around, size_t channel) {
+    const uint8_t *const *texels = around->texels;
+    return mix_f(mix_f(decoded[texels[0][channel]], decoded[texels[1][channel]], around->top),
+                 mix_f(decoded[texels[2][channel]], decoded[texels[3][channel]], around->bottom),
+                 around->down);
 }
 
 static bool add_level(mip_texture *map) {
@@ -69,18 +86,14 @@ static bool add_level(mip_texture *map) {
         const size_t down = y + 1 < height ? width * channels : 0;
         for (size_t x = 0; x < width; x += 2) {
             const size_t right = x + 1 < width ? channels : 0;
-            for (uint32_t c = 0; c < channels; c++) {
-                const uint8_t *first = above->texels + (y * width + x) * channels + c;
-                const float *decoded = map->decoded[is_alpha(map, c)];
-                const float sum = decoded[*first] + decoded[first[right]] + decoded[first[down]] +
-                                  decoded[first[down + right]];
-                const uint8_t *const four[] = {first, first + right, first + down, first + down + right};
+            const uint8_t *first = above->texels + (y * width + x) * channels;
+            const texel_square plain = {
+                {first, first + right, first + down, first + down + right}, 0.5F, 0.5F, 0.5F};
+            const texel_square colors = map->weighs_by_alpha ? weighed_by_alpha(map, plain) : plain;
+            for (uint32_t c = 0; c < channels; c++)
                 *texel++ =
                     encode(map, srgb, c,
-                           map->weighs_by_alpha && !is_alpha(map, c)
-                               ? mean_by_alpha(map, four, channels - 1 - c, (float[4]){1, 1, 1, 1}, sum / 4)
-                               : sum / 4);
-            }
+                           filter(map->decoded[is_alpha(map, c)], is_alpha(map, c) ? &plain : &colors, c));
         }
     }
     return texel != NULL;
@@ -117,54 +130,23 @@ uint32_t mip_choose(const mip_texture *map, double uv_area) {
     return level;
 }
 
-/* Gives the two texels on either side of a coordinate, and returns the second one's share. */
-static inline float straddle(float coordinate, int32_t size, char wrap, size_t texels[2]) {
-    float unit = fabsf(coordinate) < 1e6F ? coordinate : 0;
-    if (wrap == 'r') {
-        unit -= (float)((int32_t)unit - (unit < 0));
-    } else {
-        unit = wrap == 'c' ? fminf(fmaxf(unit, 0), 1) : fabsf(remainderf(unit, 2));
-    }
-    const float raised = unit * (float)size + 0.5F;
-    const int32_t second = (int32_t)raised;
-    texels[0] = (size_t)(second > 0 ? second - 1 : wrap == 'r' ? size - 1 : 0);
-    texels[1] = (size_t)(second < size ? second : wrap == 'r' ? 0 : size - 1);
-    return raised - (float)second;
-}
-
 void mip_sample(const mip_texture *map, uint32_t level, const float uv[2], float out[3]) {
     const mip_level *layer = &map->levels[level];
-    size_t columns[2], rows[2];
-    float across = straddle(uv[0], layer->size[0], map->wraps[0], columns);
-    float down = straddle(1 - uv[1], layer->size[1], map->wraps[1], rows);
-    if (map->is_nearest && level == 0) {
-        across = roundf(across);
-        down = roundf(down);
-    }
-    const size_t channels = map->channels, left = columns[0] * channels, right = columns[1] * channels;
-    const uint8_t *upper = layer->texels + rows[0] * (size_t)layer->size[0] * channels;
-    const uint8_t *lower = layer->texels + rows[1] * (size_t)layer->size[0] * channels;
+    const rs_texel_pair x = texels_wrapped(uv[0], (uint32_t)layer->size[0], map->wraps[0]);
+    const rs_texel_pair y = texels_wrapped(1 - uv[1], (uint32_t)layer->size[1], map->wraps[1]);
+    const bool is_nearest = map->is_nearest && level == 0;
+    const float across = is_nearest ? roundf(x.share) : x.share,
+                down = is_nearest ? roundf(y.share) : y.share;
+    const size_t channels = map->channels, left = x.first * channels, right = x.second * channels;
+    const uint8_t *upper = layer->texels + y.first * (size_t)layer->size[0] * channels;
+    const uint8_t *lower = layer->texels + y.second * (size_t)layer->size[0] * channels;
+    texel_square around = {{upper + left, upper + right, lower + left, lower + right}, across, across, down};
+    if (map->weighs_by_alpha)
+        around = weighed_by_alpha(map, around);
     const float *decoded = map->decoded[is_alpha(map, map->picks[0])];
     UNROLLED
-    for (size_t i = 0; i < 3; i++) {
-        const size_t c = map->picks[i];
-        if (c == channels) {
-            out[i] = 1;
-            continue;
-        }
-        const float top =
-            decoded[upper[left + c]] + across * (decoded[upper[right + c]] - decoded[upper[left + c]]);
-        const float bottom =
-            decoded[lower[left + c]] + across * (decoded[lower[right + c]] - decoded[lower[left + c]]);
-        out[i] = top + down * (bottom - top);
-        if (map->weighs_by_alpha) {
-            const uint8_t *const four[] = {upper + left + c, upper + right + c, lower + left + c,
-                                           lower + right + c};
-            const float shares[] = {(1 - across) * (1 - down), across * (1 - down), (1 - across) * down,
-                                    across * down};
-            out[i] = mean_by_alpha(map, four, channels - 1 - c, shares, out[i]);
-        }
-    }
+    for (size_t i = 0; i < 3; i++)
+        out[i] = map->picks[i] == channels ? 1 : filter(decoded, &around, map->picks[i]);
     for (size_t i = 0; i < 3 && map->invert != 0; i++)
         out[i] = 1 - (float)map->invert * out[i];
 }

@@ -22,7 +22,7 @@ typedef struct mip_texture {
     bool weighs_by_alpha;  /* Then a transparent texel has no say in a mean colour. */
     float decoded[2][256]; /* For colours, and for alpha. */
     uint32_t picks[3];     /* The channel that gives each component; `channels` itself stands for 1. */
-    char wraps[2];         /* The first letter of "repeat", "clamp" or "mirror". */
+    uint32_t wraps[2];     /* RS_WRAP_... */
     uint32_t uv_set;
     double rows[2][3], invert;
 } mip_texture;

@@ -7,6 +7,7 @@
 #define KERNEL_GEOMETRY_BVH_H
 
 #include "kernel_src/geometry/hit_filter.h"
+#include "kernel_src/geometry/slabs.h"
 #include "kernel_src/geometry/triangle.h"
 
 #define BVH_STACK_SIZE (2 * BVH_TREE_LEVELS) /* The tree of instances, and one below it. */
@@ -46,15 +47,10 @@ typedef struct bvh_space {
     uint32_t instance; /* RS_NO_INDEX in the world. */
 } bvh_space;
 
-/* Stays finite for 0, since infinity times a distance of 0 would be NaN. */
-RS_DEVICE float bvh_inverse(float value) {
-    return times_sign(rs_exact_divide(1.0f, max_f(fabsf(value), 1e-20f)), value);
-}
-
 RS_DEVICE bvh_space bvh_enter(rs_vec3 origin, rs_vec3 direction, uint32_t instance) {
     bvh_space space;
     space.boxes.origin = origin;
-    space.boxes.inverse = vec3(bvh_inverse(direction.x), bvh_inverse(direction.y), bvh_inverse(direction.z));
+    space.boxes.inverse = inverse_direction(direction);
     space.boxes.octant = (float_to_bits(direction.x) >> 31) | (float_to_bits(direction.y) >> 31 << 1) |
                          (float_to_bits(direction.z) >> 31 << 2);
     space.triangles = triangle_prepare(origin, direction);

@@ -33,8 +33,7 @@ RS_DEVICE rs_voxel_ray voxel_ray(rs_vec3 origin, rs_vec3 direction) {
     ray.mirror = mirror_of(ray.flipped);
     ray.origin = mul3(origin, ray.mirror);
     ray.direction = abs3(direction);
-    ray.inverse =
-        vec3(bvh_inverse(ray.direction.x), bvh_inverse(ray.direction.y), bvh_inverse(ray.direction.z));
+    ray.inverse = inverse_direction(ray.direction);
     return ray;
 }
 
@@ -47,8 +46,9 @@ RS_DEVICE rs_slabs slabs_of(const rs_voxel_ray *ray, rs_vec3 low, rs_vec3 high) 
     rs_slabs slabs;
     slabs.low = min3(mul3(low, ray->mirror), mul3(high, ray->mirror));
     slabs.high = max3(mul3(low, ray->mirror), mul3(high, ray->mirror));
-    slabs.in = mul3(sub3(slabs.low, ray->origin), ray->inverse);
-    slabs.out = mul3(sub3(slabs.high, ray->origin), ray->inverse);
+    const rs_crossings box = slab_crossings(ray->origin, ray->inverse, slabs.low, slabs.high);
+    slabs.in = box.in;
+    slabs.out = box.out;
     return slabs;
 }
 

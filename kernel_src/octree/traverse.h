@@ -229,12 +229,9 @@ RS_DEVICE bool search_instance(rs_octree_search *search, uint32_t number, rs_ray
 }
 
 RS_DEVICE bool ray_meets_bound(rs_ray ray, const RS_GLOBAL rs_octree_bound *bound, float t_max) {
-    const rs_vec3 inverse =
-        vec3(bvh_inverse(ray.direction.x), bvh_inverse(ray.direction.y), bvh_inverse(ray.direction.z));
-    const rs_vec3 low = mul3(sub3(bound->low, ray.origin), inverse);
-    const rs_vec3 high = mul3(sub3(bound->high, ray.origin), inverse);
-    return max_f(largest3(min3(low, high)), ray.t_min) <=
-           min_f(smallest3(max3(low, high)), t_max) * (1.0f + BVH_SLACK);
+    const rs_crossings box =
+        slab_crossings(ray.origin, inverse_direction(ray.direction), bound->low, bound->high);
+    return max_f(largest3(box.in), ray.t_min) <= min_f(smallest3(box.out), t_max) * (1.0f + BVH_SLACK);
 }
 
 /* Improves on `hit`, which may be a triangle's. Returns false if it has to wait for cursor->page. */

@@ -4,37 +4,7 @@
 
 #include "kernel_src/film/srgb.h"
 #include "kernel_src/scene/attributes.h"
-
-/* The two texels that a coordinate falls between, along one axis. */
-typedef struct rs_texel_pair {
-    uint32_t first, second;
-    float share; /* Of the second. */
-} rs_texel_pair;
-
-RS_DEVICE rs_texel_pair texels_repeating(float coordinate, uint32_t size) {
-    /* The clamp keeps NaN and infinity inside the image. */
-    const float shifted = clamp_f(coordinate - floorf(coordinate), 0.0f, 1.0f) * (float)(int32_t)size + 0.5f;
-    const uint32_t second = (uint32_t)(int32_t)shifted;
-    const rs_texel_pair pair = {(second == 0 ? size : second) - 1, second >= size ? 0 : second,
-                                shifted - (float)(int32_t)second};
-    return pair;
-}
-
-RS_DEVICE rs_texel_pair texels_clamped(float coordinate, uint32_t size) {
-    const float position =
-        clamp_f(coordinate * (float)(int32_t)size - 0.5f, 0.0f, (float)(int32_t)(size - 1));
-    const uint32_t first = (uint32_t)(int32_t)position;
-    const rs_texel_pair pair = {first, min_u(first + 1, size - 1), position - (float)(int32_t)first};
-    return pair;
-}
-
-RS_DEVICE rs_texel_pair texels_wrapped(float coordinate, uint32_t size, uint32_t wrap) {
-    if (wrap == RS_WRAP_REPEAT)
-        return texels_repeating(coordinate, size);
-    if (wrap == RS_WRAP_MIRROR)
-        coordinate = fabsf(coordinate - 2.0f * floorf(0.5f * coordinate + 0.5f));
-    return texels_clamped(coordinate, size);
-}
+#include "kernel_src/scene/texels.h"
 
 /* One component of a texel of 16 or 32 bits. */
 RS_DEVICE_COLD float wide_component(const RS_GLOBAL void *texels, const RS_GLOBAL rs_texture_data *texture,
@@ -69,12 +39,6 @@ RS_DEVICE float filter_channel(rs_scene_buffers buffers, const RS_GLOBAL rs_text
         mix_f(texel_component(buffers, texture, around->bottom_left + channel, srgb),
               texel_component(buffers, texture, around->bottom_right + channel, srgb), around->bottom_share),
         around->row_share);
-}
-
-/* The second one's share of a mix of two colours, once each counts by its alpha. */
-RS_DEVICE float share_by_alpha(float first_alpha, float second_alpha, float share) {
-    const float second = second_alpha * share, both = first_alpha * (1.0f - share) + second;
-    return first_alpha == second_alpha || !(both > 0.0f) ? share : second / both;
 }
 
 /* Filters as if the colours were premultiplied, so that a transparent texel, which is often black, adds no

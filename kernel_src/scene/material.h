@@ -79,10 +79,6 @@ RS_DEVICE uint32_t tangent_texture(const RS_GLOBAL rs_material_data *material) {
 #define RS_TEXTURE_ALPHA 3u /* The channels red, green and blue come before. */
 #define RS_TEXTURE_RGB 4u
 
-#define RS_WRAP_REPEAT 0u
-#define RS_WRAP_CLAMP 1u
-#define RS_WRAP_MIRROR 2u
-
 typedef struct rs_image_data {
     uint32_t texels; /* An offset into RS_BUFFER_TEXELS. */
     uint32_t width, height;

@@ -48,12 +48,10 @@ RS_DEVICE rs_grid_ray grid_ray(const RS_GLOBAL rs_volume_data *volume, rs_ray in
     rs_grid_ray ray;
     ray.origin = affine_point(volume->to_grid, in_world.origin);
     ray.direction = affine_vector(volume->to_grid, in_world.direction);
-    ray.inverse =
-        vec3(bvh_inverse(ray.direction.x), bvh_inverse(ray.direction.y), bvh_inverse(ray.direction.z));
-    const rs_vec3 low = mul3(negate3(ray.origin), ray.inverse);
-    const rs_vec3 high = mul3(sub3(grid_size(volume), ray.origin), ray.inverse);
-    ray.t_in = largest3(min3(low, high));
-    ray.t_out = smallest3(max3(low, high));
+    ray.inverse = inverse_direction(ray.direction);
+    const rs_crossings box = slab_crossings(ray.origin, ray.inverse, splat3(0.0f), grid_size(volume));
+    ray.t_in = largest3(box.in);
+    ray.t_out = smallest3(box.out);
     return ray;
 }
 

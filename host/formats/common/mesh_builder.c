@@ -1,5 +1,7 @@
 #include "host/formats/common/mesh_builder.h"
 
+#include "host/scene/mesh.h"
+
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -154,18 +156,6 @@ bool builder_trace_outline(mesh_builder *builder) {
     return true;
 }
 
-/* Slots take no memory until a second one is used. */
-static bool fill_slots(mesh_builder *builder, size_t first_triangle, uint32_t slot) {
-    const size_t count = builder->triangles.count / 3;
-    if (slot == 0 && builder->slots.count == 0)
-        return true;
-    if (!ARRAY_RESERVE(&builder->slots, count))
-        return false;
-    for (; builder->slots.count < count; builder->slots.count++)
-        builder->slots.data[builder->slots.count] = builder->slots.count < first_triangle ? 0 : slot;
-    return true;
-}
-
 bool builder_add_polygon(mesh_builder *builder, uint32_t slot, size_t line) {
     importer *job = builder->job;
     const size_t count = builder->polygon.count, first = builder->triangles.count;
@@ -190,5 +180,6 @@ bool builder_add_polygon(mesh_builder *builder, uint32_t slot, size_t line) {
         if (!find_vertex(builder, &builder->polygon.data[count > 3 ? indices[i] : i], &indices[i]))
             return import_allocated(job, false);
     builder->triangles.count += index_count;
-    return import_allocated(job, fill_slots(builder, first / 3, slot));
+    return import_allocated(job,
+                            mesh_fill_slots(&builder->slots, first / 3, builder->triangles.count / 3, slot));
 }

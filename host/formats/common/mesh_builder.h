@@ -45,7 +45,7 @@ typedef struct mesh_builder {
     uint32_t (*first_uses)[ATTRIBUTE_COUNT];
     bool *used;
     record_set further_uses; /* Of mesh_corner. */
-    ARRAY(uint32_t) slots;
+    model_slots slots;
     ARRAY(polygon_corner) outline;
 } mesh_builder;
 

@@ -83,14 +83,11 @@ static bool fill_mesh(mesh_builder *builder, model_mesh *mesh) {
     return ok;
 }
 
-static bool add_instance(mesh_builder *builder, bool colored) {
+static bool choose_materials(mesh_builder *builder, bool colored) {
     importer *job = builder->job;
     model *out = job->model;
-    const model_instance identity = {.mesh = (uint32_t)out->meshes.count - 1,
-                                     .to_model = {{1}, {0, 1}, {0, 0, 1}}};
-    if (!import_allocated(job, ARRAY_PUSH(&out->instances, identity)))
-        return false;
-    model_instance *instance = &out->instances.data[out->instances.count - 1];
+    model_instance *instance = out->instances.data;
+    instance->materials.count = 0;
     uint32_t fallback = RS_NONE;
     for (size_t slot = 0; slot == 0 || slot < builder->materials.count; slot++) {
         const uint32_t material = builder->materials.count ? builder->materials.data[slot] : RS_NONE;
@@ -113,9 +110,7 @@ bool builder_finish(mesh_builder *builder) {
     if (vertex_count(builder) > MODEL_MAX_COUNT)
         return FAIL_IN_FILE(job->error, job->file->path, 0, "past the limit of %u vertices", MODEL_MAX_COUNT);
     model_mesh mesh = {0};
-    if (!import_allocated(job, fill_mesh(builder, &mesh) && ARRAY_PUSH(&job->model->meshes, mesh))) {
-        model_mesh_free(&mesh);
-        return false;
-    }
-    return add_instance(builder, mesh.colors != NULL);
+    const bool filled = fill_mesh(builder, &mesh);
+    return import_allocated(job, model_of_mesh(job->model, mesh) && filled) &&
+           choose_materials(builder, mesh.colors != NULL);
 }

@@ -5,23 +5,14 @@
 
 #include <inttypes.h>
 
-static const struct {
-    const char *name, *sized_name;
-    size_t bytes;
-} types[] = {
-    [PLY_I8] = {"char", "int8", 1},      [PLY_U8] = {"uchar", "uint8", 1},
-    [PLY_I16] = {"short", "int16", 2},   [PLY_U16] = {"ushort", "uint16", 2},
-    [PLY_I32] = {"int", "int32", 4},     [PLY_U32] = {"uint", "uint32", 4},
-    [PLY_I64] = {"int64", "int64", 8},   [PLY_U64] = {"uint64", "uint64", 8},
-    [PLY_F32] = {"float", "float32", 4}, [PLY_F64] = {"double", "float64", 8},
-};
-
 /* The messages of these parsers get their place from read_header(). */
-static bool parse_type(span word, ply_type *type, rs_error *error) {
-    for (*type = PLY_I8; *type <= PLY_F64; ++*type)
-        if (span_is(word, types[*type].name) || span_is(word, types[*type].sized_name))
-            return true;
-    return FAIL_INPUT(error, "unknown property type '%.*s'", SPAN_FORMAT(word));
+static bool parse_type(span word, number_type *type, rs_error *error) {
+    /* Both lists are in the order of number_type. */
+    *type = (number_type)span_place(word, "char uchar short ushort int uint int64 uint64 float double");
+    *type = *type ? *type
+                  : (number_type)span_place(
+                        word, "int8 uint8 int16 uint16 int32 uint32 int64 uint64 float32 float64");
+    return *type || FAIL_INPUT(error, "unknown property type '%.*s'", SPAN_FORMAT(word));
 }
 
 static bool parse_format(ply_stream *ply, span rest, rs_error *error) {
@@ -56,8 +47,8 @@ static bool parse_property(ply_stream *ply, span rest, rs_error *error) {
     if (!parse_type(type, &property.type, error))
         return false;
     property.offset = element->least_bytes;
-    element->least_bytes += types[property.count_type ? property.count_type : property.type].bytes;
-    element->list_count += property.count_type != PLY_NONE;
+    element->least_bytes += number_bytes(property.count_type ? property.count_type : property.type);
+    element->list_count += property.count_type != NUMBER_NONE;
     return ARRAY_PUSH(&element->properties, property) || FAIL_MEMORY(error, "the header");
 }
 
@@ -148,7 +139,7 @@ const ply_property *ply_find_property(const ply_element *element, const char *na
         const span name = span_next_word(&rest);
         for (size_t i = 0; i < element->properties.count; i++) {
             const ply_property *property = &element->properties.data[i];
-            if (spans_match(property->name, name) && (property->count_type != PLY_NONE) == is_list)
+            if (spans_match(property->name, name) && (property->count_type != NUMBER_NONE) == is_list)
                 return property;
         }
     }

@@ -44,7 +44,7 @@ static record_result read_fixed_record(ply_stream *ply, ply_element *element) {
         ply_property *property = &element->properties.data[p];
         byte_cursor value = cursor_over(bytes + property->offset, element->least_bytes - property->offset);
         value.big_endian = big_endian;
-        ply->values.data[p] = ply_binary_value(&value, property->type);
+        ply->values.data[p] = cursor_number(&value, property->type);
         property->first = p;
         property->count = 1;
     }
@@ -74,8 +74,8 @@ bool ply_read_floats(ply_stream *ply, const ply_element *element, const ply_prop
 
 size_t ply_read_triangles(ply_stream *ply, const ply_element *element, const ply_property *list,
                           size_t vertex_count, size_t most, uint32_t *triangles) {
-    if (ply->is_text || element->list_count != 1 || list->count_type != PLY_U8 ||
-        (list->type != PLY_I32 && list->type != PLY_U32))
+    if (ply->is_text || element->list_count != 1 || list->count_type != NUMBER_U8 ||
+        (list->type != NUMBER_I32 && list->type != NUMBER_U32))
         return 0;
     const size_t record_bytes = element->least_bytes + sizeof(uint32_t[3]), offset = list->offset;
     byte_cursor cursor = ply->position.bytes;
@@ -98,12 +98,12 @@ static record_result read_binary_record(ply_stream *ply, ply_element *element) {
     byte_cursor cursor = ply->position.bytes;
     for (size_t p = 0; p < element->properties.count; p++) {
         ply_property *property = &element->properties.data[p];
-        const double count = property->count_type ? ply_binary_value(&cursor, property->count_type) : 1;
+        const double count = property->count_type ? cursor_number(&cursor, property->count_type) : 1;
         const record_result result = claim_values(ply, property, count, cursor_left(&cursor));
         if (result != RECORD_READ)
             return result;
         for (size_t i = property->first; i < ply->values.count; i++)
-            ply->values.data[i] = ply_binary_value(&cursor, property->type);
+            ply->values.data[i] = cursor_number(&cursor, property->type);
     }
     ply->position.bytes = cursor;
     file_release_before(ply->file, cursor.at);

@@ -8,50 +8,11 @@
 #include "host/base/file.h"
 #include "host/base/text.h"
 
-typedef enum ply_type {
-    PLY_NONE,
-    PLY_I8,
-    PLY_U8,
-    PLY_I16,
-    PLY_U16,
-    PLY_I32,
-    PLY_U32,
-    PLY_I64,
-    PLY_U64,
-    PLY_F32,
-    PLY_F64
-} ply_type;
-
-static inline double ply_binary_value(byte_cursor *cursor, ply_type type) {
-    switch (type) {
-    case PLY_I8:
-        return (int8_t)cursor_u8(cursor);
-    case PLY_U8:
-        return cursor_u8(cursor);
-    case PLY_I16:
-        return (int16_t)cursor_u16(cursor);
-    case PLY_U16:
-        return cursor_u16(cursor);
-    case PLY_I32:
-        return (int32_t)cursor_u32(cursor);
-    case PLY_U32:
-        return cursor_u32(cursor);
-    case PLY_I64:
-        return (double)(int64_t)cursor_u64(cursor);
-    case PLY_U64:
-        return (double)cursor_u64(cursor);
-    case PLY_F32:
-        return cursor_f32(cursor);
-    default:
-        return cursor_f64(cursor);
-    }
-}
-
 typedef struct ply_property {
     span name;
-    ply_type type;
-    ply_type count_type; /* PLY_NONE unless this is a list. */
-    size_t offset;       /* In a binary record whose lists are empty. */
+    number_type type;
+    number_type count_type; /* NUMBER_NONE unless this is a list. */
+    size_t offset;          /* In a binary record whose lists are empty. */
     /* Where the record last read has its values in ply_stream.values. */
     size_t first, count;
 } ply_property;

@@ -20,7 +20,7 @@ static bool place(gltf_data *data, gltf_value source, gltf_accessor *accessor) {
 
 static bool make_dense(gltf_data *data, gltf_accessor *accessor) {
     const size_t size = accessor->components * gltf_component_bytes(accessor->type);
-    uint8_t *dense = accessor->allocation = gltf_allocate(data, accessor->count, size);
+    uint8_t *dense = gltf_allocate(data, &data->blocks, accessor->count, size);
     for (size_t i = 0; dense && accessor->bytes && i < accessor->count; i++)
         memcpy(dense + i * size, accessor->bytes + i * accessor->stride, size);
     accessor->bytes = dense;
@@ -42,7 +42,7 @@ static bool apply_sparse(gltf_data *data, gltf_value sparse, gltf_accessor *acce
         const size_t index = (size_t)gltf_component(&indices, i, 0);
         if (index >= accessor->count)
             return GLTF_FAIL(sparse, "replaces element %zu, but there are %zu", index, accessor->count);
-        memcpy((uint8_t *)accessor->allocation + index * accessor->stride, values.bytes + i * values.stride,
+        memcpy((uint8_t *)accessor->bytes + index * accessor->stride, values.bytes + i * values.stride,
                accessor->stride);
     }
     return true;

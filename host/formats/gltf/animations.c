@@ -1,4 +1,4 @@
-/* Reads a glTF document's animations as the clips of its rig. */
+/* Reads a glTF document's animations as the clips of its scene graph. */
 #include "host/formats/gltf/reader.h"
 
 /* Copies an accessor's values, once however many channels use them. */
@@ -7,10 +7,10 @@ static const float *read_keys(gltf_reader *reader, gltf_value index, size_t comp
     if (!accessor)
         return NULL;
     *count = accessor->count * components;
-    float **keys = &reader->rig->keys.data[gltf_index(index, GLTF_ACCESSORS)];
+    float **keys = &reader->graph->keys.data[gltf_index(index, GLTF_ACCESSORS)];
     if (*keys)
         return *keys;
-    *keys = gltf_allocate(&reader->data, *count, sizeof **keys);
+    *keys = gltf_allocate(&reader->data, &reader->graph->blocks, *count, sizeof **keys);
     for (size_t i = 0; *keys && i < *count; i++) {
         (*keys)[i] = (float)gltf_component(accessor, i / components, i % components);
         if (!is_coordinate((*keys)[i]))
@@ -20,14 +20,14 @@ static const float *read_keys(gltf_reader *reader, gltf_value index, size_t comp
 }
 
 static bool read_channel(gltf_reader *reader, gltf_value sampler, gltf_value target, uint32_t node_index) {
-    rig_node *node = &reader->rig->nodes.data[node_index];
-    rig_channel channel = {
+    graph_node *node = &reader->graph->nodes.data[node_index];
+    graph_channel channel = {
         .clip = (uint32_t)reader->model->animation.clips.count,
         .node = node_index,
         .path = gltf_choice(gltf_need(target, "path"), "translation rotation scale weights"),
         .interpolation = gltf_choice(gltf_get(sampler, "interpolation"), "LINEAR STEP CUBICSPLINE")};
-    const bool is_weights = channel.path == RIG_WEIGHTS;
-    channel.width = is_weights ? node->weight_count : channel.path == RIG_ROTATION ? 4 : 3;
+    const bool is_weights = channel.path == GRAPH_WEIGHTS;
+    channel.width = is_weights ? node->weight_count : channel.path == GRAPH_ROTATION ? 4 : 3;
     if (channel.width == 0)
         return true;
     if (node->has_matrix && !is_weights) {
@@ -39,9 +39,9 @@ static bool read_channel(gltf_reader *reader, gltf_value sampler, gltf_value tar
     channel.values =
         read_keys(reader, gltf_need(sampler, "output"), is_weights ? 1 : channel.width, &value_count);
     if (channel.key_count == 0 ||
-        value_count != channel.key_count * channel.width * (channel.interpolation == RIG_CUBIC ? 3 : 1))
+        value_count != channel.key_count * channel.width * (channel.interpolation == GRAPH_CUBIC ? 3 : 1))
         return GLTF_FAIL(sampler, "%zu values do not suit %zu keys", value_count, channel.key_count);
-    return gltf_allocated(reader->document, ARRAY_PUSH(&reader->rig->channels, channel));
+    return gltf_allocated(reader->document, ARRAY_PUSH(&reader->graph->channels, channel));
 }
 
 static bool read_channels(gltf_reader *reader, gltf_value animation) {
@@ -63,40 +63,38 @@ static bool read_channels(gltf_reader *reader, gltf_value animation) {
 
 /* Exporters write an animation for each object of one scene, and also alternatives for one character. Those
  * of the first kind play together. */
-static bool add_clip(gltf_reader *reader, gltf_value source, rig_channel *channels, size_t count) {
+static bool add_clip(gltf_reader *reader, gltf_value source, graph_channel *channels, size_t count) {
     model_animation *animation = &reader->model->animation;
-    rig_node *nodes = reader->rig->nodes.data;
+    graph_node *nodes = reader->graph->nodes.data;
     model_clip clip = {gltf_name(source, "animation"), 0};
     bool is_default = true;
-    for (const rig_channel *channel = channels; channel < channels + count; channel++) {
+    for (const graph_channel *channel = channels; channel < channels + count; channel++) {
         clip.duration = fmax(clip.duration, channel->times[channel->key_count - 1]);
         is_default = is_default && !(nodes[channel->node].driven_by_default >> channel->path & 1);
     }
-    for (rig_channel *channel = channels; channel < channels + count; channel++) {
+    for (graph_channel *channel = channels; channel < channels + count; channel++) {
         channel->is_default = is_default;
         nodes[channel->node].driven_by_default |= (uint8_t)(is_default << channel->path);
-        nodes[channel->node].morphs |= channel->path == RIG_WEIGHTS;
+        nodes[channel->node].morphs |= channel->path == GRAPH_WEIGHTS;
     }
     animation->duration = fmax(animation->duration, is_default ? clip.duration : 0);
-    if (clip.name && ARRAY_PUSH(&animation->clips, clip))
-        return true;
-    free(clip.name);
-    return gltf_allocated(reader->document, false);
+    return gltf_allocated(reader->document, ARRAY_PUSH(&animation->clips, clip));
 }
 
 bool gltf_read_animations(gltf_reader *reader) {
-    rig *parts = reader->rig;
+    scene_graph *graph = reader->graph;
     const size_t accessor_count = reader->document->lists[GLTF_ACCESSORS].count;
-    parts->keys.data = gltf_allocate(&reader->data, accessor_count, sizeof *parts->keys.data);
-    if (!parts->keys.data)
+    graph->keys.data =
+        gltf_allocate(&reader->data, &reader->graph->blocks, accessor_count, sizeof *graph->keys.data);
+    if (!graph->keys.data)
         return false;
-    parts->keys.count = accessor_count;
+    graph->keys.count = accessor_count;
     for (uint32_t i = 0; i < reader->document->lists[GLTF_ANIMATIONS].count; i++) {
         const gltf_value animation = gltf_item(reader->document, GLTF_ANIMATIONS, i);
-        const size_t first = parts->channels.count;
+        const size_t first = graph->channels.count;
         if (!read_channels(reader, animation) ||
-            (parts->channels.count > first &&
-             !add_clip(reader, animation, parts->channels.data + first, parts->channels.count - first)))
+            (graph->channels.count > first &&
+             !add_clip(reader, animation, graph->channels.data + first, graph->channels.count - first)))
             return false;
     }
     return true;

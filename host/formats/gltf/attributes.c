@@ -18,8 +18,10 @@ static const gltf_accessor *open_attribute(shape_builder *builder, const shape_p
     return gltf_open_attribute(builder->reader, owner, name, part->source_count, least, most);
 }
 
-static void *allocate_values(shape_builder *builder, size_t vertex_bytes) {
-    return gltf_allocate(&builder->reader->data, builder->sources.count, vertex_bytes);
+/* A mesh owns its arrays, and the scene graph those that deform it. */
+static void *allocate_values(shape_builder *builder, bool deforms, size_t vertex_bytes) {
+    return gltf_allocate(&builder->reader->data, deforms ? &builder->reader->graph->blocks : NULL,
+                         builder->sources.count, vertex_bytes);
 }
 
 /* Gives NULL if no part has the attribute. A value that is not finite, as in the normal of a collapsed face,
@@ -30,7 +32,8 @@ static float *gather(shape_builder *builder, const char *name, size_t components
         const shape_part *part = &builder->parts.data[p];
         const gltf_accessor *accessor =
             open_attribute(builder, part, of_target ? part->target : part->attributes, name, components, 4);
-        if (!accessor || !(values || (values = allocate_values(builder, components * sizeof *values))))
+        if (!accessor ||
+            !(values || (values = allocate_values(builder, of_target, components * sizeof *values))))
             continue;
         for (size_t vertex = part->first_vertex; vertex < part->end_vertex; vertex++) {
             float *value = values + vertex * components;
@@ -83,7 +86,7 @@ static void gather_colors(shape_builder *builder, model_mesh *mesh) {
             color_components(builder, part, open_attribute(builder, part, part->attributes, "COLOR_0", 3, 4));
         width = components > width ? components : width;
     }
-    uint16_t *values = mesh->colors = width ? allocate_values(builder, width * sizeof *values) : NULL;
+    uint16_t *values = mesh->colors = width ? allocate_values(builder, false, width * sizeof *values) : NULL;
     if (!values)
         return;
     mesh->color_format = RS_FORMAT_U16;
@@ -130,7 +133,7 @@ static size_t count_influence_sets(shape_builder *builder) {
 }
 
 static void gather_influences(shape_builder *builder, const shape_part *part, size_t set) {
-    rig_shape *shape = builder->shape;
+    graph_shape *shape = builder->shape;
     char names[2][32];
     snprintf(names[0], sizeof names[0], "JOINTS_%zu", set);
     snprintf(names[1], sizeof names[1], "WEIGHTS_%zu", set);
@@ -157,12 +160,12 @@ static void gather_influences(shape_builder *builder, const shape_part *part, si
 
 static bool gather_target(shape_builder *builder) {
     gltf_document *document = builder->reader->document;
-    rig_shape *shape = builder->shape;
+    graph_shape *shape = builder->shape;
     /* Each target looks at each part, which is work to be bounded even where it yields nothing. */
     if (!gltf_spend(&builder->reader->data, builder->parts.count, sizeof(shape_part)) ||
-        !gltf_allocated(document, ARRAY_PUSH(&shape->targets, (rig_target){0})))
+        !gltf_allocated(document, ARRAY_PUSH(&shape->targets, (graph_target){0})))
         return false;
-    rig_target *target = &shape->targets.data[shape->targets.count - 1];
+    graph_target *target = &shape->targets.data[shape->targets.count - 1];
     target->positions = gather(builder, "POSITION", 3, true);
     target->normals = gather(builder, "NORMAL", 3, true);
     target->tangents = shape->mesh.tangents ? gather(builder, "TANGENT", 3, true) : NULL;
@@ -177,11 +180,11 @@ static bool gather_target(shape_builder *builder) {
 }
 
 bool gltf_gather_deformation(shape_builder *builder, size_t target_count) {
-    rig_shape *shape = builder->shape;
+    graph_shape *shape = builder->shape;
     const size_t sets = count_influence_sets(builder);
     shape->influences = 4 * sets;
-    shape->joints = allocate_values(builder, shape->influences * sizeof *shape->joints);
-    shape->weights = allocate_values(builder, shape->influences * sizeof *shape->weights);
+    shape->joints = allocate_values(builder, true, shape->influences * sizeof *shape->joints);
+    shape->weights = allocate_values(builder, true, shape->influences * sizeof *shape->weights);
     for (size_t i = 0; shape->weights && i < sets * builder->parts.count; i++)
         gather_influences(builder, &builder->parts.data[i / sets], i % sets);
     while (shape->targets.count < target_count && gather_target(builder)) {

@@ -1,4 +1,4 @@
-/* Reads a glTF document's cameras and punctual lights. The rig places them. */
+/* Reads a glTF document's cameras and punctual lights. The scene graph places them. */
 #include "host/formats/gltf/reader.h"
 
 /* A plane or a range this far away counts as none. */
@@ -9,7 +9,7 @@ static double degrees_of(gltf_value angle, double absent) {
 }
 
 /* People name the object, which is the node. */
-static char *name_of(gltf_value node, gltf_value part, const char *kind) {
+static const char *name_of(gltf_value node, gltf_value part, const char *kind) {
     return gltf_name(*gltf_text(gltf_get(node, "name"), "") ? node : part, kind);
 }
 
@@ -39,10 +39,8 @@ static bool read_camera(gltf_reader *reader, gltf_value node, gltf_value source)
     }
     read_planes(lens, &camera);
     camera.name = name_of(node, source, "camera");
-    const bool added = camera.name && ARRAY_PUSH(&reader->model->cameras, camera);
-    if (!added)
-        free(camera.name);
-    return gltf_allocated(reader->document, added && ARRAY_PUSH(&reader->rig->camera_nodes, node.index));
+    return gltf_allocated(reader->document, ARRAY_PUSH(&reader->model->cameras, camera) &&
+                                                ARRAY_PUSH(&reader->graph->camera_nodes, node.index));
 }
 
 /* Candela and lux are taken as they are, which keeps them in step with emission in nits. */
@@ -60,22 +58,20 @@ static bool read_light(gltf_reader *reader, gltf_value node, gltf_value source) 
     const double inner = fmin(fmax(degrees_of(gltf_get(cone, "innerConeAngle"), 0), 0), outer);
     const double range = cJSON_GetNumberValue(gltf_get(source, "range").json);
     importer *job = reader->document->job;
-    char *name = name_of(node, source, "light");
-    const bool added = import_allocated(job, name) && import_node(job, NODE_LIGHT, span_of(name)) &&
+    const bool added = import_node(job, NODE_LIGHT, span_of(name_of(node, source, "light"))) &&
                        import_word(job, NODE_LIGHT, "type", type) &&
                        import_vector(job, NODE_LIGHT, is_sun ? "irradiance" : "intensity", strength) &&
                        import_number(job, NODE_LIGHT, "angle", 0) &&
                        import_number(job, NODE_LIGHT, "outer_angle", outer) &&
                        import_number(job, NODE_LIGHT, "inner_angle", inner) &&
                        import_number(job, NODE_LIGHT, "range", range > 0 && range < ENDLESS ? range : 0);
-    free(name);
     return !reader->document->failed && gltf_done(reader->document, added) &&
-           gltf_allocated(reader->document, ARRAY_PUSH(&reader->rig->light_nodes, node.index));
+           gltf_allocated(reader->document, ARRAY_PUSH(&reader->graph->light_nodes, node.index));
 }
 
 bool gltf_read_cameras_and_lights(gltf_reader *reader) {
-    for (uint32_t i = 0; i < reader->rig->nodes.count; i++) {
-        const rig_node *place = &reader->rig->nodes.data[i];
+    for (uint32_t i = 0; i < reader->graph->nodes.count; i++) {
+        const graph_node *place = &reader->graph->nodes.data[i];
         if (!place->is_in_scene)
             continue;
         const gltf_value node = gltf_item(reader->document, GLTF_NODES, i);

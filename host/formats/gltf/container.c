@@ -44,7 +44,7 @@ bool gltf_open(importer *job, input_file *file, gltf_data *data) {
     } else {
         if (!file_decode_text(file, job->error))
             return false;
-        text = (span){(const char *)file->data, (const char *)file->data + file->size};
+        text = file_text(file);
     }
     /* The lists of version 1 are objects, so that its failure to parse would mislead. */
     const bool parsed = gltf_parse(document, span_after_byte_order_marks(text));
@@ -55,9 +55,11 @@ bool gltf_open(importer *job, input_file *file, gltf_data *data) {
     if (!parsed)
         return false;
     gltf_need(gltf_root(document), "asset");
-    data->buffers = gltf_allocate(data, document->lists[GLTF_BUFFERS].count, sizeof *data->buffers);
-    data->views = gltf_allocate(data, document->lists[GLTF_VIEWS].count, sizeof *data->views);
-    data->accessors = gltf_allocate(data, document->lists[GLTF_ACCESSORS].count, sizeof *data->accessors);
+    data->buffers =
+        gltf_allocate(data, &data->blocks, document->lists[GLTF_BUFFERS].count, sizeof *data->buffers);
+    data->views = gltf_allocate(data, &data->blocks, document->lists[GLTF_VIEWS].count, sizeof *data->views);
+    data->accessors =
+        gltf_allocate(data, &data->blocks, document->lists[GLTF_ACCESSORS].count, sizeof *data->accessors);
     return !document->failed;
 }
 
@@ -65,13 +67,7 @@ void gltf_close(gltf_data *data) {
     gltf_document *document = &data->document;
     for (size_t i = 0; data->buffers && i < document->lists[GLTF_BUFFERS].count; i++)
         file_close(&data->buffers[i]);
-    for (size_t i = 0; data->views && i < document->lists[GLTF_VIEWS].count; i++)
-        free(data->views[i].allocation);
-    for (size_t i = 0; data->accessors && i < document->lists[GLTF_ACCESSORS].count; i++)
-        free(data->accessors[i].allocation);
-    free(data->buffers);
-    free(data->views);
-    free(data->accessors);
+    blocks_free(&data->blocks);
     gltf_document_free(document);
 }
 
@@ -84,10 +80,11 @@ bool gltf_spend(gltf_data *data, uint64_t count, size_t size) {
     return !data->document.failed;
 }
 
-void *gltf_allocate(gltf_data *data, uint64_t count, size_t size) {
+void *gltf_allocate(gltf_data *data, block_list *owner, uint64_t count, size_t size) {
     if (!gltf_spend(data, count, size))
         return NULL;
     void *block = calloc(count && size ? count * size : 1, 1);
+    block = owner ? blocks_keep(owner, block) : block;
     gltf_allocated(&data->document, block != NULL);
     return block;
 }

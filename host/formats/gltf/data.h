@@ -16,7 +16,6 @@
 typedef struct gltf_view {
     const uint8_t *bytes; /* NULL until it is opened. */
     size_t size, stride;  /* A stride of 0 leaves it to the accessor. */
-    void *allocation;
 } gltf_view;
 
 enum {
@@ -32,7 +31,6 @@ typedef struct gltf_accessor {
     const uint8_t *bytes; /* NULL until it is opened. */
     size_t count, stride, components, type;
     double full_scale; /* Divides normalized integers; else 0. */
-    void *allocation;
 } gltf_accessor;
 
 typedef struct gltf_data {
@@ -42,6 +40,7 @@ typedef struct gltf_data {
     input_file *buffers;
     gltf_view *views;
     gltf_accessor *accessors;
+    block_list blocks; /* What lasts as long as the document. */
 } gltf_data;
 
 /* Parses JSON or GLB, which must outlast `data`. Call gltf_close() whatever the result. */
@@ -51,8 +50,8 @@ void gltf_close(gltf_data *data);
 /* Counts memory against the limit. */
 bool gltf_spend(gltf_data *data, uint64_t count, size_t size);
 
-/* The same, and gives that many zeros. */
-void *gltf_allocate(gltf_data *data, uint64_t count, size_t size);
+/* The same, and gives that many zeros, which `owner` frees unless it is NULL. */
+void *gltf_allocate(gltf_data *data, block_list *owner, uint64_t count, size_t size);
 
 /* A URI's bytes, to free; NULL when memory runs out. A percent sign that starts no escape stands for itself.
  */

@@ -1,7 +1,7 @@
 /* Moves a mesh's vertices: by morph targets first, and then by the weighted mean of its joints' transforms.
  */
 #include "host/formats/common/importer.h"
-#include "host/formats/gltf/animator.h"
+#include "host/formats/gltf/scene_graph.h"
 
 #include <string.h>
 
@@ -10,7 +10,7 @@ static void add_scaled(float *values, const float *displacements, size_t count, 
         values[i] += (float)weight * displacements[i];
 }
 
-static void morph(const rig_shape *shape, const double *weights, model_mesh *mesh) {
+static void morph(const graph_shape *shape, const double *weights, model_mesh *mesh) {
     const size_t count = 3 * mesh->vertex_count;
     memcpy(mesh->positions, shape->mesh.positions, count * sizeof(float));
     if (mesh->normals)
@@ -27,7 +27,7 @@ static void morph(const rig_shape *shape, const double *weights, model_mesh *mes
 }
 
 /* Weights need not add up to 1. A vertex with none moves with the mesh's own node. */
-static affine blend_joints(const rig_shape *shape, const rig_skin *skin, size_t vertex,
+static affine blend_joints(const graph_shape *shape, const graph_skin *skin, size_t vertex,
                            const affine *unbound) {
     const float *weights = shape->weights + vertex * shape->influences;
     double total = 0;
@@ -56,33 +56,31 @@ static void turn(const affine *map, double sign, float *direction) {
 static void move_vertex(const affine *map, model_mesh *mesh, size_t vertex) {
     float *position = mesh->positions + 3 * vertex;
     vector_store_floats(affine_point(map, vector_of_floats(position)), position);
-    double determinant;
-    const affine normal_map = rig_cofactors(map, &determinant);
+    const affine normal_map = affine_cofactors(map);
     if (mesh->normals)
-        turn(&normal_map, determinant < 0 ? -1 : 1, mesh->normals + 3 * vertex);
+        turn(&normal_map, affine_determinant(map) < 0 ? -1 : 1, mesh->normals + 3 * vertex);
     if (mesh->tangents)
         turn(map, 1, mesh->tangents + 4 * vertex);
 }
 
 /* The instance takes over the first joint's shift, which keeps floats precise far from the origin, and its
  * mirroring, which keeps the outside outside. */
-static void apply_skin(rig *parts, const rig_deformer *deformer, model_mesh *mesh, affine *to_model) {
-    rig_skin *skin = &parts->skins.data[deformer->skin];
+static void apply_skin(scene_graph *graph, const graph_deformer *deformer, model_mesh *mesh,
+                       affine *to_model) {
+    graph_skin *skin = &graph->skins.data[deformer->skin];
     const affine first =
-        affine_compose(&parts->nodes.data[skin->data->node].to_model, &skin->data->inverse_bind);
-    double determinant;
-    rig_cofactors(&first, &determinant);
+        affine_compose(&graph->nodes.data[skin->data->node].to_model, &skin->data->inverse_bind);
     const double x = first.rows[0][3], y = first.rows[1][3], z = first.rows[2][3],
-                 mirror = determinant < 0 ? -1 : 1;
+                 mirror = affine_determinant(&first) < 0 ? -1 : 1;
     const affine to_instance = {{{mirror, 0, 0, -mirror * x}, {0, 1, 0, -y}, {0, 0, 1, -z}}};
     const affine unbound = affine_compose(&to_instance, to_model);
     *to_model = (affine){{{mirror, 0, 0, x}, {0, 1, 0, y}, {0, 0, 1, z}}};
-    for (rig_joint *joint = skin->data; joint < skin->data + skin->count; joint++) {
-        const affine posed = affine_compose(&parts->nodes.data[joint->node].to_model, &joint->inverse_bind);
+    for (graph_joint *joint = skin->data; joint < skin->data + skin->count; joint++) {
+        const affine posed = affine_compose(&graph->nodes.data[joint->node].to_model, &joint->inverse_bind);
         joint->to_instance = affine_compose(&to_instance, &posed);
     }
     for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
-        const affine map = blend_joints(&parts->shapes.data[deformer->shape], skin, vertex, &unbound);
+        const affine map = blend_joints(&graph->shapes.data[deformer->shape], skin, vertex, &unbound);
         move_vertex(&map, mesh, vertex);
     }
 }
@@ -94,13 +92,13 @@ static bool are_coordinates(const float *values, size_t count) {
     return all;
 }
 
-bool rig_deform(rig *parts, const rig_deformer *deformer, model_mesh *mesh, affine *to_model) {
-    const rig_node *node = &parts->nodes.data[deformer->node];
+bool graph_deform(scene_graph *graph, const graph_deformer *deformer, model_mesh *mesh, affine *to_model) {
+    const graph_node *node = &graph->nodes.data[deformer->node];
     *to_model = node->to_model;
-    morph(&parts->shapes.data[deformer->shape], parts->values + node->first_value + rig_offset(RIG_WEIGHTS),
-          mesh);
+    morph(&graph->shapes.data[deformer->shape],
+          graph->values + node->first_value + graph_offset(GRAPH_WEIGHTS), mesh);
     if (deformer->skin != RS_NONE)
-        apply_skin(parts, deformer, mesh, to_model);
+        apply_skin(graph, deformer, mesh, to_model);
     return are_coordinates(mesh->positions, 3 * mesh->vertex_count) &&
            are_coordinates(mesh->normals, 3 * mesh->vertex_count) &&
            are_coordinates(mesh->tangents, 4 * mesh->vertex_count);

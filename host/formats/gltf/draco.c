@@ -138,7 +138,7 @@ static bool adopt(gltf_data *data, gltf_value target, const gltf_accessor *answe
     if (accessor->bytes)
         return true;
     const size_t width = answer->components;
-    uint8_t *bytes = gltf_allocate(data, answer->count * width, 4);
+    uint8_t *bytes = gltf_allocate(data, &data->blocks, answer->count * width, 4);
     for (size_t i = 0; bytes && i < answer->count * width; i++) {
         const double value = gltf_component(answer, i / width, i % width);
         const float number = (float)(scale == 1 ? value : round(value * scale));
@@ -148,7 +148,7 @@ static bool adopt(gltf_data *data, gltf_value target, const gltf_accessor *answe
         for (size_t byte = 0; byte < 4; byte++)
             bytes[4 * i + byte] = (uint8_t)(bits >> 8 * byte);
     }
-    *accessor = (gltf_accessor){bytes, answer->count, 4 * width, width, type, 0, bytes};
+    *accessor = (gltf_accessor){bytes, answer->count, 4 * width, width, type, 0};
     return bytes != NULL;
 }
 

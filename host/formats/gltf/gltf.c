@@ -52,36 +52,38 @@ static bool check_extensions(gltf_reader *reader) {
 
 static bool allocate_tables(gltf_reader *reader) {
     const gltf_document *document = reader->document;
-    reader->meshes = gltf_allocate(&reader->data, document->lists[GLTF_MESHES].count, sizeof *reader->meshes);
-    reader->materials =
-        gltf_allocate(&reader->data, document->lists[GLTF_MATERIALS].count, sizeof *reader->materials);
-    reader->images = gltf_allocate(&reader->data, document->lists[GLTF_IMAGES].count, sizeof *reader->images);
-    reader->rig = gltf_allocate(&reader->data, 1, sizeof *reader->rig);
-    if (!reader->rig)
+    reader->meshes = gltf_allocate(&reader->data, &reader->data.blocks, document->lists[GLTF_MESHES].count,
+                                   sizeof *reader->meshes);
+    reader->materials = gltf_allocate(&reader->data, &reader->data.blocks,
+                                      document->lists[GLTF_MATERIALS].count, sizeof *reader->materials);
+    reader->images = gltf_allocate(&reader->data, &reader->data.blocks, document->lists[GLTF_IMAGES].count,
+                                   sizeof *reader->images);
+    reader->graph = gltf_allocate(&reader->data, NULL, 1, sizeof *reader->graph);
+    if (!reader->graph)
         return false;
-    reader->rig->path = strdup(document->job->file->path);
-    return gltf_allocated(reader->document, reader->rig->path != NULL);
+    reader->graph->path = blocks_keep(&reader->graph->blocks, strdup(document->job->file->path));
+    return gltf_allocated(reader->document, reader->graph->path != NULL);
 }
 
 static bool check_content(const gltf_reader *reader) {
     for (size_t i = 0; i < reader->model->instances.count; i++)
-        if (!reader->model->instances.data[i].hidden || reader->rig->channels.count)
+        if (!reader->model->instances.data[i].hidden || reader->graph->channels.count)
             return true;
     return reader->model->cloud ||
            GLTF_FAIL(gltf_root(reader->document), "its scene shows no triangles or points%s",
                      reader->has_lines ? "; lines cannot be rendered" : "");
 }
 
-/* The model keeps the rig only if something moves. */
-static void hand_over_rig(gltf_reader *reader, bool ok) {
+/* The model keeps the scene graph only if something moves. */
+static void hand_over_graph(gltf_reader *reader, bool ok) {
     model_animation *animation = &reader->model->animation;
-    if (ok && reader->rig->channels.count) {
-        animation->deforms = reader->rig->deformers.count > 0;
-        animation->pose = rig_pose;
-        animation->release = rig_release;
-        animation->context = reader->rig;
-    } else if (reader->rig) {
-        rig_release(reader->rig);
+    if (ok && reader->graph->channels.count) {
+        animation->deforms = reader->graph->deformers.count > 0;
+        animation->pose = graph_pose;
+        animation->release = graph_release;
+        animation->context = reader->graph;
+    } else if (reader->graph) {
+        graph_release(reader->graph);
     }
 }
 
@@ -94,14 +96,12 @@ bool gltf_import(importer *job, input_file *file, gltf_conversion *conversion) {
     const bool ok = gltf_open(job, file, &reader.data) && check_extensions(&reader) &&
                     allocate_tables(&reader) && gltf_read_nodes(&reader) && gltf_read_animations(&reader) &&
                     gltf_read_materials(&reader) && gltf_read_instances(&reader) &&
-                    gltf_read_cameras_and_lights(&reader) && rig_rest(reader.rig, job->model, job->error) &&
-                    gltf_read_points(&reader) && check_content(&reader);
-    hand_over_rig(&reader, ok);
+                    gltf_read_cameras_and_lights(&reader) &&
+                    graph_rest(reader.graph, job->model, job->error) && gltf_read_points(&reader) &&
+                    check_content(&reader);
+    hand_over_graph(&reader, ok);
     for (size_t i = 0; reader.meshes && i < reader.document->lists[GLTF_MESHES].count; i++)
         free(reader.meshes[i].materials.data);
-    free(reader.meshes);
-    free(reader.materials);
-    free(reader.images);
     free(reader.point_placements.data);
     free(reader.rigid_meshes.data);
     free(reader.vertex_numbers.data);

@@ -174,14 +174,10 @@ const char *gltf_text(gltf_value value, const char *absent) {
 
 uint32_t gltf_choice(gltf_value value, const char *words) {
     const char *text = gltf_text(value, NULL);
-    if (!text)
-        return 0;
-    span rest = span_of(words);
-    for (uint32_t choice = 0; !span_is_empty(rest); choice++)
-        if (span_is(span_next_word(&rest), text))
-            return choice;
-    gltf_fail(value, "'%.80s' is '%.80s', not one of: %s", value.json->string, text, words);
-    return 0;
+    const size_t place = text ? span_place(span_of(text), words) : 1;
+    if (!place)
+        gltf_fail(value, "'%.80s' is '%.80s', not one of: %s", value.json->string, text, words);
+    return place ? (uint32_t)place - 1 : 0;
 }
 
 uint32_t gltf_index(gltf_value value, gltf_list list) {
@@ -195,10 +191,10 @@ gltf_value gltf_follow(gltf_value value, gltf_list list) {
     return gltf_item(value.document, list, gltf_index(value, list));
 }
 
-char *gltf_name(gltf_value object, const char *kind) {
+const char *gltf_name(gltf_value object, const char *kind) {
+    char numbered[64];
+    snprintf(numbered, sizeof numbered, "%s%u", kind, object.index);
     const char *given = gltf_text(gltf_get(object, "name"), "");
-    char *name;
-    if (*given)
-        return strdup(given);
-    return asprintf(&name, "%s%u", kind, object.index) < 0 ? NULL : name;
+    const char *kept = blocks_keep(&object.document->job->model->blocks, strdup(*given ? given : numbered));
+    return gltf_allocated(object.document, kept != NULL) ? kept : "";
 }

@@ -81,8 +81,8 @@ uint32_t gltf_index(gltf_value value, gltf_list list);
 /* The item that an index names. */
 gltf_value gltf_follow(gltf_value value, gltf_list list);
 
-/* The object's name, or failing that `kind` and its index; to free. NULL when memory runs out. */
-char *gltf_name(gltf_value object, const char *kind);
+/* The object's name, or failing that `kind` and its index. It lasts as long as the model. */
+const char *gltf_name(gltf_value object, const char *kind);
 
 /* False, so that a caller can return it. */
 #define GLTF_FAIL(place, ...) (gltf_fail(place, __VA_ARGS__), false)

@@ -203,10 +203,8 @@ static bool add_volume(const material_source *source) {
 
 static bool convert(const material_source *source) {
     gltf_document *document = source->reader->document;
-    char *name = gltf_name(source->parts[PART_MATERIAL], "material");
-    bool ok = gltf_allocated(document, name != NULL) &&
-              gltf_done(document, import_node(document->job, NODE_MATERIAL, span_of(name)));
-    free(name);
+    const char *name = gltf_name(source->parts[PART_MATERIAL], "material");
+    bool ok = gltf_done(document, import_node(document->job, NODE_MATERIAL, span_of(name)));
     for (size_t i = 0; ok && i < COUNT_OF(inputs); i++)
         ok = !applies(source, &inputs[i]) || add_input(source, &inputs[i]);
     if (source->is_unlit)

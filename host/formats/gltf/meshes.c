@@ -55,11 +55,11 @@ static bool describe(gltf_reader *reader, gltf_value source, shape_key *key) {
 }
 
 static bool add_shape(gltf_reader *reader, gltf_value source, bool is_deformable, uint32_t *index) {
-    rig *parts = reader->rig;
-    *index = (uint32_t)parts->shapes.count;
-    return gltf_allocated(reader->document, ARRAY_PUSH(&parts->shapes, (rig_shape){0}) &&
+    scene_graph *graph = reader->graph;
+    *index = (uint32_t)graph->shapes.count;
+    return gltf_allocated(reader->document, ARRAY_PUSH(&graph->shapes, (graph_shape){0}) &&
                                                 ARRAY_PUSH(&reader->rigid_meshes, RS_NONE)) &&
-           gltf_read_shape(reader, source, is_deformable, &parts->shapes.data[*index]);
+           gltf_read_shape(reader, source, is_deformable, &graph->shapes.data[*index]);
 }
 
 static bool find_rigid_shape(gltf_reader *reader, gltf_value source, uint32_t *index) {
@@ -83,6 +83,6 @@ bool gltf_find_shape(gltf_reader *reader, gltf_value source, bool is_deformable,
     if (*known == RS_NONE && mesh->materials.count &&
         !(is_deformable ? add_shape(reader, source, true, known) : find_rigid_shape(reader, source, known)))
         return false;
-    *index = *known != RS_NONE && reader->rig->shapes.data[*known].mesh.triangle_count ? *known : RS_NONE;
+    *index = *known != RS_NONE && reader->graph->shapes.data[*known].mesh.triangle_count ? *known : RS_NONE;
     return true;
 }

@@ -55,7 +55,7 @@ bool gltf_unpack_meshopt(gltf_data *data, gltf_value extension, byte_cursor pack
     if (!is_allowed(mode, filter, count, stride))
         return GLTF_FAIL(extension, "meshopt's 'byteStride' or 'count' does not suit its mode and filter");
     meshopt_library library;
-    void *bytes = view->allocation = gltf_allocate(data, count, stride);
+    void *bytes = gltf_allocate(data, &data->blocks, count, stride);
     if (!bytes || !load_library(&library, extension))
         return false;
     __typeof__(meshopt_decodeVertexBuffer) *const decoders[] = {library.meshopt_decodeVertexBuffer,

@@ -76,13 +76,13 @@ static bool read_primitive(gltf_reader *reader, gltf_value primitive, point_prim
     return !reader->document->failed && add_points(reader, primitive, &source);
 }
 
-static void read_placement(gltf_reader *reader, const rig_placement *place) {
-    const rig *parts = reader->rig;
-    point_primitive source = {.to_model = parts->nodes.data[place->node].to_model};
+static void read_placement(gltf_reader *reader, const graph_placement *place) {
+    const scene_graph *graph = reader->graph;
+    point_primitive source = {.to_model = graph->nodes.data[place->node].to_model};
     if (place->offset != RS_NONE)
-        source.to_model = affine_compose(&source.to_model, &parts->offsets.data[place->offset]);
-    source.normal_to_model = rig_cofactors(&source.to_model, &(double){0});
-    if (!rig_make_invertible(&source.to_model))
+        source.to_model = affine_compose(&source.to_model, &graph->offsets.data[place->offset]);
+    source.normal_to_model = affine_cofactors(&source.to_model);
+    if (!graph_make_invertible(&source.to_model))
         return;
     if (place->deformer != RS_NONE)
         GLTF_WARN(reader->document, "skins and morph targets are not applied to points");
@@ -94,7 +94,7 @@ static void read_placement(gltf_reader *reader, const rig_placement *place) {
 
 bool gltf_read_points(gltf_reader *reader) {
     model *out = reader->model;
-    out->cloud = gltf_allocate(&reader->data, 1, sizeof *out->cloud);
+    out->cloud = gltf_allocate(&reader->data, NULL, 1, sizeof *out->cloud);
     if (!out->cloud)
         return false;
     out->cloud->format = (point_format){.name = out->format, .claimed_bounds = EMPTY_BOX};
@@ -108,7 +108,7 @@ bool gltf_read_points(gltf_reader *reader) {
     if (count && !out->cloud)
         GLTF_WARN(reader->document, "its %zu points are left out: among triangles, a cloud needs %d", count,
                   LEAST_POINTS_AMONG_TRIANGLES);
-    if (out->cloud && reader->rig->channels.count)
+    if (out->cloud && reader->graph->channels.count)
         GLTF_WARN(reader->document, "its animation does not move its points");
     return true;
 }

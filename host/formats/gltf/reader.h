@@ -4,8 +4,8 @@
 #define HOST_FORMATS_GLTF_READER_H
 
 #include "host/formats/common/textures.h"
-#include "host/formats/gltf/animator.h"
 #include "host/formats/gltf/data.h"
+#include "host/formats/gltf/scene_graph.h"
 
 #define GLTF_MAX_INFLUENCE_SETS 4
 
@@ -14,7 +14,7 @@ typedef struct gltf_mesh {
     bool is_used, has_slots, has_points;
     size_t target_count;
     model_slots materials; /* One for each primitive that has triangles. */
-    uint32_t shapes[2];    /* Into rig.shapes, rigid and deformable; RS_NONE until it is wanted. */
+    uint32_t shapes[2];    /* Into scene_graph.shapes, rigid and deformable; RS_NONE until it is wanted. */
 } gltf_mesh;
 
 typedef struct gltf_material {
@@ -37,11 +37,11 @@ typedef struct gltf_reader {
     gltf_data data;
     gltf_document *document;
     model *model;
-    rig *rig;
+    scene_graph *graph;
     gltf_conversion *conversion; /* NULL unless assimp wrote the document. */
     bool needs_ktx2;             /* Its KTX2 images have no stand-ins. */
     bool has_lines;
-    ARRAY(rig_placement) point_placements; /* Of the meshes that have points. */
+    ARRAY(graph_placement) point_placements; /* Of the meshes that have points. */
     gltf_mesh *meshes;
     gltf_material *materials;
     gltf_image *images;
@@ -61,7 +61,7 @@ bool gltf_read_animations(gltf_reader *reader);
 bool gltf_read_materials(gltf_reader *reader);
 bool gltf_read_instances(gltf_reader *reader);
 bool gltf_read_cameras_and_lights(gltf_reader *reader);
-bool gltf_read_points(gltf_reader *reader); /* After rig_rest(). */
+bool gltf_read_points(gltf_reader *reader); /* After graph_rest(). */
 
 /* For gltf_read_materials(): note each image that a texture's use needs, decode all at once, and then look
  * the uses up. A use that has no image gives settings with the image RS_NONE. */
@@ -87,12 +87,12 @@ const gltf_accessor *gltf_open_attribute(gltf_reader *reader, gltf_value owner, 
 /* One component of a vertex colour, from 0 to 1. */
 double gltf_color_component(const gltf_accessor *colors, size_t element, size_t component);
 
-/* The index in rig.shapes of a mesh, or RS_NONE if it has no triangles. */
+/* The index in scene_graph.shapes of a mesh, or RS_NONE if it has no triangles. */
 bool gltf_find_shape(gltf_reader *reader, gltf_value source, bool is_deformable, uint32_t *index);
 
 /* Joins all of a mesh's surfaces into the shape, which the caller frees whatever the result. Only a
  * deformable one gets joints and targets. */
-bool gltf_read_shape(gltf_reader *reader, gltf_value mesh, bool is_deformable, rig_shape *shape);
+bool gltf_read_shape(gltf_reader *reader, gltf_value mesh, bool is_deformable, graph_shape *shape);
 
 /* Whether the alpha of a primitive's vertex colours is ignored. */
 bool gltf_is_opaque(const gltf_reader *reader, gltf_value primitive);

@@ -15,10 +15,11 @@ typedef struct shape_part {
 
 typedef struct shape_builder {
     gltf_reader *reader;
-    rig_shape *shape;
+    graph_shape *shape;
     ARRAY(shape_part) parts;
     ARRAY(uint32_t) sources; /* For each vertex, its element in its part's attributes. */
-    ARRAY(uint32_t) corners, slots;
+    ARRAY(uint32_t) corners;
+    model_slots slots;
 } shape_builder;
 
 bool gltf_gather_attributes(shape_builder *builder);

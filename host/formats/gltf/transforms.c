@@ -1,13 +1,13 @@
 /* The transforms and interpolation that glTF defines (glTF 2.0, section 3.5.3 and appendix C). */
-#include "host/formats/gltf/animator.h"
+#include "host/formats/gltf/scene_graph.h"
 
 static double quaternion_dot(const double *a, const double *b) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3];
 }
 
 /* Quantized and interpolated rotations are not quite unit length, so this divides by it. */
-affine rig_transform(const double *values) {
-    const double *q = values + rig_offset(RIG_ROTATION), *scale = values + rig_offset(RIG_SCALE);
+affine graph_transform(const double *values) {
+    const double *q = values + graph_offset(GRAPH_ROTATION), *scale = values + graph_offset(GRAPH_SCALE);
     const double square = quaternion_dot(q, q), twice = square > 1e-30 ? 2 / square : 0;
     affine map;
     for (size_t i = 0; i < 3; i++) {
@@ -20,24 +20,15 @@ affine rig_transform(const double *values) {
     return map;
 }
 
-affine rig_matrix(const double *columns) {
+affine graph_matrix(const double *columns) {
     affine map;
     for (size_t i = 0; i < 12; i++)
         map.rows[i % 3][i / 3] = columns[i / 3 * 4 + i % 3];
     return map;
 }
 
-affine rig_cofactors(const affine *map, double *determinant) {
-    affine cofactors = {{{0}}};
-    for (size_t i = 0; i < 3; i++)
-        vector_store(vector_cross(vector_of(map->rows[(i + 1) % 3]), vector_of(map->rows[(i + 2) % 3])),
-                     cofactors.rows[i]);
-    *determinant = vector_dot(vector_of(map->rows[0]), vector_of(cofactors.rows[0]));
-    return cofactors;
-}
-
 /* The last key at or before the time, or the first. */
-static size_t find_key(const rig_channel *channel, double seconds) {
+static size_t find_key(const graph_channel *channel, double seconds) {
     size_t low = 0, high = channel->key_count;
     while (high - low > 1) {
         const size_t middle = low + (high - low) / 2;
@@ -58,12 +49,12 @@ static void spherical_weights(const float *from, const float *to, double share, 
     weights[1] *= cosine < 0 ? -1 : 1;
 }
 
-void rig_sample(const rig_channel *channel, double seconds, double *values) {
+void graph_sample(const graph_channel *channel, double seconds, double *values) {
     const size_t key = find_key(channel, seconds), width = channel->width;
-    const bool is_cubic = channel->interpolation == RIG_CUBIC;
+    const bool is_cubic = channel->interpolation == GRAPH_CUBIC;
     const float *from = channel->values + (is_cubic ? 3 * key + 1 : key) * width;
     if (key + 1 == channel->key_count || !(seconds > channel->times[key]) ||
-        channel->interpolation == RIG_STEP) {
+        channel->interpolation == GRAPH_STEP) {
         for (size_t i = 0; i < width; i++)
             values[i] = from[i];
         return;
@@ -72,7 +63,7 @@ void rig_sample(const rig_channel *channel, double seconds, double *values) {
     const double interval = (double)channel->times[key + 1] - channel->times[key];
     const double t = (seconds - channel->times[key]) / interval, eased = t * t * (3 - 2 * t);
     double weights[2] = {1 - (is_cubic ? eased : t), is_cubic ? eased : t};
-    if (!is_cubic && channel->path == RIG_ROTATION)
+    if (!is_cubic && channel->path == GRAPH_ROTATION)
         spherical_weights(from, to, t, weights);
     for (size_t i = 0; i < width; i++) {
         values[i] = weights[0] * from[i] + weights[1] * to[i];

@@ -1,6 +1,7 @@
 /* Finds the triangles of a glTF mesh. Primitives may index small parts of one large accessor, so each takes
  * only the vertices that it uses. */
 #include "host/formats/gltf/shape.h"
+#include "host/scene/mesh.h"
 
 enum {
     MODE_POINTS = 0,
@@ -79,19 +80,6 @@ static bool add_corners(shape_builder *builder, shape_part *part, const gltf_acc
     return true;
 }
 
-/* Slots take no memory until there is a second. */
-static bool fill_slots(shape_builder *builder, size_t first_triangle) {
-    const size_t count = builder->corners.count / 3, slot = builder->parts.count;
-    if (slot == 0)
-        return true;
-    if (!ARRAY_RESERVE(&builder->slots, count))
-        return false;
-    for (; builder->slots.count < count; builder->slots.count++)
-        builder->slots.data[builder->slots.count] =
-            builder->slots.count < first_triangle ? 0 : (uint32_t)slot;
-    return true;
-}
-
 static bool add_part(shape_builder *builder, gltf_value primitive) {
     gltf_reader *reader = builder->reader;
     const gltf_value attributes = gltf_get(primitive, "attributes");
@@ -114,10 +102,12 @@ static bool add_part(shape_builder *builder, gltf_value primitive) {
     return make_room(builder, triangles, part.source_count) &&
            add_corners(builder, &part, indices, mode, triangles) &&
            gltf_allocated(reader->document,
-                          fill_slots(builder, first_triangle) && ARRAY_PUSH(&builder->parts, part));
+                          mesh_fill_slots(&builder->slots, first_triangle, builder->corners.count / 3,
+                                          (uint32_t)builder->parts.count) &&
+                              ARRAY_PUSH(&builder->parts, part));
 }
 
-bool gltf_read_shape(gltf_reader *reader, gltf_value mesh, bool is_deformable, rig_shape *shape) {
+bool gltf_read_shape(gltf_reader *reader, gltf_value mesh, bool is_deformable, graph_shape *shape) {
     shape_builder builder = {.reader = reader, .shape = shape};
     GLTF_EACH(primitive, gltf_get(mesh, "primitives"))
         if (gltf_has_surface(primitive))

@@ -51,7 +51,7 @@ typedef struct mtl_library {
     ARRAY(mtl_material) materials;
     string_map materials_by_name;      /* With all that follows `newmtl`, */
     string_map materials_by_bare_name; /* and without a comment, for those that have one. */
-    ARRAY(char *) paths;
+    block_list blocks;                 /* The maps, their names and the libraries' paths. */
     string_map paths_read;
     bool incomplete; /* A file was missing, which explains any missing material. */
 } mtl_library;

@@ -138,16 +138,9 @@ static bool take_map_option(obj_text *text, span *rest, mtl_map *map) {
     return known;
 }
 
-static void free_map(mtl_map **map) {
-    if (*map)
-        free((*map)->name);
-    free(*map);
-    *map = NULL;
-}
-
 /* Options come before the file's name, but some programs write them after it. */
 static bool read_map(mtl_reader *reader, mtl_map **out) {
-    free_map(out);
+    *out = NULL;
     mtl_map map = {.line = reader->text.scanner.line, .scale = {1, 1, 1}, .bump_factor = 1};
     span rest = obj_files_before_comment(reader->text.arguments);
     while (take_map_option(&reader->text, &rest, &map)) {
@@ -159,12 +152,9 @@ static bool read_map(mtl_reader *reader, mtl_map **out) {
     }
     if (span_is_empty(obj_name(name)))
         return true;
-    *out = malloc(sizeof map);
-    if (*out) {
-        map.name = span_copy(obj_name(name));
-        **out = map;
-    }
-    return import_allocated(reader->text.job, map.name != NULL);
+    map.name = blocks_keep(&reader->library->blocks, span_copy(obj_name(name)));
+    *out = map.name ? blocks_keep(&reader->library->blocks, malloc(sizeof map)) : NULL;
+    return import_allocated(reader->text.job, *out && memcpy(*out, &map, sizeof map));
 }
 
 static bool begin_material(mtl_reader *reader) {
@@ -224,9 +214,8 @@ static bool read_statement(void *context) {
     for (mtl_key key = 0; key < MTL_KEY_COUNT; key++) {
         if (span_is(keyword, keys[key].name))
             return read_value(reader, key);
-        for (span names = span_of(keys[key].map_names); !span_is_empty(names);)
-            if (spans_match(keyword, span_next_word(&names)))
-                return read_map(reader, &reader->material->maps[key]);
+        if (span_place(keyword, keys[key].map_names))
+            return read_map(reader, &reader->material->maps[key]);
     }
     if (!loses_nothing(keyword, reader->text.arguments))
         WARN_STATEMENT(&reader->text, "'%.*s' is not rendered, and is left out", SPAN_FORMAT(keyword));
@@ -244,14 +233,12 @@ static bool says_blender(const input_file *file) {
 
 /* Takes over `path`. */
 static bool read_library(mtl_library *library, obj_text *statement, char *path) {
-    if (string_map_get(&library->paths_read, span_of(path), NULL)) {
-        free(path);
+    if (!import_allocated(statement->job, blocks_keep(&library->blocks, path)))
+        return false;
+    if (string_map_get(&library->paths_read, span_of(path), NULL))
         return true;
-    }
-    if (!string_map_put(&library->paths_read, span_of(path), 0) || !ARRAY_PUSH(&library->paths, path)) {
-        free(path);
+    if (!string_map_put(&library->paths_read, span_of(path), 0))
         return import_allocated(statement->job, false);
-    }
     input_file file;
     rs_error cause = NO_ERROR;
     if (!file_open(path, &file, &cause)) {
@@ -296,13 +283,8 @@ bool mtl_read_libraries(mtl_library *library, obj_text *statement) {
 }
 
 void mtl_free(mtl_library *library) {
-    for (size_t i = 0; i < library->materials.count; i++)
-        for (mtl_key key = 0; key < MTL_KEY_COUNT; key++)
-            free_map(&library->materials.data[i].maps[key]);
-    for (size_t i = 0; i < library->paths.count; i++)
-        free(library->paths.data[i]);
     ARRAY_FREE(&library->materials);
-    ARRAY_FREE(&library->paths);
+    blocks_free(&library->blocks);
     string_map_free(&library->paths_read);
     string_map_free(&library->materials_by_name);
     string_map_free(&library->materials_by_bare_name);

@@ -51,14 +51,9 @@ static bool read_attribute(obj_reader *reader, size_t attribute, size_t least) {
 }
 
 static void check_other_statement(obj_text *text) {
-    static const char *const harmless[] = {"f",  "g",   "o",     "usemtl",   "vp",
-                                           "mg", "lod", "bevel", "c_interp", "d_interp"};
-    for (size_t i = 0; i < COUNT_OF(harmless); i++)
-        if (span_is(text->keyword, harmless[i]))
-            return;
-    if (span_is(text->keyword, "l") || span_is(text->keyword, "p"))
+    if (span_place(text->keyword, "l p"))
         WARN_STATEMENT(text, "lines and points have no surface, and are left out");
-    else
+    else if (!span_place(text->keyword, "f g o usemtl vp mg lod bevel c_interp d_interp"))
         WARN_STATEMENT(text, "'%.*s' is not rendered, and is left out", SPAN_FORMAT(text->keyword));
 }
 

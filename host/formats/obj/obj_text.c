@@ -4,10 +4,6 @@
 
 #include <string.h>
 
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
 /* The first # at or after `from` that is outside quotes, or the text's end. */
 static const char *next_hash(span text, const char *from) {
     for (bool quoted = false; from < text.end; from++) {

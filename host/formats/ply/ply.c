@@ -52,7 +52,7 @@ static triple read_vector(const ply_reader *reader, const ply_vector *values) {
 static triple read_color(const ply_reader *reader, const ply_vector *values) {
     triple color = read_vector(reader, values);
     for (size_t i = 0; i < values->count; i++)
-        color.v[i] /= values->parts[i]->type == PLY_U16 ? UINT16_MAX : 1;
+        color.v[i] /= values->parts[i]->type == NUMBER_U16 ? UINT16_MAX : 1;
     return color;
 }
 
@@ -98,7 +98,7 @@ static void find_attributes(ply_reader *reader) {
     builder->by_corner[ATTRIBUTE_COLOR] = reader->face_color.count > 0;
     const ply_property *red =
         (reader->face_color.count ? reader->face_color : by_vertex[ATTRIBUTE_COLOR]).parts[0];
-    if (red && red->type != PLY_U16 && red->type < PLY_F32)
+    if (red && red->type != NUMBER_U16 && red->type < NUMBER_F32)
         builder->values[ATTRIBUTE_COLOR].record_size = 3;
 }
 
@@ -132,9 +132,9 @@ static bool find_layout(ply_reader *reader) {
 /* Scanners fill in an alpha of 0 as often as a full one, and mean nothing by either. */
 static void check_alpha(ply_reader *reader) {
     const double alpha = *ply_values(&reader->ply, reader->alpha);
-    if (alpha > 0 && alpha < (reader->alpha->type >= PLY_F32   ? 1
-                              : reader->alpha->type == PLY_U16 ? UINT16_MAX
-                                                               : UINT8_MAX)) {
+    if (alpha > 0 && alpha < (reader->alpha->type >= NUMBER_F32   ? 1
+                              : reader->alpha->type == NUMBER_U16 ? UINT16_MAX
+                                                                  : UINT8_MAX)) {
         import_warn_once(reader->job, reader->job->file->path, 0, "the vertices' alpha is left out");
         reader->alpha = NULL;
     }
@@ -254,8 +254,8 @@ static bool read_element(ply_reader *reader, ply_element *element, bool (*add)(p
 
 static bool read_vertices(ply_reader *reader) {
     const ply_property *const *parts = reader->point.parts;
-    if (reader->ply.is_text || reader->vertices->list_count || parts[0]->type != PLY_F32 ||
-        parts[1]->type != PLY_F32 || parts[2]->type != PLY_F32)
+    if (reader->ply.is_text || reader->vertices->list_count || parts[0]->type != NUMBER_F32 ||
+        parts[1]->type != NUMBER_F32 || parts[2]->type != NUMBER_F32)
         return read_element(reader, reader->vertices, add_vertex);
     const ply_position start = reader->ply.position;
     if (!copy_points(reader))

@@ -5,10 +5,6 @@
 
 #include <string.h>
 
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
 static bool is_separator(char c, char separator) {
     return separator == ' ' ? is_space(c) : c == separator;
 }

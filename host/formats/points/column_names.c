@@ -34,18 +34,9 @@ plain_name name_made_plain(span name) {
     return plain;
 }
 
-/* The place of a word in a list, from 1; 0 if it is absent. */
-static unsigned place_in(const char *list, span word) {
-    unsigned place = 1;
-    for (span rest = span_of(list); !span_is_empty(rest); place++)
-        if (spans_match(span_next_word(&rest), word))
-            return place;
-    return 0;
-}
-
-/* The same for a name that has up to `most` qualifiers before or after the word. */
+/* As span_place(), for a name that has up to `most` qualifiers before or after the word. */
 static unsigned place_of_qualified(const char *list, span name, unsigned most) {
-    unsigned place = place_in(list, name);
+    unsigned place = (unsigned)span_place(name, list);
     for (span rest = span_of(qualifiers); !place && most && !span_is_empty(rest);) {
         const span word = span_next_word(&rest);
         const size_t length = span_length(word);
@@ -61,7 +52,7 @@ static unsigned place_of_qualified(const char *list, span name, unsigned most) {
 
 bool name_is_of_labels(span name) {
     const plain_name plain = name_made_plain(name);
-    return span_is_empty(name) || place_in(label_names, span_of(plain.text));
+    return span_is_empty(name) || span_place(span_of(plain.text), label_names);
 }
 
 point_columns columns_none(void) {
@@ -74,11 +65,11 @@ point_columns columns_none(void) {
 bool columns_assign(point_columns *columns, span name, size_t column) {
     const plain_name plain = name_made_plain(name);
     const span word = span_of(plain.text);
-    if (place_in(label_names, word))
+    if (span_place(word, label_names))
         return false;
     for (size_t field = 0; field < FIELD_COUNT; field++) {
         const unsigned place = place_of_qualified(field_names[field], word, field <= FIELD_Z ? 3 : 0);
-        const unsigned rank = 2 * place + !place_in(field_names[field], word);
+        const unsigned rank = 2 * place + !span_place(word, field_names[field]);
         if (place && (columns->of[field] == NO_COLUMN || rank < columns->ranks[field])) {
             columns->of[field] = column;
             columns->ranks[field] = rank;

@@ -46,9 +46,8 @@ static size_t take_key(span *line) {
     span name = span_before(span_next_word(line), ':');
     line->at = name.end + (name.end < line->end && *name.end == ':');
     for (size_t key = 0; key < KEY_COUNT; key++)
-        for (span rest = span_of(key_names[key]); !span_is_empty(rest);)
-            if (spans_match(span_next_word(&rest), name))
-                return key;
+        if (span_place(name, key_names[key]))
+            return key;
     return KEY_COUNT;
 }
 

@@ -31,7 +31,8 @@ bool ply_points_start(point_reader *reader, rs_error *error) {
     reader->format.name = "PLY";
     reader->format.has_color = columns_have_three(&reader->columns, FIELD_RED);
     reader->format.color_may_be_fraction =
-        reader->format.has_color && vertices->properties.data[reader->columns.of[FIELD_RED]].type >= PLY_F32;
+        reader->format.has_color &&
+        vertices->properties.data[reader->columns.of[FIELD_RED]].type >= NUMBER_F32;
     if (!reader->format.has_color && ply_find_property(vertices, "f_dc_0", false))
         warn_input(reader->sink,
                    "%s: Gaussian splats are drawn as plain points, without their colours and shapes",

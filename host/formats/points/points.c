@@ -7,13 +7,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-bool points_is_known(const char *path) {
-    for (span rest = span_of(POINT_EXTENSIONS); !span_is_empty(rest);)
-        if (span_is(span_next_word(&rest), path_extension(path)))
-            return true;
-    return false;
-}
-
 bool points_is_pipe(const char *path) {
     struct stat status;
     return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdin") == 0 ||
@@ -22,7 +15,7 @@ bool points_is_pipe(const char *path) {
 
 bool points_are_in(input_file *file) {
     if (!path_has_extension(file->path, "ply"))
-        return points_is_known(file->path);
+        return span_place(span_of(path_extension(file->path)), POINT_EXTENSIONS);
     ply_stream ply;
     rs_error ignored = NO_ERROR; /* The reader of meshes will report it. */
     const bool has_only_points = ply_open(file, &ply, &ignored) && !ply_has_faces(&ply);

@@ -11,9 +11,6 @@
 
 typedef struct point_reader point_reader;
 
-/* Whether the path has one of POINT_EXTENSIONS. */
-bool points_is_known(const char *path);
-
 /* Whether it is "-", for standard input, or names something that can be read only once. */
 bool points_is_pipe(const char *path);
 

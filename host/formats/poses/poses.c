@@ -98,8 +98,7 @@ static camera_pose json_intrinsics(const pose_reader *reader, const cJSON *root,
 static const char *find_distortion(const cJSON *owner) {
     static const char *const coefficients[] = {"k1", "k2", "k3", "k4", "k5", "k6", "p1", "p2"};
     static const char *const switches[] = {"is_fisheye", "latlong", "equirectangular"};
-    static const char *const plain_models[] = {"PINHOLE", "SIMPLE_PINHOLE", "OPENCV",     "FULL_OPENCV",
-                                               "RADIAL",  "SIMPLE_RADIAL",  "perspective"};
+    const char *plain_models = "PINHOLE SIMPLE_PINHOLE OPENCV FULL_OPENCV RADIAL SIMPLE_RADIAL perspective";
     for (size_t i = 0; i < COUNT_OF(coefficients); i++)
         if (json_value(NULL, owner, coefficients[i], 0) != 0)
             return coefficients[i];
@@ -111,10 +110,7 @@ static const char *find_distortion(const cJSON *owner) {
         if (number->valuedouble != 0)
             return "distortion_params";
     const char *name = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(owner, "camera_model"));
-    for (size_t i = 0; name && i < COUNT_OF(plain_models); i++)
-        if (span_is(span_of(name), plain_models[i]))
-            return NULL;
-    return name ? "camera_model" : NULL;
+    return name && !span_place(span_of(name), plain_models) ? "camera_model" : NULL;
 }
 
 static bool json_matrix(const cJSON *rows, double numbers[16]) {
@@ -149,8 +145,7 @@ static bool read_frames(pose_reader *reader, const cJSON *root) {
 }
 
 static bool read_file(pose_reader *reader) {
-    const span text = span_trim(
-        (span){(const char *)reader->file->data, (const char *)reader->file->data + reader->file->size});
+    const span text = span_trim(file_text(reader->file));
     if (span_is_empty(text) || (*text.at != '{' && *text.at != '['))
         return read_numbers(reader);
     const char *stop = text.at;

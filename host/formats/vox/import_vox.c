@@ -184,8 +184,7 @@ static bool add_daylight(importer *job, const vox_file *vox) {
 
 static bool add_view(model *out, const vox_file *vox) {
     out->up = MODEL_UP_Y;
-    if (vox->has_camera &&
-        !(ARRAY_PUSH(&out->cameras, vox->camera) && (out->cameras.data->name = strdup("saved"))))
+    if (vox->has_camera && !ARRAY_PUSH(&out->cameras, vox->camera))
         return false;
     if (vox->frame_count == 1)
         return true;
@@ -193,8 +192,7 @@ static bool add_view(model *out, const vox_file *vox) {
     animation->frame_rate = FRAMES_PER_SECOND;
     animation->duration = vox->frame_count / FRAMES_PER_SECOND; /* The last frame lasts as long as any. */
     animation->pose = pose;
-    return ARRAY_PUSH(&animation->clips, (model_clip){NULL, animation->duration}) &&
-           (animation->clips.data->name = strdup("frames"));
+    return ARRAY_PUSH(&animation->clips, (model_clip){"frames", animation->duration});
 }
 
 format_reader import_vox;
@@ -215,6 +213,7 @@ bool import_vox(importer *job) {
     if (stage->vox.has_fog)
         import_warn_once(job, job->file->path, 0, "its fog is left out");
     stage->vox.path = "the animation";
+    stage->vox.camera.name = "saved";
     if (!out->instances.count && !out->octree_instances.count)
         return FAIL_INPUT(job->error, "%s: has no visible voxels", job->file->path);
     return import_allocated(job, add_view(out, &stage->vox)) && add_daylight(job, &stage->vox);
