@@ -61,8 +61,10 @@ static bool read_ini(input_file *file, rs_error *error) {
 }
 
 static bool read_points(input_file *file, rs_error *error) {
-    fact_list facts = {0};
-    return describe_voxel_file(file, 1, NULL, &facts, error);
+    cJSON *facts = cJSON_CreateObject();
+    const bool described = describe_voxel_file(file, 1, NULL, facts, error);
+    cJSON_Delete(facts);
+    return described;
 }
 
 /* Voxelizing a cloud is slow, and has a target of its own. */

@@ -57,13 +57,16 @@ Test(byte_order_marks, clouds_and_grids) {
         const size_t i = n % COUNT_OF(cases);
         put_marked(cases[i].path, n / COUNT_OF(cases), cases[i].text);
         input_file file;
-        fact_list facts = {0};
+        cJSON *facts = cJSON_CreateObject();
         rs_error error = NO_ERROR;
         cr_assert(file_open(cases[i].path, &file, &error) &&
-                      describe_voxel_file(&file, 1, NULL, &facts, &error),
+                      describe_voxel_file(&file, 1, NULL, facts, &error),
                   "%s", error.message);
-        cr_assert(facts.kind && strcmp(facts.kind, cases[i].kind) == 0 && facts.facts->values[0] == 3,
-                  "case %zu", n);
+        const cJSON *size = cJSON_GetObjectItem(facts, "size");
+        const cJSON *count = size ? size->child : cJSON_GetObjectItem(facts, "points");
+        cr_assert_str_eq(cJSON_GetStringValue(cJSON_GetObjectItem(facts, "kind")), cases[i].kind);
+        cr_assert(cJSON_GetNumberValue(count) == 3, "case %zu", n);
+        cJSON_Delete(facts);
         file_close(&file);
         model loaded = expect_model(cases[i].path, 0, 0);
         cr_assert_eq(loaded.octrees.count, 1);
