@@ -24,6 +24,7 @@ typedef enum check_layer {
     LAYER_COPIES,
     LAYER_LAUNCHES,
     LAYER_LANGUAGE,
+    LAYER_HITS,
     LAYER_INTERSECTOR
 } check_layer;
 

@@ -127,7 +127,8 @@ static bool keeps_to_the_range(ray_rig *rig) {
         const vector point = rig_point(rig, instance, i / 2, 0.25, 0.5);
         rig_aim(rig, vector_add(point, (vector){0, 1, 0}), point, ANY_HIT_ON(instance));
     }
-    if (!rig_load(rig) || !rig_expect(rig, "the intersector must not count a hit at t = 0") ||
+    if (!rig_load(rig) ||
+        !rig_expect(rig, "the intersector must find flat sheets, but not count a hit at t = 0") ||
         !rig_trace(rig, false))
         return false;
     for (uint32_t i = 0; i < rig->ray_count; i++)
@@ -321,11 +322,12 @@ WITH_RIG(settles_ties)
 WITH_RIG(numbers_many_triangles)
 WITH_RIG(numbers_many_instances)
 
-const check intersector_checks[] = {ROW("hits", finds_closest_hits),
-                                    ROW("transforms", follows_transforms),
-                                    ROW("range", keeps_to_the_range),
-                                    ROW("watertight", is_watertight),
-                                    ROW("ties", settles_ties),
-                                    ROW("triangles", numbers_many_triangles),
-                                    ROW("instances", numbers_many_instances),
-                                    {0}};
+const check intersector_checks[] = {
+    {.name = "intersector.hits", .run = rig_that_finds_closest_hits, .layer = LAYER_HITS},
+    ROW("transforms", follows_transforms),
+    ROW("range", keeps_to_the_range),
+    ROW("watertight", is_watertight),
+    ROW("ties", settles_ties),
+    ROW("triangles", numbers_many_triangles),
+    ROW("instances", numbers_many_instances),
+    {0}};

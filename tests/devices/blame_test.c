@@ -61,7 +61,8 @@ Test(blame, falls_on_the_rule_that_an_intersector_breaks) {
     }
 }
 
-#define RENDER_PLANTED SOURCE_FOLDER "/scenes/box.ini", "--device", "planted", "--plugin-path", PLANTED_FOLDER
+#define RENDER_PLANTED \
+    (SOURCE_FOLDER "/scenes/box.ini"), "--device", "planted", "--plugin-path", PLANTED_FOLDER
 
 Test(blame, a_render_is_refused_with_the_field_that_is_missing) {
     setenv("RAYSPLIT_FAULT", "no_queues", 1);

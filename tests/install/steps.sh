@@ -58,7 +58,7 @@ check_flatten() {
 check_further_reading() {
     local path
     sed -n '/^## From there/,/^## Conf/p' "$prefix/share/doc/raysplit/docs/plugins.md" |
-        grep -oE '`(share|include|lib)/[^`]+' | tr -d '`' >paths
+        grep -oE '\b(share|include|lib)/[A-Za-z_./]+' >paths
     [[ -s paths ]]
     while read -r path; do
         [[ -e $prefix/$path ]]
