@@ -13,8 +13,7 @@
 #define RS_USES_OCTREES 0x40u
 #define RS_USES_CASTERS 0x80u       /* Polished objects whose caustics are worth aiming at. */
 #define RS_USES_GLASS 0x1000u       /* Glass so smooth that shadow rays pass it. */
-#define RS_USES_CUT_OUTS 0x1000000u /* Holes in surfaces that traversal decides: see geometry/hit_filter.h. \
-                                     */
+#define RS_USES_CUT_OUTS 0x1000000u /* Holes that traversal decides: see geometry/hit_filter.h. */
 
 /* The lean build of a kernel serves scenes that use no more than these, and has no code for the rest. */
 #define RS_USES_LEAN (0x10ffu | RS_USES_CUT_OUTS)

@@ -9,7 +9,7 @@ TestSuite(traversal, .init = workspace_enter, .fini = workspace_leave);
 /* A white floor of radiance 1 under a sun, seen from straight above. The pool holds all of its paths. */
 #define LIT_FLOOR                                                                                 \
     "[render]\nwidth=16\nheight=16\nsamples=64\nmax_bounces=1\n[device]\npool=65536\n"            \
-    "[camera]\ntype=orthographic\nlook_at=0 0 0\nup=0 0 1\nview_height=1\n"                      \
+    "[camera]\ntype=orthographic\nlook_at=0 0 0\nup=0 0 1\nview_height=1\n"                       \
     "[world]\ncolor=0\n[light sun]\ntype=sun\ndirection=0 -1 0\nangle=0\nirradiance=3.14159265\n" \
     "[material white]\nbase_color=1\nspecular=0\n[object floor]\nshape=quad\nscale=4\nmaterial=white\n"
 
