@@ -50,7 +50,9 @@ static const scene_value *default_of(node_kind kind, const scene_key *key) {
 }
 
 const scene_value *parameter_default(node_kind kind, const char *name) {
-    return default_of(kind, schema_find_parameter(kind, name));
+    const scene_value *usual = default_of(kind, schema_find_parameter(kind, name));
+    assert(usual);
+    return usual;
 }
 
 bool parameter_is_default(node_kind kind, const char *name, const double number[3]) {
@@ -108,7 +110,9 @@ const char *node_text(const scene_node *source, const char *key) {
 }
 
 vector node_vector(const scene_node *source, const char *key) {
-    return vector_of(node_value(source, key)->number);
+    const scene_value *value = node_value(source, key);
+    assert(value);
+    return vector_of(value->number);
 }
 
 uint32_t node_texture(const scene_node *material, const char *input) {

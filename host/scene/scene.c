@@ -67,6 +67,7 @@ static scene_node *append(scene *all, node_kind kind, span name, source_place pl
         return NULL;
     }
     keep_text((char *)mempcpy(texts, name.at, span_length(name)) + 1, &place.file);
+    assert(list->data);
     list->data[list->count] = (scene_node){kind, texts, list->count, place, NULL, NULL};
     return &list->data[list->count++];
 }
