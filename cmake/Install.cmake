@@ -19,6 +19,10 @@ install(TARGETS render raysplit_library raysplit_abi raysplit_sdk EXPORT rayspli
 install(DIRECTORY host/include/ plugins/include/ plugins/sdk/include/ DESTINATION include)
 install(DIRECTORY kernel_src DESTINATION include/raysplit/sdk)
 
+# The archive and the wheel install this component after the rest.
+install(CODE "execute_process(COMMAND \"${PROJECT_SOURCE_DIR}/cmake/bundle_libraries.sh\" \"\${CMAKE_INSTALL_PREFIX}\"
+  COMMAND_ERROR_IS_FATAL ANY)" COMPONENT libraries EXCLUDE_FROM_ALL)
+
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(raysplitConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(EXPORT raysplit NAMESPACE raysplit:: FILE raysplitTargets.cmake DESTINATION lib/cmake/raysplit)

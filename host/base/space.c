@@ -103,6 +103,19 @@ affine affine_cofactors(const affine *map) {
     return cofactors;
 }
 
+bool affine_is_flat(const affine *map) {
+    const double least_scale = 1e-12, least_squareness = 1e-7;
+    double volume = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        const double length =
+            vector_length((vector){map->rows[0][axis], map->rows[1][axis], map->rows[2][axis]});
+        if (length < least_scale)
+            return true;
+        volume *= length;
+    }
+    return fabs(affine_determinant(map)) < least_squareness * volume;
+}
+
 affine affine_inverse(const affine *map) {
     const affine cofactors = affine_cofactors(map);
     const double determinant = affine_determinant(map);
@@ -129,6 +142,39 @@ affine affine_rotation(vector axis, double degrees) {
         vector_store(vector_step(kept, vector_cross(unit, axis), sine), turn.rows[row]);
     }
     return turn;
+}
+
+/* Through a multiple of its quaternion, taken from the largest component so that no angle loses precision
+ * (Shepperd 1978). */
+vector affine_rotation_vector(const affine *rotation) {
+    const double(*m)[4] = rotation->rows;
+    const double trace = m[0][0] + m[1][1] + m[2][2];
+    const int i = m[0][0] >= fmax(m[1][1], m[2][2]) ? 0 : m[1][1] >= m[2][2] ? 1 : 2;
+    double axis[3] = {m[2][1] - m[1][2], m[0][2] - m[2][0], m[1][0] - m[0][1]}, real = 1 + trace;
+    if (m[i][i] > trace) {
+        real = axis[i];
+        for (int j = 0; j < 3; j++)
+            axis[j] = m[i][j] + m[j][i] + (i == j ? 1 - trace : 0);
+    }
+    const double angle = 2 * atan2(vector_length(vector_of(axis)), fabs(real));
+    return vector_scale(vector_unit(vector_of(axis)), to_degrees(real < 0 ? -angle : angle));
+}
+
+/* The polar decomposition, by Newton's iteration with scaling (Higham 1986), which takes under ten steps. */
+void affine_split(const affine *map, affine *stretch, affine *rotation) {
+    affine linear = *map;
+    linear.rows[0][3] = linear.rows[1][3] = linear.rows[2][3] = 0;
+    *rotation = linear;
+    for (int step = 0; step < 16; step++) {
+        const affine inverse = affine_inverse(rotation);
+        const double size = cbrt(affine_determinant(rotation));
+        for (int row = 0; row < 3; row++)
+            for (int column = 0; column < 3; column++)
+                rotation->rows[row][column] =
+                    (rotation->rows[row][column] / size + inverse.rows[column][row] * size) / 2;
+    }
+    const affine back = affine_inverse(rotation);
+    *stretch = affine_compose(&back, &linear);
 }
 
 affine affine_upright(up_axis up) {

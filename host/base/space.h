@@ -116,6 +116,9 @@ double affine_determinant(const affine *map);
 /* The linear part's matrix of cofactors, which maps normals. */
 affine affine_cofactors(const affine *map);
 
+/* Whether it comes so near to flattening space that floats cannot invert it. */
+bool affine_is_flat(const affine *map);
+
 /* The map must be invertible. */
 affine affine_inverse(const affine *map);
 
@@ -123,6 +126,13 @@ affine affine_translation(vector offset);
 
 /* About a unit axis through zero, anticlockwise seen from its tip. */
 affine affine_rotation(vector axis, double degrees);
+
+/* The axis of a rotation, times its angle in degrees, from 0 to 180. */
+vector affine_rotation_vector(const affine *rotation);
+
+/* Splits a map that is not flat into a stretch along three axes at right angles, which holds any mirror, and
+ * then a rotation. The translation is left out. */
+void affine_split(const affine *map, affine *stretch, affine *rotation);
 
 typedef enum up_axis {
     UP_Y,

@@ -6,6 +6,8 @@
 #include "host/compile/camera.h"
 #include "host/compile/compile.h"
 
+#include <string.h>
+
 typedef enum shading {
     SHADING_OF_FILE,
     SHADING_FLAT,
@@ -23,12 +25,18 @@ typedef struct model_use {
     uint32_t clip;
 } model_use;
 
+typedef struct object_motion object_motion;
+
 /* One [object], ready to be instanced in any frame. */
 typedef struct placement {
     model_use *use;
     uint32_t first_mesh;
-    affine to_user;      /* From the model's coordinates, less its origin. */
-    uint32_t *materials; /* The slots of all the model's parts, one after the other. */
+    affine
+        standing;   /* From the model's coordinates, less its origin, to those that the object's keys move. */
+    affine to_user; /* The same and those keys, in the current frame. */
+    double size;    /* The factor by which the keys change lengths, in the first frame. */
+    object_motion *motion; /* NULL without a [pose]. */
+    uint32_t *materials;   /* The slots of all the model's parts, one after the other. */
     const rs_node *node;
     const rs_node **filled_nodes; /* For parts that hold each of the model's own volumes; or NULL. */
     bool has_lights, is_catcher;
@@ -46,6 +54,13 @@ typedef struct preloaded_image {
     const char *path;
     image picture; /* Empty if it has failed. */
 } preloaded_image;
+
+/* A grid that fills an object with poses. */
+typedef struct carried_grid {
+    uint32_t volume;
+    size_t object;
+    affine cube_to_model;
+} carried_grid;
 
 typedef struct scene_builder {
     const scene *all;
@@ -70,7 +85,9 @@ typedef struct scene_builder {
 
     camera_path path;
     uint32_t frame;
-    bool models_move;
+    bool models_move;      /* By their own animation. */
+    uint32_t posed_frames; /* Up to the last [pose]; 0 without any. */
+    ARRAY(carried_grid) carried_grids;
     double frame_rate;
 
     /* Where the description departs from that of release 0.1: see first_release.h. */
@@ -86,6 +103,15 @@ static inline vector from_origin(const scene_builder *builder, vector point) {
 
 static inline vector scene_up(const scene_builder *builder) {
     return affine_direction(&builder->upright, (vector){0, 1, 0});
+}
+
+static inline bool objects_move(const scene_builder *builder) {
+    return builder->models_move || builder->posed_frames > 0;
+}
+
+/* Whether curves ease in and out. */
+static inline bool is_eased(const scene_builder *builder) {
+    return strcmp(node_text(scene_single(builder->all, NODE_ANIMATION), "interpolation"), "smooth") == 0;
 }
 
 /* A direction as given; its default is turned to the scene's up. */
@@ -188,6 +214,9 @@ bool check_replacements(scene_builder *builder);
 bool use_volume(scene_builder *builder, const scene_node *source, const affine *cube_to_user,
                 uint32_t *index);
 
+/* Takes the carried grids to where their objects are. */
+void carry_grids(scene_builder *builder);
+
 /* ---- preload.c ---- */
 
 bool preload_images(scene_builder *builder);
@@ -198,6 +227,18 @@ void free_preloaded_images(scene_builder *builder);
 bool load_object(scene_builder *builder, size_t index);
 bool orient_object(scene_builder *builder, size_t index); /* Needs `upright`. */
 bool finish_object(scene_builder *builder, size_t index); /* Needs the origin. */
+
+/* ---- motion.c ---- */
+
+/* Reads the [pose] sections, once the objects are loaded. */
+bool read_motions(scene_builder *builder);
+void free_motion(object_motion *motion);
+
+/* Sets `to_user` and `size` for the first frame. Needs `standing`. */
+bool start_motion(scene_builder *builder, const scene_node *object, placement *placed);
+
+/* What `to_user` is at any time, in frames from 0. */
+affine object_to_user(const scene_builder *builder, const placement *placed, double frame);
 
 /* ---- instances.c ---- */
 
@@ -243,7 +284,7 @@ bool visit_outline(scene_builder *builder, void (*visit)(void *context, vector p
 /* Chooses the models' clips and counts the frames; needs the camera's path. */
 bool plan_frames(scene_builder *builder);
 
-/* Poses the models and places their instances. */
+/* Poses the objects and their models, and places their instances. */
 bool pose_models(scene_builder *builder, uint32_t frame);
 
 /* Completes the description once the instances are placed: the models' lights, and the camera. */

@@ -2,6 +2,7 @@
 #ifndef HOST_COMPILE_CAMERA_H
 #define HOST_COMPILE_CAMERA_H
 
+#include "host/compile/curve.h"
 #include "host/formats/poses/poses.h"
 #include "host/scene/scene.h"
 
@@ -46,13 +47,6 @@ typedef enum moving_key {
     MOVING_VIEW_HEIGHT,
     MOVING_KEY_COUNT
 } moving_key;
-
-typedef struct knot {
-    double frame;
-    const double *value; /* NULL if there is no such knot. */
-} knot;
-
-typedef ARRAY(knot) knot_list;
 
 typedef struct camera_path {
     shot rest;         /* What the [camera] section gives, framing included. */

@@ -28,8 +28,8 @@ bool compile_models(const scene *all, const compile_options *options, const comp
 
 bool compile_layout(scene_builder *builder) {
     builder->upright = affine_upright((up_axis)node_number(scene_single(builder->all, NODE_SCENE), "up"));
-    if (!for_objects(builder, 0, orient_object) || !read_camera_path(builder) || !plan_frames(builder) ||
-        !pose_models(builder, 0) || !choose_origin(builder))
+    if (!read_motions(builder) || !for_objects(builder, 0, orient_object) || !read_camera_path(builder) ||
+        !plan_frames(builder) || !pose_models(builder, 0) || !choose_origin(builder))
         return false;
     builder->out->bounds = instances_bounds(builder, true, INFINITY);
     return true;
@@ -90,7 +90,10 @@ static void builder_free(scene_builder *builder) {
         model_release(builder->models.data[i]->source);
     free((void *)builder->models.data);
     free_preloaded_images(builder);
+    for (size_t i = 0; i < builder->placements.count; i++)
+        free_motion(builder->placements.data[i].motion);
     ARRAY_FREE(&builder->placements);
+    ARRAY_FREE(&builder->carried_grids);
     ARRAY_FREE(&builder->path.poses);
     free_keyframes(&builder->path);
 }

@@ -227,7 +227,7 @@ static uint64_t hash_octrees(const compiled_scene *built) {
 uint32_t description_changes(const compiled_scene *before, const compiled_scene *after) {
     if (!before->builder || hash_octrees(before) != hash_octrees(after))
         return RS_CHANGED_ALL;
-    if (before->builder->models_move || after->builder->models_move ||
+    if (objects_move(before->builder) || objects_move(after->builder) ||
         hash_shared_content(before) != hash_shared_content(after))
         return RS_CHANGED_ALL & ~RS_CHANGED_OCTREES;
     const bool has_moved = mix_nodes(hash_instances(before), before->description.lights) !=

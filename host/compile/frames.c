@@ -63,6 +63,7 @@ bool plan_frames(scene_builder *builder) {
     /* A clip's end is left out, as a turntable's is, so that a loop has no frame twice. */
     double count = fmax(1, ceil(duration * builder->frame_rate - 1e-3));
     count = fmax(count, fmax(path->turntable, (double)path->poses.count));
+    count = fmax(count, builder->posed_frames);
     if (path->keyframes.count)
         count = fmax(count, path->keyframes.data[path->keyframes.count - 1].frame + 1);
     if (!frames && count > MAX_FRAMES)
@@ -84,6 +85,9 @@ bool pose_models(scene_builder *builder, uint32_t frame) {
         if (out->meshes.data[i].deforms &&
             !measure_mesh(builder, &out->meshes.data[i], out->meshes.data[i].computed_normals != NULL))
             return false;
+    for (size_t i = 0; i < builder->placements.count; i++)
+        builder->placements.data[i].to_user = object_to_user(builder, &builder->placements.data[i], frame);
+    carry_grids(builder);
     return place_instances(builder);
 }
 
@@ -128,7 +132,7 @@ bool scene_set_frame(compiled_scene *built, uint32_t index, uint32_t *changed, r
         return FAIL_INPUT(error, "there is no frame %u; the scene has %u", index + 1, built->frame_count);
     if (index == builder->frame)
         return true;
-    *changed = RS_CHANGED_VIEW | (builder->models_move ? RS_CHANGED_CONTENT : 0);
+    *changed = RS_CHANGED_VIEW | (objects_move(builder) ? RS_CHANGED_CONTENT : 0);
     builder->frame = RS_NONE;
-    return (!builder->models_move || pose_models(builder, index)) && finish_frame(builder, index);
+    return (!objects_move(builder) || pose_models(builder, index)) && finish_frame(builder, index);
 }

@@ -3,8 +3,6 @@
 #include "host/base/number.h"
 #include "host/compile/builder.h"
 
-#include <string.h>
-
 static const char *const moving_keys[MOVING_KEY_COUNT] = {[MOVING_POSITION] = "position",
                                                           [MOVING_LOOK_AT] = "look_at",
                                                           [MOVING_UP] = "up",
@@ -24,8 +22,8 @@ static bool gather_curves(camera_path *path) {
     for (size_t i = 0; i < path->keyframes.count; i++) {
         for (moving_key key = 0; key < MOVING_KEY_COUNT; key++) {
             const scene_value *given = node_given(path->keyframes.data[i].source, moving_keys[key]);
-            if (given &&
-                !ARRAY_PUSH(&path->curves[key], (knot){path->keyframes.data[i].frame, given->number}))
+            if (given && !ARRAY_PUSH(&path->curves[key],
+                                     (knot){path->keyframes.data[i].frame, vector_of(given->number)}))
                 return false;
         }
     }
@@ -60,55 +58,11 @@ void free_keyframes(camera_path *path) {
         ARRAY_FREE(&path->curves[key]);
 }
 
-/* The two knots up to a frame and the two after it. */
-static void find_knots(const knot_list *curve, uint32_t frame, knot knots[4]) {
-    size_t after = 0;
-    for (size_t end = curve->count; after < end;) {
-        const size_t middle = after + (end - after) / 2;
-        if (curve->data[middle].frame <= frame)
-            after = middle + 1;
-        else
-            end = middle;
-    }
-    for (size_t i = 0; i < 4; i++)
-        knots[i] = after + i >= 2 && after + i - 2 < curve->count ? curve->data[after + i - 2] : (knot){0};
-}
-
-static double secant(const knot *from, int axis) {
-    return (from[1].value[axis] - from[0].value[axis]) / (from[1].frame - from[0].frame);
-}
-
-/* Zero at the ends and wherever the curve turns back, and otherwise the secants' harmonic mean, so that the
- * curve eases in and out and never overshoots (Butland 1980). */
-static double slope_at(const knot *middle, int axis) {
-    if (!middle[-1].value || !middle[1].value)
-        return 0;
-    const double before = secant(middle - 1, axis);
-    const double after = secant(middle, axis);
-    return before * after > 0 ? 2 * before * after / (before + after) : 0;
-}
-
-static double curve_value(const knot knots[4], int axis, double frame, bool is_smooth) {
-    if (!knots[1].value || !knots[2].value)
-        return knots[knots[1].value ? 1 : 2].value[axis];
-    const double length = knots[2].frame - knots[1].frame;
-    const double t = (frame - knots[1].frame) / length;
-    const double mean = secant(&knots[1], axis);
-    const double bend =
-        is_smooth ? (1 - t) * (slope_at(&knots[1], axis) - mean) - t * (slope_at(&knots[2], axis) - mean) : 0;
-    return knots[1].value[axis] + length * t * (mean + (1 - t) * bend);
-}
-
 static bool animate(const scene_builder *builder, moving_key key, uint32_t frame, vector *value) {
-    knot knots[4];
-    find_knots(&builder->path.curves[key], frame, knots);
-    if (!knots[1].value && !knots[2].value)
-        return false;
-    const bool is_smooth =
-        strcmp(node_text(scene_single(builder->all, NODE_ANIMATION), "interpolation"), "smooth") == 0;
-    *value = (vector){curve_value(knots, 0, frame, is_smooth), curve_value(knots, 1, frame, is_smooth),
-                      curve_value(knots, 2, frame, is_smooth)};
-    return true;
+    const knot_list *curve = &builder->path.curves[key];
+    if (curve->count)
+        *value = curve_value(curve, frame, is_eased(builder));
+    return curve->count > 0;
 }
 
 void apply_keyframes(const scene_builder *builder, uint32_t frame, shot *current) {

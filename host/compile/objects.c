@@ -158,30 +158,20 @@ static affine stand_up(const scene_builder *builder, const scene_node *object, c
 }
 
 bool orient_object(scene_builder *builder, size_t index) {
-    /* Below this, a determinant in floats is zero. */
-    const double least_scale = 1e-12;
     const scene_node *object = object_at(builder, index);
     placement *placed = &builder->placements.data[index];
     const model *source = placed->use->source;
-    const scene_value *scale = node_value(object, "scale");
-    for (int axis = 0; axis < 3; axis++)
-        if (fabs(scale->number[axis]) < least_scale)
-            return FAIL_AT(builder->error, scale->place,
-                           "scale = %.80s: no axis may be scaled to zero; use 1 for a flat one", scale->text);
     const affine shift = affine_translation(vector_of(source->origin));
     const affine turn = stand_up(builder, object, source);
-    const affine standing = affine_compose(&turn, &shift);
-    const affine map = affine_from_parts(scale->number, node_value(object, "rotate")->number,
-                                         node_value(object, "translate")->number);
-    placed->to_user = affine_compose(&map, &standing);
+    placed->standing = affine_compose(&turn, &shift);
     placed->is_catcher = node_number(object, "shadow_catcher") != 0;
     builder->out->has_shadow_catcher |= placed->is_catcher;
-    return true;
+    return start_motion(builder, object, placed);
 }
 
 /* The map from the unit cube to the box around an object's model, or else around its parts with that
  * interior. */
-static affine cube_to_user(const scene_builder *builder, const placement *placed, uint32_t interior) {
+static affine cube_to_model(const scene_builder *builder, const placement *placed, uint32_t interior) {
     const model *source = placed->use->source;
     box bounds = EMPTY_BOX;
     for (size_t i = 0; i < part_count(source); i++) {
@@ -193,17 +183,20 @@ static affine cube_to_user(const scene_builder *builder, const placement *placed
     double corner[3];
     vector_store(vector_subtract(bounds.high, bounds.low), size);
     vector_store(bounds.low, corner);
-    const affine to_model = affine_from_parts(size, (const double[]){0, 0, 0}, corner);
-    return affine_compose(&placed->to_user, &to_model);
+    return affine_from_parts(size, (const double[]){0, 0, 0}, corner);
 }
 
 /* Gives the object's node with a medium inside. `own` is as model_instance.interior. */
 static bool fill_object(scene_builder *builder, const placement *placed, const scene_node *medium,
                         uint32_t own, node_draft draft, const rs_node **node) {
-    const affine cube = cube_to_user(builder, placed, own);
+    const affine to_model = cube_to_model(builder, placed, own);
+    const affine cube = affine_compose(&placed->to_user, &to_model);
     uint32_t volume;
     if (!use_volume(builder, medium, &cube, &volume))
         return false;
+    const carried_grid carried = {volume, (size_t)(placed - builder->placements.data), to_model};
+    if (placed->motion && node_given(medium, "grid") && !ARRAY_PUSH(&builder->carried_grids, carried))
+        return OUT_OF_MEMORY(builder);
     draft_number(&draft, "interior", volume);
     *node = draft_finish(builder, &draft);
     return *node;

@@ -45,12 +45,11 @@ static bool scale_slot(scene_builder *builder, scaled_materials *known, double s
 static bool scale_object(scene_builder *builder, scaled_materials *known, size_t index) {
     const placement *placed = &builder->placements.data[index];
     const model *source = placed->use->source;
-    const double *axes = node_value(&builder->all->nodes[NODE_OBJECT].data[index], "scale")->number;
-    const double scale = cbrt(fabs(axes[0] * axes[1] * axes[2]));
     uint32_t *slot = placed->materials;
     for (size_t part = 0; part < part_count(source); part++)
         for (size_t i = 0; i < part_at(source, part)->materials.count; i++, slot++)
-            if (absorbs(builder, &known->originals.data[*slot]) && !scale_slot(builder, known, scale, slot))
+            if (absorbs(builder, &known->originals.data[*slot]) &&
+                !scale_slot(builder, known, placed->size, slot))
                 return false;
     return true;
 }

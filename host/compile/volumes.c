@@ -14,8 +14,26 @@ static bool use_grid(scene_builder *builder, const scene_value *path, uint32_t *
     return false;
 }
 
-static void set_row(node_draft *draft, const char *name, const double row[4]) {
-    draft_parameter(draft, name, vector_of(row))->value[3] = row[3];
+static const char *const row_names[3] = {"x_row", "y_row", "z_row"};
+
+static affine world_to_cube(const scene_builder *builder, const affine *cube_to_user) {
+    const affine shift = affine_translation(from_origin(builder, (vector){0}));
+    const affine to_world = affine_compose(&shift, cube_to_user);
+    return affine_inverse(&to_world);
+}
+
+void carry_grids(scene_builder *builder) {
+    for (size_t i = 0; i < builder->carried_grids.count; i++) {
+        const carried_grid *carried = &builder->carried_grids.data[i];
+        const affine to_user =
+            affine_compose(&builder->placements.data[carried->object].to_user, &carried->cube_to_model);
+        const affine to_cube = world_to_cube(builder, &to_user);
+        for (int row = 0; row < 3; row++) {
+            rs_parameter *own =
+                (rs_parameter *)find_parameter(&builder->out->volumes.data[carried->volume], row_names[row]);
+            memcpy(own->value, to_cube.rows[row], sizeof own->value);
+        }
+    }
 }
 
 static bool set_grid(scene_builder *builder, node_draft *draft, const scene_value *path,
@@ -27,13 +45,10 @@ static bool set_grid(scene_builder *builder, node_draft *draft, const scene_valu
         cube_to_user ? *cube_to_user : affine_of(builder->out->grids.data[index].shape.to_file);
     if (affine_determinant(&to_user) == 0)
         return FAIL_AT(builder->error, path->place, "a grid cannot fill a flat object; use 'shape = cube'");
-    const affine shift = affine_translation(from_origin(builder, (vector){0}));
-    const affine to_world = affine_compose(&shift, &to_user);
-    const affine to_cube = affine_inverse(&to_world);
+    const affine to_cube = world_to_cube(builder, &to_user);
     draft_number(draft, "grid", index);
-    set_row(draft, "x_row", to_cube.rows[0]);
-    set_row(draft, "y_row", to_cube.rows[1]);
-    set_row(draft, "z_row", to_cube.rows[2]);
+    for (int row = 0; row < 3; row++)
+        draft_parameter(draft, row_names[row], vector_of(to_cube.rows[row]))->value[3] = to_cube.rows[row][3];
     return true;
 }
 

@@ -86,6 +86,7 @@ static bool add_objects_and_inputs(const prepared_scene *source, stored_frame *m
     for (uint32_t i = 0; copied && i < built->object_names.count; i++) {
         objects[i] = (rs_frame_object){sizeof *objects, i + 1,
                                        .name = arena_text(memory, built->object_names.data[i])};
+        objects[i].class_id = (uint32_t)node_number(&source->keys.nodes[NODE_OBJECT].data[i], "class_id");
         scene_object_pose(built, i, objects[i].to_world);
         copied = objects[i].name != NULL;
     }

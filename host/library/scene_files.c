@@ -6,7 +6,7 @@
 /* Before the scene is compiled, only its keys can tell. */
 static bool may_have_frames(const scene *all) {
     return scene_single(all, NODE_ANIMATION)->first || all->nodes[NODE_KEYFRAME].count ||
-           node_given(scene_single(all, NODE_CAMERA), "poses");
+           all->nodes[NODE_POSE].count || node_given(scene_single(all, NODE_CAMERA), "poses");
 }
 
 /* Before the scene is compiled, its first image's files are known well enough to refuse them or to pass over

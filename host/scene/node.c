@@ -158,8 +158,14 @@ static bool is_for_absent_sky(const scene_node *source, const scene_value *value
 
 /* Whether a key that excludes this one is set, in the latest layer of them. */
 static bool has_rival(const scene_node *source, const char *name) {
-    const char *const *const rivals[] = {WORLD_SOURCES, CAMERA_SOURCES, KEYS("fov", "fx"), KEYS("fov", "fy"),
-                                         KEYS("direction", "look_at")};
+    const char *const *const rivals[] = {WORLD_SOURCES,
+                                         CAMERA_SOURCES,
+                                         KEYS("fov", "fx"),
+                                         KEYS("fov", "fy"),
+                                         KEYS("direction", "look_at"),
+                                         KEYS("matrix", "scale"),
+                                         KEYS("matrix", "rotate"),
+                                         KEYS("matrix", "translate")};
     for (size_t i = 0; i < COUNT_OF(rivals); i++)
         for (const char *const *key = rivals[i]; *key; key++) {
             const scene_value *chosen;

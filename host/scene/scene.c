@@ -196,7 +196,9 @@ bool layer_open(scene_layer *layer, const char *kind_name, const char *name, rs_
         return FAIL_INPUT(error, "'none' stands for an invisible boundary; give this material another name");
     if (kind_schemas[kind].named && !*name)
         return FAIL_INPUT(error, "[%s] needs a name: [%s %s]", kind_name, kind_name,
-                          kind == NODE_KEYFRAME ? "FRAME" : "NAME");
+                          kind == NODE_KEYFRAME ? "FRAME"
+                          : kind == NODE_POSE   ? "OBJECT FRAME"
+                                                : "NAME");
     if (!kind_schemas[kind].named && *name)
         return FAIL_INPUT(error, "[%s] takes no name, but has '%.80s'", kind_name, name);
     const scene_node *found = scene_find(layer->all, kind, name);
@@ -289,7 +291,7 @@ bool scene_set(scene *all, const char *title, const char *key, const char *text,
     bool is_new;
     if (!open_title(all, title, &layer, &is_new, error))
         return false;
-    const bool set = layer_set(&layer, key, text ? text : "", error);
+    const bool set = !key || layer_set(&layer, key, text ? text : "", error);
     if (!set && is_new)
         remove_node(all, layer.node, &NO_ERROR);
     return set;

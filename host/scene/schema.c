@@ -150,6 +150,8 @@ static const scene_key object_keys[] = {
     KEY("scale",     TRIPLE,   "1",   COORDINATE),
     KEY("rotate",    TRIPLE,   "0",   ANGLE),
     KEY("translate", TRIPLE,   "0",   COORDINATE),
+    KEY("matrix",    MATRIX,   NULL,  COORDINATE),
+    KEY("class_id",  INTEGER,  "0",   RANGE(0, 1 << 24)),
     KEY("lights",    SWITCH,   "false", ),
     KEY("visible",   WORD_SET, "all", WORDS("camera", "shadows", "bounces")),
     RS_OBJECT_PARAMETERS
@@ -174,6 +176,13 @@ static const scene_key keyframe_keys[] = {
     KEY("view_height",     NUMBER,    NULL, SIZE),
 };
 
+static const scene_key pose_keys[] = {
+    KEY("scale",     TRIPLE, NULL, COORDINATE),
+    KEY("rotate",    TRIPLE, NULL, ANGLE),
+    KEY("translate", TRIPLE, NULL, COORDINATE),
+    KEY("matrix",    MATRIX, NULL, COORDINATE),
+};
+
 static const scene_key octree_keys[] = {RS_STREAMING_PARAMETERS};
 
 static const scene_key device_keys[] = {
@@ -189,7 +198,8 @@ const kind_schema kind_schemas[NODE_KIND_COUNT] = {
     [NODE_TEXTURE] = KIND(texture, true),      [NODE_VOLUME] = KIND(volume, true),
     [NODE_LIGHT] = KIND(light, true),          [NODE_OBJECT] = KIND(object, true),
     [NODE_ANIMATION] = KIND(animation, false), [NODE_KEYFRAME] = KIND(keyframe, true),
-    [NODE_OCTREE] = KIND(octree, false),       [NODE_DEVICE] = KIND(device, false),
+    [NODE_POSE] = KIND(pose, true),            [NODE_OCTREE] = KIND(octree, false),
+    [NODE_DEVICE] = KIND(device, false),
 };
 /* clang-format on */
 

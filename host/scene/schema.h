@@ -20,6 +20,7 @@ typedef enum node_kind {
     NODE_OBJECT,
     NODE_ANIMATION,
     NODE_KEYFRAME,
+    NODE_POSE,
     NODE_OCTREE,
     NODE_DEVICE,
     NODE_KIND_COUNT
@@ -35,6 +36,7 @@ typedef enum value_type {
     VALUE_POINT,     /* A triple that is a place in the scene. */
     VALUE_DIRECTION, /* A triple that is brought to unit length. */
     VALUE_ROW,       /* Four numbers, which only the host works out. */
+    VALUE_MATRIX,    /* Sixteen, which value_matrix() reads from the text. */
     VALUE_SWITCH,
     VALUE_WORD,     /* One of the key's `words`. */
     VALUE_WORD_SET, /* Any of them, or `all` or `none`. The number has a bit for each. */

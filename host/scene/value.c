@@ -27,18 +27,20 @@ static bool has_doubtful_comma(const char *text) {
 }
 
 static const char *expected_form(value_type type) {
-    return type == VALUE_PAIR   ? "one number or two"
-           : type == VALUE_VIEW ? "front, back, left, right, top, bottom, or an azimuth and an elevation"
-           : type < VALUE_PAIR  ? "a number"
-                                : "one number or three";
+    return type == VALUE_PAIR     ? "one number or two"
+           : type == VALUE_VIEW   ? "front, back, left, right, top, bottom, or an azimuth and an elevation"
+           : type == VALUE_MATRIX ? "16 numbers, row by row"
+           : type < VALUE_PAIR    ? "a number"
+                                  : "one number or three";
 }
 
-/* Reads up to three numbers, with white space or a comma between them. */
-static bool parse_numbers(const scene_key *key, const char *text, double number[3], size_t *count,
+/* Reads up to three numbers, or a matrix's 16, with white space or a comma between them. */
+static bool parse_numbers(const scene_key *key, const char *text, double *number, size_t *count,
                           rs_error *error) {
     /* A view has no use for one number, so its one comma can only separate two. */
     const bool is_view = key->type == VALUE_VIEW && !strpbrk(text, " \t");
-    if (!is_view && has_doubtful_comma(text))
+    const bool is_matrix = key->type == VALUE_MATRIX;
+    if (!is_view && !is_matrix && has_doubtful_comma(text))
         return REFUSE("%s", "this may be a decimal comma; write 0.5 and 1000, with spaces between numbers");
     span rest = span_trim(span_of(text));
     for (*count = 0; !span_is_empty(rest); ++*count) {
@@ -47,7 +49,7 @@ static bool parse_numbers(const scene_key *key, const char *text, double number[
             return REFUSE("expected %s", expected_form(key->type));
         if (!isfinite(value))
             return REFUSE("%s is not a finite number", isnan(value) ? "NaN" : "infinity");
-        if (*count < 3)
+        if (*count < (is_matrix ? 16 : 3))
             number[*count] = value;
         span_skip_space(&rest);
         rest.at += span_length(rest) > 1 && *rest.at == ',';
@@ -117,6 +119,29 @@ static bool parse_triple(const scene_key *key, const char *text, double number[3
     return true;
 }
 
+static bool parse_matrix(const scene_key *key, const char *text, affine *map, rs_error *error) {
+    double numbers[16];
+    size_t count;
+    if (!parse_numbers(key, text, numbers, &count, error))
+        return false;
+    if (count != 16)
+        return REFUSE("expected %s, not %zu", expected_form(key->type), count);
+    for (int i = 0; i < 16; i++)
+        if (!check_range(key, text, numbers[i], error))
+            return false;
+    if (fabs(numbers[12]) + fabs(numbers[13]) + fabs(numbers[14]) + fabs(numbers[15] - 1) > 1e-6)
+        return REFUSE(
+            "%s", "it must end with 0 0 0 1; give it row by row, with the translation in the last column");
+    *map = affine_of(numbers);
+    return !affine_is_flat(map) || REFUSE("%s", "it flattens the object; no axis may be scaled to zero");
+}
+
+affine value_matrix(const scene_key *key, const char *text) {
+    affine map = {0};
+    parse_matrix(key, text, &map, &NO_ERROR);
+    return map;
+}
+
 static bool parse_bytes(const scene_key *key, const char *text, double number[3], rs_error *error) {
     span rest = span_of(text);
     if (take_double(&rest, &number[0])) {
@@ -180,6 +205,8 @@ bool value_parse(const scene_key *key, const char *text, double number[3], rs_er
     case VALUE_POINT:
     case VALUE_DIRECTION:
         return parse_triple(key, text, number, error);
+    case VALUE_MATRIX:
+        return parse_matrix(key, text, &(affine){0}, error);
     case VALUE_SWITCH:
         return parse_switch(key, text, number, error);
     case VALUE_WORD_SET:

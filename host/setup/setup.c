@@ -81,7 +81,8 @@ bool set_up_settings(scene_setup *setup) {
     const scene_node *object = &setup->keys->nodes[NODE_OBJECT].data[0];
     const model_up hint = subject(setup)->up;
     const bool guesses = !node_given(object, "up") && !node_given(object, "rotate") &&
-                         !has_placed_camera(setup) && !is_given(setup, NODE_SCENE, KEYS("up"));
+                         !node_given(object, "matrix") && !has_placed_camera(setup) &&
+                         !is_given(setup, NODE_SCENE, KEYS("up"));
     if (guesses && (hint == MODEL_UP_Z || hint == MODEL_UP_LIKELY_Z) &&
         !put(setup, "object model", "up", "z"))
         return false;

@@ -106,7 +106,7 @@ def make_mesh(model: Model) -> Any:
     mesh.polygons.add(len(source.triangles))
     mesh.vertices.foreach_set("co", np.asarray(source.points, np.float32).ravel())
     mesh.loops.foreach_set("vertex_index", corners)
-    mesh.polygons.foreach_set("loop_start", np.arange(0, len(corners), 3, np.int32))
+    mesh.polygons.foreach_set("loop_start", np.arange(0, len(corners), 3, dtype=np.int32))
     if bpy.app.version < (3, 6):
         mesh.polygons.foreach_set("loop_total", np.full(len(source.triangles), 3, np.int32))
     mesh.polygons.foreach_set("use_smooth", np.full(len(source.triangles), model.smooth))

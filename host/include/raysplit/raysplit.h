@@ -57,7 +57,8 @@ void rs_scene_destroy(rs_editable_scene *target);
 bool rs_scene_read(rs_editable_scene *target, const rs_scene_request *request, rs_error *error);
 
 /* Sets a key. `section` is what stands between a file's brackets, such as "camera" or "material brass", and
- * is made if it is new. `value` has no quotes and no comment; NULL returns the key to its default. */
+ * is made if it is new. `value` has no quotes and no comment; NULL returns the key to its default. A NULL
+ * key only makes the section. */
 bool rs_scene_set(rs_editable_scene *target, const char *section, const char *key, const char *value,
                   rs_error *error);
 
@@ -165,6 +166,7 @@ typedef struct rs_frame_object {
     uint32_t id; /* Its value in the pass "object_id". */
     const char *name;
     double to_world[4][4]; /* From the coordinates of its file, shape or mesh. */
+    uint32_t class_id;
 } rs_frame_object;
 
 /* One rendered image. It owns all that it points to, and outlives its scene and its renderer. */

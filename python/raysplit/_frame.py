@@ -1,0 +1,100 @@
+"""A rendered image, with what a data set needs to know of it."""
+
+import os
+import tempfile
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _library as c
+from ._connection import Connection
+from ._values import Value, assignment
+
+
+@dataclass(frozen=True, eq=False)
+class Camera:
+    """Lengths are pixels of the frame. The first five are None unless the camera is a perspective one."""
+
+    fx: float | None
+    fy: float | None
+    cx: float | None  # The top left pixel's centre is at (0.5, 0.5).
+    cy: float | None
+    k_opencv: NDArray[np.float64] | None  # The top left pixel's centre is at (0, 0).
+    to_world: NDArray[np.float64]  # From +X right, +Y up and the view along -Z.
+    world_to_camera_opencv: NDArray[np.float64]  # To +X right, +Y down and the view along +Z.
+
+
+@dataclass(frozen=True, eq=False)
+class Object:
+    id: int  # Its value in the pass "object_id".
+    name: str
+    to_world: NDArray[np.float64]  # From the coordinates of its file, shape or mesh.
+    class_id: int
+
+
+def _read_camera(camera: c.FrameCamera) -> Camera:
+    lens = (camera.fx, camera.fy, camera.cx, camera.cy, np.array(camera.k_opencv))
+    fx, fy, cx, cy, k_opencv = lens if camera.is_perspective else (None,) * 5
+    return Camera(fx, fy, cx, cy, k_opencv, np.array(camera.to_world), np.array(camera.world_to_camera_opencv))
+
+
+class Frame(Mapping[str, NDArray[np.float32]]):
+    """Maps "color" and each pass to an array of (height, width) or (height, width, components), with the top row
+    first. It outlives its scene and its renderer."""
+
+    def __init__(self, handle: c.Handle, connection: Connection) -> None:
+        frame = c.Frame.from_address(handle.address)
+        self._handle = handle
+        self._connection = connection
+        self._channels = {channel.name.decode(): channel for channel in frame.channels.elements(c.FrameChannel)}
+        self._arrays: dict[str, NDArray[np.float32]] = {}
+        self.width: int = frame.width
+        self.height: int = frame.height
+        self.number: int = frame.number
+        self.frame_count: int = frame.frame_count
+        self.samples: int = frame.samples
+        self.camera = _read_camera(frame.camera.contents)
+        objects = [Object(entry.id, os.fsdecode(entry.name), np.array(entry.to_world), entry.class_id)
+                   for entry in frame.objects.elements(c.FrameObject)]
+        self.objects = {entry.name: entry for entry in objects}
+        self.object_names = {entry.id: entry.name for entry in objects}
+
+    def __getitem__(self, name: str) -> NDArray[np.float32]:
+        if name not in self._channels:
+            raise KeyError(f"the frame has no {name!r}, only {', '.join(self)}; name other passes in passes=")
+        if name not in self._arrays:
+            channel = self._channels[name]
+            shape = (self.height, self.width, channel.components)
+            # A copy, so that an array that is kept does not keep the whole film.
+            self._arrays[name] = np.ctypeslib.as_array(channel.values, shape if shape[2] > 1 else shape[:2]).copy()
+        return self._arrays[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._channels)
+
+    def __len__(self) -> int:
+        return len(self._channels)
+
+    # A mapping would compare its arrays, which have no one truth value.
+    __eq__ = object.__eq__
+    __hash__ = object.__hash__
+
+    def __repr__(self) -> str:
+        return f"<raysplit.Frame {self.width}x{self.height}, {self.samples} samples: {', '.join(self)}>"
+
+    def save(self, path: c.FilePath, **film: Value) -> None:
+        """Writes a .png, .jpg, .exr or .part as `render` would. The keys are those of [film] that can change after
+        rendering, such as `exposure`. Changes to the frame's arrays are not written."""
+        overrides = c.override_array([("save()", assignment(f"film.{key}", value)) for key, value in film.items()])
+        connection = self._connection if self._connection.is_open else Connection()
+        connection.call("rs_frame_save", connection.handle, self._handle, c.encode(path), overrides)
+
+    def _repr_png_(self) -> bytes:
+        """What a notebook shows."""
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "frame.png")
+            self.save(path)
+            return path.read_bytes()
