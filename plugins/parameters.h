@@ -37,6 +37,7 @@
     RS_VALUE(clamp,              NUMBER,  (0),     RS_NOT_NEGATIVE,  RS_NOT_NEGATIVE, clamp,              NULL) \
     RS_VALUE(blur_glossy,        NUMBER,  (0),     RS_UNIT,          RS_UNIT,         blur_glossy,        NULL) \
     RS_VALUE(occlusion_distance, NUMBER,  (1),     RS_NOT_NEGATIVE,  RS_SIZE,         occlusion_distance, NULL) \
+    RS_VALUE(learn,              INTEGER, (0),     RS_RANGE(0, 2),   RS_NO_KEY,       learn,              NULL) \
     RS_VALUE(transparent,        SWITCH,  (0),     RS_UNIT,          RS_NO_KEY,       transparent,        NULL)
 
 #define RS_CAMERA_PARAMETERS \
@@ -154,7 +155,7 @@
     RS_VALUE(pool,           INTEGER, (0),  RS_POOL_RANGE,     RS_POOL_RANGE,     pool,           NULL) \
     RS_VALUE(sort,           SWITCH,  (-1), RS_UNIT,           RS_KEY,            sort,           NULL) \
     RS_VALUE(max_allocation, BYTES,   (0),  RS_RANGE(1, 1e19), RS_RANGE(1, 1e15), max_allocation, NULL) \
-    RS_WORD(accelerator, "auto", RS_KEY, portable, NULL, "auto", "portable")
+    RS_WORD(accelerator, "auto", RS_KEY, accelerator, NULL, "auto", "portable", "own")
 /* clang-format on */
 
 #endif

@@ -35,6 +35,8 @@ bool compile_layout(scene_builder *builder) {
     return true;
 }
 
+#define LEARN_WHERE_IT_PAYS 2
+
 static bool add_options(scene_builder *builder) {
     rs_scene *description = &builder->out->description;
     const scene_node *film = scene_single(builder->all, NODE_FILM);
@@ -47,6 +49,11 @@ static bool add_options(scene_builder *builder) {
         draft_offer_number(builder, &draft, "integrator", "max_bounces", 12);
     else if (limit)
         draft_number(&draft, "max_bounces", limit->number[0]);
+    const double learn = node_number(scene_single(builder->all, NODE_RENDER), "learn");
+    if (learn == LEARN_WHERE_IT_PAYS)
+        draft_offer_number(builder, &draft, "integrator", "learn", learn);
+    else
+        draft_number(&draft, "learn", learn);
     draft_number(&draft, "transparent", node_number(film, "transparent"));
     description->integrator = draft_finish(builder, &draft);
     draft_begin(&draft, NODE_FILM, node_text(film, "filter"), NULL);

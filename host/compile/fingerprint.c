@@ -35,6 +35,8 @@ static uint64_t mix_array(uint64_t hash, rs_array array) {
 }
 
 static uint64_t mix_parameter(uint64_t hash, const rs_parameter *parameter) {
+    if (strcmp(parameter->name, "learn") == 0)
+        return hash; /* Samples with and without it have the same mean, and may be added. */
     if (strcmp(parameter->name, "cache") == 0)
         return hash;
     hash = mix_text(mix_text(hash, parameter->name), parameter->text);

@@ -43,6 +43,7 @@ static const scene_key render_keys[] = {
     KEY("samples",         INTEGER, "64",  RANGE(1, 1 << 20)),
     KEY("noise_threshold", NUMBER,  "0",   FRACTION),
     KEY("max_bounces",     INTEGER, NULL,  RANGE(0, 1024)),
+    KEY("learn",           WORD,    "auto", WORDS("false", "true", "auto")),
     RS_INTEGRATOR_PARAMETERS
 };
 

@@ -25,6 +25,8 @@ typedef struct rs_trace_values {
     uint32_t sorted;          /* Whether RS_BUFFER_ORDER is filled. */
     uint32_t tracing_shadows; /* Whether an intersector's batch is that of the shadow store. */
     uint32_t walk_steps;      /* The most steps that subsurface_scatter traces by itself. */
+    uint32_t most_branches;   /* Into which one camera path may split. */
+    float world_evenness;     /* The share of the world's light samples that ignore its image. */
     /* For octrees. */
     uint32_t buffer_slots;             /* In each buffer of the cache. */
     uint32_t waiting_capacity;         /* Of RS_BUFFER_WAITING. */
@@ -50,6 +52,7 @@ enum {
     RS_BUFFER_SCENE,
     RS_BUFFER_GEOMETRY,
     RS_BUFFER_TEXELS,
+    RS_BUFFER_LEARNED,
     RS_BUFFER_BVH, /* The first of RS_BVH_BUFFERS. */
     RS_BUFFER_WAITING = RS_BUFFER_BVH + RS_BVH_BUFFERS,
     RS_BUFFER_USED,

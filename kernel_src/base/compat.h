@@ -36,11 +36,13 @@
 #endif
 
 /* Precedes a short loop in code that lanes may run. It must be gone before the loop over the items can become
- * vector code. */
+ * vector code. Elsewhere the first kind becomes vector code itself, and the second stays a loop. */
 #ifdef RS_ITEMS_IN_LANES
 #define RS_SHORT_LOOP _Pragma("GCC unroll 8")
+#define RS_LOOP_IN_LANE RS_SHORT_LOOP
 #else
 #define RS_SHORT_LOOP RS_VECTOR_LOOP
+#define RS_LOOP_IN_LANE
 #endif
 
 #ifndef rs_native_min

@@ -78,10 +78,12 @@ RS_DEVICE rs_sampler sampler_start(uint32_t pixel, uint32_t sample, uint32_t see
 RS_DEVICE void sampler_draw(rs_sampler sampler, uint32_t first_group, uint32_t groups, float *numbers) {
     uint32_t digits[8];
     uint32_t seeds[8];
+    RS_LOOP_IN_LANE
     for (uint32_t group = 0; group < groups; group++) {
         const uint32_t seed = hash_u32(sampler.key + (first_group + group) * 0x9e3779b9u);
         const uint32_t index = owen_scramble(sampler.reversed_index, seed);
         const uint32_t pairs[2] = {sobol_pair(index, 0), sobol_pair(index, 1)};
+        RS_LOOP_IN_LANE
         for (uint32_t lane = 0; lane < 4; lane++) {
             digits[4 * group + lane] = pairs[lane / 2] >> (lane % 2 * 16) & 0xffffu;
             seeds[4 * group + lane] = seed + lane + 1;

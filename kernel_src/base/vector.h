@@ -117,6 +117,12 @@ RS_DEVICE rs_vec3 direction_or(rs_vec3 vector, rs_vec3 otherwise) {
                                                               : otherwise;
 }
 
+/* Whether a direction goes behind a plane and is not meant to go `through`, or the other way round. */
+RS_DEVICE bool on_wrong_side(rs_vec3 direction, rs_vec3 normal, bool through) {
+    const float side = through ? -1.0f : 1.0f;
+    return side * dot3(direction, normal) < 0.0f;
+}
+
 RS_DEVICE rs_vec3 affine_vector(rs_affine map, rs_vec3 v) {
     return add_scaled3(add_scaled3(scale3(map.x, v.x), map.y, v.y), map.z, v.z);
 }

@@ -46,13 +46,19 @@ RS_DEVICE rs_vec3 sample_cosine(rs_vec2 random) {
     return vec3(disc.x, disc.y, safe_sqrt(1.0f - disc.x * disc.x - disc.y * disc.y));
 }
 
-/* The same around any unit vector, as the sum of it and a point on the unit sphere. That takes no frame, and
- * a number means much the same direction on every surface, so strata hold across curves and later bounces. */
-RS_DEVICE rs_vec3 sample_cosine_around(rs_vec3 normal, rs_vec2 random) {
+/* Uniform on the unit sphere. The first number gives the height along Y. */
+RS_DEVICE rs_vec3 sample_sphere(rs_vec2 random) {
     const float y = 1.0f - 2.0f * random.x;
     const float radius = safe_sqrt(1.0f - y * y);
     const rs_vec2 turn = unit_circle(random.y);
-    const rs_vec3 sum = add_scaled3(vec3(radius * turn.x, y, radius * turn.y), normal, 1.000001f);
+    return vec3(radius * turn.x, y, radius * turn.y);
+}
+
+/* By the cosine around any unit vector, as the sum of it and a point on the unit sphere. That takes no frame,
+ * and a number means much the same direction on every surface, so strata hold across curves and later
+ * bounces. */
+RS_DEVICE rs_vec3 sample_cosine_around(rs_vec3 normal, rs_vec2 random) {
+    const rs_vec3 sum = add_scaled3(sample_sphere(random), normal, 1.000001f);
     return scale3(sum, 1.0f / sqrtf(max_f(dot3(sum, sum), 1e-30f)));
 }
 

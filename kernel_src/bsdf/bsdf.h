@@ -9,22 +9,28 @@
 
 #include "kernel_src/bsdf/cover.h"
 
+/* Simpler materials need only the first fields, and the CPU keeps no more of them than that. */
 typedef struct rs_bsdf {
     rs_frame frame;
     rs_vec3 diffuse;
-    bool lambert; /* If so, the frame has only its normal, and no other lobe is set. */
-    bool smooth;  /* Gloss and glass are mirrors, which only sampling finds. */
-    bool thin;    /* Glass lets light through unbent. */
-    bool covered;
-    bool mapped;  /* A map may have tipped the frame away from the surface's own normal. */
-    rs_vec3 view; /* In the frame. */
+    float diffuse_chance;
+    uint32_t lambert; /* If so, the frame has only its normal, and no other lobe is set. */
+
+    uint32_t smooth; /* Gloss and glass are mirrors, which only sampling finds. */
+    rs_vec3 view;    /* In the frame. */
     rs_vec2 alpha;
     rs_vec3 gloss_facing, gloss_grazing; /* Reflectances. */
-    float glass, subsurface;             /* The lobes' weights. */
+    float gloss_chance;
+
+    uint32_t mapped; /* A map may have tipped the frame away from the surface's own normal. */
+
+    uint32_t thin; /* Glass lets light through unbent. */
+    uint32_t covered;
+    float glass, subsurface; /* The lobes' weights. */
+    float glass_chance, subsurface_chance;
     rs_vec3 glass_tint, glass_facing_tint;
     float glass_specular;
     float eta;
-    float diffuse_chance, subsurface_chance, gloss_chance, glass_chance;
     rs_cover cover;
     rs_vec3 albedo; /* Of all lobes. */
 } rs_bsdf;
@@ -33,9 +39,9 @@ typedef struct rs_bsdf_sample {
     rs_vec3 direction; /* In the world. */
     rs_vec3 weight;    /* Value over density; zero if there is no sample. */
     float pdf;         /* 0 for a mirror, and for subsurface. */
-    float compression; /* The part of the weight that only tells how refraction changed the beam's width. */
-    bool through;
-    bool subsurface; /* If so, the weight lacks the base colour, which the walk brings. */
+    float eta_scale;   /* The part of the weight that only tells how refraction changed the beam's width. */
+    uint32_t through;
+    uint32_t subsurface; /* If so, the weight lacks the base colour, which the walk brings. */
 } rs_bsdf_sample;
 
 /* How a material lies at a point. All are in the world, and the normals face the view. */
@@ -154,6 +160,11 @@ RS_DEVICE rs_bsdf bsdf_layered(const rs_material_data *material, const RS_GLOBAL
 RS_DEVICE bool bsdf_is_broad(const rs_bsdf *bsdf) {
     return largest3(bsdf->diffuse) > 0.0f ||
            (!bsdf->smooth && bsdf->gloss_chance + bsdf->glass_chance > 0.0f) || cover_is_broad(&bsdf->cover);
+}
+
+/* Whether it needs none of the fields after `mapped`. */
+RS_DEVICE bool bsdf_is_plain(const rs_bsdf *bsdf) {
+    return bsdf->glass == 0.0f && bsdf->subsurface == 0.0f && !bsdf->covered;
 }
 
 RS_DEVICE bool bsdf_transmits(const rs_bsdf *bsdf) {

@@ -3,6 +3,7 @@
 #ifndef KERNEL_BSDF_COVER_H
 #define KERNEL_BSDF_COVER_H
 
+#include "kernel_src/base/power.h"
 #include "kernel_src/base/warp.h"
 #include "kernel_src/bsdf/albedo.h"
 #include "kernel_src/bsdf/fresnel.h"
@@ -38,7 +39,8 @@ RS_DEVICE float sheen_exponent(float roughness) {
 RS_DEVICE float sheen_lobe(rs_vec3 view, rs_vec3 light, float exponent) {
     const rs_vec3 sum = add3(view, light);
     const float sine_squared = (sum.x * sum.x + sum.y * sum.y) / dot3(sum, sum);
-    const float density = (2.0f + exponent) * (0.5f * RS_INV_PI) * powf(sine_squared, 0.5f * exponent);
+    const float density =
+        (2.0f + exponent) * (0.5f * RS_INV_PI) * fraction_to_power(sine_squared, 0.5f * exponent);
     return density * light.z / (4.0f * (light.z + view.z - light.z * view.z));
 }
 
@@ -90,7 +92,7 @@ RS_DEVICE bool cover_is_broad(const rs_cover *cover) {
 }
 
 /* The density includes the lobes' chances. */
-RS_DEVICE_COLD rs_bsdf_value cover_evaluate(rs_cover cover, rs_vec3 view, rs_vec3 light) {
+RS_DEVICE rs_bsdf_value cover_evaluate(rs_cover cover, rs_vec3 view, rs_vec3 light) {
     rs_bsdf_value result = RS_ZEROED;
     if (cover.sheen_chance > 0.0f) {
         result.value = scale3(cover.sheen, sheen_lobe(view, light, cover.sheen_exponent));
@@ -112,7 +114,7 @@ RS_DEVICE_COLD rs_bsdf_value cover_evaluate(rs_cover cover, rs_vec3 view, rs_vec
     return result;
 }
 
-RS_DEVICE_COLD rs_vec3 coat_sample(rs_cover cover, rs_vec3 view, rs_vec2 random) {
+RS_DEVICE rs_vec3 coat_sample(rs_cover cover, rs_vec3 view, rs_vec2 random) {
     if (ggx_is_smooth(cover.coat_alpha))
         return reflect_about(view, cover.coat_normal);
     const rs_frame frame = frame_around(cover.coat_normal);

@@ -12,7 +12,7 @@ RS_DEVICE rs_bsdf_sample scatter_at_facet(const rs_bsdf *bsdf, rs_vec3 facet, fl
     const float reflect_chance = bsdf->gloss_chance + bsdf->glass_chance * reflected;
     rs_bsdf_sample sample = RS_ZEROED;
     sample.direction = reflect_about(bsdf->view, facet);
-    sample.compression = 1.0f;
+    sample.eta_scale = 1.0f;
     sample.through = pick >= reflect_chance && reflected < 1.0f && bsdf_transmits(bsdf);
     if (!sample.through) {
         sample.weight =
@@ -22,16 +22,16 @@ RS_DEVICE rs_bsdf_sample scatter_at_facet(const rs_bsdf *bsdf, rs_vec3 facet, fl
     sample.direction.z = -sample.direction.z;
     if (!bsdf->thin) {
         sample.direction = refract_about(bsdf->view, facet, bsdf->eta);
-        sample.compression = 1.0f / square(bsdf->eta);
+        sample.eta_scale = 1.0f / square(bsdf->eta);
     }
-    sample.weight = scale3(bsdf->glass_tint, bsdf->glass / bsdf->glass_chance * sample.compression);
+    sample.weight = scale3(bsdf->glass_tint, bsdf->glass / bsdf->glass_chance * sample.eta_scale);
     return sample;
 }
 
 /* Both directions are in the shading frame. */
 RS_DEVICE rs_bsdf_sample layered_sample(const rs_bsdf *bsdf, rs_vec3 diffuse, rs_vec2 random, float pick) {
     rs_bsdf_sample sample = RS_ZEROED;
-    sample.compression = 1.0f;
+    sample.eta_scale = 1.0f;
     /* What is left of `pick` after each lobe; the lobe at which it turns negative is picked. */
     const float after_diffuse = pick - bsdf->diffuse_chance;
     const float after_subsurface = after_diffuse - bsdf->subsurface_chance;
@@ -58,7 +58,8 @@ RS_DEVICE rs_bsdf_sample layered_sample(const rs_bsdf *bsdf, rs_vec3 diffuse, rs
             return sample;
     }
     const rs_bsdf_value all = layered_evaluate(bsdf, sample.direction);
-    const bool valid = all.pdf > 0.0f && (sample.direction.z < 0.0f) == sample.through;
+    const float height = sample.through ? -sample.direction.z : sample.direction.z;
+    const bool valid = all.pdf > 0.0f && height > 0.0f;
     sample.weight = valid ? scale3(all.value, 1.0f / all.pdf) : splat3(0.0f);
     sample.pdf = all.pdf;
     return sample;

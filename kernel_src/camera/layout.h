@@ -23,6 +23,12 @@ typedef struct rs_camera_data {
 /* The pixel filter's inverse distribution, in pixels from the centre, at this many equal steps. */
 #define RS_FILTER_STEPS 1024
 
+enum {
+    RS_LEARN_NEVER,
+    RS_LEARN_ALWAYS,
+    RS_LEARN_WHERE_IT_PAYS
+};
+
 typedef struct rs_view_data {
     rs_camera_data camera;
     uint32_t seed;
@@ -31,6 +37,7 @@ typedef struct rs_view_data {
     float blur_glossy;
     float occlusion_distance;
     uint32_t transparent;
+    uint32_t learn; /* RS_LEARN_... */
     float filter[RS_FILTER_STEPS + 1];
 } rs_view_data;
 

@@ -73,7 +73,7 @@ RS_DEVICE_COLD float smooth_curvature(rs_scene_buffers buffers, rs_hit hit, rs_v
 /* Whether a ray that leaves on the near side of a surface, or `through` it, would run into the flat triangle.
  */
 RS_DEVICE bool dips_into(const rs_surface *surface, rs_vec3 direction, bool through) {
-    return (dot3(direction, surface->normal) < 0.0f) != through;
+    return on_wrong_side(direction, surface->normal, through);
 }
 
 /* Starts such a ray from the curved surface, so that light does not end in the teeth of a saw. It keeps its

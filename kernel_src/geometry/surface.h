@@ -95,6 +95,11 @@ RS_DEVICE rs_vec3 facet_shading_normal(const rs_facet *facet, rs_vec3 normal) {
                         normal);
 }
 
+/* A direction that would dive into the surface is mirrored off it. */
+RS_DEVICE rs_vec3 mirrored_off_surface(rs_vec3 direction, rs_vec3 normal) {
+    return add_scaled3(direction, normal, -2.0f * min_f(dot3(direction, normal), 0.0f));
+}
+
 RS_DEVICE rs_vec3 surface_exit(const rs_surface *surface, bool through) {
     return add_scaled3(surface->position, surface->normal,
                        through ? -surface->clearance : surface->clearance);

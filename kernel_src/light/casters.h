@@ -5,7 +5,7 @@
 #ifndef KERNEL_LIGHT_CASTERS_H
 #define KERNEL_LIGHT_CASTERS_H
 
-#include "kernel_src/bsdf/sample.h"
+#include "kernel_src/base/warp.h"
 #include "kernel_src/light/layout.h"
 
 /* A caster that fills much of the view is found often enough anyway. */
@@ -70,29 +70,22 @@ RS_DEVICE float aim_density(const rs_aim *aim, rs_vec3 direction) {
     return sum * (0.5f * RS_INV_PI);
 }
 
-typedef struct rs_aimed_sample {
-    rs_bsdf_sample sample; /* With the BSDF's own weight and density; the latter still weighs the lights. */
-    float thinning;        /* Multiplies that weight: the BSDF's density over the true one. */
-} rs_aimed_sample;
+/* A direction for the diffuse lobe. */
+typedef struct rs_aimed_direction {
+    rs_vec3 direction;
+    float thinning; /* The cosine's density over the true one. */
+} rs_aimed_direction;
 
-/* `casters` is read only if the scene `has_casters`. */
-RS_DEVICE rs_aimed_sample aimed_sample(const RS_GLOBAL rs_casters *casters, bool has_casters,
-                                       const rs_bsdf *bsdf, rs_vec3 point, rs_vec2 random, float pick) {
-    rs_aim aim = RS_ZEROED;
-    if (has_casters && bsdf->diffuse_chance > 0.0f)
-        aim_from(casters, point, bsdf->frame.z, &aim);
+RS_DEVICE rs_aimed_direction aimed_direction(const RS_GLOBAL rs_casters *casters, rs_vec3 point,
+                                             rs_vec3 normal, rs_vec2 random) {
+    rs_aim aim;
+    aim_from(casters, point, normal, &aim);
     const float stretched = random.x * (1.0f + aim.total_odds);
-    const rs_vec3 diffuse = has_casters && stretched >= 1.0f
-                                ? aim_sample(&aim, stretched - 1.0f, random.y)
-                                : sample_cosine_around(bsdf->frame.z, vec2(stretched, random.y));
-    rs_aimed_sample aimed = {bsdf_sample_with(bsdf, diffuse, random, pick), 1.0f};
-    const float pdf = aimed.sample.pdf;
-    if (has_casters && min_f(aim.total_odds, pdf) > 0.0f && !aimed.sample.through) {
-        const float by_cosine = dot3(aimed.sample.direction, bsdf->frame.z) * RS_INV_PI;
-        const float by_both =
-            (by_cosine + aim_density(&aim, aimed.sample.direction)) / (1.0f + aim.total_odds);
-        aimed.thinning = pdf / max_f(pdf + bsdf->diffuse_chance * (by_both - by_cosine), 1e-20f);
-    }
+    const rs_vec3 direction = stretched >= 1.0f ? aim_sample(&aim, stretched - 1.0f, random.y)
+                                                : sample_cosine_around(normal, vec2(stretched, random.y));
+    const float by_cosine = max_f(dot3(direction, normal), 1e-20f) * RS_INV_PI;
+    const rs_aimed_direction aimed = {direction, by_cosine * (1.0f + aim.total_odds) /
+                                                     (by_cosine + aim_density(&aim, direction))};
     return aimed;
 }
 

@@ -43,7 +43,8 @@ RS_DEVICE rs_light_sample emitter_sample(const rs_queue *queue, rs_emitter emitt
         emitter.kind &= RS_EMITTER_LEAN;
     return emitter.kind & RS_EMITTER_ROUND
                ? sphere_sample(&emitter, point, random)
-               : polygon_sample(scene_buffers(queue), &emitter, point, point_error, random);
+               : varied_sample(scene_buffers(queue), &emitter, point,
+                               even_polygon_sample(&emitter, point, point_error, random));
 }
 
 /* It stops at a group. */

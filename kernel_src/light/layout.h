@@ -6,7 +6,7 @@
 #include "kernel_src/geometry/surface.h"
 
 /* A texel of the world's image. */
-typedef struct RS_ALIGNED(16) rs_world_texel {
+typedef struct rs_world_texel {
     rs_vec3 radiance;
     float density; /* Of light samples, over the unit square of the image. */
 } rs_world_texel;

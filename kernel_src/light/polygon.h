@@ -93,7 +93,7 @@ RS_DEVICE float polygon_density(const rs_emitter *polygon, const rs_spherical_po
                                      : square(distance) / (polygon->size * cosine);
 }
 
-/* The density of polygon_sample() for a ray from `point` that hits the polygon at `distance`. */
+/* The density of even_polygon_sample() for a ray from `point` that hits the polygon at `distance`. */
 RS_DEVICE float polygon_pdf(const rs_emitter *polygon, rs_vec3 point, rs_vec3 direction, float distance) {
     const rs_spherical_polygon shape = polygon_on_sphere(polygon, point);
     return polygon_density(polygon, &shape, distance, max_f(fabsf(dot3(polygon->normal, direction)), 1e-10f));
@@ -137,10 +137,10 @@ RS_DEVICE_COLD rs_vec3 polygon_variation(rs_scene_buffers buffers, rs_texture_po
                          material->emission_texture, point);
 }
 
-/* `point_error` is how far from `point` the shadow ray may start. The scene is read only for a varied
- * triangle. */
-RS_DEVICE rs_light_sample polygon_sample(rs_scene_buffers buffers, const rs_emitter *polygon, rs_vec3 point,
-                                         float point_error, rs_vec2 random) {
+/* As if its radiance were the same everywhere. `point_error` is how far from `point` the shadow ray may
+ * start. */
+RS_DEVICE rs_light_sample even_polygon_sample(const rs_emitter *polygon, rs_vec3 point, float point_error,
+                                              rs_vec2 random) {
     rs_light_sample sample = RS_ZEROED;
     const rs_spherical_polygon shape = polygon_on_sphere(polygon, point);
     const rs_vec3 corner = sub3(polygon->corner, point);
@@ -163,12 +163,22 @@ RS_DEVICE rs_light_sample polygon_sample(rs_scene_buffers buffers, const rs_emit
         return sample;
     sample.pdf = polygon_density(polygon, &shape, distance, cosine);
     sample.weight = scale3(polygon->radiance, 1.0f / sample.pdf);
-    if (polygon->kind & RS_EMITTER_VARIED) {
-        const rs_vec2 at = polygon_weights(polygon, inside);
-        const rs_texture_point found = {{distance, at.x, at.y, polygon->instance, polygon->primitive},
-                                        add3(polygon->corner, inside)};
-        sample.weight = mul3(sample.weight, polygon_variation(buffers, found, cosine));
-    }
+    return sample;
+}
+
+/* Applies the variation of a triangle that has one to such a sample. */
+RS_DEVICE rs_light_sample varied_sample(rs_scene_buffers buffers, const rs_emitter *polygon, rs_vec3 point,
+                                        rs_light_sample sample) {
+    if (!(polygon->kind & RS_EMITTER_VARIED) || !(sample.pdf > 0.0f))
+        return sample;
+    const rs_vec3 corner = sub3(polygon->corner, point);
+    const float cosine = fabsf(dot3(polygon->normal, sample.direction));
+    const float distance = fabsf(dot3(polygon->normal, corner)) / cosine;
+    const rs_vec3 inside = sub3(scale3(sample.direction, distance), corner);
+    const rs_vec2 at = polygon_weights(polygon, inside);
+    const rs_texture_point found = {{distance, at.x, at.y, polygon->instance, polygon->primitive},
+                                    add3(polygon->corner, inside)};
+    sample.weight = mul3(sample.weight, polygon_variation(buffers, found, cosine));
     return sample;
 }
 

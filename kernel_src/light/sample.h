@@ -10,12 +10,12 @@ typedef struct rs_light_sample {
     float distance; /* How far a shadow ray may go without meeting the light itself. */
     rs_vec3 weight; /* Radiance over density; zero if there is no sample. */
     float pdf;      /* By solid angle; 0 for a light that no ray can hit. */
-    bool of_world;
+    uint32_t of_world;
 } rs_light_sample;
 
 /* Accounts for the chance with which the light was picked. */
 RS_DEVICE rs_light_sample light_picked(rs_light_sample sample, float chance) {
-    sample.weight = scale3(sample.weight, 1.0f / chance);
+    sample.weight = scale3(sample.weight, chance > 0.0f ? 1.0f / chance : 0.0f);
     sample.pdf *= chance;
     return sample;
 }

@@ -47,13 +47,6 @@ RS_DEVICE rs_world_texel world_at(const RS_GLOBAL rs_world_data *world, const RS
     return texel;
 }
 
-/* The radiance from a direction, and the density of world_sample() there. */
-RS_DEVICE rs_world_texel world_toward(const RS_GLOBAL rs_world_data *world, const RS_GLOBAL void *texels,
-                                      rs_vec3 direction) {
-    const rs_world_texel even = {world->radiance, 0.0f};
-    return world->width == 0 ? even : world_at(world, texels, world_place_toward(world, direction));
-}
-
 /* Inverts a distribution (see layout.h), and leaves in `random` where in the bin it fell. The guide narrows
  * the search to a few bins (Chen and Asau 1974). */
 RS_DEVICE uint32_t distribution_pick(const RS_GLOBAL uint32_t *words, uint32_t bins, float *random) {
@@ -75,31 +68,82 @@ RS_DEVICE float sample_tent(float random) {
     return times_sign(1.0f - safe_sqrt(1.0f - fabsf(centred)), centred);
 }
 
-RS_DEVICE uint32_t world_pick_row(const RS_GLOBAL rs_world_data *world, const RS_GLOBAL void *texels,
-                                  float *random) {
-    return distribution_pick(RS_OFFSET(uint32_t, texels, world->distributions), world->height, random);
+/* A texel, and the random numbers that are left for a place in its tent. */
+typedef struct rs_world_pick {
+    uint32_t column, row;
+    rs_vec2 random;
+} rs_world_pick;
+
+/* Whether a light sample goes by the image. The share `evenness` of them goes evenly over the sphere. */
+RS_DEVICE bool picks_by_image(float evenness, rs_vec2 random) {
+    return random.y >= evenness;
 }
 
-RS_DEVICE uint32_t world_pick_column(const RS_GLOBAL rs_world_data *world, const RS_GLOBAL void *texels,
-                                     uint32_t row, float *random) {
-    return distribution_pick(RS_OFFSET(uint32_t, texels, world->distributions) +
-                                 RS_DISTRIBUTION_WORDS(world->height) +
-                                 (uint64_t)row * RS_DISTRIBUTION_WORDS(world->width),
-                             world->width, random);
+RS_DEVICE rs_world_pick world_pick_row(const RS_GLOBAL rs_world_data *world, const RS_GLOBAL void *texels,
+                                       float evenness, rs_vec2 random) {
+    rs_world_pick pick = {0, 0,
+                          vec2(random.x, min_f((random.y - evenness) / (1.0f - evenness), RS_BELOW_ONE))};
+    pick.row =
+        distribution_pick(RS_OFFSET(uint32_t, texels, world->distributions), world->height, &pick.random.y);
+    return pick;
 }
 
-/* Spreads over a texel's tent, and gives the direction too. */
-RS_DEVICE rs_world_place world_place_around(const RS_GLOBAL rs_world_data *world, uint32_t column,
-                                            uint32_t row, rs_vec2 random, rs_vec3 *direction) {
-    const float u = ((float)(int32_t)column + 0.5f + sample_tent(random.x)) / (float)(int32_t)world->width;
+RS_DEVICE rs_world_pick world_pick_column(const RS_GLOBAL rs_world_data *world, const RS_GLOBAL void *texels,
+                                          rs_world_pick pick) {
+    pick.column = distribution_pick(RS_OFFSET(uint32_t, texels, world->distributions) +
+                                        RS_DISTRIBUTION_WORDS(world->height) +
+                                        (uint64_t)pick.row * RS_DISTRIBUTION_WORDS(world->width),
+                                    world->width, &pick.random.x);
+    return pick;
+}
+
+/* A direction, and where it lies in the image. */
+typedef struct rs_world_look {
+    rs_vec3 direction;
+    rs_world_place place;
+} rs_world_look;
+
+RS_DEVICE rs_world_look world_look_along(const RS_GLOBAL rs_world_data *world, rs_vec3 direction) {
+    const rs_world_look look = {direction, world_place_toward(world, direction)};
+    return look;
+}
+
+/* Spreads over a texel's tent. */
+RS_DEVICE rs_world_look world_look_at_pick(const RS_GLOBAL rs_world_data *world, rs_world_pick pick) {
+    const float u =
+        ((float)(int32_t)pick.column + 0.5f + sample_tent(pick.random.x)) / (float)(int32_t)world->width;
     const float unfolded =
-        fabsf((float)(int32_t)row + 0.5f + sample_tent(random.y)) / (float)(int32_t)world->height;
+        fabsf((float)(int32_t)pick.row + 0.5f + sample_tent(pick.random.y)) / (float)(int32_t)world->height;
     const float v = min_f(unfolded, 2.0f - unfolded); /* What spills over a pole folds back. */
     const rs_vec2 around = unit_circle(u - 0.5f);
     const rs_vec2 down = unit_circle(0.5f * v);
     const rs_vec3 in_image = vec3(down.y * around.x, down.x, down.y * around.y);
-    *direction = world->turned ? frame_to_world(world->axes, in_image) : in_image;
-    return world_place(world, vec2(u, v), down.y);
+    const rs_world_look look = {world->turned ? frame_to_world(world->axes, in_image) : in_image,
+                                world_place(world, vec2(u, v), down.y)};
+    return look;
+}
+
+RS_DEVICE rs_world_look world_look_evenly(const RS_GLOBAL rs_world_data *world, float evenness,
+                                          rs_vec2 random) {
+    return world_look_along(world, sample_sphere(vec2(random.y / evenness, random.x)));
+}
+
+/* The radiance from there, and the density of world_sample(). */
+RS_DEVICE rs_world_texel world_seen(const RS_GLOBAL rs_world_data *world, const RS_GLOBAL void *texels,
+                                    float evenness, rs_world_place place) {
+    rs_world_texel texel = {world->radiance, 0.0f};
+    if (world->width != 0)
+        texel = world_at(world, texels, place);
+    texel.density = mix_f(texel.density, 0.25f * RS_INV_PI, evenness);
+    return texel;
+}
+
+RS_DEVICE rs_world_texel world_toward(const RS_GLOBAL rs_world_data *world, const RS_GLOBAL void *texels,
+                                      float evenness, rs_vec3 direction) {
+    rs_world_place place = RS_ZEROED;
+    if (world->width != 0)
+        place = world_place_toward(world, direction);
+    return world_seen(world, texels, evenness, place);
 }
 
 RS_DEVICE rs_light_sample world_light(rs_vec3 direction, rs_world_texel texel) {
@@ -110,12 +154,13 @@ RS_DEVICE rs_light_sample world_light(rs_vec3 direction, rs_world_texel texel) {
 }
 
 RS_DEVICE rs_light_sample world_sample(const RS_GLOBAL rs_world_data *world, const RS_GLOBAL void *texels,
-                                       rs_vec2 random) {
-    const uint32_t row = world_pick_row(world, texels, &random.y);
-    const uint32_t column = world_pick_column(world, texels, row, &random.x);
-    rs_vec3 direction;
-    const rs_world_place place = world_place_around(world, column, row, random, &direction);
-    return world_light(direction, world_at(world, texels, place));
+                                       float evenness, rs_vec2 random) {
+    const rs_world_look look =
+        picks_by_image(evenness, random)
+            ? world_look_at_pick(
+                  world, world_pick_column(world, texels, world_pick_row(world, texels, evenness, random)))
+            : world_look_evenly(world, evenness, random);
+    return world_light(look.direction, world_seen(world, texels, evenness, look.place));
 }
 
 #endif

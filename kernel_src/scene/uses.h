@@ -15,8 +15,10 @@
 #define RS_USES_GLASS 0x1000u       /* Glass so smooth that shadow rays pass it. */
 #define RS_USES_CUT_OUTS 0x1000000u /* Holes that traversal decides: see geometry/hit_filter.h. */
 
+#define RS_USES_LEARNING 0x10000000u /* Paths go by what has been learned: see learn/layout.h. */
+#define RS_USES_TRAINING 0x20000000u /* They write records for that, and no film. */
 /* The lean build of a kernel serves scenes that use no more than these, and has no code for the rest. */
-#define RS_USES_LEAN (0x10ffu | RS_USES_CUT_OUTS)
+#define RS_USES_LEAN (0x10ffu | RS_USES_CUT_OUTS | RS_USES_LEARNING | RS_USES_TRAINING)
 
 #define RS_USES_RICH_MATERIALS 0x100u /* More than base colour, metal, gloss, glass and emission. */
 #define RS_USES_RICH_LIGHTS 0x200u    /* Lamps other than points and spheres. */

@@ -4,7 +4,7 @@
 #define KERNEL_STAGES_BUFFER_UPDATE_H
 
 #include "kernel_src/film/pixel.h"
-#include "kernel_src/state/queue.h"
+#include "kernel_src/learn/record.h"
 
 /* RS_FILM_CONTRIBUTION_LIMIT of raysplit/device.h. */
 #define RS_CONTRIBUTION_LIMIT 17592186044416.0f
@@ -42,6 +42,10 @@ RS_DEVICE void buffer_add_pass3(const rs_queue *queue, uint32_t pixel, uint32_t 
 }
 
 RS_DEVICE void buffer_update(const rs_queue *queue, uint32_t pixel, rs_vec3 light, uint32_t target) {
+    if (scene_uses(queue, RS_USES_TRAINING)) {
+        record_light(queue, pixel, light);
+        return;
+    }
     const rs_film_view film = queue->values.film;
     const rs_vec3 scaled = scale3(light, film.radiance_scale);
     if (target & RS_TARGET_OCCLUSION) {
@@ -83,10 +87,10 @@ RS_DEVICE void buffer_add_light(const rs_queue *queue, const rs_path *path, rs_v
 
 /* The albedo and normal passes, once for a path. */
 RS_DEVICE void buffer_add_guides(const rs_queue *queue, rs_path *path, rs_vec3 albedo, rs_vec3 normal) {
-    if (!scene_uses(queue, RS_USES_PASSES) || (path->flags & RS_PATH_GUIDED))
+    if (!scene_uses(queue, RS_USES_PASSES) || (path->flags & RS_PATH_GAVE_ALBEDO))
         return;
     const rs_film_view film = queue->values.film;
-    path->flags |= RS_PATH_GUIDED;
+    path->flags |= RS_PATH_GAVE_ALBEDO;
     buffer_add_pass3(queue, path->pixel, film.albedo, scale3(min3(albedo, splat3(1.0f)), film.unit_scale));
     buffer_add_pass3(queue, path->pixel, film.normal, scale3(normal, film.unit_scale));
 }

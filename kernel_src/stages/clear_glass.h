@@ -22,9 +22,9 @@ RS_DEVICE bool path_shares_light(const rs_path *path) {
     return path->scatter_pdf > 0.0f;
 }
 
-/* The like of path_turn() for such a path. It keeps the density and the normal of its last scattering. */
-RS_DEVICE void path_pass_glass(const rs_queue *queue, rs_path *path, const rs_surface *surface,
-                               const rs_bsdf *bsdf, const rs_crossing *crossing, rs_vec3 direction) {
+/* Notes a face that such a path is about to pass. */
+RS_DEVICE void add_to_detour(const rs_queue *queue, rs_path *path, const rs_surface *surface,
+                             const rs_bsdf *bsdf, const rs_crossing *crossing) {
     if (!(path->flags & RS_PATH_GLAZED)) {
         const rs_detour fresh = RS_ZEROED;
         path->detour = fresh;
@@ -34,8 +34,14 @@ RS_DEVICE void path_pass_glass(const rs_queue *queue, rs_path *path, const rs_su
     add_glass_face(queue, &path->detour.glazing, path->detour.direction,
                    length3(sub3(surface->position, path->detour.origin)), surface, bsdf, crossing);
     path->detour.faces++;
+}
+
+/* The like of path_turn() for such a path. It keeps the density and the normal of its last scattering. */
+RS_DEVICE void path_pass_glass(rs_path *path, rs_vec3 origin, rs_vec3 direction) {
     const uint32_t kept = path->flags & (RS_PATH_SHADOWED | RS_PATH_LIGHT_ONLY);
-    path_turn(path, surface_exit(surface, true), direction, path->scatter_pdf, path->scatter_normal);
+    const float pdf = path->scatter_pdf;
+    path_turn(path, origin, direction, 0.0f, path->scatter_normal);
+    path->scatter_pdf = pdf;
     path->flags |= kept | RS_PATH_GLAZED;
 }
 

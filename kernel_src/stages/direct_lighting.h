@@ -1,133 +1,240 @@
-/* Samples the lights and queues shadow rays. Emitters, suns and the world get one sample each: no estimate
- * can tell which of them is hidden behind a wall, so none is starved for another. */
+/* The steps that sample one class of lights and queue a shadow ray. Emitters, suns and the world get one
+ * sample each: only learning can tell which of them is hidden behind a wall, so none is starved for another.
+ * The queue that these steps get uses just one of the classes. */
 #ifndef KERNEL_STAGES_DIRECT_LIGHTING_H
 #define KERNEL_STAGES_DIRECT_LIGHTING_H
 
 #include "kernel_src/bsdf/evaluate.h"
-#include "kernel_src/geometry/smooth.h"
-#include "kernel_src/light/emitters.h"
 #include "kernel_src/light/sun.h"
-#include "kernel_src/light/world.h"
-#include "kernel_src/stages/buffer_update.h"
-#include "kernel_src/stages/path_termination.h"
-#include "kernel_src/stages/queue_enqueue.h"
-#include "kernel_src/stages/state_buffer_size.h"
-#include "kernel_src/volume/solids.h"
+#include "kernel_src/stages/learning.h"
+#include "kernel_src/stages/shadow_ray.h"
 
-/* The side that the light tree is to favour; zero if light may come from either. */
-RS_DEVICE rs_vec3 receiving_normal(const rs_bsdf *bsdf) {
-    return bsdf_transmits(bsdf) || bsdf->mapped ? splat3(0.0f) : bsdf->frame.z;
+RS_DEVICE uint32_t light_estimate(const rs_queue *queue) {
+    return scene_uses(queue, RS_USES_EMITTERS) ? RS_ESTIMATE_EMITTERS
+           : scene_uses(queue, RS_USES_SUNS)   ? RS_ESTIMATE_SUNS
+                                               : RS_ESTIMATE_WORLD;
 }
 
-typedef struct rs_light_samples {
-    rs_light_sample of_class[3];
-    uint32_t count;
-} rs_light_samples;
-
-/* `point_error` is how far from `point` a shadow ray may start. These stand outside the callers' loops, from
- * which a compiler would hoist all three, whichever the scene has. */
-RS_DEVICE void sample_lights(const rs_queue *queue, rs_vec3 point, float point_error, rs_vec3 normal,
-                             const float *random, rs_light_samples *lights) {
-    const rs_vec2 on_light = vec2(random[0], random[1]);
-    lights->count = 0;
-    if (scene_uses(queue, RS_USES_EMITTERS))
-        lights->of_class[lights->count++] =
-            emitters_sample(queue, point, point_error, normal, on_light, random[2]);
-    if (scene_uses(queue, RS_USES_SUNS))
-        lights->of_class[lights->count++] = suns_sample(queue->scene, on_light, random[2]);
-    if (scene_uses(queue, RS_USES_WORLD_LIGHT))
-        lights->of_class[lights->count++] = world_sample(&queue->scene->world, queue->texels, on_light);
+RS_DEVICE bool is_lit(const rs_queue *queue, const rs_vertex *vertex) {
+    (void)queue;
+    return vertex_is(vertex, RS_VERTEX_LIT);
 }
 
-/* `pdf` is the density with which the path would scatter along the shadow ray. */
-RS_DEVICE uint32_t shadow_flags(const rs_path *path, bool shared, float pdf) {
-    return (shared ? RS_SHADOW_SHARED : 0) |
-           ((path->flags & RS_PATH_DIFFUSE) || pdf < 1.0f ? RS_SHADOW_DIFFUSE : 0);
+/* Among several emitters, a warp's row chooses the emitter. */
+RS_DEVICE bool warps_choice(const rs_queue *queue) {
+    return (queue->values.uses & (RS_USES_EMITTERS | RS_USES_LIGHT_TREE)) ==
+           (RS_USES_EMITTERS | RS_USES_LIGHT_TREE);
 }
 
-/* Queues a ray that brings `light` to a target, unless that is nothing. */
-RS_DEVICE void send_shadow_ray(const rs_queue *queue, const rs_path *path, rs_ray ray, rs_surroundings around,
-                               rs_vec3 light, uint32_t target, uint32_t flags) {
-    if (!(largest3(light) > 0.0f))
-        return;
-    if (target & RS_TARGET_CATCHER)
-        buffer_add_pass(queue, path->pixel, queue->values.film.catcher_unshadowed,
-                        mean3(scale3(light, queue->values.film.radiance_scale)));
-    rs_shadow shadow = RS_ZEROED;
-    shadow.ray = ray;
-    shadow.light = light;
-    shadow.pixel = path->pixel;
-    shadow.target = target;
-    shadow.flags = flags | (path->flags & RS_PATH_PEERING ? RS_SHADOW_PEERING : 0);
-    shadow.media = around.media;
-    shadow.solids = around.solids;
-    shadow.peered = path->peered;
-    if (scene_uses(queue, RS_USES_CUT_OUTS))
-        shadow.sampler = filter_sampler(queue, path, true);
-    if (scene_uses(queue, RS_USES_GRIDS))
-        shadow.seed = sampler_seed(stream_sampler(queue, path, RS_STREAM_EXTRA_RAYS), bounce_group(path, 0)) +
-                      float_to_bits(ray.direction.x);
-    if (scene_uses(queue, RS_USES_SINGLE_SIDED) && (shadow.flags & RS_SHADOW_PEERING))
-        enqueue_later_shadow(queue, &shadow);
-    else
-        enqueue_shadow(queue, &shadow);
+RS_DEVICE rs_warped plain_light_numbers(const rs_queue *queue, const rs_vertex *vertex) {
+    const rs_bounce_numbers *numbers = &vertex->work.numbers;
+    const rs_warped plain = {
+        vec2(numbers->on_light.x, warps_choice(queue) ? numbers->which_light : numbers->on_light.y), 1.0f, 0};
+    return plain;
 }
 
-/* A shadow ray, and the light that it brings if nothing is in its way. */
-typedef struct rs_connection {
-    rs_ray ray;
-    rs_vec3 light;
-    uint32_t flags;
-    bool through;
-} rs_connection;
+/* A sun is too small for a warp to matter. */
+RS_DEVICE bool warps_light(const rs_queue *queue, const rs_vertex *vertex) {
+    return !scene_uses(queue, RS_USES_SUNS) && vertex_is(vertex, RS_VERTEX_LEARNED);
+}
 
-/* A light that is `shared` may also be found by the path's next ray. What a normal map tips to the wrong side
- * of the surface is mirrored back, so that no light is lost: a direction then has a second term, that of its
- * mirror image. */
-RS_DEVICE rs_connection connect_light(const rs_queue *queue, const rs_path *path, const rs_surface *surface,
-                                      const rs_bsdf *bsdf, const rs_light_sample *light, bool shared) {
-    const bool through =
-        dot3(light->direction, bsdf->mapped ? surface->shading_normal : bsdf->frame.z) < 0.0f;
+RS_DEVICE rs_warped warp_light_row(const rs_queue *queue, const rs_vertex *vertex) {
+    return warp_row(vertex_warp(queue, vertex, light_estimate(queue)), vertex->work.warped.numbers);
+}
+
+RS_DEVICE rs_warped warp_light_column(const rs_queue *queue, const rs_vertex *vertex) {
+    return warp_column(vertex_warp(queue, vertex, light_estimate(queue)), vertex->work.warped);
+}
+
+/* ---- Emitters ---- */
+
+RS_DEVICE rs_vec3 lit_point(const rs_vertex *vertex) {
+    const rs_surface surface = vertex_surface(vertex);
+    return surface_exit(&surface, false);
+}
+
+RS_DEVICE rs_vec2 place_on_emitter(const rs_queue *queue, const rs_vertex *vertex) {
+    const rs_vec2 warped = vertex->work.warped.numbers;
+    return vec2(warped.x, warps_choice(queue) ? vertex->work.numbers.on_light.y : warped.y);
+}
+
+RS_DEVICE bool samples_emitters(const rs_queue *queue, const rs_vertex *vertex) {
+    return scene_uses(queue, RS_USES_EMITTERS) && is_lit(queue, vertex);
+}
+
+RS_DEVICE rs_picked_emitter pick_emitter(const rs_queue *queue, const rs_vertex *vertex) {
+    const rs_light_choice choice = emitters_pick(
+        queue, receiver_at(lit_point(vertex), receiving_normal(vertex)), vertex->work.warped.numbers.y);
+    rs_picked_emitter picked = {chosen_emitter(queue, choice), choice.chance};
+    picked.emitter.kind &= scene_uses(queue, RS_USES_RICH_LIGHTS) ? ~0u : RS_EMITTER_LEAN;
+    return picked;
+}
+
+RS_DEVICE bool samples_round_lamp(const rs_queue *queue, const rs_vertex *vertex) {
+    return samples_emitters(queue, vertex) && (vertex->work.picked.emitter.kind & RS_EMITTER_ROUND);
+}
+
+RS_DEVICE rs_light_sample sample_round_lamp(const rs_queue *queue, const rs_vertex *vertex) {
+    return light_picked(
+        sphere_sample(&vertex->work.picked.emitter, lit_point(vertex), place_on_emitter(queue, vertex)),
+        vertex->work.picked.chance);
+}
+
+RS_DEVICE bool samples_polygon(const rs_queue *queue, const rs_vertex *vertex) {
+    return samples_emitters(queue, vertex) && !(vertex->work.picked.emitter.kind & RS_EMITTER_ROUND);
+}
+
+RS_DEVICE rs_light_sample sample_polygon(const rs_queue *queue, const rs_vertex *vertex) {
+    return light_picked(even_polygon_sample(&vertex->work.picked.emitter, lit_point(vertex),
+                                            2.0f * vertex->clearance, place_on_emitter(queue, vertex)),
+                        vertex->work.picked.chance);
+}
+
+RS_DEVICE bool samples_varied_polygon(const rs_queue *queue, const rs_vertex *vertex) {
+    return samples_emitters(queue, vertex) && (vertex->work.picked.emitter.kind & RS_EMITTER_VARIED);
+}
+
+RS_DEVICE rs_light_sample vary_polygon(const rs_queue *queue, const rs_vertex *vertex) {
+    return varied_sample(scene_buffers(queue), &vertex->work.picked.emitter, lit_point(vertex),
+                         vertex->work.sample);
+}
+
+/* ---- Suns ---- */
+
+RS_DEVICE bool samples_suns(const rs_queue *queue, const rs_vertex *vertex) {
+    return scene_uses(queue, RS_USES_SUNS) && is_lit(queue, vertex);
+}
+
+RS_DEVICE rs_sun pick_sun(const rs_queue *queue, const rs_vertex *vertex) {
+    return suns_pick(queue->scene, vertex->work.numbers.which_light);
+}
+
+RS_DEVICE rs_light_sample sample_sun(const rs_queue *queue, const rs_vertex *vertex) {
+    (void)queue;
+    return light_picked(sun_sample(&vertex->work.sun, vertex->work.warped.numbers), vertex->work.sun.chance);
+}
+
+/* ---- The world ---- */
+
+RS_DEVICE bool samples_world(const rs_queue *queue, const rs_vertex *vertex) {
+    return scene_uses(queue, RS_USES_WORLD_LIGHT) && is_lit(queue, vertex);
+}
+
+RS_DEVICE bool samples_world_image(const rs_queue *queue, const rs_vertex *vertex) {
+    return samples_world(queue, vertex) &&
+           picks_by_image(queue->values.world_evenness, vertex->work.warped.numbers);
+}
+
+RS_DEVICE bool samples_world_evenly(const rs_queue *queue, const rs_vertex *vertex) {
+    return samples_world(queue, vertex) &&
+           !picks_by_image(queue->values.world_evenness, vertex->work.warped.numbers);
+}
+
+RS_DEVICE rs_world_pick pick_world_row(const rs_queue *queue, const rs_vertex *vertex) {
+    return world_pick_row(&queue->scene->world, queue->texels, queue->values.world_evenness,
+                          vertex->work.warped.numbers);
+}
+
+RS_DEVICE rs_world_pick pick_world_column(const rs_queue *queue, const rs_vertex *vertex) {
+    return world_pick_column(&queue->scene->world, queue->texels, vertex->work.world_pick);
+}
+
+RS_DEVICE rs_world_look look_at_world_pick(const rs_queue *queue, const rs_vertex *vertex) {
+    return world_look_at_pick(&queue->scene->world, vertex->work.world_pick);
+}
+
+RS_DEVICE rs_world_look look_evenly(const rs_queue *queue, const rs_vertex *vertex) {
+    return world_look_evenly(&queue->scene->world, queue->values.world_evenness, vertex->work.warped.numbers);
+}
+
+RS_DEVICE rs_world_texel read_world(const rs_queue *queue, const rs_vertex *vertex) {
+    return world_seen(&queue->scene->world, queue->texels, queue->values.world_evenness,
+                      vertex->work.look.place);
+}
+
+RS_DEVICE rs_light_sample sample_world(const rs_queue *queue, const rs_vertex *vertex) {
+    (void)queue;
+    return world_light(vertex->work.look.direction, vertex->work.sky);
+}
+
+/* ---- The shadow ray ---- */
+
+/* A shadow catcher sends no path on, and only for the world has it another ray to share the light with.
+ * What a normal map tips to the wrong side of the surface is mirrored back, so that no light is lost: a
+ * direction then has a second term, that of its mirror image. */
+RS_DEVICE rs_connection connect_light(const rs_queue *queue, const rs_vertex *vertex) {
+    const rs_bsdf *bsdf = &vertex->bsdf;
+    const rs_light_sample *light = &vertex->work.sample;
+    const rs_path path = vertex_path(vertex);
+    const rs_surface surface = vertex_surface(vertex);
+    const bool shared = ((~vertex->role & RS_VERTEX_CATCHES) | light->of_world) != 0;
+    const float side = dot3(light->direction, bsdf->mapped ? surface.shading_normal : bsdf->frame.z);
+    const bool through = side < 0.0f;
     rs_vec3 direction = light->direction;
     rs_vec3 sum = splat3(0.0f);
     float pdf = 0.0f;
-    for (uint32_t term = 0; term < (bsdf->mapped ? 2u : 1u); term++) {
-        if (!bsdf->mapped || through == (dot3(direction, bsdf->frame.z) < 0.0f)) {
+    RS_LOOP_IN_LANE
+    for (uint32_t term = 0; term < 2; term++) {
+        const float height =
+            bsdf->mapped ? times_sign(dot3(direction, bsdf->frame.z), side) : 0.5f - (float)term;
+        if (height > 0.0f) {
             const rs_bsdf_value scattered = bsdf_evaluate(bsdf, direction);
-            sum =
-                add_scaled3(sum, scattered.value, shared ? light_sample_weight(light, scattered.pdf) : 1.0f);
+            sum = add_scaled3(
+                sum, scattered.value,
+                shared ? light_sample_weight(light, weighing_pdf(vertex, direction, scattered.pdf)) : 1.0f);
             pdf = max_f(scattered.pdf, pdf);
         }
-        direction = mirror_in_plane(direction, surface->shading_normal);
+        direction = mirror_in_plane(direction, surface.shading_normal);
     }
+    const rs_vec3 found =
+        scale3(mul3(path.throughput, mul3(sum, light->weight)), vertex->work.warped.thinning);
     const rs_connection connection = {
-        {surface_exit(surface, through), 0.0f, light->direction, light->distance},
-        clamp_indirect(queue, mul3(path->throughput, mul3(sum, light->weight)), path->bounce + 1),
-        shadow_flags(path, light->pdf > 0.0f, pdf),
-        through};
+        {surface_exit(&surface, through), 0.0f, light->direction, light->distance},
+        clamp_indirect(queue, found, path.bounce + 1),
+        shadow_flags(&path, light->pdf > 0.0f, pdf),
+        through,
+        dips_into(&surface, light->direction, through)};
     return connection;
 }
 
-/* `random` is the bounce's RS_GROUP_LIGHT, and `beyond` what lies on the surface's far side. A shadow catcher
- * sends no path on, and only for the world has it another ray to share the light with. */
-RS_DEVICE void direct_lighting(const rs_queue *queue, const rs_path *path, const rs_surface *surface,
-                               const rs_bsdf *bsdf, const rs_surroundings *beyond, bool catches,
-                               const float *random) {
-    if (!bsdf_is_broad(bsdf))
-        return;
-    rs_light_samples lights;
-    sample_lights(queue, surface_exit(surface, false), 2.0f * surface->clearance, receiving_normal(bsdf),
-                  random, &lights);
-    for (uint32_t i = 0; i < lights.count; i++) {
-        const rs_light_sample light = lights.of_class[i];
-        rs_connection connection =
-            connect_light(queue, path, surface, bsdf, &light, !catches || light.of_world);
-        if (largest3(connection.light) > 0.0f && dips_into(surface, light.direction, connection.through))
-            connection.ray = lifted_ray(scene_buffers(queue), surface, connection.ray);
-        send_shadow_ray(queue, path, connection.ray, connection.through ? *beyond : path_surroundings(path),
-                        connection.light, catches ? RS_TARGET_CATCHER : light_target(path, path->bounce + 1),
-                        catches ? RS_SHADOW_DIFFUSE : connection.flags);
-    }
+RS_DEVICE bool has_shadow_rates(const rs_queue *queue, const rs_vertex *vertex) {
+    return !scene_uses(queue, RS_USES_TRAINING) && vertex_is(vertex, RS_VERTEX_LEARNED);
+}
+
+/* Roulette, for a ray that is dim or likely to be blocked. */
+RS_DEVICE rs_vec3 thin_out_shadow(const rs_queue *queue, const rs_vertex *vertex) {
+    const float rate = scene_uses(queue, RS_USES_EMITTERS) ? vertex->cell.emitters_rate
+                       : scene_uses(queue, RS_USES_SUNS)   ? vertex->cell.suns_rate
+                                                           : vertex->cell.world_rate;
+    const rs_vec3 light = vertex->work.connection.light;
+    const float chance = clamp_f(mean3(light) * rate, RS_LEAST_SURVIVAL, 1.0f);
+    return scale3(light, vertex->work.numbers.shadow_roulette < chance ? 1.0f / chance : 0.0f);
+}
+
+RS_DEVICE bool trains(const rs_queue *queue, const rs_vertex *vertex) {
+    return scene_uses(queue, RS_USES_TRAINING) && is_lit(queue, vertex);
+}
+
+RS_DEVICE void record_light_sample(const rs_queue *queue, const rs_vertex *vertex) {
+    record_warp(queue, vertex, light_estimate(queue));
+    last_record(queue, vertex->pixel)->offered[light_estimate(queue)] = mean3(vertex->work.connection.light);
+}
+
+RS_DEVICE bool has_found_light(const rs_queue *queue, const rs_vertex *vertex) {
+    return is_lit(queue, vertex) && largest3(vertex->work.connection.light) > 0.0f;
+}
+
+RS_DEVICE void send_connection(const rs_queue *queue, const rs_vertex *vertex) {
+    const rs_connection *connection = &vertex->work.connection;
+    const bool catches = scene_uses(queue, RS_USES_MATTES) && vertex_is(vertex, RS_VERTEX_CATCHES);
+    rs_path path = vertex_whole_path(queue, vertex);
+    if (scene_uses(queue, RS_USES_TRAINING))
+        path.pixel = pixel_of_shadow(path.pixel, light_estimate(queue));
+    send_shadow_ray(queue, &path,
+                    connection->dips ? lifted_from_vertex(queue, vertex, connection->ray) : connection->ray,
+                    connection->through ? vertex->crossing.beyond : path_surroundings(&path),
+                    connection->light, catches ? RS_TARGET_CATCHER : light_target(&path, path.bounce + 1),
+                    catches ? RS_SHADOW_DIFFUSE : connection->flags);
 }
 
 #endif

@@ -3,9 +3,11 @@
 #ifndef KERNEL_STAGES_DO_VOLUME_H
 #define KERNEL_STAGES_DO_VOLUME_H
 
-#include "kernel_src/stages/direct_lighting.h"
+#include "kernel_src/light/sun.h"
+#include "kernel_src/light/world.h"
 #include "kernel_src/stages/lamp_emission.h"
 #include "kernel_src/stages/path_termination.h"
+#include "kernel_src/stages/shadow_ray.h"
 #include "kernel_src/volume/flight.h"
 #include "kernel_src/volume/phase.h"
 
@@ -22,10 +24,19 @@ RS_DEVICE void add_lamps_through_media(const rs_queue *queue, const rs_path *pat
 RS_DEVICE void light_medium(const rs_queue *queue, const rs_path *path, rs_medium_point lit,
                             const float *random) {
     const rs_vec3 point = add_scaled3(path->ray.origin, path->ray.direction, lit.t);
-    rs_light_samples lights;
-    sample_lights(queue, point, 0.0f, splat3(0.0f), random, &lights);
-    for (uint32_t i = 0; i < lights.count; i++) {
-        const rs_light_sample light = lights.of_class[i];
+    const rs_vec2 on_light = vec2(random[0], random[1]);
+    /* These stand outside the loop, from which a compiler would hoist all three, whichever the scene has. */
+    rs_light_sample lights[3];
+    uint32_t count = 0;
+    if (scene_uses(queue, RS_USES_EMITTERS))
+        lights[count++] = emitters_sample(queue, point, 0.0f, splat3(0.0f), on_light, random[2]);
+    if (scene_uses(queue, RS_USES_SUNS))
+        lights[count++] = suns_sample(queue->scene, on_light, random[2]);
+    if (scene_uses(queue, RS_USES_WORLD_LIGHT))
+        lights[count++] =
+            world_sample(&queue->scene->world, queue->texels, queue->values.world_evenness, on_light);
+    for (uint32_t i = 0; i < count; i++) {
+        const rs_light_sample light = lights[i];
         const float phase = phase_value(lit.anisotropy, dot3(path->ray.direction, light.direction));
         const float weight = light_sample_weight(&light, phase);
         const rs_ray ray = {point, 0.0f, light.direction, light.distance};
@@ -43,7 +54,8 @@ RS_DEVICE void scatter_in_medium(const rs_queue *queue, rs_path *path, rs_medium
     path->throughput = at.weight;
     path_turn(path, add_scaled3(path->ray.origin, path->ray.direction, at.t), direction,
               phase_value(at.anisotropy, dot3(path->ray.direction, direction)), splat3(0.0f));
-    if (path_survives_roulette(queue, path, random[2]))
+    if (path_survives_roulette(path, survival_by_throughput(queue, path, roulette_unit(queue, path)),
+                               random[2]))
         enqueue_next_bounce(queue, path);
 }
 
@@ -68,6 +80,8 @@ RS_DEVICE void kernel_do_volume(const rs_call *call, uint32_t item) {
     if (!(largest3(flight.passed) > 0.0f))
         path_pool(&queue).hit[item].instance = RS_HIT_GONE;
 
+    if (scene_uses(&queue, RS_USES_TRAINING))
+        return; /* Nothing is learned of the light that media scatter. */
     float random[8];
     sampler_draw(stream_sampler(&queue, &path, RS_STREAM_PHASE), bounce_group(&path, RS_GROUP_SCATTER), 2,
                  random);

@@ -2,7 +2,6 @@
 #ifndef KERNEL_STAGES_HOLDOUT_H
 #define KERNEL_STAGES_HOLDOUT_H
 
-#include "kernel_src/stages/ao.h"
 #include "kernel_src/stages/indirect_background.h"
 #include "kernel_src/stages/shader_setup.h"
 
@@ -38,28 +37,6 @@ RS_DEVICE void cover_with_catcher(const rs_queue *queue, const rs_path *path) {
         buffer_add_pass3(
             queue, path->pixel, film.catcher_behind,
             scale3(mul3(path->throughput, background_light(queue, path).whole), film.radiance_scale));
-}
-
-/* `sky` is the world in the direction of `ray`, which was drawn by the cosine. */
-RS_DEVICE void catch_world_light(const rs_queue *queue, const rs_path *path, rs_vec3 shading_normal,
-                                 rs_ray ray, rs_world_texel sky) {
-    const float weight =
-        weight_of_world_hit(max_f(dot3(ray.direction, shading_normal), 1e-6f) * RS_INV_PI, sky.density);
-    send_shadow_ray(queue, path, ray, path_surroundings(path),
-                    mul3(path->throughput, scale3(sky.radiance, weight)), RS_TARGET_CATCHER,
-                    RS_SHADOW_DIFFUSE);
-}
-
-/* Returns whether the surface catches shadows. If so, this has added what lies behind it and sent a ray for
- * the world's light; direct_lighting sends the others. */
-RS_DEVICE bool catch_shadows(const rs_queue *queue, const rs_path *path, const rs_surface *surface) {
-    if (!meets_catcher(queue, path))
-        return false;
-    cover_with_catcher(queue, path);
-    const rs_ray ray = extra_cosine_ray(queue, path, surface, 1);
-    catch_world_light(queue, path, surface->shading_normal, ray,
-                      world_toward(&queue->scene->world, queue->texels, ray.direction));
-    return true;
 }
 
 #endif

@@ -31,12 +31,9 @@ RS_DEVICE rs_found_light background_with(const rs_queue *queue, const rs_path *p
 RS_DEVICE rs_found_light background_light(const rs_queue *queue, const rs_path *path) {
     if (sees_backdrop(queue, path))
         return unsampled_light(queue->scene->world.backdrop);
-    return background_with(queue, path,
-                           world_toward(&queue->scene->world, queue->texels, path->ray.direction));
-}
-
-RS_DEVICE void indirect_background(const rs_queue *queue, const rs_path *path) {
-    add_found_light(queue, path, background_light(queue, path));
+    return background_with(
+        queue, path,
+        world_toward(&queue->scene->world, queue->texels, queue->values.world_evenness, path->ray.direction));
 }
 
 #endif

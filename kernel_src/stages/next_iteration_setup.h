@@ -1,54 +1,142 @@
-/* Samples the path's next direction. */
+/* The steps that sample the path's next direction, and queue it. */
 #ifndef KERNEL_STAGES_NEXT_ITERATION_SETUP_H
 #define KERNEL_STAGES_NEXT_ITERATION_SETUP_H
 
-#include "kernel_src/light/casters.h"
+#include "kernel_src/bsdf/sample.h"
 #include "kernel_src/stages/clear_glass.h"
-#include "kernel_src/stages/direct_lighting.h"
+#include "kernel_src/stages/learning.h"
 #include "kernel_src/stages/subsurface_scatter.h"
 
-enum {
-    RS_NEXT_NONE,
-    RS_NEXT_RAY,
-    RS_NEXT_DIPS /* The ray has yet to become a lifted_ray(). */
-};
+RS_DEVICE bool picks_diffuse(const rs_vertex *vertex) {
+    return vertex->work.numbers.lobe < vertex->bsdf.diffuse_chance;
+}
 
-/* Returns RS_NEXT_... `random` is the bounce's RS_GROUP_SCATTER. A path that may scatter no
- * more can still pass clear glass, as its shadow rays did. */
-RS_DEVICE uint32_t next_iteration_setup(const rs_queue *queue, rs_path *path, const rs_surface *surface,
-                                        const rs_material_data *material, const rs_bsdf *bsdf,
-                                        const rs_crossing *crossing, const float *random) {
-    const rs_aimed_sample aimed =
-        aimed_sample(&queue->scene->casters, scene_uses(queue, RS_USES_CASTERS), bsdf, surface->position,
-                     vec2(random[0], random[1]), random[3]);
-    const rs_bsdf_sample sample = aimed.sample;
-    const float rise = dot3(sample.direction, surface->normal);
-    path->throughput = mul3(path->throughput, sample.weight);
-    const bool passes_glass = scene_uses(queue, RS_USES_GLASS) && sample.through && sample.pdf == 0.0f &&
-                              !sample.subsurface && path_shares_light(path);
-    if (!passes_glass && path_termination(queue, path))
-        return RS_NEXT_NONE;
-    if (scene_uses(queue, RS_USES_SUBSURFACE) && sample.subsurface)
-        return subsurface_enter(queue, path, surface, material,
-                                add_scaled3(sample.direction, surface->normal, -2.0f * max_f(rise, 0.0f)))
-                   ? RS_NEXT_RAY
-                   : RS_NEXT_NONE;
+RS_DEVICE bool scatters(const rs_queue *queue, const rs_vertex *vertex) {
+    (void)queue;
+    return vertex_is(vertex, RS_VERTEX_SCATTERS);
+}
+
+RS_DEVICE rs_warped plain_scatter_numbers(const rs_queue *queue, const rs_vertex *vertex) {
+    (void)queue;
+    const rs_warped plain = {vertex->work.numbers.direction, 1.0f, 0};
+    return plain;
+}
+
+RS_DEVICE bool warps_scatter(const rs_queue *queue, const rs_vertex *vertex) {
+    return scatters(queue, vertex) && vertex_is(vertex, RS_VERTEX_LEARNED) && picks_diffuse(vertex);
+}
+
+RS_DEVICE rs_warped warp_scatter_row(const rs_queue *queue, const rs_vertex *vertex) {
+    return warp_row(vertex_warp(queue, vertex, RS_ESTIMATE_SCATTER), vertex->work.warped.numbers);
+}
+
+RS_DEVICE rs_warped warp_scatter_column(const rs_queue *queue, const rs_vertex *vertex) {
+    return warp_column(vertex_warp(queue, vertex, RS_ESTIMATE_SCATTER), vertex->work.warped);
+}
+
+RS_DEVICE bool trains_scatter(const rs_queue *queue, const rs_vertex *vertex) {
+    return scene_uses(queue, RS_USES_TRAINING) && warps_scatter(queue, vertex);
+}
+
+RS_DEVICE void record_scatter(const rs_queue *queue, const rs_vertex *vertex) {
+    record_warp(queue, vertex, RS_ESTIMATE_SCATTER);
+}
+
+RS_DEVICE bool aims(const rs_queue *queue, const rs_vertex *vertex) {
+    return scene_uses(queue, RS_USES_CASTERS) && scatters(queue, vertex) && picks_diffuse(vertex);
+}
+
+RS_DEVICE rs_aimed_direction aim_diffuse_ray(const rs_queue *queue, const rs_vertex *vertex) {
+    return aimed_direction(&queue->scene->casters, vertex->position, vertex->bsdf.frame.z,
+                           vertex->work.warped.numbers);
+}
+
+RS_DEVICE bool does_not_aim(const rs_queue *queue, const rs_vertex *vertex) {
+    return vertex_is(vertex, RS_VERTEX_SCATTERS | RS_VERTEX_CATCHES) && !aims(queue, vertex);
+}
+
+RS_DEVICE rs_aimed_direction draw_diffuse_ray(const rs_queue *queue, const rs_vertex *vertex) {
+    (void)queue;
+    const rs_aimed_direction plain = {sample_cosine_around(vertex->bsdf.frame.z, vertex->work.warped.numbers),
+                                      1.0f};
+    return plain;
+}
+
+/* A path that may scatter no more can still pass clear glass, as its shadow rays did. */
+RS_DEVICE rs_scattering scatter(const rs_queue *queue, const rs_vertex *vertex) {
+    const rs_bsdf *bsdf = &vertex->bsdf;
+    const rs_bounce_numbers *numbers = &vertex->work.numbers;
+    const rs_surface surface = vertex_surface(vertex);
+    const rs_bsdf_sample sample =
+        bsdf_sample_with(bsdf, vertex->work.diffuse.direction, numbers->direction, numbers->lobe);
+    rs_path path = vertex_path(vertex);
+    path.throughput = mul3(path.throughput, sample.weight);
+    const bool passes_glass = sample.through && sample.pdf == 0.0f && !sample.subsurface &&
+                              scene_uses(queue, RS_USES_GLASS) && path_shares_light(&path);
     const bool tipped =
-        bsdf->mapped && (dot3(sample.direction, surface->shading_normal) < 0.0f) != sample.through;
+        bsdf->mapped && on_wrong_side(sample.direction, surface.shading_normal, sample.through);
     const rs_vec3 direction =
-        tipped ? mirror_in_plane(sample.direction, surface->shading_normal) : sample.direction;
-    if (sample.through)
-        path_move_into(path, crossing->beyond);
-    path->compression *= sample.compression;
+        tipped ? mirror_in_plane(sample.direction, surface.shading_normal) : sample.direction;
     if (passes_glass)
-        path_pass_glass(queue, path, surface, bsdf, crossing, direction);
+        path_pass_glass(&path, surface_exit(&surface, true), direction);
     else
-        path_turn(path, surface_exit(surface, sample.through), direction, sample.pdf, receiving_normal(bsdf));
-    if (!path_survives_roulette(queue, path, random[2]))
-        return RS_NEXT_NONE;
+        path_turn(&path, surface_exit(&surface, sample.through), direction, sample.pdf, splat3(0.0f));
+
+    const float unit = path.roulette_unit * sample.eta_scale;
+    const float learned_chance = mean3(path.throughput) * vertex->cell.scatter_rate;
+    const float chance = learned_chance > 0.0f ? max_f(learned_chance, RS_LEAST_SURVIVAL)
+                                               : survival_by_throughput(queue, &path, unit);
+    const bool survives = path_survives_roulette(&path, sample.subsurface ? 1.0f : chance, numbers->roulette);
     /* Only now, or roulette would end the very paths that were aimed. */
-    path->throughput = scale3(path->throughput, aimed.thinning);
-    return dips_into(surface, direction, sample.through) ? RS_NEXT_DIPS : RS_NEXT_RAY;
+    path.throughput = scale3(path.throughput, vertex->work.warped.thinning * vertex->work.diffuse.thinning);
+
+    const bool goes_on = survives && (passes_glass || !vertex_is(vertex, RS_VERTEX_ENDS));
+    const rs_scattering next = {
+        !goes_on            ? RS_NEXT_NONE
+        : sample.subsurface ? RS_NEXT_UNDER_SURFACE
+        : passes_glass      ? RS_NEXT_PAST_GLASS
+                            : RS_NEXT_RAY,
+        path.ray.origin, direction, path.throughput,
+        passes_glass ? path.scatter_pdf : weighing_pdf(vertex, sample.direction, sample.pdf),
+        /* What a cell has judged to be worth its cost is at full brightness for the mirrors that follow. */
+        vertex_is(vertex, RS_VERTEX_LEARNED) ? largest3(path.throughput) : unit, path.flags, sample.through,
+        dips_into(&surface, direction, sample.through)};
+    return next;
+}
+
+RS_DEVICE bool goes_on(const rs_queue *queue, const rs_vertex *vertex) {
+    return scatters(queue, vertex) && vertex->work.next.outcome != RS_NEXT_NONE;
+}
+
+RS_DEVICE void next_iteration_setup(const rs_queue *queue, const rs_vertex *vertex) {
+    const rs_scattering *next = &vertex->work.next;
+    rs_path path = vertex_whole_path(queue, vertex);
+    path.throughput = next->throughput;
+    path.roulette_unit = next->roulette_unit;
+    path.branch = branch_of_copy(vertex);
+    if (scene_uses(queue, RS_USES_SUBSURFACE) && next->outcome == RS_NEXT_UNDER_SURFACE) {
+        const rs_surface surface = vertex_surface(vertex);
+        const uint32_t material = material_at(queue, path.hit);
+        if (subsurface_enter(
+                queue, &path, &surface, vertex->base_color,
+                RS_SCENE_TABLE(rs_material_data, queue->scene, materials)[material].subsurface_radius,
+                mirrored_off_surface(next->direction, negate3(surface.normal))))
+            enqueue_next_bounce(queue, &path);
+        return;
+    }
+    if (next->through)
+        path_move_into(&path, vertex->crossing.beyond);
+    if (scene_uses(queue, RS_USES_GLASS) && next->outcome == RS_NEXT_PAST_GLASS) {
+        const rs_surface surface = vertex_whole_surface(queue, vertex);
+        add_to_detour(queue, &path, &surface, &vertex->bsdf, &vertex->crossing);
+    } else {
+        path.scatter_normal = receiving_normal(vertex);
+    }
+    path_turn(&path, next->origin, next->direction, next->pdf, path.scatter_normal);
+    path.flags = next->flags;
+    if (next->dips)
+        path.ray = lifted_from_vertex(queue, vertex, path.ray);
+    enqueue_next_bounce(queue, &path);
 }
 
 #endif

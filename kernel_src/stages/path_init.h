@@ -13,7 +13,7 @@ RS_DEVICE rs_path fresh_path(const rs_queue *queue, uint32_t pixel, uint32_t sam
     path.pixel = pixel;
     path.sample = sample;
     path.throughput = splat3(1.0f);
-    path.compression = 1.0f;
+    path.roulette_unit = 1.0f;
     path_move_into(&path, queue->scene->camera_place.around);
     return path;
 }
@@ -32,6 +32,13 @@ RS_DEVICE rs_path camera_path(const rs_queue *queue, uint32_t pixel, uint32_t sa
     rs_path path = fresh_path(queue, pixel, sample);
     path.flags = centred ? RS_PATH_CENTRE : 0;
     float random[4] = {0.5f, 0.5f, 0.5f, 0.5f};
+    if (scene_uses(queue, RS_USES_TRAINING)) {
+        training_numbers(queue, pixel, sample, random);
+        const rs_vec2 offset = vec2(random[0] * (float)(int32_t)queue->values.image_width - 0.5f,
+                                    random[1] * (float)(int32_t)queue->values.image_height - 0.5f);
+        path.ray = pixel_ray(queue, 0, offset, vec2(random[2], random[3]));
+        return path;
+    }
     if (!centred)
         sampler_draw(path_sampler(queue, &path), 0, 1, random);
     const RS_GLOBAL rs_view_data *view = &queue->scene->view;
@@ -94,6 +101,13 @@ RS_DEVICE rs_path_start path_start(const rs_call *call, const rs_queue *queue, u
     return start;
 }
 
+/* Training has one sample, and no tiles. */
+RS_DEVICE rs_path_start training_start(const rs_queue *queue, uint32_t item) {
+    const rs_path_start start = {(queue->control->new_patch << queue->values.patch_shift) + queue->control->new_pixel + item,
+                                 0, queue->values.first_sample};
+    return start;
+}
+
 RS_DEVICE bool starts_in_image(const rs_queue *queue, rs_path_start start) {
     return start.x < queue->values.image_width && start.y < queue->values.image_height;
 }
@@ -107,12 +121,14 @@ RS_DEVICE void path_init(const rs_call *call, uint32_t item, uint32_t compiled) 
     const rs_queue queue = queue_using(call, compiled);
     if (item >= queue.control->new_count)
         return;
-    const rs_path_start start = path_start(call, &queue, item);
-    if (!starts_in_image(&queue, start))
+    const bool trains = scene_uses(&queue, RS_USES_TRAINING);
+    const rs_path_start start = trains ? training_start(&queue, item) : path_start(call, &queue, item);
+    if (!trains && !starts_in_image(&queue, start))
         return;
     const rs_path path = first_path(&queue, start.x | start.y << 16, start.sample,
                                     has_centre_rays(&queue) && start.sample == 0);
-    buffer_count_sample(&queue, path.pixel);
+    if (!trains)
+        buffer_count_sample(&queue, path.pixel);
     enqueue_new_path(&queue, &path);
 }
 

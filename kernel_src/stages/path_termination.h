@@ -41,6 +41,11 @@ RS_DEVICE void path_turn(rs_path *path, rs_vec3 origin, rs_vec3 direction, float
     path->flags |= is_diffuse(pdf) ? RS_PATH_DIFFUSE : 0;
 }
 
+/* A path keeps it only in scenes where it changes. */
+RS_DEVICE float roulette_unit(const rs_queue *queue, const rs_path *path) {
+    return scene_uses(queue, RS_USES_REFRACTION | RS_USES_LEARNING) ? path->roulette_unit : 1.0f;
+}
+
 RS_DEVICE float roulette_threshold(const rs_queue *queue, const rs_path *path) {
     const bool open = scene_uses(queue, RS_USES_SUNS) || queue->scene->world.mean > 0.0f;
     const float first = open ? RS_OPEN_ROULETTE_THROUGHPUT : RS_CLOSED_ROULETTE_THROUGHPUT;
@@ -51,18 +56,18 @@ RS_DEVICE float roulette_threshold(const rs_queue *queue, const rs_path *path) {
                  caustic ? RS_CAUSTIC_ROULETTE_THROUGHPUT : RS_ROULETTE_THROUGHPUT);
 }
 
+/* By the path's brightness alone. What refraction has taken does not count, as it comes back outside the
+ * glass. */
+RS_DEVICE float survival_by_throughput(const rs_queue *queue, const rs_path *path, float unit) {
+    return largest3(path->throughput) / (roulette_threshold(queue, path) * unit);
+}
+
 /* Called before a ray is traced, since that is the cost to save. */
-RS_DEVICE bool path_survives_roulette(const rs_queue *queue, rs_path *path, float random) {
-    float brightness = largest3(path->throughput);
-    if (scene_uses(queue, RS_USES_REFRACTION))
-        brightness /= path->compression; /* It will be as bright again when it leaves the glass. */
+RS_DEVICE bool path_survives_roulette(rs_path *path, float wanted_chance, float random) {
     const float chance =
-        min_f(path->bounce < RS_LONG_PATH ? 1.0f : 1.0f - 2.0f / (float)(int32_t)path->bounce,
-              brightness / roulette_threshold(queue, path));
-    if (!(random < chance))
-        return false;
+        min_f(path->bounce < RS_LONG_PATH ? 1.0f : 1.0f - 2.0f / (float)(int32_t)path->bounce, wanted_chance);
     path->throughput = scale3(path->throughput, 1.0f / chance);
-    return true;
+    return random < chance;
 }
 
 #endif

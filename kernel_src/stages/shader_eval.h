@@ -101,9 +101,7 @@ RS_DEVICE rs_vec3 mapped_normal(rs_scene_buffers buffers, const rs_surface *surf
     const rs_vec3 mapped =
         frame_to_world(tangents, times_signed_texture(buffers, scale, texture, texture_point(surface),
                                                       vec3(0.0f, 0.0f, 1.0f)));
-    return direction_or(
-        add_scaled3(mapped, surface->normal, -2.0f * min_f(dot3(mapped, surface->normal), 0.0f)),
-        surface->shading_normal);
+    return direction_or(mirrored_off_surface(mapped, surface->normal), surface->shading_normal);
 }
 
 RS_DEVICE_COLD rs_mapped_directions map_directions(rs_scene_buffers buffers, rs_surface surface) {

@@ -19,6 +19,16 @@ RS_DEVICE uint32_t shadows_per_path(uint32_t uses) {
            rs_count_bits(uses & (RS_USES_MATTES | RS_USES_OCCLUSION));
 }
 
+/* Into how many one camera path may split. A store has room for all of them, so no path is ever dropped. Rays
+ * that wait for pages could come back in any number, and so do not split. */
+#define RS_MOST_BRANCHES 16u
+
+RS_DEVICE uint32_t most_branches(uint32_t uses) {
+    return (uses & (RS_USES_LEARNING | RS_USES_TRAINING | RS_USES_OCTREES)) == RS_USES_LEARNING
+               ? RS_MOST_BRANCHES
+               : 1;
+}
+
 /* An odd number of cache lines, so that the fields' arrays do not compete for the same sets of the cache. */
 RS_DEVICE uint32_t store_capacity(uint32_t records) {
     return ((records + 15) / 16 | 1) * 16;
@@ -26,6 +36,7 @@ RS_DEVICE uint32_t store_capacity(uint32_t records) {
 
 RS_DEVICE rs_state_size state_buffer_size(uint32_t pool, uint32_t uses) {
     rs_state_size size;
+    pool *= most_branches(uses);
     size.path_capacity = store_capacity(pool);
     size.shadow_capacity = store_capacity(pool * shadows_per_path(uses));
     size.path_store_bytes = (uint64_t)size.path_capacity * path_bytes(uses);

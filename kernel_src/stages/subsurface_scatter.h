@@ -50,10 +50,9 @@ RS_DEVICE bool next_walk_step(const rs_queue *queue, rs_path *path, rs_vec3 orig
 
 /* Takes the path under the surface. The walk and the way out count as one bounce together. */
 RS_DEVICE bool subsurface_enter(const rs_queue *queue, rs_path *path, const rs_surface *surface,
-                                const rs_material_data *material, rs_vec3 direction) {
-    const rs_vec3 color = material->base_color;
+                                rs_vec3 color, rs_vec3 mean_free_path, rs_vec3 direction) {
     /* A shorter step would be lost to rounding. */
-    const rs_vec3 radius = max3(material->subsurface_radius, splat3(16.0f * surface->clearance));
+    const rs_vec3 radius = max3(mean_free_path, splat3(16.0f * surface->clearance));
     const rs_walk walk = {vec3(1.0f / radius.x, 1.0f / radius.y, 1.0f / radius.z),
                           vec3(single_scattering_albedo(color.x), single_scattering_albedo(color.y),
                                single_scattering_albedo(color.z)),

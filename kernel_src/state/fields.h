@@ -13,14 +13,14 @@
 #define RS_HIT_GONE 0xfffffffeu
 
 /* A path's flags. */
-#define RS_PATH_CENTRE 1u    /* It is the ray for depth and object id, and becomes sample 0 afterwards. */
-#define RS_PATH_GUIDED 2u    /* It has given its albedo and normal. */
-#define RS_PATH_DIFFUSE 4u   /* It has scattered diffusely. */
-#define RS_PATH_WALKING 8u   /* Under a surface. */
-#define RS_PATH_EMERGING 16u /* Its hit ends that walk. */
-#define RS_PATH_PROBING 32u  /* It looks for a front face at the back of a single-sided one... */
-#define RS_PATH_PROBED 64u   /* ...and has found none. */
-#define RS_PATH_PEERING 128u /* The camera saw it through the hidden back of a single-sided face. */
+#define RS_PATH_CENTRE 1u      /* It is the ray for depth and object id, and becomes sample 0 afterwards. */
+#define RS_PATH_GAVE_ALBEDO 2u /* It has given its albedo and normal. */
+#define RS_PATH_DIFFUSE 4u     /* It has scattered diffusely. */
+#define RS_PATH_WALKING 8u     /* Under a surface. */
+#define RS_PATH_EMERGING 16u   /* Its hit ends that walk. */
+#define RS_PATH_PROBING 32u    /* It looks for a front face at the back of a single-sided one... */
+#define RS_PATH_PROBED 64u     /* ...and has found none. */
+#define RS_PATH_PEERING 128u   /* The camera saw it through the hidden back of a single-sided face. */
 #define RS_PATH_GLAZED                                                                                       \
     0x100u                      /* It has passed clear glass, and nothing else, since it sampled the lights. \
                                  */
@@ -28,9 +28,9 @@
 #define RS_PATH_APPROACHING 0x400u /* It is on its way to its camera ray's start. */
 #define RS_PATH_SHADOWED 0x800u    /* It has passed an object that only casts shadows, and finds no light. */
 #define RS_PATH_LIGHT_ONLY 0x1000u /* It has passed one that casts none, and finds only light. */
-#define RS_PATH_LASTING                                                                \
-    (RS_PATH_GUIDED | RS_PATH_DIFFUSE | RS_PATH_PEERING) /* The others end with a ray. \
-                                                          */
+#define RS_PATH_LASTING                                                                     \
+    (RS_PATH_GAVE_ALBEDO | RS_PATH_DIFFUSE | RS_PATH_PEERING) /* The others end with a ray. \
+                                                               */
 
 /* A shadow ray's flags. */
 #define RS_SHADOW_SHARED 1u  /* Paths can find its light too. */
@@ -78,7 +78,9 @@ typedef struct rs_walk {
     X(uint32_t,   bounce,         RS_USES_ALWAYS, 0)     /* How often it has scattered. */                    \
     X(float,      scatter_pdf,    RS_USES_ALWAYS, 0)     /* 0 if no light sample competes. */                 \
     X(rs_vec3,    scatter_normal, RS_USES_LIGHT_TREE, 0) /* What the light tree was asked with. */            \
-    X(float,      compression,    RS_USES_REFRACTION, 0) /* The factor by which refraction has dimmed it. */  \
+    X(float,      roulette_unit,  RS_USES_REFRACTION | RS_USES_LEARNING, 0) /* The throughput that counts as 1. */ \
+    X(uint32_t,   branch,         RS_USES_LEARNING, 0)   /* Its number | (the number of ways - 1) << 16 */    \
+    X(float,      worth,          RS_USES_LEARNING, 0)   /* 1 over its pixel's likely value, or 0. */         \
     X(uint32_t,   flags,          RS_USES_FLAGS, 0)                                                           \
     X(uint32_t,   crossings,      RS_USES_CROSSINGS, 0)  /* Its rays since it last scattered, less one. */    \
     X(rs_media,   media,          RS_USES_VOLUMES, 0)                                                         \

@@ -14,6 +14,7 @@ typedef struct rs_queue {
     const RS_GLOBAL rs_scene_data *scene;
     const RS_GLOBAL void *geometry;
     const RS_GLOBAL void *texels;
+    const RS_GLOBAL void *learned;
 } rs_queue;
 
 /* With a constant for `compiled`, the code of all other features falls away. */
@@ -29,7 +30,8 @@ RS_DEVICE rs_queue queue_using(const rs_call *call, uint32_t compiled) {
                             (RS_GLOBAL uint64_t *)call->buffers[RS_BUFFER_FILM],
                             (const RS_GLOBAL rs_scene_data *)call->buffers[RS_BUFFER_SCENE],
                             call->buffers[RS_BUFFER_GEOMETRY],
-                            call->buffers[RS_BUFFER_TEXELS]};
+                            call->buffers[RS_BUFFER_TEXELS],
+                            call->buffers[RS_BUFFER_LEARNED]};
     return queue;
 }
 
@@ -76,12 +78,15 @@ RS_DEVICE bool shadows_take_any_hit(uint32_t uses, uint32_t round) {
 /* The sampler's groups of four numbers: one for the camera, then these for each bounce. */
 enum {
     RS_GROUP_SCATTER, /* Two for the direction, one for roulette, one for the lobe. */
-    RS_GROUP_LIGHT,   /* Two for the point on a light, one for which light. */
+    RS_GROUP_LIGHT,   /* Two for the point on a light, one for which light, one for roulette. */
     RS_GROUPS_PER_BOUNCE
 };
 
+/* Each branch of a split path has a sequence of its own. */
 RS_DEVICE rs_sampler path_sampler(const rs_queue *queue, const rs_path *path) {
-    return sampler_start(path->pixel, path->sample, queue->scene->view.seed);
+    rs_sampler sampler = sampler_start(path->pixel, path->sample, queue->scene->view.seed);
+    sampler.key += (path->branch & 0xffffu) * 0x632be5abu;
+    return sampler;
 }
 
 /* What else draws numbers. Each of these has groups of its own for every ray of a path. */

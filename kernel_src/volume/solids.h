@@ -38,7 +38,7 @@ RS_DEVICE rs_media solids_without(rs_media solids, uint32_t solid) {
 typedef struct rs_crossing {
     rs_surroundings beyond;
     float near_index, far_index;
-    bool buried;           /* The face lies within a solid that takes its place, and rays ignore it. */
+    uint32_t buried;       /* The face lies within a solid that takes its place, and rays ignore it. */
     uint32_t media_change; /* What media_pass() gave. */
 } rs_crossing;
 

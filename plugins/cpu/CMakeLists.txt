@@ -25,6 +25,14 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
   raysplit_cpu_code(avx2 SOURCES entry.c sieve/sift.c ${batched}
     FLAGS -mavx2 -mbmi -mbmi2 -mlzcnt -mpopcnt -mno-fma)
   set_source_files_properties(batch/intersect.c PROPERTIES COMPILE_OPTIONS -mfma)
+  # A vertex has more fields than gcc would otherwise keep apart.
+  set_property(SOURCE batch/lighting.c batch/shade.c APPEND PROPERTY COMPILE_OPTIONS
+    "$<$<C_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=1024;--param=sra-max-propagations=512>")
+  # These two passes turn conditions into values, which gcc 12 cannot put into vectors.
+  set_property(SOURCE batch/lighting.c APPEND PROPERTY COMPILE_OPTIONS
+    "$<$<C_COMPILER_ID:GNU>:-fno-tree-pre;-fno-thread-jumps>")
+  raysplit_cpu_code(avx512 SOURCES batch/lighting.c
+    FLAGS -mavx512f -mavx512vl -mavx512bw -mavx512dq -mprefer-vector-width=512 -mbmi -mbmi2 -mlzcnt -mpopcnt)
   target_compile_definitions(raysplit_cpu PRIVATE RAYSPLIT_AVX2)
 endif()
 

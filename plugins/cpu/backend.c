@@ -54,22 +54,24 @@ static bool describe_device(uint32_t index, rs_device_info *info, rs_error *erro
     info->speed = sched_getaffinity(0, sizeof cores, &cores) == 0 ? (float)CPU_COUNT(&cores) : 1;
     read_model_name(info->name);
     (void)snprintf(info->detail, sizeof info->detail, "%s kernels, " INTERSECTOR_NAME,
-                   rs_best_instructions()->name);
+                   rs_best_instructions(UINT32_MAX)->name);
     return true;
 }
 
 /* `instructions = baseline` lets unlike machines give the same bits. */
 static bool read_options(rs_array options, const rs_instructions **instructions, rs_error *error) {
-    *instructions = rs_best_instructions();
+    *instructions = rs_best_instructions(UINT32_MAX);
     for (uint64_t i = 0; i < options.count; i++) {
         const rs_option *option = RS_ELEMENT(rs_option, options, i);
         if (strcmp(option->key, "instructions") != 0)
             return rs_refuse_option(option, error);
         if (strcmp(option->value, "baseline") == 0)
-            *instructions = &rs_baseline_instructions;
+            *instructions = rs_best_instructions(1);
+        else if (strcmp(option->value, "avx2") == 0)
+            *instructions = rs_best_instructions(8);
         else if (strcmp(option->value, "auto") != 0)
-            return rs_fail(error, RS_ERROR_INPUT, "device.instructions is '%s', and must be auto or baseline",
-                           option->value);
+            return rs_fail(error, RS_ERROR_INPUT,
+                           "device.instructions is '%s', and must be auto, avx2 or baseline", option->value);
     }
     return true;
 }

@@ -298,9 +298,23 @@ static bool intersect(rs_stream *stream, const rs_accelerator *accelerator, cons
     return true;
 }
 
+/* Embree builds a tree sooner and in less memory, which counts from this many triangles on. */
+#define MANY_TRIANGLES (1u << 21)
+
+/* In vectors, the portable BVH is walked faster than Embree's, unless a scene is so small that it needs no
+ * tree. */
+static bool is_faster(rs_context *context, const rs_geometry *geometry) {
+    uint64_t triangles = 0;
+    for (uint64_t i = 0; i < geometry->meshes.count; i++)
+        triangles += RS_ELEMENT(rs_triangle_mesh, geometry->meshes, i)->triangle_count;
+    return !context->instructions->batched || triangles > MANY_TRIANGLES ||
+           (triangles <= RS_SIEVE_TRIANGLES && geometry->placements.count <= RS_SIEVE_TRIANGLES);
+}
+
 const rs_intersector rs_embree_intersector = {.size = sizeof(rs_intersector),
                                               .name = "embree",
                                               .build = build,
                                               .destroy = destroy,
                                               .intersect = intersect,
-                                              .filters = true};
+                                              .filters = true,
+                                              .is_faster = is_faster};

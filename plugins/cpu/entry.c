@@ -8,12 +8,19 @@
 
 #include <string.h>
 
+/* With AVX2, shading always runs in batches, and its large loops would only slow the build. */
+#ifdef __AVX2__
+#define IS_NEEDED(kernel) ((kernel) != RS_KERNEL_shade && (kernel) != RS_KERNEL_shade_lean)
+#else
+#define IS_NEEDED(kernel) true
+#endif
+
 #define DEFINE_LOOP(name)                                                              \
     static void run_##name(const void *values, void *const *buffers, uint32_t items) { \
         rs_call call;                                                                  \
         memcpy(&call.values, values, sizeof call.values);                              \
         memcpy(call.buffers, buffers, sizeof call.buffers);                            \
-        for (uint32_t item = 0; item < items; item++)                                  \
+        for (uint32_t item = 0; IS_NEEDED(RS_KERNEL_##name) && item < items; item++)                                  \
             kernel_##name(&call, item);                                                \
     }
 RS_KERNELS(DEFINE_LOOP)

@@ -25,9 +25,7 @@ typedef struct rs_instructions {
     const char *embree_settings;
 } rs_instructions;
 
-extern const rs_instructions rs_baseline_instructions;
-
-/* The widest that this processor has. */
-const rs_instructions *rs_best_instructions(void);
+/* The widest that this processor has, with at most so many floats in a vector. */
+const rs_instructions *rs_best_instructions(uint32_t most_lanes);
 
 #endif

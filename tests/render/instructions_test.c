@@ -70,10 +70,10 @@ Test(instructions, agree_beside_what_lean_scenes_lack) {
 }
 
 Test(instructions, agree_in_the_sieve) {
-    expect_same_bits("", PANEL, "device.accelerator=auto");
+    expect_same_bits("", PANEL, "device.accelerator=own");
     expect_same_bits("[material veil]\nalpha=0.5\ntransmission=1\n[object "
                      "veil]\nshape=cube\nmaterial=veil\ntranslate=0 0.5 0\n",
-                     PANEL, "device.accelerator=auto");
+                     PANEL, "device.accelerator=own");
 }
 
 #define VOXELS "[object knot]\nfile=knot.svo\nmaterial=matte\ntranslate=0 0.7 0\n"
@@ -87,7 +87,7 @@ Test(instructions, agree_in_octrees) {
                                    VOXELS TWIN
                                    "material=glass\n[material glass]\ntransmission=1\nalpha=0.8\n"};
     for (size_t i = 0; i < sizeof objects / sizeof *objects; i++)
-        expect_same_bits(objects[i], SUN "[world]\ncolor=0.2\n", "device.accelerator=auto");
+        expect_same_bits(objects[i], SUN "[world]\ncolor=0.2\n", "device.accelerator=own");
 }
 
 Test(instructions, agree_under_shared_emitters_and_between_clipping_planes) {

@@ -82,7 +82,7 @@ static void expect_as_brute_force(const soup *const *meshes) {
     write_scene(meshes);
     for (int portable = 0; portable < 2; portable++) {
         RENDER("soup.ini", "-o", "soup.exr", "--set",
-               portable ? "device.accelerator=portable" : "device.accelerator=auto");
+               portable ? "device.accelerator=portable" : "device.accelerator=own");
         size_t count;
         float *depths = read_channel("soup.exr", "depth.Z", &count);
         float *ids = read_channel("soup.exr", "object_id.X", &count);

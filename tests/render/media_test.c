@@ -169,7 +169,7 @@ Test(media, veils_let_their_share_through_for_rays_and_shadows) {
                           "a]\nshape=quad\nmaterial=veil\ntranslate=0 1 0\n"
                           "[object b]\nshape=quad\nmaterial=veil\ntranslate=0 1 0\n[object "
                           "c]\nshape=quad\nmaterial=veil\ntranslate=0 2 0\n[device]\naccelerator=%s\n",
-                          portable ? "portable" : "auto"),
+                          portable ? "portable" : "own"),
             pow(0.8, 6), "portable: %d", portable);
 }
 

@@ -4,7 +4,7 @@
 
 #include "tests/render/measure.h"
 
-static const char *tested_device = "cpu", *tested_accelerator = "device.accelerator=auto";
+static const char *tested_device = "cpu", *tested_accelerator = "device.accelerator=own";
 
 #define TEST_EVERYWHERE(suite, name)                        \
     static void name(void);                                 \

@@ -8,7 +8,7 @@ typedef struct placement {
 } placement;
 
 static const placement placements[] = {{1, 0}, {1000, 0}, {0.001, 0}, {1, 1000}};
-static const char *const accelerators[] = {"auto", "portable"};
+static const char *const accelerators[] = {"own", "portable"};
 
 /* The camera is at `height` and looks down. A far speck keeps the scene's centre at zero, since a scene that
  * lies all to one side would be moved back there. The two objects of `shape` share a large mesh's tree. */

@@ -9,23 +9,30 @@
 
 #include <raysplit/compat_c.h>
 
+#include <immintrin.h>
+#include <stddef.h>
 #include <string.h>
 
 #define RS_ITEMS_IN_LANES
 
 #include "kernel_src/state/queue.h"
+#include "plugins/cpu/instructions.h"
 
 /* A batch and what it reads stay in the first-level cache. */
 #define BATCH_ITEMS 64
+#ifdef __AVX512F__
+#define VECTOR_ITEMS 16
+#else
 #define VECTOR_ITEMS 8
+#endif
 
 /* Runs `statement` for each `lane` of `count`, and of the padding that fills the last vector. The statement
  * must be one call, since OpenMP would keep its variables in memory. */
 #define IN_LANES(count, statement) \
-    _Pragma("omp simd") for (size_t lane = 0; lane < padded(count); lane++) statement
+    _Pragma("omp simd") for (uint32_t lane = 0; lane < padded(count); lane++) statement
 
-RS_DEVICE size_t padded(uint32_t count) {
-    return ((size_t)count + VECTOR_ITEMS - 1) / VECTOR_ITEMS * VECTOR_ITEMS;
+RS_DEVICE uint32_t padded(uint32_t count) {
+    return (min_u(count, BATCH_ITEMS) + VECTOR_ITEMS - 1) / VECTOR_ITEMS * VECTOR_ITEMS;
 }
 
 typedef struct lanes_vec3 {
@@ -61,12 +68,14 @@ RS_DEVICE rs_call call_of(const void *values, void *const *buffers) {
     return call;
 }
 
-/* The queue of the loops in lanes. Its scene is a copy, on the stack, of the header without the tables: a
- * compiler reads that under any condition, as it knows that doing so cannot fault. */
-RS_DEVICE rs_queue queue_in_lanes(const rs_queue *queue, const rs_scene_data *header, uint32_t compiled) {
+/* The queue of the loops in lanes. Its scene is a copy, on the stack, of those parts of the header that
+ * arithmetic reads: a compiler reads that under any condition, as it knows that doing so cannot fault. */
+RS_DEVICE rs_queue queue_in_lanes(const rs_queue *queue, rs_scene_data *header) {
+    memcpy(&header->view, &queue->scene->view, offsetof(rs_view_data, filter));
+    header->world = queue->scene->world;
+    header->casters = queue->scene->casters;
     rs_queue own = *queue;
     own.scene = header;
-    own.values.uses &= compiled;
     return own;
 }
 

@@ -41,12 +41,13 @@ RS_DEVICE void aim_rays(const rs_queue *queue, rs_camera_data *camera, new_paths
 void rs_batched_path_init(const void *values, void *const *buffers, uint32_t items) {
     const rs_call call = call_of(values, buffers);
     const rs_queue queue = queue_of(&call);
-    if ((has_centre_rays(&queue) && queue.values.first_sample == 0) || paths_approach(&queue)) {
+    if ((has_centre_rays(&queue) && queue.values.first_sample == 0) || paths_approach(&queue) ||
+        scene_uses(&queue, RS_USES_TRAINING)) {
         rs_cpu_kernels_avx2[RS_KERNEL_path_init].run(values, buffers, items);
         return;
     }
-    rs_scene_data header = *queue.scene;
-    const rs_queue in_lanes = queue_in_lanes(&queue, &header, RS_USES_LEAN);
+    rs_scene_data header;
+    const rs_queue in_lanes = queue_in_lanes(&queue, &header);
     items = min_u(items, queue.control->new_count);
     new_paths paths = {0};
     for (uint32_t item = 0; item < items;) {

@@ -1,143 +1,105 @@
-/* The shade kernel in batches. Paths are sorted by what they have met, and those of each sort are shaded
- * together; what is rare goes to the plain kernel. */
-#include "plugins/cpu/batch/catcher.h"
+/* The shade kernel in batches. It evaluates one material after the other, and gathers the vertices by their
+ * lobes. A batch is lit when it is full. */
+#include "plugins/cpu/batch/vertices.h"
 
-#include "kernel_src/kernel_list.h"
+#include "kernel_src/stages/shade.h"
 #include "plugins/cpu/batch/kernels.h"
-#include "plugins/cpu/batch/scatter.h"
-#include "plugins/cpu/batch/sorts.h"
+#include "plugins/cpu/batch/prefetch.h"
 
-typedef struct workspace {
-    vertices batch;
-    lanes_gloss gloss;
-    lighting lights;
-    scattering next;
-} workspace;
+typedef struct batches {
+    vertex_batch of_kind[BATCH_KINDS];
+    batch_work work;
+    batch_lighting *light;
+} batches;
 
-RS_DEVICE void shade_one_by_one(const rs_call *call, item_list *list) {
-    rs_call listed = *call;
-    listed.values.trace.sorted = true;
-    listed.buffers[RS_BUFFER_ORDER] = list->items;
-    const uint32_t kernel = call->values.trace.uses & ~RS_USES_LEAN ? RS_KERNEL_shade : RS_KERNEL_shade_lean;
-    rs_cpu_kernels_avx2[kernel].run(&listed.values, listed.buffers, list->count);
+/* A batch is first cleared here, so that its idle lanes compute with harmless numbers. */
+RS_DEVICE_COLD void start_batch(vertex_batch *batch, batch_kind kind) {
+    memset(batch->words, 0,
+           (max_u((uint32_t)words_kept(kind), (uint32_t)words_kept(MATTE)) - WORK_WORDS) *
+               sizeof(word_lanes));
+    batch->kind = kind;
 }
 
-RS_DEVICE void emit_lamps(const rs_queue *queue, const item_list *list) {
-    for (uint32_t lane = 0; scene_uses(queue, RS_USES_SPHERE_LAMPS) && lane < list->count; lane++) {
-        const rs_path path = path_load(path_pool(queue), list->items[lane]);
-        lamp_emission(queue, &path);
-    }
-}
-
-RS_DEVICE void shade_misses(const rs_queue *queue, const rs_world_data *world, const item_list *list,
-                            workspace *space) {
-    const rs_path_store pool = path_pool(queue);
-    lanes_sky *sky = &space->lights.sky;
-    for (uint32_t lane = 0; lane < list->count; lane++)
-        set3(&space->batch.direction, lane, pool.ray[list->items[lane]].direction);
-    look_at_sky(world, queue->texels, &space->batch.direction, list->count, sky);
-    for (uint32_t lane = 0; lane < list->count; lane++) {
-        const rs_path path = path_load(pool, list->items[lane]);
-        add_found_light(queue, &path, background_with(queue, &path, sky->texel[lane]));
-    }
-}
-
-/* Takes the paths at the back of a single-sided face off the list, and shades them. Returns whether any were.
- */
-RS_DEVICE bool shade_backs(const rs_call *call, const rs_queue *queue, const vertices *batch,
-                           item_list *list) {
-    if (!scene_uses(queue, RS_USES_SINGLE_SIDED))
-        return false;
-    item_list backs;
-    backs.count = list->count = 0;
-    for (uint32_t lane = 0; lane < batch->count; lane++) {
-        rs_surface surface = surface_in_lane(batch, lane);
-        surface.material = batch->material[lane];
-        item_list *own = meets_single_back(queue, &surface) ? &backs : list;
-        own->items[own->count++] = list->items[lane];
-    }
-    if (backs.count > 0)
-        shade_one_by_one(call, &backs);
-    return backs.count > 0;
-}
-
-RS_DEVICE void shade_vertices(const rs_queue *queue, const rs_queue *in_lanes, uint32_t sort,
-                              workspace *space) {
-    vertices *batch = &space->batch;
-    lanes_gloss *gloss = sort & GLOSSY ? &space->gloss : NULL;
-    const bool catches = scene_uses(queue, RS_USES_MATTES) && sort == ON_CATCHER;
-    if (catches)
-        catch_all_shadows(queue, in_lanes, batch, &space->lights);
-    else
-        evaluate_materials(queue, sort & ON_VOXEL, batch);
-    if (gloss)
-        make_gloss(queue, batch, &space->gloss);
-    add_guides(queue, batch, gloss);
-    if (scene_uses(queue, RS_LIGHT_CLASSES)) {
-        IN_LANES(batch->count, draw_numbers(in_lanes, RS_GROUP_LIGHT, batch, lane));
-        light_vertices(queue, in_lanes, batch, gloss, catches, &space->lights);
-    }
-    if (catches)
-        return;
-    IN_LANES(batch->count, draw_numbers(in_lanes, RS_GROUP_SCATTER, batch, lane));
-    scatter_vertices(queue, in_lanes, batch, gloss, &space->next);
-}
-
-RS_DEVICE void shade_list(const rs_call *call, const rs_queue *queue, const rs_queue *in_lanes,
-                          item_list *list, uint32_t sort, workspace *space) {
-    if (sort == MISSED) {
-        shade_misses(queue, &in_lanes->scene->world, list, space);
-    } else {
-        do {
-            load_paths(queue, list, &space->batch);
-            if (sort & ON_VOXEL)
-                set_up_voxels(queue, &space->batch);
-            else
-                set_up_triangles(queue, &space->batch);
-        } while (shade_backs(call, queue, &space->batch, list));
-        shade_vertices(queue, in_lanes, sort, space);
-    }
-    emit_lamps(queue, list);
-}
-
-RS_DEVICE void shade_in_batches(const rs_call *call, uint32_t items, uint32_t compiled) {
-    const rs_queue queue = queue_using(call, compiled);
-    const rs_scene_data header = *queue.scene;
-    const rs_queue in_lanes = queue_in_lanes(&queue, &header, RS_USES_LEAN);
-    const rs_path_store pool = path_pool(&queue);
-    const uint32_t *order = call->buffers[RS_BUFFER_ORDER];
-    workspace space = {0};
-    item_list lists[SORTS] = {0};
-    items = min_u(items, queued_paths(&queue));
-    for (uint32_t next = 0, drained = 0; drained < SORTS;) {
-        uint32_t sort = SORTS;
-        while (next < items && sort == SORTS) {
-            const uint32_t item = queue.values.sorted ? order[next++] : next++;
-            const uint32_t own = sort_of(&queue, &pool, item);
-            lists[own].items[lists[own].count++] = item;
-            sort = lists[own].count == BATCH_ITEMS ? own : SORTS;
+/* The copies of a vertex differ only in their number. */
+RS_DEVICE_COLD void append_copies(const rs_queue *queue, vertex_batch *batch, batches *all, uint32_t copies) {
+    const size_t words = words_kept(batch->kind) - WORK_WORDS;
+    for (uint32_t copy = 1; copy < copies;) {
+        const uint32_t model = batch->count - 1;
+        if (batch->count == BATCH_VERTICES)
+            all->light(queue, batch, &all->work);
+        const uint32_t count = min_u(copies - copy, BATCH_VERTICES - batch->count);
+        for (uint32_t lane = batch->count; lane < batch->count + count; lane++) {
+            for (size_t word = 0; word < words; word++)
+                batch->words[word].lanes[lane] = batch->words[word].lanes[model];
+            batch->words[WORDS_BEFORE(copy) - WORK_WORDS].lanes[lane] = copy++;
         }
-        sort = sort == SORTS ? drained++ : sort;
-        item_list *list = &lists[sort];
-        if (list->count == 0)
-            continue;
-        if (sort == RARE)
-            shade_one_by_one(call, list);
-        else
-            shade_list(call, &queue, &in_lanes, list, sort, &space);
-        list->count = 0;
+        batch->count += count;
     }
 }
 
-void rs_batched_shade_lean(const void *values, void *const *buffers, uint32_t items) {
-    const rs_call call = call_of(values, buffers);
-    shade_in_batches(&call, items, RS_USES_LEAN);
+RS_DEVICE void evaluate_path(const rs_queue *queue, const rs_queue *shared, uint32_t item, batches *all) {
+    rs_vertex vertex = {0};
+    if (!evaluate_material(queue, item, &vertex))
+        return;
+    const batch_kind kind = kind_of(&vertex);
+    vertex_batch *batch = &all->of_kind[kind];
+    if (batch->kind != kind)
+        start_batch(batch, kind);
+    /* Each call has its kind as a constant. */
+    if (kind == ESCAPED)
+        append_vertex(batch, ESCAPED, &vertex);
+    else if (kind == MATTE)
+        append_vertex(batch, MATTE, &vertex);
+    else if (kind != GENERAL)
+        append_vertex(batch, MAPPED, &vertex);
+    else
+        append_vertex(batch, GENERAL, &vertex);
+    if (vertex.copies > 1)
+        append_copies(shared, batch, all, vertex.copies);
+    if (batch->count == BATCH_VERTICES)
+        all->light(shared, batch, &all->work);
 }
 
-void rs_batched_shade(const void *values, void *const *buffers, uint32_t items) {
+RS_DEVICE void shade_in_batches(const void *values, void *const *buffers, uint32_t items,
+                                batch_lighting *light, uint32_t compiled) {
     const rs_call call = call_of(values, buffers);
-    if (call.values.trace.uses & UNBATCHED_USES)
-        rs_cpu_kernels_avx2[RS_KERNEL_shade].run(values, buffers, items);
+    /* No other function sees the first, so the compiler knows which features it lacks. */
+    const rs_queue queue = queue_using(&call, compiled);
+    const rs_queue shared = queue;
+    batches all;
+    all.light = light;
+    memset(&all.work, 0, sizeof all.work);
+    for (int kind = 0; kind < BATCH_KINDS; kind++) {
+        all.of_kind[kind].count = 0;
+        all.of_kind[kind].kind = BATCH_KINDS;
+    }
+    items = min_u(items, queued_paths(&queue));
+    for (uint32_t first = 0; first < items; first += BATCH_ITEMS) {
+        const uint32_t count = min_u(items - first, BATCH_ITEMS);
+        uint32_t places[BATCH_ITEMS];
+        for (uint32_t i = 0; i < count; i++)
+            places[i] = shaded_path(&call, first + i);
+        prefetch_hits(&shared, places, count);
+        for (uint32_t i = 0; i < count; i++)
+            evaluate_path(&queue, &shared, places[i], &all);
+    }
+    for (int kind = 0; kind < BATCH_KINDS; kind++)
+        if (all.of_kind[kind].count > 0)
+            all.light(&shared, &all.of_kind[kind], &all.work);
+}
+
+RS_DEVICE_COLD void shade_with(const void *values, void *const *buffers, uint32_t items,
+                               batch_lighting *light) {
+    if (((const rs_values *)values)->trace.uses & ~RS_USES_LEAN)
+        shade_in_batches(values, buffers, items, light, RS_USES_ALL);
     else
-        shade_in_batches(&call, items, ~UNBATCHED_USES);
+        shade_in_batches(values, buffers, items, light, RS_USES_LEAN);
+}
+
+void rs_batched_shade_avx2(const void *values, void *const *buffers, uint32_t items) {
+    shade_with(values, buffers, items, rs_light_batch_avx2);
+}
+
+void rs_batched_shade_avx512(const void *values, void *const *buffers, uint32_t items) {
+    shade_with(values, buffers, items, rs_light_batch_avx512);
 }

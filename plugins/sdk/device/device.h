@@ -11,11 +11,18 @@
 #include <stdatomic.h>
 #include <stddef.h>
 
+/* In the order of the words of device.accelerator. */
+typedef enum rs_accelerator_choice {
+    RS_ACCELERATOR_FASTER,
+    RS_ACCELERATOR_PORTABLE,
+    RS_ACCELERATOR_OWN
+} rs_accelerator_choice;
+
 /* The [device] keys that the SDK knows. */
 typedef struct rs_settings {
     uint32_t pool; /* 0 leaves it to the back end and the free memory. */
     bool sort;
-    bool portable;
+    rs_accelerator_choice accelerator;
 } rs_settings;
 
 struct rs_device {

@@ -50,5 +50,5 @@ rs_settings rs_options_apply(const rs_options *options, rs_limits *limits) {
         limits->pool = LARGEST_POOL;
     return (rs_settings){.pool = options->pool < LARGEST_POOL ? options->pool : LARGEST_POOL,
                          .sort = options->sort == RS_NONE ? limits->sorts : options->sort != 0,
-                         .portable = options->portable != 0};
+                         .accelerator = (rs_accelerator_choice)options->accelerator};
 }

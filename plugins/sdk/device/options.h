@@ -7,7 +7,7 @@
 /* What RS_DEVICE_OPTIONS in plugins/parameters.h fills in. */
 typedef struct rs_options {
     double max_allocation;
-    uint32_t pool, sort, portable;
+    uint32_t pool, sort, accelerator;
 } rs_options;
 
 /* Copies those that the SDK does not know to `others`. */

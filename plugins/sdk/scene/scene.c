@@ -43,10 +43,20 @@ static uint32_t uses_with_intersector(uint32_t uses, const rs_intersector *inter
     return (uses & ~RS_USES_CUT_OUTS) | RS_USES_ALPHA;
 }
 
+static bool uses_own_intersector(const rs_device *device, const rs_packed_scene *packed) {
+    if (!device->backend->intersector || device->settings.accelerator == RS_ACCELERATOR_PORTABLE)
+        return false;
+    const rs_intersector intersector = RS_READ(rs_intersector, device->backend->intersector);
+    rs_geometry geometry = rs_packed_geometry(packed, device->scene->geometry.buffer);
+    geometry.data = NULL;
+    return device->settings.accelerator == RS_ACCELERATOR_OWN || !intersector.is_faster ||
+           intersector.is_faster(device->context, &geometry);
+}
+
 static bool build_accelerator(rs_device *device, rs_packed_scene *packed, rs_error *error) {
     rs_loaded_scene *loaded = device->scene;
     device->tracer->bvh_builds++;
-    const bool brings_own = device->backend->intersector && !device->settings.portable;
+    const bool brings_own = uses_own_intersector(device, packed);
     if (brings_own)
         rs_blob_free(&packed->geometry); /* It builds from the device's copy, and needs the room. */
     const rs_geometry geometry = rs_packed_geometry(packed, loaded->geometry.buffer);
@@ -63,6 +73,8 @@ static bool build_accelerator(rs_device *device, rs_packed_scene *packed, rs_err
 static bool upload_view(rs_device *device, const rs_view_data *view, rs_error *error) {
     rs_buffer *tables = device->scene->tables.buffer;
     rs_camera_place place;
+    device->scene->learn = view->learn;
+    rs_forget_learning(device);
     const bool ok = rs_place_camera(&device->scene->boundaries, &view->camera, &place, error) &&
                     device->backend->upload(device->stream, tables, offsetof(rs_scene_data, view), view,
                                             sizeof *view, error) &&
@@ -97,6 +109,7 @@ static bool load_content(rs_device *device, const rs_scene *scene, rs_error *err
     rs_blob_free(&packed.texels);
     ok = ok && upload_blob(device, &loaded->geometry, &packed.geometry, "geometry", error);
     loaded->uses = packed.uses;
+    loaded->world_shines = packed.header.world.mean > 0;
     loaded->scale = packed.scale;
     loaded->material_count = (uint32_t)packed.source.materials.count;
     loaded->preview = packed.header.streaming.preview;

@@ -14,6 +14,8 @@ typedef struct rs_loaded_scene {
     rs_accelerator *accelerator;        /* ...the back end's own. */
     struct rs_page_cache *cache;        /* NULL without octrees. */
     bool preview;
+    bool world_shines;
+    uint32_t learn; /* RS_LEARN_... */
     rs_boundaries boundaries;
     float scale;       /* Of its lengths, over the host's. */
     float blur_glossy; /* The materials are packed for it. */

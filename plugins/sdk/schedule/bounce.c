@@ -32,6 +32,8 @@ static bool bvh_holds_all(const rs_scheduler *s) {
 }
 
 static double *count_launch(rs_scheduler *s, uint32_t launch) {
+    if (uses(s, RS_USES_TRAINING))
+        return NULL; /* Its time is reported as a whole. */
     s->pool->totals.launches[launch]++;
     return &s->pool->totals.seconds[launch];
 }
@@ -166,7 +168,7 @@ static bool finish_shadows(rs_scheduler *s, uint32_t most) {
 }
 
 static bool trace_shadows(rs_scheduler *s, uint32_t most) {
-    if (most > 0 && s->device->limits.synchronous) {
+    if (most > 0 && rs_reads_every_count(s)) {
         if (!rs_read_control(s))
             return false;
         most = s->control.shadow_count[0];

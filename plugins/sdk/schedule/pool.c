@@ -12,6 +12,9 @@
 #define LEAST_POOLS_WAITING 4u
 #define MOST_POOLS_WAITING 1024u
 
+/* Paths that split fill a GPU from a smaller pool, and need room for all their branches. */
+#define LARGEST_SPLITTING_POOL (1u << 18)
+
 #define POOL_BUFFERS 14
 
 typedef struct need {
@@ -43,7 +46,7 @@ static plan plan_pool(rs_pool *pool, uint32_t paths) {
     const rs_device *device = pool->space.device;
     const rs_page_cache *cache = device->scene ? device->scene->cache : NULL;
     const rs_state_size size = pool->layout = state_buffer_size(paths, pool->uses);
-    const uint64_t sort_bytes = device->settings.sort ? paths * sizeof(uint32_t) : 0;
+    const uint64_t sort_bytes = device->settings.sort ? size.path_capacity * sizeof(uint32_t) : 0;
     const uint64_t page_words = cache ? cache->page_count * sizeof(uint32_t) : 0;
     rs_waiting_room *rooms = pool->waiting;
     pool->size = paths;
@@ -87,7 +90,7 @@ static bool allocate(rs_pool *pool, plan all, rs_error *error) {
 
 bool rs_pool_reserve(rs_pool *pool, uint32_t wanted, uint32_t uses, uint64_t budget_bytes, rs_error *error) {
     pool->uses = uses;
-    uint32_t paths = wanted;
+    uint32_t paths = most_branches(pool->uses) > 1 ? min_u(wanted, LARGEST_SPLITTING_POOL) : wanted;
     while (paths > LEAST_POOL && bytes_needed(plan_pool(pool, paths)) > budget_bytes)
         paths /= 2;
     for (; !allocate(pool, plan_pool(pool, paths), error); paths /= 2) {

@@ -2,6 +2,7 @@
  * counts on the device, so a launch needs only an upper bound: the scheduler looks at the real counts after
  * every launch that it costs nothing to, and otherwise once in several iterations. */
 #include "plugins/sdk/schedule/scheduler.h"
+#include <stdlib.h>
 
 /* A claim is this many pools of paths, so that the pool is seldom short of work. */
 #define POOLS_PER_CLAIM 8u
@@ -22,6 +23,7 @@ bool rs_scheduler_start(rs_scheduler *s, rs_pool *pool, rs_work *work, const rs_
     rs_trace_values *values = &s->arguments.values.trace;
     values->uses = pool->uses;
     values->pool = pool->size;
+    values->most_branches = most_branches(pool->uses);
     values->path_capacity = pool->layout.path_capacity;
     values->shadow_capacity = pool->layout.shadow_capacity;
     return rs_launch_clear(s->device, s->arguments.stream, &pool->control, control_bytes(pool->uses),
@@ -51,7 +53,7 @@ bool rs_scheduler_claim(rs_scheduler *s) {
 
 bool rs_scheduler_run(rs_scheduler *s, uint64_t most_iterations) {
     rs_trace_values *values = &s->arguments.values.trace;
-    const uint32_t interval = s->device->limits.synchronous ? 1 : RS_ITERATIONS_PER_READ;
+    const uint32_t interval = rs_reads_every_count(s) ? 1 : RS_ITERATIONS_PER_READ;
     bool has_work = rs_scheduler_claim(s);
     for (uint64_t iteration = 0; iteration < most_iterations && !s->done; iteration++, values->parity ^= 1) {
         if (!rs_launch_stage(s, RS_LAUNCH_enqueue_inactive, RS_KERNEL_enqueue_inactive, 1))
@@ -100,6 +102,7 @@ static bool add_page_tallies(rs_scheduler *s) {
 bool rs_scheduler_finish(rs_scheduler *s, bool ok) {
     if (!rs_stream_finish(s->device, s->arguments.stream, ok, &s->error))
         return false;
-    add_totals(s);
+    if (!(s->pool->uses & RS_USES_TRAINING))
+        add_totals(s);
     return !(s->pool->uses & RS_USES_OCTREES) || add_page_tallies(s);
 }

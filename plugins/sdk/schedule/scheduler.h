@@ -37,6 +37,11 @@ bool rs_scheduler_finish(rs_scheduler *s, bool ok);
  * start. */
 bool rs_scheduler_claim(rs_scheduler *s);
 
+/* It does where that costs nothing, and where paths split, so that no bound from before would be of use. */
+static inline bool rs_reads_every_count(const rs_scheduler *s) {
+    return s->device->limits.synchronous || most_branches(s->pool->uses) > 1;
+}
+
 /* ---- bounce.c ---- */
 
 /* Counted and timed as one of RS_LAUNCHES. */

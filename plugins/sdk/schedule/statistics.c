@@ -28,6 +28,10 @@ static void add_scene_counters(const rs_device *device) {
     add_counter(tracer, "queues", "count_reads", (double)reads);
     add_counter(tracer, "queues", "path_bytes", path_bytes(tracer->pools[0].uses));
     add_counter(tracer, "queues", "shadow_bytes", shadow_bytes(tracer->pools[0].uses));
+    add_counter(tracer, "learning", "used", tracer->learning.memory.buffer != NULL);
+    add_counter(tracer, "learning", "paths", (double)tracer->learning.paths);
+    add_counter(tracer, "learning", "cells", tracer->learning.cells);
+    add_counter(tracer, "learning", "seconds", tracer->learning.seconds);
     add_counter(tracer, "scene", "bvh_builds", (double)tracer->bvh_builds);
     add_counter(tracer, "scene", "pack_seconds", scene->pack_seconds);
     add_counter(tracer, "scene", "accelerator_seconds", scene->build_seconds);

@@ -1,4 +1,5 @@
 #include "plugins/sdk/schedule/tracer.h"
+#include "plugins/sdk/learn/lesson.h"
 
 #include "kernel_src/base/vector.h"
 #include "kernel_src/film/pixel.h"
@@ -36,6 +37,7 @@ void rs_tracer_reset(rs_device *device) {
         tracer->pools[i].totals = (rs_totals){0};
     }
     rs_memory_release(device, &tracer->tiles);
+    rs_forget_learning(device);
     tracer->paths_started = 0;
     tracer->told_of_media = false;
 }
@@ -69,22 +71,26 @@ static bool upload_tiles(rs_device *device, const rs_job *job, rs_error *error) 
     return ok;
 }
 
+uint32_t rs_learning_uses(const rs_device *device) {
+    return device->scene->uses | RS_USES_LEARNING | (device->scene->world_shines ? RS_USES_WORLD_LIGHT : 0);
+}
+
 static uint32_t job_uses(const rs_device *device) {
     const rs_film_view *film = &device->film->view;
-    return device->scene->uses | (film->channels > RS_FIXED_CHANNELS ? RS_USES_PASSES : 0) |
+    return (device->tracer->learning.memory.buffer ? rs_learning_uses(device) : device->scene->uses) |
+           (film->channels > RS_FIXED_CHANNELS ? RS_USES_PASSES : 0) |
            (film->occlusion ? RS_USES_OCCLUSION : 0);
 }
 
-static bool reserve_pools(rs_device *device, const rs_job *job, rs_error *error) {
+static bool reserve_pools(rs_device *device, uint64_t paths, uint32_t uses, rs_error *error) {
     rs_tracer *tracer = device->tracer;
-    const uint64_t paths = job->tiles.count * RS_TILE_SIZE * RS_TILE_SIZE * job->sample_count;
     const uint32_t asked = device->settings.pool != 0 ? device->settings.pool : device->limits.pool;
     /* A tenth of the memory stays free for converting the film, and for the driver. */
     uint64_t budget = rs_memory_available(device) / 10 * 9;
     for (uint32_t i = 0; i < tracer->pool_count; i++)
         budget += rs_pool_bytes(&tracer->pools[i]);
     for (uint32_t i = 0; i < tracer->pool_count; i++)
-        if (!rs_pool_reserve(&tracer->pools[i], paths < asked ? (uint32_t)paths : asked, job_uses(device),
+        if (!rs_pool_reserve(&tracer->pools[i], paths < asked ? (uint32_t)paths : asked, uses,
                              budget / tracer->pool_count, error))
             return false;
     return true;
@@ -117,6 +123,11 @@ static rs_arguments shared_arguments(const rs_device *device, const rs_job *job,
     values->image_height = device->film->height;
     values->film = rs_film_slab_view(device->film, slab);
     values->patch_shift = patch_shift(device);
+    arguments.buffers[RS_BUFFER_LEARNED] = device->tracer->learning.memory.buffer;
+    /* An image is sampled only where it is brighter than its mean, and that may not be where the windows
+     * face. */
+    if (device->tracer->learning.memory.buffer && scene->world_shines)
+        values->world_evenness = scene->uses & RS_USES_WORLD_LIGHT ? 0.5f : 1;
     if (scene->cache) {
         arguments.buffers[RS_BUFFER_PAGE_TABLE] = scene->cache->table.buffer;
         for (int i = 0; i < RS_CACHE_BUFFERS; i++)
@@ -152,6 +163,25 @@ static bool trace_slabs(rs_device *device, const rs_job *job, uint64_t *tiles_do
     return !work.failed;
 }
 
+bool rs_trace_training(rs_device *device, uint32_t lot, uint32_t paths, rs_buffer *records, rs_error *error) {
+    rs_tracer *tracer = device->tracer;
+    if (!reserve_pools(device, paths, rs_learning_uses(device) | RS_USES_TRAINING, error))
+        return false;
+    const rs_job job = {.first_sample = lot, .sample_count = 1};
+    rs_arguments shared = shared_arguments(device, &job, 0);
+    shared.buffers[RS_BUFFER_FILM] = records;
+    shared.values.trace.film = (rs_film_view){0};
+    rs_work work = {.job = &job,
+                    .patch_blocks = 1u << (patch_shift(device) - RS_BLOCK_SHIFT),
+                    .queues = tracer->pool_count,
+                    .lock = PTHREAD_MUTEX_INITIALIZER,
+                    .end_block = paths / RS_BLOCK_PIXELS,
+                    .error = error};
+    rs_run_queues(tracer->pools, tracer->pool_count, &work, &shared);
+    pthread_mutex_destroy(&work.lock);
+    return !work.failed;
+}
+
 static void warn_of_crowded_media(rs_device *device) {
     rs_tracer *tracer = device->tracer;
     for (uint32_t i = 0; i < tracer->pool_count && !tracer->told_of_media; i++)
@@ -176,7 +206,11 @@ bool rs_trace(rs_device *device, const rs_job *job, uint64_t *tiles_done, rs_err
         *tiles_done = whole.tiles.count;
         return true;
     }
-    if (!upload_tiles(device, &whole, error) || !reserve_pools(device, &whole, error) ||
+    bool cancelled = false;
+    if (!rs_learn(device, &whole, &cancelled, error) || cancelled)
+        return cancelled;
+    const uint64_t paths = whole.tiles.count * RS_TILE_SIZE * RS_TILE_SIZE * whole.sample_count;
+    if (!upload_tiles(device, &whole, error) || !reserve_pools(device, paths, job_uses(device), error) ||
         !trace_slabs(device, &whole, tiles_done, error))
         return false;
     warn_of_crowded_media(device);

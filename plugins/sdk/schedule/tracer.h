@@ -2,6 +2,7 @@
 #ifndef SDK_SCHEDULE_TRACER_H
 #define SDK_SCHEDULE_TRACER_H
 
+#include "plugins/sdk/learn/learning.h"
 #include "plugins/sdk/schedule/pool.h"
 
 #define RS_MOST_COUNTERS 40
@@ -13,6 +14,7 @@ typedef struct rs_tracer {
     uint64_t paths_started;
     uint64_t bvh_builds; /* Since the device was opened. */
     bool told_of_media;
+    rs_learning learning;
 
     /* What rs_read_statistics() lends to the host. */
     rs_stage_statistics stages[RS_LAUNCH_COUNT];
@@ -30,6 +32,14 @@ void rs_tracer_reset(rs_device *device);
 rs_arguments rs_scene_arguments(const rs_device *device);
 
 bool rs_trace(rs_device *device, const rs_job *job, uint64_t *tiles_done, rs_error *error);
+
+/* What the scene uses under learned sampling, which finds the windows that even an even world shines through.
+ */
+uint32_t rs_learning_uses(const rs_device *device);
+
+/* Traces a lot of training paths, with the newest tables. */
+bool rs_trace_training(rs_device *device, uint32_t lot, uint32_t paths, rs_buffer *records, rs_error *error);
+
 void rs_read_statistics(rs_device *device, rs_statistics *statistics);
 
 #endif

@@ -75,12 +75,13 @@ static const rs_casters casters = {.x = {1, 0.8f, -2},
                                    .boost = {3, 8, 5}};
 
 static bool draw_aimed(const void *bsdf, rs_vec3 *direction) {
-    const rs_vec2 random = uniform2();
-    const rs_aimed_sample aimed = aimed_sample(&casters, true, bsdf, splat3(0), random, uniform());
-    *direction = aimed.sample.direction;
-    /* Thinning them out as their weights say must bring back the BSDF's own distribution, at half its count.
-     */
-    return aimed.sample.pdf > 0 && largest3(aimed.sample.weight) > 0 && uniform() < aimed.thinning / 2;
+    const rs_aimed_direction aimed = aimed_direction(&casters, splat3(0), vec3(0, 0, 1), uniform2());
+    const float pick = uniform();
+    const rs_bsdf_sample sample = bsdf_sample_with(bsdf, aimed.direction, uniform2(), pick);
+    const float thinning = pick < ((const rs_bsdf *)bsdf)->diffuse_chance ? aimed.thinning : 1;
+    *direction = sample.direction;
+    /* Thinning them out as their weights say must bring back the BSDF's own distribution, at half its count. */
+    return sample.pdf > 0 && largest3(sample.weight) > 0 && uniform() < thinning / 2;
 }
 
 static float half_density(const void *bsdf, rs_vec3 direction) {
@@ -96,7 +97,7 @@ Test(bsdf, rays_aimed_at_casters_are_weighted_by_their_density) {
         EXPECT_FIT(
             direction_score((direction_sampler){draw_aimed, half_density, &bsdf, vec3(0, 0, 1), RS_PI}),
             "material %zu", i);
-        cr_expect_lt(aimed_sample(&casters, true, &bsdf, splat3(0), vec2(0.8f, 0.5f), 0).thinning, 0.5f);
+        cr_expect_lt(aimed_direction(&casters, splat3(0), vec3(0, 0, 1), vec2(0.8f, 0.5f)).thinning, 0.5f);
     }
 }
 

@@ -98,14 +98,14 @@ Test(light, suns_are_sampled_by_their_densities) {
 
 static bool draw_world(const void *context, rs_vec3 *direction) {
     const rs_queue *queue = context;
-    const rs_light_sample sample = world_sample(&queue->scene->world, queue->texels, uniform2());
+    const rs_light_sample sample = world_sample(&queue->scene->world, queue->texels, 0, uniform2());
     *direction = sample.direction;
     return sample.pdf > 0;
 }
 
 static float world_density(const void *context, rs_vec3 direction) {
     const rs_queue *queue = context;
-    return world_toward(&queue->scene->world, queue->texels, direction).density;
+    return world_toward(&queue->scene->world, queue->texels, 0, direction).density;
 }
 
 static float mirrored_world_density(const void *queue, rs_vec3 direction) {

@@ -39,7 +39,7 @@ __attribute__((noinline, unused)) static rs_vec3 sampled_albedo(const rs_bsdf *b
     for (uint32_t i = 0; i < count; i++) {
         const rs_vec3 random = lattice_point(i, count);
         const rs_bsdf_sample sample = bsdf_sample(bsdf, vec2(random.x, random.y), random.z);
-        sum = add_scaled3(sum, sample.weight, 1 / sample.compression);
+        sum = add_scaled3(sum, sample.weight, 1 / sample.eta_scale);
     }
     return scale3(sum, 1 / (float)count);
 }

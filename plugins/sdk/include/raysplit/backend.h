@@ -110,6 +110,8 @@ typedef struct rs_intersector {
                       rs_error *error);
     /* Whether it obeys a batch's `filter`. If not, each layer of cut-outs costs the SDK another batch. */
     bool filters;
+    /* May be NULL. Whether it would trace this geometry faster than the portable BVH, which is used if not. */
+    bool (*is_faster)(rs_context *context, const rs_geometry *geometry);
 } rs_intersector;
 
 /* ---- The table ---- */

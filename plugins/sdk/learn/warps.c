@@ -1,0 +1,212 @@
+/* Fits each cell's warps. Noise is least when samples are as dense as the root of the mean square that they
+ * find. */
+#include "plugins/sdk/learn/lesson.h"
+
+#include "plugins/sdk/base/threads.h"
+
+#include "kernel_src/scene/uses.h"
+
+#include <stdlib.h>
+
+/* This share of the samples stays even, for the light that training has missed. */
+#define EVEN_SHARE 0.2f
+/* A region's shape counts its parent's as this many records that have found light. */
+#define PARENT_FINDS 8.0f
+/* Its mean square counts its parent's as this many records. */
+#define PARENT_RECORDS 16.0f
+/* Each bin gives this share to each neighbour. */
+#define BLUR 0.05f
+
+/* What the records of a region have found with one estimate. */
+typedef struct tally {
+    float records, albedo, albedo_squared;
+    float light;
+    float squares, squares_squared; /* Of the samples that went by the warp, as if they had not. */
+    float other_squares;            /* Of those that took another lobe. */
+    float arrived, offered;         /* The squares of the shadow rays' light. */
+} tally;
+
+typedef struct histogram {
+    float bins[RS_WARP_BINS];
+} histogram;
+
+typedef struct fitter {
+    rs_lesson *lesson;
+    tally *tallies[RS_ESTIMATES];
+    histogram *histograms[RS_ESTIMATES];
+} fitter;
+
+static void count_records(const rs_lesson *lesson, uint32_t estimate, tally *tallies, histogram *histograms) {
+    const bool scatters = estimate == RS_ESTIMATE_SCATTER;
+    const float unit = 1 / lesson->header.darkest;
+    for (uint32_t i = 0; i < lesson->record_count; i++) {
+        const rs_record *record = &lesson->records[i];
+        if (scatters && !rs_record_scatters(record))
+            continue;
+        tally *own = &tallies[lesson->region_of_record[i]];
+        const float light =
+            clamp_f((scatters ? lesson->scattered[i] : record->light[estimate]) * unit, 0, 1e6f);
+        const float thinning = record->thinning[estimate];
+        own->records += 1;
+        own->albedo += record->albedo;
+        own->albedo_squared += square(record->albedo);
+        own->light += light;
+        if (!(thinning > 0)) {
+            own->other_squares += square(light);
+            continue;
+        }
+        const float squared = square(light) / thinning;
+        histograms[lesson->region_of_record[i]].bins[record->bins[estimate]] += squared;
+        own->squares += squared;
+        own->squares_squared += square(squared);
+        if (!scatters) {
+            own->arrived += square(light / thinning);
+            own->offered += square(clamp_f(record->offered[estimate] * unit, 0, 1e6f) / thinning);
+        }
+    }
+}
+
+static void add_to_parents(const rs_lesson *lesson, tally *tallies, histogram *histograms) {
+    for (uint32_t region = lesson->region_count; region-- > 0;) {
+        const uint32_t parent = lesson->regions[region].parent;
+        if (parent == RS_NO_INDEX)
+            continue;
+        const tally a = tallies[parent], b = tallies[region];
+        tallies[parent] = (tally){a.records + b.records,
+                                  a.albedo + b.albedo,
+                                  a.albedo_squared + b.albedo_squared,
+                                  a.light + b.light,
+                                  a.squares + b.squares,
+                                  a.squares_squared + b.squares_squared,
+                                  a.other_squares + b.other_squares,
+                                  a.arrived + b.arrived,
+                                  a.offered + b.offered};
+        for (int bin = 0; bin < RS_WARP_BINS; bin++)
+            histograms[parent].bins[bin] += histograms[region].bins[bin];
+    }
+}
+
+/* Turns sums into shares that add up to 1. `parent` has been turned already, and is NULL for a root. */
+static void lean_on_parent(histogram *own, const tally *sums, const histogram *parent) {
+    const float finds = sums->squares_squared > 0 ? square(sums->squares) / sums->squares_squared : 0;
+    const float trust = finds / (finds + PARENT_FINDS);
+    const float scale = trust > 0 ? trust / sums->squares : 0;
+    for (int bin = 0; bin < RS_WARP_BINS; bin++)
+        own->bins[bin] =
+            own->bins[bin] * scale + (1 - trust) * (parent ? parent->bins[bin] : 1.0f / RS_WARP_BINS);
+}
+
+/* Mixes bins with those `stride` away, within their row or column. */
+static histogram blurred(const histogram *sharp, int stride) {
+    histogram soft;
+    const float blur = BLUR;
+    for (int bin = 0; bin < RS_WARP_BINS; bin++) {
+        const int place = bin / stride % RS_WARP_SIDE;
+        soft.bins[bin] = (1 - 2 * blur) * sharp->bins[bin] +
+                         blur * (sharp->bins[place > 0 ? bin - stride : bin] +
+                                 sharp->bins[place + 1 < RS_WARP_SIDE ? bin + stride : bin]);
+    }
+    return soft;
+}
+
+/* Returns the sum of the weights, which are all positive. */
+static float set_ends(const float *weights, int16_t *ends) {
+    float total = 0, sum = 0;
+    for (int i = 0; i < RS_WARP_SIDE; i++)
+        total += weights[i];
+    for (int i = 0; i < RS_WARP_SIDE; i++) {
+        sum += weights[i];
+        ends[i] = (int16_t)(sum / total * RS_WARP_END + 0.5f);
+    }
+    return total;
+}
+
+/* Returns the factor by which the warp changes the mean square. */
+static float fit_warp(const histogram *shares, rs_warp *warp, float *concentration) {
+    const histogram across = blurred(shares, 1);
+    const histogram soft = blurred(&across, RS_WARP_SIDE);
+    float densities[RS_WARP_BINS];
+    float total = 0;
+    for (int bin = 0; bin < RS_WARP_BINS; bin++) {
+        densities[bin] = sqrtf(soft.bins[bin]);
+        total += densities[bin];
+    }
+    float factor = 0;
+    const float even = EVEN_SHARE;
+    *concentration = 0;
+    for (int bin = 0; bin < RS_WARP_BINS; bin++) {
+        const float share = densities[bin] / total;
+        densities[bin] = even + (1 - even) * RS_WARP_BINS * share;
+        factor += soft.bins[bin] / densities[bin];
+        *concentration += soft.bins[bin] * densities[bin];
+    }
+    float rows[RS_WARP_SIDE];
+    for (size_t row = 0; row < RS_WARP_SIDE; row++)
+        rows[row] = set_ends(densities + row * RS_WARP_SIDE, warp->columns[row]);
+    set_ends(rows, warp->rows);
+    return factor;
+}
+
+/* A sum over a region's records for each unit of `weight`, leaning on the same for its parent. */
+static float leaning_mean(float sum, float weight, float parent_sum, float parent_weight,
+                          float parent_records) {
+    const float share = parent_records > 0 ? PARENT_RECORDS / parent_records : 0;
+    weight += share * parent_weight;
+    return weight > 0 ? (sum + share * parent_sum) / weight : 0;
+}
+
+static rs_noise noise_of(const tally *own, const tally *parent, float warp_factor, float concentration) {
+#define MEAN(sum, weight) leaning_mean(own->sum, own->weight, parent->sum, parent->weight, parent->records)
+    const float squares = MEAN(squares, albedo_squared), other = MEAN(other_squares, albedo_squared);
+    return (rs_noise){MEAN(light, albedo), squares + other, squares * warp_factor + other, concentration,
+                      min_f(MEAN(arrived, offered) + 1.0f / (own->records + 1), 1)};
+#undef MEAN
+}
+
+static void fit_estimate(void *context, size_t estimate) {
+    const fitter *all = context;
+    rs_lesson *lesson = all->lesson;
+    tally *tallies = all->tallies[estimate];
+    histogram *histograms = all->histograms[estimate];
+    if (!tallies)
+        return;
+    count_records(lesson, (uint32_t)estimate, tallies, histograms);
+    add_to_parents(lesson, tallies, histograms);
+    for (uint32_t index = 0; index < lesson->region_count; index++) {
+        const rs_region region = lesson->regions[index];
+        const bool is_root = region.parent == RS_NO_INDEX;
+        lean_on_parent(&histograms[index], &tallies[index], is_root ? NULL : &histograms[region.parent]);
+        if (region.cell == RS_NO_INDEX)
+            continue;
+        const size_t slot = (size_t)region.cell * RS_ESTIMATES + estimate;
+        float concentration = 1;
+        const float factor = estimate == RS_ESTIMATE_SUNS
+                                 ? 1
+                                 : fit_warp(&histograms[index], &lesson->warps[slot], &concentration);
+        lesson->noise[slot] =
+            noise_of(&tallies[index], &tallies[is_root ? index : region.parent], factor, concentration);
+    }
+}
+
+bool rs_fit_warps(rs_lesson *lesson, rs_error *error) {
+    static const uint32_t needs[RS_ESTIMATES] = {RS_USES_EMITTERS, RS_USES_SUNS, RS_USES_WORLD_LIGHT,
+                                                 RS_USES_LEARNING};
+    const uint64_t slots = (uint64_t)lesson->cell_count * RS_ESTIMATES;
+    lesson->warps = rs_allocate(slots, sizeof *lesson->warps, "learning", error);
+    lesson->noise = rs_allocate(slots, sizeof *lesson->noise, "learning", error);
+    bool ok = lesson->warps && lesson->noise;
+    fitter all = {lesson, {0}, {0}};
+    for (int i = 0; i < RS_ESTIMATES; i++)
+        if (lesson->uses & needs[i]) {
+            all.tallies[i] = rs_allocate(lesson->region_count, sizeof(tally), "learning", error);
+            all.histograms[i] = rs_allocate(lesson->region_count, sizeof(histogram), "learning", error);
+            ok = ok && all.tallies[i] && all.histograms[i];
+        }
+    if (ok)
+        rs_parallel_for(lesson->threads, RS_ESTIMATES, fit_estimate, &all);
+    for (int i = 0; i < RS_ESTIMATES; i++) {
+        free(all.tallies[i]);
+        free(all.histograms[i]);
+    }
+    return ok;
+}
