@@ -6,6 +6,7 @@ include(CTest)
 
 add_subdirectory(plugins)
 add_subdirectory(host)
+add_subdirectory(readers)
 add_subdirectory(scenes)
 include(cmake/Install.cmake)
 if(BUILD_TESTING)

@@ -8,6 +8,7 @@ if(NOT CRITERION_FOUND OR NOT CJSON_FOUND OR NOT STB_FOUND OR NOT TINYEXR_LIBRAR
 endif()
 
 set(RAYSPLIT_TEST_CACHE ${PROJECT_BINARY_DIR}/test-cache CACHE PATH "Where the tests keep compiled kernels")
+set(RAYSPLIT_TEST_READERS ${PROJECT_BINARY_DIR}/readers CACHE PATH "The readers that the tests use")
 
 # Criterion exits with 0 after a sanitizer's report, unless the sanitizer aborts. PoCL would otherwise compile
 # each kernel a second time, for its size of work group.
@@ -16,7 +17,7 @@ set(RAYSPLIT_TEST_CACHE ${PROJECT_BINARY_DIR}/test-cache CACHE PATH "Where the t
 set(test_environment ASAN_OPTIONS=abort_on_error=1:intercept_tls_get_addr=0
   UBSAN_OPTIONS=halt_on_error=1:abort_on_error=1
   LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt
-  XDG_CACHE_HOME=${RAYSPLIT_TEST_CACHE} POCL_WORK_GROUP_SPECIALIZATION=0)
+  XDG_CACHE_HOME=${RAYSPLIT_TEST_CACHE} POCL_WORK_GROUP_SPECIALIZATION=0 RAYSPLIT_READERS=${RAYSPLIT_TEST_READERS})
 
 # The sanitizers cannot see into OpenCL's kernels, so under them a test on that device would repeat its twin on the CPU.
 if(RAYSPLIT_SANITIZE)
@@ -59,6 +60,7 @@ raysplit_add_tests(cli test_program)
 raysplit_add_tests(render test_program)
 add_subdirectory(library)
 add_subdirectory(python)
+add_subdirectory(readers)
 add_subdirectory(devices)
 add_subdirectory(install)
 add_subdirectory(version_1)

@@ -150,6 +150,15 @@ char *path_canonical(const char *path) {
     return strdup(rest ? place : path);
 }
 
+char *path_absolute(const char *path) {
+    char *folder = path_beside(path, "."), *real = folder ? path_canonical(folder) : NULL, *joined = NULL;
+    if (real && asprintf(&joined, "%s/%s", strcmp(real, "/") ? real : "", path_name(path)) < 0)
+        joined = NULL;
+    free(folder);
+    free(real);
+    return joined;
+}
+
 void path_make_folders(const char *path) {
     char *folder = strdup(path);
     for (char *slash = folder; slash && *slash && (slash = strchr(slash + 1, '/'));) {

@@ -27,6 +27,10 @@ char *path_relative(const char *referrer, const char *path);
  * folders that are not there yet. */
 char *path_canonical(const char *path);
 
+/* For a program that runs in another folder. Links are followed in the folder, but the file keeps its name,
+ * which may tell its format. */
+char *path_absolute(const char *path);
+
 /* Makes the folders that lead to a file, as far as it can. */
 void path_make_folders(const char *path);
 

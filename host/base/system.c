@@ -4,7 +4,9 @@
 #include "plugins/sdk/base/threads.h"
 
 #include <dlfcn.h>
+#include <link.h>
 #include <sched.h>
+#include <stdlib.h>
 #include <string.h>
 
 uint32_t cpu_count(void) {
@@ -39,4 +41,14 @@ bool library_function(void *library, const char *name, void *function_address) {
     void *symbol = dlsym(library, name);
     memcpy(function_address, (void *)&symbol, sizeof symbol);
     return symbol != NULL;
+}
+
+bool own_folder(char folder[PATH_MAX]) {
+    static const char own_data = 0;
+    struct link_map *own = NULL;
+    if (!dladdr1(&own_data, &(Dl_info){0}, (void **)&own, RTLD_DL_LINKMAP) ||
+        !realpath(*own->l_name ? own->l_name : "/proc/self/exe", folder))
+        return false;
+    strrchr(folder, '/')[1] = '\0';
+    return true;
 }

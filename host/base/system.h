@@ -2,6 +2,7 @@
 #ifndef HOST_BASE_SYSTEM_H
 #define HOST_BASE_SYSTEM_H
 
+#include <limits.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -18,5 +19,8 @@ void parallel_for(uint32_t threads, size_t count, void (*work)(void *context, si
 
 /* Sets the function pointer at `function_address` from a library that dlopen() gave; false if it has none. */
 bool library_function(void *library, const char *name, void *function_address);
+
+/* The folder, with its last slash, that holds libraysplit, or the program if this code is part of that. */
+bool own_folder(char folder[PATH_MAX]);
 
 #endif

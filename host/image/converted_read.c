@@ -59,7 +59,7 @@ bool decode_converted(const input_file *file, const char *name, const char *exte
         "oiiotool", "--no-autopremult", input, "--attrib", "oiio:UnassociatedAlpha", "1", "-o", output, NULL};
     const char *const ktx[] = {"ktx", "extract", "--transcode", "rgba8", input, output, NULL};
     const bool is_ktx = file_starts_with(file, "\xabKTX");
-    const conversion job = {is_ktx ? ktx : oiiotool, input, file->data, file->size, output};
+    const conversion job = {is_ktx ? ktx : oiiotool, input, file->data, file->size, output, NULL};
     if (!converter_is_installed(job.command[0]))
         return FAIL_INPUT(error, "%s images need a converter; install %s", name,
                           is_ktx ? "Khronos' KTX-Software, or run 'ktx extract --transcode rgba8 IN OUT.png'"

@@ -5,9 +5,6 @@
 #include "host/formats/gltf/reader.h"
 #include "host/import/x3d_inlines.h"
 
-#include <stdio.h>
-#include <unistd.h>
-
 #define ADVICE "export the model as glTF instead"
 
 static bool run(importer *job, const char *const *command, const char *output_name, input_file *result) {
@@ -58,12 +55,9 @@ bool import_converted(importer *job) {
                             path_name(path));
     if (path_has_extension(path, "x3d") && !x3d_check_inlines(path, job->error))
         return false;
-    char *folder = get_current_dir_name(), *absolute = NULL;
-    /* A link keeps its own name, by which assimp tells the format. */
-    if (!folder || asprintf(&absolute, "%s/%s", *path == '/' ? "" : folder, path + (*path == '/')) < 0) {
-        free(folder);
-        return import_allocated(job, false);
-    }
+    char *absolute = path_absolute(path);
+    if (!import_allocated(job, absolute))
+        return false;
     const char *const export[] = {"assimp", "export", absolute, "out.glb", "-fglb2", NULL};
     const char *const info[] = {"assimp", "info", absolute, "-r", NULL};
     input_file converted = {.path = path}, listing = {.path = path};
@@ -76,6 +70,5 @@ bool import_converted(importer *job) {
     file_close(&converted);
     file_close(&listing);
     free(absolute);
-    free(folder);
     return ok;
 }

@@ -13,12 +13,14 @@ typedef struct file_format {
     mention_search *search; /* Finds the images that a file names; NULL if it names none. */
 } file_format;
 
-format_reader import_converted, import_gltf, import_obj, import_ply, import_stl, import_svo, import_vox;
+format_reader import_converted, import_drc, import_gltf, import_obj, import_ply, import_stl, import_svo,
+    import_vox;
 
 static const file_format formats[] = {
     {"ini", "scene", NULL, NULL},
     {"3ds dae fbx lwo x x3d", "converted by assimp", import_converted, mentions_in_any},
     {"3mf dxf ifc off", "converted by assimp", import_converted, NULL},
+    {"drc", "Draco", import_drc, NULL},
     {"glb gltf vrm", "glTF", import_gltf, mentions_in_gltf},
     {"obj", "OBJ", import_obj, mentions_in_obj},
     {"ply", "PLY", import_ply, mentions_in_ply},

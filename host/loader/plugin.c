@@ -1,13 +1,13 @@
 #include "host/loader/plugin.h"
 
 #include "host/base/path.h"
+#include "host/base/system.h"
 #include "host/base/text.h"
 
 #include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <limits.h>
-#include <link.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -70,18 +70,13 @@ static bool search_environment(plugin_catalog *catalog, rs_error *error) {
     return true;
 }
 
-/* Beside libraysplit, or beside the program if this code is part of that. */
 static bool search_beside_self(plugin_catalog *catalog, rs_error *error) {
     static const char *const folders[] = {"plugins" /* built */, "../lib/raysplit" /* installed */};
-    struct link_map *own = NULL;
-    char own_file[PATH_MAX];
-    if (!dladdr1((const void *)folders, &(Dl_info){0}, (void **)&own, RTLD_DL_LINKMAP) ||
-        !realpath(*own->l_name ? own->l_name : "/proc/self/exe", own_file))
+    char own[PATH_MAX];
+    if (!own_folder(own))
         return true;
-    const int length = (int)(path_name(own_file) - own_file);
     for (size_t i = 0; i < COUNT_OF(folders); i++)
-        if (!search(catalog, arena_format(&catalog->memory, "%.*s%s", length, own_file, folders[i]), false,
-                    error))
+        if (!search(catalog, arena_format(&catalog->memory, "%s%s", own, folders[i]), false, error))
             return false;
     return true;
 }

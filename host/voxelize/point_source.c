@@ -31,7 +31,7 @@ static bool start_pass(point_pass *pass, const warnings *sink, rs_error *error) 
         pass->reader = input->pipe;
     else {
         input_file *file = source_open(pass->job, input, &pass->own, error);
-        pass->reader = file ? points_open(file, columns, sink, error) : NULL;
+        pass->reader = file ? points_open_again(file, columns, &input->copy, sink, error) : NULL;
     }
     return pass->reader != NULL;
 }

@@ -113,7 +113,8 @@ static bool step_sources(voxelizer *job, const source_step *steps, bool on_point
 
 static bool measure_all(voxelizer *job, rs_error *error) {
     for (size_t i = 0; i < job->request->input_count; i++) {
-        job->sources[i] = (source){.path = job->request->inputs[i], .bounds = EMPTY_BOX};
+        job->sources[i] =
+            (source){.path = job->request->inputs[i], .bounds = EMPTY_BOX, .copy.store = &job->store};
         if (!classify(job, &job->sources[i], error))
             return false;
         job->counts[job->sources[i].kind]++;
@@ -160,7 +161,10 @@ voxelizer *voxelizer_prepare(const voxelize_request *request, rs_error *error) {
     job->keep = request->has_box ? request->keep : (box){EMPTY_BOX.high, EMPTY_BOX.low};
     job->z_scale = request->z_scale;
     pthread_mutex_init(&job->lock, NULL);
-    if (measure_all(job, error) && voxelizer_plan(job, error) && feed_all(job, error))
+    decoded_store_open(&job->store, request->spill_folder);
+    const bool ok = measure_all(job, error) && voxelizer_plan(job, error) && feed_all(job, error);
+    decoded_store_close(&job->store);
+    if (ok)
         return job;
     voxelizer_free(job);
     return NULL;

@@ -35,6 +35,7 @@ typedef struct source {
     double threshold;
 
     const point_cloud *cloud; /* NULL unless the points are in memory. */
+    decoded_copy copy;
     point_survey survey;
     point_format format;
     float color_full;
@@ -55,6 +56,7 @@ struct voxelizer {
     box keep;
     double z_scale;
 
+    decoded_store store;
     point_survey points; /* Of all sources. */
     lattice cells;
     bool floats; /* The bounds are not known, so the lattice reaches far to all sides of the first points. */

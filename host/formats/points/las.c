@@ -20,6 +20,12 @@ static byte_cursor field_at(byte_cursor start, size_t offset) {
     return start;
 }
 
+/* LAZ sets one of the two highest bits of the point format. */
+bool las_is_compressed(byte_cursor header) {
+    byte_cursor format = field_at(header, 104);
+    return cursor_u8(&format) & 0xc0;
+}
+
 static uint64_t position_of(const point_reader *reader) {
     return reader->received - cursor_left(&reader->bytes);
 }
@@ -42,11 +48,6 @@ static bool check_header(const point_reader *reader, uint32_t major, uint32_t mi
     if (major != 1 || minor > 5)
         return FAIL_INPUT(error, "%s: has LAS version %u.%u; 1.0 to 1.5 can be read", reader->path, major,
                           minor);
-    if (las->format & 0xc0)
-        return FAIL_INPUT(error,
-                          "%s: LAZ is read through a converter: laszip -i FILE.laz -olas -stdout | "
-                          "render voxelize - -o OUT.svo --voxel-size LENGTH",
-                          reader->path);
     if (las->format >= COUNT_OF(record_layouts) || las->record_bytes < record_layouts[las->format].bytes)
         return FAIL_INPUT(error, "%s: LAS has no point format %u with records of %u bytes", reader->path,
                           las->format, las->record_bytes);

@@ -86,8 +86,11 @@ struct point_reader {
     const point_cloud *cloud; /* If this is set, there is neither a file nor a pipe. */
     size_t cloud_read;
 
-    input_file *file; /* NULL for a pipe. */
+    input_file *file; /* NULL for a pipe, and for a file that `is_decoded`. */
     int pipe;
+    bool is_decoded;
+    decoded_points decoded;
+    uint64_t given_count;
     uint8_t *buffer;
     bool drained;      /* `bytes` has all that is left. */
     uint64_t received; /* The offset of the end of `bytes`. */
@@ -113,6 +116,7 @@ bool ply_points_start(point_reader *reader, rs_error *error);
 bool text_points_start(point_reader *reader, const char *columns, rs_error *error);
 bool elevation_grid_start(point_reader *reader, rs_error *error);
 
+bool las_is_compressed(byte_cursor header);
 bool is_elevation_grid(const point_reader *reader);
 
 #endif

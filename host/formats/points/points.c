@@ -39,18 +39,28 @@ scan_point point_from_fields(const double *values) {
     return made;
 }
 
+static bool receive(point_reader *reader, uint8_t *bytes, size_t room, size_t *count, rs_error *error) {
+    if (reader->is_decoded)
+        return decoded_read(&reader->decoded, bytes, room, count, error);
+    const ssize_t size = read(reader->pipe, bytes, room);
+    *count = (size_t)size;
+    return size >= 0 || FAIL_RUNTIME(error, "cannot read: %s", strerror(errno));
+}
+
 bool points_fill(point_reader *reader, size_t wanted, rs_error *error) {
     size_t held = cursor_left(&reader->bytes);
     if (held >= wanted || reader->drained)
         return true;
     memmove(reader->buffer, reader->bytes.at, held);
     while (held < wanted && !reader->drained) {
-        const ssize_t count = read(reader->pipe, reader->buffer + held, POINT_BUFFER_BYTES - held);
-        if (count < 0)
-            return FAIL_RUNTIME(error, "%s: cannot read: %s", reader->path, strerror(errno));
+        size_t count;
+        if (!receive(reader, reader->buffer + held, POINT_BUFFER_BYTES - held, &count, error)) {
+            error_locate(error, reader->path, 0);
+            return false;
+        }
         reader->drained = count == 0;
-        reader->received += (size_t)count;
-        held += (size_t)count;
+        reader->received += count;
+        held += count;
     }
     reader->bytes = cursor_over(reader->buffer, held);
     return true;
@@ -78,6 +88,24 @@ static bool start_as_text(point_reader *reader, const char *columns, rs_error *e
                : FAIL_INPUT(error, "%s: a pipe can carry LAS or text, but not PLY; name the file", path);
 }
 
+/* The library's reader prints LAS, which then stands in for the file. */
+static bool start_decoder(point_reader *reader, reader_kind kind, const char *name, rs_error *error) {
+    if (!reader->file)
+        return FAIL_INPUT(error, "%s: a pipe can carry LAS or text, but not %s; name the file", reader->path,
+                          name);
+    *reader = (point_reader){.path = reader->path,
+                             .sink = reader->sink,
+                             .is_decoded = true,
+                             .decoded = reader->decoded,
+                             .buffer = malloc(POINT_BUFFER_BYTES)};
+    if (!reader->buffer)
+        return FAIL_MEMORY(error, reader->path);
+    reader->bytes = cursor_over(reader->buffer, 0);
+    const bool ok = decoded_start(&reader->decoded, kind, reader->path, error) && las_start(reader, error);
+    reader->format.name = name;
+    return ok;
+}
+
 static bool start(point_reader *reader, const char *columns, rs_error *error) {
     const char *path = reader->path;
     reader->format.claimed_bounds = EMPTY_BOX;
@@ -88,6 +116,8 @@ static bool start(point_reader *reader, const char *columns, rs_error *error) {
                           reader->file ? "the file is empty" : "nothing came through the pipe");
     if (reader->file && reader->file->is_text) /* An earlier pass has found it so. */
         return start_as_text(reader, columns, error);
+    if (starts_with(reader, "LASF") && las_is_compressed(reader->bytes))
+        return start_decoder(reader, READER_LAZ, "LAZ", error);
     if (starts_with(reader, "LASF") || path_has_extension(path, "las") || path_has_extension(path, "laz"))
         return las_start(reader, error);
     if (starts_with(reader, "ASTM-E57") || path_has_extension(path, "e57"))
@@ -115,11 +145,19 @@ static point_reader *open_either(point_reader initial, const char *columns, rs_e
     return NULL;
 }
 
+point_reader *points_open_again(input_file *file, const char *columns, decoded_copy *copy,
+                                const warnings *sink, rs_error *error) {
+    return open_either((point_reader){.path = file->path,
+                                      .sink = sink,
+                                      .file = file,
+                                      .drained = true,
+                                      .received = file->size,
+                                      .decoded.copy = copy},
+                       columns, error);
+}
+
 point_reader *points_open(input_file *file, const char *columns, const warnings *sink, rs_error *error) {
-    return open_either(
-        (point_reader){
-            .path = file->path, .sink = sink, .file = file, .drained = true, .received = file->size},
-        columns, error);
+    return points_open_again(file, columns, NULL, sink, error);
 }
 
 point_reader *points_open_pipe(const char *path, const char *columns, const warnings *sink, rs_error *error) {
@@ -164,12 +202,15 @@ bool points_read(point_reader *reader, scan_point *points, size_t room, size_t *
         *count +=
             !reader->ended && fabs(at[0]) <= farthest && fabs(at[1]) <= farthest && fabs(at[2]) <= farthest;
     }
+    reader->given_count += *count;
     if (reader->file && !reader->vertices)
         file_release_before(reader->file, reader->bytes.at);
     return true;
 }
 
 double points_progress(const point_reader *reader) {
+    if (reader->is_decoded)
+        return (double)reader->given_count / ((double)reader->decoded.point_count + 1);
     if (reader->cloud)
         return (double)reader->cloud_read / ((double)reader->cloud->points.count + 1);
     if (reader->vertices)
@@ -180,8 +221,9 @@ double points_progress(const point_reader *reader) {
 void points_close(point_reader *reader) {
     if (!reader)
         return;
-    if (!reader->file && !reader->cloud)
+    if (!reader->file && !reader->cloud && !reader->is_decoded)
         close(reader->pipe);
+    converter_stop(&reader->decoded.stream);
     ply_close(&reader->ply);
     free(reader->buffer);
     free(reader);

@@ -1,9 +1,10 @@
-/* Point clouds, read a batch at a time from files or pipes of any size: LAS, PLY, tables and elevation
+/* Point clouds, read a batch at a time from files or pipes of any size: LAS, LAZ, PLY, tables and elevation
  * grids. The content tells the format. The message of a failure starts with the path. */
 #ifndef HOST_FORMATS_POINTS_POINTS_H
 #define HOST_FORMATS_POINTS_POINTS_H
 
 #include "host/base/file.h"
+#include "host/formats/points/decoded.h"
 #include "host/scene/point_cloud.h"
 
 /* Of the formats that hold only points; PLY may hold a mesh. */
@@ -21,6 +22,10 @@ bool points_are_in(input_file *file);
  * NULL, a header or the numbers tell. The file is borrowed. */
 point_reader *points_open(input_file *file, const char *columns, const warnings *sink, rs_error *error);
 point_reader *points_open_pipe(const char *path, const char *columns, const warnings *sink, rs_error *error);
+
+/* For a file that is read several times, each time with the same `copy`. */
+point_reader *points_open_again(input_file *file, const char *columns, decoded_copy *copy,
+                                const warnings *sink, rs_error *error);
 
 /* Likewise; the cloud is borrowed. */
 point_reader *points_open_cloud(const point_cloud *cloud, const char *path, rs_error *error);

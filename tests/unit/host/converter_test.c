@@ -3,6 +3,7 @@
 #include "host/base/converter.h"
 
 #include <glob.h>
+#include <limits.h>
 #include <sys/stat.h>
 
 static void start(void) {
@@ -58,8 +59,6 @@ Test(converter, without_one_the_refusal_names_the_command) {
     setenv("PATH", ".:", 1); /* The working folder is never searched. */
     put_text("a.FBX", "x");
     expect_refusal("a.FBX", "assimp export \"a.FBX\" model.glb");
-    put_json("a.gltf", draco_square);
-    expect_refusal("a.gltf", "KHR_draco_mesh_compression) needs a converter; install assimp-utils");
     put_text("a.ktx2", "\xabKTX 20");
     put_gltf(KTX_MODEL);
     expect_refusal("a.gltf", "ktx extract");
@@ -102,9 +101,11 @@ Test(converter, textures) {
     expect_nothing_left();
 }
 
-Test(converter, assimp_unpacks_draco_and_all_else_is_kept) {
-    if (!converter_is_installed("assimp"))
-        cr_skip_test("assimp is not installed");
+Test(converter, draco_keeps_skins_and_materials) {
+    char reader[PATH_MAX];
+    snprintf(reader, sizeof reader, "%s/draco", getenv("RAYSPLIT_READERS") ?: "");
+    if (access(reader, X_OK) != 0)
+        cr_skip_test("RAYSPLIT_READERS does not have the reader of Draco");
     put_json("a.gltf", draco_square);
     model loaded = expect_model("a.gltf", 2, 3);
     const model_mesh *mesh = loaded.meshes.data;

@@ -52,8 +52,6 @@ Test(points, every_las_version_and_format_reads) {
         cr_assert_eq(last->color[1], format.has_color ? 256 : 0);
         cr_assert(!read_bytes("a.las", file.bytes, file.size - 1, NULL) &&
                   strstr(error.message, "cut off at point 2"));
-        file.bytes[104] |= 128;
-        cr_assert(!read_bytes("a.laz", file.bytes, file.size, NULL) && strstr(error.message, "laszip"));
         free(file.bytes);
     }
 }
