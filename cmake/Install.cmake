@@ -1,9 +1,10 @@
 # What is installed, and the .deb of it. Each part finds the others by relative paths, so the tree can be moved;
 # that is why the folders are fixed, and are not those of GNUInstallDirs.
 
-# The archive brings its libraries in this folder. Unlike a RUNPATH, an RPATH also serves the plugins.
+# The denoiser, and in the archive all other libraries, lie in raysplit/runtime: under lib/, or in the build folder.
+# Unlike a RUNPATH, an RPATH also serves the plugins.
 # It is set at build time, since the room that CMake would leave for it stands for the working directory.
-set_target_properties(render PROPERTIES INSTALL_RPATH $ORIGIN/../lib/raysplit/runtime
+set_target_properties(render PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/raysplit/runtime;$ORIGIN/raysplit/runtime"
   BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 set_target_properties(raysplit_library PROPERTIES INSTALL_RPATH $ORIGIN/raysplit/runtime
   BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
@@ -66,5 +67,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libwebp7, libmeshoptimizer2d")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "pocl-opencl-icd | opencl-icd, libtbb12, assimp-utils, openimageio-tools, cmake, gcc")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "pocl-opencl-icd | opencl-icd, assimp-utils, openimageio-tools, cmake, gcc")
 include(CPack)

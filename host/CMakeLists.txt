@@ -47,3 +47,5 @@ if(NOT meshopt_headers MATCHES "SONAME +([^\n]+)")
 endif()
 target_compile_definitions(raysplit_host PUBLIC RAYSPLIT_MESHOPT_SONAME="${CMAKE_MATCH_1}")
 target_include_directories(raysplit_host SYSTEM PUBLIC ${MESHOPT_INCLUDE_DIR})
+
+include(${PROJECT_SOURCE_DIR}/cmake/Denoiser.cmake)

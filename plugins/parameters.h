@@ -38,6 +38,7 @@
     RS_VALUE(blur_glossy,        NUMBER,  (0),     RS_UNIT,          RS_UNIT,         blur_glossy,        NULL) \
     RS_VALUE(occlusion_distance, NUMBER,  (1),     RS_NOT_NEGATIVE,  RS_SIZE,         occlusion_distance, NULL) \
     RS_VALUE(learn,              INTEGER, (0),     RS_RANGE(0, 2),   RS_NO_KEY,       learn,              NULL) \
+    RS_VALUE(transparent_glass,  SWITCH,  (0),     RS_UNIT,          RS_NO_KEY,       transparent_glass,  NULL) \
     RS_VALUE(transparent,        SWITCH,  (0),     RS_UNIT,          RS_NO_KEY,       transparent,        NULL)
 
 #define RS_CAMERA_PARAMETERS \

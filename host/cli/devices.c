@@ -58,7 +58,7 @@ static void print_features(rs_array features) {
     }
 }
 
-static void print_device(const device *found) {
+static void print_device(const device *found, bool is_verbose) {
     const rs_device_info *info = &found->info;
     console_line(stdout, "  %s  %s", found->label, info->name);
     if (info->unusable[0])
@@ -67,20 +67,21 @@ static void print_device(const device *found) {
         console_line(stdout, "    detail    %s", info->detail);
     if (info->memory_bytes)
         console_line(stdout, "    memory    %.1f GiB", (double)info->memory_bytes / (1 << 30));
-    print_features(info->features);
+    if (is_verbose)
+        print_features(info->features);
 }
 
-static void print_plugin(const plugin_report *report) {
+static void print_plugin(const plugin_report *report, bool is_verbose) {
     if (report->unusable)
         console_line(stdout, "%s  unusable: %s", report->file->name, report->unusable);
     else
         console_line(stdout, "%s  %s", report->file->name, report->file->path);
     for (size_t i = 0; i < report->devices.count; i++)
-        print_device(&report->devices.data[i]);
+        print_device(&report->devices.data[i], is_verbose);
 }
 
 /* `json` is NULL for plain text. */
-static void list_plugins(const plugin_catalog *catalog, cJSON *json) {
+static void list_plugins(const plugin_catalog *catalog, cJSON *json, bool is_verbose) {
     plugin_catalog_try(catalog);
     for (size_t i = 0; i < catalog->files.count; i++) {
         rs_error cause = NO_ERROR;
@@ -90,7 +91,7 @@ static void list_plugins(const plugin_catalog *catalog, cJSON *json) {
         if (json)
             write_plugin(json_append_object(json), &report);
         else
-            print_plugin(&report);
+            print_plugin(&report, is_verbose);
         ARRAY_FREE(&report.devices);
     }
     for (size_t i = 0; !json && !catalog->files.count && i < catalog->folders.count; i++)
@@ -105,16 +106,20 @@ static bool run_devices(const options *given, rs_error *error) {
     bool found = plugin_catalog_read(&catalog, folders.items, folders.count, error);
     if (found && option_given(given, "--json")) {
         cJSON *json = cJSON_CreateObject();
-        list_plugins(&catalog, cJSON_AddArrayToObject(json, "plugins"));
+        list_plugins(&catalog, cJSON_AddArrayToObject(json, "plugins"), true);
         found = console_json(json, error);
     } else if (found) {
-        list_plugins(&catalog, NULL);
+        list_plugins(&catalog, NULL, option_given(given, "--verbose"));
     }
     plugin_catalog_free(&catalog);
     return found;
 }
 
-static const option_schema devices_options[] = {PLUGIN_PATH_OPTION, JSON_OPTION, {0}};
+static const option_schema devices_options[] = {
+    {"--verbose", NULL, OPTION_SWITCH, .help = "Also list each device's features"},
+    PLUGIN_PATH_OPTION,
+    JSON_OPTION,
+    {0}};
 
 const command devices_command = {"devices",
                                  "[options]",

@@ -15,6 +15,8 @@ const option_schema scene_options[] = {
      .words = up_axis_names},
     {"--environment", "FILE", OPTION_TEXT,
      .help = "Light the scene with an environment map, or 'sky' or 'studio'"},
+    {"--studio", NULL, OPTION_KEY, .key = "scene.studio",
+     .help = "Give each model the studio's camera and light, whatever its file brings"},
     {"--no-ground", NULL, OPTION_SWITCH, .help = "Put no ground under a model"},
     {"--turntable", "N", OPTION_KEY, .help = "Circle the scene in N frames", .key = "animation.turntable"},
     {"--animate", NULL, OPTION_SWITCH, .help = "Play the models' own animation"},

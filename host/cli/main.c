@@ -5,6 +5,7 @@
 #include "host/cli/console.h"
 #include "host/cli/interrupt.h"
 #include "host/cli/progress.h"
+#include "host/film/denoiser.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -28,11 +29,17 @@ static bool run_in_scope(const command *chosen, const options *given, rs_error *
     return done;
 }
 
+static void print_version(void) {
+    const char *denoiser = denoiser_version();
+    printf("raysplit %s (plugin interface %d.%d)\n", RAYSPLIT_VERSION, RS_ABI_MAJOR, RS_ABI_MINOR);
+    printf("Open Image Denoise %s\n", denoiser ? denoiser : "is left out of this build");
+}
+
 static bool run(const command *chosen, const options *given, rs_error *error) {
     if (option_given(given, "--help"))
         command_print_help(chosen);
     else if (option_given(given, "--version"))
-        printf("raysplit %s (plugin interface %d.%d)\n", RAYSPLIT_VERSION, RS_ABI_MAJOR, RS_ABI_MINOR);
+        print_version();
     else if (!run_in_scope(chosen, given, error))
         return false;
     return (fflush(stdout) == 0 && !ferror(stdout)) ||

@@ -297,6 +297,9 @@ bool add_model_lights(scene_builder *builder);
 bool add_sun(scene_builder *builder, const char *name, vector direction, vector irradiance, double angle);
 bool add_world(scene_builder *builder);
 
+/* What the lights of the model of that [object] are multiplied by. */
+double object_light_scale(const scene_builder *builder, size_t index);
+
 /* Along its axis, in its own space. A sun gives its irradiance. */
 vector light_intensity(const scene_node *light);
 

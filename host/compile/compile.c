@@ -54,6 +54,7 @@ static bool add_options(scene_builder *builder) {
         draft_offer_number(builder, &draft, "integrator", "learn", learn);
     else
         draft_number(&draft, "learn", learn);
+    draft_number(&draft, "transparent_glass", node_number(film, "transparent_glass"));
     draft_number(&draft, "transparent", node_number(film, "transparent"));
     description->integrator = draft_finish(builder, &draft);
     draft_begin(&draft, NODE_FILM, node_text(film, "filter"), NULL);
@@ -84,6 +85,11 @@ bool compile_description(scene_builder *builder) {
     builder->earlier = NULL;
     free_preloaded_images(builder);
     return true;
+}
+
+bool scene_is_offered(const compiled_scene *built, const char *feature) {
+    const compile_options *options = &built->builder->options;
+    return !options->devices_offer || options->devices_offer(options->devices, feature);
 }
 
 static void builder_free(scene_builder *builder) {

@@ -59,6 +59,9 @@ typedef struct compile_options {
     const void *devices;
 } compile_options;
 
+/* Whether all the devices that it was compiled for have the feature. */
+bool scene_is_offered(const compiled_scene *built, const char *feature);
+
 /* May be repeated. The fields that are plain numbers stay. */
 void compiled_scene_free(compiled_scene *built);
 

@@ -37,10 +37,9 @@ void draft_number(node_draft *draft, const char *name, double value) {
 
 void draft_offer_number(const scene_builder *builder, node_draft *draft, const char *kind, const char *name,
                         double value) {
-    const compile_options *options = &builder->options;
     char feature[100];
     snprintf(feature, sizeof feature, "%s.%s.%s", kind, draft->type, name);
-    if (value != 0 && (!options->devices_offer || options->devices_offer(options->devices, feature)))
+    if (value != 0 && scene_is_offered(builder->out, feature))
         draft_number(draft, name, value);
 }
 

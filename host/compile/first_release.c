@@ -13,6 +13,8 @@ static const struct {
     {"integrator", "max_bounces", 12}, {"camera", "near", 0}, {"camera", "far", 0}, {"light", "range", 0}};
 
 bool first_release_has(const scene_node *source, const char *part_kind, const rs_parameter *parameter) {
+    if (strcmp(parameter->name, "transparent_glass") == 0)
+        return false; /* The set-up asks for it. */
     for (size_t i = 0; i < COUNT_OF(unasked); i++)
         if (strcmp(unasked[i].part_kind, part_kind) == 0 && strcmp(unasked[i].name, parameter->name) == 0)
             return source && node_given(source, parameter->name) &&
@@ -37,7 +39,8 @@ part_doubt doubt_about_light(const compiled_scene *built, size_t index) {
     if (index < builder->fixed_light_count || !builder->all->nodes[NODE_LIGHT].count)
         return builder->origin_doubt;
     const scene_value *lights = node_given(&builder->all->nodes[NODE_OBJECT].data[0], "lights");
-    return lights && !*lights->place.file ? DOUBT_ALWAYS : builder->origin_doubt;
+    return lights && !*lights->place.file && object_light_scale(builder, 0) == 1 ? DOUBT_ALWAYS
+                                                                                 : builder->origin_doubt;
 }
 
 /* Nor did 0.1 then add the sky or the studio that goes with a model's own lights. */
@@ -80,9 +83,12 @@ part_doubt doubt_about_geometry(const compiled_scene *built) {
     return DOUBT_NONE;
 }
 
-/* Its image is numbered after those of the models. */
+/* Its image is numbered after those of the models. The set-up of 0.1 gave a cut-out another backdrop. */
 part_doubt doubt_about_world(const compiled_scene *built) {
-    if (has_added_world(built))
+    const scene *all = built->builder->all;
+    const scene_value *backdrop = node_given(scene_single(all, NODE_WORLD), "backdrop");
+    if (has_added_world(built) ||
+        (backdrop && !*backdrop->place.file && node_number(scene_single(all, NODE_FILM), "transparent") != 0))
         return DOUBT_ALWAYS;
     return find_parameter(built->description.world, "image") ? DOUBT_WITH_IMAGES : DOUBT_NONE;
 }

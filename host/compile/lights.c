@@ -60,7 +60,7 @@ static bool check_light(const scene_builder *builder, const scene_node *source) 
 
 /* `to_user` is the map of the light's model, or NULL. A lamp's intensity grows with the square of its model's
  * scale, so that the model looks as it did. */
-static bool add_light(scene_builder *builder, const scene_node *source, const affine *to_user) {
+static bool add_light(scene_builder *builder, const scene_node *source, const affine *to_user, double gain) {
     const bool is_sun = has_type(source, "sun"), is_flat = has_type(source, "rectangle disc");
     vector position = node_vector(source, "position"), direction, edges[2] = {0};
     if (!find_direction(builder, source, &direction))
@@ -91,14 +91,19 @@ static bool add_light(scene_builder *builder, const scene_node *source, const af
         draft_number(&draft, "radius", node_number(source, "radius") * scale);
         draft_offer_number(builder, &draft, "light", "range", node_number(source, "range") * scale);
     }
-    draft_temperature(&draft, is_sun ? "irradiance" : is_flat ? "radiance" : "intensity", source);
+    const char *strength = is_sun ? "irradiance" : is_flat ? "radiance" : "intensity";
+    draft_temperature(&draft, strength, source);
+    if (gain != 1) {
+        double *light = draft_parameter(&draft, strength, (vector){1, 1, 1})->value;
+        vector_store(vector_scale(vector_of(light), gain), light);
+    }
     return DRAFT_ADD(builder, &draft, &builder->out->lights);
 }
 
 bool add_lights(scene_builder *builder) {
     const node_list *lights = &builder->all->nodes[NODE_LIGHT];
     for (size_t i = 0; i < lights->count; i++)
-        if (!check_light(builder, &lights->data[i]) || !add_light(builder, &lights->data[i], NULL))
+        if (!check_light(builder, &lights->data[i]) || !add_light(builder, &lights->data[i], NULL, 1))
             return false;
     return true;
 }
@@ -112,13 +117,20 @@ bool add_sun(scene_builder *builder, const char *name, vector direction, vector 
     return DRAFT_ADD(builder, &draft, &builder->out->lights);
 }
 
+double object_light_scale(const scene_builder *builder, size_t index) {
+    const scene_value *given = node_given(&builder->all->nodes[NODE_OBJECT].data[index], "light_scale");
+    const double excess = builder->placements.data[index].use->source->light_excess;
+    return given ? given->number[0] : excess > 0 ? 1 / excess : 1;
+}
+
 bool add_model_lights(scene_builder *builder) {
     builder->out->lights.count = builder->fixed_light_count;
     for (size_t i = 0; i < builder->placements.count; i++) {
         const placement *placed = &builder->placements.data[i];
         const model *source = placed->use->source;
         for (size_t j = 0; placed->has_lights && j < model_count(source, NODE_LIGHT); j++)
-            if (!add_light(builder, model_node(source, NODE_LIGHT, j), &placed->to_user))
+            if (!add_light(builder, model_node(source, NODE_LIGHT, j), &placed->to_user,
+                           object_light_scale(builder, i)))
                 return false;
     }
     return true;

@@ -138,6 +138,10 @@ const check feature_checks[] = {
             "film sums transparency catcher.lit catcher.unshadowed catcher.coverage"
             " catcher.behind.r catcher.behind.g catcher.behind.b;"),
     FEATURE("film.transparency", VIEW LAMP SKY CLAY BALL "integrator path transparent=1; film sums transparency;"),
+    FEATURE("film.transparent_glass", VIEW LAMP SKY FLOOR "object solid shadow_catcher=1;"
+            "material pbr base_color=1,0.6,0.3 transmission=1 roughness=0;" BALL
+            "integrator path transparent=1 transparent_glass=1; film sums transparency catcher.lit"
+            " catcher.unshadowed catcher.coverage catcher.behind.r catcher.behind.g catcher.behind.b;"),
     PASS("guides", "albedo.r albedo.g albedo.b normal.x normal.y normal.z"),
     PASS("light", "direct.r direct.g direct.b even"),
     PASS("centre", "depth object_id"),

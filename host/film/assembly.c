@@ -33,12 +33,17 @@ static differences compare_parts(const film *part, const film *first, difference
     return found;
 }
 
-/* Releases may choose different scales for the sums. Both films take the coarser one. */
-static bool share_scale(film *a, film *b, rs_error *error) {
-    const film_shape x = a->layout.shape, y = b->layout.shape;
-    const int32_t light = x.light_exponent < y.light_exponent ? x.light_exponent : y.light_exponent;
-    const int32_t depth = x.depth_exponent < y.depth_exponent ? x.depth_exponent : y.depth_exponent;
-    return film_rescale(a, light, depth, error) && film_rescale(b, light, depth, error);
+/* Releases may choose different scales for the sums, and releases and devices differ in the channels that
+ * they add for denoising. Both films take the coarser scale, and those channels that both have. */
+static bool share_shape(film *a, film *b, rs_error *error) {
+    film_shape x = a->layout.shape, y = b->layout.shape;
+    x.light_exponent = y.light_exponent =
+        x.light_exponent < y.light_exponent ? x.light_exponent : y.light_exponent;
+    x.depth_exponent = y.depth_exponent =
+        x.depth_exponent < y.depth_exponent ? x.depth_exponent : y.depth_exponent;
+    x.groups &= y.groups | ~DENOISING_GROUPS;
+    y.groups &= x.groups | ~DENOISING_GROUPS;
+    return film_reduce(a, x, error) && film_reduce(b, y, error);
 }
 
 /* `part` may be the whole itself. */
@@ -90,7 +95,7 @@ static bool read_part(assembly *work, const char *path, rs_error *error) {
             add_part(work, path, work->whole);
         return work->sources || FAIL_MEMORY(error, "the list of parts");
     }
-    const bool sound = !read || share_scale(work->whole, &part, error);
+    const bool sound = !read || share_shape(work->whole, &part, error);
     if (!read)
         FAULT(work, "%s", cause.message);
     else if (sound)

@@ -99,7 +99,9 @@ differences film_differences(const film *found, const film *expected, difference
         differences_add(&list, "noise_threshold (%g, not %g)", found->noise_threshold,
                         expected->noise_threshold);
     const uint32_t implied = found->noise_threshold != expected->noise_threshold ? 1U << GROUP_even : 0;
-    if (((a->groups ^ b->groups) & ~implied) || a->clear_background != b->clear_background)
+    const uint32_t lacking = expected->needed_groups & ~a->groups & ~implied;
+    if (lacking || ((a->groups ^ b->groups) & ~DENOISING_GROUPS) ||
+        a->clear_background != b->clear_background)
         differences_add(&list, "the film's channels (passes, denoise, transparent)");
     compare_scenes(found, expected, &list, excused);
     return list;

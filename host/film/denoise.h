@@ -1,20 +1,14 @@
-/* Denoising by Open Image Denoise, which is loaded when it is first needed. */
+/* Denoises a film's picture, with its alpha, and keeps the detail that its samples are sure of. */
 #ifndef HOST_FILM_DENOISE_H
 #define HOST_FILM_DENOISE_H
 
-#include "host/base/error.h"
+#include "host/film/film.h"
 
-enum {
-    DENOISE_INPUTS = 3
-};
+/* The memory that it takes, without the denoiser's own, which works in tiles. */
+double denoise_bytes(const film *sums);
 
-typedef struct denoise_request {
-    uint32_t width, height, threads;
-    float *inputs[DENOISE_INPUTS]; /* Colour, albedo and normal, with four floats a pixel. */
-} denoise_request;
-
-/* Denoises the inputs in place. With no pixels it only checks that the library works. If there is none, the
- * error says how to get it. */
-bool denoise(const denoise_request *request, rs_error *error);
+/* Gives four floats for each pixel of the crop, to be freed: the colour, in units of a sum of
+ * 2^TYPICAL_SUM_BITS for each sample, and the transparency. The film has the GUIDE_GROUPS. */
+bool denoise(const film *sums, double shadow_fade, uint32_t threads, float **pixels, rs_error *error);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "host/base/abi_array.h"
 #include "host/base/system.h"
-#include "host/film/denoise.h"
 
 #include <string.h>
 
@@ -30,7 +29,8 @@ typedef struct range_counts {
 typedef struct layer_job {
     developer *state;
     const film_pass *pass;
-    film_layout layout; /* Of the layer: samples, three components and perhaps transparency. */
+    const float *denoised; /* Takes the place of the sums, or is NULL. */
+    film_layout layout;    /* Of the layer: samples, three components and perhaps transparency. */
     uint32_t most_tiles;
     rs_rect window; /* In tiles. */
     int64_t *staged;
@@ -41,25 +41,23 @@ typedef struct layer_job {
     range_counts range;
 } layer_job;
 
-static uint32_t window_tile(const layer_job *layer, size_t index) {
-    const rs_rect window = layer->window;
-    return (uint32_t)((window.y + index / window.width) * layer->layout.across + window.x +
-                      index % window.width);
-}
-
-static void resolve_pixel(const layer_job *layer, uint32_t x, uint32_t y, const int64_t *sums, int64_t *out) {
+static void resolve_pixel(const layer_job *layer, uint32_t x, uint32_t y, int64_t *sums, int64_t *out) {
     const developer *state = layer->state;
     const rs_rect crop = layer->layout.shape.crop;
     int64_t values[LAYER_CHANNELS] = {0};
     if (rect_contains(crop, x, y)) {
         values[LAYER_SAMPLES] = sums[CHANNEL_SAMPLES];
+        catcher_fade_shadow(&state->sums->layout, state->options ? state->options->shadow_fade : 0, x, y,
+                            sums);
         layer->pass->resolve(layer->pass, &state->sums->layout, sums, values);
     }
-    if (values[LAYER_SAMPLES] && state->denoised && layer->pass == &picture_pass) {
-        const float *color = state->denoised + 4 * ((size_t)(y - crop.y) * crop.width + x - crop.x);
-        const double scale = ldexp((double)values[LAYER_SAMPLES], layer->layout.shape.light_exponent);
-        for (size_t i = 0; i < 3; i++)
-            values[LAYER_FIRST + i] = llround(fmin(fmax(color[i], 0) * scale, 0x1p62));
+    if (values[LAYER_SAMPLES] && layer->denoised) {
+        const float *pixel = layer->denoised + 4 * ((size_t)(y - crop.y) * crop.width + x - crop.x);
+        for (size_t i = 0; i < 4; i++) {
+            const double scale =
+                ldexp((double)values[LAYER_SAMPLES], i < 3 ? TYPICAL_SUM_BITS : UNIT_EXPONENT);
+            values[LAYER_FIRST + i] = llround(fmin(fmax(pixel[i], 0) * scale, 0x1p62));
+        }
     }
     for (uint32_t i = 0; i < layer->layout.channel_count; i++)
         out[i] = values[i];
@@ -69,12 +67,12 @@ static void resolve_tile(void *context, size_t index) {
     const layer_job *layer = context;
     const film *sums = layer->state->sums;
     const size_t channels = sums->layout.channel_count, layer_channels = layer->layout.channel_count;
-    const uint32_t tile = window_tile(layer, index);
+    const uint32_t tile = layout_window_tile(&layer->layout, layer->window, index);
     const rs_rect rect = layout_tile_rect(&sums->layout, tile),
                   all = layout_pixels(&sums->layout, layer->window);
     int64_t loaded[RS_TILE_SIZE * RS_TILE_SIZE * MAX_CHANNELS];
     film_load_tile(sums, tile, loaded, rect.width * channels);
-    const int64_t *pixel = loaded;
+    int64_t *pixel = loaded;
     for (uint32_t y = rect.y; y < rect.y + rect.height; y++)
         for (uint32_t x = rect.x; x < rect.x + rect.width; x++, pixel += channels)
             resolve_pixel(layer, x, y, pixel,
@@ -165,7 +163,7 @@ static bool add_measure(const layer_job *layer, uint32_t quantity, double *total
     uint32_t tiles[WINDOW_TILES];
     double results[WINDOW_TILES];
     for (size_t i = 0; i < count; i++)
-        tiles[i] = window_tile(layer, i);
+        tiles[i] = layout_window_tile(&layer->layout, layer->window, i);
     const rs_measurement request = {sizeof request, quantity,
                                     layout_dark_level(&layer->layout, METERED_STOPS), ABI_ARRAY(tiles, count),
                                     results};
@@ -182,7 +180,8 @@ static bool meter_window(layer_job *layer, rs_error *error) {
 }
 
 bool develop_meter(developer *state, double *stops, rs_error *error) {
-    layer_job layer = {.state = state, .pass = &picture_pass, .use_window = meter_window};
+    layer_job layer = {
+        .state = state, .pass = &picture_pass, .denoised = state->denoised, .use_window = meter_window};
     if (!run_layer(&layer, error))
         return false;
     *stops = layer.lit_area > 0 ? log2(MIDDLE_GREY / layout_dark_level(&layer.layout, METERED_STOPS)) -
@@ -200,11 +199,18 @@ static bool choose_gain(developer *state, rs_error *error) {
     return true;
 }
 
+static bool is_for_display(uint32_t format) {
+    return format == RS_FORMAT_U8 || format == RS_FORMAT_U16;
+}
+
 static bool convert_layer(developer *state, const film_pass *pass, uint32_t format, void *pixels,
                           rs_error *error) {
     const rs_rect crop = state->sums->layout.shape.crop;
+    const bool is_denoised =
+        pass == &picture_pass && (is_for_display(format) || state->options->denoise == DENOISE_ALWAYS);
     layer_job layer = {.state = state,
                        .pass = pass,
+                       .denoised = is_denoised ? state->denoised : NULL,
                        .use_window = convert_window,
                        .conversion = {.size = sizeof(rs_conversion),
                                       .format = format,
@@ -223,34 +229,10 @@ static bool convert_layer(developer *state, const film_pass *pass, uint32_t form
 
 bool develop_layer(developer *state, const film_pass *pass, uint32_t format, void **pixels, rs_error *error) {
     const rs_rect crop = state->sums->layout.shape.crop;
-    const bool for_display = format == RS_FORMAT_U8 || format == RS_FORMAT_U16;
     state->device_failed = false;
     *pixels = allocate_array((size_t)crop.width * crop.height, 4 * format_bytes(format));
     if (!*pixels)
         return FAIL_MEMORY(error, "the image");
-    return (!for_display || state->gain > 0 || choose_gain(state, error)) &&
+    return (!is_for_display(format) || state->gain > 0 || choose_gain(state, error)) &&
            convert_layer(state, pass, format, *pixels, error);
-}
-
-bool develop_denoise(developer *state, rs_error *error) {
-    const rs_rect crop = state->sums->layout.shape.crop;
-    const film_pass *const inputs[DENOISE_INPUTS] = {&picture_pass, &film_passes[PASS_albedo],
-                                                     &film_passes[PASS_normal]};
-    denoise_request request = {.width = crop.width, .height = crop.height, .threads = state->threads};
-    bool done = true;
-    for (size_t i = 0; done && i < DENOISE_INPUTS; i++) {
-        void *pixels;
-        done = develop_layer(state, inputs[i], RS_FORMAT_FLOAT, &pixels, error);
-        request.inputs[i] = pixels;
-    }
-    done = done && denoise(&request, error);
-    for (size_t i = done ? 1 : 0; i < DENOISE_INPUTS; i++)
-        free(request.inputs[i]);
-    state->denoised = done ? request.inputs[0] : NULL;
-    return done;
-}
-
-void developer_close(developer *state) {
-    free(state->denoised);
-    state->denoised = NULL;
 }

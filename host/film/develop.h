@@ -14,7 +14,7 @@ typedef struct developer {
     const device *target;
     uint32_t threads;
 
-    float *denoised;        /* Four floats for each pixel of the crop, which replace its colour; or NULL. */
+    float *denoised;        /* What denoise() gave, for the outputs that the options choose; or NULL. */
     double gain;            /* Of displays; 0 until it is first needed. */
     bool device_failed;     /* The last error was the device's, so another might succeed. */
     bool halves_lose_light; /* The last layer, if it became halves, was too bright or too dim for them. */
@@ -27,10 +27,5 @@ bool develop_layer(developer *state, const film_pass *pass, uint32_t format, voi
 /* The stops that bring the picture's logarithmic mean to middle grey; NaN if nothing is lit. It needs no
  * look. */
 bool develop_meter(developer *state, double *stops, rs_error *error);
-
-/* Makes the picture the denoised one from here on. The film has albedo and normals. */
-bool develop_denoise(developer *state, rs_error *error);
-
-void developer_close(developer *state);
 
 #endif

@@ -3,6 +3,7 @@
 #include "host/base/abi_array.h"
 #include "host/film/passes.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* Depth stays this many bits short of saturating, for what moves after the first frame's bounds were taken.
@@ -39,8 +40,8 @@ static film_shape plan_shape(const film_options *options, const compiled_scene *
                         .clear_background = options->transparent};
     for (size_t i = 0; i < PASS_COUNT; i++)
         shape.groups |= (options->passes >> i & 1) << film_passes[i].group;
-    if (options->denoise)
-        shape.groups |= 1U << GROUP_albedo | 1U << GROUP_normal;
+    if (options->denoise == DENOISE_ALWAYS)
+        shape.groups |= GUIDE_GROUPS;
     if (options->noise_threshold > 0)
         shape.groups |= 1U << GROUP_even;
     if (shape.clear_background || any_object_is(&built->description, "holdout"))
@@ -88,9 +89,26 @@ bool film_keep_fingerprint(film *sums, compiled_scene *built, uint32_t threads, 
     return true;
 }
 
+static bool are_offered(const compiled_scene *built, film_shape shape, uint32_t groups) {
+    shape.groups = groups;
+    const film_layout layout = layout_of(shape);
+    for (uint32_t i = 0; i < layout.channel_count; i++) {
+        char feature[100];
+        snprintf(feature, sizeof feature, "film.%s", layout.channels[i].name);
+        if (!scene_is_offered(built, feature))
+            return false;
+    }
+    return true;
+}
+
 bool film_plan(const film_options *options, const compiled_scene *built, shard share, film *out,
                rs_error *error) {
-    *out = (film){.layout = layout_of(plan_shape(options, built)),
+    film_shape shape = plan_shape(options, built);
+    const uint32_t needed = shape.groups;
+    if (options->denoise != DENOISE_NEVER && are_offered(built, shape, GUIDE_GROUPS))
+        shape.groups |= are_offered(built, shape, DENOISING_GROUPS) ? DENOISING_GROUPS : GUIDE_GROUPS;
+    *out = (film){.layout = layout_of(shape),
+                  .needed_groups = needed,
                   .share = share,
                   .noise_threshold = options->noise_threshold,
                   .glint_contrast = built->glint_contrast,

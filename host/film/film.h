@@ -27,6 +27,7 @@ typedef ARRAY(scene_part) part_array; /* A film keeps only their names and hashe
 
 typedef struct film {
     film_layout layout;
+    uint32_t needed_groups; /* Those that the scene cannot do without. Files do not keep it. */
     shard share;
     uint32_t frame;   /* From 1; 0 for a still. */
     uint32_t sampler; /* Of the device that added the last samples. */
@@ -55,8 +56,8 @@ bool film_keep_look(film *sums, const film_options *options, rs_error *error);
 bool film_keep_fingerprint(film *sums, compiled_scene *built, uint32_t threads, rs_error *error);
 bool film_add_note(film *sums, const char *prefix, const char *name, uint64_t value, rs_error *error);
 
-/* Brings the sums to other exponents, which are no higher than their own. */
-bool film_rescale(film *sums, int32_t light_exponent, int32_t depth_exponent, rs_error *error);
+/* Brings the sums to a shape that differs from their own only in lower exponents and fewer groups. */
+bool film_reduce(film *sums, film_shape shape, rs_error *error);
 
 /* Whether the tile is in the crop and in the film's shard. */
 bool film_owns(const film *sums, uint32_t tile);

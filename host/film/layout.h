@@ -5,6 +5,8 @@
 #include "host/base/error.h"
 #include "kernel_src/film/channels.h"
 
+#include <stddef.h>
+
 /* Channels come in groups, which a film has whole or not at all, and in this order. */
 #define GROUP_CONSTANT(field, bit, scale, first, second, third) GROUP_##field = (bit),
 typedef enum channel_group {
@@ -23,6 +25,10 @@ enum {
     UNIT_EXPONENT = 24,   /* Of the channels whose contributions are at most 1. */
     TYPICAL_SUM_BITS = 24 /* The light's exponent puts the scene's typical radiance near this power of 2. */
 };
+
+/* The denoiser needs the first of these. With the second it can also weigh its result by the noise. */
+#define GUIDE_GROUPS (1U << GROUP_albedo | 1U << GROUP_normal)
+#define DENOISING_GROUPS (GUIDE_GROUPS | 1U << GROUP_even)
 
 /* From the first channel of GROUP_catcher. */
 enum {
@@ -58,6 +64,10 @@ static inline bool layout_has(const film_layout *layout, channel_group group) {
     return layout->first[group] != RS_NONE;
 }
 
+static inline bool layout_has_guides(const film_layout *layout) {
+    return (layout->shape.groups & GUIDE_GROUPS) == GUIDE_GROUPS;
+}
+
 /* One more than the image's last tile. */
 uint32_t layout_tile_limit(const film_layout *layout);
 
@@ -68,6 +78,11 @@ rs_rect layout_tile_rect(const film_layout *layout, uint32_t tile);
 /* Cuts the layout's tiles into windows of at most `most_tiles`, as wide as they can be, and gives the one
  * that holds `tile`. It is counted in tiles. */
 rs_rect layout_window(const film_layout *layout, uint32_t most_tiles, uint32_t tile);
+
+/* The number of a window's tile, where `index` counts along its rows. */
+static inline uint32_t layout_window_tile(const film_layout *layout, rs_rect window, size_t index) {
+    return (uint32_t)((window.y + index / window.width) * layout->across + window.x + index % window.width);
+}
 
 /* For clear_film(); borrows the channels. */
 rs_film layout_film(const film_layout *layout, rs_rect window);

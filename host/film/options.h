@@ -8,8 +8,15 @@
 #define METERED_KEY "metered_exposure"
 
 enum {
-    LOOK_KEY_COUNT = 10
+    LOOK_KEY_COUNT = 11
 };
+
+/* As the numbers of the key. */
+typedef enum denoising {
+    DENOISE_NEVER,
+    DENOISE_ALWAYS,
+    DENOISE_AUTO /* Only pictures for display, and only where that is possible. */
+} denoising;
 
 typedef struct film_options {
     uint32_t width, height, samples;
@@ -17,7 +24,8 @@ typedef struct film_options {
     bool transparent;
     rs_rect crop;    /* The whole image, unless the scene crops it. */
     uint32_t passes; /* Bit i stands for film_passes[i]. */
-    bool denoise;
+    denoising denoise;
+    double shadow_fade;
     bool auto_exposure;
     double metered_stops; /* What automatic exposure adds; NaN to meter the picture itself. */
     double exposure_stops;

@@ -74,29 +74,36 @@ static int64_t shifted_down(int64_t sum, int32_t bits) {
     return bits == 0 ? sum : bits > 63 ? 0 : ((sum >> (bits - 1)) >> 1) + ((sum >> (bits - 1)) & 1);
 }
 
-bool film_rescale(film *sums, int32_t light_exponent, int32_t depth_exponent, rs_error *error) {
-    const film_layout before = sums->layout;
-    film_shape shape = before.shape;
-    if (shape.light_exponent == light_exponent && shape.depth_exponent == depth_exponent)
+/* Works in place. A channel keeps its name, and so the address of its name, in every layout. */
+static void reduce_pixels(const film_layout *before, const film_layout *after, int64_t *values,
+                          size_t pixels) {
+    int64_t *out = values;
+    for (size_t i = 0; i < pixels; i++)
+        for (uint32_t from = 0, to = 0; from < before->channel_count; from++, values++)
+            if (to < after->channel_count && before->channels[from].name == after->channels[to].name)
+                *out++ =
+                    shifted_down(*values, before->channels[from].exponent - after->channels[to++].exponent);
+}
+
+bool film_reduce(film *sums, film_shape shape, rs_error *error) {
+    const film before = *sums; /* Shares the tiles. */
+    const film_shape *old = &before.layout.shape;
+    if (shape.light_exponent == old->light_exponent && shape.depth_exponent == old->depth_exponent &&
+        shape.groups == old->groups)
         return true;
-    shape.light_exponent = light_exponent;
-    shape.depth_exponent = depth_exponent;
     sums->layout = layout_of(shape);
-    const size_t row_stride = (size_t)RS_TILE_SIZE * before.channel_count;
-    int64_t *pixels = calloc(RS_TILE_SIZE * row_stride, sizeof *pixels);
-    bool stored = pixels != NULL;
-    for (uint32_t tile = 0; stored && tile < layout_tile_limit(&before); tile++) {
+    int64_t *values = calloc((size_t)RS_TILE_SIZE * RS_TILE_SIZE * MAX_CHANNELS, sizeof *values);
+    bool stored = values != NULL;
+    for (uint32_t tile = 0; stored && tile < layout_tile_limit(&sums->layout); tile++) {
         if (!sums->tiles[tile].samples)
             continue;
-        film_load_tile(sums, tile, pixels, row_stride);
-        for (size_t i = 0; i < RS_TILE_SIZE * row_stride; i++) {
-            const size_t c = i % before.channel_count;
-            pixels[i] =
-                shifted_down(pixels[i], before.channels[c].exponent - sums->layout.channels[c].exponent);
-        }
-        stored = film_store_tile(sums, tile, pixels, row_stride, sums->tiles[tile].samples);
+        const rs_rect rect = layout_tile_rect(&sums->layout, tile);
+        film_load_tile(&before, tile, values, (size_t)rect.width * before.layout.channel_count);
+        reduce_pixels(&before.layout, &sums->layout, values, (size_t)rect.width * rect.height);
+        stored = film_store_tile(sums, tile, values, (size_t)rect.width * sums->layout.channel_count,
+                                 sums->tiles[tile].samples);
     }
-    free(pixels);
+    free(values);
     return stored || FAIL_MEMORY(error, "the film");
 }
 

@@ -7,11 +7,34 @@ static int64_t add(int64_t a, int64_t b) {
     return (int64_t)((uint64_t)a + (uint64_t)b);
 }
 
-/* The part of a sum that the shadow catcher lets through. Where no light could reach it, that is all. */
-static int64_t unshadowed_part(const int64_t *catcher, int64_t sum) {
+double catcher_lit_share(const int64_t *catcher) {
     if (catcher[CATCHER_UNSHADOWED] <= 0 || catcher[CATCHER_LIT] >= catcher[CATCHER_UNSHADOWED])
-        return sum;
-    return llround((double)sum * ((double)catcher[CATCHER_LIT] / (double)catcher[CATCHER_UNSHADOWED]));
+        return 1;
+    return (double)catcher[CATCHER_LIT] / (double)catcher[CATCHER_UNSHADOWED];
+}
+
+/* Rises smoothly from 0 at either end of a side, to 1 at `band` pixels from it. */
+static double away_from_ends(uint32_t at, uint32_t length, double band) {
+    const double t = fmin(fmin(at, length - 1 - at) / band, 1);
+    return t * t * (3 - 2 * t);
+}
+
+void catcher_fade_shadow(const film_layout *layout, double share, uint32_t x, uint32_t y, int64_t *sums) {
+    if (share == 0 || !layout_has(layout, GROUP_catcher))
+        return;
+    const film_shape *shape = &layout->shape;
+    const double band = share * fmin(shape->width, shape->height);
+    const double kept = away_from_ends(x, shape->width, band) * away_from_ends(y, shape->height, band);
+    int64_t *catcher = sums + layout->first[GROUP_catcher];
+    const double blocked = (1 - catcher_lit_share(catcher)) * (double)catcher[CATCHER_UNSHADOWED];
+    if (kept < 1)
+        catcher[CATCHER_LIT] = add(catcher[CATCHER_UNSHADOWED], -llround(kept * fmin(blocked, 0x1p62)));
+}
+
+/* The part of a sum that the shadow catcher lets through. */
+static int64_t unshadowed_part(const int64_t *catcher, int64_t sum) {
+    const double share = catcher_lit_share(catcher);
+    return share == 1 ? sum : llround((double)sum * share);
 }
 
 static void resolve_mean(const film_pass *pass, const film_layout *layout, const int64_t *sums,

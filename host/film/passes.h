@@ -33,6 +33,13 @@ extern const film_pass film_passes[PASS_COUNT];
 /* The picture itself, with its alpha, and with the shadow catcher composed into both. */
 extern const film_pass picture_pass;
 
+/* The share of direct light that reaches a pixel's shadow catcher, from the first of its channels. Where no
+ * light could reach it, that is all. */
+double catcher_lit_share(const int64_t *catcher);
+
+/* Applies film.shadow_fade to the sums of the pixel at (x, y), before they are resolved. */
+void catcher_fade_shadow(const film_layout *layout, double share, uint32_t x, uint32_t y, int64_t *sums);
+
 /* Whether it holds depths, ids or counts, which halves would round. */
 bool pass_needs_floats(const film_pass *pass);
 

@@ -70,7 +70,8 @@ static bool add_channel(render_run *run, developer *state, const film_pass *pass
 
 static bool add_channels(render_run *run, const film_options *options, stored_frame *made, rs_error *error) {
     developer state = {&made->sums, options, .threads = run->group->threads};
-    bool added = run_denoise(run, &state, error) && add_channel(run, &state, &picture_pass, made, error);
+    bool added =
+        run_denoise(run, &state, false, error) && add_channel(run, &state, &picture_pass, made, error);
     made->denoised = state.denoised;
     for (size_t i = 0; added && i < PASS_COUNT; i++)
         added = !(options->passes >> i & 1) || add_channel(run, &state, &film_passes[i], made, error);

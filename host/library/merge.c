@@ -31,7 +31,7 @@ static bool check_channels(const film *whole, const film_options *options, rs_er
     for (size_t i = 0; i < PASS_COUNT; i++)
         if (options->passes >> i & 1 && !layout_has(layout, film_passes[i].group))
             return FAIL_INPUT(error, "the parts were rendered without the pass '%s'", film_passes[i].name);
-    return !options->denoise || (layout_has(layout, GROUP_albedo) && layout_has(layout, GROUP_normal)) ||
+    return options->denoise != DENOISE_ALWAYS || layout_has_guides(layout) ||
            FAIL_INPUT(error, "denoising needs parts that were rendered with film.denoise, or with the passes "
                              "albedo and normal");
 }
@@ -69,7 +69,8 @@ bool save_film(render_run *run, const finished_film *source, rs_array overrides,
     saved = saved && run_check_needs(run, NULL, &shown, &job.options, outputs, error) &&
             (device_group_leader(run->group)->target.handle ||
              device_group_open(run->group, job.device_options, error)) &&
-            run_deliver(run, &shown, &job.options, source->denoised, outputs, false, error);
+            run_deliver(run, &shown, &job.options, overrides.count ? NULL : source->denoised, outputs, false,
+                        error);
     ARRAY_FREE(&shown.look_settings);
     arena_free(&shown.memory);
     arena_free(&job.memory);

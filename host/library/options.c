@@ -9,8 +9,8 @@
 #include <string.h>
 
 const char *const look_keys[LOOK_KEY_COUNT + 1] = {
-    "passes",    "denoise",      "auto_exposure", "exposure", "view_transform", "dither", "bit_depth",
-    "precision", "jpeg_quality", METERED_KEY,     NULL};
+    "passes",    "denoise",   "auto_exposure", "exposure",    "view_transform", "dither",
+    "bit_depth", "precision", "jpeg_quality",  "shadow_fade", METERED_KEY,      NULL};
 
 /* Takes the next item of a list that spaces or commas separate; an empty one at its end. */
 static span next_item(const char **rest) {
@@ -83,7 +83,8 @@ static bool read_film(const scene *all, arena *memory, film_options *options, rs
         .samples = (uint32_t)node_number(render, "samples"),
         .noise_threshold = node_number(render, "noise_threshold"),
         .transparent = node_number(keys, "transparent") != 0,
-        .denoise = node_number(keys, "denoise") != 0,
+        .denoise = (denoising)node_number(keys, "denoise"),
+        .shadow_fade = node_number(keys, "shadow_fade"),
         .auto_exposure = node_number(keys, "auto_exposure") != 0,
         .metered_stops = metered ? metered->number[0] : NAN,
         .exposure_stops = node_number(keys, "exposure"),

@@ -86,7 +86,8 @@ bool features_check(const device *target, const device_needs *needs, rs_error *e
     if (!check.missing[0])
         return true;
     error_set(error, RS_ERROR_UNSUPPORTED,
-              "device '%s' lacks what this render needs: %s; 'render devices' lists each device's features",
+              "device '%s' lacks what this render needs: %s; 'render devices --verbose' lists each device's "
+              "features",
               target->label, check.missing);
     return false;
 }

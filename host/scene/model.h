@@ -98,6 +98,8 @@ typedef struct model {
     model_up up;
     /* Release 0.1 read other meshes or voxels from this file: see host/compile/first_release.h. */
     bool has_revised_geometry;
+    /* Its lights are this many times too bright beside its emission; 0 if the two are in one unit. */
+    double light_excess;
     ARRAY(model_mesh) meshes;
     ARRAY(model_instance) instances;
     ARRAY(struct svo *) octrees;            /* Open files; see host/octree/svo.h. */

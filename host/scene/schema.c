@@ -35,6 +35,7 @@ const char *const up_axis_names[] = {"y", "z", "x", "-y", "-z", "-x", NULL};
 static const scene_key scene_keys[] = {
     KEY("version", INTEGER, "1", RANGE(1, 1)),
     KEY("up",      WORD,    "y", .words = up_axis_names),
+    KEY("studio",  SWITCH,  "false", ),
 };
 
 static const scene_key render_keys[] = {
@@ -51,8 +52,10 @@ static const scene_key film_keys[] = {
     KEY("filter",           WORD,    "blackman_harris", WORDS("blackman_harris", "gaussian", "box")),
     KEY("crop",             TEXT,    NULL, ),
     KEY("transparent",      SWITCH,  "false", ),
+    KEY("transparent_glass", SWITCH, "false", ),
     KEY("passes",           TEXT,    "", ),
-    KEY("denoise",          SWITCH,  "false", ),
+    KEY("denoise",          SWITCH,  "false",   WORDS("auto")),
+    KEY("shadow_fade",      NUMBER,  "0",       RANGE(0, 0.5)),
     KEY("precision",        WORD,    "half",    WORDS("half", "float")),
     KEY("exposure",         NUMBER,  "0",       RANGE(-100, 100)),
     KEY("auto_exposure",    SWITCH,  "false", ),
@@ -154,6 +157,7 @@ static const scene_key object_keys[] = {
     KEY("matrix",    MATRIX,   NULL,  COORDINATE),
     KEY("class_id",  INTEGER,  "0",   RANGE(0, 1 << 24)),
     KEY("lights",    SWITCH,   "false", ),
+    KEY("light_scale", NUMBER, NULL,  RANGE(0, 1e15)),
     KEY("visible",   WORD_SET, "all", WORDS("camera", "shadows", "bounces")),
     RS_OBJECT_PARAMETERS
 };

@@ -37,9 +37,9 @@ typedef enum value_type {
     VALUE_DIRECTION, /* A triple that is brought to unit length. */
     VALUE_ROW,       /* Four numbers, which only the host works out. */
     VALUE_MATRIX,    /* Sixteen, which value_matrix() reads from the text. */
-    VALUE_SWITCH,
-    VALUE_WORD,     /* One of the key's `words`. */
-    VALUE_WORD_SET, /* Any of them, or `all` or `none`. The number has a bit for each. */
+    VALUE_SWITCH,    /* 0 or 1; or 2 for the one further word that the key's `words` may give. */
+    VALUE_WORD,      /* One of the key's `words`. */
+    VALUE_WORD_SET,  /* Any of them, or `all` or `none`. The number has a bit for each. */
     VALUE_TEXT,
     VALUE_PATH,
     /* The name of a [texture], or else the path of an image, that multiplies the key's parameter. */

@@ -155,8 +155,10 @@ static bool parse_bytes(const scene_key *key, const char *text, double number[3]
 
 static bool parse_switch(const scene_key *key, const char *text, double number[3], rs_error *error) {
     const size_t place = span_place(span_of(text), "true false yes no on off 1 0");
-    number[0] = (double)(place % 2);
-    return place || REFUSE("%s", "expected true or false");
+    const bool is_other = key->words && span_is(span_of(text), key->words[0]);
+    number[0] = is_other ? 2 : (double)(place % 2);
+    return place || is_other ||
+           REFUSE("expected true or false%s%s", key->words ? ", or " : "", key->words ? key->words[0] : "");
 }
 
 static bool parse_word(const scene_key *key, const char *text, double number[3], rs_error *error) {

@@ -2,11 +2,13 @@
 #include "host/base/abi_array.h"
 #include "host/base/path.h"
 #include "host/film/denoise.h"
+#include "host/film/denoiser.h"
 #include "host/film/outputs.h"
 #include "host/film/stamp.h"
 #include "host/session/run.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 static bool has_kind(rs_text_list outputs, output_kind kind) {
     for (size_t i = 0; i < outputs.count; i++)
@@ -29,9 +31,9 @@ bool run_check_needs(render_run *run, const rs_scene *description, const film *s
                                     (description && sums->noise_threshold > 0)};
     if (!device_group_check(run->group, &needs, error))
         return false;
-    if (!options->denoise || !has_images(outputs) || run->denoiser_works)
+    if (options->denoise != DENOISE_ALWAYS || !has_images(outputs) || run->denoiser_works)
         return true;
-    run->denoiser_works = denoise(&(denoise_request){.threads = 1}, error);
+    run->denoiser_works = denoiser_run(&(denoiser_request){.threads = 1}, error);
     run->is_hopeless = !run->denoiser_works;
     phase_ended(&run->totals.timer, PHASE_DENOISE);
     return run->denoiser_works;
@@ -63,15 +65,30 @@ static bool can_retry(render_run *run, const developer *state, const rs_error *e
     return state->device_failed && device_group_drop(run->group, device_group_leader(run->group), error);
 }
 
-bool run_denoise(render_run *run, developer *state, rs_error *error) {
-    if (!state->options->denoise || state->denoised)
+/* What keeps `denoise = auto` from the picture, or NULL. */
+static const char *obstacle_to_denoising(const film *sums) {
+    const double memory_bytes = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    if (!denoiser_version())
+        return "this build has no Open Image Denoise";
+    if (!layout_has_guides(&sums->layout))
+        return "its device, checkpoint or parts give no albedo and normals";
+    return denoise_bytes(sums) > memory_bytes / 2 ? "that would take over half of the memory" : NULL;
+}
+
+bool run_denoise(render_run *run, developer *state, bool for_display, rs_error *error) {
+    const film_options *options = state->options;
+    const bool is_auto = options->denoise == DENOISE_AUTO;
+    if (state->denoised || (is_auto ? !for_display : options->denoise == DENOISE_NEVER))
         return true;
-    bool done;
-    do
-        done = take_device(run, state, "denoising", error) && develop_denoise(state, error);
-    while (!done && can_retry(run, state, error));
+    rs_error cause = NO_ERROR;
+    const char *obstacle = is_auto ? obstacle_to_denoising(state->sums) : NULL;
+    const bool done = !obstacle && denoise(state->sums, options->shadow_fade, state->threads,
+                                           &state->denoised, is_auto ? &cause : error);
     phase_ended(&run->totals.timer, PHASE_DENOISE);
-    return done;
+    if (is_auto && !done && (!obstacle || obstacle != run->noted_obstacle))
+        RUN_LOG(run, RS_LOG_NOTE, "The picture is not denoised: %s", obstacle ? obstacle : cause.message);
+    run->noted_obstacle = obstacle;
+    return done || is_auto;
 }
 
 bool run_develop(render_run *run, developer *state, const film_pass *pass, void **pixels, rs_error *error) {
@@ -124,9 +141,9 @@ static bool deliver(render_run *run, developer *state, const char *output, bool 
  * written. */
 bool run_deliver(render_run *run, const film *sums, const film_options *options, float *denoised,
                  rs_text_list outputs, bool is_preview, rs_error *error) {
-    developer state = {sums, options, .threads = run->group->threads,
-                       .denoised = options->denoise ? denoised : NULL};
-    bool all_done = is_preview || !has_images(outputs) || run_denoise(run, &state, error);
+    developer state = {sums, options, .threads = run->group->threads, .denoised = denoised};
+    bool all_done = is_preview || !has_images(outputs) ||
+                    run_denoise(run, &state, has_kind(outputs, OUTPUT_DISPLAY), error);
     film noisy = *sums; /* Borrows the tiles, to keep a later run from taking the image for done. */
     noisy.finished = false;
     state.sums = all_done ? sums : &noisy;
@@ -140,6 +157,6 @@ bool run_deliver(render_run *run, const film *sums, const film_options *options,
         all_done = false;
     }
     if (state.denoised != denoised)
-        developer_close(&state);
+        free(state.denoised);
     return all_done;
 }

@@ -22,8 +22,9 @@ typedef struct render_run {
     bool shares_tiles; /* Otherwise a shard takes whole images. */
     bool in_batch;
     bool denoiser_works;
-    bool replaces_finished; /* Even an unfinished image goes under the name that was given. */
-    bool is_hopeless;       /* The last error would be the same for every model. */
+    const char *noted_obstacle; /* Why the last picture was not denoised; it is not said again. */
+    bool replaces_finished;     /* Even an unfinished image goes under the name that was given. */
+    bool is_hopeless;           /* The last error would be the same for every model. */
 } render_run;
 
 /* One image's files. */
@@ -58,10 +59,11 @@ static inline bool run_is_cancelled(const render_run *run) {
 bool run_check_needs(render_run *run, const rs_scene *description, const film *sums,
                      const film_options *options, rs_text_list outputs, rs_error *error);
 
-/* These two do their work on the next device if one fails. The first does nothing unless the options ask for
- * it. The second gives four floats for each pixel in `pixels`, which starts as NULL and is always to be
- * freed. */
-bool run_denoise(render_run *run, developer *state, rs_error *error);
+/* Sets `denoised`, which is to be freed, if the options ask for it. Under `auto` it never fails. */
+bool run_denoise(render_run *run, developer *state, bool for_display, rs_error *error);
+
+/* Gives four floats for each pixel in `pixels`, which starts as NULL and is always to be freed. It does its
+ * work on the next device if one fails. */
 bool run_develop(render_run *run, developer *state, const film_pass *pass, void **pixels, rs_error *error);
 
 /* Writes each output, even if an earlier one fails. `denoised` is what an earlier run_denoise() gave, or

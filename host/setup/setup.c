@@ -14,6 +14,13 @@
 /* Darker than a plain grey model's shaded side, and light enough to show a dark one and a shadow. */
 #define BACKDROP ((vector){0.24, 0.265, 0.31})
 
+/* A cut-out's shadow fades over this share of the picture's shorter side. The framed model keeps out of the
+ * outer half of that band, so the shadow where it stands keeps most of its depth. */
+#define SHADOW_FADE "0.16"
+
+/* Shows the front, the right side and the top. */
+#define USUAL_VIEW "32 22"
+
 static bool put(scene_setup *setup, const char *title, const char *key, const char *text) {
     return scene_set(setup->keys, title, key, text, setup->builder->error);
 }
@@ -69,15 +76,33 @@ static bool has_placed_camera(const scene_setup *setup) {
     return (source && source->key->type != VALUE_VIEW) || setup->keys->nodes[NODE_KEYFRAME].count;
 }
 
+/* Whether the model's own settings, cameras, lights and sky are passed over. */
+static bool is_in_studio(const scene_setup *setup) {
+    return node_number(scene_single(setup->keys, NODE_SCENE), "studio") != 0;
+}
+
+static bool is_cut_out(const scene_setup *setup) {
+    return node_number(scene_single(setup->keys, NODE_FILM), "transparent") != 0;
+}
+
+static bool take_own_settings(scene_setup *setup, node_kind kind) {
+    for (const scene_value *own = scene_single(&subject(setup)->content, kind)->first; own; own = own->next)
+        if (node_is_open(scene_single(setup->keys, kind), own->name) &&
+            !put(setup, kind_schemas[kind].name, own->name, own->text))
+            return false;
+    return true;
+}
+
 /* With nothing else in the scene, the scene takes the model's up, and coordinates stay those of the file. */
 bool set_up_settings(scene_setup *setup) {
-    static const node_kind kinds[] = {NODE_RENDER, NODE_FILM, NODE_CAMERA, NODE_ANIMATION};
-    for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        for (const scene_value *own = scene_single(&subject(setup)->content, kinds[i])->first; own;
-             own = own->next)
-            if (node_is_open(scene_single(setup->keys, kinds[i]), own->name) &&
-                !put(setup, kind_schemas[kinds[i]].name, own->name, own->text))
-                return false;
+    static const node_kind kinds[] = {NODE_RENDER, NODE_FILM, NODE_CAMERA};
+    for (size_t i = 0; i < COUNT_OF(kinds) && !is_in_studio(setup); i++)
+        if (!take_own_settings(setup, kinds[i]))
+            return false;
+    if (!take_own_settings(setup, NODE_ANIMATION) || !put_default(setup, NODE_FILM, "denoise", "auto") ||
+        (scene_is_offered(setup->builder->out, "integrator.path.transparent_glass") &&
+         !put_default(setup, NODE_FILM, "transparent_glass", "true")))
+        return false;
     const scene_node *object = &setup->keys->nodes[NODE_OBJECT].data[0];
     const model_up hint = subject(setup)->up;
     const bool guesses = !node_given(object, "up") && !node_given(object, "rotate") &&
@@ -102,7 +127,7 @@ static const char *choose_view(vector size) {
         return "24 42";
     if (size.x > 1.8 * size.z)
         return "18 18";
-    return size.z > 1.8 * size.x ? "52 18" : "32 22";
+    return size.z > 1.8 * size.x ? "52 18" : USUAL_VIEW;
 }
 
 static bool use_own_camera(scene_setup *setup) {
@@ -114,7 +139,8 @@ static bool use_own_camera(scene_setup *setup) {
 }
 
 static bool frame_model(scene_setup *setup, box standing, double *elevation) {
-    if (!put_default(setup, NODE_CAMERA, "view", choose_view(vector_subtract(standing.high, standing.low))))
+    const vector sides = vector_subtract(standing.high, standing.low);
+    if (!put_default(setup, NODE_CAMERA, "view", is_in_studio(setup) ? USUAL_VIEW : choose_view(sides)))
         return false;
     const scene_node *camera = scene_single(setup->keys, NODE_CAMERA);
     const bool has_lens =
@@ -144,6 +170,7 @@ static bool add_ground(scene_setup *setup, box standing) {
            put(setup, "object ground", "shape", "quad") &&
            put(setup, "object ground", "material", "ground plane") &&
            put(setup, "object ground", "shadow_catcher", "true") &&
+           (!is_cut_out(setup) || put_default(setup, NODE_FILM, "shadow_fade", SHADOW_FADE)) &&
            put_number(setup, "object ground", "scale", GROUND_RADII * radius) &&
            put_point(setup, "object ground", "translate",
                      vector_add(foot, vector_of(setup->builder->out->description.origin)), radius);
@@ -165,18 +192,20 @@ static double own_light_level(const scene_setup *setup, box bounds) {
         irradiance += vector_largest(light_intensity(light)) /
                       (strcmp(node_text(light, "type"), "sun") == 0 ? 1 : distance * distance);
     }
-    return irradiance / M_PI;
+    return irradiance * object_light_scale(setup->builder, 0) / M_PI;
 }
 
 static bool expose(scene_setup *setup, double stops) {
     return put_default_number(setup, NODE_FILM, "exposure", fmin(fmax(stops, -100), 100));
 }
 
-/* For light that is known, and needs no metering. `level` is the radiance that is to show as white. */
+/* For light that is known, and needs no metering. `level` is the radiance that is to show as white. A cut-out
+ * shows its backdrop only in the tint of glass, where it stands for a white page. */
 static bool add_backdrop(scene_setup *setup, double level) {
+    const vector backdrop = is_cut_out(setup) ? (vector){1, 1, 1} : BACKDROP;
     return put_default(setup, NODE_WORLD, "hidden", "true") && expose(setup, -log2(level)) &&
            (is_given(setup, NODE_WORLD, KEYS("backdrop")) ||
-            put_rounded(setup, "world", "backdrop", vector_scale(BACKDROP, level), 3, 4));
+            put_rounded(setup, "world", "backdrop", vector_scale(backdrop, level), 3, 4));
 }
 
 static bool add_studio(scene_setup *setup, double azimuth, double share, double level) {
@@ -214,12 +243,15 @@ bool set_up_exposure(scene_setup *setup) {
  * surroundings, without which its metal and glass are black. */
 static bool add_light(scene_setup *setup, box bounds, double azimuth, bool is_framed) {
     const model *source = subject(setup);
-    const scene_node *own_world = scene_single(&source->content, NODE_WORLD);
+    const scene_node no_world = {.kind = NODE_WORLD, .name = ""};
+    const scene_node *own_world =
+        is_in_studio(setup) ? &no_world : scene_single(&source->content, NODE_WORLD);
     const bool takes_map = node_given(own_world, "image") && !is_given(setup, NODE_WORLD, WORLD_SOURCES);
     if (takes_map && !put(setup, "world", "preset", "model"))
         return false;
     const scene_value *own = node_given(&setup->keys->nodes[NODE_OBJECT].data[0], "lights");
-    const double level = own && own->number[0] == 0 ? 0 : own_light_level(setup, bounds);
+    const bool has_own_lights = own ? own->number[0] != 0 : !is_in_studio(setup);
+    const double level = has_own_lights ? own_light_level(setup, bounds) : 0;
     /* The user's lamps take the place of the studio, but only add to a file's own light. */
     if (setup->keys->nodes[NODE_LIGHT].count && level == 0 && !own_world->first)
         return true;
@@ -259,8 +291,8 @@ bool set_up_stage(scene_setup *setup) {
     const affine to_y_up = affine_inverse(&setup->builder->upright);
     const box standing =
         box_radius(bounds) > 0 ? affine_box(&to_y_up, bounds) : (box){{-1, -1, -1}, {1, 1, 1}};
-    const bool asks_for_a_view =
-        is_given(setup, NODE_CAMERA, KEYS("view", "look_at")) || setup->builder->path.turntable;
+    const bool asks_for_a_view = is_given(setup, NODE_CAMERA, KEYS("view", "look_at")) ||
+                                 setup->builder->path.turntable || is_in_studio(setup);
     if (!has_placed_camera(setup) && !asks_for_a_view && subject(setup)->cameras.count &&
         !use_own_camera(setup))
         return false;

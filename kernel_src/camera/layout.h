@@ -36,7 +36,7 @@ typedef struct rs_view_data {
     float clamp; /* RS_FAR if off. */
     float blur_glossy;
     float occlusion_distance;
-    uint32_t transparent;
+    uint32_t transparent, transparent_glass;
     uint32_t learn; /* RS_LEARN_... */
     float filter[RS_FILTER_STEPS + 1];
 } rs_view_data;

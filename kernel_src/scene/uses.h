@@ -29,7 +29,7 @@
 #define RS_USES_GRIDS 0x8000u    /* Volumes of uneven density. */
 #define RS_USES_NESTING 0x10000u /* Solids of glass that may touch, overlap or lie in each other. */
 
-#define RS_USES_MATTES 0x20000u /* Holdouts or shadow catchers. */
+#define RS_USES_MATTES 0x20000u /* Holdouts, shadow catchers or transparent_glass. */
 #define RS_USES_PASSES 0x40000u /* Film channels after the first four. */
 #define RS_USES_OCCLUSION 0x80000u
 #define RS_USES_BLURRING 0x100000u

@@ -4,17 +4,25 @@
 
 #include "kernel_src/stages/shadow_ray.h"
 
-RS_DEVICE void ao(const rs_queue *queue, const rs_path *path, const rs_surface *surface) {
-    if (!scene_uses(queue, RS_USES_OCCLUSION) || path->bounce > 0)
-        return;
+/* A ray off the surface, drawn by the cosine with a group of the path's extra numbers. */
+RS_DEVICE rs_ray occlusion_ray(const rs_queue *queue, const rs_path *path, const rs_surface *surface,
+                               uint32_t group, float length) {
     float random[4];
-    sampler_draw(stream_sampler(queue, path, RS_STREAM_EXTRA_RAYS), 0, 1, random);
+    sampler_draw(stream_sampler(queue, path, RS_STREAM_EXTRA_RAYS), group, 1, random);
     const rs_vec3 direction =
         frame_to_world(frame_around(surface->shading_normal), sample_cosine(vec2(random[0], random[1])));
     const rs_ray ray = {surface_exit(surface, false), 0.0f, mirrored_off_surface(direction, surface->normal),
-                        queue->scene->view.occlusion_distance};
+                        length};
+    return ray;
+}
+
+RS_DEVICE void ao(const rs_queue *queue, const rs_path *path, const rs_surface *surface) {
+    if (!scene_uses(queue, RS_USES_OCCLUSION) || path->bounce > 0)
+        return;
     const rs_surroundings none = RS_ZEROED;
-    send_shadow_ray(queue, path, ray, none, splat3(1.0f), RS_TARGET_OCCLUSION, 0);
+    send_shadow_ray(queue, path,
+                    occlusion_ray(queue, path, surface, 0, queue->scene->view.occlusion_distance), none,
+                    splat3(1.0f), RS_TARGET_OCCLUSION, 0);
 }
 
 #endif

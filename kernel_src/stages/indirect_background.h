@@ -7,7 +7,7 @@
 #include "kernel_src/stages/found_light.h"
 
 RS_DEVICE bool sees_backdrop(const rs_queue *queue, const rs_path *path) {
-    return queue->scene->world.hidden && path->bounce == 0;
+    return queue->scene->world.hidden && path_is_in_view(queue, path);
 }
 
 /* `sky` is the world in the ray's direction. */

@@ -34,8 +34,10 @@ RS_DEVICE bool evaluate_miss(const rs_queue *queue, rs_path *path, rs_vertex *ve
         end_centre_ray(queue, path, 0, 0.0f);
         return false;
     }
-    if (path->bounce == 0 && queue->scene->view.transparent) {
-        add_transparency(queue, path);
+    if (queue->scene->view.transparent && path_is_in_view(queue, path)) {
+        path->throughput = add_transparency(queue, path);
+        if (scene_uses(queue, RS_USES_MATTES) && largest3(path->throughput) > 0.0f)
+            add_found_light(queue, path, background_light(queue, path));
         return false;
     }
     vertex->role = RS_VERTEX_ESCAPED;
@@ -53,7 +55,7 @@ RS_DEVICE bool meet_surface(const rs_queue *queue, rs_path *path, const rs_surfa
     }
     media_settle(queue, path, surface);
     ao(queue, path, surface);
-    return !holdout(queue, path);
+    return !holdout(queue, path) && !mirror_catcher(queue, path, surface);
 }
 
 RS_DEVICE uint32_t vertex_role(const rs_bsdf *bsdf, bool catches, bool ends) {

@@ -7,6 +7,10 @@
 #include "kernel_src/stages/learning.h"
 #include "kernel_src/stages/subsurface_scatter.h"
 
+/* Glass counts as clear where it keeps a ray within about six degrees, which is this density. The share of a
+ * rough surface's rays that do so falls smoothly with its roughness. */
+#define RS_CLEAR_DENSITY 100.0f
+
 RS_DEVICE bool picks_diffuse(const rs_vertex *vertex) {
     return vertex->work.numbers.lobe < vertex->bsdf.diffuse_chance;
 }
@@ -77,10 +81,15 @@ RS_DEVICE rs_scattering scatter(const rs_queue *queue, const rs_vertex *vertex) 
         bsdf->mapped && on_wrong_side(sample.direction, surface.shading_normal, sample.through);
     const rs_vec3 direction =
         tipped ? mirror_in_plane(sample.direction, surface.shading_normal) : sample.direction;
+    const float sharpness = sample.pdf == 0.0f ? RS_FAR : sample.pdf;
+    const uint32_t looking = queue->scene->view.transparent_glass & (uint32_t)path_is_in_view(queue, &path) &
+                             (uint32_t)(sample.through != sample.subsurface) &
+                             (uint32_t)(sharpness > RS_CLEAR_DENSITY);
     if (passes_glass)
         path_pass_glass(&path, surface_exit(&surface, true), direction);
     else
         path_turn(&path, surface_exit(&surface, sample.through), direction, sample.pdf, splat3(0.0f));
+    path.flags |= looking * RS_PATH_LOOKING;
 
     const float unit = path.roulette_unit * sample.eta_scale;
     const float learned_chance = mean3(path.throughput) * vertex->cell.scatter_rate;

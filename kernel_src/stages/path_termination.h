@@ -24,6 +24,11 @@ RS_DEVICE bool path_termination(const rs_queue *queue, const rs_path *path) {
            (scene_uses(queue, RS_USES_ALPHA) && (path->flags & RS_PATH_LIGHT_ONLY));
 }
 
+/* Whether it sees what camera rays see: the backdrop, alpha, holdouts and shadow catchers. */
+RS_DEVICE bool path_is_in_view(const rs_queue *queue, const rs_path *path) {
+    return path->bounce == 0 || (scene_uses(queue, RS_USES_MATTES) && (path->flags & RS_PATH_LOOKING));
+}
+
 RS_DEVICE bool is_diffuse(float pdf) {
     return pdf > 0.0f && pdf < 1.0f;
 }

@@ -1,5 +1,4 @@
-/* The film's outputs against closed forms: alpha, passes, exposure, formats, cropping, denoising and `render
- * diff`. */
+/* The film's outputs against closed forms: alpha, passes, exposure, formats, cropping and `render diff`. */
 #include "tests/cli/long_render.h"
 
 #include <math.h>
@@ -176,29 +175,6 @@ Test(film, adaptive_sampling_stops_clean_tiles_at_any_level_of_light) {
     RENDER("cube.ini", "adapt.ini", "--set", "render.noise_threshold=0", "-o", "c.exr");
     for (size_t x = 0; x < 32; x++)
         cr_assert(channel_at("a.exr", "R", 4 * 64 + x) == channel_at("c.exr", "R", 4 * 64 + x));
-}
-
-Test(film, a_missing_denoiser_is_explained_before_rendering) {
-    setenv("RAYSPLIT_OIDN", "nowhere", 1);
-    EXPECT(RUN("cube.ini", "--samples", "1048576", "--set", "film.denoise=true"), 2,
-           "needs Open Image Denoise", "RAYSPLIT_OIDN");
-    RENDER("cube.ini", "--set", "film.denoise=true", "-o", "a.part");
-}
-
-static double error_of(const char *path) {
-    return json_at(parse_json(RENDER("diff", path, "reference.exr", "--json")->out), "rmse");
-}
-
-TEST_ON_DEVICES(film, denoising_comes_closer_to_the_reference) {
-    put_text("noisy.ini", "[camera]\nposition = 3 2 4\n[render]\nsamples = 2\n");
-    const outcome *result = RUN("cube.ini", "floor.ini", "noisy.ini", "--device", device, "--set",
-                                "film.denoise=true", "-o", "clean.exr");
-    if (strstr(result->err, "needs Open Image Denoise"))
-        cr_skip_test("Open Image Denoise is not installed");
-    EXPECT(result, 0, "Wrote");
-    RENDER("cube.ini", "floor.ini", "noisy.ini", "--device", device, "-o", "noisy.exr");
-    RENDER("cube.ini", "floor.ini", "noisy.ini", "--samples", "128", "--seed", "1", "-o", "reference.exr");
-    cr_assert(error_of("clean.exr") < 0.8 * error_of("noisy.exr"));
 }
 
 Test(film, diff_gives_figures_a_map_and_a_verdict) {

@@ -89,9 +89,10 @@ Test(loader, counters_are_nested_by_group) {
 Test(loader, devices_lists_sound_and_broken_plugins) {
     const char *text = RENDER("devices", "--plugin-path", MOCK_PLUGINS)->out;
     cr_assert(strstr(text, "mock:1  Mock 1") && strstr(text, "it is unplugged") &&
-              strstr(text, "world.constant"));
+              !strstr(text, "world.constant"));
     cr_assert(strstr(text, "newer  unusable") && strstr(text, "the driver is not installed"));
     cr_assert(strstr(text, "raysplit_wrecked.so: it crashes when it is loaded"));
+    cr_assert(strstr(RENDER("devices", "--verbose", "--plugin-path", MOCK_PLUGINS)->out, "world.constant"));
     const cJSON *listing = parse_json(RENDER("devices", "--json", "--plugin-path", MOCK_PLUGINS)->out);
     cr_assert(json_at(listing, "plugins.3.devices.2.speed") == 2e6); /* absent, foreign, long, mock */
 }

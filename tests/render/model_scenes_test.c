@@ -10,19 +10,23 @@
 TestSuite(model_scenes, .init = workspace_enter, .fini = workspace_leave);
 
 /* Meshes 0 to 2 are a square from -1 to 1 that faces +Z, each with the material of its number. */
-static void put_model(const char *members) {
+static void put_model_by(const char *generator, const char *members) {
     put_bytes("square.bin", (const float[]){-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, -1, 0, 1, 1, 0, -1, 1, 0}, 72);
     char text[4096];
 #define SQUARE(material) "{'primitives':[{'attributes':{'POSITION':0},'material':" #material "}]}"
     snprintf(text, sizeof text,
-             "{'asset':{'version':'2.0'},'buffers':[{'uri':'square.bin','byteLength':72}],"
+             "{'asset':{'version':'2.0','generator':'%s'},'buffers':[{'uri':'square.bin','byteLength':72}],"
              "'bufferViews':[{'buffer':0,'byteLength':72}],"
              "'accessors':[{'bufferView':0,'componentType':5126,'count':6,'type':'VEC3'}],"
              "'meshes':[" SQUARE(0) "," SQUARE(1) "," SQUARE(2) "],%s}",
-             members);
+             generator, members);
     for (char *c = text; (c = strchr(c, '\''));)
         *c = '"';
     put_text("model.gltf", text);
+}
+
+static void put_model(const char *members) {
+    put_model_by("hand", members);
 }
 
 #define GREY(level)                                                             \
@@ -79,6 +83,41 @@ TEST_EVERYWHERE(model_scenes, a_light_fades_toward_its_range) {
     put_model(LIT_SQUARE);
     put_text("scene.ini", OWN_CAMERA);
     EXPECT_WITHIN(1e-3, RENDER_SCENE(TINY), (1 - pow(0.5, 4)) / M_PI, "%s", "at half the range");
+}
+
+/* A sun of strength 2 on a white square that glows with 0.5, as Blender's exporter writes them. */
+static void put_exported(const char *generator, double lux) {
+    char members[1024];
+    snprintf(members, sizeof members,
+             "'materials':[{'emissiveFactor':[0.5,0.5,0.5],'pbrMetallicRoughness':{'metallicFactor':0},"
+             "'extensions':{'KHR_materials_specular':{'specularFactor':0}}},{},{}],"
+             "'cameras':[{'type':'perspective','perspective':{'yfov':0.001,'znear':0.1}}],"
+             "'extensions':{'KHR_lights_punctual':{'lights':[{'type':'directional','intensity':%g}]}},"
+             "'nodes':[{'camera':0,'extensions':{'KHR_lights_punctual':{'light':0}}},"
+             "{'mesh':0,'translation':[0,0,-2]}]",
+             lux);
+    put_model_by(generator, members);
+}
+
+Test(model_scenes, blenders_lights_are_in_step_with_its_emission) {
+    put_text("scene.ini", OWN_CAMERA);
+    put_exported("Khronos glTF Blender I/O v4.10.3", 2 * 683);
+    EXPECT_WITHIN(1e-3, RENDER_SCENE(TINY), 0.5 + 2 / M_PI, "%s", "its standard mode");
+    EXPECT_WITHIN(1e-3, RENDER_SCENE(TINY, "--set", "object it.light_scale=1"), 0.5 + 1366 / M_PI, "%s",
+                  "as told");
+    put_exported("Khronos glTF Blender I/O v4.10.3", 2);
+    EXPECT_WITHIN(1e-3, RENDER_SCENE(TINY), 0.5 + 2 / M_PI, "%s", "its unitless mode");
+    put_exported("Khronos glTF Blender I/O v3.3.27", 100);
+    EXPECT_WITHIN(1e-3, RENDER_SCENE(TINY), 0.5 + 100 / M_PI, "%s", "before it had modes");
+}
+
+Test(model_scenes, the_studio_passes_over_a_files_camera_and_lights) {
+    put_model("'materials':[" MATTE ",{},{}],'nodes':[{'mesh':0,'translation':[0,0,-2]}]");
+    RENDER("model.gltf", TINY, "--studio", "-o", "bare.exr");
+    put_model(LIT_SQUARE);
+    RENDER("model.gltf", TINY, "--studio", "-o", "studio.exr");
+    RENDER("model.gltf", TINY, "-o", "own.exr");
+    cr_expect(same_pixels("studio.exr", "bare.exr") && !same_pixels("own.exr", "bare.exr"));
 }
 
 static bool offers_nothing(const void *devices, const char *feature) {

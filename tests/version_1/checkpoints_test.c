@@ -82,7 +82,9 @@ static void make_of_another_release(const char *path) {
     cr_assert(film_file_read(path, &sums, &NO_ERROR));
     for (size_t i = 0; i < sums.fingerprint.count; i++)
         sums.fingerprint.data[i].hash++;
-    cr_assert(film_rescale(&sums, sums.layout.shape.light_exponent - 3, 0, &NO_ERROR));
+    film_shape coarser = sums.layout.shape;
+    coarser.light_exponent -= 3;
+    cr_assert(film_reduce(&sums, coarser, &NO_ERROR));
     cr_assert(film_file_write(path, &sums, &NO_ERROR));
     film_free(&sums);
 }

@@ -1,8 +1,19 @@
 /* Reads a glTF document's cameras and punctual lights. The scene graph places them. */
 #include "host/formats/gltf/reader.h"
 
+#include <string.h>
+
 /* A plane or a range this far away counts as none. */
 #define ENDLESS 1e15
+
+/* Blender's exporter, from version 3.4 on, multiplies lights by this in its default mode, and leaves emission
+ * as it is. The file does not name the mode. */
+#define BLENDER_LUMENS_PER_WATT 683
+
+/* These tell that mode from the unitless one. In it they are a sun of strength 0.04 and a lamp of 3.7 W, far
+ * below Blender's defaults of 1 and 10 W. Without units they would be a sun of 26 and a lamp of 2,500 W. */
+#define DIMMEST_SCALED_LUX 26
+#define DIMMEST_SCALED_CANDELA 200
 
 static double degrees_of(gltf_value angle, double absent) {
     return gltf_number(angle, absent) / radians(1);
@@ -43,6 +54,12 @@ static bool read_camera(gltf_reader *reader, gltf_value node, gltf_value source)
                                                 ARRAY_PUSH(&reader->graph->camera_nodes, node.index));
 }
 
+static bool is_from_scaling_blender(gltf_document *document) {
+    const char *const name = "Khronos glTF Blender I/O v";
+    const char *generator = gltf_text(gltf_get(gltf_get(gltf_root(document), "asset"), "generator"), "");
+    return strncmp(generator, name, strlen(name)) == 0 && strverscmp(generator + strlen(name), "3.4") >= 0;
+}
+
 /* Candela and lux are taken as they are, which keeps them in step with emission in nits. */
 static bool read_light(gltf_reader *reader, gltf_value node, gltf_value source) {
     static const char *const types[] = {"point", "spot", "sun"};
@@ -53,6 +70,9 @@ static bool read_light(gltf_reader *reader, gltf_value node, gltf_value source) 
     const double intensity = gltf_number(gltf_get(source, "intensity"), 1);
     for (size_t c = 0; c < 3; c++)
         strength[c] = fmax(strength[c], 0) * fmax(intensity, 0);
+    if (intensity >= (is_sun ? DIMMEST_SCALED_LUX : DIMMEST_SCALED_CANDELA) &&
+        is_from_scaling_blender(reader->document))
+        reader->model->light_excess = BLENDER_LUMENS_PER_WATT;
     const gltf_value cone = gltf_get(source, "spot");
     const double outer = fmin(fmax(degrees_of(gltf_get(cone, "outerConeAngle"), M_PI_4), 0), 90);
     const double inner = fmin(fmax(degrees_of(gltf_get(cone, "innerConeAngle"), 0), 0), outer);

@@ -138,6 +138,6 @@ bool rs_pack_materials(rs_packed_scene *packed, rs_error *error) {
     ok = ok && note_vertex_alpha(packed, error);
     for (uint64_t i = 0; ok && i < count; i++)
         packed->uses |= material_uses(&packed->materials[i]);
-    packed->uses |= flag_if(packed->header.view.blur_glossy > 0, RS_USES_BLURRING);
+    packed->uses |= rs_view_uses(&packed->header.view);
     return ok;
 }

@@ -40,6 +40,7 @@ void rs_packed_free(rs_packed_scene *packed);
 rs_geometry rs_packed_geometry(const rs_packed_scene *packed, rs_buffer *buffer);
 
 bool rs_pack_view(const rs_scene *scene, float scale, rs_view_data *view, rs_error *error);
+uint32_t rs_view_uses(const rs_view_data *view); /* The RS_USES_... that its settings add. */
 bool rs_pack_textures(rs_packed_scene *packed, rs_error *error);
 bool rs_pack_world(rs_packed_scene *packed, rs_error *error);
 /* The texture that a material is to take a colour from: its twin, if `alpha` is the same image's alpha. */

@@ -113,7 +113,7 @@ static bool load_content(rs_device *device, const rs_scene *scene, rs_error *err
     loaded->scale = packed.scale;
     loaded->material_count = (uint32_t)packed.source.materials.count;
     loaded->preview = packed.header.streaming.preview;
-    loaded->blur_glossy = packed.header.view.blur_glossy;
+    loaded->view_uses = rs_view_uses(&packed.header.view);
     loaded->pack_seconds = rs_seconds() - start;
     ok = ok && build_accelerator(device, &packed, error);
     loaded->build_seconds = rs_seconds() - start - loaded->pack_seconds;
@@ -127,7 +127,7 @@ static bool load(rs_device *device, const rs_scene *scene, uint32_t changed, rs_
     if (!rs_pack_view(&RS_READ(rs_scene, scene), device->scene ? device->scene->scale : 1, &view, error))
         return false;
     if (device->scene && (changed & ~(uint32_t)RS_CHANGED_VIEW) == 0 &&
-        view.blur_glossy == device->scene->blur_glossy)
+        rs_view_uses(&view) == device->scene->view_uses)
         return upload_view(device, &view, error);
     return replace_scene(device, !(changed & RS_CHANGED_OCTREES), error) &&
            load_content(device, scene, error);

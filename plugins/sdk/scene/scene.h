@@ -17,8 +17,8 @@ typedef struct rs_loaded_scene {
     bool world_shines;
     uint32_t learn; /* RS_LEARN_... */
     rs_boundaries boundaries;
-    float scale;       /* Of its lengths, over the host's. */
-    float blur_glossy; /* The materials are packed for it. */
+    float scale;        /* Of its lengths, over the host's. */
+    uint32_t view_uses; /* What rs_view_uses() gave: a view with others needs the scene packed anew. */
     double pack_seconds, build_seconds;
 } rs_loaded_scene;
 

@@ -83,3 +83,7 @@ bool rs_pack_view(const rs_scene *scene, float scale, rs_view_data *view, rs_err
     invert_filter(filter, view->filter);
     return pack_camera(scene->camera, scale, &view->camera, error);
 }
+
+uint32_t rs_view_uses(const rs_view_data *view) {
+    return (view->blur_glossy > 0 ? RS_USES_BLURRING : 0) | (view->transparent_glass ? RS_USES_MATTES : 0);
+}
