@@ -1,4 +1,4 @@
-/* What `render info` finds out about a file: a JSON object of texts, numbers and lists of numbers. */
+/* What `render info` finds out about a file: a JSON object of texts, numbers and lists of either. */
 #ifndef HOST_CLI_FACTS_H
 #define HOST_CLI_FACTS_H
 

@@ -8,6 +8,8 @@
 #include "host/library/library.h"
 #include "host/setup/finish.h"
 
+#include <ctype.h>
+
 static void add_geometry(cJSON *out, const model_summary *summary, size_t meshes, size_t instances,
                          size_t materials, size_t images) {
     add_count(out, "triangles", summary->triangles);
@@ -34,6 +36,26 @@ static bool describe_image(const options *given, const warnings *sink, cJSON *ou
     return true;
 }
 
+static void add_name(cJSON *list, const char *name) {
+    cJSON_AddItemToArray(list, cJSON_CreateString(name ? name : ""));
+}
+
+/* The names that options and keys take. */
+static void add_names(const model *loaded, cJSON *out) {
+    cJSON *list = cJSON_AddArrayToObject(out, "variants");
+    for (size_t i = 0; list && i < loaded->variants.count; i++)
+        add_name(list, loaded->variants.data[i]);
+    list = cJSON_AddArrayToObject(out, "material_names");
+    for (size_t i = 0; list && model_material_name(loaded, i); i++)
+        add_name(list, model_material_name(loaded, i));
+    list = cJSON_AddArrayToObject(out, "camera_names");
+    for (size_t i = 0; list && i < loaded->cameras.count; i++)
+        add_name(list, loaded->cameras.data[i].name);
+    list = cJSON_AddArrayToObject(out, "clip_names");
+    for (size_t i = 0; list && i < loaded->animation.clips.count; i++)
+        add_name(list, loaded->animation.clips.data[i].name);
+}
+
 static void describe_meshes(const model *loaded, cJSON *out) {
     const model_summary summary = model_summarize(loaded);
     add_kind(out, "mesh", loaded->format);
@@ -46,6 +68,7 @@ static void describe_meshes(const model *loaded, cJSON *out) {
     add_count(out, "clips", loaded->animation.clips.count);
     if (loaded->animation.clips.count)
         cJSON_AddNumberToObject(out, "duration", loaded->animation.duration);
+    add_names(loaded, out);
 }
 
 static bool describe_mesh_file(input_file *file, uint32_t threads, const warnings *sink, cJSON *out,
@@ -99,15 +122,28 @@ static bool describe_scene(const options *given, const warnings *sink, cJSON *ou
     return read;
 }
 
+/* A name comes from a file, and must not steer the terminal. */
+static void print_name(const char *name) {
+    fputs(" '", stdout);
+    for (; *name; name++)
+        putchar(iscntrl((unsigned char)*name) ? '?' : *name);
+    putchar('\'');
+}
+
 static void print_report(const cJSON *found) {
     for (const cJSON *fact = found->child; fact; fact = fact->next) {
+        if (cJSON_IsArray(fact) && !fact->child)
+            continue;
         printf("%-14s", fact->string);
         if (cJSON_IsString(fact))
             printf(" %s", fact->valuestring);
         else if (cJSON_IsNumber(fact))
             printf(" %.12g", fact->valuedouble);
         for (const cJSON *item = fact->child; item; item = item->next)
-            printf(" %.12g", item->valuedouble);
+            if (cJSON_IsString(item))
+                print_name(item->valuestring);
+            else
+                printf(" %.12g", item->valuedouble);
         putchar('\n');
     }
 }
@@ -118,7 +154,7 @@ static bool run_info(const options *given, rs_error *error) {
     bool (*describe)(const options *, const warnings *, cJSON *, rs_error *) = describe_scene;
     const bool shapes_a_scene = given->overrides.count || option_given(given, "--write-scene") ||
                                 option_given(given, "--up") || option_given(given, "--environment") ||
-                                option_given(given, "--animate");
+                                option_given(given, "--animate") || option_given(given, "--variant");
     if (given->files.count == 1 && !shapes_a_scene) {
         const char *path = given->files.items[0];
         if (model_is_known(path))

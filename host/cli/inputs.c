@@ -11,6 +11,8 @@ const option_schema scene_options[] = {
      .help = "Frame the scene from the front, back, left, right, top, bottom or two angles"},
     {"--camera", "NAME", OPTION_KEY, .help = "Look through one of a model's own cameras",
      .key = "camera.from_file"},
+    {"--variant", "NAME", OPTION_TEXT,
+     .help = "Use one of a model's variants of its materials; 'all' renders each"},
     {"--up", "AXIS", OPTION_TEXT, .help = "The axis that points up: y, z, x, -y, -z or -x",
      .words = up_axis_names},
     {"--environment", "FILE", OPTION_TEXT,
@@ -34,7 +36,8 @@ rs_scene_request inputs_scene_request(const options *given) {
                               .environment = option_text(given, "--environment"),
                               .animate = option_given(given, "--animate"),
                               .no_ground = option_given(given, "--no-ground"),
-                              .overrides = given->overrides};
+                              .overrides = given->overrides,
+                              .variant = option_text(given, "--variant")};
 }
 
 bool inputs_open_renderer(const options *given, rs_renderer **renderer, rs_error *error) {

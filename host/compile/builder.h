@@ -74,7 +74,8 @@ typedef struct scene_builder {
     string_map model_by_source, image_by_path, grid_by_path, texture_by_use;
     string_map material_by_section;        /* From their names. */
     string_map volume_by_node;             /* From their addresses. */
-    string_map replacements;               /* From lower-case names of files' materials. */
+    string_map replacements;               /* From lower-case names of files' materials, to sections. */
+    string_map edits;                      /* Likewise. */
     uint32_t stock_materials[STOCK_COUNT]; /* RS_NONE until used. */
     ARRAY(preloaded_image) preloaded;
     string_map preloaded_by_path;
@@ -206,7 +207,7 @@ const scene_node *material_section(const scene_builder *builder, const rs_node *
 /* Fits the lengths in models' materials to the scales of the objects that use them. */
 bool scale_model_materials(scene_builder *builder);
 
-/* Warns of a [material] that was meant to replace a file's and does not. */
+/* Warns of a [material] that was meant to replace or edit a file's and does not. */
 bool check_replacements(scene_builder *builder);
 
 /* A grid fills the unit cube as mapped, or with NULL lies where its file puts it. Needs the origin. `source`

@@ -96,7 +96,7 @@ static void builder_free(scene_builder *builder) {
     string_map *const lookups[] = {&builder->model_by_source,     &builder->image_by_path,
                                    &builder->grid_by_path,        &builder->texture_by_use,
                                    &builder->material_by_section, &builder->volume_by_node,
-                                   &builder->replacements};
+                                   &builder->replacements,        &builder->edits};
     for (size_t i = 0; i < COUNT_OF(lookups); i++)
         string_map_free(lookups[i]);
     for (size_t i = 0; i < builder->models.count; i++)

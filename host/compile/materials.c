@@ -21,32 +21,46 @@ static bool set_texture(scene_builder *builder, node_draft *draft, const scene_n
     return first_texture != RS_NONE || use_texture(builder, reference, texture);
 }
 
-/* `first_texture` is where those of the material's model begin, or RS_NONE for a section. */
-static bool add_material(scene_builder *builder, const scene_node *source, uint32_t first_texture) {
-    node_draft draft;
-    draft_begin(&draft, NODE_MATERIAL, "pbr", source->name);
-    draft_node(&draft, source);
+/* Lays a node's keys over the draft. `first_texture` is where those of the node's model begin, or RS_NONE for
+ * a section. */
+static bool draft_material(scene_builder *builder, node_draft *draft, const scene_node *source,
+                           uint32_t first_texture) {
+    const scene_value *bumps = node_given(source, "normal_strength");
+    for (rs_parameter *each = draft->parameters; bumps && each < draft->parameters + draft->count; each++)
+        if (strstr(each->name, "normal"))
+            each->value[0] = each->value[1] = bumps->number[0];
+    draft_node(draft, source);
     for (const scene_value *value = source->first; value; value = value->next)
         if (*value->text && value_is_texture(value->key->type) &&
-            !set_texture(builder, &draft, source, value, first_texture))
+            !set_texture(builder, draft, source, value, first_texture))
             return false;
     const scene_value *strength = node_given(source, "emission_strength");
     const scene_value *emission = node_given(source, "emission");
     if (strength || node_given(source, "temperature")) {
         double *color =
-            draft_parameter(&draft, "emission", emission ? vector_of(emission->number) : (vector){1, 1, 1})
+            draft_parameter(draft, "emission", emission ? vector_of(emission->number) : (vector){1, 1, 1})
                 ->value;
         vector_store(vector_scale(vector_of(color), strength ? strength->number[0] : 1), color);
-        draft_temperature(&draft, "emission", source);
+        draft_temperature(draft, "emission", source);
     }
-    return DRAFT_ADD(builder, &draft, &builder->out->materials);
+    return true;
+}
+
+/* `edit` is the section that edits a model's material, or NULL. */
+static bool add_material(scene_builder *builder, const scene_node *source, uint32_t first_texture,
+                         const scene_node *edit) {
+    node_draft draft;
+    draft_begin(&draft, NODE_MATERIAL, "pbr", source->name);
+    return draft_material(builder, &draft, source, first_texture) &&
+           (!edit || draft_material(builder, &draft, edit, RS_NONE)) &&
+           DRAFT_ADD(builder, &draft, &builder->out->materials);
 }
 
 static bool use_section_material(scene_builder *builder, const scene_node *source, uint32_t *index) {
     if (string_map_get(&builder->material_by_section, span_of(source->name), index))
         return true;
     *index = (uint32_t)builder->out->materials.count;
-    return add_material(builder, source, RS_NONE) &&
+    return add_material(builder, source, RS_NONE, NULL) &&
            (string_map_put(&builder->material_by_section, span_of(source->name), *index) ||
             OUT_OF_MEMORY(builder));
 }
@@ -96,20 +110,31 @@ static char *fold_name(scene_builder *builder, span name) {
     return folded;
 }
 
-bool read_replacements(scene_builder *builder) {
-    const node_list *materials = &builder->all->nodes[NODE_MATERIAL];
-    for (size_t i = 0; i < materials->count; i++) {
-        const scene_value *replaces = node_given(&materials->data[i], "replaces");
-        for (span list = span_of(replaces ? replaces->text : ""); replaces && !span_is_empty(list);) {
-            const char *name = fold_name(builder, next_name(&list));
-            uint32_t other;
-            if (name && string_map_get(&builder->replacements, span_of(name), &other) && other != i)
-                return FAIL_AT(builder->error, replaces->place, "'%.80s' is also replaced by " NODE_FORMAT,
-                               name, NODE_TITLE(&materials->data[other]));
-            if (!name || !string_map_put(&builder->replacements, span_of(name), (uint32_t)i))
-                return OUT_OF_MEMORY(builder);
-        }
+/* Enters the names that one key of a section lists. No name may be in two lists. */
+static bool read_names(scene_builder *builder, uint32_t section, const char *key, string_map *names) {
+    const scene_node *materials = builder->all->nodes[NODE_MATERIAL].data;
+    const scene_value *given = node_given(&materials[section], key);
+    for (span list = span_of(given ? given->text : ""); given && !span_is_empty(list);) {
+        const char *name = fold_name(builder, next_name(&list));
+        if (!name)
+            return OUT_OF_MEMORY(builder);
+        uint32_t other;
+        const bool is_edited = string_map_get(&builder->edits, span_of(name), &other);
+        if ((is_edited || string_map_get(&builder->replacements, span_of(name), &other)) &&
+            (other != section || is_edited != (names == &builder->edits)))
+            return FAIL_AT(builder->error, given->place, "'%.80s' is also %s by " NODE_FORMAT, name,
+                           is_edited ? "edited" : "replaced", NODE_TITLE(&materials[other]));
+        if (!string_map_put(names, span_of(name), section))
+            return OUT_OF_MEMORY(builder);
     }
+    return true;
+}
+
+bool read_replacements(scene_builder *builder) {
+    for (uint32_t i = 0; i < builder->all->nodes[NODE_MATERIAL].count; i++)
+        if (!read_names(builder, i, "replaces", &builder->replacements) ||
+            !read_names(builder, i, "edits", &builder->edits))
+            return false;
     return true;
 }
 
@@ -118,11 +143,13 @@ static bool use_model_material(scene_builder *builder, const scene_node *materia
     const char *name = fold_name(builder, span_of(material->name));
     if (!name)
         return OUT_OF_MEMORY(builder);
-    uint32_t replacement;
-    if (string_map_get(&builder->replacements, span_of(name), &replacement))
-        return use_section_material(builder, &builder->all->nodes[NODE_MATERIAL].data[replacement], index);
+    const scene_node *sections = builder->all->nodes[NODE_MATERIAL].data;
+    uint32_t section;
+    if (string_map_get(&builder->replacements, span_of(name), &section))
+        return use_section_material(builder, &sections[section], index);
     *index = (uint32_t)builder->out->materials.count;
-    return add_material(builder, material, first_texture);
+    return add_material(builder, material, first_texture,
+                        string_map_get(&builder->edits, span_of(name), &section) ? &sections[section] : NULL);
 }
 
 bool use_model_materials(scene_builder *builder, const model *source, uint32_t **indices) {
@@ -143,9 +170,9 @@ typedef struct file_names {
 } file_names;
 
 static bool gather_names(scene_builder *builder, file_names *names) {
+    const char *name;
     for (size_t i = 0; i < builder->models.count; i++)
-        for (size_t j = 0; j < model_count(builder->models.data[i]->source, NODE_MATERIAL); j++) {
-            const char *name = model_node(builder->models.data[i]->source, NODE_MATERIAL, j)->name;
+        for (size_t j = 0; (name = model_material_name(builder->models.data[i]->source, j)); j++) {
             const char *folded = fold_name(builder, span_of(name));
             if (!folded || !string_map_put(&names->folded, span_of(folded), 0) ||
                 !ARRAY_PUSH(&names->written, name))
@@ -159,17 +186,10 @@ static bool is_in_a_file(scene_builder *builder, const file_names *names, span n
     return folded && string_map_get(&names->folded, span_of(folded), NULL);
 }
 
-static void check_replacement(scene_builder *builder, const file_names *names, const scene_node *source) {
-    const scene_value *replaces = node_given(source, "replaces");
-    rs_error note = NO_ERROR;
-    if (!replaces && !string_map_get(&builder->material_by_section, span_of(source->name), NULL) &&
-        is_in_a_file(builder, names, span_of(source->name)))
-        (void)FAIL_AT(&note, source->place,
-                      NODE_FORMAT
-                      " is not used; to replace the file's material of that name, add 'replaces = %.80s'",
-                      NODE_TITLE(source), source->name);
-    for (span list = span_of(replaces ? replaces->text : "");
-         replaces && !span_is_empty(list) && !note.kind;) {
+/* `given` may be NULL. */
+static bool check_names(scene_builder *builder, const file_names *names, const scene_value *given,
+                        rs_error *note) {
+    for (span list = span_of(given ? given->text : ""); given && !span_is_empty(list);) {
         const span name = next_name(&list);
         if (is_in_a_file(builder, names, name))
             continue;
@@ -177,10 +197,23 @@ static void check_replacement(scene_builder *builder, const file_names *names, c
         suggestion guess = {.typed = typed ? typed : ""};
         for (size_t i = 0; i < names->written.count; i++)
             suggestion_offer(&guess, names->written.data[i]);
-        (void)FAIL_AT(&note, replaces->place, "no file has a material named '%.*s'%s", SPAN_FORMAT(name),
-                      suggestion_hint(&guess));
+        return FAIL_AT(note, given->place, "no file has a material named '%.*s'%s", SPAN_FORMAT(name),
+                       suggestion_hint(&guess));
     }
-    if (note.kind)
+    return true;
+}
+
+static void check_replacement(scene_builder *builder, const file_names *names, const scene_node *source) {
+    const scene_value *replaces = node_given(source, "replaces"), *edits = node_given(source, "edits");
+    rs_error note = NO_ERROR;
+    if (!replaces && !edits && !string_map_get(&builder->material_by_section, span_of(source->name), NULL) &&
+        is_in_a_file(builder, names, span_of(source->name)))
+        (void)FAIL_AT(&note, source->place,
+                      NODE_FORMAT " is not used; to change the file's material of that name, add 'replaces = "
+                                  "%.80s' or 'edits = %.80s'",
+                      NODE_TITLE(source), source->name, source->name);
+    if (note.kind || !check_names(builder, names, replaces, &note) ||
+        !check_names(builder, names, edits, &note))
         warn_input(builder->options.sink, "%s", note.message);
 }
 

@@ -31,10 +31,12 @@ static bool load_model(scene_builder *builder, const scene_node *object, span na
         *out = model_share(former->source);
         return !former->plays || model_pose(*out, MODEL_REST_CLIP, 0, builder->error);
     }
+    const scene_value *variant = node_given(object, "variant");
     *out = shape || file ? model_create() : model_share(object->model);
     if (!*out)
         return OUT_OF_MEMORY(builder);
-    if (file ? model_load(file->text, builder->options.threads, builder->options.sink, *out, builder->error)
+    if (file ? model_load_variant(file->text, variant ? variant->text : NULL, builder->options.threads,
+                                  builder->options.sink, *out, builder->error)
              : !shape || shape_make(shape->text, *out, builder->error))
         return true;
     error_at_place(builder->error, (file ? file : shape)->place);
@@ -49,8 +51,14 @@ static bool use_model(scene_builder *builder, const scene_node *object, model_us
     if (!shape && !file && !object->model)
         return FAIL_AT(builder->error, object->place, NODE_FORMAT " needs a 'shape' or a 'file'",
                        NODE_TITLE(object));
+    const scene_value *variant = node_given(object, "variant");
+    if (variant && !file)
+        return FAIL_AT(builder->error, variant->place, NODE_FORMAT " has a 'variant', which needs a 'file'",
+                       NODE_TITLE(object));
     compiled_scene *out = builder->out;
     const char *name = source_of(builder, object);
+    if (name && variant)
+        name = arena_format(&out->memory, "%s as %s", name, variant->text);
     uint32_t index = (uint32_t)builder->models.count;
     if (name && string_map_get(&builder->model_by_source, span_of(name), &index)) {
         *use = builder->models.data[index];

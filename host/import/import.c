@@ -13,8 +13,8 @@ typedef struct file_format {
     mention_search *search; /* Finds the images that a file names; NULL if it names none. */
 } file_format;
 
-format_reader import_converted, import_drc, import_gltf, import_obj, import_ply, import_stl, import_svo,
-    import_vox;
+format_reader import_converted, import_drc, import_gltf, import_gltf_variants, import_obj, import_ply,
+    import_stl, import_svo, import_vox;
 
 static const file_format formats[] = {
     {"ini", "scene", NULL, NULL},
@@ -64,7 +64,8 @@ bool model_list_mentions(const char *path, const mention_listener *listener) {
     return !format || !format->search || mentions_list(path, format->search, listener);
 }
 
-bool model_decode(input_file *file, uint32_t threads, const warnings *sink, model *out, rs_error *error) {
+static bool decode(input_file *file, const char *variant, uint32_t threads, const warnings *sink, model *out,
+                   rs_error *error) {
     *out = (model){0};
     const file_format *format = find_format(file->path);
     if (!format || !format->import)
@@ -77,8 +78,11 @@ bool model_decode(input_file *file, uint32_t threads, const warnings *sink, mode
         return FAIL_INPUT(error, "%s: is only a Git LFS pointer; fetch the file with 'git lfs pull'",
                           file->path);
     importer job = {.file = file, .threads = threads, .sink = sink, .model = out, .error = error};
+    job.variant = variant;
     out->format = format->name;
-    const bool ok = format->import(&job) && (!job.holds_only_points || import_voxelized(&job));
+    const bool ok = format->import(&job) && (!job.holds_only_points || import_voxelized(&job)) &&
+                    (!variant || out->variants.count ||
+                     FAIL_INPUT(error, "%s: has no variants, so none named '%.80s'", file->path, variant));
     string_map_free(&job.images_by_path);
     record_set_free(&job.textures);
     string_map_free(&job.warned);
@@ -87,15 +91,36 @@ bool model_decode(input_file *file, uint32_t threads, const warnings *sink, mode
     return ok;
 }
 
+bool model_decode(input_file *file, uint32_t threads, const warnings *sink, model *out, rs_error *error) {
+    return decode(file, NULL, threads, sink, out, error);
+}
+
 bool model_load(const char *path, uint32_t threads, const warnings *sink, model *out, rs_error *error) {
+    return model_load_variant(path, NULL, threads, sink, out, error);
+}
+
+bool model_load_variant(const char *path, const char *variant, uint32_t threads, const warnings *sink,
+                        model *out, rs_error *error) {
     *out = (model){0};
     input_file file;
     importer job = {.file = &file, .threads = threads, .sink = sink, .model = out, .error = error};
-    bool ok = file_open(path, &file, error) && model_decode(&file, threads, sink, out, error);
+    bool ok = file_open(path, &file, error) && decode(&file, variant, threads, sink, out, error);
     if (ok && out->cloud && !import_cloud(&job)) {
         model_free(out);
         ok = false;
     }
     file_close(&file);
     return ok;
+}
+
+bool model_list_variants(const char *path, model *out, rs_error *error) {
+    *out = (model){0};
+    const file_format *format = find_format(path);
+    if (!format || format->import != import_gltf)
+        return true;
+    input_file file;
+    importer job = {.file = &file, .model = out, .error = error};
+    const bool listed = file_open(path, &file, error) && import_gltf_variants(&job);
+    file_close(&file);
+    return listed;
 }

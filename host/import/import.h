@@ -16,8 +16,15 @@ bool model_is_known(const char *path);
  * a path. */
 bool model_load(const char *path, uint32_t threads, const warnings *sink, model *out, rs_error *error);
 
-/* The same for a file in memory, whose path gives the format, except that `cloud` stays as it is. The file
- * may be changed, but stays open. */
+/* The same with the materials of a variant, given by its name or number. NULL gives the file's default. */
+bool model_load_variant(const char *path, const char *variant, uint32_t threads, const warnings *sink,
+                        model *out, rs_error *error);
+
+/* Quickly gives a model that has nothing but `variants`. model_free() is due even after a failure. */
+bool model_list_variants(const char *path, model *out, rs_error *error);
+
+/* As model_load() for a file in memory, whose path gives the format, except that `cloud` stays as it is. The
+ * file may be changed, but stays open. */
 bool model_decode(input_file *file, uint32_t threads, const warnings *sink, model *out, rs_error *error);
 
 /* False when memory runs out. A model that cannot be read names nothing. */

@@ -97,10 +97,11 @@ static bool plan_statistics(render_run *run, batch *work, rs_error *error) {
     const char *pattern = run->request.statistics, **path = &run->statistics_path;
     const name_fields fields = {.subject = work->models.count ? work->models.data[0] : work->layers.data[0],
                                 .frame = 1,
-                                .shard = run->share.number};
+                                .shard = run->share.number,
+                                .variant = work->scene.variant};
     return !pattern || (name_expand(pattern, &fields, &work->memory, path, error) &&
                         output_check_spares_inputs(*path, error) &&
-                        claims_add(&run->claims, *path, (file_use){"the statistics", "", 0}, error));
+                        claims_add(&run->claims, *path, (file_use){"the statistics", "", 0, 0}, error));
 }
 
 /* Only now are all of the inputs known. */

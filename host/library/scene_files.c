@@ -1,7 +1,10 @@
 /* Renders one scene or model into files: checks all that can be checked cheaply, compiles it once, and has
  * the session go through its frames. */
 #include "host/base/path.h"
+#include "host/import/import.h"
 #include "host/library/library.h"
+
+#include <string.h>
 
 /* Before the scene is compiled, only its keys can tell. */
 static bool may_have_frames(const scene *all) {
@@ -27,18 +30,25 @@ static bool check_first_files(render_run *run, const scene *all, scene_job *job,
     return sound;
 }
 
+/* That of the first object that has one, or NULL. */
+static const char *variant_of(const scene *all) {
+    for (size_t i = 0; i < all->nodes[NODE_OBJECT].count; i++)
+        if (node_given(&all->nodes[NODE_OBJECT].data[i], "variant"))
+            return node_text(&all->nodes[NODE_OBJECT].data[i], "variant");
+    return NULL;
+}
+
 static bool read_and_render(library_call *call, const rs_scene_request *request, scene *all,
                             prepared_scene *prepared, rs_error *error) {
     render_run *run = &call->run;
     scene_job *job = &prepared->job;
-    job->fields =
-        (name_fields){.subject = inputs_subject(request->files), .frame = 1, .shard = run->share.number};
     if (!inputs_read(request, all, error) || !scene_check(all, error) ||
         !inputs_check_written_scene(run->request.written_scene, error) || !options_read(all, job, error)) {
         /* The model has not been read yet. Unless it is missing, the fault is in what all models share. */
         run->is_hopeless = path_is_file(job->fields.subject);
         return false;
     }
+    job->fields.variant = variant_of(all);
     bool is_finished;
     if (!check_first_files(run, all, job, &is_finished, error))
         return false;
@@ -55,13 +65,40 @@ static bool read_and_render(library_call *call, const rs_scene_request *request,
     return render_frames(run, job, error);
 }
 
-bool render_scene(library_call *call, const rs_scene_request *request, rs_error *error) {
+/* `number` is as name_fields.variant_number. */
+static bool render_variant(library_call *call, const rs_scene_request *request, uint32_t number,
+                           rs_error *error) {
     run_totals *totals = &call->run.totals;
-    totals->image_start_seconds = call->run.in_batch ? phase_total(&totals->timer) : 0;
+    totals->image_start_seconds = call->run.in_batch || number > 1 ? phase_total(&totals->timer) : 0;
     scene all = {0};
-    prepared_scene prepared = {0};
+    prepared_scene prepared = {.job.fields = {.subject = inputs_subject(request->files),
+                                              .frame = 1,
+                                              .shard = call->run.share.number,
+                                              .variant_number = number}};
     const bool rendered = read_and_render(call, request, &all, &prepared, error);
     prepared_scene_free(&prepared);
     scene_free(&all);
+    return rendered;
+}
+
+/* A model without variants is rendered as it is, so that one command serves a whole batch. */
+bool render_scene(library_call *call, const rs_scene_request *request, rs_error *error) {
+    if (!request->variant || strcmp(request->variant, "all") != 0)
+        return render_variant(call, request, 0, error);
+    const char *subject = inputs_subject(request->files);
+    if (!model_is_known(subject))
+        return FAIL_INPUT(error, "--variant all needs a model among the files");
+    if (call->run.request.written_scene)
+        return FAIL_INPUT(error, "--write-scene takes one variant, not all");
+    rs_scene_request one = *request;
+    one.variant = NULL;
+    model listed;
+    bool rendered = model_list_variants(subject, &listed, error) &&
+                    (listed.variants.count || render_variant(call, &one, 0, error));
+    for (uint32_t i = 0; rendered && i < listed.variants.count && !run_is_cancelled(&call->run); i++) {
+        one.variant = listed.variants.data[i];
+        rendered = render_variant(call, &one, i + 1, error);
+    }
+    model_free(&listed);
     return rendered;
 }

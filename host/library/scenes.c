@@ -18,7 +18,11 @@ static bool apply_options(const rs_scene_request *given, scene *all, rs_error *e
     const char *up = given->up;
     const char *world = given->environment;
     const bool is_preset = world && !*path_extension(world) && !path_is_file(world);
-    return (!up || scene_set(all, all->wants_setup ? "object model" : "scene", "up", up, error)) &&
+    if (given->variant && !scene_find(all, NODE_OBJECT, "model"))
+        return FAIL_INPUT(
+            error, "--variant needs a model among the files; in a scene file, set 'variant' in the [object]");
+    return (!given->variant || scene_set(all, "object model", "variant", given->variant, error)) &&
+           (!up || scene_set(all, all->wants_setup ? "object model" : "scene", "up", up, error)) &&
            (!world || scene_set(all, "world", is_preset ? "preset" : "image", world, error)) &&
            (!given->animate || scene_set(all, "animation", "play", "true", error));
 }

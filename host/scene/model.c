@@ -139,6 +139,8 @@ void model_free(model *loaded) {
     free(loaded->octree_instances.data);
     point_cloud_free(&loaded->cloud);
     free(loaded->cameras.data);
+    free((void *)loaded->variants.data);
+    free((void *)loaded->variant_materials.data);
     free(loaded->meshes.data);
     free(loaded->instances.data);
     scene_free(&loaded->content);

@@ -107,6 +107,10 @@ typedef struct model {
     struct point_cloud *cloud; /* Any points of a glTF file, until model_load() makes an octree of them. */
     ARRAY(image) images;
     ARRAY(model_camera) cameras;
+    /* The names of the file's sets of materials, of which it was read with one or none, and if there are any,
+     * those of the materials in all sets. */
+    ARRAY(const char *) variants;
+    ARRAY(const char *) variant_materials;
     model_animation animation;
     /* The rest, with the keys of scene files and of plugins/parameters.h. Materials, textures, volumes and
      * lights go wherever an object puts the model. `world.preset = model` takes its world, and the set-up
@@ -124,6 +128,13 @@ static inline size_t model_count(const model *source, node_kind kind) {
 
 static inline scene_node *model_node(const model *source, node_kind kind, size_t index) {
     return &source->content.nodes[kind].data[index];
+}
+
+/* Of the materials that a scene may replace or edit. NULL past the last. */
+static inline const char *model_material_name(const model *source, size_t index) {
+    if (source->variants.count)
+        return index < source->variant_materials.count ? source->variant_materials.data[index] : NULL;
+    return index < model_count(source, NODE_MATERIAL) ? model_node(source, NODE_MATERIAL, index)->name : NULL;
 }
 
 /* An empty model on the heap, or NULL. It lives until each share of it is released. The other two take NULL

@@ -109,6 +109,7 @@ static const scene_key material_keys[] = {
     KEY("emission_strength", NUMBER, "1",  RANGE(0, 1e8)),
     KEY("temperature",       NUMBER, NULL, KELVIN),
     KEY("replaces",          TEXT,   NULL, ),
+    KEY("edits",             TEXT,   NULL, ),
 };
 
 static const scene_key texture_keys[] = {
@@ -147,6 +148,7 @@ static const scene_key light_keys[] = {
 static const scene_key object_keys[] = {
     KEY("shape",     WORD,     NULL,  WORDS("cube", "sphere", "quad")),
     KEY("file",      PATH,     NULL, ),
+    KEY("variant",   TEXT,     NULL, ),
     KEY("material",  TEXT,     NULL, ),
     KEY("interior",  TEXT,     NULL, ),
     KEY("smooth",    SWITCH,   NULL, ),

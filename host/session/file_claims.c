@@ -13,7 +13,7 @@ static const file_use *find_rival(const file_claims *claims, const char *place, 
         return NULL;
     const file_use *other = &claims->uses.data[index];
     return strcmp(other->role, use.role) != 0 || strcmp(other->subject, use.subject) != 0 ||
-                   other->frame != use.frame
+                   other->frame != use.frame || other->variant != use.variant
                ? other
                : NULL;
 }
@@ -30,10 +30,11 @@ bool claims_add(file_claims *claims, const char *path, file_use use, rs_error *e
           string_map_put(&claims->claims, span_of(place), (uint32_t)claims->uses.count - 1)));
     free(place);
     if (rival && strcmp(rival->role, use.role) == 0)
-        return FAIL_INPUT(
-            error, "%s: it is %s of both %s and %s; name two files", path, use.role, rival->subject,
-            rival->frame == use.frame || strcmp(rival->subject, use.subject) != 0 ? use.subject
-                                                                                  : "another frame");
+        return FAIL_INPUT(error, "%s: it is %s of both %s and %s; name two files", path, use.role,
+                          rival->subject,
+                          strcmp(rival->subject, use.subject) != 0 ? use.subject
+                          : rival->variant != use.variant          ? "another variant"
+                                                                   : "another frame");
     if (rival)
         return FAIL_INPUT(error, "%s: it is both %s and %s; name two files", path, rival->role, use.role);
     return claimed || FAIL_MEMORY(error, "the names of files");

@@ -11,7 +11,7 @@
 typedef struct file_use {
     const char *role;    /* For messages, such as "the checkpoint". */
     const char *subject; /* The model or scene, or "" for the whole run. */
-    uint32_t frame;
+    uint32_t frame, variant;
 } file_use;
 
 /* All zeros is an empty one. */

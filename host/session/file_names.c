@@ -12,7 +12,7 @@
 #define MOST_CHOICES 1000
 
 static file_use output_use(const name_fields *fields) {
-    return (file_use){"an output", fields->subject, fields->frame};
+    return (file_use){"an output", fields->subject, fields->frame, fields->variant_number};
 }
 
 static bool share_folder(const char *first_path, const char *second_path) {
@@ -25,13 +25,13 @@ static bool share_folder(const char *first_path, const char *second_path) {
     return shared;
 }
 
-/* Whether the name is not the user's own choice: it gets a frame's number, or it follows the model's name
- * into a folder where the user's files are, as the default does. A folder such as thumbs/ was chosen for the
- * outputs. */
+/* Whether the name is not the user's own choice: it gets a frame's number or a variant's name, or it follows
+ * the model's name into a folder where the user's files are, as the default does. A folder such as thumbs/
+ * was chosen for the outputs. */
 static bool is_made_up(const char *pattern, const name_fields *fields) {
     arena memory = {0};
     const char *name;
-    const bool made_up = name_gains_number(pattern, fields) ||
+    const bool made_up = name_gains_field(pattern, fields) ||
                          (strcasestr(path_name(pattern), "{name}") &&
                           name_expand(pattern, fields, &memory, &name, &NO_ERROR) &&
                           (share_folder(name, "") || share_folder(name, fields->subject)));
@@ -110,9 +110,10 @@ static bool claim_frame(render_run *run, const name_fields *fields, rs_error *er
     bool sound = files_name(run, fields, &files, error);
     for (size_t i = 0; sound && i < files.outputs.count; i++)
         sound = claims_add(&run->claims, files.outputs.items[i], output_use(fields), error);
-    sound = sound && (!files.checkpoint ||
-                      claims_add(&run->claims, files.checkpoint,
-                                 (file_use){"the checkpoint", fields->subject, fields->frame}, error));
+    sound = sound && (!files.checkpoint || claims_add(&run->claims, files.checkpoint,
+                                                      (file_use){"the checkpoint", fields->subject,
+                                                                 fields->frame, fields->variant_number},
+                                                      error));
     arena_free(&files.memory);
     return sound;
 }
@@ -126,9 +127,10 @@ bool files_claim(render_run *run, name_fields fields, uint32_t first_frame, uint
         sound = claim_frame(run, &fields, error);
     sound = sound && files_name_cameras(run, fields, &memory, &cameras_path, error) &&
             (!cameras_path ||
-             claims_add(&run->claims, cameras_path, (file_use){"the cameras", fields.subject, 0}, error)) &&
+             claims_add(&run->claims, cameras_path,
+                        (file_use){"the cameras", fields.subject, 0, fields.variant_number}, error)) &&
             (!scene_path ||
-             claims_add(&run->claims, scene_path, (file_use){"the written scene", "", 0}, error)) &&
+             claims_add(&run->claims, scene_path, (file_use){"the written scene", "", 0, 0}, error)) &&
             (!run->statistics_path || output_spares_inputs(run->statistics_path, error));
     arena_free(&memory);
     return sound;
@@ -179,7 +181,7 @@ const char *files_stand_in(const render_run *run, const char *path, arena *memor
     for (uint32_t choice = 1; choice < MOST_CHOICES; choice++) {
         const char *name = name_stand_in(path, choice, memory);
         if (!name || ((!path_exists(name) || stamp_is_unfinished(name)) &&
-                      claims_name_is_free(&run->claims, name, (file_use){"an unfinished image", "", 0})))
+                      claims_name_is_free(&run->claims, name, (file_use){"an unfinished image", "", 0, 0})))
             return name;
     }
     return NULL;

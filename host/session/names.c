@@ -21,6 +21,12 @@ static const char *stem_end(const char *path) {
     return *path_extension(path) ? path_extension(path) - 1 : path + strlen(path);
 }
 
+/* A variant's name comes from a file, and must not lead to another folder. */
+static void put_variant(FILE *text, const char *name) {
+    for (const char *at = name; *at; at++)
+        fputc(strchr("/\\", *at) || (unsigned char)*at < ' ' || (at == name && *at == '.') ? '_' : *at, text);
+}
+
 static bool put_field(FILE *text, span word, const name_fields *fields) {
     const char *name = path_name(fields->subject);
     if (span_is(word, "name"))
@@ -31,6 +37,8 @@ static bool put_field(FILE *text, span word, const name_fields *fields) {
         put_folder(text, fields->subject);
     else if (span_is(word, "frame"))
         fprintf(text, "%04u", fields->frame);
+    else if (span_is(word, "variant"))
+        put_variant(text, fields->variant ? fields->variant : "default");
     else if (span_is(word, "shard"))
         fprintf(text, "%u", fields->shard);
     else
@@ -38,16 +46,28 @@ static bool put_field(FILE *text, span word, const name_fields *fields) {
     return true;
 }
 
-bool name_gains_number(const char *pattern, const name_fields *fields) {
+static bool gains_number(const char *pattern, const name_fields *fields) {
     return fields->numbered && !strcasestr(pattern, "{frame}");
 }
 
+static bool gains_variant(const char *pattern, const name_fields *fields) {
+    return fields->variant_number && !strcasestr(pattern, "{variant}");
+}
+
+bool name_gains_field(const char *pattern, const name_fields *fields) {
+    return gains_number(pattern, fields) || gains_variant(pattern, fields);
+}
+
 static void put_additions(FILE *text, const char *pattern, const name_fields *fields) {
+    if (gains_variant(pattern, fields)) {
+        fputc('_', text);
+        put_variant(text, fields->variant);
+    }
     if (fields->choice > 0)
         fputs(".render", text);
     if (fields->choice > 1)
         fprintf(text, "%u", fields->choice);
-    if (name_gains_number(pattern, fields))
+    if (gains_number(pattern, fields))
         fprintf(text, "_%04u", fields->frame);
 }
 
@@ -66,9 +86,10 @@ static bool put_name(FILE *text, const char *pattern, const name_fields *fields,
         else if (put_field(text, word, fields))
             at = word.end;
         else
-            return FAIL_INPUT(error,
-                              "%s: unknown field {%.*s}; known: {name}, {ext}, {folder}, {frame}, {shard}",
-                              pattern, SPAN_FORMAT(word));
+            return FAIL_INPUT(
+                error,
+                "%s: unknown field {%.*s}; known: {name}, {ext}, {folder}, {frame}, {shard}, {variant}",
+                pattern, SPAN_FORMAT(word));
     }
 }
 

@@ -49,7 +49,7 @@ class Override(ctypes.Structure):
 
 class SceneRequest(Sized):
     _fields_ = [("files", TextList), ("up", c_char_p), ("environment", c_char_p), ("animate", c_bool),
-                ("no_ground", c_bool), ("overrides", Array)]
+                ("no_ground", c_bool), ("overrides", Array), ("variant", c_char_p)]
 
 
 class MeshArrays(Sized):

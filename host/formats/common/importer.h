@@ -15,6 +15,7 @@ typedef struct importer {
     const warnings *sink;
     model *model; /* Freed by the caller after a failure. */
     rs_error *error;
+    const char *variant; /* The name or number of the one to read, or NULL. */
     string_map images_by_path;
     record_set textures; /* Of texture_settings, one for each of the model's. */
     string_map warned;

@@ -62,7 +62,7 @@ static float *gather_uvs(shape_builder *builder, size_t set) {
 }
 
 bool gltf_is_opaque(const gltf_reader *reader, gltf_value primitive) {
-    const uint32_t material = gltf_index(gltf_get(primitive, "material"), GLTF_MATERIALS);
+    const uint32_t material = gltf_material_of(reader, primitive);
     return material == RS_NONE || reader->materials[material].is_opaque;
 }
 

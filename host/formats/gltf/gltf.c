@@ -16,6 +16,7 @@ static const char *const known_extensions[] = {"EXT_mesh_gpu_instancing",
                                                "KHR_materials_specular",
                                                "KHR_materials_transmission",
                                                "KHR_materials_unlit",
+                                               GLTF_VARIANTS,
                                                "KHR_materials_volume",
                                                "KHR_mesh_quantization",
                                                "KHR_meshopt_compression",
@@ -94,9 +95,9 @@ bool gltf_import(importer *job, input_file *file, gltf_conversion *conversion) {
                           .white_material = RS_NONE};
     job->model->up = conversion ? MODEL_UP_UNKNOWN : MODEL_UP_Y;
     const bool ok = gltf_open(job, file, &reader.data) && check_extensions(&reader) &&
-                    allocate_tables(&reader) && gltf_read_nodes(&reader) && gltf_read_animations(&reader) &&
-                    gltf_read_materials(&reader) && gltf_read_instances(&reader) &&
-                    gltf_read_cameras_and_lights(&reader) &&
+                    allocate_tables(&reader) && gltf_read_variants(&reader) && gltf_read_nodes(&reader) &&
+                    gltf_read_animations(&reader) && gltf_read_materials(&reader) &&
+                    gltf_read_instances(&reader) && gltf_read_cameras_and_lights(&reader) &&
                     graph_rest(reader.graph, job->model, job->error) && gltf_read_points(&reader) &&
                     check_content(&reader);
     hand_over_graph(&reader, ok);

@@ -232,7 +232,7 @@ bool gltf_read_materials(gltf_reader *reader) {
         if (!reader->meshes[i].is_used)
             continue;
         GLTF_EACH(primitive, gltf_need(gltf_item(document, GLTF_MESHES, i), "primitives")) {
-            const uint32_t index = gltf_index(gltf_get(primitive, "material"), GLTF_MATERIALS);
+            const uint32_t index = gltf_material_of(reader, primitive);
             if (index != RS_NONE && !reader->materials[index].is_used && gltf_has_surface(primitive))
                 want_images(reader, index);
         }

@@ -24,7 +24,7 @@ static bool read_slots(gltf_reader *reader, gltf_value source, model_slots *slot
                       "lines, and primitives without positions, have no surface and are left out");
             continue;
         }
-        uint32_t material = gltf_index(gltf_get(primitive, "material"), GLTF_MATERIALS);
+        uint32_t material = gltf_material_of(reader, primitive);
         if (material != RS_NONE)
             material = reader->materials[material].index;
         else if (gltf_get(gltf_get(primitive, "attributes"), "COLOR_0").json &&

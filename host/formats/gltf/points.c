@@ -16,7 +16,8 @@ typedef struct point_primitive {
 } point_primitive;
 
 static void read_base_color(gltf_reader *reader, gltf_value primitive, point_primitive *source) {
-    const gltf_value material = gltf_follow(gltf_get(primitive, "material"), GLTF_MATERIALS);
+    const gltf_value material =
+        gltf_item(reader->document, GLTF_MATERIALS, gltf_material_of(reader, primitive));
     const gltf_value inputs = gltf_get(material, "pbrMetallicRoughness");
     const gltf_value factor = gltf_get(inputs, "baseColorFactor");
     const bool has_color = source->colors || factor.json;

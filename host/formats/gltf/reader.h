@@ -8,6 +8,7 @@
 #include "host/formats/gltf/scene_graph.h"
 
 #define GLTF_MAX_INFLUENCE_SETS 4
+#define GLTF_VARIANTS "KHR_materials_variants"
 
 /* One of the document's meshes. */
 typedef struct gltf_mesh {
@@ -41,6 +42,7 @@ typedef struct gltf_reader {
     gltf_conversion *conversion; /* NULL unless assimp wrote the document. */
     bool needs_ktx2;             /* Its KTX2 images have no stand-ins. */
     bool has_lines;
+    uint32_t variant;                        /* Into model.variants, or RS_NONE. */
     ARRAY(graph_placement) point_placements; /* Of the meshes that have points. */
     gltf_mesh *meshes;
     gltf_material *materials;
@@ -56,6 +58,7 @@ typedef struct gltf_reader {
 bool gltf_import(importer *job, input_file *file, gltf_conversion *conversion);
 
 /* In their order. */
+bool gltf_read_variants(gltf_reader *reader);
 bool gltf_read_nodes(gltf_reader *reader);
 bool gltf_read_animations(gltf_reader *reader);
 bool gltf_read_materials(gltf_reader *reader);
@@ -71,6 +74,9 @@ texture_settings gltf_texture(gltf_reader *reader, gltf_value use, bool *has_tra
 
 /* Tints the model's last material, whose index of refraction is given. */
 bool gltf_add_iridescence(gltf_reader *reader, gltf_value material, double ior);
+
+/* Among the document's materials, in the chosen variant; or RS_NONE. */
+uint32_t gltf_material_of(const gltf_reader *reader, gltf_value primitive);
 
 /* A primitive without positions has neither. */
 bool gltf_has_surface(gltf_value primitive);

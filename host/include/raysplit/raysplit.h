@@ -40,7 +40,8 @@ typedef struct rs_scene_request {
     rs_text_list files; /* Scene files, layered in order, and a model, which gets an automatic set-up. */
     const char *up, *environment; /* These four are as the options of `render`. */
     bool animate, no_ground;
-    rs_array overrides; /* Of rs_override; laid over all the rest. */
+    rs_array overrides;  /* Of rs_override; laid over all the rest. */
+    const char *variant; /* As the option of `render`. Only rs_render_files() takes "all". */
 } rs_scene_request;
 
 /* The sections and keys of a scene file, and meshes from memory. A call that fails leaves it as it was. */
