@@ -26,6 +26,7 @@
 #define RS_LENGTH       RS_RANGE(0, 1e15)
 #define RS_SIZE         RS_RANGE(1e-15, 1e15)
 #define RS_ANGLE        RS_RANGE(-1e9, 1e9)
+#define RS_COEFFICIENT  RS_RANGE(-1e6, 1e6)
 #define RS_KEY          RS_UNIT
 #define RS_NO_KEY       RS_RANGE(1, 0)
 
@@ -48,10 +49,19 @@
     RS_VALUE(near,            NUMBER, (0),        RS_NOT_NEGATIVE,     RS_NO_KEY, near_depth,      NULL) \
     RS_VALUE(far,             NUMBER, (0),        RS_NOT_NEGATIVE,     RS_NO_KEY, far_depth,       NULL) \
     RS_VALUE(fov,             NUMBER, (40),       RS_RANGE(0, 180),    RS_NO_KEY, half_height,     "perspective") \
+    RS_VALUE(fov,             NUMBER, (40),       RS_NOT_NEGATIVE,     RS_NO_KEY, half_height,     "fisheye") \
     RS_VALUE(aperture_radius, NUMBER, (0),        RS_NOT_NEGATIVE,     RS_NO_KEY, aperture_radius, "perspective") \
     RS_VALUE(focus_distance,  NUMBER, (1),        RS_POSITIVE,         RS_NO_KEY, focus_distance,  "perspective") \
-    RS_VALUE(pixel_aspect,    NUMBER, (1),        RS_RANGE(1e-6, 1e6), RS_NO_KEY, pixel_aspect,    "perspective") \
-    RS_VALUE(shift,           PAIR,   (0),        RS_RANGE(-1e6, 1e6), RS_NO_KEY, shift,           "perspective") \
+    RS_VALUE(pixel_aspect,    NUMBER, (1),        RS_RANGE(1e-6, 1e6), RS_NO_KEY, pixel_aspect,    "perspective or fisheye") \
+    RS_VALUE(shift,           PAIR,   (0),        RS_RANGE(-1e6, 1e6), RS_NO_KEY, shift,           "perspective or fisheye") \
+    RS_VALUE(k1,              NUMBER, (0),        RS_COEFFICIENT, RS_COEFFICIENT, lens.k1,         "perspective or fisheye") \
+    RS_VALUE(k2,              NUMBER, (0),        RS_COEFFICIENT, RS_COEFFICIENT, lens.k2,         "perspective or fisheye") \
+    RS_VALUE(k3,              NUMBER, (0),        RS_COEFFICIENT, RS_COEFFICIENT, lens.k3,         "perspective or fisheye") \
+    RS_VALUE(k4,              NUMBER, (0),        RS_COEFFICIENT, RS_COEFFICIENT, lens.k4,         "perspective or fisheye") \
+    RS_VALUE(k5,              NUMBER, (0),        RS_COEFFICIENT, RS_COEFFICIENT, lens.k5,         "perspective") \
+    RS_VALUE(k6,              NUMBER, (0),        RS_COEFFICIENT, RS_COEFFICIENT, lens.k6,         "perspective") \
+    RS_VALUE(p1,              NUMBER, (0),        RS_COEFFICIENT, RS_COEFFICIENT, lens.p1,         "perspective") \
+    RS_VALUE(p2,              NUMBER, (0),        RS_COEFFICIENT, RS_COEFFICIENT, lens.p2,         "perspective") \
     RS_VALUE(height,          NUMBER, (1),        RS_POSITIVE,         RS_NO_KEY, half_height,     "orthographic")
 
 #define RS_WORLD_PARAMETERS \

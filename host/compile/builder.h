@@ -31,6 +31,7 @@ typedef struct object_motion object_motion;
 typedef struct placement {
     model_use *use;
     uint32_t first_mesh;
+    uint32_t first_part_id, class_id;
     affine
         standing;   /* From the model's coordinates, less its origin, to those that the object's keys move. */
     affine to_user; /* The same and those keys, in the current frame. */
@@ -135,6 +136,8 @@ bool compile_layout(scene_builder *builder);
 bool compile_description(scene_builder *builder);
 
 /* ---- fingerprint.c ---- */
+
+uint64_t node_hash(const rs_node *node);
 
 /* What a device that holds one description must load again for the other, as RS_CHANGED_... */
 uint32_t description_changes(const compiled_scene *before, const compiled_scene *after);
@@ -259,6 +262,9 @@ static inline const model_instance *part_at(const model *source, size_t index) {
 /* Names a part's geometry, and maps it to its model's coordinates. */
 rs_instance instance_of(const placement *placed, size_t part);
 
+/* From a part's geometry into the device's world, in its model's current pose. */
+affine part_to_world(const scene_builder *builder, const placement *placed, size_t part);
+
 /* Replaces the scene's instances with those of the models' current poses. */
 bool place_instances(scene_builder *builder);
 
@@ -285,11 +291,19 @@ bool visit_outline(scene_builder *builder, void (*visit)(void *context, vector p
 /* Chooses the models' clips and counts the frames; needs the camera's path. */
 bool plan_frames(scene_builder *builder);
 
-/* Poses the objects and their models, and places their instances. */
+/* Poses the objects and their models at a time, in frames from 0. */
+bool pose_objects(scene_builder *builder, double time);
+
+/* The same, and places their instances. */
 bool pose_models(scene_builder *builder, uint32_t frame);
 
 /* Completes the description once the instances are placed: the models' lights, and the camera. */
 bool finish_frame(scene_builder *builder, uint32_t frame);
+
+/* ---- tracks.c ---- */
+
+/* Says where things are in the next frame, if that is needed. The scene is at `frame` before and after. */
+bool add_tracks(scene_builder *builder, uint32_t frame);
 
 /* ---- lights.c, world.c and film_scale.c ---- */
 

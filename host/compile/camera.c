@@ -66,12 +66,22 @@ static bool find_file_camera(scene_builder *builder, const scene_value *wanted) 
                                          wanted->text, (int)count, suggestion_hint(&guess));
 }
 
+static bool check_fov(const scene_builder *builder, const scene_node *source) {
+    const scene_value *fov = node_given(source, "fov");
+    return !fov || fov->number[0] <= 179 || node_number(camera_section(builder), "type") >= CAMERA_LATLONG ||
+           FAIL_AT(builder->error, fov->place,
+                   "fov = %.40s: it must be from 0.001 to 179, unless type = fisheye", fov->text);
+}
+
 bool read_camera_path(scene_builder *builder) {
     const scene_node *camera = camera_section(builder);
     const scene_value *source;
     builder->path.turntable = (uint32_t)given_or(scene_single(builder->all, NODE_ANIMATION), "turntable", 0);
     if (!node_choose(camera, CAMERA_SOURCES, &source, builder->error) || !read_keyframes(builder))
         return false;
+    for (size_t i = 0; i <= builder->path.keyframes.count; i++)
+        if (!check_fov(builder, i == 0 ? camera : builder->path.keyframes.data[i - 1].source))
+            return false;
     if (!source || source->key->type != VALUE_PATH)
         return true;
     if (builder->path.keyframes.count)
@@ -151,13 +161,17 @@ static void take_file_camera(scene_builder *builder, shot *current) {
     current->focus_distance = given_or(camera, "focus_distance", own->focus_distance * scale);
 }
 
-static void take_pose(const scene_builder *builder, uint32_t frame, shot *current) {
+static void take_pose(const scene_builder *builder, double time, shot *current) {
     const scene_node *camera = camera_section(builder);
     const pose_list *poses = &builder->path.poses;
-    const camera_pose *pose = &poses->data[frame < poses->count ? frame : poses->count - 1];
+    const camera_pose *pose = &poses->data[(size_t)fmin(time, (double)poses->count - 1)];
     aim(current, affine_point(&pose->to_user, (vector){0}),
         affine_direction(&pose->to_user, (vector){0, 0, -1}),
         affine_direction(&pose->to_user, (vector){0, 1, 0}));
+    if (pose->is_fisheye && !node_given(camera, "type"))
+        current->type = CAMERA_FISHEYE;
+    if (pose->is_fisheye == (current->type == CAMERA_FISHEYE))
+        current->distortion = pose->distortion;
     const scene_value *fov = node_given(camera, "fov");
     if (pose->fx == 0 || current->fx > 0 || (fov && fov->layer >= node_given(camera, "poses")->layer))
         return;
@@ -195,26 +209,26 @@ bool find_rest_shot(scene_builder *builder, shot *rest) {
 }
 
 /* The camera circles what it looks at, so that the scene seems to turn anticlockwise. */
-static void turn(const scene_builder *builder, uint32_t frame, shot *current) {
+static void turn(const scene_builder *builder, double time, shot *current) {
     const uint32_t steps = builder->path.turntable;
     view_axes axes;
     if (find_view_axes(builder, vector_subtract(current->target, current->eye), current->up, &axes))
         current->up = axes.up;
-    const affine spin = affine_rotation(scene_up(builder), -360.0 * (frame % steps) / steps);
+    const affine spin = affine_rotation(scene_up(builder), -360.0 * fmod(time, steps) / steps);
     current->eye =
         vector_add(current->target, affine_direction(&spin, vector_subtract(current->eye, current->target)));
     current->up = affine_direction(&spin, current->up);
 }
 
-static bool orient(const scene_builder *builder, uint32_t frame, shot *current, view_axes *axes) {
+static bool orient(const scene_builder *builder, double time, shot *current, view_axes *axes) {
     const scene_node *camera = camera_section(builder);
     const scene_value *look_at = node_given(camera, "look_at");
     const source_place keyframes =
         builder->path.keyframes.count ? builder->path.keyframes.data[0].source->place : (source_place){"", 0};
     if (vector_length(vector_subtract(current->target, current->eye)) == 0) {
         if (*keyframes.file)
-            return FAIL_AT(builder->error, keyframes, "in frame %u the camera looks at its own position",
-                           frame + 1);
+            return FAIL_AT(builder->error, keyframes, "in frame %.7g the camera looks at its own position",
+                           time + 1);
         if (look_at)
             return FAIL_AT(builder->error, look_at->place,
                            "look_at is the camera's own position; move one of them");
@@ -225,19 +239,35 @@ static bool orient(const scene_builder *builder, uint32_t frame, shot *current, 
                    "up lies along the view; give a direction across it");
 }
 
-static void set_perspective(scene_builder *builder, node_draft *draft, const shot *current, double distance) {
+/* Keys that the section sets win over a pose's. */
+static void set_distortion(scene_builder *builder, node_draft *draft, const shot *current) {
+    const size_t count = current->type == CAMERA_FISHEYE ? FISHEYE_COEFFICIENTS : LENS_COEFFICIENTS;
+    for (size_t i = 0; i < count; i++) {
+        const double value =
+            given_or(camera_section(builder), coefficient_names[i], current->distortion.values[i]);
+        builder->out->camera.distortion.values[i] = value;
+        draft_number(draft, coefficient_names[i], value);
+    }
+}
+
+static void set_lens(scene_builder *builder, node_draft *draft, const shot *current, double distance) {
     const double width = image_size(builder, "width");
     const double height = image_size(builder, "height");
     scene_camera *lens = &builder->out->camera;
-    lens->is_perspective = true;
-    lens->fy = current->fy > 0 ? current->fy : height / 2 / tan(radians(current->fov) / 2);
+    lens->is_fisheye = current->type == CAMERA_FISHEYE;
+    lens->is_perspective = !lens->is_fisheye;
+    lens->fy = current->fy > 0 ? current->fy : height / 2 / half_view_of(current->type, current->fov);
     lens->fx = current->fx > 0 ? current->fx : lens->fy;
     lens->cx = current->cx;
     lens->cy = current->cy;
-    draft_number(draft, "fov", current->fy > 0 ? 2 * to_degrees(atan(height / 2 / lens->fy)) : current->fov);
+    const double half_angle = lens->is_fisheye ? height / 2 / lens->fy : atan(height / 2 / lens->fy);
+    draft_number(draft, "fov", current->fy > 0 ? 2 * to_degrees(half_angle) : current->fov);
     draft_number(draft, "pixel_aspect", lens->fy / lens->fx);
     draft_vector(draft, "shift",
                  (vector){(width / 2 - lens->cx) / height, (lens->cy - height / 2) / height, 0});
+    set_distortion(builder, draft, current);
+    if (lens->is_fisheye)
+        return;
     draft_number(draft, "aperture_radius", current->aperture_radius);
     if (current->aperture_radius > 0)
         draft_number(draft, "focus_distance",
@@ -262,21 +292,21 @@ static bool set_planes(const scene_builder *builder, node_draft *draft, const sh
     return true;
 }
 
-bool add_camera(scene_builder *builder, uint32_t frame) {
+bool add_camera(scene_builder *builder, double time) {
     compiled_scene *out = builder->out;
     shot current = builder->path.rest;
     if (builder->path.is_from_file)
         take_file_camera(builder, &current);
     if (builder->path.poses.count)
-        take_pose(builder, frame, &current);
-    apply_keyframes(builder, frame, &current);
+        take_pose(builder, time, &current);
+    apply_keyframes(builder, time, &current);
     if (builder->path.turntable)
-        turn(builder, frame, &current);
+        turn(builder, time, &current);
     view_axes axes;
-    if (!orient(builder, frame, &current, &axes))
+    if (!orient(builder, time, &current, &axes))
         return false;
     const double distance = vector_length(vector_subtract(current.target, current.eye));
-    if (frame == 0)
+    if (time == 0)
         out->view_distance = distance;
     out->camera = (scene_camera){.to_world = {{axes.right.x, axes.up.x, -axes.forward.x, current.eye.x},
                                               {axes.right.y, axes.up.y, -axes.forward.y, current.eye.y},
@@ -287,8 +317,8 @@ bool add_camera(scene_builder *builder, uint32_t frame) {
     draft_vector(&draft, "position", from_origin(builder, current.eye));
     draft_vector(&draft, "forward", axes.forward);
     draft_vector(&draft, "up", axes.up);
-    if (current.type == CAMERA_PERSPECTIVE)
-        set_perspective(builder, &draft, &current, distance);
+    if (current.type == CAMERA_PERSPECTIVE || current.type == CAMERA_FISHEYE)
+        set_lens(builder, &draft, &current, distance);
     if (current.type == CAMERA_ORTHOGRAPHIC)
         draft_number(&draft, "height",
                      current.view_height > 0 ? current.view_height

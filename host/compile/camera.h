@@ -12,7 +12,8 @@ struct scene_builder;
 typedef enum camera_type {
     CAMERA_PERSPECTIVE,
     CAMERA_ORTHOGRAPHIC,
-    CAMERA_LATLONG
+    CAMERA_LATLONG,
+    CAMERA_FISHEYE
 } camera_type;
 
 /* One frame's camera, in the user's coordinates. */
@@ -23,8 +24,14 @@ typedef struct shot {
     double focus_distance, view_height; /* 0 follows from the distance to the target. */
     double fx, fy;                      /* Pixels; 0 follows from `fov`. */
     double cx, cy;
+    lens_distortion distortion; /* That of a pose, which keys have yet to replace. */
     double near, far; /* Those of a file's camera; 0 for none. */
 } shot;
+
+/* Half of the image's height, in focal lengths. */
+static inline double half_view_of(camera_type type, double fov) {
+    return type == CAMERA_FISHEYE ? radians(fov) / 2 : tan(radians(fov) / 2);
+}
 
 /* Unit vectors at right angles. */
 typedef struct view_axes {
@@ -69,7 +76,8 @@ bool find_rest_shot(struct scene_builder *builder, shot *rest);
 /* False if `up` lies along the view and is not the scene's up. */
 bool find_view_axes(const struct scene_builder *builder, vector direction, vector up, view_axes *axes);
 
-bool add_camera(struct scene_builder *builder, uint32_t frame);
+/* `time` is in frames from 0, here and below. */
+bool add_camera(struct scene_builder *builder, double time);
 
 /* ---- framing.c ---- */
 
@@ -85,6 +93,6 @@ bool read_keyframes(struct scene_builder *builder);
 void free_keyframes(camera_path *path);
 
 /* Replaces those of a shot's values that any keyframe sets. */
-void apply_keyframes(const struct scene_builder *builder, uint32_t frame, shot *current);
+void apply_keyframes(const struct scene_builder *builder, double time, shot *current);
 
 #endif

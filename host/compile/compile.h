@@ -5,6 +5,7 @@
 #define HOST_COMPILE_COMPILE_H
 
 #include "host/base/space.h"
+#include "host/formats/poses/poses.h"
 #include "host/grid/grid.h"
 #include "host/scene/model.h"
 #include "host/scene/scene.h"
@@ -19,8 +20,9 @@ typedef struct scene_mesh {
 
 /* In pixels, with (0, 0) at the image's top left corner. */
 typedef struct scene_camera {
-    bool is_perspective; /* Otherwise the next four are 0. */
+    bool is_perspective, is_fisheye; /* With neither, the lens is all zeros. */
     double fx, fy, cx, cy;
+    lens_distortion distortion;
     double to_world[4][4]; /* Into the user's coordinates, from +X right and +Y up, looking along -Z. */
 } scene_camera;
 
@@ -96,6 +98,10 @@ uint64_t mesh_hash(const rs_mesh *mesh);
 
 /* The map from the coordinates of an object's model to the user's, in the current frame. */
 void scene_object_pose(const compiled_scene *built, size_t object, double to_world[4][4]);
+
+/* Part ids count the parts of one object after the other. A name is NULL when memory runs out. */
+size_t scene_part_count(const compiled_scene *built, size_t object);
+const char *scene_part_name(const compiled_scene *built, size_t object, size_t part, arena *memory);
 
 /* Of all instances' triangles, and for the bounds their voxels too, in the user's coordinates. With neither
  * the bounds are infinite. */

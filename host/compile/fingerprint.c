@@ -52,6 +52,28 @@ static uint64_t mix_node(uint64_t hash, const rs_node *node) {
     return hash;
 }
 
+uint64_t node_hash(const rs_node *node) {
+    return mix_node(0, node);
+}
+
+/* Mixes in the camera's tracks, or else all others. */
+static uint64_t mix_tracks(uint64_t hash, rs_array tracks, bool of_camera) {
+    for (uint64_t i = 0; i < tracks.count; i++) {
+        const rs_track *track = &ABI_ELEMENT(rs_track, tracks, i);
+        if ((track->kind == RS_TRACK_CAMERA) != of_camera)
+            continue;
+        hash = MIX(MIX(hash, track->kind), track->index);
+        for (uint64_t key = 0; of_camera && key < track->keys.count; key++)
+            hash = mix_node(hash, &ABI_ELEMENT(rs_node, track->keys, key));
+        hash = of_camera ? hash : mix_array(hash, track->keys);
+    }
+    return hash;
+}
+
+static uint64_t hash_tracks(const rs_scene *description, bool of_camera) {
+    return mix_tracks(0, description->next_frame, of_camera);
+}
+
 /* `source` is the section that the node comes from, or NULL. */
 static scene_part node_part(const char *name, uint64_t seed, const char *kind, const scene_node *source,
                             const rs_node *node, part_doubt doubt) {
@@ -153,6 +175,7 @@ static uint64_t hash_instances(const compiled_scene *built) {
         const rs_instance *instance = &built->instances.data[i];
         hash = MIX(MIX(MIX(hash, instance->geometry_kind), instance->geometry), instance->object_id);
         hash = mix_node(mix_array(MIX(hash, instance->to_world), instance->materials), instance->object);
+        hash = instance->class_id ? MIX(hash, instance->class_id) : hash;
     }
     return hash;
 }
@@ -180,6 +203,9 @@ bool scene_fingerprint(compiled_scene *built, uint32_t threads, scene_part **par
         for (size_t j = 0; j < built->builder->models.data[i]->source->octrees.count; j++)
             add_hash(&print, "the voxels",
                      svo_checksum(built->builder->models.data[i]->source->octrees.data[j]), voxels_doubt);
+    if (description->next_frame.count)
+        add_hash(&print, "the motion", hash_tracks(description, true) ^ hash_tracks(description, false),
+                 DOUBT_NONE);
     if (description->streaming)
         add_hash(&print, "the [octree] keys", mix_node(0, description->streaming), DOUBT_NONE);
     *count = print.parts.count;
@@ -199,7 +225,7 @@ static uint64_t mix_nodes(uint64_t hash, rs_array nodes) {
  * address, so meshes and textures need not be read. */
 static uint64_t hash_shared_content(const compiled_scene *built) {
     const rs_scene *description = &built->description;
-    uint64_t hash = mix_node(MIX(0, description->origin), description->world);
+    uint64_t hash = mix_node(MIX(hash_tracks(description, false), description->origin), description->world);
     hash = mix_nodes(mix_nodes(mix_nodes(hash, description->materials), description->textures),
                      description->volumes);
     for (size_t i = 0; i < built->meshes.count; i++) {

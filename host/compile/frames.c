@@ -74,19 +74,25 @@ bool plan_frames(scene_builder *builder) {
     return true;
 }
 
-bool pose_models(scene_builder *builder, uint32_t frame) {
+bool pose_objects(scene_builder *builder, double time) {
     compiled_scene *out = builder->out;
     for (size_t i = 0; i < builder->models.count; i++)
         if (builder->models.data[i]->plays &&
             !model_pose(builder->models.data[i]->source, builder->models.data[i]->clip,
-                        frame / builder->frame_rate, builder->error))
+                        time / builder->frame_rate, builder->error))
             return false;
     for (size_t i = 0; builder->models_move && i < out->meshes.count; i++)
         if (out->meshes.data[i].deforms &&
             !measure_mesh(builder, &out->meshes.data[i], out->meshes.data[i].computed_normals != NULL))
             return false;
     for (size_t i = 0; i < builder->placements.count; i++)
-        builder->placements.data[i].to_user = object_to_user(builder, &builder->placements.data[i], frame);
+        builder->placements.data[i].to_user = object_to_user(builder, &builder->placements.data[i], time);
+    return true;
+}
+
+bool pose_models(scene_builder *builder, uint32_t frame) {
+    if (!pose_objects(builder, frame))
+        return false;
     carry_grids(builder);
     return place_instances(builder);
 }
@@ -120,7 +126,8 @@ bool finish_frame(scene_builder *builder, uint32_t frame) {
     arena_free(&builder->out->frame_memory);
     builder->node_memory = &builder->out->frame_memory;
     builder->frame = frame;
-    return add_model_lights(builder) && add_camera(builder, frame) && describe(builder);
+    return add_model_lights(builder) && add_camera(builder, frame) && add_tracks(builder, frame) &&
+           describe(builder);
 }
 
 bool scene_set_frame(compiled_scene *built, uint32_t index, uint32_t *changed, rs_error *error) {

@@ -75,7 +75,8 @@ bool frame_scene(scene_builder *builder, vector direction, bool has_target, shot
     const double width = node_number(render, "width");
     const double height = node_number(render, "height");
     const bool is_parallel = framed->type == CAMERA_ORTHOGRAPHIC;
-    const double half_view = framed->fy > 0 ? height / 2 / framed->fy : tan(radians(framed->fov) / 2);
+    const double half_view =
+        framed->fy > 0 ? height / 2 / framed->fy : half_view_of(framed->type, framed->fov);
     const double slope = is_parallel ? 0 : FRAMING_FILL * half_view;
     const double slopes[2] = {slope * width / height * (framed->fy > 0 ? framed->fy / framed->fx : 1), slope};
     const bool spins = builder->path.turntable > 0;

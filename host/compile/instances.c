@@ -37,11 +37,16 @@ box instance_bounds(const compiled_scene *built, const rs_instance *instance) {
     return box_is_empty(bounds) ? bounds : affine_box(&map, bounds);
 }
 
+affine part_to_world(const scene_builder *builder, const placement *placed, size_t part) {
+    const affine shift = affine_translation(from_origin(builder, (vector){0}));
+    const affine to_world = affine_compose(&shift, &placed->to_user);
+    const affine to_model = affine_of(part_at(placed->use->source, part)->to_model);
+    return affine_compose(&to_world, &to_model);
+}
+
 static bool place_object(scene_builder *builder, size_t index) {
     const placement *placed = &builder->placements.data[index];
     const model *source = placed->use->source;
-    const affine shift = affine_translation(from_origin(builder, (vector){0}));
-    const affine to_world = affine_compose(&shift, &placed->to_user);
     const uint32_t *slots = placed->materials;
     for (size_t i = 0; i < part_count(source); slots += part_at(source, i++)->materials.count) {
         const model_instance *part = part_at(source, i);
@@ -52,8 +57,9 @@ static bool place_object(scene_builder *builder, size_t index) {
         instance.materials = ABI_ARRAY(slots, part->materials.count);
         instance.object =
             part->interior && placed->filled_nodes ? placed->filled_nodes[part->interior - 1] : placed->node;
-        const affine to_model = affine_of(part->to_model);
-        memcpy(instance.to_world, affine_compose(&to_world, &to_model).rows, sizeof instance.to_world);
+        instance.part_id = placed->first_part_id + (uint32_t)i;
+        instance.class_id = placed->class_id;
+        memcpy(instance.to_world, part_to_world(builder, placed, i).rows, sizeof instance.to_world);
         if (!ARRAY_PUSH(&builder->out->instances, instance))
             return OUT_OF_MEMORY(builder);
     }
@@ -66,6 +72,19 @@ bool place_instances(scene_builder *builder) {
         if (!place_object(builder, i))
             return false;
     return true;
+}
+
+size_t scene_part_count(const compiled_scene *built, size_t object) {
+    return part_count(built->builder->placements.data[object].use->source);
+}
+
+const char *scene_part_name(const compiled_scene *built, size_t object, size_t part, arena *memory) {
+    const model *source = built->builder->placements.data[object].use->source;
+    const char *whole = built->object_names.data[object], *own = part_at(source, part)->name;
+    if (own)
+        return arena_format(memory, "%s/%s", whole, own);
+    return part_count(source) > 1 ? arena_format(memory, "%s/%zu", whole, part + 1)
+                                  : arena_text(memory, whole);
 }
 
 void scene_object_pose(const compiled_scene *built, size_t object, double to_world[4][4]) {

@@ -58,26 +58,26 @@ void free_keyframes(camera_path *path) {
         ARRAY_FREE(&path->curves[key]);
 }
 
-static bool animate(const scene_builder *builder, moving_key key, uint32_t frame, vector *value) {
+static bool animate(const scene_builder *builder, moving_key key, double time, vector *value) {
     const knot_list *curve = &builder->path.curves[key];
     if (curve->count)
-        *value = curve_value(curve, frame, is_eased(builder));
+        *value = curve_value(curve, time, is_eased(builder));
     return curve->count > 0;
 }
 
-void apply_keyframes(const scene_builder *builder, uint32_t frame, shot *current) {
-    animate(builder, MOVING_POSITION, frame, &current->eye);
-    animate(builder, MOVING_LOOK_AT, frame, &current->target);
-    animate(builder, MOVING_UP, frame, &current->up);
+void apply_keyframes(const scene_builder *builder, double time, shot *current) {
+    animate(builder, MOVING_POSITION, time, &current->eye);
+    animate(builder, MOVING_LOOK_AT, time, &current->target);
+    animate(builder, MOVING_UP, time, &current->up);
     vector value;
-    if (animate(builder, MOVING_FOV, frame, &value)) {
+    if (animate(builder, MOVING_FOV, time, &value)) {
         current->fov = value.x;
         current->fx = current->fy = 0;
     }
-    if (animate(builder, MOVING_APERTURE_RADIUS, frame, &value))
+    if (animate(builder, MOVING_APERTURE_RADIUS, time, &value))
         current->aperture_radius = value.x;
-    if (animate(builder, MOVING_FOCUS_DISTANCE, frame, &value))
+    if (animate(builder, MOVING_FOCUS_DISTANCE, time, &value))
         current->focus_distance = value.x;
-    if (animate(builder, MOVING_VIEW_HEIGHT, frame, &value))
+    if (animate(builder, MOVING_VIEW_HEIGHT, time, &value))
         current->view_height = value.x;
 }

@@ -51,17 +51,24 @@ static rs_rect region_rect(const rs_film *film, size_t region) {
     return (rs_rect){block % across * BLOCK_EDGE, block / across * BLOCK_EDGE, BLOCK_EDGE, BLOCK_EDGE};
 }
 
+static double number_in(int64_t sum, bool holds_bits) {
+    float value;
+    memcpy(&value, &(uint32_t){(uint32_t)sum}, sizeof value);
+    return holds_bits ? value : (double)sum;
+}
+
 static void add_region(const comparison *c, rs_rect rect, size_t channel, tally *total) {
     const recipe *made = &c->expected->scene;
     const double unit = ldexp(1.0 / rect.width / rect.height / c->samples, -made->channels[channel].exponent);
+    const bool holds_bits = channel_holds_bits(made->channels[channel].name);
     double difference = 0;
     for (size_t y = rect.y; y < rect.y + rect.height; y++)
         for (size_t x = rect.x; x < rect.x + rect.width; x++) {
             const size_t i = (y * made->film.width + x) * made->film.channels.count + channel;
-            const double expected = (double)c->expected->sums[i] * unit;
+            const double expected = number_in(c->expected->sums[i], holds_bits) * unit;
             total->expected += expected;
             total->level += fabs(expected);
-            difference += (double)c->found->sums[i] * unit - expected;
+            difference += number_in(c->found->sums[i], holds_bits) * unit - expected;
         }
     total->difference += difference;
     total->difference_squared += difference * difference;

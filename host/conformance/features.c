@@ -28,6 +28,10 @@
 #define TEXTURE(name, parameters) FEATURE("texture." name, STUDIO "texture " parameters ";" STRETCHED_BOX)
 #define PASS(name, channels) FEATURE("film." name, STUDIO CLAY BALL "film sums " channels ";")
 
+#define COUNTS(of)                                                                                   \
+    " " of ".0 " of ".1 " of ".2 " of ".3 " of ".4 " of ".5 " of ".6 " of ".7 " of ".8 " of ".9 " of \
+    ".10 " of ".11 " of ".12 " of ".13 " of ".14"
+
 /* clang-format off */
 const check feature_checks[] = {
     FEATURE("sky", "world constant radiance=0.2,0.5,3;"),
@@ -43,6 +47,8 @@ const check feature_checks[] = {
     FEATURE("camera.shift", STUDIO CLAY BOX "camera perspective" POSE "pixel_aspect=1.5 shift=0.2,-0.1;"),
     FEATURE("camera.orthographic", STUDIO CLAY BOX "camera orthographic" POSE "height=2.5;"),
     FEATURE("camera.latlong", STUDIO CLAY BOX "camera latlong" POSE ";"),
+    FEATURE("camera.distortion", STUDIO CLAY BOX "camera perspective" POSE "fov=70 k1=0.9 k2=0.6 k3=0.7 k4=-0.3 k5=0.4 k6=0.5 p1=0.04 p2=-0.05;"),
+    FEATURE("camera.fisheye", STUDIO CLAY BOX "camera fisheye" POSE "fov=140 pixel_aspect=1.2 shift=0.1,-0.1 k1=0.2 k2=-0.1 k3=0.1 k4=-0.03" PLANES),
 
     FEATURE("camera.perspective_planes", STUDIO CLAY BOX "camera perspective" POSE PLANES),
     FEATURE("camera.orthographic_planes", STUDIO CLAY BOX "camera orthographic" POSE "height=2.5" PLANES),
@@ -145,6 +151,11 @@ const check feature_checks[] = {
     PASS("guides", "albedo.r albedo.g albedo.b normal.x normal.y normal.z"),
     PASS("light", "direct.r direct.g direct.b even"),
     PASS("centre", "depth object_id"),
+    FEATURE("film.labels", STUDIO CLAY BALL "film sums position.x position.y position.z surface_normal.x surface_normal.y"
+            " surface_normal.z uv.u uv.v part_id material_id class_id;"),
+    FEATURE("film.flow", STUDIO CLAY BALL "next camera by=0.2,0,0; next instance by=0,0.3,0; next position by=0.5,0,0;"
+            "film sums flow.x flow.y;"),
+    PASS("counts", COUNTS("object_counts") COUNTS("material_counts")),
     FEATURE("film.occlusion", STUDIO CLAY BALL "integrator path occlusion_distance=0.3; film sums occlusion;"),
     {0}};
 /* clang-format on */

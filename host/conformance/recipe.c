@@ -4,6 +4,7 @@
 #include "host/base/number.h"
 #include "host/conformance/props.h"
 #include "host/octree/svo.h"
+#include "kernel_src/film/channels.h"
 
 #include <assert.h>
 #include <math.h>
@@ -101,8 +102,11 @@ static bool place(recipe *made, const rs_node *node, rs_error *error) {
     const uint32_t *materials =
         arena_copy(&made->memory, (const uint32_t[]){last, last ? last - 1 : 0}, 2, sizeof *materials);
     rs_instance *instance = &made->instances[number];
-    *instance = (rs_instance){
-        .size = sizeof *instance, .object_id = number + 1, .materials = ABI_ARRAY(materials, 2)};
+    *instance = (rs_instance){.size = sizeof *instance,
+                              .object_id = number + 1,
+                              .materials = ABI_ARRAY(materials, 2),
+                              .part_id = 2 * number + 3,
+                              .class_id = 9 - number % 9};
     if (!materials)
         return FAIL_MEMORY(error, "a scene");
     if (!add_geometry(made, node, instance, error))
@@ -124,6 +128,20 @@ static bool place(recipe *made, const rs_node *node, rs_error *error) {
     return true;
 }
 
+/* As kernel_src/film/channels.h spells it; empty for the channels that every film has. */
+static const char *scale_of(const char *channel) {
+#define SCALE_ROW(field, bit, scale, first, second, third) {first, second, third, #scale},
+    static const char *const rows[][4] = {RS_FILM_GROUPS(SCALE_ROW)};
+    for (size_t i = 0; i < 3 * COUNT_OF(rows); i++)
+        if (strcmp(rows[i / 3][i % 3], channel) == 0)
+            return rows[i / 3][3];
+    return "";
+}
+
+bool channel_holds_bits(const char *name) {
+    return strcmp(scale_of(name), "BITS") == 0;
+}
+
 static void set_film(recipe *made, const rs_node *node) {
     static const char *const fixed[FIXED_SUMS] = {"samples", "red", "green", "blue"};
     const double *size = value_or(node, "size", (const double[]){FILM_WIDTH, FILM_HEIGHT});
@@ -133,7 +151,7 @@ static void set_film(recipe *made, const rs_node *node) {
     for (uint64_t i = 0; i < FIXED_SUMS + node->parameters.count; i++) {
         const char *name =
             i < FIXED_SUMS ? fixed[i] : ABI_ELEMENT(rs_parameter, node->parameters, i - FIXED_SUMS).name;
-        const bool counts = i == SUM_SAMPLES || strcmp(name, "object_id") == 0;
+        const bool counts = i == SUM_SAMPLES || span_place(span_of(scale_of(name)), "COUNT BITS MORE");
         if (strcmp(name, "size") != 0 && strcmp(name, "exponent") != 0)
             made->channels[extend(&made->film.channels)] =
                 (rs_film_channel){sizeof(rs_film_channel), counts ? 0 : exponent, name};
@@ -175,6 +193,10 @@ static bool read_statement(recipe *made, char *words, rs_error *error) {
         set_film(made, &node);
         return true;
     }
+    if (strcmp(kind, "next") == 0)
+        return recipe_make_track(made, node.type, value_or(&node, "by", NULL), 1,
+                                 &made->next_frame[extend(&made->scene.next_frame)]) ||
+               FAIL_MEMORY(error, "a scene");
     return strcmp(kind, "place") == 0 ? place(made, &node, error) : add_node(made, kind, &node, error);
 }
 
@@ -189,7 +211,8 @@ bool recipe_make(const char *text, recipe *made, rs_error *error) {
                                .textures = ABI_ARRAY(made->textures, 0),
                                .meshes = ABI_ARRAY(made->meshes, 0),
                                .instances = ABI_ARRAY(made->instances, 0),
-                               .volumes = ABI_ARRAY(made->volumes, 0)}};
+                               .volumes = ABI_ARRAY(made->volumes, 0),
+                               .next_frame = ABI_ARRAY(made->next_frame, 0)}};
     char *rest = arena_format(&made->memory,
                               "integrator path; filter blackman_harris; camera perspective; world constant;"
                               "streaming lru; film sums;%s",

@@ -1,11 +1,13 @@
 /* The checks' scenes, written in a few lines and made straight into what crosses the ABI, so that they need
  * no files and reach every parameter. Statements end with a semicolon:
  *
- *   KIND TYPE NAME=VALUE...   A node of docs/device-abi.md. A value is numbers with commas between, a word,
- * or numbers, @ and a texture's index. An `object` belongs to the last thing placed. place SHAPE WORD... A
- * shape of props.h, with the last material; `again` is the last one's geometry. Takes at=X,Y,Z, scale=X,Y,Z,
- * turn=DEGREES about Y, and the mesh's attributes. film sums WORD...         Takes size=W,H, exponent=N, and
- * the names of further channels.
+ * - KIND TYPE NAME=VALUE... is a node of docs/device-abi.md. A value is numbers with commas between, a word,
+ *   or numbers, @ and a texture's index. An `object` belongs to the last thing placed.
+ * - `place SHAPE WORD...` is a shape of props.h, with the last material; `again` is the last one's geometry.
+ *   It takes at=X,Y,Z, scale=X,Y,Z, turn=DEGREES about Y, and the mesh's attributes.
+ * - `next WHAT by=X,Y,Z` moves the `camera`, the last `instance`, or the last mesh's `position` in the next
+ *   frame. These come in the order of tracks.
+ * - `film sums WORD...` takes size=W,H, exponent=N, and the names of further channels.
  */
 #ifndef HOST_CONFORMANCE_RECIPE_H
 #define HOST_CONFORMANCE_RECIPE_H
@@ -21,7 +23,7 @@ enum {
 };
 
 enum {
-    RECIPE_LIST_LENGTH = 24
+    RECIPE_LIST_LENGTH = 36
 };
 
 /* It points into itself, and so must not move. */
@@ -35,6 +37,7 @@ typedef struct recipe {
     model shapes[RECIPE_LIST_LENGTH]; /* What the meshes borrow. */
     rs_instance instances[RECIPE_LIST_LENGTH];
     rs_film_channel channels[RECIPE_LIST_LENGTH];
+    rs_track next_frame[RECIPE_LIST_LENGTH];
     rs_octree octree;
     struct svo *octree_file;
     arena memory;
@@ -43,6 +46,14 @@ typedef struct recipe {
 /* recipe_free() is due even after a failure. */
 bool recipe_make(const char *text, recipe *made, rs_error *error);
 void recipe_free(recipe *made);
+
+/* A single key has moved all the way; several go from half of it before to half of it after. False when
+ * memory runs out. */
+bool recipe_make_track(recipe *made, const char *what, const double by[3], uint32_t key_count,
+                       rs_track *track);
+
+/* Whether a film's channel holds the bits of a float. */
+bool channel_holds_bits(const char *name);
 
 /* Gives a node of the recipe a parameter of one number, or a new value for it. */
 void recipe_set(rs_node *node, const char *name, double value);

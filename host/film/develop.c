@@ -2,6 +2,7 @@
 
 #include "host/base/abi_array.h"
 #include "host/base/system.h"
+#include "host/film/labels.h"
 
 #include <string.h>
 
@@ -230,9 +231,13 @@ static bool convert_layer(developer *state, const film_pass *pass, uint32_t form
 bool develop_layer(developer *state, const film_pass *pass, uint32_t format, void **pixels, rs_error *error) {
     const rs_rect crop = state->sums->layout.shape.crop;
     state->device_failed = false;
-    *pixels = allocate_array((size_t)crop.width * crop.height, 4 * format_bytes(format));
+    *pixels = allocate_array((size_t)crop.width * crop.height, pass_stride(pass) * format_bytes(format));
     if (!*pixels)
         return FAIL_MEMORY(error, "the image");
+    if (!pass->resolve) {
+        develop_labels(state->sums, pass, state->threads, *pixels);
+        return true;
+    }
     return (!is_for_display(format) || state->gain > 0 || choose_gain(state, error)) &&
            convert_layer(state, pass, format, *pixels, error);
 }

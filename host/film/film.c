@@ -1,7 +1,7 @@
 #include "host/film/film.h"
 
 #include "host/base/abi_array.h"
-#include "host/film/passes.h"
+#include "host/film/labels.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -116,10 +116,7 @@ bool film_plan(const film_options *options, const compiled_scene *built, shard s
     out->tiles = calloc(layout_tile_limit(&out->layout), sizeof *out->tiles);
     if (!out->tiles)
         return FAIL_MEMORY(error, "the film");
-    for (size_t i = 0; layout_has(&out->layout, GROUP_object_id) && i < built->object_names.count; i++)
-        if (!keep(&out->object_names, arena_text(&out->memory, built->object_names.data[i]), error))
-            return false;
-    return film_keep_look(out, options, error);
+    return film_keep_names(out, built, error) && film_keep_look(out, options, error);
 }
 
 void film_free(film *sums) {
@@ -131,6 +128,8 @@ void film_free(film *sums) {
     ARRAY_FREE(&sums->notes);
     ARRAY_FREE(&sums->look_settings);
     ARRAY_FREE(&sums->object_names);
+    ARRAY_FREE(&sums->material_names);
+    ARRAY_FREE(&sums->part_names);
     arena_free(&sums->memory);
 }
 

@@ -40,7 +40,7 @@ typedef struct film {
     part_array fingerprint;   /* Empty if nothing needs it. */
     part_array notes;         /* By which other releases know the scene: see compatibility.h. */
     text_array look_settings; /* As in film_options. */
-    text_array object_names;  /* From id 1; empty without that pass. */
+    text_array object_names, material_names, part_names; /* From id 1; empty unless a pass needs them. */
     arena memory;
 
     film_tile *tiles; /* For the whole image, by number. */

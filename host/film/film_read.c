@@ -49,12 +49,14 @@ static bool take_parts(byte_cursor *header, arena *memory, part_array *parts) {
     return true;
 }
 
-/* The headers of release 0.1 end before the notes. */
+/* The headers of release 0.1 end before the notes, and any other before names that it does not need. */
 static bool take_lists(byte_cursor *header, film *out) {
     return take_parts(header, &out->memory, &out->fingerprint) &&
            take_texts(header, &out->memory, &out->look_settings) &&
            take_texts(header, &out->memory, &out->object_names) &&
-           (cursor_left(header) == 0 || take_parts(header, &out->memory, &out->notes));
+           (cursor_left(header) == 0 || take_parts(header, &out->memory, &out->notes)) &&
+           (cursor_left(header) == 0 || (take_texts(header, &out->memory, &out->material_names) &&
+                                         take_texts(header, &out->memory, &out->part_names)));
 }
 
 static bool parse_header(film_reader *reader, byte_cursor *header) {

@@ -74,6 +74,10 @@ static void put_header(FILE *stream, const film *sums) {
     put_texts(stream, &sums->look_settings);
     put_texts(stream, &sums->object_names);
     put_parts(stream, &sums->notes);
+    if (sums->material_names.count || sums->part_names.count) {
+        put_texts(stream, &sums->material_names);
+        put_texts(stream, &sums->part_names);
+    }
 }
 
 static void put_checked(FILE *stream, const void *bytes, size_t size, uint64_t *checksum) {

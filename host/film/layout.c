@@ -6,6 +6,8 @@
 
 typedef enum channel_scale {
     COUNT,
+    BITS,
+    MORE,
     LIGHT,
     UNIT,
     DEPTH

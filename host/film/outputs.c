@@ -1,9 +1,9 @@
 #include "host/film/outputs.h"
 
-#include "host/base/json.h"
 #include "host/base/output.h"
 #include "host/base/path.h"
 #include "host/film/film_file.h"
+#include "host/film/labels.h"
 #include "host/film/stamp.h"
 #include "host/image/write.h"
 
@@ -37,8 +37,9 @@ static bool save_jpeg(developer *state, const char *path, rs_error *error) {
 typedef struct exr_layers {
     void *pixels[PASS_COUNT + 1];
     size_t count;
-    exr_channel channels[4 * (PASS_COUNT + 1)];
+    exr_channel channels[4 * (PASS_COUNT + 1) + CRYPTOMATTE_COMPONENTS];
     size_t channel_count;
+    arena memory;
 } exr_layers;
 
 static bool add_layer(developer *state, const film_pass *pass, exr_layers *layers, rs_error *error) {
@@ -55,45 +56,62 @@ static bool add_layer(developer *state, const film_pass *pass, exr_layers *layer
     }
     const size_t bytes = format_bytes(format);
     const char *alpha = pass == &picture_pass && layout_has(layout, GROUP_transparency) ? "A" : "";
-    for (size_t i = 0; i < 4; i++) {
-        const char *name = i < 3 ? pass->exr_channels[i] : alpha;
+    const size_t stride = pass_stride(pass) * bytes;
+    for (size_t i = 0; i < pass_stride(pass); i++) {
+        const char *name = pass == &film_passes[PASS_cryptomatte] ? cryptomatte_channel(i, &layers->memory)
+                           : i < 3                                ? pass->exr_channels[i]
+                                                                  : alpha;
+        if (!name)
+            return FAIL_MEMORY(error, "the image");
         if (*name)
             layers->channels[layers->channel_count++] = (exr_channel){
-                name, format, (char *)*pixels + i * bytes, 4 * bytes, 4 * bytes * layout->shape.crop.width};
+                name, format, (char *)*pixels + i * bytes, stride, stride * layout->shape.crop.width};
     }
     return true;
 }
 
-/* A JSON object from ids to names, to be freed; NULL when memory runs out. */
-static char *object_table(const film *sums) {
-    cJSON *table = cJSON_CreateObject();
-    for (size_t i = 0; i < sums->object_names.count; i++) {
-        char id[24];
-        snprintf(id, sizeof id, "%zu", i + 1);
-        json_add_text(table, id, sums->object_names.data[i]);
+enum {
+    NAME_TABLES = 3
+};
+
+/* Adds the names behind the ids of the passes that are written. False when memory runs out. */
+static bool add_names(const developer *state, arena *memory, exr_text *attributes, size_t *count) {
+    const film *sums = state->sums;
+    const struct {
+        size_t pass;
+        const char *attribute;
+        const text_array *names;
+    } tables[NAME_TABLES] = {{PASS_object_id, "raysplit.objects", &sums->object_names},
+                             {PASS_material_id, "raysplit.materials", &sums->material_names},
+                             {PASS_part_id, "raysplit.parts", &sums->part_names}};
+    for (size_t i = 0; i < NAME_TABLES; i++) {
+        if (!(state->options->passes >> tables[i].pass & 1))
+            continue;
+        attributes[*count] = (exr_text){tables[i].attribute, names_as_json(tables[i].names, memory)};
+        if (!attributes[(*count)++].text)
+            return false;
     }
-    return json_finish(table);
+    if (!(state->options->passes >> PASS_cryptomatte & 1))
+        return true;
+    *count += CRYPTOMATTE_ATTRIBUTES;
+    return cryptomatte_attributes(sums, memory, attributes + *count - CRYPTOMATTE_ATTRIBUTES);
 }
 
-static bool write_layers(const developer *state, const exr_layers *layers, const char *path,
-                         rs_error *error) {
+static bool write_layers(const developer *state, exr_layers *layers, const char *path, rs_error *error) {
     const film *sums = state->sums;
     const film_shape *shape = &sums->layout.shape;
     const stamp note = stamp_of(sums);
     char samples[16];
     snprintf(samples, sizeof samples, "%u", sums->samples_done);
-    char *objects = object_table(sums);
-    if (!objects)
+    exr_text attributes[2 + NAME_TABLES + CRYPTOMATTE_ATTRIBUTES] = {{"comments", note.text},
+                                                                     {"raysplit.samples", samples}};
+    size_t count = 2;
+    if (!add_names(state, &layers->memory, attributes, &count))
         return FAIL_MEMORY(error, path);
-    const exr_text attributes[] = {
-        {"comments", note.text}, {"raysplit.samples", samples}, {"raysplit.objects", objects}};
-    const size_t count = state->options->passes >> PASS_object_id & 1 ? 3 : 2;
     const exr_request request = {
         shape->crop.width, shape->crop.height, layers->channels, layers->channel_count, attributes, count,
         shape->crop.x,     shape->crop.y,      shape->width,     shape->height};
-    const bool written = write_exr(path, &request, state->threads, error);
-    free(objects);
-    return written;
+    return write_exr(path, &request, state->threads, error);
 }
 
 static bool save_exr(developer *state, const char *path, rs_error *error) {
@@ -104,6 +122,7 @@ static bool save_exr(developer *state, const char *path, rs_error *error) {
     saved = saved && write_layers(state, &layers, path, error);
     for (size_t i = 0; i < layers.count; i++)
         free(layers.pixels[i]);
+    arena_free(&layers.memory);
     return saved;
 }
 

@@ -86,10 +86,11 @@ static void resolve_picture(const film_pass *pass, const film_layout *layout, co
 
 const film_pass picture_pass = {"color", {"R", "G", "B"}, GROUP_color, resolve_picture};
 
+#define resolve_label NULL
 #define PASS_ROW(name, field, rule, first, second, third) \
     {#name, {first, second, third}, GROUP_##field, resolve_##rule},
 const film_pass film_passes[PASS_COUNT] = {RS_FILM_PASSES(PASS_ROW)};
 
 bool pass_needs_floats(const film_pass *pass) {
-    return pass->resolve == resolve_sum;
+    return pass->resolve == resolve_sum || !pass->resolve;
 }

@@ -18,7 +18,7 @@ typedef struct film_pass {
     const char *name;
     const char *exr_channels[3]; /* Empty past its last. */
     channel_group group;         /* What it needs, and whose exponent it has. */
-    /* `layer` starts with the sample count, and otherwise zeros. */
+    /* `layer` starts with the sample count, and otherwise zeros. It is NULL for the passes of labels.h. */
     void (*resolve)(const struct film_pass *pass, const film_layout *layout, const int64_t *sums,
                     int64_t *layer);
 } film_pass;
@@ -40,7 +40,7 @@ double catcher_lit_share(const int64_t *catcher);
 /* Applies film.shadow_fade to the sums of the pixel at (x, y), before they are resolved. */
 void catcher_fade_shadow(const film_layout *layout, double share, uint32_t x, uint32_t y, int64_t *sums);
 
-/* Whether it holds depths, ids or counts, which halves would round. */
+/* Whether it holds labels or counts, which halves would round. */
 bool pass_needs_floats(const film_pass *pass);
 
 #endif

@@ -1,6 +1,7 @@
 /* rs_render(), which renders into memory, and the frames that it gives. */
 #include "host/base/abi_array.h"
 #include "host/base/path.h"
+#include "host/film/labels.h"
 #include "host/film/outputs.h"
 #include "host/library/library.h"
 #include "host/session/cameras.h"
@@ -49,11 +50,12 @@ static bool prepare(library_call *call, const scene *source, const rs_render_req
     return prepared;
 }
 
-/* A layer is developed with four floats a pixel, and is then packed in place. */
+/* A layer of fewer than four floats a pixel is developed with four, and is then packed in place. */
 static bool add_channel(render_run *run, developer *state, const film_pass *pass, stored_frame *made,
                         rs_error *error) {
     const size_t pixels = (size_t)made->shown.width * made->shown.height;
-    const uint32_t count = pass == &picture_pass    ? 4
+    const uint32_t count = pass == &picture_pass || pass == &film_passes[PASS_cryptomatte]
+                               ? (uint32_t)pass_stride(pass)
                            : *pass->exr_channels[2] ? 3
                            : *pass->exr_channels[1] ? 2
                                                     : 1;
@@ -78,16 +80,26 @@ static bool add_channels(render_run *run, const film_options *options, stored_fr
     return added;
 }
 
+static bool list_names(const text_array *names, arena *memory, rs_array *list) {
+    rs_frame_name *entries = arena_allocate(memory, names->count, sizeof *entries);
+    for (uint32_t i = 0; entries && i < names->count; i++)
+        entries[i] = (rs_frame_name){sizeof *entries, i + 1, names->data[i], cryptomatte_id(names->data[i])};
+    *list = ABI_ARRAY(entries, names->count);
+    return entries != NULL;
+}
+
 static bool add_objects_and_inputs(const prepared_scene *source, stored_frame *made, rs_error *error) {
     const compiled_scene *built = &source->job.built;
     arena *memory = &made->sums.memory;
     rs_frame_object *objects = arena_allocate(memory, built->object_names.count, sizeof *objects);
     made->shown.objects = ABI_ARRAY(objects, built->object_names.count);
-    bool copied = objects != NULL;
+    bool copied = objects && list_names(&made->sums.material_names, memory, &made->shown.materials) &&
+                  list_names(&made->sums.part_names, memory, &made->shown.parts);
     for (uint32_t i = 0; copied && i < built->object_names.count; i++) {
         objects[i] = (rs_frame_object){sizeof *objects, i + 1,
                                        .name = arena_text(memory, built->object_names.data[i])};
         objects[i].class_id = (uint32_t)node_number(&source->keys.nodes[NODE_OBJECT].data[i], "class_id");
+        objects[i].cryptomatte_id = cryptomatte_id(built->object_names.data[i]);
         scene_object_pose(built, i, objects[i].to_world);
         copied = objects[i].name != NULL;
     }

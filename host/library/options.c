@@ -34,7 +34,7 @@ static bool read_passes(const scene_value *list, uint32_t *passes, rs_error *err
     for (span word; !span_is_empty(word = next_item(&rest));) {
         uint32_t named = 0;
         for (size_t i = 0; i < PASS_COUNT; i++)
-            if (span_is(word, film_passes[i].name) || span_is(word, "all"))
+            if (span_is(word, film_passes[i].name) || (span_is(word, "all") && i <= PASS_samples))
                 named |= 1U << i;
         if (!named)
             return refuse_pass(list, word, error);

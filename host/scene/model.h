@@ -54,6 +54,7 @@ typedef struct model_instance {
     model_slots materials;
     uint32_t
         interior; /* Among the model's volumes, from 1; 0 for none. A slot of RS_NONE is then invisible. */
+    const char *name; /* May be NULL. */
 } model_instance;
 
 /* Positions, here and in the model's lights, are relative to model.origin. Angles are degrees. */

@@ -20,7 +20,7 @@ const char *const up_axis_names[] = {"y", "z", "x", "-y", "-z", "-x", NULL};
 #define BRIGHT .range = RS_NOT_NEGATIVE
 #define COORDINATE RANGE(-1e15, 1e15)
 #define KELVIN RANGE(800, 40000)
-#define FIELD_OF_VIEW RANGE(0.001, 179)
+#define FIELD_OF_VIEW RANGE(0.001, 360)
 #define KEY(key, value, text, ...) {.name = key, .type = VALUE_##value, .fallback = text, __VA_ARGS__}
 
 #define TEXT_OF(...) #__VA_ARGS__
@@ -67,7 +67,7 @@ static const scene_key film_keys[] = {
 };
 
 static const scene_key camera_keys[] = {
-    KEY("type",            WORD,      "perspective", WORDS("perspective", "orthographic", "latlong")),
+    KEY("type",            WORD,      "perspective", WORDS("perspective", "orthographic", "latlong", "fisheye")),
     KEY("position",        POINT,     NULL,     COORDINATE),
     KEY("view",            VIEW,      "30 20",  ANGLE),
     KEY("from_file",       TEXT,      NULL, ),
@@ -75,11 +75,11 @@ static const scene_key camera_keys[] = {
     KEY("pose_axes",       WORD,      "opengl", WORDS("opengl", "opencv")),
     KEY("look_at",         POINT,     NULL,     COORDINATE),
     KEY("up",              DIRECTION, "0 1 0",  COORDINATE),
-    KEY("fov",             NUMBER,    "40",     FIELD_OF_VIEW,    .only_for = "perspective"),
-    KEY("fx",              NUMBER,    NULL,     RANGE(1e-3, 1e9), .only_for = "perspective"),
-    KEY("fy",              NUMBER,    NULL,     RANGE(1e-3, 1e9), .only_for = "perspective"),
-    KEY("cx",              NUMBER,    NULL,     RANGE(-1e7, 1e7), .only_for = "perspective"),
-    KEY("cy",              NUMBER,    NULL,     RANGE(-1e7, 1e7), .only_for = "perspective"),
+    KEY("fov",             NUMBER,    "40",     FIELD_OF_VIEW,    .only_for = "perspective or fisheye"),
+    KEY("fx",              NUMBER,    NULL,     RANGE(1e-3, 1e9), .only_for = "perspective or fisheye"),
+    KEY("fy",              NUMBER,    NULL,     RANGE(1e-3, 1e9), .only_for = "perspective or fisheye"),
+    KEY("cx",              NUMBER,    NULL,     RANGE(-1e7, 1e7), .only_for = "perspective or fisheye"),
+    KEY("cy",              NUMBER,    NULL,     RANGE(-1e7, 1e7), .only_for = "perspective or fisheye"),
     KEY("aperture_radius", NUMBER,    "0",      LENGTH,           .only_for = "perspective"),
     KEY("focus_distance",  NUMBER,    NULL,     SIZE,             .only_for = "perspective"),
     KEY("near",            NUMBER,    "0",      LENGTH),

@@ -3,7 +3,7 @@
 #define KERNEL_CAMERA_CAMERA_H
 
 #include "kernel_src/base/warp.h"
-#include "kernel_src/camera/layout.h"
+#include "kernel_src/camera/distortion.h"
 #include "kernel_src/geometry/ray.h"
 
 RS_DEVICE float sample_filter(const RS_GLOBAL rs_view_data *view, float random) {
@@ -37,6 +37,23 @@ RS_DEVICE rs_ray latlong_ray(const rs_camera_data *camera, rs_vec2 share) {
     return ray;
 }
 
+/* Outside the image that a lens forms, a ray has no length, and brings no light. */
+RS_DEVICE bool camera_ray_is_void(rs_ray ray) {
+    return ray.t_max == 0.0f;
+}
+
+RS_DEVICE rs_ray distorted_ray(const rs_camera_data *camera, rs_vec2 screen, rs_vec2 lens_random) {
+    const bool fisheye = camera->kind == RS_CAMERA_FISHEYE;
+    const rs_vec3 seen = undistorted_direction(camera->lens, fisheye, vec2(screen.x, -screen.y));
+    const rs_frame frame = {camera->right, negate3(camera->up), camera->forward};
+    const rs_ray straight = {camera->position, 0.0f,
+                             direction_or(frame_to_world(frame, seen), camera->forward),
+                             dot3(seen, seen) > 0.0f ? RS_FAR : 0.0f};
+    return fisheye || camera_ray_is_void(straight)
+               ? straight
+               : thin_lens_ray(camera, vec2(seen.x, -seen.y), lens_random);
+}
+
 RS_DEVICE rs_ray unclipped_ray(const rs_camera_data *camera, rs_vec2 at, rs_vec2 size, rs_vec2 lens_random) {
     if (camera->kind == RS_CAMERA_LATLONG)
         return latlong_ray(camera, vec2(at.x / size.x, at.y / size.y));
@@ -44,6 +61,8 @@ RS_DEVICE rs_ray unclipped_ray(const rs_camera_data *camera, rs_vec2 at, rs_vec2
         vec2(((2.0f * at.x - size.x) / size.y + 2.0f * camera->shift.x) * camera->half_height *
                  camera->pixel_aspect,
              ((size.y - 2.0f * at.y) / size.y + 2.0f * camera->shift.y) * camera->half_height);
+    if (camera->lens.reach > 0.0f)
+        return distorted_ray(camera, screen, lens_random);
     if (camera->kind == RS_CAMERA_PERSPECTIVE)
         return thin_lens_ray(camera, screen, lens_random);
     const rs_ray parallel = {
@@ -69,7 +88,7 @@ RS_DEVICE rs_ray camera_ray(const rs_camera_data *camera, rs_vec2 at, rs_vec2 si
     rs_ray ray = unclipped_ray(camera, at, size, lens_random);
     ray.origin =
         add_scaled3(ray.origin, ray.direction, camera->near_depth * camera_slant(camera, ray.direction));
-    ray.t_max = camera_ray_length(camera, ray.direction);
+    ray.t_max = min_f(ray.t_max, camera_ray_length(camera, ray.direction));
     return ray;
 }
 
@@ -79,11 +98,14 @@ RS_DEVICE rs_vec2 camera_pixel_size(const rs_camera_data *camera, rs_vec2 image_
     return camera->kind == RS_CAMERA_ORTHOGRAPHIC ? vec2(span, 0.0f) : vec2(0.0f, span);
 }
 
-/* Along the view axis; for a camera that looks all around, the distance. It is in the host's units. */
+RS_DEVICE bool camera_looks_around(const rs_camera_data *camera) {
+    return camera->kind == RS_CAMERA_LATLONG || camera->kind == RS_CAMERA_FISHEYE;
+}
+
+/* Along the view axis; for a camera that can look behind itself, the distance. It is in the host's units. */
 RS_DEVICE float camera_depth(const rs_camera_data *camera, rs_vec3 point) {
     const rs_vec3 away = sub3(point, camera->position);
-    return camera->depth_unit *
-           (camera->kind == RS_CAMERA_LATLONG ? length3(away) : dot3(away, camera->forward));
+    return camera->depth_unit * (camera_looks_around(camera) ? length3(away) : dot3(away, camera->forward));
 }
 
 #endif

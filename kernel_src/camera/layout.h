@@ -7,17 +7,27 @@
 #define RS_CAMERA_PERSPECTIVE 0u
 #define RS_CAMERA_ORTHOGRAPHIC 1u
 #define RS_CAMERA_LATLONG 2u
+#define RS_CAMERA_FISHEYE 3u
+
+/* With OpenCV's names. */
+typedef struct rs_lens {
+    float k1, k2, k3, k4, k5, k6, p1, p2;
+    /* How far from the axis rays go before the model folds back: an angle for a fisheye, and otherwise a
+     * tangent. It is 0 for a pinhole. */
+    float reach;
+} rs_lens;
 
 typedef struct rs_camera_data {
     uint32_t kind; /* RS_CAMERA_... */
     rs_vec3 position, right, up, forward;
-    float half_height; /* Of the view; in perspective, at a distance of 1. */
+    float half_height; /* Of the view; in perspective at a distance of 1, and for a fisheye an angle. */
     float pixel_aspect;
     rs_vec2 shift;
     float aperture_radius;
     float focus_distance;
     float near_depth, far_depth; /* Of the clipping planes; RS_FAR if there is no far one. */
     float depth_unit;            /* The host's length for each of the kernels'. */
+    rs_lens lens;
 } rs_camera_data;
 
 /* The pixel filter's inverse distribution, in pixels from the centre, at this many equal steps. */
@@ -39,6 +49,8 @@ typedef struct rs_view_data {
     uint32_t transparent, transparent_glass;
     uint32_t learn; /* RS_LEARN_... */
     float filter[RS_FILTER_STEPS + 1];
+    rs_vec3 origin;             /* In the user's coordinates. */
+    rs_camera_data next_camera; /* That of the next frame. */
 } rs_view_data;
 
 #endif

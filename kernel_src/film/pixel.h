@@ -12,6 +12,12 @@ enum {
     RS_FIXED_CHANNELS
 };
 
+/* Whether it has a channel for the ray through a pixel's centre, beside depth and the object's id. */
+RS_DEVICE bool film_has_labels(rs_film_view film) {
+    return (film.position | film.surface_normal | film.uv | film.flow | film.part_id | film.material_id |
+            film.class_id) != 0;
+}
+
 RS_DEVICE uint64_t film_index(rs_film_view film, uint32_t x, uint32_t y) {
     return ((uint64_t)(y - film.y) * film.width + (x - film.x)) * film.channels;
 }

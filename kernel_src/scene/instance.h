@@ -36,11 +36,19 @@ typedef struct RS_ALIGNED(16) rs_instance_data {
     /* The offset in the scene of an emitter, or RS_NO_INDEX, for each triangle; RS_NO_INDEX if none emits. */
     uint32_t emitter_map;
     uint32_t emitter_group; /* If not RS_NO_INDEX, the map gives members of this emitter. */
-    uint32_t object_id;
+    uint32_t object_id, part_id, class_id;
+    uint32_t motion; /* The offset in the scene of its rs_instance_motion; 0 if it stays where it is. */
     uint32_t interior, octree; /* Indices, or RS_NO_INDEX. */
     /* The offset in the scene of a solid for each slot; RS_NO_INDEX if it meets no other glass. */
     uint32_t solids;
 } rs_instance_data;
+
+typedef struct rs_instance_motion {
+    /* If not 0, the offset in the scene of its mesh's positions in the next frame. `to_next` then starts from
+     * those, and otherwise from the world of this frame. */
+    uint32_t next_positions;
+    rs_affine to_next;
+} rs_instance_motion;
 
 RS_DEVICE rs_instance_data instance_without_attributes(void) {
     rs_instance_data instance = RS_ZEROED;

@@ -7,6 +7,7 @@
 #include "kernel_src/stages/emission.h"
 #include "kernel_src/stages/holdout.h"
 #include "kernel_src/stages/indirect_subsurface.h"
+#include "kernel_src/stages/labels.h"
 #include "kernel_src/stages/lamp_emission.h"
 #include "kernel_src/stages/learning.h"
 #include "kernel_src/stages/pass_through.h"
@@ -40,6 +41,8 @@ RS_DEVICE bool evaluate_miss(const rs_queue *queue, rs_path *path, rs_vertex *ve
             add_found_light(queue, path, background_light(queue, path));
         return false;
     }
+    if (camera_ray_is_void(path->ray))
+        return false;
     vertex->role = RS_VERTEX_ESCAPED;
     vertex->normal = path->ray.direction;
     return true;
@@ -49,6 +52,7 @@ RS_DEVICE bool evaluate_miss(const rs_queue *queue, rs_path *path, rs_vertex *ve
 RS_DEVICE bool meet_surface(const rs_queue *queue, rs_path *path, const rs_surface *surface) {
     if (path->flags & RS_PATH_CENTRE) {
         const rs_camera_data camera = queue->scene->view.camera;
+        add_centre_labels(queue, path, surface);
         end_centre_ray(queue, path, hit_instance(queue, path->hit)->object_id,
                        camera_depth(&camera, surface->position));
         return false;
@@ -74,6 +78,8 @@ RS_DEVICE bool evaluate_hit(const rs_queue *queue, rs_path *path, bool settled, 
         surface = indirect_subsurface(surface);
     else if ((!settled && pass_through(queue, path, &surface)) || !meet_surface(queue, path, &surface))
         return false;
+    if (!emerges)
+        count_ids(queue, path, &surface);
     const bool catches = !emerges && meets_catcher(queue, path);
     if (catches)
         cover_with_catcher(queue, path);

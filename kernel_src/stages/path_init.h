@@ -67,7 +67,7 @@ RS_DEVICE rs_path first_path(const rs_queue *queue, uint32_t pixel, uint32_t sam
     return path;
 }
 
-/* Sample 0 starts as the ray for depth and object id, and only then as itself: so it needs no room of its
+/* Sample 0 starts as the ray for depth and labels, and only then as itself: so it needs no room of its
  * own. */
 RS_DEVICE void end_centre_ray(const rs_queue *queue, const rs_path *centre, uint32_t object_id, float depth) {
     const rs_film_view film = queue->values.film;
@@ -114,7 +114,8 @@ RS_DEVICE bool starts_in_image(const rs_queue *queue, rs_path_start start) {
 
 RS_DEVICE bool has_centre_rays(const rs_queue *queue) {
     return scene_uses(queue, RS_USES_PASSES) &&
-           (queue->values.film.depth | queue->values.film.object_id) != 0;
+           ((queue->values.film.depth | queue->values.film.object_id) != 0 ||
+            film_has_labels(queue->values.film));
 }
 
 RS_DEVICE void path_init(const rs_call *call, uint32_t item, uint32_t compiled) {

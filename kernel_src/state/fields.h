@@ -13,7 +13,7 @@
 #define RS_HIT_GONE 0xfffffffeu
 
 /* A path's flags. */
-#define RS_PATH_CENTRE 1u      /* It is the ray for depth and object id, and becomes sample 0 afterwards. */
+#define RS_PATH_CENTRE 1u      /* It is the ray for depth and labels, and becomes sample 0 afterwards. */
 #define RS_PATH_GAVE_ALBEDO 2u /* It has given its albedo and normal. */
 #define RS_PATH_DIFFUSE 4u     /* It has scattered diffusely. */
 #define RS_PATH_WALKING 8u     /* Under a surface. */

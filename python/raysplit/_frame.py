@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,13 +17,15 @@ from ._values import Value, assignment
 
 @dataclass(frozen=True, eq=False)
 class Camera:
-    """Lengths are pixels of the frame. The first five are None unless the camera is a perspective one."""
+    """Lengths are pixels of the frame. The first six are None unless the camera is a perspective or fisheye one."""
 
     fx: float | None
     fy: float | None
     cx: float | None  # The top left pixel's centre is at (0.5, 0.5).
     cy: float | None
     k_opencv: NDArray[np.float64] | None  # The top left pixel's centre is at (0, 0).
+    distortion_opencv: NDArray[np.float64] | None  # For cv2.projectPoints(), or that of cv2.fisheye.
+    is_fisheye: bool
     to_world: NDArray[np.float64]  # From +X right, +Y up and the view along -Z.
     world_to_camera_opencv: NDArray[np.float64]  # To +X right, +Y down and the view along +Z.
 
@@ -36,9 +39,12 @@ class Object:
 
 
 def _read_camera(camera: c.FrameCamera) -> Camera:
-    lens = (camera.fx, camera.fy, camera.cx, camera.cy, np.array(camera.k_opencv))
-    fx, fy, cx, cy, k_opencv = lens if camera.is_perspective else (None,) * 5
-    return Camera(fx, fy, cx, cy, k_opencv, np.array(camera.to_world), np.array(camera.world_to_camera_opencv))
+    pose = np.array(camera.to_world), np.array(camera.world_to_camera_opencv)
+    if not (camera.is_perspective or camera.is_fisheye):
+        return Camera(None, None, None, None, None, None, False, *pose)
+    distortion = np.array(camera.distortion_opencv)[: 4 if camera.is_fisheye else 8]
+    return Camera(camera.fx, camera.fy, camera.cx, camera.cy, np.array(camera.k_opencv), distortion, camera.is_fisheye,
+                  *pose)
 
 
 class Frame(Mapping[str, NDArray[np.float32]]):
@@ -61,6 +67,11 @@ class Frame(Mapping[str, NDArray[np.float32]]):
                    for entry in frame.objects.elements(c.FrameObject)]
         self.objects = {entry.name: entry for entry in objects}
         self.object_names = {entry.id: entry.name for entry in objects}
+        self.material_names = {entry.id: os.fsdecode(entry.name) for entry in frame.materials.elements(c.FrameName)}
+        self.part_names = {entry.id: os.fsdecode(entry.name) for entry in frame.parts.elements(c.FrameName)}
+        self.cryptomatte_ids: dict[str, float] = {
+            os.fsdecode(entry.name): entry.cryptomatte_id
+            for entry in (*frame.objects.elements(c.FrameObject), *frame.materials.elements(c.FrameName))}
 
     def __getitem__(self, name: str) -> NDArray[np.float32]:
         if name not in self._channels:
@@ -84,6 +95,15 @@ class Frame(Mapping[str, NDArray[np.float32]]):
 
     def __repr__(self) -> str:
         return f"<raysplit.Frame {self.width}x{self.height}, {self.samples} samples: {', '.join(self)}>"
+
+    def matte(self, name: str, kind: Literal["object", "material"] = "object") -> NDArray[np.float32]:
+        """The share of each pixel that an object or a material covers, from the pass "cryptomatte"."""
+        pairs = self["cryptomatte"].reshape(self.height, self.width, 2, -1, 2)
+        if name not in {"object": self.object_names, "material": self.material_names}[kind].values():
+            raise KeyError(f"the frame has no {kind} {name!r}")
+        ranks = pairs[:, :, int(kind == "material")]
+        coverage: NDArray[np.float32] = (ranks[..., 1] * (ranks[..., 0] == self.cryptomatte_ids[name])).sum(axis=2)
+        return coverage
 
     def save(self, path: c.FilePath, **film: Value) -> None:
         """Writes a .png, .jpg, .exr or .part as `render` would. The keys are those of [film] that can change after

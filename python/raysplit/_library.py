@@ -84,17 +84,23 @@ class FrameChannel(Sized):
 class FrameCamera(Sized):
     _fields_ = [("is_perspective", c_bool), ("fx", c_double), ("fy", c_double), ("cx", c_double), ("cy", c_double),
                 ("k_opencv", c_double * 3 * 3), ("to_world", c_double * 4 * 4),
-                ("world_to_camera_opencv", c_double * 4 * 4)]
+                ("world_to_camera_opencv", c_double * 4 * 4), ("is_fisheye", c_bool),
+                ("distortion_opencv", c_double * 8)]
 
 
 class FrameObject(Sized):
-    _fields_ = [("id", c_uint32), ("name", c_char_p), ("to_world", c_double * 4 * 4), ("class_id", c_uint32)]
+    _fields_ = [("id", c_uint32), ("name", c_char_p), ("to_world", c_double * 4 * 4), ("class_id", c_uint32),
+                ("cryptomatte_id", c_float)]
+
+
+class FrameName(Sized):
+    _fields_ = [("id", c_uint32), ("name", c_char_p), ("cryptomatte_id", c_float)]
 
 
 class Frame(Sized):
     _fields_ = [("width", c_uint32), ("height", c_uint32), ("number", c_uint32), ("frame_count", c_uint32),
                 ("samples", c_uint32), ("finished", c_bool), ("channels", Array), ("objects", Array),
-                ("camera", POINTER(FrameCamera))]
+                ("camera", POINTER(FrameCamera)), ("materials", Array), ("parts", Array)]
 
 
 class Handle:

@@ -59,8 +59,9 @@ Test(manual, lists_each_pass_and_channel) {
          *channels = read_text(SOURCE_FOLDER "/docs/device-abi.md");
 #define EXPECT_PASS(name, field, rule, first, second, third) \
     cr_expect(strstr(passes, "| `" #name "` | `" first "`"), "docs/film.md lacks " #name);
-#define EXPECT_GROUP(field, bit, scale, first, second, third) \
-    cr_expect(strstr(channels, "`" first "`"), "docs/device-abi.md lacks " first);
+#define EXPECT_GROUP(field, bit, scale, first, second, third)                 \
+    cr_expect(strcmp(#scale, "MORE") == 0 || strstr(channels, "`" first "`"), \
+              "docs/device-abi.md lacks " first);
     RS_FILM_PASSES(EXPECT_PASS)
     RS_FILM_GROUPS(EXPECT_GROUP)
     free(passes);

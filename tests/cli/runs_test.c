@@ -57,9 +57,9 @@ Test(runs, a_lens_that_is_left_out_warns) {
     put_text("posed.ini", "[world]\ncolor = 1\n[camera]\nposes = t.json\n");
     put_text("t.json", "{\"camera_model\":\"OPENCV\",\"k1\":0,\"frames\":[{" POSE "}]}");
     RENDER("info", "posed.ini", "--strict");
-    put_text("t.json", "{\"camera_model\":\"OPENCV_FISHEYE\",\"frames\":[{" POSE "}]}");
+    put_text("t.json", "{\"camera_model\":\"THIN_PRISM_FISHEYE\",\"frames\":[{" POSE "}]}");
     EXPECT(RUN("info", "posed.ini", "--strict"), 2, "'camera_model' is left out");
-    put_text("t.json", "{\"frames\":[{" POSE "},{\"p2\":0.01," POSE "}]}");
+    put_text("t.json", "{\"is_fisheye\":true,\"frames\":[{" POSE "},{\"p2\":0.01," POSE "}]}");
     EXPECT(RUN("info", "posed.ini", "--strict"), 2, "'p2' is left out");
 }
 

@@ -76,8 +76,13 @@ static bool add_instance(gltf_reader *reader, graph_placement place, uint32_t me
                                               ARRAY_RESERVE(&out->instances, out->instances.count + 1)))
         return false;
     uint32_t *materials = gltf_allocate(&reader->data, NULL, slots->count, sizeof *materials);
+    /* The copies of a node share its name. */
+    const bool is_copy = out->instances.count > 0 &&
+                         reader->graph->placements.data[out->instances.count - 1].node == place.node;
+    const char *name = is_copy ? out->instances.data[out->instances.count - 1].name
+                               : gltf_name(gltf_item(reader->document, GLTF_NODES, place.node), "node");
     out->instances.data[out->instances.count++] =
-        (model_instance){.mesh = mesh, .materials = {materials, slots->count, slots->count}};
+        (model_instance){.mesh = mesh, .materials = {materials, slots->count, slots->count}, .name = name};
     return materials && memcpy(materials, slots->data, slots->count * sizeof *materials);
 }
 

@@ -7,12 +7,14 @@
 #include <cJSON.h>
 #include <string.h>
 
+const char *const coefficient_names[LENS_COEFFICIENTS] = {"k1", "k2", "k3", "k4", "k5", "k6", "p1", "p2"};
+
 typedef struct pose_reader {
     const input_file *file;
     bool has_opencv_axes;
     double width, height;
     pose_list *poses;
-    const char *lost_lens; /* The key that first asked for more than a pinhole. */
+    const char *lost_lens; /* The key that first asked for a lens that cannot be rendered. */
     rs_error *error;
 } pose_reader;
 
@@ -43,6 +45,10 @@ static bool add_pose(pose_reader *reader, const double numbers[16], camera_pose 
                           fault);
     if (reader->poses->count == MAX_FRAMES)
         return FAIL_INPUT(reader->error, "%s: more than %d poses", reader->file->path, MAX_FRAMES);
+    for (size_t i = 0; i < LENS_COEFFICIENTS; i++)
+        if (!(fabs(pose.distortion.values[i]) <= 1e6))
+            return FAIL_INPUT(reader->error, "%s: pose %zu has a '%s' beyond a million", reader->file->path,
+                              reader->poses->count + 1, coefficient_names[i]);
     const affine flip = affine_upright(reader->has_opencv_axes ? UP_MINUS_Y : UP_Y);
     pose.to_user = affine_compose(&pose.to_user, &flip);
     return ARRAY_PUSH(reader->poses, pose) || FAIL_MEMORY(reader->error, "the camera's poses");
@@ -73,44 +79,60 @@ static bool read_numbers(pose_reader *reader) {
 }
 
 /* A frame's own value, or else the file's. */
-static double json_value(const cJSON *root, const cJSON *frame, const char *key, double fallback) {
+static const cJSON *json_item(const cJSON *root, const cJSON *frame, const char *key) {
     const cJSON *value = cJSON_GetObjectItemCaseSensitive(frame, key);
-    value = value ? value : cJSON_GetObjectItemCaseSensitive(root, key);
+    return value ? value : cJSON_GetObjectItemCaseSensitive(root, key);
+}
+
+static double json_value(const cJSON *root, const cJSON *frame, const char *key, double fallback) {
+    const cJSON *value = json_item(root, frame, key);
     return value && cJSON_IsNumber(value) && isfinite(value->valuedouble) ? value->valuedouble : fallback;
 }
 
 /* Stretched from the file's image size to ours. */
-static camera_pose json_intrinsics(const pose_reader *reader, const cJSON *root, const cJSON *frame) {
+static void read_intrinsics(const pose_reader *reader, const cJSON *root, const cJSON *frame,
+                            camera_pose *pose) {
     const double width = fmax(1, json_value(root, frame, "w", reader->width));
     const double height = fmax(1, json_value(root, frame, "h", reader->height));
     const double angle = json_value(root, frame, "camera_angle_x", 0);
-    const double fx = json_value(root, frame, "fl_x", angle > 0 ? width / 2 / tan(angle / 2) : 0);
+    const double half_view = pose->is_fisheye ? angle / 2 : tan(angle / 2);
+    const double fx = json_value(root, frame, "fl_x", angle > 0 ? width / 2 / half_view : 0);
     const double fy = json_value(root, frame, "fl_y", fx);
     if (fx <= 0 || fy <= 0)
-        return (camera_pose){0};
-    return (camera_pose){.fx = fx * reader->width / width,
-                         .fy = fy * reader->height / height,
-                         .cx = json_value(root, frame, "cx", width / 2) * reader->width / width,
-                         .cy = json_value(root, frame, "cy", height / 2) * reader->height / height};
+        return;
+    pose->fx = fx * reader->width / width;
+    pose->fy = fy * reader->height / height;
+    pose->cx = json_value(root, frame, "cx", width / 2) * reader->width / width;
+    pose->cy = json_value(root, frame, "cy", height / 2) * reader->height / height;
 }
 
-/* The key by which a frame, or the whole file, asks for a lens that is not a pinhole; or NULL. */
-static const char *find_distortion(const cJSON *owner) {
-    static const char *const coefficients[] = {"k1", "k2", "k3", "k4", "k5", "k6", "p1", "p2"};
-    static const char *const switches[] = {"is_fisheye", "latlong", "equirectangular"};
+/* Returns the key by which a frame asks for a lens that is neither of OpenCV's, or NULL. The models have
+ * COLMAP's names, and the switches those of Instant NGP. */
+static const char *read_distortion(const cJSON *root, const cJSON *frame, camera_pose *pose) {
+    static const char *const switches[] = {"latlong", "equirectangular"};
+    static const size_t nerfstudio_order[] = {0, 1, 2, 3, 6, 7};
     const char *plain_models = "PINHOLE SIMPLE_PINHOLE OPENCV FULL_OPENCV RADIAL SIMPLE_RADIAL perspective";
-    for (size_t i = 0; i < COUNT_OF(coefficients); i++)
-        if (json_value(NULL, owner, coefficients[i], 0) != 0)
-            return coefficients[i];
+    const char *fisheye_models = "OPENCV_FISHEYE RADIAL_FISHEYE SIMPLE_RADIAL_FISHEYE fisheye";
+    const char *name = cJSON_GetStringValue(json_item(root, frame, "camera_model"));
+    if (name && !span_place(span_of(name), plain_models) && !span_place(span_of(name), fisheye_models))
+        return "camera_model";
     for (size_t i = 0; i < COUNT_OF(switches); i++)
-        if (cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(owner, switches[i])))
+        if (cJSON_IsTrue(json_item(root, frame, switches[i])))
             return switches[i];
-    const cJSON *list = cJSON_GetObjectItemCaseSensitive(owner, "distortion_params");
-    for (const cJSON *number = list ? list->child : NULL; number; number = number->next)
-        if (number->valuedouble != 0)
-            return "distortion_params";
-    const char *name = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(owner, "camera_model"));
-    return name && !span_place(span_of(name), plain_models) ? "camera_model" : NULL;
+    const cJSON *list = json_item(root, frame, "distortion_params");
+    if (cJSON_GetArraySize(list) > (int)COUNT_OF(nerfstudio_order))
+        return "distortion_params";
+    pose->is_fisheye = (name && span_place(span_of(name), fisheye_models)) ||
+                       cJSON_IsTrue(json_item(root, frame, "is_fisheye"));
+    double *values = pose->distortion.values;
+    for (int i = 0; i < cJSON_GetArraySize(list); i++)
+        values[nerfstudio_order[i]] = cJSON_GetArrayItem(list, i)->valuedouble;
+    for (size_t i = 0; i < LENS_COEFFICIENTS; i++)
+        values[i] = json_value(root, frame, coefficient_names[i], values[i]);
+    for (size_t i = FISHEYE_COEFFICIENTS; pose->is_fisheye && i < LENS_COEFFICIENTS; i++)
+        if (values[i] != 0)
+            return coefficient_names[i];
+    return NULL;
 }
 
 static bool json_matrix(const cJSON *rows, double numbers[16]) {
@@ -128,9 +150,11 @@ static bool json_matrix(const cJSON *rows, double numbers[16]) {
 
 static bool read_frames(pose_reader *reader, const cJSON *root) {
     const cJSON *frames = cJSON_IsArray(root) ? root : cJSON_GetObjectItemCaseSensitive(root, "frames");
-    reader->lost_lens = find_distortion(root);
     for (const cJSON *frame = frames ? frames->child : NULL; frame; frame = frame->next) {
-        reader->lost_lens = reader->lost_lens ? reader->lost_lens : find_distortion(frame);
+        camera_pose pose = {0};
+        const char *lost = read_distortion(root, frame, &pose);
+        reader->lost_lens = reader->lost_lens ? reader->lost_lens : lost;
+        read_intrinsics(reader, root, frame, &pose);
         double numbers[16];
         if (!json_matrix(cJSON_IsArray(frame) ? frame
                                               : cJSON_GetObjectItemCaseSensitive(frame, "transform_matrix"),
@@ -138,7 +162,7 @@ static bool read_frames(pose_reader *reader, const cJSON *root) {
             return FAIL_INPUT(reader->error,
                               "%s: frame %zu lacks a 'transform_matrix' of four rows of four numbers",
                               reader->file->path, reader->poses->count + 1);
-        if (!add_pose(reader, numbers, json_intrinsics(reader, root, frame)))
+        if (!add_pose(reader, numbers, pose))
             return false;
     }
     return true;
@@ -166,9 +190,10 @@ bool read_poses(const char *path, bool has_opencv_axes, double width, double hei
     const bool read = file_decode_text(&file, error) && read_file(&reader);
     file_close(&file);
     if (read && reader.lost_lens)
-        warn_input(sink,
-                   "%s: the lens of '%s' is left out, so the frames are those of a pinhole; undistort the "
-                   "photographs to match",
-                   path, reader.lost_lens);
+        warn_input(
+            sink,
+            "%s: the lens of '%s' is left out, since it is neither of OpenCV's two models; undistort the "
+            "photographs to match",
+            path, reader.lost_lens);
     return read && (poses->count || FAIL_INPUT(error, "%s: holds no pose", path));
 }

@@ -147,7 +147,8 @@ typedef struct rs_render_request {
 /* "color", or a pass. It has the bits of an EXR in floats, so colour is linear and premultiplied. */
 typedef struct rs_frame_channel {
     uint32_t size;
-    uint32_t components; /* Floats for each pixel: 4 for "color", and 1 to 3 for a pass. */
+    uint32_t components; /* Floats for each pixel: 4 for "color", 24 for "cryptomatte", and 1 to 3 for other
+                            passes. */
     const char *name;
     const float *values; /* Packed, with the top row first. */
 } rs_frame_channel;
@@ -155,11 +156,13 @@ typedef struct rs_frame_channel {
 /* Lengths are pixels of the frame, and matrices are rows. docs/long-renders.md gives the conventions. */
 typedef struct rs_frame_camera {
     uint32_t size;
-    bool is_perspective;                 /* Otherwise the next four and `k_opencv` are 0. */
+    bool is_perspective; /* The next four and `k_opencv` are 0 unless this or `is_fisheye` is set. */
     double fx, fy, cx, cy;               /* The top left pixel's centre is at (0.5, 0.5). */
     double k_opencv[3][3];               /* The top left pixel's centre is at (0, 0). */
     double to_world[4][4];               /* From +X right, +Y up and the view along -Z. */
     double world_to_camera_opencv[4][4]; /* To +X right, +Y down and the view along +Z. */
+    bool is_fisheye;
+    double distortion_opencv[8]; /* k1, k2, p1, p2 and k3 to k6; or for a fisheye, k1 to k4. */
 } rs_frame_camera;
 
 typedef struct rs_frame_object {
@@ -168,7 +171,16 @@ typedef struct rs_frame_object {
     const char *name;
     double to_world[4][4]; /* From the coordinates of its file, shape or mesh. */
     uint32_t class_id;
+    float cryptomatte_id;
 } rs_frame_object;
+
+/* What an id of a pass stands for. */
+typedef struct rs_frame_name {
+    uint32_t size;
+    uint32_t id;
+    const char *name;
+    float cryptomatte_id;
+} rs_frame_name;
 
 /* One rendered image. It owns all that it points to, and outlives its scene and its renderer. */
 typedef struct rs_frame {
@@ -180,6 +192,9 @@ typedef struct rs_frame {
     rs_array channels;            /* Of rs_frame_channel: "color", then the scene's passes. */
     rs_array objects;             /* Of rs_frame_object, by rising id from 1. */
     const rs_frame_camera *camera;
+    /* Of rs_frame_name, by rising id from 1. The first is empty without the pass "material_id" or
+     * "cryptomatte", and the second without "part_id". */
+    rs_array materials, parts;
 } rs_frame;
 
 /* Renders one frame, which the caller must free; after a failure it is NULL. `request` may be NULL. The

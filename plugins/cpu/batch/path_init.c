@@ -28,9 +28,10 @@ RS_DEVICE void aim_ray(const rs_queue *queue, new_paths *paths, size_t lane) {
 
 /* A loop that branches on the camera does not become vector code, so the usual camera is made a constant. */
 RS_DEVICE void aim_rays(const rs_queue *queue, rs_camera_data *camera, new_paths *paths) {
-    if (camera->kind == RS_CAMERA_PERSPECTIVE && camera->aperture_radius == 0) {
+    if (camera->kind == RS_CAMERA_PERSPECTIVE && camera->aperture_radius == 0 && camera->lens.reach == 0) {
         camera->kind = RS_CAMERA_PERSPECTIVE;
         camera->aperture_radius = 0;
+        camera->lens.reach = 0;
         IN_LANES(paths->count, aim_ray(queue, paths, lane));
     } else {
         for (uint32_t lane = 0; lane < paths->count; lane++)

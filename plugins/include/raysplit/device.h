@@ -231,7 +231,24 @@ typedef struct rs_instance {
     double to_world[3][4];  /* Rows of an invertible affine map. A mirror keeps the outside outside. */
     rs_array materials;     /* Of uint32_t, for each slot, into rs_scene.materials. */
     const rs_node *object;  /* NULL if it has no parameters. */
+    uint32_t part_id, class_id; /* For the film's channels of those names. */
 } rs_instance;
+
+/* What a track moves, and what each of its keys then is. */
+enum {
+    RS_TRACK_CAMERA = 1,   /* An rs_node of the camera's own type. The index is 0. */
+    RS_TRACK_INSTANCE = 2, /* A double[3][4], like `to_world`. */
+    RS_TRACK_POSITIONS = 4 /* For a mesh, a packed float[3] for each vertex. */
+};
+
+/* Where one thing is at other times than the frame's own. Lists of tracks are sorted by kind and then by
+ * index. For RS_CHANGED_..., a track counts as part of what it moves. */
+typedef struct rs_track {
+    uint32_t size;
+    uint32_t kind;  /* RS_TRACK_... */
+    uint32_t index; /* Into the scene's array of that kind. */
+    rs_array keys;
+} rs_track;
 
 typedef struct rs_scene {
     uint32_t size;
@@ -250,6 +267,7 @@ typedef struct rs_scene {
     rs_array grids;           /* Of rs_grid. */
     rs_array octrees;         /* Of rs_octree. */
     const rs_node *streaming; /* NULL if there is no octree. */
+    rs_array next_frame; /* Of rs_track, with one key each: what is elsewhere a frame later, for "flow". */
 } rs_scene;
 
 /* What differs from the scene that the device holds. A plugin may always reload more than it is told. */

@@ -6,6 +6,8 @@
 
 typedef enum scale_kind {
     SCALE_COUNT,
+    SCALE_BITS,
+    SCALE_MORE,
     SCALE_LIGHT,
     SCALE_UNIT,
     SCALE_DEPTH,
@@ -58,11 +60,22 @@ static const channel_group *claim_group(rs_array channels, uint32_t first, rs_fi
     return NULL;
 }
 
+/* A row that holds more of the one before it lies right after that, or both are absent. */
+static bool rows_are_joined(const rs_film_view *view) {
+    const uint8_t *places = (const uint8_t *)view;
+    for (size_t i = 1; i < RS_COUNT(groups); i++) {
+        const uint32_t before = places[groups[i - 1].field];
+        if (groups[i].scale == SCALE_MORE && places[groups[i].field] != (before ? before + 3 : 0))
+            return false;
+    }
+    return true;
+}
+
 bool rs_film_read_channels(rs_array channels, rs_device_film *film, rs_error *error) {
     if (channels.count < RS_FIXED_CHANNELS)
         return rs_fail(error, RS_ERROR_INPUT, "a film needs the channels samples, red, green and blue");
     int32_t exponents[SCALE_KINDS] = {0};
-    bool known[SCALE_KINDS] = {[SCALE_COUNT] = true};
+    bool known[SCALE_KINDS] = {[SCALE_COUNT] = true, [SCALE_BITS] = true, [SCALE_MORE] = true};
     for (uint32_t i = 0; i < channels.count;) {
         const channel_group *group = claim_group(channels, i, &film->view);
         if (!group)
@@ -78,6 +91,8 @@ bool rs_film_read_channels(rs_array channels, rs_device_film *film, rs_error *er
             known[group->scale] = true;
         }
     }
+    if (!rows_are_joined(&film->view))
+        return rs_fail(error, RS_ERROR_INPUT, "the channels that count ids must all come together, in order");
     film->view.channels = (uint32_t)channels.count;
     film->view.radiance_scale = ldexpf(1, exponents[SCALE_LIGHT]);
     film->view.unit_scale = ldexpf(1, exponents[SCALE_UNIT]);

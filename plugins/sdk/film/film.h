@@ -4,7 +4,7 @@
 
 #include "plugins/sdk/device/launch.h"
 
-#define RS_MOST_CHANNELS 64
+#define RS_MOST_CHANNELS 128
 
 typedef struct rs_device_film {
     uint32_t width, height;

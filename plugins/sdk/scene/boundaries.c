@@ -1,5 +1,6 @@
 #include "plugins/sdk/scene/boundaries.h"
 
+#include "kernel_src/camera/camera.h"
 #include "kernel_src/light/polygon.h"
 #include "plugins/sdk/scene/bodies.h"
 
@@ -154,7 +155,7 @@ static float approach_of(const rs_boundaries *boundaries, const rs_camera_data *
         const float reach = dot3(half_sides, abs3(camera->forward));
         if (parallel && fabsf(depth) <= reach)
             approach = max_f(approach, 1.01f * reach - depth);
-        else if (!parallel && (depth <= reach || camera->kind == RS_CAMERA_LATLONG))
+        else if (!parallel && (depth <= reach || camera_looks_around(camera)))
             approach = camera->near_depth;
     }
     return approach;

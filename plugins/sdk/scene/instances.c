@@ -3,6 +3,7 @@
 #include "plugins/sdk/scene/mesh.h"
 
 #include "plugins/sdk/scene/tangents.h"
+#include "plugins/sdk/scene/tracks.h"
 #include "plugins/sdk/scene/transform.h"
 #include "plugins/sdk/scene/units.h"
 #include "plugins/sdk/scene/vast.h"
@@ -38,6 +39,8 @@ static bool pack_object(rs_packed_scene *packed, const rs_instance *instance, rs
     if (instance->object && !rs_node_read(&rs_object_nodes, instance->object, 0, &node, NULL, error))
         return false;
     data->object_id = instance->object_id;
+    data->part_id = instance->part_id;
+    data->class_id = instance->class_id;
     data->interior = node.interior;
     data->flags |= (node.holdout ? RS_INSTANCE_HOLDOUT : 0) | (node.shadow_catcher ? RS_INSTANCE_CATCHER : 0);
     packed->uses |= node.holdout || node.shadow_catcher ? RS_USES_MATTES : 0;
@@ -162,6 +165,9 @@ static bool pack_instance(rs_packed_scene *packed, uint64_t index, mesh_use *use
     if (instance.geometry_kind == RS_GEOMETRY_OCTREE)
         return pack_octree_instance(packed, &instance, &packed->instances[index], error);
     mesh_use *use = &uses[instance.geometry];
+    /* A mesh that is cut gets other vertices, which its tracks would not fit. */
+    if (rs_track_keys(packed->source.next_frame, RS_TRACK_POSITIONS, instance.geometry).count > 0)
+        return pack_mesh_instance(packed, index, instance, use, error);
     mesh_use cut = {.instances = 1};
     rs_blob positions = {0};
     const bool ok = rs_cut_vast_triangles(packed, &use->packed, &use->detail, finest, &instance, &cut.packed,

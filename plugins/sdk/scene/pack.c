@@ -1,6 +1,7 @@
 #include "plugins/sdk/scene/pack.h"
 
 #include "plugins/sdk/scene/bodies.h"
+#include "plugins/sdk/scene/tracks.h"
 #include "plugins/sdk/scene/units.h"
 
 #include <stdlib.h>
@@ -16,6 +17,7 @@ bool rs_pack_scene(const rs_scene *scene, uint32_t threads, rs_packed_scene *pac
         !rs_pack_instances(packed, error) || !rs_pack_octrees(packed, error) ||
         !rs_pack_volumes(packed, error) || !rs_pack_bodies(packed, error) || !rs_pack_solids(packed, error) ||
         !rs_pack_albedos(packed, error) || !rs_pack_lights(packed, error) ||
+        !rs_pack_next_frame(packed, error) ||
         !rs_blob_append(&packed->tables, packed->materials,
                         source->materials.count * sizeof *packed->materials, &header->materials, error) ||
         !rs_blob_append(&packed->tables, packed->instances,

@@ -2,7 +2,7 @@
 
 #include "kernel_src/geometry/surface.h"
 
-static rs_affine narrow_affine(const double (*map)[4]) {
+rs_affine rs_narrow_affine(const double (*map)[4]) {
     rs_vec3 columns[4];
     for (int i = 0; i < 4; i++)
         columns[i] = vec3((float)map[0][i], (float)map[1][i], (float)map[2][i]);
@@ -45,8 +45,8 @@ bool rs_pack_transform(const rs_instance *instance, const double *reach, rs_inst
     if (!isfinite(determinant) || determinant == 0 || !(farthest < 1e18))
         return rs_fail(error, RS_ERROR_INPUT, "object %u has a transform that is flat or too large",
                        instance->object_id);
-    data->to_world = narrow_affine(instance->to_world);
-    data->to_object = narrow_affine((const double(*)[4])inverse);
+    data->to_world = rs_narrow_affine(instance->to_world);
+    data->to_object = rs_narrow_affine((const double(*)[4])inverse);
     data->flags |= determinant < 0 ? RS_INSTANCE_MIRRORED : 0;
     data->transform_error = data->flags & RS_INSTANCE_IN_WORLD ? 0 : (float)(farthest * RS_POSITION_ERROR);
     return true;

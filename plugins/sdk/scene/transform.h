@@ -4,6 +4,8 @@
 
 #include "plugins/sdk/scene/pack.h"
 
+rs_affine rs_narrow_affine(const double (*map)[4]);
+
 /* Returns the determinant. */
 double rs_invert_affine(const double (*map)[4], double (*inverse)[4]);
 

@@ -1,5 +1,7 @@
 /* Packs the integrator's settings, the pixel filter and the camera. */
-#include "plugins/sdk/scene/pack.h"
+#include "plugins/sdk/scene/tracks.h"
+
+#include "kernel_src/camera/distortion.h"
 
 #define RS_NODE rs_view_data
 const rs_node_kind rs_integrator_nodes = {"integrator", RS_WORDS("path"),
@@ -8,7 +10,7 @@ const rs_node_kind rs_integrator_nodes = {"integrator", RS_WORDS("path"),
 
 #define RS_NODE rs_camera_data
 /* The types are in the order of RS_CAMERA_... */
-const rs_node_kind rs_camera_nodes = {"camera", RS_WORDS("perspective", "orthographic", "latlong"),
+const rs_node_kind rs_camera_nodes = {"camera", RS_WORDS("perspective", "orthographic", "latlong", "fisheye"),
                                       RS_PARAMETERS(RS_CAMERA_PARAMETERS)};
 
 const rs_node_kind rs_filter_nodes = {"filter", RS_WORDS("box", "gaussian", "blackman_harris"),
@@ -53,6 +55,22 @@ static void invert_filter(uint32_t filter, float *table) {
     }
 }
 
+/* A model is fitted within its image, and farther out may turn back or meet a pole. */
+static float lens_reach(const rs_lens *lens, bool fisheye) {
+    const bool is_pinhole = !fisheye && lens->k1 == 0 && lens->k2 == 0 && lens->k3 == 0 && lens->k4 == 0 &&
+                            lens->k5 == 0 && lens->k6 == 0 && lens->p1 == 0 && lens->p2 == 0;
+    const int steps = 2048;
+    const double widest_perspective = 89 * M_PI / 180;
+    float reach = 0;
+    for (int step = 1; !is_pinhole && step <= steps; step++) {
+        const float next = (float)(fisheye ? M_PI * step / steps : tan(widest_perspective * step / steps));
+        if (step > 1 && !(distorted_radius(lens, fisheye, next) > distorted_radius(lens, fisheye, reach)))
+            break;
+        reach = next;
+    }
+    return reach;
+}
+
 static bool pack_camera(const rs_node *node, float scale, rs_camera_data *camera, rs_error *error) {
     *camera = (rs_camera_data){.pixel_aspect = 1, .depth_unit = 1 / scale};
     if (!rs_node_read(&rs_camera_nodes, node, 0, camera, &camera->kind, error))
@@ -60,7 +78,9 @@ static bool pack_camera(const rs_node *node, float scale, rs_camera_data *camera
     const double whole = camera->half_height; /* It was read as an angle or a height. */
     camera->half_height = (float)(camera->kind == RS_CAMERA_PERSPECTIVE    ? tan(whole * M_PI / 360)
                                   : camera->kind == RS_CAMERA_ORTHOGRAPHIC ? whole / 2 * scale
+                                  : camera->kind == RS_CAMERA_FISHEYE      ? whole * M_PI / 360
                                                                            : M_PI / 2);
+    camera->lens.reach = lens_reach(&camera->lens, camera->kind == RS_CAMERA_FISHEYE);
     camera->position = scale3(camera->position, scale);
     camera->aperture_radius *= scale;
     camera->focus_distance *= scale;
@@ -81,7 +101,10 @@ bool rs_pack_view(const rs_scene *scene, float scale, rs_view_data *view, rs_err
         view->clamp = RS_FAR;
     view->occlusion_distance = min_f(view->occlusion_distance * scale, RS_FAR);
     invert_filter(filter, view->filter);
-    return pack_camera(scene->camera, scale, &view->camera, error);
+    view->origin = vec3((float)scene->origin[0], (float)scene->origin[1], (float)scene->origin[2]);
+    const rs_array next = rs_track_keys(scene->next_frame, RS_TRACK_CAMERA, 0);
+    return rs_check_tracks(scene, error) && pack_camera(scene->camera, scale, &view->camera, error) &&
+           pack_camera(next.count > 0 ? next.data : scene->camera, scale, &view->next_camera, error);
 }
 
 uint32_t rs_view_uses(const rs_view_data *view) {

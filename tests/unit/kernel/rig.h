@@ -25,7 +25,7 @@
      {(const uint32_t[]){0, 1, 2, 3, 2, 1}, 2, 3 * sizeof(uint32_t)}, {0}}
 #define SQUARE_UVS FLOATS(uv0, 2, 0, 0, 1, 0, 0, 1, 1, 1)
 /* Of mesh 0 with material 0, given the rows of its transform. */
-#define INSTANCE(...) {sizeof(rs_instance), RS_GEOMETRY_MESH, 0, 1, {__VA_ARGS__}, LIST(uint32_t, 0), NULL}
+#define INSTANCE(...) {sizeof(rs_instance), RS_GEOMETRY_MESH, 0, 1, {__VA_ARGS__}, .materials = LIST(uint32_t, 0)}
 #define IN_PLACE INSTANCE({1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0})
 /* clang-format on */
 
