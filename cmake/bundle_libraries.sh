@@ -16,8 +16,8 @@ loaded_by_name() {
 }
 
 mapfile -t named < <(loaded_by_name)
-mapfile -t linked < <(find bin/render lib/raysplit -type f -exec ldd "${named[@]}" {} + |
-    awk '$2 == "=>" && $1 !~ /^lib(c|m|dl|rt|pthread|stdc\+\+|gcc_s|OpenImageDenoise.*)\.so/ { print $3 }' | sort -u)
+mapfile -t linked < <(find bin/render lib/raysplit -type f ! -name "*.py" ! -name add -exec ldd "${named[@]}" {} + |
+    awk '$2 == "=>" && $1 !~ /^lib(c|m|dl|rt|pthread|stdc\+\+|gcc_s|OpenImageDenoise.*|laszip)\.so/ { print $3 }' | sort -u)
 for library in "${named[@]}" "${linked[@]}"; do
     cp -L "$library" "$runtime/"
     patchelf --set-rpath "\$ORIGIN" "$runtime/$(basename "$library")"

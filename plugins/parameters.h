@@ -142,6 +142,8 @@
     RS_VALUE(anisotropy, NUMBER,  (0),          RS_RANGE(-1, 1),           RS_RANGE(-0.999, 0.999), data.anisotropy, NULL) \
     RS_VALUE(emission,   TRIPLE,  (0),          RS_NOT_NEGATIVE,           RS_NOT_NEGATIVE,         data.emission,   NULL) \
     RS_VALUE(grid,       INTEGER, (0),          RS_RANGE(0, 4294967294.0), RS_NO_KEY,               grid,            "grid") \
+    RS_VALUE(hottest,    NUMBER,  (0),          RS_NOT_NEGATIVE,           RS_NO_KEY,               data.hottest,    "grid") \
+    RS_VALUE(reddening,  TRIPLE,  (0),          RS_RANGE(0, 20),           RS_NO_KEY,               data.reddening,  "grid") \
     RS_VALUE(x_row,      ROW,     (1, 0, 0, 0), RS_ANY,                    RS_NO_KEY,               rows[0],         "grid") \
     RS_VALUE(y_row,      ROW,     (0, 1, 0, 0), RS_ANY,                    RS_NO_KEY,               rows[1],         "grid") \
     RS_VALUE(z_row,      ROW,     (0, 0, 1, 0), RS_ANY,                    RS_NO_KEY,               rows[2],         "grid")

@@ -43,5 +43,16 @@ else()
   message(STATUS "Draco is left out: it needs libdraco")
 endif()
 
+find_path(OPENVDB_INCLUDE_DIR openvdb/openvdb.h)
+find_library(OPENVDB_LIBRARY openvdb)
+find_library(TBB_LIBRARY tbb)
+pkg_check_modules(IMATH IMPORTED_TARGET Imath)
+if(OPENVDB_INCLUDE_DIR AND OPENVDB_LIBRARY AND TBB_LIBRARY AND IMATH_FOUND)
+  enable_language(CXX)
+  raysplit_reader(vdb vdb.cpp ${OPENVDB_INCLUDE_DIR} ${OPENVDB_LIBRARY} ${TBB_LIBRARY} PkgConfig::IMATH)
+else()
+  message(STATUS "OpenVDB is left out: it needs libopenvdb, TBB and Imath")
+endif()
+
 # The libraries do the work, and their headers are slow to optimise.
 set(CMAKE_CXX_FLAGS_RELEASE -O1)

@@ -12,6 +12,7 @@ typedef struct input_file {
     const char *path;    /* Borrowed; for messages, and for finding the files that this one names. */
     const uint8_t *data; /* Not terminated. */
     size_t size;
+    const char *grid_name; /* Borrowed. Which grid of an OpenVDB file is wanted; NULL for the usual one. */
     void *allocation, *mapping;
     size_t released; /* Mapped pages below this offset have been given back. */
     bool is_text;    /* Set by file_decode_text(). */

@@ -8,7 +8,8 @@
 
 static const struct {
     const char *name, *library;
-} readers[] = {[READER_LAZ] = {"laz", "LASzip"}, [READER_DRACO] = {"draco", "Draco"}};
+} readers[] = {
+    [READER_LAZ] = {"laz", "LASzip"}, [READER_DRACO] = {"draco", "Draco"}, [READER_VDB] = {"vdb", "OpenVDB"}};
 
 typedef struct reader_call {
     arena memory;

@@ -8,7 +8,8 @@
 
 typedef enum reader_kind {
     READER_LAZ,
-    READER_DRACO
+    READER_DRACO,
+    READER_VDB
 } reader_kind;
 
 typedef struct reader_request {

@@ -86,9 +86,10 @@ static bool describe_mesh_file(input_file *file, uint32_t threads, const warning
 static bool describe_model(const options *given, const warnings *sink, cJSON *out, rs_error *error) {
     const uint32_t threads = option_threads(given);
     input_file file;
-    const bool ok = file_open(given->files.items[0], &file, error) &&
-                    describe_voxel_file(&file, threads, sink, out, error) &&
-                    (out->child || describe_mesh_file(&file, threads, sink, out, error));
+    bool ok = file_open(given->files.items[0], &file, error);
+    file.grid_name = option_text(given, "--grid");
+    ok = ok && grid_check_name(&file, error) && describe_voxel_file(&file, threads, sink, out, error) &&
+         (out->child || describe_mesh_file(&file, threads, sink, out, error));
     file_close(&file);
     return ok;
 }
@@ -152,9 +153,10 @@ static bool run_info(const options *given, rs_error *error) {
     if (!given->files.count)
         return FAIL_INPUT(error, "no input file; try 'render info scenes/box.ini'");
     bool (*describe)(const options *, const warnings *, cJSON *, rs_error *) = describe_scene;
-    const bool shapes_a_scene = given->overrides.count || option_given(given, "--write-scene") ||
-                                option_given(given, "--up") || option_given(given, "--environment") ||
-                                option_given(given, "--animate") || option_given(given, "--variant");
+    const bool shapes_a_scene = given->overrides.count > option_given(given, "--grid") ||
+                                option_given(given, "--write-scene") || option_given(given, "--up") ||
+                                option_given(given, "--environment") || option_given(given, "--animate") ||
+                                option_given(given, "--variant");
     if (given->files.count == 1 && !shapes_a_scene) {
         const char *path = given->files.items[0];
         if (model_is_known(path))

@@ -89,7 +89,14 @@ static bool describe_grid(input_file *file, cJSON *out, rs_error *error) {
         return false;
     const uint32_t *counts = summary.shape.counts;
     const affine to_file = affine_of(summary.shape.to_file);
-    add_kind(out, "grid", path_has_extension(file->path, "vol") ? "Mitsuba" : "NRRD");
+    const bool is_sparse = summary.about.active_count;
+    add_kind(out, "grid", is_sparse ? "OpenVDB" : path_has_extension(file->path, "vol") ? "Mitsuba" : "NRRD");
+    if (is_sparse) {
+        json_add_text(out, "grid", summary.about.name);
+        json_add_text(out, "grids", summary.about.all_names);
+        json_add_text(out, "class", summary.about.is_level_set ? "level set" : "fog volume");
+        add_count(out, "active_voxels", summary.about.active_count);
+    }
     add_vector(out, "size", (vector){counts[0], counts[1], counts[2]});
     cJSON_AddNumberToObject(out, "mean", summary.mean);
     cJSON_AddNumberToObject(out, "min", summary.least);

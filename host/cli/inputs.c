@@ -23,6 +23,8 @@ const option_schema scene_options[] = {
     {"--turntable", "N", OPTION_KEY, .help = "Circle the scene in N frames", .key = "animation.turntable"},
     {"--animate", NULL, OPTION_SWITCH, .help = "Play the models' own animation"},
     {"--clip", "NAME", OPTION_KEY, .help = "Play one clip of a model's animation", .key = "animation.clip"},
+    {"--grid", "NAME", OPTION_KEY, .help = "Choose a grid of an OpenVDB file",
+     .key = "object model.grid_name"},
     {"--write-scene", "FILE.ini", OPTION_TEXT,
      .help = "Also write the scene, with a model's set-up, as a scene file"},
     ALLOW_PATH_OPTION,

@@ -125,6 +125,7 @@ static bool read_request(voxelize_run *run, rs_error *error) {
     request->thicken = option_given(given, "--thicken") ? (int32_t)option_number(given, "--thicken") : -1;
     request->has_dropped_classes = option_given(given, "--drop-classes");
     request->columns = option_text(given, "--columns");
+    request->grid_name = option_text(given, "--grid");
     request->z_scale = option_number(given, "--z-scale");
     request->sink = &scope_current()->sink;
     request->progress = follow_progress;
@@ -264,6 +265,7 @@ static const option_schema voxelize_options[] = {
      .range = {1, 1e10}},
     {"--z-scale", "FACTOR", OPTION_NUMBER, .help = "Points: multiply z by this", .fallback = "1",
      .range = {1e-12, 1e12}},
+    {"--grid", "NAME", OPTION_TEXT, .help = "Grids: which one of an OpenVDB file"},
     {"--threshold", "VALUE", OPTION_NUMBER, .help = "Grids: the least value that is solid (default: halfway)",
      .range = {-1e30, 1e30}},
     ALLOW_PATH_OPTION, THREADS_OPTION, STRICT_OPTION, QUIET_OPTION, JSON_OPTION, {0}};

@@ -213,10 +213,14 @@ bool scale_model_materials(scene_builder *builder);
 /* Warns of a [material] that was meant to replace or edit a file's and does not. */
 bool check_replacements(scene_builder *builder);
 
-/* A grid fills the unit cube as mapped, or with NULL lies where its file puts it. Needs the origin. `source`
- * may be NULL, after a failure to find it. */
-bool use_volume(scene_builder *builder, const scene_node *source, const affine *cube_to_user,
-                uint32_t *index);
+typedef struct volume_fill {
+    const affine *cube_to_user; /* Where a grid lies; NULL for where its file puts it. */
+    const grid *own_grid;       /* Of the model that is filled, or NULL. */
+    bool has_fire;              /* That model has a grid of temperatures, so its smoke does not glow. */
+} volume_fill;
+
+/* Needs the origin. `source` may be NULL, after a failure to find it. */
+bool use_volume(scene_builder *builder, const scene_node *source, const volume_fill *fill, uint32_t *index);
 
 /* Takes the carried grids to where their objects are. */
 void carry_grids(scene_builder *builder);

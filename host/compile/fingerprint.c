@@ -131,6 +131,8 @@ uint64_t mesh_hash(const rs_mesh *mesh) {
 }
 
 static uint64_t hash_grid(const rs_grid *cells) {
+    if (!cells->values)
+        return mix_array(mix_array(MIX(0, cells->counts), cells->bricks), cells->levels);
     return mix(MIX(0, cells->counts), cells->values,
                sizeof(float) * cells->counts[0] * cells->counts[1] * cells->counts[2]);
 }

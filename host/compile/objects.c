@@ -8,6 +8,11 @@
 #include <string.h>
 #include <sys/stat.h>
 
+static const char *grid_name_of(const scene_node *object) {
+    const scene_value *name = node_given(object, "grid_name");
+    return name ? name->text : NULL;
+}
+
 /* Names where an object's geometry comes from: the same text however a file is named, and another once the
  * file has changed. */
 static const char *source_of(scene_builder *builder, const scene_node *object) {
@@ -17,9 +22,10 @@ static const char *source_of(scene_builder *builder, const scene_node *object) {
     char real_path[PATH_MAX];
     struct stat status = {0};
     stat(file->text, &status);
-    return arena_format(&builder->out->memory, "%s %jd %jd.%ld",
+    return arena_format(&builder->out->memory, "%s %jd %jd.%ld %s",
                         realpath(file->text, real_path) ? real_path : file->text, (intmax_t)status.st_size,
-                        (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+                        (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
+                        grid_name_of(object) ? grid_name_of(object) : "");
 }
 
 /* A model that an earlier form of the scene had is not read again. */
@@ -35,8 +41,8 @@ static bool load_model(scene_builder *builder, const scene_node *object, span na
     *out = shape || file ? model_create() : model_share(object->model);
     if (!*out)
         return OUT_OF_MEMORY(builder);
-    if (file ? model_load_variant(file->text, variant ? variant->text : NULL, builder->options.threads,
-                                  builder->options.sink, *out, builder->error)
+    if (file ? model_load_variant(file->text, variant ? variant->text : NULL, grid_name_of(object),
+                                  builder->options.threads, builder->options.sink, *out, builder->error)
              : !shape || shape_make(shape->text, *out, builder->error))
         return true;
     error_at_place(builder->error, (file ? file : shape)->place);
@@ -200,20 +206,31 @@ static affine cube_to_model(const scene_builder *builder, const placement *place
 /* Gives the object's node with a medium inside. `own` is as model_instance.interior. */
 static bool fill_object(scene_builder *builder, const placement *placed, const scene_node *medium,
                         uint32_t own, node_draft draft, const rs_node **node) {
-    const affine to_model = cube_to_model(builder, placed, own);
+    const model *source = placed->use->source;
+    const grid *cells = source->grids.count ? &source->grids.data[own - 1] : NULL;
+    const affine to_model = cells ? affine_of(cells->shape.to_file) : cube_to_model(builder, placed, own);
     const affine cube = affine_compose(&placed->to_user, &to_model);
     uint32_t volume;
-    if (!use_volume(builder, medium, &cube, &volume))
+    if (!use_volume(builder, medium, &(volume_fill){&cube, cells, source->grids.count > 1}, &volume))
         return false;
     const carried_grid carried = {volume, (size_t)(placed - builder->placements.data), to_model};
-    if (placed->motion && node_given(medium, "grid") && !ARRAY_PUSH(&builder->carried_grids, carried))
+    if (placed->motion && (cells || node_given(medium, "grid")) &&
+        !ARRAY_PUSH(&builder->carried_grids, carried))
         return OUT_OF_MEMORY(builder);
     draft_number(&draft, "interior", volume);
     *node = draft_finish(builder, &draft);
     return *node;
 }
 
-static bool fill_parts(scene_builder *builder, placement *placed, const node_draft *draft) {
+/* `chosen` is NULL, or the user's volume for a model with grids. Fire keeps its own unless that one glows. */
+static const scene_node *medium_of(const model *source, uint32_t own, const scene_node *chosen) {
+    const bool applies = chosen && (!source->grids.data[own - 1].is_heat || node_given(chosen, "emission") ||
+                                    node_given(chosen, "temperature"));
+    return applies ? chosen : model_node(source, NODE_VOLUME, own - 1);
+}
+
+static bool fill_parts(scene_builder *builder, placement *placed, const scene_node *chosen,
+                       const node_draft *draft) {
     const model *source = placed->use->source;
     placed->filled_nodes = (const rs_node **)arena_allocate(
         &builder->out->memory, model_count(source, NODE_VOLUME), sizeof(rs_node *));
@@ -222,7 +239,7 @@ static bool fill_parts(scene_builder *builder, placement *placed, const node_dra
     for (size_t i = 0; i < part_count(source); i++) {
         const uint32_t own = part_at(source, i)->interior;
         if (own && !placed->filled_nodes[own - 1] &&
-            !fill_object(builder, placed, model_node(source, NODE_VOLUME, own - 1), own, *draft,
+            !fill_object(builder, placed, medium_of(source, own, chosen), own, *draft,
                          &placed->filled_nodes[own - 1]))
             return false;
     }
@@ -243,11 +260,13 @@ bool finish_object(scene_builder *builder, size_t index) {
     for (size_t i = 0; i < COUNT_OF(unseen); i++)
         draft_number(&draft, unseen[i], !((uint32_t)node_number(object, "visible") >> i & 1));
     const scene_value *interior = node_given(object, "interior");
-    if (interior)
-        return fill_object(builder, placed,
-                           scene_resolve(builder->all, NODE_VOLUME, interior, builder->error), 0, draft,
-                           &placed->node);
-    if (model_count(placed->use->source, NODE_VOLUME) && !fill_parts(builder, placed, &draft))
+    const scene_node *chosen =
+        interior ? scene_resolve(builder->all, NODE_VOLUME, interior, builder->error) : NULL;
+    if (interior && !chosen)
+        return false;
+    if (chosen && !placed->use->source->grids.count)
+        return fill_object(builder, placed, chosen, 0, draft, &placed->node);
+    if (model_count(placed->use->source, NODE_VOLUME) && !fill_parts(builder, placed, chosen, &draft))
         return false;
     placed->node = draft.count ? draft_finish(builder, &draft) : NULL;
     return placed->node || !draft.count;

@@ -95,8 +95,8 @@ bool add_world(scene_builder *builder) {
         return false;
     const scene_value *volume = node_given(world, "volume");
     uint32_t index;
-    if (volume &&
-        !use_volume(builder, scene_resolve(builder->all, NODE_VOLUME, volume, builder->error), NULL, &index))
+    if (volume && !use_volume(builder, scene_resolve(builder->all, NODE_VOLUME, volume, builder->error),
+                              &(volume_fill){0}, &index))
         return false;
     if (volume)
         draft_number(&draft, "volume", index);

@@ -128,6 +128,8 @@ const check feature_checks[] = {
             BALL "object solid interior=0;"),
     FEATURE("volume.grid", STUDIO "volume grid grid=1 absorption=0.5,1,2 scattering=4,3,2 emission=0.2,0.4,1.2"
             " anisotropy=-0.6 x_row=1,0,0,0.5 y_row=0,1,0,0.5 z_row=0,0,1,0.5;" HAZE),
+    FEATURE("volume.sparse_fire", STUDIO "volume grid grid=2 absorption=2,2,2 emission=6,4,2 hottest=1.2 reddening=0,1,2"
+            " x_row=1,0,0,0.5 y_row=0,1,0,0.5 z_row=0,0,1,0.5;" HAZE),
     FEATURE("volume.world", VIEW STILL_LIFE LAMP "volume homogeneous absorption=0.1,0.1,0.1 scattering=0.3,0.2,0.1;"
             "world constant volume=0;"),
     FEATURE("volume.image_world", VIEW STILL_LIFE LAMP FOG "world image image=1 volume=0;"),

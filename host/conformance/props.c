@@ -119,14 +119,26 @@ bool prop_images(arena *memory, rs_array *images) {
     return made != NULL;
 }
 
-bool prop_grids(arena *memory, rs_array *grids) {
+static bool make_sparse_grid(arena *memory, rs_grid *made) {
+    static const rs_brick bricks[] = {
+        {{0, 0, 0}, 1, 2}, {{1, 0, 0}, 0, 1}, {{1, 1, 1}, 1, 1.5F}, {{0, 1, 1}, 0, 2}};
+    uint16_t(*levels)[512] = arena_allocate(memory, 2, sizeof *levels);
+    uint64_t random = 3;
+    for (size_t i = 0; levels && i < 1024; i++)
+        levels[i / 512][i % 512] = (uint16_t)(UINT16_MAX * random_share(&random));
+    *made = (rs_grid){
+        sizeof *made, {15, 14, 13}, NULL, ABI_ARRAY(bricks, COUNT_OF(bricks)), ABI_ARRAY(levels, 2)};
+    return levels != NULL;
+}
+
+bool prop_grids(arena *memory, bool with_sparse, rs_array *grids) {
     enum {
         X = 5,
         Y = 4,
         Z = 3,
         CELLS = X * Y * Z
     };
-    rs_grid *made = arena_allocate(memory, 2, sizeof *made);
+    rs_grid *made = arena_allocate(memory, 3, sizeof *made);
     uint64_t random = 2;
     for (size_t number = 0; made && number < 2; number++) {
         float *values = arena_allocate(memory, CELLS, sizeof *values);
@@ -134,10 +146,10 @@ bool prop_grids(arena *memory, rs_array *grids) {
             return false;
         for (size_t i = 0; i < CELLS; i++)
             values[i] = fmaxf(3 * random_share(&random) - 1, 0);
-        made[number] = (rs_grid){sizeof *made, {X, Y, Z}, values};
+        made[number] = (rs_grid){sizeof *made, {X, Y, Z}, .values = values};
     }
-    *grids = ABI_ARRAY(made, 2);
-    return made != NULL;
+    *grids = ABI_ARRAY(made, with_sparse ? 3 : 2);
+    return made && (!with_sparse || make_sparse_grid(memory, &made[2]));
 }
 
 #define GYROID_PERIODS 2

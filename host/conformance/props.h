@@ -13,7 +13,7 @@ bool prop_mesh(const rs_node *node, arena *memory, model *shape, rs_mesh *mesh, 
 /* Image 0 is noise in RGBA bytes, 1 a sky with a bright patch in floats, 2 noise in 16-bit grey and alpha, 3
  * a normal map in RGB bytes, and 4 noise in grey bytes. These two fail only for lack of memory. */
 bool prop_images(arena *memory, rs_array *images);
-bool prop_grids(arena *memory, rs_array *grids);
+bool prop_grids(arena *memory, bool with_sparse, rs_array *grids); /* The sparse one is number 2. */
 
 /* A gyroid, whose tunnels send rays all over it, with every channel and two materials. NULL after a failure.
  */

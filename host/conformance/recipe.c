@@ -224,7 +224,8 @@ bool recipe_make(const char *text, recipe *made, rs_error *error) {
             return false;
     const bool has_images = made->scene.textures.count > 0 || strstr(text, "world image");
     return ((!has_images || prop_images(&made->memory, &made->scene.images)) &&
-            (!strstr(text, "volume grid") || prop_grids(&made->memory, &made->scene.grids))) ||
+            (!strstr(text, "volume grid") ||
+             prop_grids(&made->memory, strstr(text, "grid=2"), &made->scene.grids))) ||
            FAIL_MEMORY(error, "a scene");
 }
 

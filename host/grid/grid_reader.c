@@ -3,7 +3,7 @@
 
 #include "host/base/number.h"
 #include "host/base/path.h"
-#include "host/base/space.h"
+#include "host/grid/vdb.h"
 
 #include <float.h>
 
@@ -37,7 +37,7 @@ static bool vol_read_header(grid_reader *reader, rs_error *error) {
     return true;
 }
 
-static bool check_shape(grid_shape *shape, const char *path, rs_error *error) {
+bool grid_check_shape(grid_shape *shape, const char *path, rs_error *error) {
     vector edges[3];
     bool finite = true;
     for (size_t axis = 0; axis < 3; axis++) {
@@ -117,6 +117,19 @@ static bool start_data(grid_reader *reader, rs_error *error) {
     return true;
 }
 
+static bool start_dense(grid_reader *reader, rs_error *error) {
+    const char *path = reader->file->path;
+    return grid_check_name(reader->file, error) &&
+           (path_has_extension(path, "vol") ? vol_read_header : nrrd_read_header)(reader, error) &&
+           grid_check_shape(&reader->shape, path, error) && start_data(reader, error);
+}
+
+static bool start_sparse(grid_reader *reader, rs_error *error) {
+    const bool ok = grid_decode(reader->file, NULL, &reader->sparse, error);
+    reader->shape = reader->sparse.shape;
+    return ok;
+}
+
 grid_reader *grid_open(input_file *file, grid_shape *shape, rs_error *error) {
     grid_reader *reader = calloc(1, sizeof *reader);
     if (!reader) {
@@ -126,8 +139,7 @@ grid_reader *grid_open(input_file *file, grid_shape *shape, rs_error *error) {
     reader->file = file;
     reader->bytes = cursor_over(file->data, file->size);
     reader->channels = 1;
-    if ((path_has_extension(file->path, "vol") ? vol_read_header : nrrd_read_header)(reader, error) &&
-        check_shape(&reader->shape, file->path, error) && start_data(reader, error)) {
+    if (path_has_extension(file->path, "vdb") ? start_sparse(reader, error) : start_dense(reader, error)) {
         *shape = reader->shape;
         return reader;
     }
@@ -176,6 +188,10 @@ static bool read_row(grid_reader *reader, float *values, rs_error *error) {
 }
 
 bool grid_read_slice(grid_reader *reader, float *values, rs_error *error) {
+    if (reader->sparse.levels.count) {
+        vdb_read_slice(&reader->sparse, reader->slices_read++, values);
+        return true;
+    }
     for (size_t y = 0; y < reader->shape.counts[1]; y++)
         if (!read_row(reader, values + y * reader->shape.counts[0], error))
             return false;
@@ -191,6 +207,7 @@ void grid_close(grid_reader *reader) {
         return;
     if (reader->inflating)
         inflateEnd(&reader->inflater);
+    grid_free(&reader->sparse);
     file_close(&reader->detached);
     free(reader->detached_path);
     free(reader->row);

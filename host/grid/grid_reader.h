@@ -29,8 +29,11 @@ struct grid_reader {
     bool inflating;
     uint8_t *row;
     uint32_t slices_read;
+
+    grid sparse; /* If this has levels, they stand in for the file's numbers. */
 };
 
+bool grid_check_shape(grid_shape *shape, const char *path, rs_error *error);
 bool nrrd_read_header(grid_reader *reader, rs_error *error);
 
 #endif

@@ -128,13 +128,13 @@ static double number_of_axis(const nrrd_header *header, span list, size_t axis) 
 }
 
 /* Takes the next "(x,y,z)", passing over the "none" of an axis of channels. */
-static bool next_vector(span *text, double vector[3]) {
+static bool next_vector(span *text, double numbers[3]) {
     text->at = span_before(*text, '(').end;
     for (size_t i = 0; i < 3; i++) {
         if (span_is_empty(*text) || *text->at++ != (i ? ',' : '('))
             return false;
         span_skip_space(text);
-        if (!take_double(text, &vector[i]))
+        if (!take_double(text, &numbers[i]))
             return false;
         span_skip_space(text);
     }

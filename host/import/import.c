@@ -14,7 +14,7 @@ typedef struct file_format {
 } file_format;
 
 format_reader import_converted, import_drc, import_gltf, import_gltf_variants, import_obj, import_ply,
-    import_stl, import_svo, import_vox;
+    import_stl, import_svo, import_vdb, import_vox;
 
 static const file_format formats[] = {
     {"ini", "scene", NULL, NULL},
@@ -28,7 +28,8 @@ static const file_format formats[] = {
     {"svo", "SVO", import_svo, NULL},
     {"vox", "MagicaVoxel", import_vox, NULL},
     {POINT_EXTENSIONS, "points", import_voxelized, NULL},
-    {GRID_EXTENSIONS, "grid", import_voxelized, NULL},
+    {"vdb", "OpenVDB", import_vdb, NULL},
+    {DENSE_GRID_EXTENSIONS, "grid", import_voxelized, NULL},
 };
 
 static const file_format *find_format(const char *path) {
@@ -80,7 +81,8 @@ static bool decode(input_file *file, const char *variant, uint32_t threads, cons
     importer job = {.file = file, .threads = threads, .sink = sink, .model = out, .error = error};
     job.variant = variant;
     out->format = format->name;
-    const bool ok = format->import(&job) && (!job.holds_only_points || import_voxelized(&job)) &&
+    const bool ok = grid_check_name(file, error) && format->import(&job) &&
+                    (!job.holds_only_points || import_voxelized(&job)) &&
                     (!variant || out->variants.count ||
                      FAIL_INPUT(error, "%s: has no variants, so none named '%.80s'", file->path, variant));
     string_map_free(&job.images_by_path);
@@ -96,15 +98,17 @@ bool model_decode(input_file *file, uint32_t threads, const warnings *sink, mode
 }
 
 bool model_load(const char *path, uint32_t threads, const warnings *sink, model *out, rs_error *error) {
-    return model_load_variant(path, NULL, threads, sink, out, error);
+    return model_load_variant(path, NULL, NULL, threads, sink, out, error);
 }
 
-bool model_load_variant(const char *path, const char *variant, uint32_t threads, const warnings *sink,
-                        model *out, rs_error *error) {
+bool model_load_variant(const char *path, const char *variant, const char *grid_name, uint32_t threads,
+                        const warnings *sink, model *out, rs_error *error) {
     *out = (model){0};
     input_file file;
     importer job = {.file = &file, .threads = threads, .sink = sink, .model = out, .error = error};
-    bool ok = file_open(path, &file, error) && decode(&file, variant, threads, sink, out, error);
+    bool ok = file_open(path, &file, error);
+    file.grid_name = grid_name;
+    ok = ok && decode(&file, variant, threads, sink, out, error);
     if (ok && out->cloud && !import_cloud(&job)) {
         model_free(out);
         ok = false;

@@ -16,9 +16,10 @@ bool model_is_known(const char *path);
  * a path. */
 bool model_load(const char *path, uint32_t threads, const warnings *sink, model *out, rs_error *error);
 
-/* The same with the materials of a variant, given by its name or number. NULL gives the file's default. */
-bool model_load_variant(const char *path, const char *variant, uint32_t threads, const warnings *sink,
-                        model *out, rs_error *error);
+/* The same with the materials of a variant, given by its name or number. NULL gives the file's default.
+ * `grid_name` is as in input_file. */
+bool model_load_variant(const char *path, const char *variant, const char *grid_name, uint32_t threads,
+                        const warnings *sink, model *out, rs_error *error);
 
 /* Quickly gives a model that has nothing but `variants`. model_free() is due even after a failure. */
 bool model_list_variants(const char *path, model *out, rs_error *error);

@@ -1,5 +1,6 @@
 #include "host/scene/model.h"
 
+#include "host/grid/grid.h"
 #include "host/octree/svo.h"
 #include "host/scene/point_cloud.h"
 
@@ -137,6 +138,9 @@ void model_free(model *loaded) {
         free(loaded->octree_instances.data[i].materials.data);
     free((void *)loaded->octrees.data);
     free(loaded->octree_instances.data);
+    for (size_t i = 0; i < loaded->grids.count; i++)
+        grid_free(&loaded->grids.data[i]);
+    free(loaded->grids.data);
     point_cloud_free(&loaded->cloud);
     free(loaded->cameras.data);
     free((void *)loaded->variants.data);

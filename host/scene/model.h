@@ -106,6 +106,7 @@ typedef struct model {
     ARRAY(struct svo *) octrees;            /* Open files; see host/octree/svo.h. */
     ARRAY(model_instance) octree_instances; /* Their `mesh` is into `octrees`, and positions are voxels. */
     struct point_cloud *cloud; /* Any points of a glTF file, until model_load() makes an octree of them. */
+    ARRAY(struct grid) grids;  /* None, or one for each of its volumes. */
     ARRAY(image) images;
     ARRAY(model_camera) cameras;
     /* The names of the file's sets of materials, of which it was read with one or none, and if there are any,

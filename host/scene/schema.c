@@ -128,6 +128,8 @@ static const scene_key texture_keys[] = {
 static const scene_key volume_keys[] = {
     KEY("temperature", NUMBER, NULL, KELVIN),
     KEY("grid",        PATH,   NULL, ),
+    KEY("grid_name",   TEXT,   NULL, ),
+    KEY("hottest",     NUMBER, NULL, SIZE),
     RS_VOLUME_PARAMETERS
 };
 
@@ -151,6 +153,7 @@ static const scene_key object_keys[] = {
     KEY("variant",   TEXT,     NULL, ),
     KEY("material",  TEXT,     NULL, ),
     KEY("interior",  TEXT,     NULL, ),
+    KEY("grid_name", TEXT,     NULL, ),
     KEY("smooth",    SWITCH,   NULL, ),
     KEY("up",        WORD,     NULL,  .words = up_axis_names),
     KEY("scale",     TRIPLE,   "1",   COORDINATE),

@@ -109,6 +109,14 @@ bool grid_source_measure(voxelizer *job, source *input, rs_error *error) {
     file_close(&own);
     if (!ok)
         return false;
+    if (summary.about.is_level_set) {
+        const affine cell = map_of_cells(&summary.shape);
+        input->own_voxel_size = cbrt(fabs(affine_determinant(&cell)));
+        input->kind = SOURCE_MESH;
+        job->counts[SOURCE_GRID]--;
+        job->counts[SOURCE_MESH]++;
+        return mesh_source_measure(job, input, error);
+    }
     const double wanted = job->request->threshold;
     input->threshold = isnan(wanted) ? (summary.least + summary.most) / 2 : wanted;
     if (!(input->threshold <= summary.most))
@@ -133,7 +141,8 @@ bool grid_source_measure(voxelizer *job, source *input, rs_error *error) {
 typedef struct grid_feed {
     const voxelizer *job;
     grid_shape shape;
-    float *slices; /* Slice z is number z % SLICES. */
+    float *slices;    /* Slice z is number z % SLICES. */
+    bool *rows_reach; /* For each row of those, whether a cell of it reaches the threshold. */
     float threshold;
     affine to_voxels, to_cells;
     sample_sender sender;
@@ -224,8 +233,33 @@ static uint32_t count_reaching(const grid_feed *feed, int32_t x, int32_t y, int3
     return count;
 }
 
+static bool read_slice(grid_feed *feed, grid_reader *reader, size_t z, rs_error *error) {
+    const size_t width = feed->shape.counts[0], height = feed->shape.counts[1], first = z % SLICES * height;
+    if (!grid_read_slice(reader, feed->slices + first * width, error))
+        return false;
+    for (size_t row = first; row < first + height; row++) {
+        const float *value = feed->slices + row * width, *const end = value + width;
+        while (value < end && !(*value >= feed->threshold))
+            value++;
+        feed->rows_reach[row] = value < end;
+    }
+    return true;
+}
+
+/* Most rows of a sparse grid are far from any solid. */
+static bool is_near_solid(const grid_feed *feed, int32_t y, int32_t z) {
+    const uint32_t *counts = feed->shape.counts;
+    for (int32_t k = greater(z - 1, 0); k <= lesser(z + 1, (int32_t)counts[2] - 1); k++)
+        for (int32_t j = greater(y - 1, 0); j <= lesser(y + 1, (int32_t)counts[1] - 1); j++)
+            if (feed->rows_reach[(size_t)k % SLICES * counts[1] + (size_t)j])
+                return true;
+    return false;
+}
+
 static bool send_slice(grid_feed *feed, int32_t z, rs_error *error) {
     for (int32_t y = 0; y < (int32_t)feed->shape.counts[1]; y++) {
+        if (!is_near_solid(feed, y, z))
+            continue;
         uint32_t here = count_reaching(feed, 0, y, z), before = here;
         for (int32_t x = 0; x < (int32_t)feed->shape.counts[0]; x++) {
             const uint32_t after = count_reaching(feed, x + 1, y, z), around = before + here + after;
@@ -246,17 +280,19 @@ bool grid_source_feed(voxelizer *job, source *input, rs_error *error) {
     grid_reader *reader = file ? grid_open(file, &feed.shape, error) : NULL;
     const size_t slice = (size_t)feed.shape.counts[0] * feed.shape.counts[1], depth = feed.shape.counts[2];
     feed.slices = reader ? allocate_array(slice * SLICES, sizeof(float)) : NULL;
-    bool ok = reader && (feed.slices || FAIL_MEMORY(error, input->path));
+    feed.rows_reach = allocate_array(feed.shape.counts[1], SLICES * sizeof(bool));
+    bool ok = reader && ((feed.slices && feed.rows_reach) || FAIL_MEMORY(error, input->path));
     if (ok) {
         const affine to_file = map_of_cells(&feed.shape);
         feed.to_voxels = lattice_from(&job->cells, to_file.rows, (double[3]){0});
         feed.to_cells = affine_inverse(&feed.to_voxels);
     }
     for (size_t z = 0; ok && z < depth + SLICES / 2; z++)
-        ok = (z >= depth || grid_read_slice(reader, feed.slices + z % SLICES * slice, error)) &&
+        ok = (z >= depth || read_slice(&feed, reader, z, error)) &&
              (z < SLICES / 2 || send_slice(&feed, (int32_t)(z - SLICES / 2), error)) &&
              voxelizer_progress(job, input, fmin((double)z / (double)depth, 1), error);
     free(feed.slices);
+    free(feed.rows_reach);
     grid_close(reader);
     file_close(&own);
     return ok && sample_flush(&feed.sender, error);

@@ -4,10 +4,9 @@
 #include "host/voxelize/voxelizer.h"
 
 static bool load(const voxelizer *job, source *input, const warnings *sink, rs_error *error) {
-    input_file file;
-    const bool ok = file_open(input->path, &file, error) &&
-                    job->request->decode_model(&file, job->threads, sink, &input->mesh.loaded, error);
-    file_close(&file);
+    input_file own, *file = source_open(job, input, &own, error);
+    const bool ok = file && job->request->decode_model(file, job->threads, sink, &input->mesh.loaded, error);
+    file_close(&own);
     return ok;
 }
 
@@ -46,7 +45,7 @@ bool mesh_source_measure(voxelizer *job, source *input, rs_error *error) {
         job->resident_bytes += loaded->cloud->points.count * sizeof(scan_point);
         return true;
     }
-    if (!request->resolution && request->voxel_size == 0)
+    if (!request->resolution && request->voxel_size == 0 && input->own_voxel_size == 0)
         return FAIL_INPUT(
             error,
             "%s: a mesh needs a size for its voxels: give --resolution N, such as 1024, or --voxel-size",

@@ -48,9 +48,12 @@ static void start_step(voxelizer *job, double share) {
 
 input_file *source_open(const voxelizer *job, const source *input, input_file *own, rs_error *error) {
     *own = (input_file){0};
-    return job->request->open_input             ? job->request->open_input
-           : file_open(input->path, own, error) ? own
-                                                : NULL;
+    if (job->request->open_input)
+        return job->request->open_input;
+    if (!file_open(input->path, own, error))
+        return NULL;
+    own->grid_name = grid_is_known(input->path) ? job->request->grid_name : NULL;
+    return own;
 }
 
 static bool classify(voxelizer *job, source *input, rs_error *error) {

@@ -56,7 +56,8 @@ typedef struct voxelize_request {
     bool has_dropped_classes; /* Without them, LAS loses its classes of noise, and other formats nothing. */
     uint64_t dropped_classes[4]; /* A bit for each. If any is set, withheld points go too. */
     const char *columns;
-    float color_full; /* 0 to tell it from each file's brightest value. */
+    const char *grid_name; /* As in input_file. */
+    float color_full;      /* 0 to tell it from each file's brightest value. */
     double z_scale;
 
     /* For a picture with no options given: leave out strays and rescale heights over degrees, instead of only

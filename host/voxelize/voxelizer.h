@@ -86,7 +86,7 @@ bool voxelizer_progress(voxelizer *job, source *input, double done, rs_error *er
 input_file *source_open(const voxelizer *job, const source *input, input_file *own, rs_error *error);
 
 /* Each kind's two steps. Those of points run on several threads at once. Measuring a mesh file that holds
- * only points makes it a source of those. */
+ * only points makes it a source of those, and measuring a level set makes it a mesh. */
 bool mesh_source_measure(voxelizer *job, source *input, rs_error *error);
 bool mesh_source_feed(voxelizer *job, source *input, rs_error *error);
 bool points_source_measure(voxelizer *job, source *input, rs_error *error);

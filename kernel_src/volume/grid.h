@@ -4,7 +4,7 @@
 
 #include "kernel_src/geometry/bvh.h"
 #include "kernel_src/scene/offset.h"
-#include "kernel_src/volume/layout.h"
+#include "kernel_src/volume/sparse.h"
 
 RS_DEVICE uint64_t grid_index(const RS_GLOBAL int32_t *counts, int32_t x, int32_t y, int32_t z) {
     return ((uint64_t)z * (uint64_t)counts[1] + (uint64_t)y) * (uint64_t)counts[0] + (uint64_t)x;
@@ -24,12 +24,14 @@ RS_DEVICE float grid_density(const RS_GLOBAL rs_volume_data *volume, const RS_GL
     const int32_t x = (int32_t)p.x;
     const int32_t y = (int32_t)p.y;
     const int32_t z = (int32_t)p.z;
+    const rs_vec3 share = sub3(p, vec3((float)x, (float)y, (float)z));
+    if (volume->regions != RS_NO_INDEX)
+        return sparse_density(volume, texels, (uint32_t)x, (uint32_t)y, (uint32_t)z, share);
     const RS_GLOBAL float *cell =
         RS_OFFSET(float, texels, volume->densities) + grid_index(volume->cells, x, y, z);
     const uint64_t right = x + 1 < volume->cells[0];
     const uint64_t up = grid_index(volume->cells, 0, y + 1 < volume->cells[1], 0);
     const uint64_t back = grid_index(volume->cells, 0, 0, z + 1 < volume->cells[2]);
-    const rs_vec3 share = sub3(p, vec3((float)x, (float)y, (float)z));
     const float front_value =
         mix_f(mix_f(cell[0], cell[right], share.x), mix_f(cell[up], cell[up + right], share.x), share.y);
     cell += back;
@@ -69,6 +71,12 @@ RS_DEVICE int32_t grid_block_after(float origin, float direction, float inverse,
     return (int32_t)clamp_f(block, 0.0f, (float)(blocks - 1));
 }
 
+/* Along one axis, where the ray leaves the region of a block. */
+RS_DEVICE float grid_region_end(float origin, float inverse, int32_t block) {
+    const int32_t face = block / RS_GRID_REGION + (inverse < 0.0f ? 0 : 1);
+    return ((float)(face * RS_GRID_REGION * RS_GRID_BLOCK) - origin) * inverse;
+}
+
 /* A bound on the density from `t` to `until`, which it lowers as need be. */
 RS_DEVICE float grid_bound(const RS_GLOBAL rs_volume_data *volume, const RS_GLOBAL void *texels,
                            const rs_grid_ray *ray, float t, float *until) {
@@ -77,13 +85,22 @@ RS_DEVICE float grid_bound(const RS_GLOBAL rs_volume_data *volume, const RS_GLOB
     *until = min_f(*until, t < ray->t_in ? ray->t_in : ray->t_out);
     if (t < ray->t_in)
         return 0.0f;
+    const float farthest = *until;
     const int32_t x =
         grid_block_after(ray->origin.x, ray->direction.x, ray->inverse.x, volume->blocks[0], t, until);
     const int32_t y =
         grid_block_after(ray->origin.y, ray->direction.y, ray->inverse.y, volume->blocks[1], t, until);
     const int32_t z =
         grid_block_after(ray->origin.z, ray->direction.z, ray->inverse.z, volume->blocks[2], t, until);
-    return RS_OFFSET(float, texels, volume->maxima)[grid_index(volume->blocks, x, y, z)];
+    if (volume->regions == RS_NO_INDEX)
+        return RS_OFFSET(float, texels, volume->maxima)[grid_index(volume->blocks, x, y, z)];
+    if (sparse_region(volume, texels, (uint32_t)x, (uint32_t)y, (uint32_t)z))
+        return sparse_block(volume, texels, (uint32_t)x, (uint32_t)y, (uint32_t)z)->bound;
+    const float end = smallest3(vec3(grid_region_end(ray->origin.x, ray->inverse.x, x),
+                                     grid_region_end(ray->origin.y, ray->inverse.y, y),
+                                     grid_region_end(ray->origin.z, ray->inverse.z, z)));
+    *until = max_f(*until, min_f(end, farthest));
+    return 0.0f;
 }
 
 #endif

@@ -7,6 +7,17 @@
 /* A grid's maxima are kept for blocks of this many cells a side. */
 #define RS_GRID_BLOCK 8
 
+/* A sparse grid has a table for each region of this many blocks a side, unless that is empty. */
+#define RS_GRID_REGION 16
+
+/* A block of a sparse grid. The first of a grid's records is all zeros, and stands for each empty block. */
+typedef struct RS_ALIGNED(16) rs_block_data {
+    uint32_t levels; /* Which block of uint16_t, at rs_volume_data.densities, holds its cells. */
+    float step;      /* The density of level 1. */
+    float bound;     /* On all that filtering can reach from within the block. */
+    uint32_t unused;
+} rs_block_data;
+
 typedef struct RS_ALIGNED(16) rs_volume_data {
     rs_vec3 absorption;
     float anisotropy;
@@ -16,6 +27,10 @@ typedef struct RS_ALIGNED(16) rs_volume_data {
     uint32_t maxima;   /* Likewise. Each covers all that filtering can reach from within its block. */
     rs_affine to_grid; /* In cells. */
     int32_t cells[3], blocks[3];
+    uint32_t
+        regions;   /* An offset, or RS_NO_INDEX if the grid is dense. Otherwise `maxima` are rs_block_data. */
+    float hottest; /* Above 0, the grid holds temperatures, and `emission` is that of this one. */
+    rs_vec3 reddening;
 } rs_volume_data;
 
 /* A medium is one body of a volume: the world's, an instance's interior, or all glass of one material. They

@@ -14,6 +14,16 @@ typedef struct rs_mixture {
     float anisotropy;
 } rs_mixture;
 
+/* A temperature glows by its fourth power (Stefan-Boltzmann), and reddens as it falls (Wien's approximation).
+ */
+RS_DEVICE rs_vec3 grid_emission(const RS_GLOBAL rs_volume_data *volume, float value) {
+    if (!(volume->hottest > 0.0f && value > 0.0f))
+        return scale3(volume->emission, value);
+    const float heat = clamp_f(value / volume->hottest, 1e-6f, 1e4f);
+    return mul3(scale3(volume->emission, heat * heat * heat * heat),
+                beer_lambert(volume->reddening, max_f(1.0f / heat - 1.0f, 0.0f)));
+}
+
 /* Leaves out the grids, unless `with_grids`. */
 RS_DEVICE rs_mixture mixture_at(const RS_GLOBAL rs_scene_data *scene, const RS_GLOBAL void *texels,
                                 rs_media media, bool with_grids, rs_vec3 point, float pick) {
@@ -26,7 +36,7 @@ RS_DEVICE rs_mixture mixture_at(const RS_GLOBAL rs_scene_data *scene, const RS_G
                                                                : 0.0f;
         mixture.extinction =
             add_scaled3(mixture.extinction, add3(volume->absorption, volume->scattering), density);
-        mixture.emission = add_scaled3(mixture.emission, volume->emission, density);
+        mixture.emission = add3(mixture.emission, grid_emission(volume, density));
         const float own = mean3(volume->scattering) * density;
         if (!(own > 0.0f))
             continue;

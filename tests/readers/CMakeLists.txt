@@ -21,3 +21,4 @@ endif()
 
 raysplit_add_reader_test(laz python3)
 raysplit_add_reader_test(draco python3)
+raysplit_add_reader_test(vdb /usr/bin/python3) # The system's has OpenVDB's module.

@@ -164,11 +164,23 @@ typedef struct rs_mesh {
     rs_array slots;      /* Of uint32_t, for each triangle, into rs_instance.materials. Empty means all 0. */
 } rs_mesh;
 
+#define RS_BRICK_SIDE 8
+
+/* A cube of a sparse grid's cells. The density of each is its level, times `highest`, over 65535. */
+typedef struct rs_brick {
+    uint32_t place[3]; /* Of its first cell, divided by RS_BRICK_SIDE. */
+    uint32_t levels;   /* Into rs_grid.levels. Bricks may share theirs. */
+    float highest;
+} rs_brick;
+
 /* Densities, finite and not negative, at the centres of equal cells that fill the unit cube. */
 typedef struct rs_grid {
     uint32_t size;
     uint32_t counts[3];
-    const float *values; /* Packed; x varies fastest, then y. */
+    const float *values; /* Packed; x varies fastest, then y. NULL if the grid is sparse. */
+    /* Only for a device with the feature "grid.sparse". Cells outside all bricks are 0. */
+    rs_array bricks; /* Of rs_brick, each in a place of its own. */
+    rs_array levels; /* Of uint16_t[512], in the order of `values`; at least one. */
 } rs_grid;
 
 /* ---- Octrees ----

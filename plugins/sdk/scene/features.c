@@ -13,9 +13,17 @@
 #define LONGEST_FEATURE 80
 
 #define VIEW_FEATURE(constant, name) "view_transform." name,
-static const char *const plain_features[] = {
-    "geometry.octree", "mesh.position", "mesh.normal", "mesh.tangent", "mesh.uv0",
-    "mesh.uv1",        "mesh.uv2",      "mesh.uv3",    "mesh.color",   RS_VIEW_TRANSFORMS(VIEW_FEATURE)};
+static const char *const plain_features[] = {"geometry.octree",
+                                             "grid.sparse",
+                                             "mesh.position",
+                                             "mesh.normal",
+                                             "mesh.tangent",
+                                             "mesh.uv0",
+                                             "mesh.uv1",
+                                             "mesh.uv2",
+                                             "mesh.uv3",
+                                             "mesh.color",
+                                             RS_VIEW_TRANSFORMS(VIEW_FEATURE)};
 
 static const rs_node_kind *const node_kinds[] = {
     &rs_integrator_nodes, &rs_filter_nodes,  &rs_camera_nodes, &rs_world_nodes,  &rs_light_nodes,

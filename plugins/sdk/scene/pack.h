@@ -62,4 +62,7 @@ bool rs_scene_image(const rs_scene *scene, uint32_t index, rs_image *image, rs_e
 extern const rs_node_kind rs_integrator_nodes, rs_filter_nodes, rs_camera_nodes, rs_world_nodes,
     rs_light_nodes, rs_material_nodes, rs_texture_nodes, rs_object_nodes, rs_volume_nodes, rs_streaming_nodes;
 
+/* For rs_pack_volumes(), which has set the counts of cells and blocks. */
+bool rs_pack_sparse_grid(const rs_grid *grid, rs_blob *texels, rs_volume_data *packed, rs_error *error);
+
 #endif

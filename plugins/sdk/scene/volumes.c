@@ -45,6 +45,9 @@ static bool pack_grid(const rs_grid *grid, rs_blob *texels, rs_volume_data *pack
         cells *= grid->counts[axis];
         blocks *= (uint64_t)packed->blocks[axis];
     }
+    if (!grid->values)
+        return rs_pack_sparse_grid(grid, texels, packed, error);
+    packed->regions = RS_NONE;
     if (!rs_blob_append(texels, grid->values, cells * sizeof(float), &packed->densities, error) ||
         !rs_blob_reserve(texels, blocks * sizeof(float), &packed->maxima, error))
         return false;
@@ -85,6 +88,7 @@ static bool pack_volume(rs_packed_scene *packed, uint64_t index, rs_volume_data 
             return false;
         data->densities = grid->densities;
         data->maxima = grid->maxima;
+        data->regions = grid->regions;
         memcpy(data->cells, grid->cells, sizeof data->cells);
         memcpy(data->blocks, grid->blocks, sizeof data->blocks);
         data->to_grid = (rs_affine){grid_column(&node, 0), grid_column(&node, 1), grid_column(&node, 2),
