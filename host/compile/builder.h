@@ -23,6 +23,7 @@ typedef struct model_use {
     uint32_t *materials; /* For each of the file's own; NULL until an object needs them. */
     bool plays;
     uint32_t clip;
+    const struct model_use *former; /* Of the same model in the earlier scene, while that lasts; or NULL. */
 } model_use;
 
 typedef struct object_motion object_motion;
@@ -41,6 +42,7 @@ typedef struct placement {
     const rs_node *node;
     const rs_node **filled_nodes; /* For parts that hold each of the model's own volumes; or NULL. */
     bool has_lights, is_catcher;
+    bool may_move; /* As in rs_instance, by its own keys. */
 } placement;
 
 /* What stands for something without a section of its own. */
@@ -56,6 +58,13 @@ typedef struct preloaded_image {
     image picture; /* Empty if it has failed. */
 } preloaded_image;
 
+/* Over the colours of an image of floats. */
+typedef struct image_sums {
+    uint64_t hash; /* The image's. */
+    double sum;
+    float brightest;
+} image_sums;
+
 /* A grid that fills an object with poses. */
 typedef struct carried_grid {
     uint32_t volume;
@@ -66,13 +75,15 @@ typedef struct carried_grid {
 typedef struct scene_builder {
     const scene *all;
     compile_options options;
-    const struct scene_builder *earlier; /* Lends its models while the scene is compiled; or NULL. */
+    /* The scene before an edit, while this one is compiled; or NULL. See reuse.c. */
+    struct scene_builder *earlier;
     compiled_scene *out;
     rs_error *error;
     arena *node_memory; /* The scene's or the frame's. */
 
     affine upright; /* Turns what was made for Y up to the scene's up. */
     string_map model_by_source, image_by_path, grid_by_path, texture_by_use;
+    string_map own_image_by_source, grid_by_source;
     string_map material_by_section;        /* From their names. */
     string_map volume_by_node;             /* From their addresses. */
     string_map replacements;               /* From lower-case names of files' materials, to sections. */
@@ -84,6 +95,8 @@ typedef struct scene_builder {
     ARRAY(placement) placements; /* One for each [object]. */
     size_t fixed_light_count;    /* Those of models follow them. */
     uint32_t world_image;        /* Among the scene's images, or RS_NONE. */
+    vector sky_irradiance;       /* Of the sun that goes with that, if it is a sky. */
+    image_sums world_sums;
 
     camera_path path;
     uint32_t frame;
@@ -126,7 +139,7 @@ static inline vector node_direction(const scene_builder *builder, const scene_no
 
 /* Reads the objects' models. The scene must have passed scene_check(), and outlive `out`.
  * compiled_scene_free() is due even after a failure. */
-bool compile_models(const scene *all, const compile_options *options, const compiled_scene *earlier,
+bool compile_models(const scene *all, const compile_options *options, compiled_scene *earlier,
                     compiled_scene *out, rs_error *error);
 
 /* Places the objects, and chooses the frames and the origin. */
@@ -135,9 +148,30 @@ bool compile_layout(scene_builder *builder);
 /* Adds all else, and any objects that are new, and gives the first frame. */
 bool compile_description(scene_builder *builder);
 
+/* ---- reuse.c ---- */
+
+/* Names a file, or a part of it unless that is NULL, for some use: the same text however it is reached, and
+ * another once it has changed. NULL when memory runs out. */
+const char *file_source(scene_builder *builder, const char *use, const char *path, const char *part);
+
+/* Whether the earlier scene has an image from that source, and the same while taking it over. */
+bool has_earlier_image(const scene_builder *builder, const char *source);
+bool take_earlier_image(scene_builder *builder, const char *source, image *picture);
+bool take_earlier_grid(scene_builder *builder, const char *source, grid *cells);
+
+/* Takes over one of a model's meshes, with its bounds, normals and hashes, if the earlier scene has it so. */
+bool take_earlier_mesh(scene_builder *builder, const model_use *use, shading wanted, size_t index,
+                       scene_mesh *mesh);
+
+/* Gives their hashes to the images and grids that the earlier scene has too. */
+bool take_earlier_hashes(scene_builder *builder);
+
 /* ---- fingerprint.c ---- */
 
 uint64_t node_hash(const rs_node *node);
+
+/* Gives a hash to each mesh, image and grid that lacks one. */
+bool hash_contents(scene_builder *builder);
 
 /* What a device that holds one description must load again for the other, as RS_CHANGED_... */
 uint32_t description_changes(const compiled_scene *before, const compiled_scene *after);
@@ -194,7 +228,7 @@ vector parameter_value(node_kind kind, const rs_node *node, const char *name);
 /* ---- textures.c, materials.c and volumes.c: each adds what the scene lacks, and gives its index ---- */
 
 /* Takes over a picture, also when it fails. */
-bool add_own_image(scene_builder *builder, image picture, uint32_t *index);
+bool add_own_image(scene_builder *builder, const char *source, image picture, uint32_t *index);
 bool load_image(scene_builder *builder, const scene_value *path, image *picture);
 bool use_texture(scene_builder *builder, const scene_value *reference, uint32_t *index);
 bool add_model_textures(scene_builder *builder, const model *source, uint32_t *first);

@@ -9,7 +9,7 @@ static bool for_objects(scene_builder *builder, size_t first, bool (*step)(scene
     return true;
 }
 
-bool compile_models(const scene *all, const compile_options *options, const compiled_scene *earlier,
+bool compile_models(const scene *all, const compile_options *options, compiled_scene *earlier,
                     compiled_scene *out, rs_error *error) {
     *out = (compiled_scene){.description = {.size = sizeof(rs_scene)}};
     scene_builder *builder = out->builder = arena_allocate(&out->memory, 1, sizeof *builder);
@@ -23,6 +23,8 @@ bool compile_models(const scene *all, const compile_options *options, const comp
                                &out->memory,
                                .stock_materials = {RS_NONE, RS_NONE, RS_NONE},
                                .world_image = RS_NONE};
+    if (earlier->builder)
+        earlier->builder->out = earlier;
     return read_replacements(builder) && preload_images(builder) && for_objects(builder, 0, load_object);
 }
 
@@ -78,7 +80,7 @@ bool compile_description(scene_builder *builder) {
         !add_lights(builder) || !add_world(builder) || !add_options(builder))
         return false;
     builder->fixed_light_count = builder->out->lights.count;
-    if (!finish_frame(builder, 0))
+    if (!take_earlier_hashes(builder) || !finish_frame(builder, 0))
         return false;
     choose_film_scale(builder->out, builder->options.sink);
     builder->options.sink = NULL;
@@ -96,7 +98,8 @@ static void builder_free(scene_builder *builder) {
     string_map *const lookups[] = {&builder->model_by_source,     &builder->image_by_path,
                                    &builder->grid_by_path,        &builder->texture_by_use,
                                    &builder->material_by_section, &builder->volume_by_node,
-                                   &builder->replacements,        &builder->edits};
+                                   &builder->replacements,        &builder->edits,
+                                   &builder->own_image_by_source, &builder->grid_by_source};
     for (size_t i = 0; i < COUNT_OF(lookups); i++)
         string_map_free(lookups[i]);
     for (size_t i = 0; i < builder->models.count; i++)
@@ -125,6 +128,7 @@ void compiled_scene_free(compiled_scene *built) {
                             built->meshes.data,
                             built->images.data,
                             built->grids.data,
+                            built->grid_views.data,
                             built->octrees.data,
                             built->textures.data,
                             built->materials.data,

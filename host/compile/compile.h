@@ -16,6 +16,7 @@ typedef struct scene_mesh {
     float *computed_normals; /* Owned; NULL unless `geometry` uses them. */
     bool deforms;
     box bounds;
+    uint64_t hash, topology_hash; /* As in rs_mesh; 0 until they are needed. */
 } scene_mesh;
 
 /* In pixels, with (0, 0) at the image's top left corner. */
@@ -45,6 +46,7 @@ typedef struct compiled_scene {
     ARRAY(scene_mesh) meshes;
     ARRAY(rs_image) images;
     ARRAY(grid) grids;
+    ARRAY(rs_grid) grid_views;
     ARRAY(rs_octree) octrees;
     ARRAY(rs_node) textures, materials, lights, volumes;
     ARRAY(rs_instance) instances;
@@ -90,8 +92,7 @@ typedef struct scene_part {
 
 /* Hashes all that shapes the current frame's light, the files' contents included, in under 1,000 parts that
  * last as long as the frame. Paths, the image's size, the sample count and the octree cache play no part. */
-bool scene_fingerprint(compiled_scene *built, uint32_t threads, scene_part **parts, size_t *count,
-                       rs_error *error);
+bool scene_fingerprint(compiled_scene *built, scene_part **parts, size_t *count, rs_error *error);
 
 /* Of its triangles and attributes. Checkpoints store it, so it must never change. */
 uint64_t mesh_hash(const rs_mesh *mesh);
@@ -102,6 +103,9 @@ void scene_object_pose(const compiled_scene *built, size_t object, double to_wor
 /* Part ids count the parts of one object after the other. A name is NULL when memory runs out. */
 size_t scene_part_count(const compiled_scene *built, size_t object);
 const char *scene_part_name(const compiled_scene *built, size_t object, size_t part, arena *memory);
+
+/* In the coordinates of its model, likewise. */
+box scene_object_bounds(const compiled_scene *built, size_t object);
 
 /* Of all instances' triangles, and for the bounds their voxels too, in the user's coordinates. With neither
  * the bounds are infinite. */

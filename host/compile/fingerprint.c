@@ -116,13 +116,12 @@ static void add_nodes(fingerprint *print, const char *kind, const char *all_of_t
     }
 }
 
-typedef struct content_job {
-    const rs_scene *description;
-    uint64_t *hashes; /* Meshes, then images, then grids. */
-} content_job;
+static uint64_t hash_triangles(const rs_mesh *mesh) {
+    return mix_array(mix_array(0, mesh->triangles), mesh->slots);
+}
 
 uint64_t mesh_hash(const rs_mesh *mesh) {
-    uint64_t hash = mix_array(mix_array(0, mesh->triangles), mesh->slots);
+    uint64_t hash = hash_triangles(mesh);
     for (uint64_t i = 0; i < mesh->attributes.count; i++) {
         const rs_attribute *attribute = &ABI_ELEMENT(rs_attribute, mesh->attributes, i);
         hash = mix_array(MIX(mix_text(hash, attribute->name), attribute->format), attribute->values);
@@ -137,38 +136,65 @@ static uint64_t hash_grid(const rs_grid *cells) {
                sizeof(float) * cells->counts[0] * cells->counts[1] * cells->counts[2]);
 }
 
-static void hash_content(void *context, size_t index) {
+static void hash_mesh(scene_mesh *mesh) {
+    rs_attribute attributes[MODEL_MAX_ATTRIBUTES];
+    const rs_mesh view = model_mesh_view(&mesh->geometry, attributes);
+    mesh->hash = mesh_hash(&view);
+    if (!mesh->topology_hash)
+        mesh->topology_hash = MIX(hash_triangles(&view), mesh->geometry.vertex_count);
+}
+
+/* The indices count the meshes, then the images, and then the grids. */
+static uint64_t *hash_at(compiled_scene *built, size_t index) {
+    const size_t meshes = built->meshes.count, first_grid = meshes + built->images.count;
+    return index < meshes       ? &built->meshes.data[index].hash
+           : index < first_grid ? &built->images.data[index - meshes].hash
+                                : &built->grid_views.data[index - first_grid].hash;
+}
+
+typedef struct content_job {
+    compiled_scene *built;
+    ARRAY(size_t) indices;
+} content_job;
+
+static void hash_content(void *context, size_t item) {
     const content_job *job = context;
-    const rs_scene *description = job->description;
-    const size_t first_grid = description->meshes.count + description->images.count;
-    if (index < description->meshes.count) {
-        job->hashes[index] = mesh_hash(&ABI_ELEMENT(rs_mesh, description->meshes, index));
+    compiled_scene *built = job->built;
+    const size_t index = job->indices.data[item];
+    const size_t meshes = built->meshes.count, first_grid = meshes + built->images.count;
+    if (index < meshes) {
+        hash_mesh(&built->meshes.data[index]);
     } else if (index < first_grid) {
-        const rs_image *picture =
-            &ABI_ELEMENT(rs_image, description->images, index - description->meshes.count);
-        job->hashes[index] = mix_array(MIX(MIX(0, picture->format), picture->channels), picture->rows);
+        rs_image *picture = &built->images.data[index - meshes];
+        picture->hash = mix_array(MIX(MIX(0, picture->format), picture->channels), picture->rows);
     } else {
-        job->hashes[index] = hash_grid(&ABI_ELEMENT(rs_grid, description->grids, index - first_grid));
+        *hash_at(built, index) = hash_grid(&built->grid_views.data[index - first_grid]);
     }
 }
 
-static void add_contents(fingerprint *print, uint32_t threads, part_doubt images_doubt) {
-    const rs_scene *description = &print->built->description;
-    const size_t meshes = description->meshes.count;
-    const size_t count = meshes + description->images.count + description->grids.count;
-    content_job job = {description, arena_allocate(&print->built->frame_memory, count, sizeof *job.hashes)};
-    print->failed |= !job.hashes;
-    if (!job.hashes)
-        return;
-    parallel_for(threads, count, hash_content, &job);
-    const part_doubt meshes_doubt = doubt_about_geometry(print->built);
-    for (size_t i = 0; i < count; i++)
-        if (i < meshes)
-            add_hash(print, "the meshes", job.hashes[i], meshes_doubt);
-        else if (i < meshes + description->images.count)
-            add_hash(print, PART_IMAGES, job.hashes[i], images_doubt);
-        else
-            add_hash(print, "the density grids", job.hashes[i], DOUBT_NONE);
+static size_t content_count(const compiled_scene *built) {
+    return built->meshes.count + built->images.count + built->grid_views.count;
+}
+
+bool hash_contents(scene_builder *builder) {
+    content_job job = {.built = builder->out};
+    bool listed = true;
+    for (size_t i = 0; listed && i < content_count(job.built); i++)
+        listed = *hash_at(job.built, i) || ARRAY_PUSH(&job.indices, i);
+    parallel_for(builder->options.threads, job.indices.count, hash_content, &job);
+    ARRAY_FREE(&job.indices);
+    return listed || OUT_OF_MEMORY(builder);
+}
+
+static void add_contents(fingerprint *print, part_doubt images_doubt) {
+    const compiled_scene *built = print->built;
+    const part_doubt meshes_doubt = doubt_about_geometry(built);
+    for (size_t i = 0; i < built->meshes.count; i++)
+        add_hash(print, "the meshes", built->meshes.data[i].hash, meshes_doubt);
+    for (size_t i = 0; i < built->images.count; i++)
+        add_hash(print, PART_IMAGES, built->images.data[i].hash, images_doubt);
+    for (size_t i = 0; i < built->grid_views.count; i++)
+        add_hash(print, "the density grids", built->grid_views.data[i].hash, DOUBT_NONE);
 }
 
 static uint64_t hash_instances(const compiled_scene *built) {
@@ -182,8 +208,7 @@ static uint64_t hash_instances(const compiled_scene *built) {
     return hash;
 }
 
-bool scene_fingerprint(compiled_scene *built, uint32_t threads, scene_part **parts, size_t *count,
-                       rs_error *error) {
+bool scene_fingerprint(compiled_scene *built, scene_part **parts, size_t *count, rs_error *error) {
     const rs_scene *description = &built->description;
     fingerprint print = {.built = built};
     const scene *all = built->builder->all;
@@ -200,7 +225,7 @@ bool scene_fingerprint(compiled_scene *built, uint32_t threads, scene_part **par
     for (size_t i = 0; i < built->textures.count; i++)
         add_hash(&print, PART_TEXTURES, mix_node(i, &built->textures.data[i]), images_doubt);
     add_hash(&print, "the objects", hash_instances(built), built->builder->objects_doubt);
-    add_contents(&print, threads, images_doubt);
+    add_contents(&print, images_doubt);
     for (size_t i = 0; i < built->builder->models.count; i++)
         for (size_t j = 0; j < built->builder->models.data[i]->source->octrees.count; j++)
             add_hash(&print, "the voxels",
@@ -223,25 +248,21 @@ static uint64_t mix_nodes(uint64_t hash, rs_array nodes) {
     return MIX(hash, nodes.count);
 }
 
-/* Of all but the view, the instances, the lights and the octrees. What two descriptions share lies at one
- * address, so meshes and textures need not be read. */
+/* Of all but the view, the instances, the lights and the octrees. */
 static uint64_t hash_shared_content(const compiled_scene *built) {
     const rs_scene *description = &built->description;
     uint64_t hash = mix_node(MIX(hash_tracks(description, false), description->origin), description->world);
     hash = mix_nodes(mix_nodes(mix_nodes(hash, description->materials), description->textures),
                      description->volumes);
-    for (size_t i = 0; i < built->meshes.count; i++) {
-        const scene_mesh *mesh = &built->meshes.data[i];
-        const uintptr_t marks[] = {(uintptr_t)mesh->geometry.positions, !mesh->geometry.normals,
-                                   !mesh->computed_normals};
-        hash = MIX(hash, marks);
-    }
-    for (size_t i = 0; i < built->images.count; i++) {
-        const rs_array rows = built->images.data[i].rows;
-        hash = i == built->builder->world_image ? mix_array(hash, rows) : MIX(hash, rows.data);
-    }
-    for (uint64_t i = 0; i < description->grids.count; i++)
-        hash ^= hash_grid(&ABI_ELEMENT(rs_grid, description->grids, i)) + i;
+    for (size_t i = 0; i < content_count(built); i++)
+        hash = MIX(hash, *hash_at((compiled_scene *)built, i));
+    return hash;
+}
+
+static uint64_t hash_placed(const compiled_scene *built) {
+    uint64_t hash = mix_nodes(hash_instances(built), built->description.lights);
+    for (size_t i = 0; i < built->instances.count; i++)
+        hash = MIX(MIX(hash, built->instances.data[i].may_move), built->instances.data[i].part_id);
     return hash;
 }
 
@@ -255,12 +276,10 @@ static uint64_t hash_octrees(const compiled_scene *built) {
 }
 
 uint32_t description_changes(const compiled_scene *before, const compiled_scene *after) {
-    if (!before->builder || hash_octrees(before) != hash_octrees(after))
+    if (!before->builder)
         return RS_CHANGED_ALL;
-    if (objects_move(before->builder) || objects_move(after->builder) ||
-        hash_shared_content(before) != hash_shared_content(after))
-        return RS_CHANGED_ALL & ~RS_CHANGED_OCTREES;
-    const bool has_moved = mix_nodes(hash_instances(before), before->description.lights) !=
-                           mix_nodes(hash_instances(after), after->description.lights);
-    return RS_CHANGED_VIEW | (has_moved ? RS_CHANGED_INSTANCES : 0);
+    const bool has_new_content = hash_shared_content(before) != hash_shared_content(after);
+    return RS_CHANGED_VIEW | (hash_octrees(before) != hash_octrees(after) ? RS_CHANGED_OCTREES : 0) |
+           (has_new_content ? RS_CHANGED_CONTENT : 0) |
+           (has_new_content || hash_placed(before) != hash_placed(after) ? RS_CHANGED_INSTANCES : 0);
 }

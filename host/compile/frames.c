@@ -103,15 +103,15 @@ static bool describe(scene_builder *builder) {
     rs_mesh *meshes = arena_allocate(&out->frame_memory, out->meshes.count, sizeof *meshes);
     rs_attribute *attributes =
         arena_allocate(&out->frame_memory, out->meshes.count, MODEL_MAX_ATTRIBUTES * sizeof *attributes);
-    rs_grid *grids = arena_allocate(&out->frame_memory, out->grids.count, sizeof *grids);
-    if (!meshes || !attributes || !grids)
+    if (!meshes || !attributes)
         return OUT_OF_MEMORY(builder);
-    for (size_t i = 0; i < out->meshes.count; i++)
+    for (size_t i = 0; i < out->meshes.count; i++) {
         meshes[i] = model_mesh_view(&out->meshes.data[i].geometry, &attributes[i * MODEL_MAX_ATTRIBUTES]);
-    for (size_t i = 0; i < out->grids.count; i++)
-        grids[i] = grid_view(&out->grids.data[i]);
+        meshes[i].hash = out->meshes.data[i].hash;
+        meshes[i].topology_hash = out->meshes.data[i].topology_hash;
+    }
     out->description.meshes = ABI_ARRAY(meshes, out->meshes.count);
-    out->description.grids = ABI_ARRAY(grids, out->grids.count);
+    out->description.grids = ABI_ARRAY_OF(out->grid_views);
     out->description.lights = ABI_ARRAY_OF(out->lights);
     out->description.materials = ABI_ARRAY_OF(out->materials);
     out->description.textures = ABI_ARRAY_OF(out->textures);
@@ -127,7 +127,7 @@ bool finish_frame(scene_builder *builder, uint32_t frame) {
     builder->node_memory = &builder->out->frame_memory;
     builder->frame = frame;
     return add_model_lights(builder) && add_camera(builder, frame) && add_tracks(builder, frame) &&
-           describe(builder);
+           hash_contents(builder) && describe(builder);
 }
 
 bool scene_set_frame(compiled_scene *built, uint32_t index, uint32_t *changed, rs_error *error) {
@@ -139,7 +139,11 @@ bool scene_set_frame(compiled_scene *built, uint32_t index, uint32_t *changed, r
         return FAIL_INPUT(error, "there is no frame %u; the scene has %u", index + 1, built->frame_count);
     if (index == builder->frame)
         return true;
-    *changed = RS_CHANGED_VIEW | (objects_move(builder) ? RS_CHANGED_CONTENT : 0);
+    bool reshapes = builder->carried_grids.count > 0;
+    for (size_t i = 0; i < builder->models.count; i++)
+        reshapes |= builder->models.data[i]->plays && builder->models.data[i]->source->animation.deforms;
+    *changed = RS_CHANGED_VIEW | (reshapes ? RS_CHANGED_CONTENT : 0) |
+               (objects_move(builder) ? RS_CHANGED_INSTANCES : 0);
     builder->frame = RS_NONE;
     return (!objects_move(builder) || pose_models(builder, index)) && finish_frame(builder, index);
 }

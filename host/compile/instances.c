@@ -5,6 +5,7 @@
 #include <string.h>
 
 bool measure_mesh(scene_builder *builder, scene_mesh *mesh, bool smooth) {
+    mesh->hash = 0;
     mesh->bounds = mesh_bounds(&mesh->geometry, NULL);
     if (!smooth)
         return true;
@@ -54,6 +55,7 @@ static bool place_object(scene_builder *builder, size_t index) {
             continue;
         rs_instance instance = instance_of(placed, i);
         instance.object_id = (uint32_t)index + 1;
+        instance.may_move = placed->may_move || placed->use->plays;
         instance.materials = ABI_ARRAY(slots, part->materials.count);
         instance.object =
             part->interior && placed->filled_nodes ? placed->filled_nodes[part->interior - 1] : placed->node;
@@ -94,4 +96,17 @@ void scene_object_pose(const compiled_scene *built, size_t object, double to_wor
     const affine pose = affine_compose(&placed->to_user, &shift);
     memcpy(to_world, pose.rows, sizeof pose.rows);
     memcpy(to_world[3], (const double[]){0, 0, 0, 1}, sizeof to_world[3]);
+}
+
+box scene_object_bounds(const compiled_scene *built, size_t object) {
+    const placement *placed = &built->builder->placements.data[object];
+    const model *source = placed->use->source;
+    box bounds = EMPTY_BOX;
+    for (size_t i = 0; i < part_count(source); i++) {
+        const rs_instance part = instance_of(placed, i);
+        if (!part_at(source, i)->hidden)
+            box_add_box(&bounds, instance_bounds(built, &part));
+    }
+    return (box){vector_add(bounds.low, vector_of(source->origin)),
+                 vector_add(bounds.high, vector_of(source->origin))};
 }

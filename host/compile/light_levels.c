@@ -13,32 +13,38 @@ static double largest(node_kind kind, const rs_node *node, const char *name) {
     return vector_largest(parameter_value(kind, node, name));
 }
 
-/* Of the image that a node's "image" parameter names, times a factor. */
-static light_level image_level(const compiled_scene *built, const rs_node *node, double factor) {
+static image_sums sum_image(const rs_image *picture, size_t colors) {
+    image_sums sums = {.hash = picture->hash};
+    for (uint64_t y = 0; y < picture->rows.count; y++) {
+        const float *texel = &ABI_ELEMENT(float, picture->rows, y);
+        for (uint32_t x = 0; x < picture->width; x++, texel += picture->channels)
+            for (size_t i = 0; i < colors; i++) {
+                sums.sum += texel[i];
+                sums.brightest = texel[i] > sums.brightest ? texel[i] : sums.brightest;
+            }
+    }
+    return sums;
+}
+
+/* Of the image that a node's "image" parameter names, times a factor. `sums` may hold those already. */
+static light_level image_level(const compiled_scene *built, const rs_node *node, double factor,
+                               image_sums *sums) {
     if (strcmp(node->type, "image") != 0)
         return (light_level){factor, factor};
     const rs_image *picture = &built->images.data[(size_t)largest(NODE_TEXTURE, node, "image")];
     if (picture->format != RS_FORMAT_FLOAT)
         return (light_level){factor, factor};
     const size_t colors = picture->channels < 3 ? 1 : 3;
-    double sum = 0;
-    float brightest = 0;
-    for (uint64_t y = 0; y < picture->rows.count; y++) {
-        const float *texel = &ABI_ELEMENT(float, picture->rows, y);
-        for (uint32_t x = 0; x < picture->width; x++, texel += picture->channels)
-            for (size_t i = 0; i < colors; i++) {
-                sum += texel[i];
-                brightest = texel[i] > brightest ? texel[i] : brightest;
-            }
-    }
-    return (light_level){factor * sum / (double)(colors * picture->width * picture->rows.count),
-                         factor * brightest};
+    if (sums->hash != picture->hash)
+        *sums = sum_image(picture, colors);
+    return (light_level){factor * sums->sum / (double)(colors * picture->width * picture->rows.count),
+                         factor * sums->brightest};
 }
 
 static light_level world_level(const compiled_scene *built) {
     const rs_node *world = built->description.world;
     if (strcmp(world->type, "image") == 0)
-        return image_level(built, world, largest(NODE_WORLD, world, "strength"));
+        return image_level(built, world, largest(NODE_WORLD, world, "strength"), &built->builder->world_sums);
     const double radiance = largest(NODE_WORLD, world, "radiance");
     return (light_level){radiance, radiance};
 }
@@ -103,7 +109,9 @@ static double brightest_emission(const compiled_scene *built) {
             find_parameter(&built->materials.data[i], emission_parameter(&built->materials.data[i]));
         double radiance = material_emission(&built->materials.data[i]);
         if (emission && emission->texture != RS_NONE)
-            radiance = image_level(built, &built->textures.data[emission->texture], radiance).brightest;
+            radiance =
+                image_level(built, &built->textures.data[emission->texture], radiance, &(image_sums){0})
+                    .brightest;
         brightest = fmax(brightest, radiance);
     }
     return brightest;

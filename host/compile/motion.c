@@ -257,5 +257,6 @@ bool start_motion(scene_builder *builder, const scene_node *object, placement *p
     const affine map =
         map_at(placed->motion ? placed->motion : &(object_motion){.object = object}, 0, false, &placed->size);
     placed->to_user = affine_compose(&map, &placed->standing);
+    placed->may_move = placed->motion || in_force(object, "matrix");
     return true;
 }

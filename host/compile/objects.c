@@ -4,9 +4,7 @@
 #include "host/octree/svo.h"
 #include "host/procedural/shapes.h"
 
-#include <limits.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static const char *grid_name_of(const scene_node *object) {
     const scene_value *name = node_given(object, "grid_name");
@@ -19,21 +17,16 @@ static const char *source_of(scene_builder *builder, const scene_node *object) {
     const scene_value *shape = node_given(object, "shape"), *file = node_given(object, "file");
     if (!file)
         return shape ? shape->text : arena_format(&builder->out->memory, "%p", (void *)object->model);
-    char real_path[PATH_MAX];
-    struct stat status = {0};
-    stat(file->text, &status);
-    return arena_format(&builder->out->memory, "%s %jd %jd.%ld %s",
-                        realpath(file->text, real_path) ? real_path : file->text, (intmax_t)status.st_size,
-                        (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
-                        grid_name_of(object) ? grid_name_of(object) : "");
+    return file_source(builder, "model", file->text, grid_name_of(object));
 }
 
 /* A model that an earlier form of the scene had is not read again. */
-static bool load_model(scene_builder *builder, const scene_node *object, span name, model **out) {
+static bool load_model(scene_builder *builder, const scene_node *object, span name, model_use *use) {
+    model **out = &use->source;
     const scene_value *shape = node_given(object, "shape"), *file = node_given(object, "file");
     uint32_t index;
     if (builder->earlier && string_map_get(&builder->earlier->model_by_source, name, &index)) {
-        const model_use *former = builder->earlier->models.data[index];
+        const model_use *former = use->former = builder->earlier->models.data[index];
         *out = model_share(former->source);
         return !former->plays || model_pose(*out, MODEL_REST_CLIP, 0, builder->error);
     }
@@ -76,7 +69,7 @@ static bool use_model(scene_builder *builder, const scene_node *object, model_us
     if (!name || !*use || !ARRAY_PUSH(&builder->models, *use) ||
         !string_map_put(&builder->model_by_source, span_of(name), index))
         return OUT_OF_MEMORY(builder);
-    if (!load_model(builder, object, span_of(name), &(*use)->source))
+    if (!load_model(builder, object, span_of(name), *use))
         return false;
     for (size_t i = 0; i < (*use)->source->octrees.count; i++)
         if (!ARRAY_PUSH(&out->octrees, svo_view((*use)->source->octrees.data[i])))
@@ -95,13 +88,16 @@ static shading object_shading(const scene_node *object) {
                                                        : SHADING_SMOOTH; /* Its own are exact. */
 }
 
-static bool add_meshes(scene_builder *builder, const model *source, shading wanted, uint32_t *first) {
+static bool add_meshes(scene_builder *builder, const model_use *use, shading wanted, uint32_t *first) {
+    const model *source = use->source;
     compiled_scene *out = builder->out;
     *first = (uint32_t)out->meshes.count;
     if (!ARRAY_RESERVE(&out->meshes, out->meshes.count + source->meshes.count))
         return OUT_OF_MEMORY(builder);
     for (size_t i = 0; i < source->meshes.count; i++) {
         scene_mesh *mesh = &out->meshes.data[out->meshes.count++];
+        if (take_earlier_mesh(builder, use, wanted, i, mesh))
+            continue;
         *mesh = (scene_mesh){.geometry = source->meshes.data[i], .deforms = source->animation.deforms};
         if (wanted != SHADING_OF_FILE)
             mesh->geometry.normals = NULL;
@@ -153,7 +149,7 @@ bool load_object(scene_builder *builder, size_t index) {
         return false;
     const shading wanted = object_shading(object);
     uint32_t *first_mesh = &placed.use->first_mesh[wanted];
-    if (*first_mesh == RS_NONE && !add_meshes(builder, placed.use->source, wanted, first_mesh))
+    if (*first_mesh == RS_NONE && !add_meshes(builder, placed.use, wanted, first_mesh))
         return false;
     placed.first_mesh = *first_mesh;
     const placement *before = index > 0 ? &builder->placements.data[index - 1] : NULL;

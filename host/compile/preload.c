@@ -7,8 +7,10 @@
 static bool want_image(scene_builder *builder, const scene_value *reference) {
     const scene_node *source = scene_find(builder->all, NODE_TEXTURE, reference->written);
     const scene_value *file = source ? node_given(source, "file") : reference;
+    const char *origin = file && builder->earlier ? file_source(builder, "texture", file->text, NULL) : NULL;
     uint32_t index;
-    return !file || string_map_get(&builder->preloaded_by_path, span_of(file->text), &index) ||
+    return !file || (origin && has_earlier_image(builder, origin)) ||
+           string_map_get(&builder->preloaded_by_path, span_of(file->text), &index) ||
            (string_map_put(&builder->preloaded_by_path, span_of(file->text),
                            (uint32_t)builder->preloaded.count) &&
             ARRAY_PUSH(&builder->preloaded, (preloaded_image){.path = file->text}));

@@ -4,14 +4,17 @@
 
 #include <string.h>
 
-bool add_own_image(scene_builder *builder, image picture, uint32_t *index) {
+bool add_own_image(scene_builder *builder, const char *source, image picture, uint32_t *index) {
     compiled_scene *out = builder->out;
     if (!ARRAY_PUSH(&out->own_images, picture)) {
         image_free(&picture);
         return OUT_OF_MEMORY(builder);
     }
     *index = (uint32_t)out->images.count;
-    return ARRAY_PUSH(&out->images, image_view(&picture)) || OUT_OF_MEMORY(builder);
+    return (ARRAY_PUSH(&out->images, image_view(&picture)) &&
+            string_map_put(&builder->own_image_by_source, span_of(source),
+                           (uint32_t)out->own_images.count - 1)) ||
+           OUT_OF_MEMORY(builder);
 }
 
 static bool load_texture(scene_builder *builder, const scene_value *path, image *picture) {
@@ -38,11 +41,14 @@ static bool use_image(scene_builder *builder, const scene_value *path, bool as_s
     image picture;
     if (string_map_get(&builder->image_by_path, span_of(path->text), index))
         return true;
-    if (!load_texture(builder, path, &picture))
+    const char *source = file_source(builder, "texture", path->text, NULL);
+    if (!source)
+        return OUT_OF_MEMORY(builder);
+    if (!take_earlier_image(builder, source, &picture) && !load_texture(builder, path, &picture))
         return false;
     if (as_srgb && picture.tags.has_other_profile)
         warn_input(builder->options.sink, OTHER_PROFILE_MESSAGE, path->text);
-    return add_own_image(builder, picture, index) &&
+    return add_own_image(builder, source, picture, index) &&
            (string_map_put(&builder->image_by_path, span_of(path->text), *index) || OUT_OF_MEMORY(builder));
 }
 

@@ -1,4 +1,5 @@
 /* Adds media to a scene. A homogeneous one is shared; a grid gets a node for each place where it is used. */
+#include "host/base/path.h"
 #include "host/compile/builder.h"
 #include "host/procedural/blackbody.h"
 
@@ -9,13 +10,21 @@ static bool use_grid(scene_builder *builder, const scene_node *source, uint32_t 
     if (key && string_map_get(&builder->grid_by_path, span_of(key), index))
         return true;
     *index = (uint32_t)out->grids.count;
-    if (!key || !ARRAY_PUSH(&out->grids, (grid){0}))
+    const char *grid_name = name ? name->text : NULL,
+               *origin = file_source(builder, "grid", path->text, grid_name);
+    if (!key || !origin || !ARRAY_PUSH(&out->grids, (grid){0}))
         return OUT_OF_MEMORY(builder);
-    if (grid_load(path->text, name ? name->text : NULL, builder->options.sink, &out->grids.data[*index],
-                  builder->error))
-        return string_map_put(&builder->grid_by_path, span_of(key), *index) || OUT_OF_MEMORY(builder);
-    error_at_place(builder->error, path->place);
-    return false;
+    grid *cells = &out->grids.data[*index];
+    /* The values of a detached header may change without it. */
+    if ((path_has_extension(path->text, "nhdr") || !take_earlier_grid(builder, origin, cells)) &&
+        !grid_load(path->text, grid_name, builder->options.sink, cells, builder->error)) {
+        error_at_place(builder->error, path->place);
+        return false;
+    }
+    return (ARRAY_PUSH(&out->grid_views, grid_view(cells)) &&
+            string_map_put(&builder->grid_by_path, span_of(key), *index) &&
+            string_map_put(&builder->grid_by_source, span_of(origin), *index)) ||
+           OUT_OF_MEMORY(builder);
 }
 
 /* A model keeps the memory of its own grids. */
@@ -27,6 +36,7 @@ static bool borrow_grid(scene_builder *builder, const grid *own, uint32_t *index
     borrowed.stored = (input_file){0};
     *index = (uint32_t)builder->out->grids.count;
     return (ARRAY_PUSH(&builder->out->grids, borrowed) &&
+            ARRAY_PUSH(&builder->out->grid_views, grid_view(own)) &&
             string_map_put(&builder->grid_by_path, address, *index)) ||
            OUT_OF_MEMORY(builder);
 }

@@ -4,26 +4,43 @@
 
 #include <string.h>
 
-static bool make_sky(scene_builder *builder, const scene_node *world, const affine *turn, image *picture) {
-    const sky_request request = {
+static sky_request sky_of(const scene_node *world) {
+    return (sky_request){
         vector_from_angles(node_number(world, "sun_azimuth"), node_number(world, "sun_elevation")),
         node_number(world, "haze"), node_vector(world, "ground_color")};
-    vector irradiance;
-    if (!sky_bake(&request, builder->options.threads, picture, &irradiance, builder->error))
-        return false;
-    irradiance = vector_scale(irradiance, node_number(world, "strength"));
+}
+
+static bool is_sky(const scene_value *source) {
+    return source->key->type != VALUE_PATH && strcmp(source->text, "sky") == 0;
+}
+
+static bool add_sun_of_sky(scene_builder *builder, const scene_node *world, const affine *turn) {
+    const vector irradiance = vector_scale(builder->sky_irradiance, node_number(world, "strength"));
     return vector_largest(irradiance) == 0 ||
-           add_sun(builder, "the sky's sun", affine_direction(turn, vector_scale(request.to_sun, -1)),
+           add_sun(builder, "the sky's sun", affine_direction(turn, vector_scale(sky_of(world).to_sun, -1)),
                    irradiance, node_number(world, "sun_angle"));
 }
 
+/* Names all that the image depends on. */
+static const char *image_source(scene_builder *builder, const scene_node *world, const scene_value *source) {
+    if (!is_sky(source))
+        return source->key->type == VALUE_PATH ? file_source(builder, "world", source->text, NULL)
+                                               : source->text;
+    const vector ground = node_vector(world, "ground_color");
+    return arena_format(&builder->out->memory, "sky %a %a %a %a %a %a", node_number(world, "sun_azimuth"),
+                        node_number(world, "sun_elevation"), node_number(world, "haze"), ground.x, ground.y,
+                        ground.z);
+}
+
 static bool make_image(scene_builder *builder, const scene_node *world, const scene_value *source,
-                       const affine *turn, image *picture) {
+                       image *picture) {
     if (source->key->type == VALUE_PATH)
         return load_image(builder, source, picture) &&
                image_to_linear_float(picture, source->text, builder->error);
-    return strcmp(source->text, "sky") == 0 ? make_sky(builder, world, turn, picture)
-                                            : studio_bake(builder->options.threads, picture, builder->error);
+    const sky_request sky = sky_of(world);
+    return is_sky(source)
+               ? sky_bake(&sky, builder->options.threads, picture, &builder->sky_irradiance, builder->error)
+               : studio_bake(builder->options.threads, picture, builder->error);
 }
 
 static void set_image(const scene_builder *builder, node_draft *draft, double strength, vector x_axis,
@@ -40,11 +57,17 @@ static bool draft_image(scene_builder *builder, const scene_node *world, const s
     const affine spin = affine_rotation((vector){0, 1, 0}, node_number(world, "rotation"));
     const affine turn = affine_compose(&builder->upright, &spin);
     image picture = {0};
-    if (!make_image(builder, world, source, &turn, &picture)) {
+    const char *name = image_source(builder, world, source);
+    if (!name)
+        return OUT_OF_MEMORY(builder);
+    if (take_earlier_image(builder, name, &picture)) {
+        builder->sky_irradiance = builder->earlier->sky_irradiance;
+    } else if (!make_image(builder, world, source, &picture)) {
         image_free(&picture);
         return false;
     }
-    if (!add_own_image(builder, picture, &builder->world_image))
+    if (!add_own_image(builder, name, picture, &builder->world_image) ||
+        (is_sky(source) && !add_sun_of_sky(builder, world, &turn)))
         return false;
     set_image(builder, draft, node_number(world, "strength"), affine_direction(&turn, (vector){1, 0, 0}),
               affine_direction(&turn, (vector){0, 1, 0}));

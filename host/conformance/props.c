@@ -113,7 +113,7 @@ bool prop_images(arena *memory, rs_array *images) {
             store(format, pixels, i, value);
         }
         made[number] =
-            (rs_image){sizeof *made, format, channels, IMAGE_WIDTH, {pixels, IMAGE_HEIGHT, stride}};
+            (rs_image){sizeof *made, format, channels, IMAGE_WIDTH, .rows = {pixels, IMAGE_HEIGHT, stride}};
     }
     *images = ABI_ARRAY(made, COUNT_OF(kinds));
     return made != NULL;
@@ -126,8 +126,11 @@ static bool make_sparse_grid(arena *memory, rs_grid *made) {
     uint64_t random = 3;
     for (size_t i = 0; levels && i < 1024; i++)
         levels[i / 512][i % 512] = (uint16_t)(UINT16_MAX * random_share(&random));
-    *made = (rs_grid){
-        sizeof *made, {15, 14, 13}, NULL, ABI_ARRAY(bricks, COUNT_OF(bricks)), ABI_ARRAY(levels, 2)};
+    *made = (rs_grid){sizeof *made,
+                      {15, 14, 13},
+                      NULL,
+                      ABI_ARRAY(bricks, COUNT_OF(bricks)),
+                      .levels = ABI_ARRAY(levels, 2)};
     return levels != NULL;
 }
 

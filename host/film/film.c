@@ -71,10 +71,10 @@ bool film_add_note(film *sums, const char *prefix, const char *name, uint64_t va
     return (note.name && ARRAY_PUSH(&sums->notes, note)) || FAIL_MEMORY(error, "the film");
 }
 
-bool film_keep_fingerprint(film *sums, compiled_scene *built, uint32_t threads, rs_error *error) {
+bool film_keep_fingerprint(film *sums, compiled_scene *built, rs_error *error) {
     scene_part *parts;
     size_t count;
-    if (!scene_fingerprint(built, threads, &parts, &count, error))
+    if (!scene_fingerprint(built, &parts, &count, error))
         return false;
     for (size_t i = 0; i < count; i++) {
         const scene_part *part = &parts[i];

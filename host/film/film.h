@@ -53,7 +53,7 @@ void film_free(film *sums);
 
 /* Copies what the film must remember of the options, and of the scene. */
 bool film_keep_look(film *sums, const film_options *options, rs_error *error);
-bool film_keep_fingerprint(film *sums, compiled_scene *built, uint32_t threads, rs_error *error);
+bool film_keep_fingerprint(film *sums, compiled_scene *built, rs_error *error);
 bool film_add_note(film *sums, const char *prefix, const char *name, uint64_t value, rs_error *error);
 
 /* Brings the sums to a shape that differs from their own only in lower exponents and fewer groups. */

@@ -78,8 +78,11 @@ bool grid_load(const char *path, const char *grid_name, const warnings *sink, gr
 
 rs_grid grid_view(const grid *loaded) {
     const uint32_t *counts = loaded->values ? loaded->shape.counts : loaded->about.counts;
-    return (rs_grid){
-        sizeof(rs_grid), {counts[0], counts[1], counts[2]}, loaded->values, loaded->bricks, loaded->levels};
+    return (rs_grid){sizeof(rs_grid),
+                     {counts[0], counts[1], counts[2]},
+                     loaded->values,
+                     loaded->bricks,
+                     .levels = loaded->levels};
 }
 
 affine grid_shape_to_view(const grid *loaded) {

@@ -100,6 +100,9 @@ static bool add_objects_and_inputs(const prepared_scene *source, stored_frame *m
                                        .name = arena_text(memory, built->object_names.data[i])};
         objects[i].class_id = (uint32_t)node_number(&source->keys.nodes[NODE_OBJECT].data[i], "class_id");
         objects[i].cryptomatte_id = cryptomatte_id(built->object_names.data[i]);
+        const box bounds = scene_object_bounds(built, i);
+        vector_store(bounds.low, objects[i].bounds[0]);
+        vector_store(bounds.high, objects[i].bounds[1]);
         scene_object_pose(built, i, objects[i].to_world);
         copied = objects[i].name != NULL;
     }
@@ -132,8 +135,7 @@ static bool fill_frame(library_call *call, const rs_render_request *given, store
                              .channels = ABI_ARRAY(made->channels, 0),
                              .camera = &made->camera};
     /* A frame may be saved as a part, which must tell what scene it is of. */
-    return (made->sums.fingerprint.count ||
-            film_keep_fingerprint(&made->sums, &job->built, run->group->threads, error)) &&
+    return (made->sums.fingerprint.count || film_keep_fingerprint(&made->sums, &job->built, error)) &&
            add_channels(run, &job->options, made, error) &&
            add_objects_and_inputs(&call->renderer->kept, made, error);
 }

@@ -139,8 +139,7 @@ bool render_frame(render_run *run, scene_job *job, uint32_t frame, const image_f
     sums->frame = job->built.frame_count > 1 ? frame : 0;
     sums->sampler = device_group_leader(run->group)->target.info.sampler;
     if ((sums->frame || job->notes.count) &&
-        !(film_keep_fingerprint(sums, &job->built, run->group->threads, error) &&
-          add_notes(job, sums, error)))
+        !(film_keep_fingerprint(sums, &job->built, error) && add_notes(job, sums, error)))
         return false;
     phase_ended(&run->totals.timer, PHASE_LOAD);
     if (is_done(run, sums, files)) {

@@ -1,145 +1,18 @@
-/* Builds Embree's scenes over the objects that the sieve leaves, and traces through them the rays that it
- * leaves. Each is traced by itself, so its hit cannot depend on its batch. */
+/* Traces through Embree's scenes the rays that the sieve leaves. Each is traced by itself, so its hit cannot
+ * depend on its batch. */
 #include "plugins/cpu/embree.h"
 
 #include <raysplit/compat_c.h>
 
 #include "kernel_src/stages/ray_filter.h"
+#include "plugins/cpu/embree_scenes.h"
 #include "plugins/cpu/handles.h"
 #include "plugins/cpu/instructions.h"
-#include "plugins/sdk/base/blob.h"
 #include "plugins/sdk/base/threads.h"
-
-#if RAYSPLIT_EMBREE == 3
-#include <embree3/rtcore.h>
-#define SCENE_FLAG_FILTERED RTC_SCENE_FLAG_CONTEXT_FILTER_FUNCTION
-typedef struct RTCIntersectContext embree_context;
-#else
-#include <embree4/rtcore.h>
-#define SCENE_FLAG_FILTERED RTC_SCENE_FLAG_FILTER_FUNCTION_IN_ARGUMENTS
-typedef struct RTCRayQueryContext embree_context;
-#endif
 
 #include <float.h>
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-
-/* From here on a tree would near a gigabyte, and its leaves name their vertices in place of holding copies.
- */
-#define COMPACT_TRIANGLES 8000000u
-
-struct rs_accelerator {
-    rs_sieve sieve;
-    RTCDevice device;
-    RTCScene world; /* A geometry's number in it is its instance number. */
-};
-
-/* ---- Building ---- */
-
-static bool check(RTCDevice device, rs_error *error) {
-    const enum RTCError code = rtcGetDeviceError(device);
-    if (code == RTC_ERROR_OUT_OF_MEMORY)
-        return rs_fail(error, RS_ERROR_MEMORY, "out of memory while Embree built its BVH");
-    return code == RTC_ERROR_NONE ||
-           rs_fail(error, RS_ERROR_RUNTIME, "Embree failed with error %d", (int)code);
-}
-
-static RTCScene new_scene(RTCDevice device, uint64_t triangles) {
-    RTCScene scene = rtcNewScene(device);
-    rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST | SCENE_FLAG_FILTERED |
-                                (triangles >= COMPACT_TRIANGLES ? RTC_SCENE_FLAG_COMPACT : 0));
-    return scene;
-}
-
-static void attach(RTCScene scene, RTCGeometry part, uint32_t number) {
-    rtcCommitGeometry(part);
-    rtcAttachGeometryByID(scene, part, number);
-    rtcReleaseGeometry(part);
-}
-
-static RTCGeometry new_triangles(RTCDevice device, const rs_geometry *geometry,
-                                 const rs_triangle_mesh *mesh) {
-    RTCGeometry part = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
-    const unsigned char *bytes = geometry->buffer->bytes;
-    rtcSetSharedGeometryBuffer(part, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
-                               bytes + mesh->positions_offset, 0, 3 * sizeof(float), mesh->vertex_count);
-    rtcSetSharedGeometryBuffer(part, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, bytes + mesh->indices_offset,
-                               0, 3 * sizeof(uint32_t), mesh->triangle_count);
-    return part;
-}
-
-static uint64_t triangles_in_world(const rs_geometry *geometry) {
-    uint64_t count = 0;
-    for (uint32_t i = 0; i < geometry->placements.count; i++) {
-        const rs_placement *placement = RS_ELEMENT(rs_placement, geometry->placements, i);
-        if (placement->mesh != RS_NONE && placement->in_world)
-            count += RS_ELEMENT(rs_triangle_mesh, geometry->meshes, placement->mesh)->triangle_count;
-    }
-    return count;
-}
-
-static void destroy(rs_accelerator *accelerator) {
-    if (accelerator->world)
-        rtcReleaseScene(accelerator->world);
-    if (accelerator->device)
-        rtcReleaseDevice(accelerator->device);
-    free(accelerator);
-}
-
-static bool build(rs_context *context, const rs_geometry *geometry, rs_accelerator **accelerator,
-                  rs_error *error) {
-    rs_accelerator *made = rs_allocate(1, sizeof *made, "Embree's scene", error);
-    RTCScene *shared =
-        rs_allocate(geometry->meshes.count, sizeof(RTCScene), "Embree's list of meshes", error);
-    if (!made || !shared || !rs_sieve_build(geometry, geometry->buffer->bytes, &made->sieve, error)) {
-        free(made);
-        free(shared);
-        return false;
-    }
-    char settings[64];
-    (void)snprintf(settings, sizeof settings, "threads=%u%s", context->threads,
-                   context->instructions->embree_settings);
-    RTCDevice device = made->device = rtcNewDevice(settings);
-    made->world = device ? new_scene(device, triangles_in_world(geometry)) : NULL;
-    for (uint32_t i = 0; device && i < geometry->placements.count; i++) {
-        const rs_placement *placement = RS_ELEMENT(rs_placement, geometry->placements, i);
-        if (placement->mesh == RS_NONE || rs_sieve_holds(&made->sieve, i))
-            continue;
-        const rs_triangle_mesh *mesh = RS_ELEMENT(rs_triangle_mesh, geometry->meshes, placement->mesh);
-        if (mesh->triangle_count == 0)
-            continue;
-        if (placement->in_world) {
-            attach(made->world, new_triangles(device, geometry, mesh), i);
-            continue;
-        }
-        RTCScene *scene = &shared[placement->mesh];
-        if (!*scene) {
-            *scene = new_scene(device, mesh->triangle_count);
-            attach(*scene, new_triangles(device, geometry, mesh), 0);
-            rtcCommitScene(*scene);
-        }
-        RTCGeometry instance = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_INSTANCE);
-        rtcSetGeometryInstancedScene(instance, *scene);
-        rtcSetGeometryTransform(instance, 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, placement->to_world);
-        attach(made->world, instance, i);
-    }
-    if (device)
-        rtcCommitScene(made->world);
-    for (uint32_t i = 0; i < geometry->meshes.count; i++)
-        if (shared[i])
-            rtcReleaseScene(shared[i]);
-    free(shared);
-    if (!check(device, error)) {
-        destroy(made);
-        return false;
-    }
-    *accelerator = made;
-    return true;
-}
-
-/* ---- Tracing ---- */
 
 /* It starts a little early, so that rounding in Embree cannot hide a hit at t_min from the filter. */
 static inline struct RTCRay embree_ray(const rs_batch_ray *ray, float t_max) {
@@ -164,13 +37,16 @@ typedef struct query {
     struct RTCIntersectArguments closest;
     struct RTCOccludedArguments any;
 #endif
+    const rs_accelerator *accelerator;
     const rs_call *filter; /* NULL if every hit counts. */
     uint32_t ray;          /* Its index in the batch. */
     rs_batch_hit passed, best;
 } query;
 
 /* Embree is to call `judge`, if there is one, for each hit that it finds. */
-static void start_query(query *search, const rs_call *filter, RTCFilterFunctionN judge) {
+static void start_query(query *search, const rs_accelerator *accelerator, const rs_call *filter,
+                        RTCFilterFunctionN judge) {
+    search->accelerator = accelerator;
     search->filter = filter;
 #if RAYSPLIT_EMBREE == 3
     rtcInitIntersectContext(&search->context);
@@ -189,7 +65,8 @@ static void start_query(query *search, const rs_call *filter, RTCFilterFunctionN
 static inline rs_batch_hit found_hit(const struct RTCFilterFunctionNArguments *arguments) {
     const struct RTCHit *found = (const void *)arguments->hit;
     const float t = ((const struct RTCRay *)(const void *)arguments->ray)->tfar;
-    const uint32_t instance = found->instID[0] != RS_NONE ? found->instID[0] : found->geomID;
+    const query *search = (const void *)arguments->context;
+    const uint32_t instance = rs_embree_instance(search->accelerator, found->instID[0], found->geomID);
     return (rs_batch_hit){t, found->u, found->v, instance, found->primID};
 }
 
@@ -230,9 +107,10 @@ typedef struct sifted {
     uint32_t unsettled[RS_SIFTED_RAYS], count;
 } sifted;
 
-static void trace_closest(RTCScene world, sifted *batch) {
+static void trace_closest(const rs_accelerator *accelerator, sifted *batch) {
+    RTCScene world = accelerator->world;
     query search;
-    start_query(&search, batch->filter, keep_if_better);
+    start_query(&search, accelerator, batch->filter, keep_if_better);
     for (uint32_t n = 0; n < batch->count; n++) {
         const uint32_t i = batch->unsettled[n];
         const rs_batch_ray *ray = &batch->rays[i];
@@ -251,9 +129,10 @@ static void trace_closest(RTCScene world, sifted *batch) {
     }
 }
 
-static void trace_any(RTCScene world, sifted *batch) {
+static void trace_any(const rs_accelerator *accelerator, sifted *batch) {
+    RTCScene world = accelerator->world;
     query search;
-    start_query(&search, batch->filter, batch->filter ? keep_if_it_counts : NULL);
+    start_query(&search, accelerator, batch->filter, batch->filter ? keep_if_it_counts : NULL);
     for (uint32_t n = 0; n < batch->count; n++) {
         const uint32_t i = batch->unsettled[n];
         struct RTCRay ray = embree_ray(&batch->rays[i], batch->rays[i].t_max);
@@ -290,7 +169,7 @@ static bool intersect(rs_stream *stream, const rs_accelerator *accelerator, cons
         part.passed = hits + first;
         part.count = stream->context->instructions->sift(&accelerator->sieve, part.rays, part.passed, size,
                                                          batch->any_hit, part.hits, part.unsettled);
-        (batch->any_hit ? trace_any : trace_closest)(accelerator->world, &part);
+        (batch->any_hit ? trace_any : trace_closest)(accelerator, &part);
         memcpy(hits + first, part.hits, size * sizeof *hits);
     }
     if (batch->seconds)
@@ -313,8 +192,9 @@ static bool is_faster(rs_context *context, const rs_geometry *geometry) {
 
 const rs_intersector rs_embree_intersector = {.size = sizeof(rs_intersector),
                                               .name = "embree",
-                                              .build = build,
-                                              .destroy = destroy,
+                                              .build = rs_embree_build,
+                                              .update = rs_embree_update,
+                                              .destroy = rs_embree_destroy,
                                               .intersect = intersect,
                                               .filters = true,
                                               .is_faster = is_faster};

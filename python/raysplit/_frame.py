@@ -36,6 +36,7 @@ class Object:
     name: str
     to_world: NDArray[np.float64]  # From the coordinates of its file, shape or mesh.
     class_id: int
+    bounds: NDArray[np.float64]  # The low and the high corner of a box around it, in those coordinates.
 
 
 def _read_camera(camera: c.FrameCamera) -> Camera:
@@ -63,7 +64,8 @@ class Frame(Mapping[str, NDArray[np.float32]]):
         self.frame_count: int = frame.frame_count
         self.samples: int = frame.samples
         self.camera = _read_camera(frame.camera.contents)
-        objects = [Object(entry.id, os.fsdecode(entry.name), np.array(entry.to_world), entry.class_id)
+        objects = [Object(entry.id, os.fsdecode(entry.name), np.array(entry.to_world), entry.class_id,
+                          np.array(entry.bounds))
                    for entry in frame.objects.elements(c.FrameObject)]
         self.objects = {entry.name: entry for entry in objects}
         self.object_names = {entry.id: entry.name for entry in objects}

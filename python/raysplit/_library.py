@@ -90,7 +90,7 @@ class FrameCamera(Sized):
 
 class FrameObject(Sized):
     _fields_ = [("id", c_uint32), ("name", c_char_p), ("to_world", c_double * 4 * 4), ("class_id", c_uint32),
-                ("cryptomatte_id", c_float)]
+                ("cryptomatte_id", c_float), ("bounds", c_double * 3 * 2)]
 
 
 class FrameName(Sized):

@@ -165,7 +165,7 @@ Test(scene_frames, a_model_s_animation_moves_its_mesh_lamp_and_camera) {
     cr_assert(built.frame_count == 1 && built.lights.count == 0);
     BUILD("object a.file=a.gltf", "object a.scale=2", "object a.lights=true", "camera.from_file=close",
           "animation.clip=slide", "animation.frame_rate=4");
-    cr_assert(built.frame_count == 4 && go_to(3) == (RS_CHANGED_VIEW | RS_CHANGED_CONTENT));
+    cr_assert(built.frame_count == 4 && go_to(3) == (RS_CHANGED_VIEW | RS_CHANGED_INSTANCES));
     go_to(1);
     cr_assert(built.instances.data[0].to_world[0][3] == 4 && built.lights.count == 1);
     expect_near(eye(), (vector){4, 0, 6});

@@ -109,7 +109,7 @@ static const char *differences(void) {
     static char names[512];
     scene_part *parts;
     size_t count;
-    cr_assert(scene_fingerprint(&built, 2, &parts, &count, &NO_ERROR) && count <= COUNT_OF(before));
+    cr_assert(scene_fingerprint(&built, &parts, &count, &NO_ERROR) && count <= COUNT_OF(before));
     *names = '\0';
     for (size_t i = 0; i < count; i++) {
         if (parts[i].hash != before[i])

@@ -1,4 +1,5 @@
 raysplit_add_test(library.calls calls_test.c test_program)
+raysplit_add_test(library.edits edits_test.c test_program)
 
 # It links the shared library, as other programs do. `./dev races` also runs it under ThreadSanitizer.
 add_executable(library.two_renderers two_renderers.c)

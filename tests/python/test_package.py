@@ -1,8 +1,10 @@
 """The package as its users meet it."""
 
+import json
 import os
 import signal
 import subprocess
+import sys
 import threading
 from pathlib import Path
 from typing import Any
@@ -45,6 +47,7 @@ def test_labels_agree_with_the_pixels(scene: raysplit.Scene, renderer: raysplit.
     frame = renderer.render(scene, size=(60, 40), samples=1, passes=["depth", "object_id"])
     card, camera = frame.objects["card"], frame.camera
     assert frame.object_names == {1: "floor", 2: "card"} and card.class_id == 5
+    assert card.bounds.tolist() == [[-0.5, -0.5, 0], [0.5, 0.5, 0]]
     assert np.array_equal(card.to_world, POSE) and camera.k_opencv is not None
     rows, columns = np.nonzero(frame["object_id"] == card.id)
     seen = np.linalg.inv(camera.k_opencv) @ [columns, rows, np.ones_like(rows)] * frame["depth"][rows, columns]
@@ -139,3 +142,19 @@ def test_a_frame_outlives_its_renderer(scene: raysplit.Scene, tmp_path: Path) ->
         renderer.render(scene)
     frame.save(tmp_path / "a.png")
     assert frame._repr_png_().startswith(b"\x89PNG") and frame._repr_png_() == (tmp_path / "a.png").read_bytes()
+
+
+def test_the_example_writes_a_data_set(tmp_path: Path) -> None:
+    model = tmp_path / "pyramid.obj"
+    model.write_text("v 100 0 0\nv 110 0 0\nv 100 10 0\nv 100 0 10\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n")
+    example, output = Path(__file__).parents[2] / "examples/dataset.py", tmp_path / "set"
+    subprocess.run([sys.executable, example, model, model, "--images", "1", "--output", output], check=True)
+    coco, ids = json.loads((output / "coco.json").read_text()), np.load(output / "00001.mask.npy")
+    assert [entry["category_id"] for entry in coco["annotations"]] == [1, 2] and (output / "00001.png").exists()
+    for entry in coco["annotations"]:
+        runs = entry["segmentation"]["counts"]
+        mask = np.repeat(np.arange(len(runs)) % 2, runs).reshape(ids.shape, order="F")
+        x, y, width, height = entry["bbox"]
+        box = mask[y:y + height, x:x + width]
+        assert np.array_equal(mask, ids == entry["category_id"]) and box.sum() == mask.sum() == entry["area"] > 100
+        assert box[0].any() and box[-1].any() and box[:, 0].any() and box[:, -1].any()

@@ -156,10 +156,10 @@ typedef struct rs_frame_channel {
 /* Lengths are pixels of the frame, and matrices are rows. docs/long-renders.md gives the conventions. */
 typedef struct rs_frame_camera {
     uint32_t size;
-    bool is_perspective; /* The next four and `k_opencv` are 0 unless this or `is_fisheye` is set. */
-    double fx, fy, cx, cy;               /* The top left pixel's centre is at (0.5, 0.5). */
-    double k_opencv[3][3];               /* The top left pixel's centre is at (0, 0). */
-    double to_world[4][4];               /* From +X right, +Y up and the view along -Z. */
+    bool is_perspective;   /* The next four and `k_opencv` are 0 unless this or `is_fisheye` is set. */
+    double fx, fy, cx, cy; /* The top left pixel's centre is at (0.5, 0.5). */
+    double k_opencv[3][3]; /* The top left pixel's centre is at (0, 0). */
+    double to_world[4][4]; /* From +X right, +Y up and the view along -Z. */
     double world_to_camera_opencv[4][4]; /* To +X right, +Y down and the view along +Z. */
     bool is_fisheye;
     double distortion_opencv[8]; /* k1, k2, p1, p2 and k3 to k6; or for a fisheye, k1 to k4. */
@@ -172,6 +172,7 @@ typedef struct rs_frame_object {
     double to_world[4][4]; /* From the coordinates of its file, shape or mesh. */
     uint32_t class_id;
     float cryptomatte_id;
+    double bounds[2][3]; /* The low and the high corner of a box around it, in those coordinates. */
 } rs_frame_object;
 
 /* What an id of a pass stands for. */

@@ -116,7 +116,10 @@ typedef struct rs_device rs_device;
 
 /* ---- Scene ----
  * Space is right-handed with +Y up, and all positions are relative to rs_scene.origin. Angles are degrees
- * and colours linear Rec. 709. docs/device-abi.md lists each node's types, parameters and defaults. */
+ * and colours linear Rec. 709. docs/device-abi.md lists each node's types, parameters and defaults.
+ *
+ * A `hash` tells an image, a mesh or a grid again in a later load, wherever it then is in its array. Equal
+ * hashes promise equal contents, and 0 promises nothing. */
 
 typedef struct rs_parameter {
     uint32_t size;
@@ -141,6 +144,7 @@ typedef struct rs_image {
     uint32_t channels; /* 1 grey, 2 grey and alpha, 3 RGB, 4 RGB and alpha; packed within a row */
     uint32_t width;
     rs_array rows; /* The top row first. Texture coordinate (0, 0) is the bottom left corner. */
+    uint64_t hash;
 } rs_image;
 
 /* One value for each vertex:
@@ -162,6 +166,8 @@ typedef struct rs_mesh {
     rs_array attributes; /* Of rs_attribute. */
     rs_array triangles;  /* Of uint32_t[3]; anticlockwise seen from outside. */
     rs_array slots;      /* Of uint32_t, for each triangle, into rs_instance.materials. Empty means all 0. */
+    uint64_t hash;
+    uint64_t topology_hash; /* Of the triangles, the slots and the number of vertices alone. */
 } rs_mesh;
 
 #define RS_BRICK_SIDE 8
@@ -181,6 +187,7 @@ typedef struct rs_grid {
     /* Only for a device with the feature "grid.sparse". Cells outside all bricks are 0. */
     rs_array bricks; /* Of rs_brick, each in a place of its own. */
     rs_array levels; /* Of uint16_t[512], in the order of `values`; at least one. */
+    uint64_t hash;
 } rs_grid;
 
 /* ---- Octrees ----
@@ -237,13 +244,15 @@ enum {
 
 typedef struct rs_instance {
     uint32_t size;
-    uint32_t geometry_kind; /* RS_GEOMETRY_... */
-    uint32_t geometry;      /* Into the scene's array of that kind. */
-    uint32_t object_id;     /* From 1; shared by the instances that the user sees as one object. */
-    double to_world[3][4];  /* Rows of an invertible affine map. A mirror keeps the outside outside. */
-    rs_array materials;     /* Of uint32_t, for each slot, into rs_scene.materials. */
-    const rs_node *object;  /* NULL if it has no parameters. */
+    uint32_t geometry_kind;     /* RS_GEOMETRY_... */
+    uint32_t geometry;          /* Into the scene's array of that kind. */
+    uint32_t object_id;         /* From 1; shared by the instances that the user sees as one object. */
+    double to_world[3][4];      /* Rows of an invertible affine map. A mirror keeps the outside outside. */
+    rs_array materials;         /* Of uint32_t, for each slot, into rs_scene.materials. */
+    const rs_node *object;      /* NULL if it has no parameters. */
     uint32_t part_id, class_id; /* For the film's channels of those names. */
+    /* If not 0, later loads are likely to give it another map. A plugin may ignore that. */
+    uint32_t may_move;
 } rs_instance;
 
 /* What a track moves, and what each of its keys then is. */

@@ -3,6 +3,7 @@
 #include <raysplit/compat_c.h>
 
 #include "kernel_src/scene/layout.h"
+#include "plugins/sdk/base/parts.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,9 +15,14 @@ static bool lack_host_memory(double bytes, const char *what, rs_error *error) {
 
 bool rs_blob_reserve(rs_blob *blob, uint64_t bytes, uint32_t *offset, rs_error *error) {
     const uint64_t padded = (bytes + RS_OFFSET_UNIT - 1) / RS_OFFSET_UNIT * RS_OFFSET_UNIT;
-    const uint64_t size = blob->size + padded;
-    if (size / RS_OFFSET_UNIT >= RS_NO_INDEX)
+    if ((blob->size + padded) / RS_OFFSET_UNIT >= RS_NO_INDEX)
         return rs_fail(error, RS_ERROR_UNSUPPORTED, "the scene has over 64 GB of geometry or of textures");
+    *offset = (uint32_t)(blob->size / RS_OFFSET_UNIT);
+    if (blob->parts && padded > 0 &&
+        !rs_parts_take(blob->parts, (uint32_t)(padded / RS_OFFSET_UNIT), *offset, offset, error))
+        return false;
+    const uint64_t start = (uint64_t)*offset * RS_OFFSET_UNIT;
+    const uint64_t size = start + padded > blob->size ? start + padded : blob->size;
     if (size > blob->capacity || !blob->bytes) {
         const uint64_t capacity = size + size / 2 + RS_OFFSET_UNIT;
         unsigned char *grown = realloc(blob->bytes, capacity);
@@ -25,8 +31,7 @@ bool rs_blob_reserve(rs_blob *blob, uint64_t bytes, uint32_t *offset, rs_error *
         blob->bytes = grown;
         blob->capacity = capacity;
     }
-    memset(blob->bytes + blob->size + bytes, 0, padded - bytes);
-    *offset = (uint32_t)(blob->size / RS_OFFSET_UNIT);
+    memset(blob->bytes + start + bytes, 0, padded - bytes);
     blob->size = size;
     return true;
 }
@@ -45,7 +50,18 @@ void *rs_blob_at(const rs_blob *blob, uint32_t offset) {
 
 void rs_blob_free(rs_blob *blob) {
     free(blob->bytes);
+    rs_parts_free(blob->parts);
     *blob = (rs_blob){0};
+}
+
+bool rs_ranges_add(rs_blob *ranges, uint64_t start, uint64_t bytes, rs_error *error) {
+    rs_range *last = ranges->size > 0 ? (rs_range *)(void *)(ranges->bytes + ranges->size) - 1 : NULL;
+    if (last && last->start + last->bytes == start) {
+        last->bytes += bytes;
+        return true;
+    }
+    return bytes == 0 ||
+           rs_blob_append(ranges, &(rs_range){start, bytes}, sizeof(rs_range), &(uint32_t){0}, error);
 }
 
 void *rs_allocate(uint64_t count, size_t size, const char *what, rs_error *error) {

@@ -2,6 +2,7 @@
 #include "plugins/sdk/bvh/soup.h"
 
 #include "plugins/sdk/base/threads.h"
+#include "plugins/sdk/bvh/refit.h"
 
 #include <stdlib.h>
 
@@ -32,13 +33,17 @@ static inline source_triangle find_triangle(const bvh_soup *soup, uint32_t numbe
                              &part->positions[(size_t)corners[2] * 3], part->instance, primitive};
 }
 
-/* Empty if the triangle has no normal to shade with. */
-static bvh_box triangle_box(source_triangle triangle) {
+/* Otherwise it has no normal to shade with. */
+static bool has_area(source_triangle triangle) {
+    const bvh_lanes a = lanes_of(triangle.a), u = lanes_of(triangle.b) - a, v = lanes_of(triangle.c) - a;
+    return u[1] * v[2] != u[2] * v[1] || u[2] * v[0] != u[0] * v[2] || u[0] * v[1] != u[1] * v[0];
+}
+
+bvh_box bvh_soup_box(const bvh_soup *soup, uint32_t number) {
+    const source_triangle triangle = find_triangle(soup, number);
     const bvh_lanes a = lanes_of(triangle.a), b = lanes_of(triangle.b), c = lanes_of(triangle.c);
-    const bvh_lanes u = b - a, v = c - a, size = lanes_abs(a) + lanes_abs(b) + lanes_abs(c);
-    const bool has_area =
-        u[1] * v[2] != u[2] * v[1] || u[2] * v[0] != u[0] * v[2] || u[0] * v[1] != u[1] * v[0];
-    if (has_area && size[0] + size[1] + size[2] < BVH_MAX_COORDINATE)
+    const bvh_lanes size = lanes_abs(a) + lanes_abs(b) + lanes_abs(c);
+    if ((soup->moves || has_area(triangle)) && size[0] + size[1] + size[2] < BVH_MAX_COORDINATE)
         return box_with_point(box_with_point((bvh_box){a, a}, b), c);
     return box_empty();
 }
@@ -47,14 +52,16 @@ static void bound_chunk(void *context, size_t chunk) {
     const pass *all = context;
     const uint32_t first = (uint32_t)chunk * CHUNK_TRIANGLES;
     for (uint32_t i = first; i < min_u(first + CHUNK_TRIANGLES, all->count); i++)
-        all->boxes[i] = box_numbered(triangle_box(find_triangle(all->soup, i)), i);
+        all->boxes[i] = box_numbered(bvh_soup_box(all->soup, i), i);
 }
 
 static void write_chunk(void *context, size_t chunk) {
     const pass *all = context;
     const uint32_t first = (uint32_t)chunk * CHUNK_TRIANGLES;
     for (uint32_t i = first; i < min_u(first + CHUNK_TRIANGLES, all->count); i++) {
-        const source_triangle from = find_triangle(all->soup, all->soup->tree.order[i]);
+        source_triangle from = find_triangle(all->soup, all->soup->tree.order[i]);
+        if (all->soup->moves && !has_area(from))
+            from.b = from.c = from.a; /* No ray hits a point. */
         all->triangles[i] = (bvh_triangle){{{from.a[0], from.b[0], from.c[0], from.primitive},
                                             {from.a[1], from.b[1], from.c[1], from.instance},
                                             {from.a[2], from.b[2], from.c[2], 0}}};
@@ -66,8 +73,8 @@ static void run_pass(pass *all, uint32_t threads, void (*work)(void *context, si
 }
 
 void bvh_soup_build(bvh_soup *soup, uint32_t threads) {
-    if (soup->triangle_count == 0)
-        return;
+    bvh_tree_free(&soup->tree);
+    soup->tree = (bvh_tree){0};
     bvh_box *boxes = malloc(soup->triangle_count * sizeof *boxes);
     if (!boxes) {
         soup->failed = true;
@@ -76,10 +83,14 @@ void bvh_soup_build(bvh_soup *soup, uint32_t threads) {
     run_pass(&(pass){.soup = soup, .count = (uint32_t)soup->triangle_count, .boxes = boxes}, threads,
              bound_chunk);
     uint32_t kept = 0;
+    double area = 0;
     for (uint32_t i = 0; i < soup->triangle_count; i++)
-        if (boxes[i].low[0] <= boxes[i].high[0])
+        if (boxes[i].low[0] <= boxes[i].high[0]) {
+            area += box_half_area(boxes[i]);
             boxes[kept++] = boxes[i];
+        }
     soup->failed = kept > 0 && !bvh_tree_build(boxes, kept, false, threads, &soup->tree);
+    soup->built_looseness = soup->failed || kept == 0 ? 0 : bvh_looseness(&soup->tree, area);
     free(boxes);
 }
 

@@ -1,4 +1,5 @@
-/* The triangles of one bottom-level tree: those of a shared mesh, or of all placements in world space. */
+/* The triangles of one bottom-level tree: those of a shared mesh, or of a group of placements in world space.
+ */
 #ifndef SDK_BVH_SOUP_H
 #define SDK_BVH_SOUP_H
 
@@ -21,11 +22,17 @@ typedef struct bvh_soup {
     const bvh_part *parts;
     uint32_t part_count;
     uint64_t triangle_count;
-    uint32_t first_record, first_triangle; /* Where it goes in the block. */
-    bool failed;                           /* For lack of memory. */
+    /* Then its tree also holds the triangles that have no area, since they may gain some. */
+    bool moves;
+    double built_looseness; /* See refit.h. */
+    bool failed;            /* For lack of memory. */
 } bvh_soup;
 
+/* Replaces its tree. */
 void bvh_soup_build(bvh_soup *soup, uint32_t threads);
+
+/* Empty for a triangle that its tree is to leave out. */
+bvh_box bvh_soup_box(const bvh_soup *soup, uint32_t number);
 
 /* Writes the triangles in the tree's order. */
 void bvh_soup_write(const bvh_soup *soup, uint32_t threads, bvh_triangle *triangles);

@@ -54,6 +54,14 @@ bool rs_memory_reserve(rs_device *device, rs_memory *memory, uint64_t bytes, con
             allocate(device, memory, bytes, what, error));
 }
 
+bool rs_memory_reserve_with_extra(rs_device *device, rs_memory *memory, uint64_t bytes, uint64_t extra,
+                                  const char *what, rs_error *error) {
+    rs_memory_release(device, memory);
+    const bool has_plenty = bytes + extra <= rs_memory_available(device) / 2;
+    return (has_plenty && extra > 0 && rs_memory_reserve(device, memory, bytes + extra, what, error)) ||
+           rs_memory_reserve(device, memory, bytes, what, error);
+}
+
 void rs_memory_release(rs_device *device, rs_memory *memory) {
     if (memory->buffer)
         device->backend->release(device->context, memory->buffer);

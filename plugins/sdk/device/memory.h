@@ -15,6 +15,10 @@ typedef struct rs_memory {
 bool rs_memory_reserve(rs_device *device, rs_memory *memory, uint64_t bytes, const char *what,
                        rs_error *error);
 
+/* Replaces the buffer by one of `bytes`, and of `extra` more if the device can well spare them. */
+bool rs_memory_reserve_with_extra(rs_device *device, rs_memory *memory, uint64_t bytes, uint64_t extra,
+                                  const char *what, rs_error *error);
+
 void rs_memory_release(rs_device *device, rs_memory *memory);
 
 /* What can still be allocated, in all. */

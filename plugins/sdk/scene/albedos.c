@@ -189,6 +189,28 @@ static void list_glass_tables(const albedo_builder *builder) {
                 (float)builder->glass[kind][entry];
 }
 
+/* The last load's tables serve if the same rows are needed. */
+static bool integrate_tables(rs_packed_scene *packed, albedo_builder *builder, uint64_t bytes,
+                             rs_error *error) {
+    rs_packing_history *history = &packed->history;
+    uint64_t key = RS_MIX(RS_MIX(0, builder->glass_list), builder->glass);
+    for (const table_pair *pair = builder->pairs; pair < builder->pairs + builder->pair_count; pair++) {
+        const float lobe[] = {(float)pair->kind, pair->ior,        pair->specular,
+                              pair->anisotropic, pair->anisotropy, pair->azimuth};
+        key = RS_MIX(RS_MIX(key, lobe), pair->rows);
+    }
+    if (key == history->albedos_key)
+        return true;
+    history->albedos.size = 0;
+    if (!rs_blob_reserve(&history->albedos, bytes, &(uint32_t){0}, error))
+        return false;
+    builder->tables = memset(history->albedos.bytes, 0, bytes);
+    rs_parallel_for(packed->threads, (size_t)builder->pair_count * RS_ALBEDO_ROWS, integrate_row, builder);
+    list_glass_tables(builder);
+    history->albedos_key = key;
+    return true;
+}
+
 bool rs_pack_albedos(rs_packed_scene *packed, rs_error *error) {
     const uint64_t count = packed->source.materials.count;
     albedo_builder builder = {.pairs = rs_allocate(MOST_PAIRS, sizeof(table_pair), "materials", error),
@@ -200,13 +222,9 @@ bool rs_pack_albedos(rs_packed_scene *packed, rs_error *error) {
     for (uint64_t i = 0; i < count; i++)
         note_needs(&builder, &packed->materials[i], packed->header.view.blur_glossy, packed->nested_indices);
     const uint64_t bytes = (uint64_t)builder.pair_count * 2 * RS_ALBEDO_ENTRIES * sizeof(float);
-    const bool ok = rs_blob_reserve(&packed->tables, bytes, &packed->header.albedos, error);
-    if (ok) {
-        builder.tables = memset(rs_blob_at(&packed->tables, packed->header.albedos), 0, bytes);
-        rs_parallel_for(packed->threads, (size_t)builder.pair_count * RS_ALBEDO_ROWS, integrate_row,
-                        &builder);
-        list_glass_tables(&builder);
-    }
+    const bool ok =
+        integrate_tables(packed, &builder, bytes, error) &&
+        rs_blob_append(&packed->tables, packed->history.albedos.bytes, bytes, &packed->header.albedos, error);
     free(builder.pairs);
     return ok;
 }

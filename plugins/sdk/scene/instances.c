@@ -15,6 +15,10 @@
  * small as a cube, which takes less memory than an instance does. */
 #define COPIED_TRIANGLES 8192u
 #define TINY_MESH_TRIANGLES 12u
+/* A mesh in world space is copied and refitted whenever it moves. Below this size that takes less time than
+ * its rays would lose by entering a space of its own. The choice changes how positions round, so it must
+ * follow from the scene alone, and not from what has moved before. */
+#define MOVABLE_TRIANGLES 32768u
 
 typedef struct mesh_use {
     rs_packed_mesh packed;
@@ -78,13 +82,18 @@ static bool place_mesh(rs_packed_scene *packed, const rs_instance *instance, mes
     if (placement->in_world || use->shared_mesh == RS_NONE) {
         const double scaling[3][4] = {{scale}, {0, scale}, {0, 0, scale}};
         uint32_t positions;
+        uint64_t key;
         if (!rs_pack_positions(mesh, placement->in_world ? instance->to_world : scaling, &packed->geometry,
-                               &positions, error))
+                               &positions, &key, error))
             return false;
         use->shared_mesh = packed->mesh_count++;
-        packed->meshes[use->shared_mesh] = (rs_triangle_mesh){
-            sizeof(rs_triangle_mesh), (uint32_t)mesh->positions.count, mesh->triangle_count,
-            (uint64_t)positions * RS_OFFSET_UNIT, (uint64_t)mesh->shared.indices * RS_OFFSET_UNIT};
+        packed->meshes[use->shared_mesh] = (rs_triangle_mesh){sizeof(rs_triangle_mesh),
+                                                              (uint32_t)mesh->positions.count,
+                                                              mesh->triangle_count,
+                                                              (uint64_t)positions * RS_OFFSET_UNIT,
+                                                              (uint64_t)mesh->shared.indices * RS_OFFSET_UNIT,
+                                                              key,
+                                                              mesh->topology_key};
     }
     placement->mesh = use->shared_mesh;
     return true;
@@ -136,7 +145,8 @@ static bool pack_mesh_instance(rs_packed_scene *packed, uint64_t index, rs_insta
     rs_instance_data *data = &packed->instances[index];
     const uint32_t triangles = use->packed.triangle_count;
     placement->in_world =
-        triangles <= TINY_MESH_TRIANGLES || (use->instances - 1) * triangles <= COPIED_TRIANGLES;
+        triangles <= TINY_MESH_TRIANGLES || ((use->instances - 1) * triangles <= COPIED_TRIANGLES &&
+                                             !(instance.may_move && triangles >= MOVABLE_TRIANGLES));
     *data = use->packed.shared;
     double reach[3] = {use->packed.reach[0], use->packed.reach[1], use->packed.reach[2]};
     const double scale = placement->in_world ? 1 : rs_scale_shared_mesh(&instance, reach);
@@ -194,8 +204,7 @@ static bool pack_used_meshes(rs_packed_scene *packed, mesh_use *uses, double *fi
                            instance.object_id);
         mesh_use *use = &uses[instance.geometry];
         use->shared_mesh = RS_NONE;
-        const rs_mesh mesh = RS_READ_ELEMENT(rs_mesh, packed->source.meshes, instance.geometry);
-        if (use->instances++ == 0 && !rs_pack_mesh(&mesh, &packed->geometry, &use->packed, error))
+        if (use->instances++ == 0 && !rs_pack_mesh(packed, instance.geometry, &use->packed, error))
             return false;
         if (use->instances == 1)
             use->detail = rs_mesh_detail_of(&use->packed, &packed->geometry);
@@ -216,7 +225,5 @@ bool rs_pack_instances(rs_packed_scene *packed, rs_error *error) {
     for (uint64_t i = 0; ok && i < count; i++)
         ok = pack_instance(packed, i, uses, finest, error);
     free(uses);
-    /* An intersector may read past the last position. */
-    uint32_t end;
-    return ok && rs_blob_append(&packed->geometry, (char[16]){0}, 16, &end, error);
+    return ok;
 }

@@ -87,10 +87,8 @@ static bool is_attribute(const rs_attribute *attribute, const char *name, uint32
 
 static bool pack_attribute(const rs_attribute *attribute, rs_blob *geometry, rs_packed_mesh *packed,
                            rs_error *error) {
-    if (is_attribute(attribute, "position", 3)) {
-        packed->positions = attribute->values;
+    if (is_attribute(attribute, "position", 3))
         return true;
-    }
     if (is_attribute(attribute, "normal", 3))
         return pack_normals(attribute->values, geometry, &packed->shared.normals, error);
     if (is_attribute(attribute, "tangent", 4))
@@ -123,29 +121,41 @@ static bool measure_reach(rs_packed_mesh *packed, rs_error *error) {
     return true;
 }
 
-static bool pack_triangles(const rs_mesh *mesh, rs_blob *geometry, rs_packed_mesh *packed, rs_error *error) {
+typedef struct packed_triangles {
+    uint32_t indices, slots, slot_count;
+} packed_triangles;
+
+static bool pack_triangles(const rs_mesh *mesh, uint64_t vertex_count, rs_blob *geometry,
+                           packed_triangles *packed, rs_error *error) {
     const uint64_t count = mesh->triangles.count;
-    if (count >= RS_NONE || packed->positions.count >= RS_NONE)
+    *packed = (packed_triangles){.slots = RS_NONE, .slot_count = 1};
+    if (count >= RS_NONE || vertex_count >= RS_NONE)
         return rs_fail(error, RS_ERROR_UNSUPPORTED, "a mesh has 2^32 or more triangles or vertices");
-    packed->triangle_count = (uint32_t)count;
-    if (!pack_elements(mesh->triangles, 3 * sizeof(uint32_t), geometry, &packed->shared.indices, error))
+    if (!pack_elements(mesh->triangles, 3 * sizeof(uint32_t), geometry, &packed->indices, error))
         return false;
-    if (count > 0 &&
-        largest_word(rs_blob_at(geometry, packed->shared.indices), 3 * count) >= packed->positions.count)
+    if (count > 0 && largest_word(rs_blob_at(geometry, packed->indices), 3 * count) >= vertex_count)
         return rs_fail(error, RS_ERROR_INPUT, "a triangle names a vertex that its mesh lacks");
     if (mesh->slots.count == 0)
         return true;
     if (mesh->slots.count != count)
         return rs_fail(error, RS_ERROR_INPUT, "a mesh needs a slot for every triangle, or for none");
-    if (!pack_elements(mesh->slots, sizeof(uint32_t), geometry, &packed->shared.slots, error))
+    if (!pack_elements(mesh->slots, sizeof(uint32_t), geometry, &packed->slots, error))
         return false;
-    packed->slot_count =
-        min_u(largest_word(rs_blob_at(geometry, packed->shared.slots), count), RS_NONE - 1) + 1;
+    packed->slot_count = min_u(largest_word(rs_blob_at(geometry, packed->slots), count), RS_NONE - 1) + 1;
     return true;
 }
 
-bool rs_pack_mesh(const rs_mesh *mesh, rs_blob *geometry, rs_packed_mesh *packed, rs_error *error) {
-    *packed = (rs_packed_mesh){.shared = instance_without_attributes(), .slot_count = 1};
+static rs_array positions_of(const rs_mesh *mesh) {
+    for (uint64_t i = 0; i < mesh->attributes.count; i++) {
+        const rs_attribute attribute = RS_READ_ELEMENT(rs_attribute, mesh->attributes, i);
+        if (is_attribute(&attribute, "position", 3))
+            return attribute.values;
+    }
+    return (rs_array){0};
+}
+
+static bool pack_vertices(const rs_mesh *mesh, rs_blob *geometry, rs_packed_mesh *packed, rs_error *error) {
+    *packed = (rs_packed_mesh){.shared = instance_without_attributes(), .positions = positions_of(mesh)};
     for (uint64_t i = 0; i < mesh->attributes.count; i++) {
         const rs_attribute attribute = RS_READ_ELEMENT(rs_attribute, mesh->attributes, i);
         if (attribute.values.count != RS_ELEMENT(rs_attribute, mesh->attributes, 0)->values.count)
@@ -153,11 +163,35 @@ bool rs_pack_mesh(const rs_mesh *mesh, rs_blob *geometry, rs_packed_mesh *packed
         if (!pack_attribute(&attribute, geometry, packed, error))
             return false;
     }
-    return measure_reach(packed, error) && pack_triangles(mesh, geometry, packed, error);
+    return measure_reach(packed, error);
 }
 
-bool rs_pack_positions(const rs_packed_mesh *mesh, const double (*to_world)[4], rs_blob *geometry,
-                       uint32_t *offset, rs_error *error) {
+/* The vertices and the triangles are two parts, so that a mesh that deforms keeps its triangles. */
+bool rs_pack_mesh(rs_packed_scene *scene, uint32_t index, rs_packed_mesh *packed, rs_error *error) {
+    const rs_mesh mesh = RS_READ_ELEMENT(rs_mesh, scene->source.meshes, index);
+    rs_blob *geometry = &scene->geometry;
+    const uint64_t key = rs_content_key(scene, mesh.hash, index);
+    const uint64_t topology_key = RS_MIX_TEXT(mesh.topology_hash ? mesh.topology_hash : key, "triangles");
+    packed_triangles triangles;
+    if (!(rs_parts_recall(geometry, key, packed, sizeof *packed) ||
+          pack_vertices(&mesh, geometry, packed, error)) ||
+        !rs_parts_remember(geometry, key, packed, sizeof *packed, error) ||
+        !(rs_parts_recall(geometry, topology_key, &triangles, sizeof triangles) ||
+          pack_triangles(&mesh, packed->positions.count, geometry, &triangles, error)) ||
+        !rs_parts_remember(geometry, topology_key, &triangles, sizeof triangles, error))
+        return false;
+    packed->positions = positions_of(&mesh);
+    packed->triangle_count = (uint32_t)mesh.triangles.count;
+    packed->slot_count = triangles.slot_count;
+    packed->shared.indices = triangles.indices;
+    packed->shared.slots = triangles.slots;
+    packed->key = key;
+    packed->topology_key = topology_key;
+    return true;
+}
+
+static bool map_positions(const rs_packed_mesh *mesh, const double (*to_world)[4], rs_blob *geometry,
+                          uint32_t *offset, rs_error *error) {
     if (!pack_elements(mesh->positions, sizeof(rs_vec3), geometry, offset, error))
         return false;
     float *position = rs_blob_at(geometry, *offset);
@@ -170,6 +204,14 @@ bool rs_pack_positions(const rs_packed_mesh *mesh, const double (*to_world)[4], 
                                     to_world[row][3]);
     }
     return true;
+}
+
+bool rs_pack_positions(const rs_packed_mesh *mesh, const double (*to_world)[4], rs_blob *geometry,
+                       uint32_t *offset, uint64_t *key, rs_error *error) {
+    *key = rs_mix_key(mesh->key, to_world, 3 * sizeof *to_world);
+    return (rs_parts_recall(geometry, *key, offset, sizeof *offset) ||
+            map_positions(mesh, to_world, geometry, offset, error)) &&
+           rs_parts_remember(geometry, *key, offset, sizeof *offset, error);
 }
 
 bool rs_mesh_instance_has(const rs_packed_scene *packed, uint64_t instance,

@@ -12,17 +12,18 @@ typedef struct rs_packed_mesh {
     uint32_t slot_count;
     double reach[3]; /* The largest size of each coordinate. */
     bool has_all_tangents;
-    uint32_t corner_tangents[RS_UV_SETS]; /* The offsets of those made for each set; 0 until they are. */
+    uint64_t key, topology_key;
 } rs_packed_mesh;
 
-bool rs_pack_mesh(const rs_mesh *mesh, rs_blob *geometry, rs_packed_mesh *packed, rs_error *error);
+/* The source's mesh of that index. */
+bool rs_pack_mesh(rs_packed_scene *scene, uint32_t index, rs_packed_mesh *packed, rs_error *error);
 
 /* Whether some vertex colour has an alpha below 1. */
 bool rs_mesh_has_alpha(const rs_mesh *mesh);
 
-/* Copies the positions, through `to_world`. */
+/* Copies the positions, through `to_world`, and gives their key. */
 bool rs_pack_positions(const rs_packed_mesh *mesh, const double (*to_world)[4], rs_blob *geometry,
-                       uint32_t *offset, rs_error *error);
+                       uint32_t *offset, uint64_t *key, rs_error *error);
 
 /* The rest is for the steps of packing that come after the instances. */
 

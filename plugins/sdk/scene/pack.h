@@ -1,14 +1,24 @@
 /* Packing: turns the ABI's description of a scene into the kernels' layout, in host memory.
- * Each step is a file of this folder, and rs_pack_scene() gives their order. */
+ * Each step is a file of this folder, and rs_pack_scene() gives their order. The tables are made anew in
+ * each load. The geometry and the texels keep their parts, as base/parts.h describes, and of the texels the
+ * host holds only those that are new. */
 #ifndef SDK_SCENE_PACK_H
 #define SDK_SCENE_PACK_H
 
 #include <raysplit/compat_c.h>
 
 #include "kernel_src/scene/layout.h"
-#include "plugins/sdk/base/blob.h"
+#include "plugins/sdk/base/parts.h"
 #include "plugins/sdk/base/sized.h"
 #include "plugins/sdk/scene/nodes.h"
+
+/* What one load leaves for the next, beside the geometry and the texels. */
+typedef struct rs_packing_history {
+    uint64_t loads;
+    rs_key_map still, topologies; /* Sets of the keys of meshes: see groups.c. */
+    uint64_t albedos_key;
+    rs_blob albedos;
+} rs_packing_history;
 
 typedef struct rs_packed_scene {
     rs_scene source;
@@ -18,6 +28,7 @@ typedef struct rs_packed_scene {
     uint32_t uses;                 /* RS_USES_... */
     rs_scene_data header;          /* Copied to the start of `tables` at the end. */
     rs_blob tables, geometry, texels;
+    rs_packing_history history;
 
     /* What later steps need of earlier ones. */
     rs_material_data *materials;
@@ -32,9 +43,19 @@ typedef struct rs_packed_scene {
     rs_vec2 nested_indices; /* The least and the greatest index of refraction that glass may border on. */
 } rs_packed_scene;
 
-/* Call rs_packed_free() afterwards, also after a failure. */
+/* `packed` is all zeros, or holds an earlier scene. Call rs_packed_free() in the end, also after a failure.
+ */
 bool rs_pack_scene(const rs_scene *scene, uint32_t threads, rs_packed_scene *packed, rs_error *error);
 void rs_packed_free(rs_packed_scene *packed);
+
+/* Frees all that a later load does not use. */
+void rs_packed_trim(rs_packed_scene *packed);
+
+/* The key of an image, a mesh or a grid. If the host gives no hash, it is known by `name` in this load alone.
+ */
+static inline uint64_t rs_content_key(const rs_packed_scene *packed, uint64_t hash, uint64_t name) {
+    return hash != 0 ? hash : RS_MIX(packed->history.loads, name);
+}
 
 /* The triangles, as an intersector sees them. */
 rs_geometry rs_packed_geometry(const rs_packed_scene *packed, rs_buffer *buffer);
@@ -52,12 +73,16 @@ bool rs_pack_octrees(rs_packed_scene *packed, rs_error *error);
 bool rs_pack_volumes(rs_packed_scene *packed, rs_error *error);
 bool rs_pack_lights(rs_packed_scene *packed, rs_error *error);
 
+/* For the portable BVH, once the scene is packed. */
+bool rs_group_placements(rs_packed_scene *packed, rs_error *error);
+
 static inline bool rs_is_solid_glass(const rs_material_data *material) {
     return material->transmission > 0 && !(material->flags & RS_MATERIAL_THIN);
 }
 
 /* Checks and copies the description of one of the scene's images. */
 bool rs_scene_image(const rs_scene *scene, uint32_t index, rs_image *image, rs_error *error);
+uint64_t rs_image_key(const rs_packed_scene *packed, const rs_image *image);
 
 extern const rs_node_kind rs_integrator_nodes, rs_filter_nodes, rs_camera_nodes, rs_world_nodes,
     rs_light_nodes, rs_material_nodes, rs_texture_nodes, rs_object_nodes, rs_volume_nodes, rs_streaming_nodes;

@@ -1,72 +1,63 @@
+/* Loads a scene, or of a changed one what the device does not hold yet. */
 #include "plugins/sdk/scene/scene.h"
 
-#include "kernel_src/geometry/bvh_layout.h"
 #include "plugins/sdk/base/threads.h"
-#include "plugins/sdk/bvh/bvh.h"
 #include "plugins/sdk/octree/cache.h"
-#include "plugins/sdk/scene/pack.h"
+#include "plugins/sdk/scene/accelerator.h"
 #include "plugins/sdk/schedule/tracer.h"
 
-#include <assert.h>
 #include <stdlib.h>
 
-static_assert(BVH_CUT_BYTES % sizeof(bvh_record) == 0 && BVH_CUT_BYTES % sizeof(bvh_triangle) == 0,
-              "no element of the BVH may lie in two buffers");
+/* Most scenes are loaded once. So the host keeps more geometry than this, and its trees, only from the first
+ * change on. */
+#define KEPT_GEOMETRY_BYTES (32u << 20)
+/* An intersector may read so far past the last position. */
+#define OVERREAD_BYTES 16
 
-static bool upload_blob(rs_device *device, rs_memory *memory, const rs_blob *blob, const char *what,
-                        rs_error *error) {
-    return rs_memory_fill(device, memory, blob->bytes, blob->size, what, error);
+bool rs_scene_upload(rs_device *device, rs_memory *memory, const void *from, const rs_blob *ranges,
+                     rs_error *error) {
+    bool ok = true;
+    for (uint64_t i = 0; ok && i < ranges->size / sizeof(rs_range); i++) {
+        const rs_range range = ((const rs_range *)rs_blob_at(ranges, 0))[i];
+        ok = device->backend->upload(device->stream, memory->buffer, range.start,
+                                     (const char *)from + range.start, range.bytes, error);
+        device->tracer->loads.bytes_uploaded += range.bytes;
+    }
+    return rs_stream_finish(device, device->stream, ok, error);
 }
 
-/* Cuts the BVH into as many buffers as the device's largest allocation makes necessary. */
-static bool upload_bvh(rs_device *device, rs_bvh bvh, rs_error *error) {
-    rs_loaded_scene *loaded = device->scene;
-    const uint64_t most = device->limits.max_allocation_bytes;
-    loaded->bvh_bytes = bvh.bytes;
-    if (bvh.bytes <= most)
-        return rs_memory_fill(device, &loaded->bvh[0], bvh.data, bvh.bytes, "the BVH", error);
-    const uint64_t step = (uint64_t)RS_BVH_BUFFERS * BVH_CUT_BYTES;
-    const uint64_t part = loaded->bvh_part_bytes = (bvh.bytes + step - 1) / step * BVH_CUT_BYTES;
-    for (uint64_t i = 0; i * part < bvh.bytes; i++) {
-        const uint64_t left = bvh.bytes - i * part;
-        if (!rs_memory_fill(device, &loaded->bvh[i], (const char *)bvh.data + i * part,
-                            left < part ? left : part, "a quarter of the BVH", error))
+static bool fits(const rs_blob *blob, const rs_memory *memory) {
+    return blob->size + OVERREAD_BYTES <= memory->bytes;
+}
+
+static bool has_outgrown(const rs_blob *blob, const rs_memory *memory) {
+    return memory->buffer && !fits(blob, memory);
+}
+
+/* A buffer that is outgrown gives way to one with room for as much again as has changed, and a little more.
+ */
+static uint64_t extra_for(const rs_blob *blob, const rs_memory *memory) {
+    if (!has_outgrown(blob, memory))
+        return 0;
+    const rs_blob *ranges = &blob->parts->changed;
+    uint64_t bytes = rs_parts_live_bytes(blob) / 8;
+    for (uint64_t i = 0; i < ranges->size / sizeof(rs_range); i++)
+        bytes += ((const rs_range *)rs_blob_at(ranges, 0))[i].bytes;
+    return bytes;
+}
+
+/* If the buffer must be replaced, the host must hold all of the blob. */
+static bool upload_parts(rs_device *device, rs_memory *memory, const rs_blob *blob, uint64_t extra,
+                         const char *what, rs_error *error) {
+    rs_blob *changed = &blob->parts->changed;
+    if (!fits(blob, memory)) {
+        changed->size = 0;
+        if (!rs_memory_reserve_with_extra(device, memory, blob->size + OVERREAD_BYTES, extra, what, error) ||
+            !rs_ranges_add(changed, 0, blob->size, error))
             return false;
     }
-    return true;
-}
-
-/* An intersector that cannot filter reports every hit, and the stages after it then decide the holes. */
-static uint32_t uses_with_intersector(uint32_t uses, const rs_intersector *intersector) {
-    if (!(uses & RS_USES_CUT_OUTS) || RS_READ(rs_intersector, intersector).filters)
-        return uses;
-    return (uses & ~RS_USES_CUT_OUTS) | RS_USES_ALPHA;
-}
-
-static bool uses_own_intersector(const rs_device *device, const rs_packed_scene *packed) {
-    if (!device->backend->intersector || device->settings.accelerator == RS_ACCELERATOR_PORTABLE)
-        return false;
-    const rs_intersector intersector = RS_READ(rs_intersector, device->backend->intersector);
-    rs_geometry geometry = rs_packed_geometry(packed, device->scene->geometry.buffer);
-    geometry.data = NULL;
-    return device->settings.accelerator == RS_ACCELERATOR_OWN || !intersector.is_faster ||
-           intersector.is_faster(device->context, &geometry);
-}
-
-static bool build_accelerator(rs_device *device, rs_packed_scene *packed, rs_error *error) {
-    rs_loaded_scene *loaded = device->scene;
-    device->tracer->bvh_builds++;
-    const bool brings_own = uses_own_intersector(device, packed);
-    if (brings_own)
-        rs_blob_free(&packed->geometry); /* It builds from the device's copy, and needs the room. */
-    const rs_geometry geometry = rs_packed_geometry(packed, loaded->geometry.buffer);
-    if (brings_own) {
-        loaded->uses = uses_with_intersector(loaded->uses, device->backend->intersector);
-        return device->backend->intersector->build(device->context, &geometry, &loaded->accelerator, error);
-    }
-    rs_bvh bvh = {0};
-    const bool ok = rs_bvh_build(&geometry, device->threads, &bvh, error) && upload_bvh(device, bvh, error);
-    free(bvh.data);
+    const bool ok = rs_scene_upload(device, memory, blob->bytes, changed, error);
+    changed->size = 0;
     return ok;
 }
 
@@ -83,43 +74,90 @@ static bool upload_view(rs_device *device, const rs_view_data *view, rs_error *e
     return rs_stream_finish(device, device->stream, ok, error);
 }
 
-/* Starts an empty scene, which takes over the cache if its pages still hold. */
-static bool replace_scene(rs_device *device, bool same_octrees, rs_error *error) {
-    rs_loaded_scene *fresh = rs_allocate(1, sizeof *fresh, "the scene", error);
-    if (fresh && same_octrees && device->scene) {
-        fresh->cache = device->scene->cache;
+/* Packs the scene, and gives the room to spare in buffers that must be replaced. A blob that has outgrown
+ * its buffer is packed afresh if the host lacks some of it, or if it is mostly unused. */
+static bool pack(rs_device *device, const rs_scene *scene, uint64_t *extra_geometry, uint64_t *extra_texels,
+                 rs_error *error) {
+    rs_loaded_scene *loaded = device->scene;
+    rs_packed_scene *packed = &loaded->packed;
+    if (!rs_pack_scene(scene, device->threads, packed, error))
+        return false;
+    *extra_geometry = extra_for(&packed->geometry, &loaded->geometry);
+    *extra_texels = extra_for(&packed->texels, &loaded->texels);
+    const bool renews_geometry = has_outgrown(&packed->geometry, &loaded->geometry) &&
+                                 rs_parts_live_bytes(&packed->geometry) < packed->geometry.size / 2;
+    const bool renews_texels = has_outgrown(&packed->texels, &loaded->texels);
+    if (renews_geometry) {
+        rs_blob_free(&packed->geometry);
+        rs_accelerator_release_own(device);
+        rs_memory_release(device, &loaded->geometry);
+    }
+    if (renews_texels) {
+        rs_blob_free(&packed->texels);
+        rs_memory_release(device, &loaded->texels);
+    }
+    return !(renews_geometry || renews_texels) || rs_pack_scene(scene, device->threads, packed, error);
+}
+
+static bool upload_packed(rs_device *device, uint64_t extra_geometry, uint64_t extra_texels,
+                          rs_error *error) {
+    rs_loaded_scene *loaded = device->scene;
+    rs_packed_scene *packed = &loaded->packed;
+    device->tracer->loads.bytes_uploaded += packed->tables.size;
+    const bool ok = rs_memory_fill(device, &loaded->tables, packed->tables.bytes, packed->tables.size,
+                                   "instances, materials and lights", error) &&
+                    upload_view(device, &packed->header.view, error) &&
+                    upload_parts(device, &loaded->texels, &packed->texels, extra_texels, "textures", error);
+    free(packed->texels.bytes);
+    packed->texels.bytes = NULL;
+    if (!fits(&packed->geometry, &loaded->geometry))
+        rs_accelerator_release_own(device);
+    return ok &&
+           upload_parts(device, &loaded->geometry, &packed->geometry, extra_geometry, "geometry", error);
+}
+
+/* Keeps the cache if its pages still hold, and all else unless the whole scene is new. */
+static bool begin_load(rs_device *device, uint32_t changed, rs_error *error) {
+    if (changed == RS_CHANGED_ALL)
+        rs_scene_release(device);
+    rs_tracer_reset(device);
+    if (!device->scene)
+        return (device->scene = rs_allocate(1, sizeof *device->scene, "the scene", error)) != NULL;
+    rs_boundaries_free(&device->scene->boundaries);
+    if (changed & RS_CHANGED_OCTREES) {
+        rs_cache_destroy(device->scene->cache);
         device->scene->cache = NULL;
     }
-    rs_scene_release(device);
-    rs_tracer_reset(device);
-    device->scene = fresh;
-    return fresh != NULL;
+    return true;
 }
 
 static bool load_content(rs_device *device, const rs_scene *scene, rs_error *error) {
     rs_loaded_scene *loaded = device->scene;
+    rs_packed_scene *packed = &loaded->packed;
     const double start = rs_seconds();
-    rs_packed_scene packed;
-    bool ok =
-        rs_pack_scene(scene, device->threads, &packed, error) &&
-        rs_boundaries_keep(&packed, &loaded->boundaries, error) &&
-        upload_blob(device, &loaded->tables, &packed.tables, "instances, materials and lights", error) &&
-        upload_view(device, &packed.header.view, error) &&
-        upload_blob(device, &loaded->texels, &packed.texels, "textures", error);
-    rs_blob_free(&packed.texels);
-    ok = ok && upload_blob(device, &loaded->geometry, &packed.geometry, "geometry", error);
-    loaded->uses = packed.uses;
-    loaded->world_shines = packed.header.world.mean > 0;
-    loaded->scale = packed.scale;
-    loaded->material_count = (uint32_t)packed.source.materials.count;
-    loaded->preview = packed.header.streaming.preview;
-    loaded->view_uses = rs_view_uses(&packed.header.view);
+    const bool is_first = packed->history.loads == 0;
+    uint64_t extra_geometry, extra_texels;
+    if (!pack(device, scene, &extra_geometry, &extra_texels, error) ||
+        !rs_boundaries_keep(packed, &loaded->boundaries, error) ||
+        !upload_packed(device, extra_geometry, extra_texels, error))
+        return false;
+    loaded->uses = packed->uses;
+    loaded->world_shines = packed->header.world.mean > 0;
+    loaded->scale = packed->scale;
+    loaded->material_count = (uint32_t)packed->source.materials.count;
+    loaded->preview = packed->header.streaming.preview;
+    loaded->view_uses = rs_view_uses(&packed->header.view);
     loaded->pack_seconds = rs_seconds() - start;
-    ok = ok && build_accelerator(device, &packed, error);
+    const bool keeps = !is_first || packed->geometry.size <= KEPT_GEOMETRY_BYTES;
+    if (!rs_accelerator_update(device, keeps, error))
+        return false;
     loaded->build_seconds = rs_seconds() - start - loaded->pack_seconds;
-    rs_packed_free(&packed);
-    return ok && (packed.source.octrees.count == 0 ||
-                  rs_cache_attach(device, packed.source.octrees, packed.cache_bytes, &loaded->cache, error));
+    const rs_array octrees = packed->source.octrees;
+    const uint64_t cache_bytes = packed->cache_bytes;
+    rs_packed_trim(packed);
+    if (!keeps)
+        rs_blob_free(&packed->geometry);
+    return octrees.count == 0 || rs_cache_attach(device, octrees, cache_bytes, &loaded->cache, error);
 }
 
 static bool load(rs_device *device, const rs_scene *scene, uint32_t changed, rs_error *error) {
@@ -129,8 +167,7 @@ static bool load(rs_device *device, const rs_scene *scene, uint32_t changed, rs_
     if (device->scene && (changed & ~(uint32_t)RS_CHANGED_VIEW) == 0 &&
         rs_view_uses(&view) == device->scene->view_uses)
         return upload_view(device, &view, error);
-    return replace_scene(device, !(changed & RS_CHANGED_OCTREES), error) &&
-           load_content(device, scene, error);
+    return begin_load(device, changed, error) && load_content(device, scene, error);
 }
 
 bool rs_scene_load(rs_device *device, const rs_scene *scene, uint32_t changed, rs_error *error) {
@@ -144,13 +181,11 @@ void rs_scene_release(rs_device *device) {
     rs_loaded_scene *loaded = device->scene;
     if (!loaded)
         return;
-    if (loaded->accelerator)
-        device->backend->intersector->destroy(loaded->accelerator);
+    rs_accelerator_release(device);
+    rs_packed_free(&loaded->packed);
     rs_memory_release(device, &loaded->tables);
     rs_memory_release(device, &loaded->geometry);
     rs_memory_release(device, &loaded->texels);
-    for (int i = 0; i < RS_BVH_BUFFERS; i++)
-        rs_memory_release(device, &loaded->bvh[i]);
     rs_cache_destroy(loaded->cache);
     rs_boundaries_free(&loaded->boundaries);
     free(loaded);

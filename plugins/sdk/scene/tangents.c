@@ -165,9 +165,10 @@ static void find_tangents(tangent_job *job) {
     }
 }
 
-static bool pack_tangents(rs_packed_mesh *mesh, uint32_t set, rs_blob *geometry, rs_error *error) {
+static bool pack_tangents(const rs_packed_mesh *mesh, uint32_t set, rs_blob *geometry, uint32_t *offset,
+                          rs_error *error) {
     const uint32_t count = 3 * mesh->triangle_count;
-    if (!rs_blob_reserve(geometry, count * sizeof(float[4]), &mesh->corner_tangents[set], error))
+    if (!rs_blob_reserve(geometry, count * sizeof(float[4]), offset, error))
         return false;
     const rs_instance_data *shared = &mesh->shared;
     const uint64_t table_size = 2 * (uint64_t)count;
@@ -184,7 +185,7 @@ static bool pack_tangents(rs_packed_mesh *mesh, uint32_t set, rs_blob *geometry,
                        .group = words + count,
                        .table = words + 2 * (uint64_t)count,
                        .table_size = table_size,
-                       .tangents = rs_blob_at(geometry, mesh->corner_tangents[set])});
+                       .tangents = rs_blob_at(geometry, *offset)});
     free(words);
     return true;
 }
@@ -205,14 +206,15 @@ static uint32_t wanted_uv_set(const rs_packed_scene *packed, const rs_instance *
     return RS_NONE;
 }
 
-bool rs_pack_missing_tangents(rs_packed_scene *packed, const rs_instance *instance, rs_packed_mesh *mesh,
-                              rs_instance_data *data, rs_error *error) {
+bool rs_pack_missing_tangents(rs_packed_scene *packed, const rs_instance *instance,
+                              const rs_packed_mesh *mesh, rs_instance_data *data, rs_error *error) {
     const uint32_t set = mesh->has_all_tangents ? RS_NONE : wanted_uv_set(packed, instance, mesh->slot_count);
     if (set == RS_NONE || mesh->shared.uvs[set] == RS_NONE || mesh->triangle_count >= RS_NONE / 3)
         return true;
-    if (mesh->corner_tangents[set] == 0 && !pack_tangents(mesh, set, &packed->geometry, error))
-        return false;
-    data->corner_tangents = mesh->corner_tangents[set];
+    const uint64_t key = RS_MIX(RS_MIX_TEXT(mesh->key, "tangents"), set);
+    uint32_t *offset = &data->corner_tangents;
     data->corner_tangent_set = set;
-    return true;
+    return (rs_parts_recall(&packed->geometry, key, offset, sizeof *offset) ||
+            pack_tangents(mesh, set, &packed->geometry, offset, error)) &&
+           rs_parts_remember(&packed->geometry, key, offset, sizeof *offset, error);
 }

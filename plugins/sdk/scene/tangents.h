@@ -6,9 +6,9 @@
 
 #include "plugins/sdk/scene/mesh.h"
 
-/* Sets the `corner_tangents` of an instance whose materials need them. The mesh keeps them for its other
- * instances. */
-bool rs_pack_missing_tangents(rs_packed_scene *packed, const rs_instance *instance, rs_packed_mesh *mesh,
-                              rs_instance_data *data, rs_error *error);
+/* Sets the `corner_tangents` of an instance whose materials need them. The mesh's other instances share them.
+ */
+bool rs_pack_missing_tangents(rs_packed_scene *packed, const rs_instance *instance,
+                              const rs_packed_mesh *mesh, rs_instance_data *data, rs_error *error);
 
 #endif

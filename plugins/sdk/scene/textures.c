@@ -4,7 +4,6 @@
 
 #include "kernel_src/scene/image.h"
 
-#include <search.h>
 #include <stdlib.h>
 
 typedef struct texture_node {
@@ -44,17 +43,29 @@ static inline void widen_row(const unsigned char *from, const rs_image *image, s
     }
 }
 
-static bool pack_texels(rs_blob *texels, const rs_image *image, rs_image_data *texture, rs_error *error) {
+static uint64_t row_bytes(const rs_image_data *texture) {
+    return (uint64_t)texture->width * 4 << texture->format;
+}
+
+static bool reserve_texels(rs_blob *texels, const rs_image *image, rs_image_data *texture, rs_error *error) {
     texture->width = image->width;
     texture->height = (uint32_t)image->rows.count;
     texture->format = image->format == RS_FORMAT_U8    ? RS_TEXELS_BYTE
                       : image->format == RS_FORMAT_U16 ? RS_TEXELS_SHORT
                                                        : RS_TEXELS_FLOAT;
-    const uint64_t row_bytes = (uint64_t)image->width * 4 << texture->format;
-    if (!rs_blob_reserve(texels, row_bytes * texture->height, &texture->texels, error))
+    return rs_blob_reserve(texels, row_bytes(texture) * texture->height, &texture->texels, error);
+}
+
+/* Brings an image's texels into the host's memory, once in a load. `written` is a set of their offsets. */
+static bool write_texels(rs_blob *texels, const rs_image *image, const rs_image_data *texture,
+                         rs_key_map *written, rs_error *error) {
+    if (rs_key_map_get(written, texture->texels) != RS_NONE)
+        return true;
+    if (!rs_blob_reserve(texels, 0, &(uint32_t){0}, error) ||
+        !rs_key_map_put(written, texture->texels, 0, error))
         return false;
     unsigned char *to = rs_blob_at(texels, texture->texels);
-    for (uint32_t y = 0; y < texture->height; y++, to += row_bytes) {
+    for (uint32_t y = 0; y < texture->height; y++, to += row_bytes(texture)) {
         const unsigned char *from = RS_ELEMENT(unsigned char, image->rows, y);
         if (texture->format == RS_TEXELS_BYTE)
             widen_row(from, image, sizeof(uint8_t), &(uint8_t){UINT8_MAX}, to);
@@ -78,46 +89,38 @@ static float estimate_mean(const rs_packed_scene *packed, const rs_texture_data 
     return max_f(sum / (float)(grid * grid), 1e-3f);
 }
 
-/* One for each of the scene's images; those that are used are sorted into a tree. */
-typedef struct packed_image {
-    uint64_t key[6]; /* Equal for images that are views of the same pixels. */
-    rs_image_data data;
-} packed_image;
-
-typedef struct packed_images {
-    packed_image *all;
-    void *tree;
-} packed_images;
-
-static int compare_images(const void *first, const void *second) {
-    return memcmp(((const packed_image *)first)->key, ((const packed_image *)second)->key,
-                  sizeof((packed_image *)0)->key);
+/* With no hash, images are the same if they are views of the same pixels. */
+uint64_t rs_image_key(const rs_packed_scene *packed, const rs_image *image) {
+    const uint64_t view[] = {(uintptr_t)image->rows.data,
+                             image->rows.count,
+                             image->rows.stride,
+                             image->width,
+                             image->channels,
+                             image->format};
+    return rs_content_key(packed, image->hash, RS_MIX(0, view));
 }
 
-static void keep_image(void *entry) {
-    (void)entry;
-}
-
-static bool attach_image(rs_packed_scene *packed, texture_node *node, packed_images *images,
+/* `mean` is a part with no bytes, which spares reading the texels again. */
+static bool attach_image(rs_packed_scene *packed, texture_node *node, rs_key_map *written, float *mean,
                          rs_error *error) {
     rs_image image = {0};
     if (!rs_scene_image(&packed->source, node->image, &image, error))
         return false;
-    packed_image *own = &images->all[node->image];
-    const uint64_t key[] = {(uintptr_t)image.rows.data,
-                            image.rows.count,
-                            image.rows.stride,
-                            image.width,
-                            image.channels,
-                            image.format};
-    memcpy(own->key, key, sizeof key);
-    packed_image **found = (packed_image **)tsearch(own, &images->tree, compare_images);
-    packed_image *first = found ? *found : own;
-    if (first->data.width == 0 && !pack_texels(&packed->texels, &image, &first->data, error))
+    rs_blob *texels = &packed->texels;
+    rs_texture_data *texture = &node->data;
+    texture->srgb = texture->srgb && texture->channel != RS_TEXTURE_ALPHA;
+    const uint64_t key = rs_image_key(packed, &image), mean_key = RS_MIX(key, *texture);
+    if (!(rs_parts_recall(texels, key, &texture->image, sizeof texture->image) ||
+          (reserve_texels(texels, &image, &texture->image, error) &&
+           write_texels(texels, &image, &texture->image, written, error))) ||
+        !rs_parts_remember(texels, key, &texture->image, sizeof texture->image, error))
         return false;
-    node->data.image = first->data;
-    node->data.srgb = node->data.srgb && node->data.channel != RS_TEXTURE_ALPHA;
-    return true;
+    if (!rs_parts_recall(texels, mean_key, mean, sizeof *mean)) {
+        if (!write_texels(texels, &image, &texture->image, written, error))
+            return false;
+        *mean = estimate_mean(packed, texture);
+    }
+    return rs_parts_remember(texels, mean_key, mean, sizeof *mean, error);
 }
 
 /* A pattern stays where it is in the user's coordinates, whichever origin the scene is given. */
@@ -127,18 +130,19 @@ static rs_vec3 pattern_shift(const double *origin, double scale) {
                 (float)fmod(origin[2] * scale, RS_PATTERN_PERIOD));
 }
 
-static bool pack_texture(rs_packed_scene *packed, uint64_t index, packed_images *images, rs_error *error) {
-    texture_node node = {0};
+static bool pack_texture(rs_packed_scene *packed, uint64_t index, rs_key_map *written, rs_error *error) {
+    texture_node node;
+    memset(&node, 0, sizeof node); /* Its padding too, for the sake of its key. */
     rs_texture_data *texture = &node.data;
     if (!rs_node_read(&rs_texture_nodes, RS_ELEMENT(rs_node, packed->source.textures, index), 0, &node,
                       &texture->kind, error) ||
-        (texture->kind == RS_TEXTURE_IMAGE && !attach_image(packed, &node, images, error)))
+        (texture->kind == RS_TEXTURE_IMAGE &&
+         !attach_image(packed, &node, written, &packed->texture_means[index], error)))
         return false;
     texture->shift = pattern_shift(packed->source.origin, texture->scale);
     texture->scale /= texture->in_world ? packed->scale : 1;
-    packed->texture_means[index] = texture->kind == RS_TEXTURE_IMAGE
-                                       ? estimate_mean(packed, texture)
-                                       : mean3(mix3(texture->color_a, texture->color_b, 0.5f));
+    if (texture->kind != RS_TEXTURE_IMAGE)
+        packed->texture_means[index] = mean3(mix3(texture->color_a, texture->color_b, 0.5f));
     rs_texture_data *table = rs_blob_at(&packed->tables, packed->header.textures);
     const uint64_t twin = packed->source.textures.count + index;
     table[index] = table[twin] = *texture;
@@ -162,15 +166,12 @@ bool rs_pack_textures(rs_packed_scene *packed, rs_error *error) {
     for (int byte = 0; byte < 256; byte++)
         packed->header.srgb_to_linear[byte] = srgb_decode((float)byte / 255);
     const uint64_t count = packed->source.textures.count;
-    packed_images images = {
-        .all = rs_allocate(packed->source.images.count, sizeof *images.all, "textures", error)};
+    rs_key_map written = {0};
     packed->texture_means = rs_allocate(2 * count, sizeof(float), "textures", error);
-    bool ok = images.all && packed->texture_means &&
-              rs_blob_reserve(&packed->tables, 2 * count * sizeof(rs_texture_data), &packed->header.textures,
-                              error);
+    bool ok = packed->texture_means && rs_blob_reserve(&packed->tables, 2 * count * sizeof(rs_texture_data),
+                                                       &packed->header.textures, error);
     for (uint64_t i = 0; ok && i < count; i++)
-        ok = pack_texture(packed, i, &images, error);
-    tdestroy(images.tree, keep_image);
-    free(images.all);
+        ok = pack_texture(packed, i, &written, error);
+    rs_key_map_free(&written);
     return ok;
 }

@@ -232,7 +232,9 @@ static bool pack_pieces(const cutting *job, rs_packed_scene *packed, rs_packed_m
     rs_instance_data *shared = &cut->shared;
     const bool in_bytes = shared->flags & RS_INSTANCE_BYTE_COLORS, has_slots = shared->slots != RS_NONE;
     shared->flags &= ~RS_INSTANCE_BYTE_COLORS;
-    memset(cut->corner_tangents, 0, sizeof cut->corner_tangents);
+    /* The pieces depend on the whole scene, so they last for one load. */
+    cut->key = rs_content_key(packed, 0, RS_MIX(cut->key, job->instance->to_world));
+    cut->topology_key = RS_MIX_TEXT(cut->key, "triangles");
     cut->triangle_count = job->piece_count;
     cut->positions = (rs_array){job->positions->bytes, job->vertex_count, RS_OFFSET_UNIT};
     for (int axis = 0; axis < 3; axis++)

@@ -66,8 +66,7 @@ static rs_vec3 grid_column(const volume_node *node, int column) {
                 node->rows[2][column] * (float)cells[2]);
 }
 
-/* `grids` has those that are packed already, and zeros for the others. */
-static bool pack_volume(rs_packed_scene *packed, uint64_t index, rs_volume_data *grids, rs_error *error) {
+static bool pack_volume(rs_packed_scene *packed, uint64_t index, rs_error *error) {
     volume_node node = {.data.densities = RS_NONE, .grid = RS_NONE};
     if (!rs_node_read(&rs_volume_nodes, RS_ELEMENT(rs_node, packed->source.volumes, index), 0, &node, NULL,
                       error))
@@ -82,15 +81,18 @@ static bool pack_volume(rs_packed_scene *packed, uint64_t index, rs_volume_data 
     if (node.grid != RS_NONE) {
         if (node.grid >= packed->source.grids.count)
             return rs_fail(error, RS_ERROR_INPUT, "a volume names a grid that the scene lacks");
-        rs_volume_data *grid = &grids[node.grid];
-        if (grid->cells[0] == 0 && !pack_grid(&RS_READ_ELEMENT(rs_grid, packed->source.grids, node.grid),
-                                              &packed->texels, grid, error))
+        const rs_grid source = RS_READ_ELEMENT(rs_grid, packed->source.grids, node.grid);
+        const uint64_t key = RS_MIX_TEXT(rs_content_key(packed, source.hash, node.grid), "grid");
+        rs_volume_data grid = {0};
+        if (!(rs_parts_recall(&packed->texels, key, &grid, sizeof grid) ||
+              pack_grid(&source, &packed->texels, &grid, error)) ||
+            !rs_parts_remember(&packed->texels, key, &grid, sizeof grid, error))
             return false;
-        data->densities = grid->densities;
-        data->maxima = grid->maxima;
-        data->regions = grid->regions;
-        memcpy(data->cells, grid->cells, sizeof data->cells);
-        memcpy(data->blocks, grid->blocks, sizeof data->blocks);
+        data->densities = grid.densities;
+        data->maxima = grid.maxima;
+        data->regions = grid.regions;
+        memcpy(data->cells, grid.cells, sizeof data->cells);
+        memcpy(data->blocks, grid.blocks, sizeof data->blocks);
         data->to_grid = (rs_affine){grid_column(&node, 0), grid_column(&node, 1), grid_column(&node, 2),
                                     grid_column(&node, 3)};
         packed->uses |= RS_USES_GRIDS;
@@ -142,15 +144,12 @@ bool rs_pack_volumes(rs_packed_scene *packed, rs_error *error) {
     const rs_scene *source = &packed->source;
     rs_media_tables *tables = &packed->header.media;
     const uint64_t materials = source->materials.count;
-    rs_volume_data *grids = rs_allocate(source->grids.count, sizeof *grids, "grids", error);
-    bool ok = grids &&
-              rs_blob_reserve(&packed->tables, (source->volumes.count + materials) * sizeof *grids,
+    bool ok = rs_blob_reserve(&packed->tables, (source->volumes.count + materials) * sizeof(rs_volume_data),
                               &tables->volumes, error) &&
               rs_blob_reserve(&packed->tables, (2 + source->instances.count + materials) * sizeof(uint32_t),
                               &tables->medium_volumes, error) &&
               rs_blob_reserve(&packed->tables, materials * sizeof(uint32_t), &tables->material_media, error);
     for (uint64_t i = 0; ok && i < source->volumes.count; i++)
-        ok = pack_volume(packed, i, grids, error);
-    free(grids);
+        ok = pack_volume(packed, i, error);
     return ok && number_media(packed, error);
 }

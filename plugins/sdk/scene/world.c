@@ -129,6 +129,30 @@ static bool complete_axes(rs_world_data *world, rs_error *error) {
            rs_fail(error, RS_ERROR_INPUT, "the world's axes must be unit vectors at right angles");
 }
 
+typedef struct packed_map {
+    uint32_t texels, distributions;
+    float mean;
+    bool is_uneven;
+} packed_map;
+
+static bool pack_map(rs_packed_scene *packed, world_builder *builder, packed_map *map, rs_error *error) {
+    const uint64_t words = RS_DISTRIBUTION_WORDS(builder->height) +
+                           (uint64_t)builder->height * RS_DISTRIBUTION_WORDS(builder->width);
+    if (!rs_blob_reserve(&packed->texels, (uint64_t)builder->width * builder->height * sizeof(rs_world_texel),
+                         &map->texels, error) ||
+        !rs_blob_reserve(&packed->texels, words * sizeof(uint32_t), &map->distributions, error))
+        return false;
+    builder->texels = rs_blob_at(&packed->texels, map->texels);
+    builder->distributions = rs_blob_at(&packed->texels, map->distributions);
+    builder->row_sums = rs_allocate(builder->height, sizeof(double), "the world", error);
+    if (!builder->row_sums)
+        return false;
+    map->is_uneven = build_image(builder, packed->threads);
+    map->mean = builder->floor;
+    free(builder->row_sums);
+    return true;
+}
+
 bool rs_pack_world(rs_packed_scene *packed, rs_error *error) {
     world_node node = {0};
     uint32_t type;
@@ -149,20 +173,13 @@ bool rs_pack_world(rs_packed_scene *packed, rs_error *error) {
         return rs_fail(error, RS_ERROR_INPUT, "the world's image must hold floats");
     world->width = builder.width = builder.image.width;
     world->height = builder.height = (uint32_t)builder.image.rows.count;
-    const uint64_t words =
-        RS_DISTRIBUTION_WORDS(world->height) + (uint64_t)world->height * RS_DISTRIBUTION_WORDS(world->width);
-    if (!rs_blob_reserve(&packed->texels, (uint64_t)world->width * world->height * sizeof(rs_world_texel),
-                         &world->texels, error) ||
-        !rs_blob_reserve(&packed->texels, words * sizeof(uint32_t), &world->distributions, error))
+    const uint64_t key = RS_MIX(RS_MIX_TEXT(rs_image_key(packed, &builder.image), "world"), builder.strength);
+    packed_map map = {0};
+    if (!(rs_parts_recall(&packed->texels, key, &map, sizeof map) || pack_map(packed, &builder, &map, error)))
         return false;
-    builder.texels = rs_blob_at(&packed->texels, world->texels);
-    builder.distributions = rs_blob_at(&packed->texels, world->distributions);
-    builder.row_sums = rs_allocate(world->height, sizeof(double), "the world", error);
-    if (!builder.row_sums)
-        return false;
-    if (build_image(&builder, packed->threads))
-        packed->uses |= RS_USES_WORLD_LIGHT;
-    world->mean = builder.floor;
-    free(builder.row_sums);
-    return true;
+    world->texels = map.texels;
+    world->distributions = map.distributions;
+    world->mean = map.mean;
+    packed->uses |= map.is_uneven ? RS_USES_WORLD_LIGHT : 0;
+    return rs_parts_remember(&packed->texels, key, &map, sizeof map, error);
 }

@@ -32,7 +32,10 @@ static void add_scene_counters(const rs_device *device) {
     add_counter(tracer, "learning", "paths", (double)tracer->learning.paths);
     add_counter(tracer, "learning", "cells", tracer->learning.cells);
     add_counter(tracer, "learning", "seconds", tracer->learning.seconds);
-    add_counter(tracer, "scene", "bvh_builds", (double)tracer->bvh_builds);
+    add_counter(tracer, "scene", "bvh_builds", (double)tracer->loads.bvh_builds);
+    add_counter(tracer, "scene", "portable_triangles_built", (double)tracer->loads.triangles_built);
+    add_counter(tracer, "scene", "portable_triangles_refitted", (double)tracer->loads.triangles_refitted);
+    add_counter(tracer, "scene", "bytes_uploaded", (double)tracer->loads.bytes_uploaded);
     add_counter(tracer, "scene", "pack_seconds", scene->pack_seconds);
     add_counter(tracer, "scene", "accelerator_seconds", scene->build_seconds);
     add_counter(tracer, "scene", "portable_bvh_bytes", (double)scene->bvh_bytes);

@@ -5,14 +5,17 @@
 #include "plugins/sdk/learn/learning.h"
 #include "plugins/sdk/schedule/pool.h"
 
-#define RS_MOST_COUNTERS 40
+#define RS_MOST_COUNTERS 48
 
 typedef struct rs_tracer {
     rs_pool *pools; /* One for each queue. */
     uint32_t pool_count;
     rs_memory tiles; /* The job's, each as its corner's x | y << 16. */
     uint64_t paths_started;
-    uint64_t bvh_builds; /* Since the device was opened. */
+    /* What loading scenes has cost since the device was opened. The triangles are the portable BVH's. */
+    struct {
+        uint64_t bvh_builds, triangles_built, triangles_refitted, bytes_uploaded;
+    } loads;
     bool told_of_media;
     rs_learning learning;
 

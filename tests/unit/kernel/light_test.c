@@ -118,9 +118,10 @@ Test(light, a_turned_world_is_sampled_by_its_density) {
         texels[i / 16][i % 16] = powf(uniform(), 4);
     texels[0][3] = texels[4][0] = texels[5][15] = 6; /* At a pole, and on both sides of the seam. */
     const rs_node world = NODE(image, SET(x_axis, 0, 0.6, 0.8), SET(y_axis, 1, 0, 0));
-    const rs_queue queue = rig_pack((rs_scene){
-        .world = &world,
-        .images = LIST(rs_image, {sizeof(rs_image), RS_FORMAT_FLOAT, 1, 16, {texels, 8, sizeof texels[0]}})});
+    const rs_queue queue =
+        rig_pack((rs_scene){.world = &world,
+                            .images = LIST(rs_image, {sizeof(rs_image), RS_FORMAT_FLOAT, 1, 16,
+                                                      .rows = {texels, 8, sizeof texels[0]}})});
     direction_sampler sampler = {draw_world, world_density, &queue, vec3(1, 0, 0), RS_PI};
     EXPECT_FIT(direction_score(sampler), "%s", "the world");
     sampler.density = mirrored_world_density;

@@ -22,7 +22,7 @@
 /* The unit square of the XY plane, facing +Z, with further attributes for its four corners. */
 #define SQUARE(...)                                                                               \
     {sizeof(rs_mesh), LIST(rs_attribute, FLOATS(position, 3, 0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0), __VA_ARGS__), \
-     {(const uint32_t[]){0, 1, 2, 3, 2, 1}, 2, 3 * sizeof(uint32_t)}, {0}}
+     {(const uint32_t[]){0, 1, 2, 3, 2, 1}, 2, 3 * sizeof(uint32_t)}, .slots = {0}}
 #define SQUARE_UVS FLOATS(uv0, 2, 0, 0, 1, 0, 0, 1, 1, 1)
 /* Of mesh 0 with material 0, given the rows of its transform. */
 #define INSTANCE(...) {sizeof(rs_instance), RS_GEOMETRY_MESH, 0, 1, {__VA_ARGS__}, .materials = LIST(uint32_t, 0)}
@@ -33,7 +33,6 @@ static rs_packed_scene rig;
 
 static inline void rig_free(void) {
     rs_packed_free(&rig);
-    rig = (rs_packed_scene){0};
 }
 
 /* The view and the world may be left out. */

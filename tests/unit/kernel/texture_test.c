@@ -12,9 +12,10 @@ static const uint8_t bytes[2][2][4] = {{{255, 0, 0, 255}, {0, 255, 0, 51}},
                                        {{0, 0, 255, 0}, {128, 128, 128, 102}}};
 static const uint16_t shorts[2] = {32768, 16384};
 static const float floats[3] = {0.8f, 0.5f, 0.9f}; /* As a normal, 0.6 0 0.8. */
-static const rs_image images[] = {{sizeof(rs_image), RS_FORMAT_U8, 4, 2, {bytes, 2, sizeof bytes[0]}},
-                                  {sizeof(rs_image), RS_FORMAT_U16, 2, 1, {shorts, 1, sizeof shorts}},
-                                  {sizeof(rs_image), RS_FORMAT_FLOAT, 3, 1, {floats, 1, sizeof floats}}};
+static const rs_image images[] = {
+    {sizeof(rs_image), RS_FORMAT_U8, 4, 2, .rows = {bytes, 2, sizeof bytes[0]}},
+    {sizeof(rs_image), RS_FORMAT_U16, 2, 1, .rows = {shorts, 1, sizeof shorts}},
+    {sizeof(rs_image), RS_FORMAT_FLOAT, 3, 1, .rows = {floats, 1, sizeof floats}}};
 static const rs_mesh square_mesh = SQUARE(SQUARE_UVS, FLOATS(uv2, 2, 1, 1, 1, 0, 0, 1, 0, 0));
 static const rs_instance in_place = IN_PLACE;
 

@@ -24,7 +24,8 @@ typedef struct soup {
 static soup mesh;
 
 static rs_bvh build(uint32_t triangles, const rs_placement *placements, uint32_t count, uint32_t threads) {
-    const rs_triangle_mesh only = {sizeof only, TRIANGLES * 3, triangles, 0, offsetof(soup, indices)};
+    const rs_triangle_mesh only = {sizeof only, TRIANGLES * 3, triangles,
+                                   .indices_offset = offsetof(soup, indices)};
     const rs_geometry geometry = {
         sizeof geometry, &mesh, NULL, {&only, 1, sizeof only}, {placements, count, sizeof *placements}};
     rs_error error = {.size = sizeof error};
@@ -60,19 +61,19 @@ static const rs_placement three[] = {{sizeof(rs_placement),
                                       true,
                                       {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0}},
                                       {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0}},
-                                      false},
+                                      .filtered = false},
                                      {sizeof(rs_placement),
                                       0,
                                       false,
                                       {{2, 0, 0}, {0, 0.5f, 0}, {0, 0, 1}, {1, 1, 0}},
                                       {{0.5f, 0, 0}, {0, 2, 0}, {0, 0, 1}, {-0.5f, -2, 0}},
-                                      false},
+                                      .filtered = false},
                                      {sizeof(rs_placement),
                                       0,
                                       false,
                                       {{0, 1, 0}, {1, 0, 0}, {0, 0, 1}, {0, 0, -1}},
                                       {{0, 1, 0}, {1, 0, 0}, {0, 0, 1}, {0, 0, 1}},
-                                      false}};
+                                      .filtered = false}};
 
 static rs_hit brute_force(rs_ray ray) {
     const double origin[3] = {ray.origin.x, ray.origin.y, ray.origin.z};

@@ -57,6 +57,9 @@ typedef struct rs_triangle_mesh {
     uint32_t vertex_count, triangle_count;
     uint64_t positions_offset; /* In bytes, to packed float[3]; 16 bytes past the last can be read. */
     uint64_t indices_offset;   /* In bytes, to packed uint32_t[3]. */
+    /* From one geometry to the next, equal keys stand for equal positions and indices, and for equal indices.
+     */
+    uint64_t content_key, topology_key;
 } rs_triangle_mesh;
 
 typedef struct rs_placement {
@@ -66,6 +69,9 @@ typedef struct rs_placement {
     float to_world[4][3]; /* Columns: the images of X, Y and Z, then the translation. */
     float to_object[4][3];
     bool filtered; /* Some hits on it do not count: see `filter` of rs_ray_batch. */
+    /* 0 unless the scene says that it may move, and then a number that it shares with the other parts of its
+     * object. A tree for each group makes an update cheap. */
+    uint32_t group;
 } rs_placement;
 
 /* A placement's index is its instance number. */
@@ -110,8 +116,14 @@ typedef struct rs_intersector {
                       rs_error *error);
     /* Whether it obeys a batch's `filter`. If not, each layer of cut-outs costs the SDK another batch. */
     bool filters;
-    /* May be NULL. Whether it would trace this geometry faster than the portable BVH, which is used if not. */
+    /* May be NULL. Whether it would trace this geometry faster than the portable BVH, which is used if not.
+     */
     bool (*is_faster)(rs_context *context, const rs_geometry *geometry);
+    /* May be NULL. In place of destroy() and build(), makes an accelerator serve another geometry in the same
+     * buffer, of which only the bytes of the new one's meshes may be read. It must then find the very hits
+     * that a new one would. After a failure it is only destroyed. */
+    bool (*update)(rs_context *context, const rs_geometry *geometry, rs_accelerator *accelerator,
+                   rs_error *error);
 } rs_intersector;
 
 /* ---- The table ---- */
