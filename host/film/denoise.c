@@ -23,6 +23,11 @@
 /* Light counts by its relative error, down to this share of the picture's mean. */
 #define DARK_SHARE 0.1
 
+/* No pixel counts for more than this relative, squared difference that its noise does not explain. Otherwise
+ * two fireflies that cancel in the measure would pass for detail, and a lamp would keep the noise around it.
+ */
+#define LARGEST_SURPRISE 0.1
+
 /* For a pixel that cannot tell its noise. */
 #define UNKNOWN_VARIANCE 1e12
 
@@ -160,9 +165,13 @@ static void compare_row(void *context, size_t y) {
         const double plain = job->part == COLOR ? mean_of(pixel) : pixel[3],
                      filtered = mean_of(state->filtered);
         const double doubt = job->part == COLOR ? EDGE_DOUBT * squared_contrast(job, x, (uint32_t)y) : 0;
-        const double scale = job->part == COLOR ? square(filtered) + square(job->dark_level) : 1;
-        state->noise = (float)(NOISE_MARGIN * state->variances[job->part] / scale);
-        state->difference = (float)((square(plain - filtered) + doubt) / scale);
+        const double noise = NOISE_MARGIN * state->variances[job->part];
+        const double difference = square(plain - filtered) + doubt;
+        const double scale = job->part == COLOR ? square(filtered) + square(job->dark_level) +
+                                                      fmax(difference - noise, 0) / LARGEST_SURPRISE
+                                                : 1;
+        state->noise = (float)(noise / scale);
+        state->difference = (float)(difference / scale);
     }
 }
 
@@ -193,20 +202,25 @@ static void blend_row(void *context, size_t y) {
     }
 }
 
+static bool filter(const denoise_job *job, denoiser_input input, uint32_t threads, rs_error *error) {
+    pixel_state *first = job->states;
+    const denoiser_request request = {.width = job->crop.width,
+                                      .height = job->crop.height,
+                                      .threads = threads,
+                                      .input = input,
+                                      .values = input == DENOISER_ALBEDO ? first->albedo : first->filtered,
+                                      .albedo = first->albedo,
+                                      .normal = first->normal,
+                                      .pixel_bytes = sizeof *first};
+    return denoiser_run(&request, error);
+}
+
 static bool denoise_part(denoise_job *job, picture_part part, uint32_t threads, rs_error *error) {
     const size_t count = (size_t)job->crop.width * job->crop.height;
     for (size_t at = 0; at < count; at++)
         for (size_t i = 0; i < 3; i++)
             job->states[at].filtered[i] = job->pixels[at][part == COLOR ? i : 3];
-    const denoiser_request request = {.width = job->crop.width,
-                                      .height = job->crop.height,
-                                      .threads = threads,
-                                      .is_light = part == COLOR,
-                                      .values = job->states->filtered,
-                                      .albedo = job->states->albedo,
-                                      .normal = job->states->normal,
-                                      .pixel_bytes = sizeof(pixel_state)};
-    if (!denoiser_run(&request, error))
+    if (!filter(job, part == COLOR ? DENOISER_LIGHT : DENOISER_FRACTIONS, threads, error))
         return false;
     double sum = 0;
     for (size_t at = 0; at < count; at++)
@@ -231,7 +245,9 @@ bool denoise(const film *sums, double shadow_fade, uint32_t threads, float **pix
     bool done = (job.pixels && job.states) || FAIL_MEMORY(error, "denoising");
     if (done)
         parallel_for(threads, (size_t)layout->tiles.width * layout->tiles.height, read_tile, &job);
-    done = done && denoise_part(&job, COLOR, threads, error) &&
+    /* Half-transparent surfaces leave noise in the albedo, which the denoiser would take for a texture. */
+    done = done && filter(&job, DENOISER_ALBEDO, threads, error) &&
+           denoise_part(&job, COLOR, threads, error) &&
            (!layout_has(layout, GROUP_transparency) || denoise_part(&job, TRANSPARENCY, threads, error));
     free(job.states);
     if (!done)

@@ -19,16 +19,20 @@ static void set_image(OIDNFilter filter, const char *name, const denoiser_reques
                              request->pixel_bytes, 0);
 }
 
-/* To denoise the guides first would take five times as long, for about the same error. */
 static bool run_filter(OIDNDevice device, const denoiser_request *request, rs_error *error) {
     OIDNFilter filter = oidnNewFilter(device, "RT");
     if (!is_sound(device, error))
         return false;
-    set_image(filter, "color", request, request->values);
-    set_image(filter, "albedo", request, request->albedo);
-    set_image(filter, "normal", request, request->normal);
+    if (request->input == DENOISER_ALBEDO) {
+        set_image(filter, "albedo", request, request->values);
+        oidnSetFilterInt(filter, "quality", OIDN_QUALITY_BALANCED); /* The best takes far longer. */
+    } else {
+        set_image(filter, "color", request, request->values);
+        set_image(filter, "albedo", request, request->albedo);
+        set_image(filter, "normal", request, request->normal);
+        oidnSetFilterBool(filter, "hdr", request->input == DENOISER_LIGHT);
+    }
     set_image(filter, "output", request, request->values);
-    oidnSetFilterBool(filter, "hdr", request->is_light);
     oidnCommitFilter(filter);
     oidnExecuteFilter(filter);
     oidnReleaseFilter(filter);

@@ -6,9 +6,15 @@
 
 #include <stddef.h>
 
+typedef enum denoiser_input {
+    DENOISER_LIGHT,
+    DENOISER_FRACTIONS, /* From 0 to 1. */
+    DENOISER_ALBEDO     /* It takes no guides. */
+} denoiser_input;
+
 typedef struct denoiser_request {
     uint32_t width, height, threads;
-    bool is_light;                   /* Otherwise its values lie between 0 and 1. */
+    denoiser_input input;
     float *values, *albedo, *normal; /* Each has three floats for a pixel... */
     size_t pixel_bytes;              /* ...and the next pixel's lie this far on. */
 } denoiser_request;
