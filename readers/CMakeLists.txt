@@ -2,6 +2,14 @@
 
 add_custom_target(readers)
 
+# Those in Python need no build. The script `add` gives them an interpreter with their libraries.
+set(python_readers ${PROJECT_SOURCE_DIR}/python/raysplit/readers)
+configure_file(add add COPYONLY)
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/raysplit)
+file(CREATE_LINK ${python_readers} ${CMAKE_CURRENT_BINARY_DIR}/raysplit/readers SYMBOLIC)
+install(PROGRAMS add DESTINATION lib/raysplit/readers)
+install(DIRECTORY ${python_readers} DESTINATION lib/raysplit/readers/raysplit PATTERN __pycache__ EXCLUDE)
+
 # The sanitizers cannot see into the libraries, and cannot run under the readers' limit on memory.
 option(RAYSPLIT_USE_READERS "Build the readers in C and C++ whose libraries are found" ON)
 if(NOT RAYSPLIT_USE_READERS OR RAYSPLIT_SANITIZE)

@@ -107,6 +107,20 @@ static bool find_beside(const char *model_path, const char *referrer, const char
     return found;
 }
 
+static void refuse(const char *name, rs_error *error) {
+    error_set(error, NAMED_FILE_REFUSED,
+              "'%.300s' is outside the model's folder; copy it beside the model, or name its folder with "
+              "--allow-path",
+              name);
+}
+
+bool named_file_check(const char *model_path, const char *path, rs_error *error) {
+    if (may_read(model_path, path))
+        return true;
+    refuse(path, error);
+    return false;
+}
+
 bool named_file_find(const char *model_path, const char *referrer, span name, char **path, rs_error *error) {
     char *written = span_copy(name);
     *path = written ? find_as_written(referrer, written) : NULL;
@@ -115,10 +129,7 @@ bool named_file_find(const char *model_path, const char *referrer, span name, ch
     if (sound && !(exists && may_read(model_path, *path)) &&
         !find_beside(model_path, referrer, written, path) &&
         !find_beside(model_path, model_path, written, path) && exists) {
-        error_set(error, NAMED_FILE_REFUSED,
-                  "'%.300s' is outside the model's folder; copy it beside the model, or name its folder with "
-                  "--allow-path",
-                  written);
+        refuse(written, error);
         free(*path);
         *path = NULL;
         sound = false;

@@ -22,6 +22,9 @@ bool named_files_check_folders(rs_text_list folders, rs_error *error);
  * found, `path` is where it should be. `path` is to be freed, and NULL after a failure. Any thread. */
 bool named_file_find(const char *model_path, const char *referrer, span name, char **path, rs_error *error);
 
+/* The same judgement of one path, for a file that a library has found by itself. */
+bool named_file_check(const char *model_path, const char *path, rs_error *error);
+
 /* What follows the last slash or backslash. */
 const char *named_file_bare_name(const char *name);
 

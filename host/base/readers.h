@@ -1,6 +1,7 @@
 /* Runs the readers of the formats that only their makers' libraries decode. Each is a program in the folder
- * `readers`, and runs as a converter does. So it costs nothing until a file needs it, and a library that
- * crashes on a damaged file cannot take its caller along. The message of a failure starts with the path. */
+ * `readers`, or a module of Python's, and runs as a converter does. So it costs nothing until a file needs
+ * it, and a library that crashes on a damaged file cannot take its caller along. The message of a failure
+ * starts with the path. */
 #ifndef HOST_BASE_READERS_H
 #define HOST_BASE_READERS_H
 
@@ -9,7 +10,9 @@
 typedef enum reader_kind {
     READER_LAZ,
     READER_DRACO,
-    READER_VDB
+    READER_VDB,
+    READER_USD, /* This and the next are in python/raysplit/readers. */
+    READER_E57
 } reader_kind;
 
 typedef struct reader_request {

@@ -63,6 +63,8 @@ static void describe_meshes(const model *loaded, cJSON *out) {
                  model_count(loaded, NODE_MATERIAL), loaded->images.count);
     if (loaded->cloud)
         add_count(out, "points", loaded->cloud->points.count);
+    if (loaded->metres_per_unit > 0)
+        cJSON_AddNumberToObject(out, "metres_per_unit", loaded->metres_per_unit);
     add_count(out, "cameras", loaded->cameras.count);
     add_count(out, "lights", model_count(loaded, NODE_LIGHT));
     add_count(out, "clips", loaded->animation.clips.count);

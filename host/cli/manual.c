@@ -8,6 +8,8 @@ static const char closing_sections[] =
     ".TP\n.B RAYSPLIT_PLUGIN_PATH\nFolders to search for plugins, separated by colons.\n"
     ".TP\n.B RAYSPLIT_READERS\nThe folder of the readers of LAZ, Draco and other formats, in place of the "
     "one installed.\n"
+    ".TP\n.B RAYSPLIT_PYTHON\nThe absolute path of a Python that has the package raysplit, for the readers "
+    "of USD and E57.\n"
     ".SH EXIT STATUS\n"
     ".TP\n.B 0\nDone.\n"
     ".TP\n.B 1\nFailed while running.\n"

@@ -163,9 +163,9 @@ bool load_object(scene_builder *builder, size_t index) {
 /* Shapes, and formats that are Y-up by definition, stand up by themselves; other files keep their axes. */
 static affine stand_up(const scene_builder *builder, const scene_node *object, const model *source) {
     const scene_value *up = node_given(object, "up");
-    if (!up)
+    if (!up && !(source->stands_up && source->up == MODEL_UP_Z))
         return source->up == MODEL_UP_Y ? builder->upright : affine_upright(UP_Y);
-    const affine own = affine_upright((up_axis)up->number[0]);
+    const affine own = affine_upright(up ? (up_axis)up->number[0] : UP_Z);
     const affine to_y_up = affine_inverse(&own);
     return affine_compose(&builder->upright, &to_y_up);
 }
@@ -174,7 +174,9 @@ bool orient_object(scene_builder *builder, size_t index) {
     const scene_node *object = object_at(builder, index);
     placement *placed = &builder->placements.data[index];
     const model *source = placed->use->source;
-    const affine shift = affine_translation(vector_of(source->origin));
+    const double unit = source->metres_per_unit > 0 ? source->metres_per_unit : 1;
+    affine shift = affine_translation(vector_scale(vector_of(source->origin), unit));
+    shift.rows[0][0] = shift.rows[1][1] = shift.rows[2][2] = unit;
     const affine turn = stand_up(builder, object, source);
     placed->standing = affine_compose(&turn, &shift);
     placed->is_catcher = node_number(object, "shadow_catcher") != 0;

@@ -14,7 +14,7 @@ typedef struct file_format {
 } file_format;
 
 format_reader import_converted, import_drc, import_gltf, import_gltf_variants, import_obj, import_ply,
-    import_stl, import_svo, import_vdb, import_vox;
+    import_stl, import_svo, import_usd, import_vdb, import_vox;
 
 static const file_format formats[] = {
     {"ini", "scene", NULL, NULL},
@@ -28,6 +28,7 @@ static const file_format formats[] = {
     {"svo", "SVO", import_svo, NULL},
     {"vox", "MagicaVoxel", import_vox, NULL},
     {POINT_EXTENSIONS, "points", import_voxelized, NULL},
+    {"usd usda usdc usdz", "USD", import_usd, mentions_in_any},
     {"vdb", "OpenVDB", import_vdb, NULL},
     {DENSE_GRID_EXTENSIONS, "grid", import_voxelized, NULL},
 };
@@ -120,6 +121,8 @@ bool model_load_variant(const char *path, const char *variant, const char *grid_
 bool model_list_variants(const char *path, model *out, rs_error *error) {
     *out = (model){0};
     const file_format *format = find_format(path);
+    if (format && format->import == import_usd)
+        return model_load(path, 1, NULL, out, error);
     if (!format || format->import != import_gltf)
         return true;
     input_file file;

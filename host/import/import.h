@@ -21,7 +21,8 @@ bool model_load(const char *path, uint32_t threads, const warnings *sink, model 
 bool model_load_variant(const char *path, const char *variant, const char *grid_name, uint32_t threads,
                         const warnings *sink, model *out, rs_error *error);
 
-/* Quickly gives a model that has nothing but `variants`. model_free() is due even after a failure. */
+/* Gives a model that may have nothing but `variants`, which is quick for glTF. model_free() is due even after
+ * a failure. */
 bool model_list_variants(const char *path, model *out, rs_error *error);
 
 /* As model_load() for a file in memory, whose path gives the format, except that `cloud` stays as it is. The

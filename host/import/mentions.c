@@ -100,7 +100,7 @@ static span text_before(const input_file *file, const char *dot, const char *ext
 
 /* Keywords and options come before a name, which may hold spaces itself. Drops the first word. */
 static span next_guess(span text) {
-    while (text.at < text.end && *text.at != ' ' && *text.at != '\'')
+    while (text.at < text.end && *text.at != ' ' && *text.at != '\'' && *text.at != '@')
         text.at++;
     text.at += text.at < text.end;
     return span_trim(text);

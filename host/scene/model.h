@@ -97,6 +97,8 @@ typedef struct model {
     const char *format; /* Static, for people: "glTF", "OBJ". */
     double origin[3];   /* 0 unless the model lies so far out that floats would lose its detail. */
     model_up up;
+    bool stands_up;         /* A scene turns it from MODEL_UP_Z, as it does any model from MODEL_UP_Y. */
+    double metres_per_unit; /* A scene scales it by this, unless it is 0. */
     /* Release 0.1 read other meshes or voxels from this file: see host/compile/first_release.h. */
     bool has_revised_geometry;
     /* Its lights are this many times too bright beside its emission; 0 if the two are in one unit. */

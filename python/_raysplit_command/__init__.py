@@ -13,4 +13,5 @@ def main() -> None:
     # Python ignores these two signals, and the program would inherit that.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+    os.environ.setdefault("RAYSPLIT_PYTHON", sys.executable)
     os.execv(program, ["render", *sys.argv[1:]])

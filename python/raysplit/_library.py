@@ -3,6 +3,7 @@ at its end, so one here may lack the header's last fields."""
 
 import ctypes
 import os
+import sys
 import threading
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -17,6 +18,10 @@ Struct = TypeVar("Struct", bound=ctypes.Structure)
 
 LOG_WARNING = 2
 MESSAGE_BREAK = "\x1e"
+
+# The library runs the readers of USD and E57 in this interpreter. A build of your own has one for that.
+if not os.environ.get("RAYSPLIT_LIBRARY"):
+    os.environ.setdefault("RAYSPLIT_PYTHON", sys.executable)
 
 library = ctypes.CDLL(os.environ.get("RAYSPLIT_LIBRARY") or str(Path(__file__).parent / "_native/lib/libraysplit.so.1"))
 

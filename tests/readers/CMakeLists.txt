@@ -1,13 +1,10 @@
-# Each NAME_test.py runs if its reader is there. It makes its files with the format's own library.
+# Each NAME_test.py is skipped unless its reader is there. It makes its files with the format's own library.
 
-function(raysplit_add_reader_test name python)
-  if(NOT TARGET reader_${name} AND NOT EXISTS ${RAYSPLIT_TEST_READERS}/${name})
-    message(STATUS "The test of the reader '${name}' is left out")
-    return()
-  endif()
-  add_test(NAME readers.${name} COMMAND ${python} -B -m unittest ${name}_test
+function(raysplit_add_reader_test name program python)
+  set(run "test -x '${RAYSPLIT_TEST_READERS}/${program}' || exit 77; exec '${python}' -B -m unittest ${name}_test")
+  add_test(NAME readers.${name} COMMAND sh -c "${run}"
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(readers.${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
+  set_tests_properties(readers.${name} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77 ENVIRONMENT
     "${test_environment};RENDER=$<TARGET_FILE:render>;COMPRESS_LAS=${RAYSPLIT_TEST_READERS}/compress_las")
 endfunction()
 
@@ -19,6 +16,9 @@ if(TARGET reader_laz)
   set_target_properties(compress_las PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/readers)
 endif()
 
-raysplit_add_reader_test(laz python3)
-raysplit_add_reader_test(draco python3)
-raysplit_add_reader_test(vdb /usr/bin/python3) # The system's has OpenVDB's module.
+raysplit_add_reader_test(laz laz python3)
+raysplit_add_reader_test(draco draco python3)
+raysplit_add_reader_test(vdb vdb /usr/bin/python3) # The system's has OpenVDB's module.
+foreach(name usd e57)
+  raysplit_add_reader_test(${name} python/bin/python3 ${RAYSPLIT_TEST_READERS}/python/bin/python3)
+endforeach()

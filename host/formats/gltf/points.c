@@ -1,4 +1,5 @@
 /* Gathers the points of a glTF document's scene into one cloud, where they lie in the rest pose. */
+#include "host/formats/common/placing.h"
 #include "host/formats/gltf/reader.h"
 #include "host/octree/voxel.h"
 #include "host/scene/point_cloud.h"
@@ -83,7 +84,7 @@ static void read_placement(gltf_reader *reader, const graph_placement *place) {
     if (place->offset != RS_NONE)
         source.to_model = affine_compose(&source.to_model, &graph->offsets.data[place->offset]);
     source.normal_to_model = affine_cofactors(&source.to_model);
-    if (!graph_make_invertible(&source.to_model))
+    if (!place_make_invertible(&source.to_model))
         return;
     if (place->deformer != RS_NONE)
         GLTF_WARN(reader->document, "skins and morph targets are not applied to points");

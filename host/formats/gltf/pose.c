@@ -1,33 +1,14 @@
 /* Poses a glTF model: samples its channels, works out each node's transform, and moves what hangs on it. */
 #include "host/formats/common/importer.h"
+#include "host/formats/common/placing.h"
 #include "host/formats/gltf/scene_graph.h"
 
 #include <string.h>
-
-static double linear_size(const affine *map) {
-    double square = 0;
-    for (size_t i = 0; i < 3; i++)
-        square += vector_dot(vector_of(map->rows[i]), vector_of(map->rows[i]));
-    return sqrt(square);
-}
 
 static bool check_map(const scene_graph *graph, uint32_t node, const affine *map, rs_error *error) {
     for (size_t i = 0; i < 12; i++)
         if (!is_coordinate(map->rows[i / 4][i % 4]))
             return FAIL_IN_FILE(error, graph->path, 0, "nodes[%u]: its transform is beyond 1e18", node);
-    return true;
-}
-
-bool graph_make_invertible(affine *map) {
-    const double least = 1e-12;
-    const affine cofactors = affine_cofactors(map);
-    const double size = linear_size(map), area = linear_size(&cofactors);
-    if (size < least || area < least * size * size)
-        return false;
-    /* The cofactors of a map of rank 2 take the direction that it loses to the one that it never reaches. */
-    if (fabs(affine_determinant(map)) < least * area * size)
-        for (size_t i = 0; i < 9; i++)
-            map->rows[i / 3][i % 3] += 1e-6 * size / area * cofactors.rows[i / 3][i % 3];
     return true;
 }
 
@@ -62,23 +43,10 @@ static bool place_instances(scene_graph *graph, model *posed, rs_error *error) {
             map = affine_compose(&map, &graph->offsets.data[place->offset]);
         if (!check_map(graph, place->node, &map, error))
             return false;
-        instance->hidden = !graph_make_invertible(&map);
+        instance->hidden = !place_make_invertible(&map);
         memcpy(instance->to_model, map.rows, sizeof map.rows);
     }
     return true;
-}
-
-/* Cameras and lights look along -Z, with +Y up, whatever their node's scale. */
-static void aim(const affine *map, double position[3], double forward[3], double up[3]) {
-    vector ahead = vector_unit(affine_direction(map, (vector){0, 0, -1}));
-    vector right = vector_unit(vector_cross(ahead, affine_direction(map, (vector){0, 1, 0})));
-    if (vector_length(right) < 0.5 || fabs(vector_dot(right, ahead)) > 1e-6) {
-        ahead = (vector){0, 0, -1};
-        right = (vector){1, 0, 0};
-    }
-    vector_store(affine_point(map, (vector){0}), position);
-    vector_store(ahead, forward);
-    vector_store(vector_cross(right, ahead), up);
 }
 
 static bool place_all(scene_graph *graph, model *posed, rs_error *error) {
@@ -86,13 +54,14 @@ static bool place_all(scene_graph *graph, model *posed, rs_error *error) {
         return false;
     for (size_t i = 0; i < graph->camera_nodes.count; i++) {
         model_camera *camera = &posed->cameras.data[i];
-        aim(&graph->nodes.data[graph->camera_nodes.data[i]].to_model, camera->position, camera->forward,
-            camera->up);
+        place_aim(&graph->nodes.data[graph->camera_nodes.data[i]].to_model, camera->position, camera->forward,
+                  camera->up);
     }
     for (size_t i = 0; i < graph->light_nodes.count; i++) {
         scene_node *light = model_node(posed, NODE_LIGHT, i);
         double position[3], direction[3];
-        aim(&graph->nodes.data[graph->light_nodes.data[i]].to_model, position, direction, (double[3]){0});
+        place_aim(&graph->nodes.data[graph->light_nodes.data[i]].to_model, position, direction,
+                  (double[3]){0});
         if (!node_put(light, "position", position) || !node_put(light, "direction", direction))
             return FAIL_MEMORY(error, graph->path);
     }

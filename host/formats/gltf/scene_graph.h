@@ -107,10 +107,6 @@ affine graph_transform(const double *values);
 /* From 16 numbers, column by column. */
 affine graph_matrix(const double *columns);
 
-/* A scale of 0 on one axis is a common way to make a plane; it gets back a millionth of its size. False if
- * nothing with an area is left, which is how animations hide things. */
-bool graph_make_invertible(affine *map);
-
 /* Writes the channel's `width` values at a time. */
 void graph_sample(const graph_channel *channel, double seconds, double *values);
 

@@ -121,10 +121,7 @@ static bool start(point_reader *reader, const char *columns, rs_error *error) {
     if (starts_with(reader, "LASF") || path_has_extension(path, "las") || path_has_extension(path, "laz"))
         return las_start(reader, error);
     if (starts_with(reader, "ASTM-E57") || path_has_extension(path, "e57"))
-        return FAIL_INPUT(error,
-                          "%s: E57 is read through a converter: pdal translate FILE.e57 STDOUT -w text | "
-                          "render voxelize - -o OUT.svo --voxel-size LENGTH",
-                          path);
+        return start_decoder(reader, READER_E57, "E57", error);
     return start_as_text(reader, columns, error);
 }
 

@@ -1,5 +1,5 @@
-/* Point clouds, read a batch at a time from files or pipes of any size: LAS, LAZ, PLY, tables and elevation
- * grids. The content tells the format. The message of a failure starts with the path. */
+/* Point clouds, read a batch at a time from files or pipes of any size: LAS, LAZ, E57, PLY, tables and
+ * elevation grids. The content tells the format. The message of a failure starts with the path. */
 #ifndef HOST_FORMATS_POINTS_POINTS_H
 #define HOST_FORMATS_POINTS_POINTS_H
 
