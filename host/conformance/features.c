@@ -40,6 +40,7 @@ const check feature_checks[] = {
     FEATURE("integrator.clamp", STUDIO CLAY BOX "integrator path clamp=0.02;"),
     FEATURE("integrator.blur_glossy", VIEW FLOOR LAMP "material pbr metallic=1 roughness=0;" BOX
             "integrator path blur_glossy=0.7;"),
+    FEATURE("integrator.learn", STUDIO CLAY BOX "integrator path learn=1;"),
     FEATURE("filter.box", STUDIO CLAY BOX "filter box;"),
     FEATURE("filter.gaussian", STUDIO CLAY BOX "filter gaussian;"),
 

@@ -56,6 +56,12 @@
 #define rs_exact_divide(a, b) ((a) / (b))
 #endif
 
+/* Asks for memory that will soon be read. Only code that takes many items through each step in turn gains by
+ * that. */
+#ifndef RS_PREFETCH
+#define RS_PREFETCH(address) (void)(address)
+#endif
+
 #define RS_NO_INDEX 0xffffffffu
 
 #endif

@@ -32,11 +32,13 @@ typedef struct rs_warp {
 typedef struct RS_ALIGNED(16) rs_cell {
     float radiance; /* What a white surface would reflect. */
     float copy_rate, scatter_rate;
-    float shadow_rates[RS_LIGHT_ESTIMATES];
+    float light_rates[RS_LIGHT_ESTIMATES];
+    float shadow_rates[RS_LIGHT_ESTIMATES]; /* These go by the light of the sample, and not by the albedo. */
     /* Multiple importance sampling takes the diffuse lobe's density to be this share of what it is, to make
      * up for the warped light samples' being denser than their own density says. */
     float diffuse_share;
-    uint32_t warps; /* The offset of one for each estimate. */
+    uint32_t warps;  /* The offset of one for each estimate. */
+    uint32_t warped; /* A bit for each of those that is worth its cost. The others are even. */
 } rs_cell;
 
 #define RS_NORMAL_AXES 6
@@ -54,6 +56,11 @@ typedef struct RS_ALIGNED(16) rs_generation {
 
 /* The buffer starts with these. Those that do not exist yet have the highest first sample. */
 #define RS_GENERATIONS 4
+
+/* What noise in a pixel of that value counts for. */
+RS_DEVICE float pixel_worth(float value, float darkest) {
+    return 1.0f / (darkest * sqrtf(1.0f + min_f(square(value / darkest), 1e12f)));
+}
 
 RS_DEVICE uint32_t normal_axis(rs_vec3 normal) {
     const rs_vec3 size = abs3(normal);
@@ -90,9 +97,9 @@ typedef struct rs_record {
     uint8_t unused;
 } rs_record;
 
-/* Training paths are traced this many at a time. They write this many records each, into the buffer of the
- * film: all first records, then all second ones. Light from deeper bounces follows from the cells' means. */
-#define RS_TRAINING_PATHS 16384u
+/* Training paths are traced in lots of at most this many. Each has room for this many records, in the buffer
+ * of the film. Light from deeper bounces follows from the cells' means. */
+#define RS_LOT_PATHS 32768u
 #define RS_RECORDS_PER_PATH 6u
 
 #endif

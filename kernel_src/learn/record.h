@@ -8,13 +8,14 @@
 
 #define RS_ESTIMATE_SHIFT 28
 
-/* Of a path that has written one. */
-RS_DEVICE RS_GLOBAL rs_record *last_record(const rs_queue *queue, uint32_t pixel) {
-    return RS_AT(rs_record, queue->film, 0) + (pixel - RS_TRAINING_PATHS);
+RS_DEVICE uint32_t records_written(uint32_t pixel) {
+    return pixel / RS_LOT_PATHS;
 }
 
-RS_DEVICE uint32_t records_written(uint32_t pixel) {
-    return pixel / RS_TRAINING_PATHS;
+/* Of a path that has written one. */
+RS_DEVICE RS_GLOBAL rs_record *last_record(const rs_queue *queue, uint32_t pixel) {
+    return RS_AT(rs_record, queue->film, 0) +
+           ((pixel & (queue->values.recorded_paths - 1)) * RS_RECORDS_PER_PATH + records_written(pixel) - 1);
 }
 
 RS_DEVICE uint32_t pixel_of_shadow(uint32_t pixel, uint32_t estimate) {
@@ -30,7 +31,7 @@ RS_DEVICE void record_light(const rs_queue *queue, uint32_t pixel, rs_vec3 light
 
 /* Where in the image a training path starts, from 0 to 1. Its `sample` counts the lots that came before. */
 RS_DEVICE void training_numbers(const rs_queue *queue, uint32_t pixel, uint32_t sample, float *random) {
-    sampler_draw(sampler_start(0, sample * RS_TRAINING_PATHS + pixel, queue->scene->view.seed), 0, 1, random);
+    sampler_draw(sampler_start(0, sample * RS_LOT_PATHS + pixel, queue->scene->view.seed), 0, 1, random);
 }
 
 #endif

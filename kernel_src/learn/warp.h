@@ -27,9 +27,9 @@ RS_DEVICE uint32_t warp_number(const RS_GLOBAL int16_t *ends, float *number, flo
 }
 
 /* The two halves of a warp. Between them, a CPU starts the look-ups of other paths. */
-RS_DEVICE rs_warped warp_row(const RS_GLOBAL rs_warp *warp, rs_vec2 random) {
-    rs_warped warped = {random, 1.0f, 0};
+RS_DEVICE rs_warped warp_row(const RS_GLOBAL rs_warp *warp, rs_warped warped) {
     warped.bin = RS_WARP_SIDE * warp_number(warp->rows, &warped.numbers.y, &warped.thinning);
+    RS_PREFETCH(warp->columns[warped.bin / RS_WARP_SIDE]);
     return warped;
 }
 

@@ -55,16 +55,16 @@ RS_DEVICE rs_light_choice scene_tree_pick(const rs_queue *queue, rs_receiver rec
                : only;
 }
 
-/* For a receiver that is a point. */
-RS_DEVICE rs_light_choice emitters_pick(const rs_queue *queue, rs_receiver receiver, float pick) {
-    const rs_light_choice choice = scene_tree_pick(queue, receiver, pick);
+/* Goes on into a group, if the scene's tree has led to one. The receiver is a point. */
+RS_DEVICE rs_light_choice within_group(const rs_queue *queue, rs_light_choice choice, rs_receiver receiver,
+                                       float pick) {
     return scene_uses(queue, RS_USES_RICH_LIGHTS) && choice.chance > 0.0f &&
                    (emitter_at(queue, choice.emitter).kind & RS_EMITTER_GROUP)
                ? group_pick(queue->scene, choice, receiver, pick)
                : choice;
 }
 
-/* The chance that emitters_pick() comes to the emitter, in a scene with a tree. */
+/* The chance that a choice comes to the emitter, in a scene with a tree. */
 RS_DEVICE float emitter_chance(const rs_queue *queue, rs_receiver receiver, const rs_emitter *emitter) {
     return emitter_is(queue, emitter, RS_EMITTER_MEMBER)
                ? group_member_chance(queue->scene, receiver, emitter->instance, emitter->leaf)
@@ -74,7 +74,9 @@ RS_DEVICE float emitter_chance(const rs_queue *queue, rs_receiver receiver, cons
 
 RS_DEVICE rs_light_sample emitters_sample(const rs_queue *queue, rs_vec3 point, float point_error,
                                           rs_vec3 normal, rs_vec2 random, float pick) {
-    const rs_light_choice choice = emitters_pick(queue, receiver_at(point, normal), pick);
+    const rs_receiver receiver = receiver_at(point, normal);
+    const rs_light_choice choice =
+        within_group(queue, scene_tree_pick(queue, receiver, pick), receiver, pick);
     if (!(choice.chance > 0.0f)) {
         const rs_light_sample none = RS_ZEROED;
         return none;

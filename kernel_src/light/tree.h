@@ -95,34 +95,44 @@ RS_DEVICE float weigh_light_children(const RS_GLOBAL rs_light_node *node, rs_rec
     return total;
 }
 
+/* How far a choice has come down the tree. */
+typedef struct rs_light_descent {
+    uint32_t link;
+    float chance, random;
+} rs_light_descent;
+
+RS_DEVICE rs_light_descent light_tree_step(const RS_GLOBAL rs_light_node *nodes, rs_receiver receiver,
+                                           rs_light_descent at) {
+    float importance[RS_LIGHT_CHILDREN];
+    const float total = weigh_light_children(&nodes[at.link], receiver, importance);
+    const float target = at.random * total;
+    uint32_t child = 0;
+    float sum = 0.0f;
+    float before = 0.0f;
+    for (uint32_t i = 0; i + 1 < RS_LIGHT_CHILDREN; i++) {
+        sum += importance[i];
+        child += (uint32_t)(sum <= target);
+        before = max_f(before, sum <= target ? sum : 0.0f);
+    }
+    const float own = importance[child];
+    const rs_light_descent none = {RS_LIGHT_LEAF, 0.0f, 0.0f};
+    const rs_light_descent below = {nodes[at.link].child[child], at.chance * (own / total),
+                                    min_f((target - before) / own, RS_BELOW_ONE)};
+    return own > 0.0f ? below : none;
+}
+
+/* For a descent that has come to a leaf. */
+RS_DEVICE rs_light_choice light_tree_choice(rs_light_descent at) {
+    const rs_light_choice choice = {at.link & ~RS_LIGHT_LEAF, at.chance, 0, at.random};
+    return choice;
+}
+
 RS_DEVICE rs_light_choice light_tree_pick(const RS_GLOBAL rs_light_node *nodes, rs_receiver receiver,
                                           float random) {
-    rs_light_choice choice = {0, 1.0f, 0, 0.0f};
-    uint32_t link = 0;
-    while (!(link & RS_LIGHT_LEAF)) {
-        float importance[RS_LIGHT_CHILDREN];
-        const float total = weigh_light_children(&nodes[link], receiver, importance);
-        const float target = random * total;
-        uint32_t child = 0;
-        float sum = 0.0f;
-        float before = 0.0f;
-        for (uint32_t i = 0; i + 1 < RS_LIGHT_CHILDREN; i++) {
-            sum += importance[i];
-            child += (uint32_t)(sum <= target);
-            before = max_f(before, sum <= target ? sum : 0.0f);
-        }
-        const float own = importance[child];
-        if (!(own > 0.0f)) {
-            choice.chance = 0.0f;
-            return choice;
-        }
-        choice.chance *= own / total;
-        random = min_f((target - before) / own, RS_BELOW_ONE);
-        link = nodes[link].child[child];
-    }
-    choice.emitter = link & ~RS_LIGHT_LEAF;
-    choice.unused_random = random;
-    return choice;
+    rs_light_descent at = {0, 1.0f, random};
+    while (!(at.link & RS_LIGHT_LEAF))
+        at = light_tree_step(nodes, receiver, at);
+    return light_tree_choice(at);
 }
 
 /* The chance that light_tree_pick() gives the emitter at `leaf`. */

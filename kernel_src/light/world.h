@@ -33,13 +33,17 @@ RS_DEVICE rs_world_place world_place_toward(const RS_GLOBAL rs_world_data *world
     return world_place(world, at, sine);
 }
 
+RS_DEVICE const RS_GLOBAL rs_world_texel *world_row(const RS_GLOBAL rs_world_data *world,
+                                                    const RS_GLOBAL void *texels, uint32_t row) {
+    return RS_OFFSET(rs_world_texel, texels, world->texels) + (uint64_t)row * world->width;
+}
+
 /* The density is by solid angle. */
 RS_DEVICE rs_world_texel world_at(const RS_GLOBAL rs_world_data *world, const RS_GLOBAL void *texels,
                                   rs_world_place place) {
     const rs_texel_pair x = place.x;
-    const RS_GLOBAL rs_world_texel *image = RS_OFFSET(rs_world_texel, texels, world->texels);
-    const RS_GLOBAL rs_world_texel *upper = image + (uint64_t)place.y.first * world->width;
-    const RS_GLOBAL rs_world_texel *lower = image + (uint64_t)place.y.second * world->width;
+    const RS_GLOBAL rs_world_texel *upper = world_row(world, texels, place.y.first);
+    const RS_GLOBAL rs_world_texel *lower = world_row(world, texels, place.y.second);
     rs_world_texel texel =
         mix_world_texels(mix_world_texels(upper[x.first], upper[x.second], x.share),
                          mix_world_texels(lower[x.first], lower[x.second], x.share), place.y.share);
@@ -47,10 +51,15 @@ RS_DEVICE rs_world_texel world_at(const RS_GLOBAL rs_world_data *world, const RS
     return texel;
 }
 
+RS_DEVICE const RS_GLOBAL uint32_t *distribution_guide(const RS_GLOBAL uint32_t *words, uint32_t bins,
+                                                       float random) {
+    return words + bins + 1 + (int32_t)(random * RS_GUIDE_STEPS);
+}
+
 /* Inverts a distribution (see layout.h), and leaves in `random` where in the bin it fell. The guide narrows
  * the search to a few bins (Chen and Asau 1974). */
 RS_DEVICE uint32_t distribution_pick(const RS_GLOBAL uint32_t *words, uint32_t bins, float *random) {
-    const RS_GLOBAL uint32_t *guide = words + bins + 1 + (int32_t)(*random * RS_GUIDE_STEPS);
+    const RS_GLOBAL uint32_t *guide = distribution_guide(words, bins, *random);
     uint32_t bin = guide[0];
     for (uint32_t candidates = guide[1] - bin + 1; candidates > 1;) {
         const uint32_t step = candidates / 2;
@@ -79,21 +88,27 @@ RS_DEVICE bool picks_by_image(float evenness, rs_vec2 random) {
     return random.y >= evenness;
 }
 
+RS_DEVICE const RS_GLOBAL uint32_t *row_distribution_at(const RS_GLOBAL rs_world_data *world,
+                                                        const RS_GLOBAL void *texels, uint32_t row) {
+    return RS_OFFSET(uint32_t, texels, world->distributions) + RS_DISTRIBUTION_WORDS(world->height) +
+           (uint64_t)row * RS_DISTRIBUTION_WORDS(world->width);
+}
+
 RS_DEVICE rs_world_pick world_pick_row(const RS_GLOBAL rs_world_data *world, const RS_GLOBAL void *texels,
                                        float evenness, rs_vec2 random) {
     rs_world_pick pick = {0, 0,
                           vec2(random.x, min_f((random.y - evenness) / (1.0f - evenness), RS_BELOW_ONE))};
     pick.row =
         distribution_pick(RS_OFFSET(uint32_t, texels, world->distributions), world->height, &pick.random.y);
+    RS_PREFETCH(
+        distribution_guide(row_distribution_at(world, texels, pick.row), world->width, pick.random.x));
     return pick;
 }
 
 RS_DEVICE rs_world_pick world_pick_column(const RS_GLOBAL rs_world_data *world, const RS_GLOBAL void *texels,
                                           rs_world_pick pick) {
-    pick.column = distribution_pick(RS_OFFSET(uint32_t, texels, world->distributions) +
-                                        RS_DISTRIBUTION_WORDS(world->height) +
-                                        (uint64_t)pick.row * RS_DISTRIBUTION_WORDS(world->width),
-                                    world->width, &pick.random.x);
+    pick.column =
+        distribution_pick(row_distribution_at(world, texels, pick.row), world->width, &pick.random.x);
     return pick;
 }
 

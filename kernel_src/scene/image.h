@@ -30,15 +30,28 @@ typedef struct rs_texel_square {
     float row_share;               /* Of the bottom row. */
 } rs_texel_square;
 
+RS_DEVICE float filter_values(const rs_texel_square *around, float top_left, float top_right,
+                              float bottom_left, float bottom_right) {
+    return mix_f(mix_f(top_left, top_right, around->top_share),
+                 mix_f(bottom_left, bottom_right, around->bottom_share), around->row_share);
+}
+
+/* Bytes are by far the commonest, so the format is asked only once for them. */
 RS_DEVICE float filter_channel(rs_scene_buffers buffers, const RS_GLOBAL rs_texture_data *texture,
                                const rs_texel_square *around, uint32_t channel) {
     const bool srgb = texture->srgb != 0;
-    return mix_f(
-        mix_f(texel_component(buffers, texture, around->top_left + channel, srgb),
-              texel_component(buffers, texture, around->top_right + channel, srgb), around->top_share),
-        mix_f(texel_component(buffers, texture, around->bottom_left + channel, srgb),
-              texel_component(buffers, texture, around->bottom_right + channel, srgb), around->bottom_share),
-        around->row_share);
+    if (texture->image.format != RS_TEXELS_BYTE)
+        return filter_values(around,
+                             wide_component(buffers.texels, texture, around->top_left + channel, srgb),
+                             wide_component(buffers.texels, texture, around->top_right + channel, srgb),
+                             wide_component(buffers.texels, texture, around->bottom_left + channel, srgb),
+                             wide_component(buffers.texels, texture, around->bottom_right + channel, srgb));
+    const RS_GLOBAL uint8_t *bytes = RS_OFFSET(uint8_t, buffers.texels, texture->image.texels) + channel;
+    const uint8_t a = bytes[around->top_left], b = bytes[around->top_right];
+    const uint8_t c = bytes[around->bottom_left], d = bytes[around->bottom_right];
+    const RS_GLOBAL float *linear = buffers.scene->srgb_to_linear;
+    return srgb ? filter_values(around, linear[a], linear[b], linear[c], linear[d])
+                : filter_values(around, (float)a, (float)b, (float)c, (float)d) / 255.0f;
 }
 
 /* Filters as if the colours were premultiplied, so that a transparent texel, which is often black, adds no

@@ -15,9 +15,25 @@ RS_DEVICE uint32_t light_estimate(const rs_queue *queue) {
                                                : RS_ESTIMATE_WORLD;
 }
 
+/* By masks, since gcc 12 puts no loop into vectors that has a choice of three in it. */
+RS_DEVICE float for_light_class(const rs_queue *queue, float emitters, float suns, float world) {
+    const uint32_t uses = queue->values.uses;
+    return bits_to_float((float_to_bits(emitters) & (0 - uses / RS_USES_EMITTERS % 2)) |
+                         (float_to_bits(suns) & (0 - uses / RS_USES_SUNS % 2)) |
+                         (float_to_bits(world) & (0 - uses / RS_USES_WORLD_LIGHT % 2)));
+}
+
+/* Of sampling the class at all. */
+RS_DEVICE float light_chance(const rs_queue *queue, const rs_vertex *vertex) {
+    const rs_vertex_cell *cell = &vertex->cell;
+    return clamp_f(for_light_class(queue, cell->emitters_chance, cell->suns_chance, cell->world_chance),
+                   RS_LEAST_SURVIVAL, 1.0f);
+}
+
+/* This holds from the first step on. */
 RS_DEVICE bool is_lit(const rs_queue *queue, const rs_vertex *vertex) {
     (void)queue;
-    return vertex_is(vertex, RS_VERTEX_LIT);
+    return vertex->work.warped.thinning > 0.0f;
 }
 
 /* Among several emitters, a warp's row chooses the emitter. */
@@ -28,18 +44,21 @@ RS_DEVICE bool warps_choice(const rs_queue *queue) {
 
 RS_DEVICE rs_warped plain_light_numbers(const rs_queue *queue, const rs_vertex *vertex) {
     const rs_bounce_numbers *numbers = &vertex->work.numbers;
+    const float chance = vertex_is(vertex, RS_VERTEX_LIT) ? light_chance(queue, vertex) : 0.0f;
     const rs_warped plain = {
-        vec2(numbers->on_light.x, warps_choice(queue) ? numbers->which_light : numbers->on_light.y), 1.0f, 0};
+        vec2(numbers->on_light.x, warps_choice(queue) ? numbers->which_light : numbers->on_light.y),
+        numbers->shadow_roulette < chance ? 1.0f / chance : 0.0f, 0};
     return plain;
 }
 
 /* A sun is too small for a warp to matter. */
 RS_DEVICE bool warps_light(const rs_queue *queue, const rs_vertex *vertex) {
-    return !scene_uses(queue, RS_USES_SUNS) && vertex_is(vertex, RS_VERTEX_LEARNED);
+    return !scene_uses(queue, RS_USES_SUNS) && is_lit(queue, vertex) &&
+           vertex_is_warped(vertex, light_estimate(queue));
 }
 
 RS_DEVICE rs_warped warp_light_row(const rs_queue *queue, const rs_vertex *vertex) {
-    return warp_row(vertex_warp(queue, vertex, light_estimate(queue)), vertex->work.warped.numbers);
+    return warp_row(vertex_warp(queue, vertex, light_estimate(queue)), vertex->work.warped);
 }
 
 RS_DEVICE rs_warped warp_light_column(const rs_queue *queue, const rs_vertex *vertex) {
@@ -62,9 +81,33 @@ RS_DEVICE bool samples_emitters(const rs_queue *queue, const rs_vertex *vertex) 
     return scene_uses(queue, RS_USES_EMITTERS) && is_lit(queue, vertex);
 }
 
+RS_DEVICE rs_light_descent enter_light_tree(const rs_queue *queue, const rs_vertex *vertex) {
+    const rs_light_descent top = {scene_uses(queue, RS_USES_LIGHT_TREE) ? 0 : RS_LIGHT_LEAF, 1.0f,
+                                  vertex->work.warped.numbers.y};
+    return top;
+}
+
+RS_DEVICE bool is_in_light_tree(const rs_queue *queue, const rs_vertex *vertex) {
+    return samples_emitters(queue, vertex) && !(vertex->work.descent.link & RS_LIGHT_LEAF);
+}
+
+RS_DEVICE rs_light_descent descend_light_tree(const rs_queue *queue, const rs_vertex *vertex) {
+    const RS_GLOBAL rs_light_node *nodes = RS_SCENE_TABLE(rs_light_node, queue->scene, light_nodes);
+    const rs_light_descent below = light_tree_step(
+        nodes, receiver_at(lit_point(vertex), receiving_normal(vertex)), vertex->work.descent);
+    if (below.link & RS_LIGHT_LEAF) {
+        RS_PREFETCH(RS_SCENE_TABLE(rs_emitter, queue->scene, emitters) + (below.link & ~RS_LIGHT_LEAF));
+    } else {
+        for (uint32_t offset = 0; offset < sizeof(rs_light_node); offset += 64)
+            RS_PREFETCH(RS_AT(const char, nodes + below.link, offset));
+    }
+    return below;
+}
+
 RS_DEVICE rs_picked_emitter pick_emitter(const rs_queue *queue, const rs_vertex *vertex) {
-    const rs_light_choice choice = emitters_pick(
-        queue, receiver_at(lit_point(vertex), receiving_normal(vertex)), vertex->work.warped.numbers.y);
+    const rs_light_choice choice =
+        within_group(queue, light_tree_choice(vertex->work.descent),
+                     receiver_at(lit_point(vertex), receiving_normal(vertex)), vertex->work.warped.numbers.y);
     rs_picked_emitter picked = {chosen_emitter(queue, choice), choice.chance};
     picked.emitter.kind &= scene_uses(queue, RS_USES_RICH_LIGHTS) ? ~0u : RS_EMITTER_LEAN;
     return picked;
@@ -135,6 +178,15 @@ RS_DEVICE rs_world_pick pick_world_row(const rs_queue *queue, const rs_vertex *v
                           vertex->work.warped.numbers);
 }
 
+RS_DEVICE void prefetch_world_columns(const rs_queue *queue, const rs_vertex *vertex) {
+    const RS_GLOBAL rs_world_data *world = &queue->scene->world;
+    const RS_GLOBAL uint32_t *words = row_distribution_at(world, queue->texels, vertex->work.world_pick.row);
+    const RS_GLOBAL uint32_t *guide =
+        distribution_guide(words, world->width, vertex->work.world_pick.random.x);
+    RS_PREFETCH(words + guide[0]);
+    RS_PREFETCH(words + guide[1] + 1);
+}
+
 RS_DEVICE rs_world_pick pick_world_column(const rs_queue *queue, const rs_vertex *vertex) {
     return world_pick_column(&queue->scene->world, queue->texels, vertex->work.world_pick);
 }
@@ -145,6 +197,17 @@ RS_DEVICE rs_world_look look_at_world_pick(const rs_queue *queue, const rs_verte
 
 RS_DEVICE rs_world_look look_evenly(const rs_queue *queue, const rs_vertex *vertex) {
     return world_look_evenly(&queue->scene->world, queue->values.world_evenness, vertex->work.warped.numbers);
+}
+
+RS_DEVICE void prefetch_world(const rs_queue *queue, const rs_vertex *vertex) {
+    const RS_GLOBAL rs_world_data *world = &queue->scene->world;
+    const rs_world_place place = vertex->work.look.place;
+    if (world->width == 0)
+        return;
+    RS_PREFETCH(world_row(world, queue->texels, place.y.first) + place.x.first);
+    RS_PREFETCH(world_row(world, queue->texels, place.y.first) + place.x.second);
+    RS_PREFETCH(world_row(world, queue->texels, place.y.second) + place.x.first);
+    RS_PREFETCH(world_row(world, queue->texels, place.y.second) + place.x.second);
 }
 
 RS_DEVICE rs_world_texel read_world(const rs_queue *queue, const rs_vertex *vertex) {
@@ -198,17 +261,18 @@ RS_DEVICE rs_connection connect_light(const rs_queue *queue, const rs_vertex *ve
 }
 
 RS_DEVICE bool has_shadow_rates(const rs_queue *queue, const rs_vertex *vertex) {
-    return !scene_uses(queue, RS_USES_TRAINING) && vertex_is(vertex, RS_VERTEX_LEARNED);
+    return !scene_uses(queue, RS_USES_TRAINING) && is_lit(queue, vertex) &&
+           vertex_is(vertex, RS_VERTEX_LEARNED);
 }
 
 /* Roulette, for a ray that is dim or likely to be blocked. */
 RS_DEVICE rs_vec3 thin_out_shadow(const rs_queue *queue, const rs_vertex *vertex) {
-    const float rate = scene_uses(queue, RS_USES_EMITTERS) ? vertex->cell.emitters_rate
-                       : scene_uses(queue, RS_USES_SUNS)   ? vertex->cell.suns_rate
-                                                           : vertex->cell.world_rate;
+    const float rate =
+        for_light_class(queue, vertex->cell.emitters_rate, vertex->cell.suns_rate, vertex->cell.world_rate);
     const rs_vec3 light = vertex->work.connection.light;
-    const float chance = clamp_f(mean3(light) * rate, RS_LEAST_SURVIVAL, 1.0f);
-    return scale3(light, vertex->work.numbers.shadow_roulette < chance ? 1.0f / chance : 0.0f);
+    const float so_far = light_chance(queue, vertex);
+    const float chance = clamp_f(mean3(light) * rate * so_far, RS_LEAST_SURVIVAL, so_far);
+    return scale3(light, vertex->work.numbers.shadow_roulette < chance ? so_far / chance : 0.0f);
 }
 
 RS_DEVICE bool trains(const rs_queue *queue, const rs_vertex *vertex) {

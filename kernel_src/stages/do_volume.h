@@ -12,8 +12,11 @@
 #include "kernel_src/volume/phase.h"
 
 RS_DEVICE void add_lamps_through_media(const rs_queue *queue, const rs_path *path) {
+    rs_lamp_walk walk = lamp_walk_start(queue, path);
+    if (walk.children == 0)
+        return;
     uint32_t seed = sampler_seed(stream_sampler(queue, path, RS_STREAM_VOLUME), bounce_group(path, 1));
-    for (rs_lamp_walk walk = lamp_walk_start(queue, path);;) {
+    for (;;) {
         const rs_lamp_hit lamp = lamp_walk_next(queue, path, &walk);
         if (lamp.emitter == RS_NO_INDEX)
             return;

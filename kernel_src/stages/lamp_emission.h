@@ -77,6 +77,8 @@ RS_DEVICE void add_lamp(const rs_queue *queue, const rs_path *path, rs_lamp_hit 
 /* Adds them all, for a ray that nothing dims on its way. */
 RS_DEVICE void lamp_emission(const rs_queue *queue, const rs_path *path) {
     rs_lamp_walk walk = lamp_walk_start(queue, path);
+    if (walk.children == 0)
+        return; /* Or a compiler would prepare for the loop even so. */
     for (;;) {
         const rs_lamp_hit hit = lamp_walk_next(queue, path, &walk);
         if (hit.emitter == RS_NO_INDEX)

@@ -1,11 +1,13 @@
-/* Lighting: all that follows from a vertex, and is the same for every material. It is written as lists of
- * steps. A GPU takes one vertex through all of them in registers. The CPU takes many vertices through each in
- * turn.
+/* Lighting: all that follows from a vertex, and is the same for every material. It is a list of steps.
+ * A GPU takes one vertex through all of them. The CPU takes many vertices through each in turn.
  *
- * X(kind, condition, result, step) runs step() on the vertices that meet condition(), and sets that part of
- * their work: ARITHMETIC  reads only the vertex and the scene's header, and so can run in the lanes of a
- * vector LOBES       likewise, and reads more of the BSDF than its normal and its diffuse chance LOOK_UP
- * reads tables EFFECT      writes to the queues or the film, and has no result */
+ * X(kind, condition, result, step) runs step() where condition() holds, and sets that part of the work.
+ *
+ * - ARITHMETIC reads only the vertex and the scene's header, and so can run in the lanes of a vector.
+ * - LOBES does too, and reads more of the BSDF than its normal and its diffuse chance.
+ * - LOOK_UP reads tables.
+ * - REPEATED does too, and runs for as long as its condition holds.
+ * - EFFECT writes to the queues or the film, or asks for memory, and has no result. */
 #ifndef KERNEL_STAGES_LIGHTING_H
 #define KERNEL_STAGES_LIGHTING_H
 
@@ -57,6 +59,10 @@ RS_DEVICE rs_world_look look_along_ray(const rs_queue *queue, const rs_vertex *v
                                 : mirrored_off_surface(vertex->work.diffuse.direction, vertex->normal));
 }
 
+RS_DEVICE void prefetch_along_ray(const rs_queue *queue, const rs_vertex *vertex) {
+    prefetch_world(queue, vertex);
+}
+
 RS_DEVICE rs_world_texel read_world_along_ray(const rs_queue *queue, const rs_vertex *vertex) {
     return read_world(queue, vertex);
 }
@@ -90,9 +96,11 @@ RS_DEVICE void catch_world_light(const rs_queue *queue, const rs_vertex *vertex)
 
 /* These run once for each class of lights. */
 #define RS_LIGHT_STEPS(X)                                                            \
-    X(ARITHMETIC, is_lit,                 warped,           plain_light_numbers)     \
+    X(ARITHMETIC, on_surface,             warped,           plain_light_numbers)     \
     X(LOOK_UP,    warps_light,            warped,           warp_light_row)          \
     X(LOOK_UP,    warps_light,            warped,           warp_light_column)       \
+    X(ARITHMETIC, samples_emitters,       descent,          enter_light_tree)        \
+    X(REPEATED,   is_in_light_tree,       descent,          descend_light_tree)      \
     X(LOOK_UP,    samples_emitters,       picked,           pick_emitter)            \
     X(ARITHMETIC, samples_round_lamp,     sample,           sample_round_lamp)       \
     X(ARITHMETIC, samples_polygon,        sample,           sample_polygon)          \
@@ -100,9 +108,11 @@ RS_DEVICE void catch_world_light(const rs_queue *queue, const rs_vertex *vertex)
     X(LOOK_UP,    samples_suns,           sun,              pick_sun)                \
     X(ARITHMETIC, samples_suns,           sample,           sample_sun)              \
     X(LOOK_UP,    samples_world_image,    world_pick,       pick_world_row)          \
+    X(EFFECT,     samples_world_image,    ,                 prefetch_world_columns)  \
     X(LOOK_UP,    samples_world_image,    world_pick,       pick_world_column)       \
     X(ARITHMETIC, samples_world_image,    look,             look_at_world_pick)      \
     X(ARITHMETIC, samples_world_evenly,   look,             look_evenly)             \
+    X(EFFECT,     samples_world,          ,                 prefetch_world)          \
     X(LOOK_UP,    samples_world,          sky,              read_world)              \
     X(ARITHMETIC, samples_world,          sample,           sample_world)            \
     X(LOBES,      is_lit,                 connection,       connect_light)           \
@@ -118,6 +128,7 @@ RS_DEVICE void catch_world_light(const rs_queue *queue, const rs_vertex *vertex)
     X(ARITHMETIC, aims,                   diffuse,          aim_diffuse_ray)         \
     X(ARITHMETIC, does_not_aim,           diffuse,          draw_diffuse_ray)        \
     X(ARITHMETIC, sees_world,             look,             look_along_ray)          \
+    X(EFFECT,     sees_world,             ,                 prefetch_along_ray)      \
     X(LOOK_UP,    sees_world,             sky,              read_world_along_ray)    \
     X(EFFECT,     has_escaped,            ,                 indirect_background)     \
     X(EFFECT,     catches,                ,                 catch_world_light)       \
@@ -125,27 +136,34 @@ RS_DEVICE void catch_world_light(const rs_queue *queue, const rs_vertex *vertex)
     X(EFFECT,     goes_on,                ,                 next_iteration_setup)
 /* clang-format on */
 
-/* The body of a function of a `queue`, which runs the steps as RUN says. They find a queue in `own`. */
-#define RS_LIGHTING(RUN)                                                                                     \
+/* The body of a function of a `queue`, which runs the steps as RUN says. They find a queue in `own`. `lit` is
+ * false if no vertex is. */
+#define RS_LIGHTING(RUN, lit)                                                                                \
     rs_queue own = *queue;                                                                                   \
     RS_FIRST_STEPS(RUN)                                                                                      \
-    for (uint32_t left = queue->values.uses & RS_LIGHT_CLASSES; left != 0; left &= left - 1) {               \
+    for (uint32_t left = (lit) ? queue->values.uses & RS_LIGHT_CLASSES : 0; left != 0; left &= left - 1) {   \
         own.values.uses = (queue->values.uses & ~RS_LIGHT_CLASSES) | (left & (0 - left) & RS_LIGHT_CLASSES); \
         RS_LIGHT_STEPS(RUN)                                                                                  \
     }                                                                                                        \
     own.values.uses = queue->values.uses;                                                                    \
     RS_LAST_STEPS(RUN)
 
+#define RS_WHEN_ARITHMETIC if
+#define RS_WHEN_LOBES if
+#define RS_WHEN_LOOK_UP if
+#define RS_WHEN_REPEATED while
+#define RS_WHEN_EFFECT if
+
 #define RS_RUN_ARITHMETIC(result, step) vertex->work.result = step(&own, vertex);
 #define RS_RUN_LOBES RS_RUN_ARITHMETIC
 #define RS_RUN_LOOK_UP RS_RUN_ARITHMETIC
+#define RS_RUN_REPEATED RS_RUN_ARITHMETIC
 #define RS_RUN_EFFECT(result, step) step(&own, vertex);
 #define RS_RUN_STEP(kind, condition, result, step) \
-    if (condition(&own, vertex))                   \
-    RS_RUN_##kind(result, step)
+    RS_WHEN_##kind(condition(&own, vertex)) RS_RUN_##kind(result, step)
 
 RS_DEVICE void light_vertex(const rs_queue *queue, rs_vertex *vertex) {
-    RS_LIGHTING(RS_RUN_STEP)
+    RS_LIGHTING(RS_RUN_STEP, vertex_is(vertex, RS_VERTEX_LIT))
 }
 
 #endif

@@ -43,6 +43,10 @@ RS_DEVICE bool evaluate_miss(const rs_queue *queue, rs_path *path, rs_vertex *ve
     }
     if (camera_ray_is_void(path->ray))
         return false;
+    if (queue->scene->world.width == 0) {
+        add_found_light(queue, path, background_light(queue, path));
+        return false;
+    }
     vertex->role = RS_VERTEX_ESCAPED;
     vertex->normal = path->ray.direction;
     return true;
@@ -71,9 +75,9 @@ RS_DEVICE uint32_t vertex_role(const rs_bsdf *bsdf, bool catches, bool ends) {
 }
 
 /* The vertex has its crossing already if the hit is that of a `settled` contact. */
-RS_DEVICE bool evaluate_hit(const rs_queue *queue, rs_path *path, bool settled, rs_vertex *vertex) {
+RS_DEVICE bool evaluate_hit(const rs_queue *queue, rs_path *path, rs_surface surface, bool settled,
+                            rs_vertex *vertex) {
     const bool emerges = (path->flags & RS_PATH_EMERGING) != 0;
-    rs_surface surface = surface_at(queue, path->ray, path->hit);
     if (emerges)
         surface = indirect_subsurface(surface);
     else if ((!settled && pass_through(queue, path, &surface)) || !meet_surface(queue, path, &surface))
@@ -111,6 +115,8 @@ RS_DEVICE bool evaluate_hit(const rs_queue *queue, rs_path *path, bool settled, 
     if (scene_uses(queue, RS_USES_VOLUMES | RS_USES_NESTING))
         path_save(path_pool(queue), vertex->item, path); /* Its media may have changed. */
 
+    const rs_vertex_cell no_cell = {0, 0.0f, 0.0f, 0.0f, 0.0f, 1.0f, 1.0f, 1.0f, 1.0f};
+    vertex->cell = no_cell;
     vertex->role = vertex_role(bsdf, catches, ends);
     vertex->position = surface.position;
     vertex->normal = surface.normal;
@@ -124,8 +130,10 @@ RS_DEVICE bool evaluate_hit(const rs_queue *queue, rs_path *path, bool settled, 
     return true;
 }
 
-/* Returns whether the path at `item` has a vertex to light. `vertex` must start as zeros. */
-RS_DEVICE bool evaluate_material(const rs_queue *queue, uint32_t item, rs_vertex *vertex) {
+/* Returns whether the path at `item` has a vertex to light. If the caller has
+ * `prepared` the surface of the hit's facet, that has the hit. */
+RS_DEVICE bool evaluate_material(const rs_queue *queue, uint32_t item, rs_surface prepared,
+                                 rs_vertex *vertex) {
     rs_path path = path_load(path_pool(queue), item);
     if (path.hit.instance == RS_HIT_GONE)
         return false;
@@ -137,12 +145,15 @@ RS_DEVICE bool evaluate_material(const rs_queue *queue, uint32_t item, rs_vertex
         lamp_emission(queue, &path);
     vertex->item = item;
     vertex->copies = 1;
-    vertex->cell.diffuse_share = 1.0f;
     const bool settles = path.hit.instance == RS_NO_INDEX && path_is_touching(queue, &path);
     if (path.hit.instance == RS_NO_INDEX && !settles)
         return evaluate_miss(queue, &path, vertex);
-    return (!settles || settle_contact(queue, &path, &vertex->crossing)) &&
-           evaluate_hit(queue, &path, settles, vertex);
+    if (settles && !settle_contact(queue, &path, &vertex->crossing))
+        return false;
+    return evaluate_hit(queue, &path,
+                        prepared.hit.instance != RS_NO_INDEX ? with_attributes(queue, prepared, path.hit)
+                                                             : surface_at(queue, path.ray, path.hit),
+                        settles, vertex);
 }
 
 #endif

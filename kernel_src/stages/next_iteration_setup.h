@@ -27,11 +27,11 @@ RS_DEVICE rs_warped plain_scatter_numbers(const rs_queue *queue, const rs_vertex
 }
 
 RS_DEVICE bool warps_scatter(const rs_queue *queue, const rs_vertex *vertex) {
-    return scatters(queue, vertex) && vertex_is(vertex, RS_VERTEX_LEARNED) && picks_diffuse(vertex);
+    return scatters(queue, vertex) && vertex_is_warped(vertex, RS_ESTIMATE_SCATTER) && picks_diffuse(vertex);
 }
 
 RS_DEVICE rs_warped warp_scatter_row(const rs_queue *queue, const rs_vertex *vertex) {
-    return warp_row(vertex_warp(queue, vertex, RS_ESTIMATE_SCATTER), vertex->work.warped.numbers);
+    return warp_row(vertex_warp(queue, vertex, RS_ESTIMATE_SCATTER), vertex->work.warped);
 }
 
 RS_DEVICE rs_warped warp_scatter_column(const rs_queue *queue, const rs_vertex *vertex) {

@@ -15,7 +15,9 @@ RS_DEVICE uint32_t shaded_path(const rs_call *call, uint32_t item) {
 RS_DEVICE void shade(const rs_call *call, uint32_t item, uint32_t compiled) {
     const rs_queue queue = queue_using(call, compiled);
     rs_vertex vertex = RS_ZEROED;
-    if (item >= queued_paths(&queue) || !evaluate_material(&queue, shaded_path(call, item), &vertex))
+    const rs_surface unprepared = surface_plain(splat3(0.0f), splat3(0.0f), 0.0f, 0);
+    if (item >= queued_paths(&queue) ||
+        !evaluate_material(&queue, shaded_path(call, item), unprepared, &vertex))
         return;
     for (; vertex.copy < vertex.copies; vertex.copy++) {
         const rs_vertex_work fresh = RS_ZEROED;

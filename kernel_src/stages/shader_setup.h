@@ -49,6 +49,14 @@ RS_DEVICE rs_vec3 tint_of_hit(const rs_queue *queue, rs_mesh_triangle triangle, 
                         vertex_color(buffers, triangle.instance, triangle.c), hit);
 }
 
+/* Adds what does not follow from the facet. */
+RS_DEVICE rs_surface with_attributes(const rs_queue *queue, rs_surface surface, rs_hit hit) {
+    surface.hit = hit;
+    surface.tint = tint_of_hit(queue, hit_triangle(scene_buffers(queue), hit), hit);
+    surface.material = hit_material(queue, hit);
+    return surface;
+}
+
 /* `direction` is the ray's. */
 RS_DEVICE rs_surface surface_of_hit(const rs_queue *queue, rs_hit hit, rs_vec3 direction) {
     const rs_mesh_triangle triangle = hit_triangle(scene_buffers(queue), hit);
@@ -59,10 +67,7 @@ RS_DEVICE rs_surface surface_of_hit(const rs_queue *queue, rs_hit hit, rs_vec3 d
                                                                   facet.edge_v, edge_margin(&facet)));
     if (triangle.instance->normals != RS_NO_INDEX)
         surface.shading_normal = facet_shading_normal(&facet, surface.normal);
-    surface.hit = hit;
-    surface.tint = tint_of_hit(queue, triangle, hit);
-    surface.material = hit_material(queue, hit);
-    return surface;
+    return with_attributes(queue, surface, hit);
 }
 
 #endif

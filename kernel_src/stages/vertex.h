@@ -25,6 +25,8 @@
 #define RS_VERTEX_LEARNED 0x20u   /* It has a cell. */
 #define RS_VERTEX_ALL_SIDES 0x40u /* Light may come from behind its normal. */
 
+#define RS_VERTEX_WARPED_SHIFT 8 /* From here on are the bits of its cell's `warped`. */
+
 typedef struct rs_bounce_numbers {
     rs_vec2 direction;
     float roulette, lobe;
@@ -65,6 +67,7 @@ typedef struct rs_scattering {
 
 typedef struct rs_vertex_work {
     rs_picked_emitter picked;
+    rs_light_descent descent;
     rs_bounce_numbers numbers;
     rs_warped warped;
     rs_sun sun;
@@ -81,6 +84,7 @@ typedef struct rs_vertex_work {
 typedef struct rs_vertex_cell {
     uint32_t warps;
     float scatter_rate, emitters_rate, suns_rate, world_rate;
+    float emitters_chance, suns_chance, world_chance; /* Of being sampled at all. */
     float diffuse_share;
 } rs_vertex_cell;
 
@@ -108,6 +112,10 @@ typedef struct rs_vertex {
 
 RS_DEVICE bool vertex_is(const rs_vertex *vertex, uint32_t role) {
     return (vertex->role & role) != 0;
+}
+
+RS_DEVICE bool vertex_is_warped(const rs_vertex *vertex, uint32_t estimate) {
+    return (vertex->role >> (RS_VERTEX_WARPED_SHIFT + estimate) & 1) != 0;
 }
 
 RS_DEVICE void set_vertex_path(const rs_queue *queue, rs_vertex *vertex, const rs_path *path) {

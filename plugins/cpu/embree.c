@@ -177,17 +177,21 @@ static bool intersect(rs_stream *stream, const rs_accelerator *accelerator, cons
     return true;
 }
 
-/* Embree builds a tree sooner and in less memory, which counts from this many triangles on. */
+/* A smaller scene stays in the caches, and much of it is in the list of large triangles. */
+#define FEW_PLACED_TRIANGLES (1u << 17)
+/* Embree builds a tree sooner and in less memory, which counts from here on. */
 #define MANY_TRIANGLES (1u << 21)
 
-/* In vectors, the portable BVH is walked faster than Embree's, unless a scene is so small that it needs no
- * tree. */
+/* In vectors, the portable BVH is walked faster than Embree's wherever rays would wait for memory. */
 static bool is_faster(rs_context *context, const rs_geometry *geometry) {
-    uint64_t triangles = 0;
+    uint64_t triangles = 0, placed = 0;
     for (uint64_t i = 0; i < geometry->meshes.count; i++)
         triangles += RS_ELEMENT(rs_triangle_mesh, geometry->meshes, i)->triangle_count;
-    return !context->instructions->batched || triangles > MANY_TRIANGLES ||
-           (triangles <= RS_SIEVE_TRIANGLES && geometry->placements.count <= RS_SIEVE_TRIANGLES);
+    for (uint64_t i = 0; i < geometry->placements.count; i++) {
+        const uint32_t mesh = RS_ELEMENT(rs_placement, geometry->placements, i)->mesh;
+        placed += mesh == RS_NONE ? 0 : RS_ELEMENT(rs_triangle_mesh, geometry->meshes, mesh)->triangle_count;
+    }
+    return !context->instructions->batched || triangles > MANY_TRIANGLES || placed < FEW_PLACED_TRIANGLES;
 }
 
 const rs_intersector rs_embree_intersector = {.size = sizeof(rs_intersector),

@@ -9,7 +9,7 @@
 
 #include "kernel_src/kernel_list.h"
 
-/* Only lighting gains from sixteen lanes. It gives the same bits as with eight. */
+/* Of these, only lighting gains from sixteen lanes. It gives the same bits as with eight. */
 /* clang-format off */
 #define BATCHED_KERNELS(shade_kernel) {                                       \
     [RS_KERNEL_path_init_lean] = {rs_batched_path_init},                      \
@@ -38,7 +38,8 @@ static const rs_instructions baseline = {"baseline", rs_cpu_kernels_baseline, NU
 const rs_instructions *rs_best_instructions(uint32_t most_lanes) {
 #ifdef RAYSPLIT_AVX2
     static const rs_instructions avx2 = {"AVX2", rs_cpu_kernels_avx2, batched_avx2, rs_sift_avx2, ""};
-    static const rs_instructions avx512 = {"AVX-512", rs_cpu_kernels_avx2, batched_avx512, rs_sift_avx2, ""};
+    static const rs_instructions avx512 = {"AVX-512", rs_cpu_kernels_avx2, batched_avx512, rs_sift_avx512,
+                                           ""};
     const bool has_avx2 =
         __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma");
     if (most_lanes >= 16 && has_avx2 && __builtin_cpu_supports("avx512f") &&

@@ -5,7 +5,10 @@
 
 #include <stdint.h>
 
-#if defined(__AVX2__)
+#if defined(__AVX512F__)
+#define WIDE_LANES 16
+#define WIDE_X86(name) _mm512_##name
+#elif defined(__AVX2__)
 #define WIDE_LANES 8
 #define WIDE_X86(name) _mm256_##name
 #elif defined(__SSE2__)
@@ -38,7 +41,9 @@ WIDE wide_int wide_int_splat(int32_t value) {
 
 /* A bit for each lane. */
 WIDE uint32_t wide_bits(wide_mask mask) {
-#ifdef WIDE_X86
+#if defined(__AVX512F__)
+    return _mm512_movepi32_mask((__m512i)mask);
+#elif defined(WIDE_X86)
     return (uint32_t)WIDE_X86(movemask_ps)((wide_float)mask);
 #else
     return (uint32_t)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
@@ -46,7 +51,7 @@ WIDE uint32_t wide_bits(wide_mask mask) {
 }
 
 WIDE wide_float wide_pick(wide_mask mask, wide_float yes, wide_float no) {
-#ifdef __AVX2__
+#if WIDE_LANES == 8
     return _mm256_blendv_ps(no, yes, (__m256)mask);
 #else
     return (wide_float)((mask & (wide_int)yes) | (~mask & (wide_int)no));

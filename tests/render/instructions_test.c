@@ -6,7 +6,7 @@
 
 static void need_vector_code(void) {
     workspace_enter();
-    if (!strstr(RENDER("devices")->out, "AVX2 kernels")) {
+    if (strstr(RENDER("devices", "--verbose")->out, "baseline kernels")) {
         workspace_leave();
         cr_skip_test("this processor runs only the baseline");
     }
@@ -35,6 +35,9 @@ static void expect_same_bits(const char *objects, const char *lights, const char
     RENDER("stage.ini", "objects.ini", "lights.ini", "-o", "baseline.exr", "--set", accelerator, "--set",
            "device.x_instructions=baseline");
     cr_expect(same_bytes("vector.exr", "baseline.exr"), "%s%s", objects, lights);
+    RENDER("stage.ini", "objects.ini", "lights.ini", "-o", "narrow.exr", "--set", accelerator, "--set",
+           "device.x_instructions=avx2");
+    cr_expect(same_bytes("vector.exr", "narrow.exr"), "in eight lanes: %s%s", objects, lights);
     cr_expect_gt(image_mean("vector.exr", 0), 1e-3, "%s", lights);
 }
 
@@ -67,6 +70,23 @@ Test(instructions, agree_beside_what_lean_scenes_lack) {
                                   BULBS "[light spot]\ntype=spot\nposition=0 3 1\nlook_at=0 0 0\n"};
     for (size_t i = 0; i < sizeof lights / sizeof *lights; i++)
         expect_same_bits(objects, lights[i], "device.accelerator=portable");
+}
+
+Test(instructions, agree_on_every_lobe_in_media_and_under_learning) {
+    const char objects[] = "[texture bumps]\ntype=noise\nscale=9\ncolor_a=0.3 0.4 1\ncolor_b=0.7 0.6 1\n"
+                           "[material rough]\nnormal_texture=bumps\nroughness_texture=bumps\n[object "
+                           "rough]\nshape=sphere\nmaterial=rough\ntranslate=0 0.5 0\n"
+                           "[material cloth]\nsheen_color=1\nsheen_roughness=0.4\nanisotropy=0.5\n[object "
+                           "cloth]\nshape=sphere\nmaterial=cloth\ntranslate=-1.2 0.5 0\n"
+                           "[material wax]\nsubsurface=1\n[object "
+                           "wax]\nshape=sphere\nmaterial=wax\nscale=0.5\ntranslate=0.7 0.25 1\n"
+                           "[material wine]\ntransmission=1\nroughness=0.2\nattenuation_color=0.8 0.2 0.3\n"
+                           "[object wine]\nshape=sphere\nmaterial=wine\nscale=0.5\ntranslate=-0.6 0.26 1\n"
+                           "[volume mist]\nscattering=0.5\n[object "
+                           "mist]\nshape=cube\nmaterial=none\ninterior=mist\ntranslate=0 1.2 0\n";
+    expect_same_bits(objects, BULBS SUN "[world]\ncolor=0.2\n", "device.accelerator=portable");
+    expect_same_bits(objects, BULBS SUN "[world]\npreset=studio\n[render]\nlearn=true\n",
+                     "device.accelerator=portable");
 }
 
 Test(instructions, agree_in_the_sieve) {

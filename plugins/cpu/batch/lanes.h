@@ -14,6 +14,8 @@
 #include <string.h>
 
 #define RS_ITEMS_IN_LANES
+/* gcc would drop a function that does nothing but call __builtin_prefetch(). */
+#define RS_PREFETCH(address) __asm__ volatile("prefetcht0 %a0" : : "p"(address))
 
 #include "kernel_src/state/queue.h"
 #include "plugins/cpu/instructions.h"

@@ -70,6 +70,8 @@
         step##_one_by_one(queue, batch, work, lanes, RS_USES_ALL);                                   \
     }
 
+#define DEFINE_REPEATED DEFINE_LOOK_UP
+
 #define DEFINE_EFFECT(result, step)                                     \
     DEFINE_ONE_BY_ONE(step, step(&own, &vertex)) {                      \
         if (scene_uses(queue, ~RS_USES_LEAN))                           \
@@ -85,12 +87,10 @@ RS_LIGHT_STEPS(DEFINE_STEP)
 RS_LAST_STEPS(DEFINE_STEP)
 
 #define RUN_STEP(kind, condition, result, step) \
-    lanes = step##_lanes(&own, batch, work);    \
-    if (lanes != 0)                             \
-        run_##step(&own, batch, work, lanes);
+    RS_WHEN_##kind((lanes = step##_lanes(&own, batch, work)) != 0) run_##step(&own, batch, work, lanes);
 
 void RS_FOR_INSTRUCTIONS(rs_light_batch)(const rs_queue *queue, vertex_batch *batch, batch_work *work) {
     uint32_t lanes;
-    RS_LIGHTING(RUN_STEP)
+    RS_LIGHTING(RUN_STEP, batch->kind != ESCAPED)
     batch->count = 0;
 }

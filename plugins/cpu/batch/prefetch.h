@@ -3,20 +3,20 @@
 #ifndef CPU_BATCH_PREFETCH_H
 #define CPU_BATCH_PREFETCH_H
 
-#include "plugins/cpu/batch/lanes.h"
+#include "plugins/cpu/batch/facets.h"
 
 #include "kernel_src/stages/learning.h"
 #include "kernel_src/stages/shader_eval.h"
 
 RS_DEVICE void prefetch_corners(const rs_queue *queue, rs_hit hit) {
-    __builtin_prefetch(RS_OFFSET(uint32_t, queue->geometry, hit_instance(queue, hit)->indices) +
-                       (uint64_t)hit.primitive * 3);
+    RS_PREFETCH(RS_OFFSET(uint32_t, queue->geometry, hit_instance(queue, hit)->indices) +
+                (uint64_t)hit.primitive * 3);
 }
 
 RS_DEVICE void prefetch_attribute(const void *values, size_t size, rs_mesh_triangle triangle) {
-    __builtin_prefetch((const char *)values + size * triangle.a);
-    __builtin_prefetch((const char *)values + size * triangle.b);
-    __builtin_prefetch((const char *)values + size * triangle.c);
+    RS_PREFETCH((const char *)values + size * triangle.a);
+    RS_PREFETCH((const char *)values + size * triangle.b);
+    RS_PREFETCH((const char *)values + size * triangle.c);
 }
 
 /* Returns whether the hit has textures. */
@@ -44,8 +44,8 @@ RS_DEVICE void prefetch_texture(const rs_queue *queue, uint32_t index, rs_vec2 u
     const rs_texel_pair rows = texels_repeating(1.0f - dot3(texture->v_row, at), texture->image.height);
     const char *texels = RS_OFFSET(char, queue->texels, texture->image.texels);
     const uint32_t doublings = 2 + texture->image.format;
-    __builtin_prefetch(texels + (((uint64_t)rows.first * texture->image.width + column) << doublings));
-    __builtin_prefetch(texels + (((uint64_t)rows.second * texture->image.width + column) << doublings));
+    RS_PREFETCH(texels + (((uint64_t)rows.first * texture->image.width + column) << doublings));
+    RS_PREFETCH(texels + (((uint64_t)rows.second * texture->image.width + column) << doublings));
 }
 
 RS_DEVICE void prefetch_texels(const rs_queue *queue, rs_hit hit) {
@@ -58,33 +58,40 @@ RS_DEVICE void prefetch_texels(const rs_queue *queue, rs_hit hit) {
     prefetch_texture(queue, material->normal_texture, uv);
 }
 
-RS_DEVICE void prefetch_cell(const rs_queue *queue, const rs_path_store *pool, uint32_t item) {
-    const rs_vec3 point = add_scaled3(pool->ray[item].origin, pool->ray[item].direction, pool->hit[item].t);
-    __builtin_prefetch(grid_entry(queue, generation_of(queue, pool->sample[item]), point, 0));
+RS_DEVICE const uint16_t *entry_of_hit(const rs_queue *queue, const rs_generation *tables,
+                                       const rs_path_store *pool, uint32_t item) {
+    return grid_entry(queue, tables,
+                      add_scaled3(pool->ray[item].origin, pool->ray[item].direction, pool->hit[item].t), 0);
 }
 
-/* For at most BATCH_ITEMS paths of the pool. */
-RS_DEVICE_COLD void prefetch_hits(const rs_queue *queue, const uint32_t *items, uint32_t count) {
-    const rs_path_store pool = path_pool(queue);
-    uint32_t chosen[BATCH_ITEMS];
-    uint32_t on_meshes = 0;
+/* For at most BATCH_ITEMS paths that have hit triangles. */
+RS_DEVICE_COLD void prefetch_hits(const rs_queue *shared, const uint32_t *items, uint32_t count) {
+    const rs_queue queue = *shared;
+    const rs_path_store pool = path_pool(&queue);
+    for (uint32_t i = 0; i < count; i++)
+        prefetch_corners(&queue, pool.hit[items[i]]);
+    for (uint32_t i = 0; scene_uses(&queue, RS_USES_LEARNING) && i < count; i++)
+        RS_PREFETCH(entry_of_hit(&queue, generation_of(&queue, pool.sample[items[i]]), &pool, items[i]));
+    uint32_t textured[BATCH_ITEMS];
+    uint32_t textured_count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const rs_hit hit = pool.hit[items[i]];
-        chosen[on_meshes] = items[i];
-        on_meshes += hit.instance < RS_HIT_GONE && !hits_voxel(queue, hit);
+        textured[textured_count] = items[i];
+        textured_count += prefetch_vertices(&queue, pool.hit[items[i]]);
     }
-    for (uint32_t i = 0; i < on_meshes; i++)
-        prefetch_corners(queue, pool.hit[chosen[i]]);
-    for (uint32_t i = 0; scene_uses(queue, RS_USES_LEARNING) && i < on_meshes; i++)
-        prefetch_cell(queue, &pool, chosen[i]);
-    uint32_t textured = 0;
-    for (uint32_t i = 0; i < on_meshes; i++) {
-        const uint32_t item = chosen[i];
-        chosen[textured] = item;
-        textured += prefetch_vertices(queue, pool.hit[item]);
+    for (uint32_t i = 0; i < textured_count; i++)
+        prefetch_texels(&queue, pool.hit[textured[i]]);
+}
+
+/* This one follows prepare_facets(). */
+RS_DEVICE_COLD void prefetch_cells(const rs_queue *shared, const uint32_t *items, uint32_t count,
+                                   const facets *all) {
+    const rs_queue queue = *shared;
+    const rs_path_store pool = path_pool(&queue);
+    for (uint32_t i = 0; i < count; i++) {
+        const rs_surface surface = prepared_surface(all, i, count);
+        RS_PREFETCH(cell_at(&queue, generation_of(&queue, pool.sample[items[i]]), surface.position,
+                            surface.shading_normal));
     }
-    for (uint32_t i = 0; i < textured; i++)
-        prefetch_texels(queue, pool.hit[chosen[i]]);
 }
 
 #endif

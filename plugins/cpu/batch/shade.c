@@ -9,6 +9,7 @@
 typedef struct batches {
     vertex_batch of_kind[BATCH_KINDS];
     batch_work work;
+    rs_vertex vertex; /* It is made in memory, since it is far larger than the registers. */
     batch_lighting *light;
 } batches;
 
@@ -37,27 +38,39 @@ RS_DEVICE_COLD void append_copies(const rs_queue *queue, vertex_batch *batch, ba
     }
 }
 
-RS_DEVICE void evaluate_path(const rs_queue *queue, const rs_queue *shared, uint32_t item, batches *all) {
-    rs_vertex vertex = {0};
-    if (!evaluate_material(queue, item, &vertex))
-        return;
-    const batch_kind kind = kind_of(&vertex);
+/* Each call of append_vertex() has its kind as a constant. */
+RS_DEVICE_COLD void add_vertex(const rs_queue *queue, const rs_vertex *vertex, batches *all) {
+    const batch_kind kind = kind_of(vertex);
     vertex_batch *batch = &all->of_kind[kind];
     if (batch->kind != kind)
         start_batch(batch, kind);
-    /* Each call has its kind as a constant. */
     if (kind == ESCAPED)
-        append_vertex(batch, ESCAPED, &vertex);
+        append_vertex(batch, ESCAPED, vertex);
     else if (kind == MATTE)
-        append_vertex(batch, MATTE, &vertex);
+        append_vertex(batch, MATTE, vertex);
     else if (kind != GENERAL)
-        append_vertex(batch, MAPPED, &vertex);
+        append_vertex(batch, MAPPED, vertex);
     else
-        append_vertex(batch, GENERAL, &vertex);
-    if (vertex.copies > 1)
-        append_copies(shared, batch, all, vertex.copies);
+        append_vertex(batch, GENERAL, vertex);
+    if (vertex->copies > 1)
+        append_copies(queue, batch, all, vertex->copies);
     if (batch->count == BATCH_VERTICES)
-        all->light(shared, batch, &all->work);
+        all->light(queue, batch, &all->work);
+}
+
+/* Lists the places of some items' paths, first those that have hit triangles, and returns the number of
+ * those. */
+RS_DEVICE uint32_t order_paths(const rs_call *call, const rs_queue *queue, uint32_t first, uint32_t count,
+                               uint32_t *places) {
+    uint32_t front = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t place = shaded_path(call, first + i);
+        const rs_hit hit = path_pool(queue).hit[place];
+        /* Only one of the two is kept, and no branch is mispredicted. */
+        places[front] = places[count - 1 - (i - front)] = place;
+        front += hit.instance < RS_HIT_GONE && !hits_voxel(queue, hit);
+    }
+    return front;
 }
 
 RS_DEVICE void shade_in_batches(const void *values, void *const *buffers, uint32_t items,
@@ -68,20 +81,27 @@ RS_DEVICE void shade_in_batches(const void *values, void *const *buffers, uint32
     const rs_queue shared = queue;
     batches all;
     all.light = light;
+    all.vertex = (rs_vertex){0};
     memset(&all.work, 0, sizeof all.work);
     for (int kind = 0; kind < BATCH_KINDS; kind++) {
         all.of_kind[kind].count = 0;
         all.of_kind[kind].kind = BATCH_KINDS;
     }
+    facets surfaces = {0};
     items = min_u(items, queued_paths(&queue));
     for (uint32_t first = 0; first < items; first += BATCH_ITEMS) {
         const uint32_t count = min_u(items - first, BATCH_ITEMS);
         uint32_t places[BATCH_ITEMS];
+        const uint32_t on_triangles = order_paths(&call, &queue, first, count, places);
+        if (queue.values.scene_is_large)
+            prefetch_hits(&shared, places, on_triangles);
+        prepare_facets(&shared, places, on_triangles, &surfaces);
+        if (scene_uses(&queue, RS_USES_LEARNING))
+            prefetch_cells(&shared, places, on_triangles, &surfaces);
         for (uint32_t i = 0; i < count; i++)
-            places[i] = shaded_path(&call, first + i);
-        prefetch_hits(&shared, places, count);
-        for (uint32_t i = 0; i < count; i++)
-            evaluate_path(&queue, &shared, places[i], &all);
+            if (evaluate_material(&queue, places[i], prepared_surface(&surfaces, i, on_triangles),
+                                  &all.vertex))
+                add_vertex(&shared, &all.vertex, &all);
     }
     for (int kind = 0; kind < BATCH_KINDS; kind++)
         if (all.of_kind[kind].count > 0)

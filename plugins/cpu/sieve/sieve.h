@@ -42,6 +42,6 @@ bool rs_sieve_holds(const rs_sieve *sieve, uint32_t instance);
 typedef uint32_t rs_sift(const rs_sieve *sieve, const rs_batch_ray *rays, const rs_batch_hit *passed,
                          uint32_t count, bool any_hit, rs_batch_hit *hits, uint32_t *unsettled);
 
-rs_sift rs_sift_baseline, rs_sift_avx2;
+rs_sift rs_sift_baseline, rs_sift_avx2, rs_sift_avx512;
 
 #endif

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /* A region is halved if it has twice as many records. */
-#define RECORDS_PER_CELL 256.0f
+#define RECORDS_PER_CELL 256.0
 #define VOXELS_PER_RECORD 0.25f
 #define MOST_VOXELS 131072.0f
 #define LONGEST_SIDE 256u
@@ -143,8 +143,7 @@ static void divide_axis(divider *all, const uint32_t *counts, voxel *voxels) {
 bool rs_find_cells(rs_lesson *lesson, rs_error *error) {
     const char *what = "learning";
     fit_grid(lesson);
-    const uint32_t most_cells =
-        (uint32_t)((float)lesson->record_count / (RECORDS_PER_CELL / 2)) + RS_NORMAL_AXES;
+    const uint32_t most_cells = (uint32_t)(lesson->record_count / (RECORDS_PER_CELL / 2)) + RS_NORMAL_AXES;
     divider all = {lesson, 0, rs_allocate(most_cells, sizeof(uint32_t), what, error)};
     uint32_t *counts = rs_allocate(lesson->grid_entries, sizeof *counts, what, error);
     voxel *voxels = rs_allocate(lesson->grid_entries / RS_NORMAL_AXES, sizeof *voxels, what, error);

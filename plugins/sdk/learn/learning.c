@@ -8,58 +8,82 @@
 
 #include <stdlib.h>
 
-#define LOT_RECORDS ((uint64_t)RS_TRAINING_PATHS * RS_RECORDS_PER_PATH)
+/* The first generation is trained on this many paths, and each further one, with the tables of the last, on
+ * four times as many new ones. */
+#define FIRST_PATHS 4096u
+/* A generation serves from the start if it takes no more paths than this many samples do. Otherwise it waits
+ * until the samples before it have traced this many times as many. */
+#define SAMPLES_AT_ONCE 1.5f
+#define PATIENCE 3
+/* A scene is enclosed if at least this share of its scattered rays meets another surface. Most of its light
+ * then comes from a few directions, and by way of other surfaces. In the open, the usual sampling is hard to
+ * beat. */
+#define ENCLOSED_SHARE 0.7
 
-/* Each generation is trained with the one before it, on this many new paths. */
+/* Learning pays from about this relative variance of one sample on: below, stratified numbers have removed
+ * most noise anyway. Where all geometry stays in a cache, rays are so cheap that its look-ups weigh several
+ * times as much. */
+#define LEAST_VARIANCE 2
+#define LEAST_VARIANCE_OF_SMALL_SCENE 6
+#define SMALL_SCENE_BYTES (2u << 20)
+
 static uint32_t training_paths(uint32_t generation) {
-    return (uint32_t)4096.0f << 2 * generation;
+    return FIRST_PATHS << 2 * generation;
 }
-
-/* A generation waits until the samples before it have traced this many times as many paths as it takes. */
-#define PATIENCE 3.0f
 
 /* It is a power of two, so that a render of as many samples does not pay for tables that it hardly uses. */
 static uint32_t first_sample(const rs_learning *learning, uint32_t generation) {
     const double samples = training_paths(generation) / ((double)learning->width * learning->height);
-    return generation == 0 || samples < 1.5f ? 0 : 1u << (int)ceil(log2(PATIENCE * samples));
+    return generation == 0 || samples < SAMPLES_AT_ONCE ? 0 : 1u << (int)ceil(log2(PATIENCE * samples));
 }
 
-/* Appends the records of a lot's paths, path after path. */
-static uint32_t gather_records(const rs_record *lot, uint32_t paths, rs_record *to) {
+/* Closes the gaps that short paths have left, and returns the number of records. */
+static uint32_t gather_records(rs_record *records, uint32_t paths) {
     uint32_t count = 0;
-    for (uint32_t path = 0; path < paths; path++)
-        for (uint32_t depth = 0;
-             depth < RS_RECORDS_PER_PATH && lot[depth * RS_TRAINING_PATHS + path].albedo > 0; depth++) {
-            to[count] = lot[depth * RS_TRAINING_PATHS + path];
-            to[count].depth = (uint8_t)depth;
-            if (depth > 0)
-                to[count - 1].continues = true;
-            count++;
+    for (const rs_record *path = records; path < records + (size_t)paths * RS_RECORDS_PER_PATH;
+         path += RS_RECORDS_PER_PATH)
+        for (uint32_t depth = 0; depth < RS_RECORDS_PER_PATH && path[depth].albedo > 0; depth++) {
+            const bool continues = depth + 1 < RS_RECORDS_PER_PATH && path[depth + 1].albedo > 0;
+            records[count] = path[depth];
+            records[count].depth = (uint8_t)depth;
+            records[count++].continues = continues;
         }
     return count;
+}
+
+/* A scene whose paths end in the sky or in a medium before their second surface is not. */
+static bool is_enclosed(const rs_lesson *lesson) {
+    double sent = 0, arrived = 0;
+    for (const rs_record *record = lesson->records; record < lesson->records + lesson->record_count;
+         record++) {
+        sent += rs_record_scatters(record) ? record->albedo : 0;
+        arrived += record->continues ? record[1].arrived : 0;
+    }
+    return lesson->record_count >= 2 * lesson->path_count && arrived >= ENCLOSED_SHARE * sent;
 }
 
 /* Fills `records` for the lesson's paths. */
 static bool trace_paths(rs_device *device, const rs_job *job, rs_lesson *lesson, rs_record *records,
                         bool *cancelled, rs_error *error) {
-    /* No two generations have a lot in common. */
-    uint32_t number = device->tracer->learning.generations << 8;
-    const uint64_t bytes = LOT_RECORDS * sizeof(rs_record);
-    rs_record *lot = rs_allocate(LOT_RECORDS, sizeof *lot, "learning", error);
+    /* No two generations have a path in common. */
+    const uint32_t first = device->tracer->learning.generations * training_paths(RS_GENERATIONS - 1);
+    uint32_t paths = min_u(lesson->path_count, RS_LOT_PATHS);
+    uint64_t bytes = (uint64_t)paths * RS_RECORDS_PER_PATH * sizeof(rs_record);
+    for (; bytes > device->limits.max_allocation_bytes && paths > RS_BLOCK_PIXELS; bytes /= 2)
+        paths /= 2;
     rs_memory memory = {0};
-    bool ok = lot && rs_memory_reserve(device, &memory, bytes, "learning", error);
-    for (uint32_t done = 0; ok && done < lesson->path_count && !*cancelled; done += RS_TRAINING_PATHS) {
-        const uint32_t paths = min_u(lesson->path_count - done, RS_TRAINING_PATHS);
+    bool ok = rs_memory_reserve(device, &memory, bytes, "learning", error);
+    for (uint32_t done = 0; ok && done < lesson->path_count && !*cancelled; done += paths) {
+        rs_record *lot = records + lesson->record_count;
         ok = rs_stream_finish(device, device->stream,
                               rs_launch_clear(device, device->stream, &memory, bytes, error), error) &&
-             rs_trace_training(device, number++, paths, memory.buffer, error) &&
+             rs_trace_training(device, first + done, paths, memory.buffer, error) &&
              rs_memory_read(device, device->stream, &memory, lot, bytes, error);
         if (ok)
-            lesson->record_count += gather_records(lot, paths, records + lesson->record_count);
+            lesson->record_count += gather_records(lot, paths);
         *cancelled = job->progress && !job->progress(job->progress_context, 0);
     }
     rs_memory_release(device, &memory);
-    free(lot);
     return ok;
 }
 
@@ -82,24 +106,56 @@ static bool start(rs_device *device, rs_error *error) {
     for (int i = 0; i < RS_GENERATIONS; i++)
         none[i] = (rs_generation){.first_sample = RS_NO_INDEX};
     uint32_t offset;
+    device->tracer->learning.seeks_windows = device->scene->world_shines;
     return rs_blob_append(&device->tracer->learning.tables, none, sizeof none, &offset, error) &&
            add_generation(device, &(rs_lesson){0}, error);
 }
 
-static bool train_generation(rs_device *device, const rs_job *job, bool *cancelled, rs_error *error) {
+static void decline(rs_device *device) {
     rs_learning *learning = &device->tracer->learning;
-    const uint32_t paths = training_paths(learning->generations);
+    learning->declined = true;
+    learning->seeks_windows = false;
+    learning->cells = 0;
+    rs_memory_release(device, &learning->memory);
+}
+
+/* Makes the next generation. The first also decides for all of them how, and whether, to go on. */
+static bool take_lesson(rs_device *device, rs_lesson *lesson, rs_error *error) {
+    rs_learning *learning = &device->tracer->learning;
+    const bool may_decline = learning->generations == 0 && device->scene->learn == RS_LEARN_WHERE_IT_PAYS;
+    const bool is_open = learning->generations == 0 && !is_enclosed(lesson);
+    learning->paths += lesson->path_count;
+    learning->seeks_windows &= !is_open;
+    if (may_decline && is_open) {
+        decline(device);
+        return true;
+    }
+    if (!add_generation(device, lesson, error))
+        return false;
+    learning->generations++;
+    const bool is_small = device->scene->geometry.bytes < SMALL_SCENE_BYTES;
+    if (may_decline && lesson->plain_variance < (is_small ? LEAST_VARIANCE_OF_SMALL_SCENE : LEAST_VARIANCE))
+        decline(device);
+    return true;
+}
+
+static bool train_generation(rs_device *device, const rs_job *job, bool *cancelled, rs_error *error) {
+    const uint32_t paths = training_paths(device->tracer->learning.generations);
     rs_record *records =
         rs_allocate((uint64_t)paths * RS_RECORDS_PER_PATH, sizeof *records, "learning", error);
     rs_lesson lesson = {.records = records, .path_count = paths};
     const bool ok = records && trace_paths(device, job, &lesson, records, cancelled, error) &&
-                    (*cancelled || add_generation(device, &lesson, error));
+                    (*cancelled || take_lesson(device, &lesson, error));
     free(records);
-    if (ok && !*cancelled) {
-        learning->generations++;
-        learning->paths += paths;
-    }
     return ok;
+}
+
+/* Training in an octree would read many pages for few rays, and its rays cannot split. */
+static bool may_learn(const rs_device *device) {
+    const rs_loaded_scene *scene = device->scene;
+    return scene->learn == RS_LEARN_ALWAYS ||
+           (scene->learn == RS_LEARN_WHERE_IT_PAYS && !(scene->uses & RS_USES_OCTREES) &&
+            !device->tracer->learning.declined);
 }
 
 bool rs_learn(rs_device *device, const rs_job *job, bool *cancelled, rs_error *error) {
@@ -108,11 +164,9 @@ bool rs_learn(rs_device *device, const rs_job *job, bool *cancelled, rs_error *e
         rs_forget_learning(device);
     learning->width = device->film->width;
     learning->height = device->film->height;
-    if (device->scene->learn != RS_LEARN_ALWAYS || learning->declined)
-        return true;
     const double start_time = rs_seconds();
-    bool ok = learning->tables.size > 0 || start(device, error);
-    while (ok && !*cancelled && learning->generations < RS_GENERATIONS &&
+    bool ok = !may_learn(device) || learning->tables.size > 0 || start(device, error);
+    while (ok && !*cancelled && may_learn(device) && learning->generations < RS_GENERATIONS &&
            first_sample(learning, learning->generations) < job->first_sample + job->sample_count)
         ok = train_generation(device, job, cancelled, error);
     learning->seconds += rs_seconds() - start_time;

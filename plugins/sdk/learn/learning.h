@@ -13,7 +13,9 @@
 typedef struct rs_learning {
     uint32_t width, height; /* Of the image that it is for. */
     uint32_t generations;
-    bool declined; /* It would not pay. */
+    bool declined;      /* It would not pay. */
+    bool seeks_windows; /* Some of the world's light samples go evenly over the sphere, for the warps to aim.
+                         */
     rs_blob tables;
     rs_memory memory; /* Their copy on the device. Empty if samples are to go without. */
     /* For the statistics. */

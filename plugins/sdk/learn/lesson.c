@@ -7,6 +7,9 @@
 static bool append_tables(rs_lesson *lesson, rs_blob *buffer, rs_error *error) {
     const uint64_t cell_warp_bytes = RS_ESTIMATES * sizeof(rs_warp);
     uint32_t warps;
+    /* A row of a warp then lies within one line of a cache. */
+    if (!rs_blob_reserve(buffer, (0 - buffer->size) % 64, &warps, error))
+        return false;
     if (!rs_blob_append(buffer, lesson->warps, lesson->cell_count * cell_warp_bytes, &warps, error))
         return false;
     for (uint32_t cell = 0; cell < lesson->cell_count; cell++)

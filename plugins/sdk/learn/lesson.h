@@ -21,6 +21,9 @@ typedef struct rs_noise {
     float mean, plain_square, warped_square; /* The mean square without and with the warp. */
     float concentration;                     /* The warp's mean density where the light is. */
     float visibility;                        /* Of its shadow rays. */
+    float unseen_square;                     /* What it would gain if one more of them got through. */
+    bool warped;                             /* Whether the warp is worth its cost. */
+    bool is_known;                           /* Whether enough records have found any light to judge by. */
 } rs_noise;
 
 typedef struct rs_lesson {
@@ -48,7 +51,7 @@ typedef struct rs_lesson {
 
     /* From rs_set_rates(). */
     rs_cell *cells;
-    float gain; /* By how much these tables promise to shorten the time to equal noise. */
+    float plain_variance; /* Of one sample without learning, relative to its pixel. */
 } rs_lesson;
 
 bool rs_find_cells(rs_lesson *lesson, rs_error *error);
@@ -56,7 +59,7 @@ bool rs_spread_light(rs_lesson *lesson, rs_error *error);
 bool rs_fit_warps(rs_lesson *lesson, rs_error *error);
 bool rs_set_rates(rs_lesson *lesson, rs_error *error);
 
-/* Runs those four, and appends the tables to `buffer`. Without records they change nothing. */
+/* Runs those four, and appends the tables to `buffer`. Tables made of no records leave sampling as it is. */
 bool rs_learn_lesson(rs_lesson *lesson, rs_blob *buffer, rs_error *error);
 
 /* The last record of a path sends no ray. */

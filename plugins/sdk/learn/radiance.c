@@ -73,16 +73,14 @@ bool rs_spread_light(rs_lesson *lesson, rs_error *error) {
         for (int i = 0; i < BOUNCES; i++)
             bounce(lesson, sums, scattered, gathered);
         lesson->header.darkest = darkest_value(lesson);
-        const float own_share = 0.5f;
         for (uint32_t i = 0; i < lesson->record_count; i++) {
             const rs_record *record = &lesson->records[i];
             if (record->continues) {
-                /* A cell blurs the edge of a patch of sunlight, which the record's own shadow rays have seen.
-                 */
+                /* A cell blurs the edge of a patch of sunlight, so direct light is the record's own. */
                 const uint32_t next = lesson->region_of_record[i + 1];
                 const float surprise =
                     direct_light(record + 1) / record[1].albedo - ratio(sums[next].direct, sums[next].albedo);
-                scattered[i] *= lesson->radiance[next] + own_share * surprise;
+                scattered[i] *= lesson->radiance[next] + surprise;
             }
             scattered[i] += record->light[RS_ESTIMATE_SCATTER];
         }

@@ -10,20 +10,28 @@
 
 /* This share of the samples stays even, for the light that training has missed. */
 #define EVEN_SHARE 0.2f
-/* A region's shape counts its parent's as this many records that have found light. */
-#define PARENT_FINDS 8.0f
-/* Its mean square counts its parent's as this many records. */
+/* A region counts its parent as this many records that have found light. */
+#define PARENT_FINDS 16.0f
+/* Its mean counts its parent's as this many records. */
 #define PARENT_RECORDS 16.0f
 /* Each bin gives this share to each neighbour. */
-#define BLUR 0.05f
+#define BLUR 0.25f
+/* A brighter find, relative to its cell, is too rare to say where the next one will be. */
+#define BRIGHTEST_FIND 30.0f
+/* Keeps cells that are all but black from weighing most in their parents. */
+#define LEAST_LEVEL 0.2f
+/* A warp that lessens the mean square by a smaller factor does not repay its look-ups. */
+#define LEAST_GAIN 1.1f
 
-/* What the records of a region have found with one estimate. */
+/* What the records of a region have found with one estimate. Light is relative to the level of its cell, so
+ * that bright and dark cells can be summed. */
 typedef struct tally {
     float records, albedo, albedo_squared;
     float light;
     float squares, squares_squared; /* Of the samples that went by the warp, as if they had not. */
     float other_squares;            /* Of those that took another lobe. */
     float arrived, offered;         /* The squares of the shadow rays' light. */
+    float find_rate;                /* The share of the records that count as finds. */
 } tally;
 
 typedef struct histogram {
@@ -36,16 +44,22 @@ typedef struct fitter {
     histogram *histograms[RS_ESTIMATES];
 } fitter;
 
+/* In units of the darkest value. */
+static float level_of(const rs_lesson *lesson, uint32_t region) {
+    return min_f(lesson->radiance[region] / lesson->header.darkest, 1e6f) + LEAST_LEVEL;
+}
+
 static void count_records(const rs_lesson *lesson, uint32_t estimate, tally *tallies, histogram *histograms) {
     const bool scatters = estimate == RS_ESTIMATE_SCATTER;
-    const float unit = 1 / lesson->header.darkest;
     for (uint32_t i = 0; i < lesson->record_count; i++) {
         const rs_record *record = &lesson->records[i];
         if (scatters && !rs_record_scatters(record))
             continue;
-        tally *own = &tallies[lesson->region_of_record[i]];
+        const uint32_t region = lesson->region_of_record[i];
+        tally *own = &tallies[region];
+        const float unit = 1 / (level_of(lesson, region) * lesson->header.darkest);
         const float light =
-            clamp_f((scatters ? lesson->scattered[i] : record->light[estimate]) * unit, 0, 1e6f);
+            clamp_f((scatters ? lesson->scattered[i] : record->light[estimate]) * unit, 0, BRIGHTEST_FIND);
         const float thinning = record->thinning[estimate];
         own->records += 1;
         own->albedo += record->albedo;
@@ -56,12 +70,12 @@ static void count_records(const rs_lesson *lesson, uint32_t estimate, tally *tal
             continue;
         }
         const float squared = square(light) / thinning;
-        histograms[lesson->region_of_record[i]].bins[record->bins[estimate]] += squared;
+        histograms[region].bins[record->bins[estimate]] += squared;
         own->squares += squared;
         own->squares_squared += square(squared);
         if (!scatters) {
             own->arrived += square(light / thinning);
-            own->offered += square(clamp_f(record->offered[estimate] * unit, 0, 1e6f) / thinning);
+            own->offered += square(clamp_f(record->offered[estimate] * unit, 0, BRIGHTEST_FIND) / thinning);
         }
     }
 }
@@ -80,30 +94,35 @@ static void add_to_parents(const rs_lesson *lesson, tally *tallies, histogram *h
                                   a.squares_squared + b.squares_squared,
                                   a.other_squares + b.other_squares,
                                   a.arrived + b.arrived,
-                                  a.offered + b.offered};
+                                  a.offered + b.offered,
+                                  0};
         for (int bin = 0; bin < RS_WARP_BINS; bin++)
             histograms[parent].bins[bin] += histograms[region].bins[bin];
     }
 }
 
-/* Turns sums into shares that add up to 1. `parent` has been turned already, and is NULL for a root. */
-static void lean_on_parent(histogram *own, const tally *sums, const histogram *parent) {
-    const float finds = sums->squares_squared > 0 ? square(sums->squares) / sums->squares_squared : 0;
+/* Turns a region's sums of squares into means, and mixes them with its parent's, which have been turned
+ * already. Where light is rare, a region may well have missed it, so the parent has a say in how rare it is.
+ * A root leans on an even spread, and has NULL for both. */
+static void lean_on_parent(histogram *own, tally *sums, const histogram *parent, const tally *parent_sums) {
+    const float own_rate =
+        sums->squares_squared > 0 ? square(sums->squares) / sums->squares_squared / sums->records : 1;
+    sums->find_rate = parent ? sqrtf(own_rate * parent_sums->find_rate) : own_rate;
+    const float finds = sums->find_rate * sums->records;
     const float trust = finds / (finds + PARENT_FINDS);
-    const float scale = trust > 0 ? trust / sums->squares : 0;
+    const float scale = sums->albedo_squared > 0 ? 1 / sums->albedo_squared : 0;
+    const float even = max_f(sums->squares * scale, 1e-12f) / RS_WARP_BINS;
     for (int bin = 0; bin < RS_WARP_BINS; bin++)
-        own->bins[bin] =
-            own->bins[bin] * scale + (1 - trust) * (parent ? parent->bins[bin] : 1.0f / RS_WARP_BINS);
+        own->bins[bin] = mix_f(parent ? parent->bins[bin] : even, own->bins[bin] * scale, trust);
 }
 
 /* Mixes bins with those `stride` away, within their row or column. */
 static histogram blurred(const histogram *sharp, int stride) {
     histogram soft;
-    const float blur = BLUR;
     for (int bin = 0; bin < RS_WARP_BINS; bin++) {
         const int place = bin / stride % RS_WARP_SIDE;
-        soft.bins[bin] = (1 - 2 * blur) * sharp->bins[bin] +
-                         blur * (sharp->bins[place > 0 ? bin - stride : bin] +
+        soft.bins[bin] = (1 - 2 * BLUR) * sharp->bins[bin] +
+                         BLUR * (sharp->bins[place > 0 ? bin - stride : bin] +
                                  sharp->bins[place + 1 < RS_WARP_SIDE ? bin + stride : bin]);
     }
     return soft;
@@ -121,30 +140,34 @@ static float set_ends(const float *weights, int16_t *ends) {
     return total;
 }
 
-/* Returns the factor by which the warp changes the mean square. */
-static float fit_warp(const histogram *shares, rs_warp *warp, float *concentration) {
+/* Sets the mean squares and the concentration. */
+static void fit_warp(const histogram *shares, rs_warp *warp, rs_noise *noise) {
     const histogram across = blurred(shares, 1);
     const histogram soft = blurred(&across, RS_WARP_SIDE);
     float densities[RS_WARP_BINS];
     float total = 0;
     for (int bin = 0; bin < RS_WARP_BINS; bin++) {
-        densities[bin] = sqrtf(soft.bins[bin]);
+        densities[bin] = sqrtf(max_f(soft.bins[bin], 1e-20f));
         total += densities[bin];
     }
-    float factor = 0;
-    const float even = EVEN_SHARE;
-    *concentration = 0;
     for (int bin = 0; bin < RS_WARP_BINS; bin++) {
         const float share = densities[bin] / total;
-        densities[bin] = even + (1 - even) * RS_WARP_BINS * share;
-        factor += soft.bins[bin] / densities[bin];
-        *concentration += soft.bins[bin] * densities[bin];
+        densities[bin] = EVEN_SHARE + (1 - EVEN_SHARE) * RS_WARP_BINS * share;
+        noise->plain_square += soft.bins[bin];
+        noise->warped_square += soft.bins[bin] / densities[bin];
+        noise->concentration += soft.bins[bin] * densities[bin];
+    }
+    noise->warped = noise->plain_square > LEAST_GAIN * noise->warped_square;
+    if (!noise->warped) {
+        noise->warped_square = noise->concentration = noise->plain_square;
+        for (int bin = 0; bin < RS_WARP_BINS; bin++)
+            densities[bin] = 1;
     }
     float rows[RS_WARP_SIDE];
     for (size_t row = 0; row < RS_WARP_SIDE; row++)
         rows[row] = set_ends(densities + row * RS_WARP_SIDE, warp->columns[row]);
     set_ends(rows, warp->rows);
-    return factor;
+    noise->concentration /= max_f(noise->plain_square, 1e-20f);
 }
 
 /* A sum over a region's records for each unit of `weight`, leaning on the same for its parent. */
@@ -155,11 +178,15 @@ static float leaning_mean(float sum, float weight, float parent_sum, float paren
     return weight > 0 ? (sum + share * parent_sum) / weight : 0;
 }
 
-static rs_noise noise_of(const tally *own, const tally *parent, float warp_factor, float concentration) {
+static void finish_noise(rs_noise *noise, const tally *own, const tally *parent, float level) {
 #define MEAN(sum, weight) leaning_mean(own->sum, own->weight, parent->sum, parent->weight, parent->records)
-    const float squares = MEAN(squares, albedo_squared), other = MEAN(other_squares, albedo_squared);
-    return (rs_noise){MEAN(light, albedo), squares + other, squares * warp_factor + other, concentration,
-                      min_f(MEAN(arrived, offered) + 1.0f / (own->records + 1), 1)};
+    const float other = MEAN(other_squares, albedo_squared);
+    noise->is_known = parent->records > PARENT_RECORDS && parent->light > 0;
+    noise->mean = level * MEAN(light, albedo);
+    noise->plain_square = square(level) * (noise->plain_square + other);
+    noise->warped_square = square(level) * (noise->warped_square + other);
+    noise->unseen_square = square(level) * MEAN(offered, albedo_squared) / (own->records + 1);
+    noise->visibility = min_f(MEAN(arrived, offered) + 1 / (own->records + 1), 1);
 #undef MEAN
 }
 
@@ -175,16 +202,14 @@ static void fit_estimate(void *context, size_t estimate) {
     for (uint32_t index = 0; index < lesson->region_count; index++) {
         const rs_region region = lesson->regions[index];
         const bool is_root = region.parent == RS_NO_INDEX;
-        lean_on_parent(&histograms[index], &tallies[index], is_root ? NULL : &histograms[region.parent]);
+        lean_on_parent(&histograms[index], &tallies[index], is_root ? NULL : &histograms[region.parent],
+                       is_root ? NULL : &tallies[region.parent]);
         if (region.cell == RS_NO_INDEX)
             continue;
         const size_t slot = (size_t)region.cell * RS_ESTIMATES + estimate;
-        float concentration = 1;
-        const float factor = estimate == RS_ESTIMATE_SUNS
-                                 ? 1
-                                 : fit_warp(&histograms[index], &lesson->warps[slot], &concentration);
-        lesson->noise[slot] =
-            noise_of(&tallies[index], &tallies[is_root ? index : region.parent], factor, concentration);
+        fit_warp(&histograms[index], &lesson->warps[slot], &lesson->noise[slot]);
+        finish_noise(&lesson->noise[slot], &tallies[index], &tallies[is_root ? index : region.parent],
+                     level_of(lesson, index));
     }
 }
 

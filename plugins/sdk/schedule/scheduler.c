@@ -2,7 +2,6 @@
  * counts on the device, so a launch needs only an upper bound: the scheduler looks at the real counts after
  * every launch that it costs nothing to, and otherwise once in several iterations. */
 #include "plugins/sdk/schedule/scheduler.h"
-#include <stdlib.h>
 
 /* A claim is this many pools of paths, so that the pool is seldom short of work. */
 #define POOLS_PER_CLAIM 8u

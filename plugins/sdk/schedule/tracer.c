@@ -1,5 +1,4 @@
 #include "plugins/sdk/schedule/tracer.h"
-#include "plugins/sdk/learn/lesson.h"
 
 #include "kernel_src/base/vector.h"
 #include "kernel_src/film/pixel.h"
@@ -11,10 +10,14 @@
 #include "plugins/sdk/scene/scene.h"
 #include "plugins/sdk/schedule/rounds.h"
 
+#include "kernel_src/learn/layout.h"
+
 #include <stdlib.h>
 
 /* So that a path's number within a job of 2^32 pixels fits 64 bits with room to spare. */
 #define MOST_SAMPLES_PER_JOB (1u << 25)
+/* So much of a scene stays in a second-level cache. */
+#define CACHED_BYTES (256u << 10)
 
 bool rs_tracer_create(rs_device *device, rs_error *error) {
     rs_tracer *tracer = device->tracer = rs_allocate(1, sizeof *tracer, "queues", error);
@@ -72,7 +75,8 @@ static bool upload_tiles(rs_device *device, const rs_job *job, rs_error *error) 
 }
 
 uint32_t rs_learning_uses(const rs_device *device) {
-    return device->scene->uses | RS_USES_LEARNING | (device->scene->world_shines ? RS_USES_WORLD_LIGHT : 0);
+    return device->scene->uses | RS_USES_LEARNING |
+           (device->tracer->learning.seeks_windows ? RS_USES_WORLD_LIGHT : 0);
 }
 
 static uint32_t job_uses(const rs_device *device) {
@@ -122,11 +126,12 @@ static rs_arguments shared_arguments(const rs_device *device, const rs_job *job,
     values->image_width = device->film->width;
     values->image_height = device->film->height;
     values->film = rs_film_slab_view(device->film, slab);
+    values->scene_is_large = scene->geometry.bytes + scene->texels.bytes > CACHED_BYTES;
     values->patch_shift = patch_shift(device);
     arguments.buffers[RS_BUFFER_LEARNED] = device->tracer->learning.memory.buffer;
     /* An image is sampled only where it is brighter than its mean, and that may not be where the windows
      * face. */
-    if (device->tracer->learning.memory.buffer && scene->world_shines)
+    if (device->tracer->learning.seeks_windows)
         values->world_evenness = scene->uses & RS_USES_WORLD_LIGHT ? 0.5f : 1;
     if (scene->cache) {
         arguments.buffers[RS_BUFFER_PAGE_TABLE] = scene->cache->table.buffer;
@@ -163,19 +168,20 @@ static bool trace_slabs(rs_device *device, const rs_job *job, uint64_t *tiles_do
     return !work.failed;
 }
 
-bool rs_trace_training(rs_device *device, uint32_t lot, uint32_t paths, rs_buffer *records, rs_error *error) {
+bool rs_trace_training(rs_device *device, uint32_t first, uint32_t paths, rs_buffer *records, rs_error *error) {
     rs_tracer *tracer = device->tracer;
     if (!reserve_pools(device, paths, rs_learning_uses(device) | RS_USES_TRAINING, error))
         return false;
-    const rs_job job = {.first_sample = lot, .sample_count = 1};
+    const rs_job job = {.first_sample = first / RS_LOT_PATHS, .sample_count = 1};
     rs_arguments shared = shared_arguments(device, &job, 0);
     shared.buffers[RS_BUFFER_FILM] = records;
     shared.values.trace.film = (rs_film_view){0};
-    rs_work work = {.job = &job,
-                    .patch_blocks = 1u << (patch_shift(device) - RS_BLOCK_SHIFT),
+    shared.values.trace.recorded_paths = paths;
+    shared.values.trace.patch_shift = RS_BLOCK_SHIFT;
+    rs_work work = {.job = &job, .patch_blocks = 1, .next_block = first % RS_LOT_PATHS / RS_BLOCK_PIXELS,
                     .queues = tracer->pool_count,
                     .lock = PTHREAD_MUTEX_INITIALIZER,
-                    .end_block = paths / RS_BLOCK_PIXELS,
+                    .end_block = (first % RS_LOT_PATHS + paths) / RS_BLOCK_PIXELS,
                     .error = error};
     rs_run_queues(tracer->pools, tracer->pool_count, &work, &shared);
     pthread_mutex_destroy(&work.lock);
