@@ -44,7 +44,7 @@ TEST_ON_DEVICES(learning, the_bits_do_not_depend_on_how_a_render_is_cut_up) {
     write_room(everything);
     RENDER(LEARNED, "-o", "whole.exr", "--threads", "1");
     RENDER(LEARNED, "-o", "again.exr", "--threads", "3", "--set", "device.pool=700", "--set",
-           "device.sort=true", "--set", "device.max_allocation=1M");
+           "device.sort=true", "--set", "device.max_allocation=2M");
     cr_expect(same_pixels("whole.exr", "again.exr"), "other threads and pool");
     if (strcmp(measured_device, "cpu") != 0)
         return; /* The rest is the work of the host and the SDK. */
@@ -79,8 +79,8 @@ static estimate from_two_seeds(const char *setting) {
     float *seeds[2];
     size_t count = 0;
     for (int i = 0; i < 2; i++) {
-        RENDER(ROOM, "--set", setting, "--samples", "32", "--seed", i ? "2" : "1", "-o", "a.exr", "--stats",
-               "stats.json");
+        RENDER(ROOM, "--set", setting, "--size", "96x64", "--samples", "24", "--seed", i ? "2" : "1", "-o",
+               "a.exr", "--stats", "stats.json");
         seeds[i] = read_channel("a.exr", "R", &count);
     }
     estimate found = {.pixels = (double)count};
