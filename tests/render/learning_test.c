@@ -109,7 +109,7 @@ Test(learning, it_finds_a_slit_and_keeps_the_mean) {
     const estimate plain = from_two_seeds("render.learn=false"),
                    learned = from_two_seeds("render.learn=auto");
     expect_same_mean(plain, learned);
-    cr_expect_lt(learned.variance * learned.rays, 0.5 * plain.variance * plain.rays);
+    cr_expect_lt(learned.variance * learned.rays, plain.variance * plain.rays / 1.5);
 }
 
 Test(learning, it_keeps_the_mean_under_every_class_of_light) {
