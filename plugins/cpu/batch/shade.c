@@ -6,6 +6,12 @@
 #include "plugins/cpu/batch/kernels.h"
 #include "plugins/cpu/batch/prefetch.h"
 
+/* What a picture of an opaque product uses. Without the state for glass and media, a hit takes a quarter less
+ * work. */
+#define OPAQUE_USES                                                                                \
+    (RS_LIGHT_CLASSES | RS_USES_LIGHT_TREE | RS_USES_CASTERS | RS_USES_CUT_OUTS | RS_USES_MATTES | \
+     RS_USES_PASSES | RS_USES_SINGLE_SIDED | RS_USES_RICH_MATERIALS)
+
 typedef struct batches {
     vertex_batch of_kind[BATCH_KINDS];
     batch_work work;
@@ -110,10 +116,13 @@ RS_DEVICE void shade_in_batches(const void *values, void *const *buffers, uint32
 
 RS_DEVICE_COLD void shade_with(const void *values, void *const *buffers, uint32_t items,
                                batch_lighting *light) {
-    if (((const rs_values *)values)->trace.uses & ~RS_USES_LEAN)
-        shade_in_batches(values, buffers, items, light, RS_USES_ALL);
-    else
+    const uint32_t uses = ((const rs_values *)values)->trace.uses;
+    if (!(uses & ~RS_USES_LEAN))
         shade_in_batches(values, buffers, items, light, RS_USES_LEAN);
+    else if (!(uses & ~OPAQUE_USES))
+        shade_in_batches(values, buffers, items, light, OPAQUE_USES);
+    else
+        shade_in_batches(values, buffers, items, light, RS_USES_ALL);
 }
 
 void rs_batched_shade_avx2(const void *values, void *const *buffers, uint32_t items) {
