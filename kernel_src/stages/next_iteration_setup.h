@@ -100,12 +100,12 @@ RS_DEVICE rs_scattering scatter(const rs_queue *queue, const rs_vertex *vertex) 
     path.throughput = scale3(path.throughput, vertex->work.warped.thinning * vertex->work.diffuse.thinning);
 
     const bool goes_on = survives && (passes_glass || !vertex_is(vertex, RS_VERTEX_ENDS));
+    const uint32_t outcome = (uint32_t)(!goes_on            ? RS_NEXT_NONE
+                                        : sample.subsurface ? RS_NEXT_UNDER_SURFACE
+                                        : passes_glass      ? RS_NEXT_PAST_GLASS
+                                                            : RS_NEXT_RAY);
     const rs_scattering next = {
-        !goes_on            ? RS_NEXT_NONE
-        : sample.subsurface ? RS_NEXT_UNDER_SURFACE
-        : passes_glass      ? RS_NEXT_PAST_GLASS
-                            : RS_NEXT_RAY,
-        path.ray.origin, direction, path.throughput,
+        outcome, path.ray.origin, direction, path.throughput,
         passes_glass ? path.scatter_pdf : weighing_pdf(vertex, sample.direction, sample.pdf),
         /* What a cell has judged to be worth its cost is at full brightness for the mirrors that follow. */
         vertex_is(vertex, RS_VERTEX_LEARNED) ? largest3(path.throughput) : unit, path.flags, sample.through,
