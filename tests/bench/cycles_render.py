@@ -18,7 +18,7 @@ from mathutils import Matrix, Vector
 sys.path.insert(0, str(Path(__file__).resolve().parent))  # Blender does not look beside a script.
 from meshes import load_mesh
 from peer import clocks, images_wanted, peer_parser, report
-from scene_file import Camera, Material, Model, PointLight, Scene, Sun, Volume
+from scene_file import BLACK, Camera, Material, Model, PointLight, Scene, Sun, Volume
 
 Y_UP_TO_Z_UP = Matrix.Rotation(math.pi / 2, 4, "X")
 
@@ -37,13 +37,27 @@ def empty_tree(owner: Any) -> Any:
     return owner.node_tree
 
 
+def connect(tree: Any, value: Any, socket: Any) -> None:
+    if isinstance(value, bpy.types.Node):
+        value = value.outputs[0]
+    if isinstance(value, bpy.types.NodeSocket):
+        tree.links.new(value, socket)
+    else:
+        socket.default_value = (*value, 1) if isinstance(value, tuple) else value
+
+
 def add_node(tree: Any, kind: str, **inputs: Any) -> Any:
     node = tree.nodes.new("ShaderNode" + kind)
     for name, value in inputs.items():
-        if isinstance(value, bpy.types.Node):
-            tree.links.new(value.outputs[0], node.inputs[name])
-        else:
-            node.inputs[name].default_value = (*value, 1) if isinstance(value, tuple) else value
+        connect(tree, value, node.inputs[name])
+    return node
+
+
+def combine(tree: Any, kind: str, *inputs: Any) -> Any:
+    """For the nodes that add and mix shaders, whose inputs share one name."""
+    node = add_node(tree, kind)
+    for value, socket in zip(inputs, node.inputs):
+        connect(tree, value, socket)
     return node
 
 
@@ -53,40 +67,69 @@ def image_node(tree: Any, kind: str, path: Path) -> Any:
     return node
 
 
-def surface_node(tree: Any, material: Material, colored: bool) -> Any:
-    """The cheapest closure that equals the material."""
+def alpha_socket(tree: Any, path: Path) -> Any:
+    """The image's alpha channel, or its red if it has none."""
+    node = add_node(tree, "TexImage")
+    node.image = bpy.data.images.load(str(path))
+    has_alpha = node.image.depth in (16, 32)
+    node.image.colorspace_settings.name = "Non-Color"
+    return node.outputs["Alpha"] if has_alpha else add_node(tree, "SeparateColor", Color=node).outputs["Red"]
+
+
+def glossy_node(tree: Any, roughness: float) -> Any:
+    kind = "BsdfGlossy" if bpy.app.version < (4, 0) else "BsdfAnisotropic"
+    node = add_node(tree, kind, Color=(1, 1, 1), Roughness=roughness)
+    node.distribution = "GGX"
+    return node
+
+
+def scattering_node(tree: Any, material: Material, colored: bool) -> Any:
+    """The cheapest closure that equals the material, or else the nearest."""
     color: Any = material.color
-    if material.kind == "emitter":
-        return add_node(tree, "Emission", Color=color, Strength=1)
-    if material.kind == "glass":
-        return add_node(tree, "BsdfGlass", Color=color, Roughness=0, IOR=material.ior)
-    if material.kind == "metal":
-        kind = "BsdfGlossy" if bpy.app.version < (4, 0) else "BsdfAnisotropic"
-        node = add_node(tree, kind, Color=color, Roughness=material.roughness)
-        node.distribution = "GGX"
-        return node
     if material.texture:
         color = image_node(tree, "TexImage", material.texture)
     if colored:
         color = add_node(tree, "Attribute")
         color.attribute_name = "palette"
-    return add_node(tree, "BsdfDiffuse", Color=color)
+    if material.kind == "diffuse":
+        return add_node(tree, "BsdfDiffuse", Color=color)
+    if material.kind == "glass":
+        return add_node(tree, "BsdfGlass", Color=color, Roughness=material.roughness, IOR=material.ior)
+    if material.kind == "pane":
+        # Cycles has no thin glass, so this reflects at every angle what a pane's two faces do head on.
+        one_face = ((material.ior - 1) / (material.ior + 1)) ** 2
+        clear, mirror = add_node(tree, "BsdfTransparent", Color=color), glossy_node(tree, material.roughness)
+        return combine(tree, "MixShader", 2 * one_face / (1 + one_face), clear, mirror)
+    if material.is_white_polished_metal:
+        return glossy_node(tree, material.roughness)
+    specular = "Specular" if bpy.app.version < (4, 0) else "Specular IOR Level"
+    inputs = {"Base Color": color, specular: material.specular / 2, "Metallic": float(material.kind == "metal")}
+    return add_node(tree, "BsdfPrincipled", Roughness=material.roughness, IOR=material.ior, **inputs)
+
+
+def surface_node(tree: Any, material: Material, colored: bool) -> Any:
+    node = scattering_node(tree, material, colored)
+    if material.emits:
+        glow = add_node(tree, "Emission", Color=material.emission, Strength=1)
+        reflects = (material.kind, material.color) != ("diffuse", BLACK)
+        node = combine(tree, "AddShader", node, glow) if reflects else glow
+    if material.alpha_texture or material.alpha < 1:
+        alpha = alpha_socket(tree, material.alpha_texture) if material.alpha_texture else material.alpha
+        node = combine(tree, "MixShader", alpha, add_node(tree, "BsdfTransparent"), node)
+    return node
 
 
 def volume_node(tree: Any, volume: Volume) -> Any:
     peak = max(*volume.absorption, 1e-9)
     absorb = add_node(tree, "VolumeAbsorption", Color=tuple(1 - a / peak for a in volume.absorption), Density=peak)
     scatter = add_node(tree, "VolumeScatter", Color=volume.scattering, Density=1, Anisotropy=volume.anisotropy)
-    both = add_node(tree, "AddShader")
-    tree.links.new(absorb.outputs[0], both.inputs[0])
-    tree.links.new(scatter.outputs[0], both.inputs[1])
-    return both
+    return combine(tree, "AddShader", absorb, scatter)
 
 
 def make_material(model: Model, colored: bool) -> Any:
     material = bpy.data.materials.new("material")
     set_if_known(material.cycles, homogeneous_volume=True)
-    if model.source in ("cube", "sphere") and model.material and model.material.kind == "emitter":
+    if model.source in ("cube", "sphere") and model.material and model.material.emits:
         set_if_known(material.cycles, emission_sampling="FRONT")
     tree, shaders = empty_tree(material), {}
     if model.material:
@@ -101,6 +144,7 @@ def make_mesh(model: Model) -> Any:
     """Copies whole arrays, which takes less time and memory than Blender's importers."""
     source, mesh = load_mesh(model.source), bpy.data.meshes.new("mesh")
     corners = np.asarray(source.triangles, np.int32).ravel()
+    normals = source.normals
     mesh.vertices.add(len(source.points))
     mesh.loops.add(len(corners))
     mesh.polygons.add(len(source.triangles))
@@ -109,8 +153,8 @@ def make_mesh(model: Model) -> Any:
     mesh.polygons.foreach_set("loop_start", np.arange(0, len(corners), 3, dtype=np.int32))
     if bpy.app.version < (3, 6):
         mesh.polygons.foreach_set("loop_total", np.full(len(source.triangles), 3, np.int32))
-    mesh.polygons.foreach_set("use_smooth", np.full(len(source.triangles), model.smooth))
-    if source.uvs is not None and model.material and model.material.texture:
+    mesh.polygons.foreach_set("use_smooth", np.full(len(source.triangles), model.smooth or normals is not None))
+    if source.uvs is not None and model.material and (model.material.texture or model.material.alpha_texture):
         mesh.uv_layers.new().data.foreach_set("uv", source.uvs[corners].astype(np.float32).ravel())
     if source.colors is not None:
         rgba = np.insert(source.colors, 3, 1, axis=1).astype(np.float32)
@@ -118,6 +162,9 @@ def make_mesh(model: Model) -> Any:
     mesh.materials.append(make_material(model, source.colors is not None))
     del source, corners
     mesh.update(calc_edges=True)
+    if normals is not None:
+        set_if_known(mesh, use_auto_smooth=True)
+        mesh.normals_split_custom_set_from_vertices(normals.tolist())
     return mesh
 
 
@@ -128,6 +175,16 @@ def place(data: Any, matrix: Any) -> Any:
     set_if_known(item, shadow_terminator_geometry_offset=0)
     bpy.context.scene.collection.objects.link(item)
     return item
+
+
+def add_gltf(path: Path, matrix: Any) -> None:
+    """Blender's importer reads the meshes and materials, and turns them to its own up axis. Lights stay off."""
+    known = set(bpy.data.objects)
+    bpy.ops.import_scene.gltf(filepath=str(path))
+    for item in set(bpy.data.objects) - known:
+        item.hide_render |= item.type == "LIGHT"
+        if not item.parent:
+            item.matrix_world = Y_UP_TO_Z_UP @ matrix @ Y_UP_TO_Z_UP.inverted() @ item.matrix_basis
 
 
 def add_light(source: Sun | PointLight) -> None:
@@ -192,9 +249,12 @@ def main() -> None:
     for light in scene.lights:
         add_light(light)
     for model, matrices in scene.placements.items():
-        mesh = make_mesh(model)
+        mesh = None if model.is_gltf else make_mesh(model)
         for matrix in matrices:
-            place(mesh, Matrix(matrix.tolist()))
+            if mesh:
+                place(mesh, Matrix(matrix.tolist()))
+            else:
+                add_gltf(Path(model.source), Matrix(matrix.tolist()))
     for samples, seed, path in images_wanted(options):
         bpy.context.scene.cycles.samples, bpy.context.scene.cycles.seed = samples, seed
         start = clocks()

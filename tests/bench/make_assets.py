@@ -47,6 +47,42 @@ def write_terrain(path: Path) -> None:
     write_ply(path, Mesh(np.stack([x, height, z], -1).reshape(-1, 3), grid_triangles(*x.shape)))
 
 
+def sheet(x: np.ndarray, y: np.ndarray, z: np.ndarray) -> Mesh:
+    """A grid of points, with a texture stretched once over it."""
+    rows, columns = x.shape
+    uvs = np.stack(np.meshgrid(np.linspace(0, 1, columns), np.linspace(0, 1, rows)), -1)
+    return Mesh(np.stack([x, y, z], -1).reshape(-1, 3), grid_triangles(rows, columns), uvs.reshape(-1, 2))
+
+
+def write_curtain(path: Path) -> None:
+    """Pleats of 48,000 triangles that face +Z, 1 wide and 1 high, with the middle of their hem on the origin."""
+    x, y = np.meshgrid(np.linspace(-0.5, 0.5, 301), np.linspace(0, 1, 81))
+    sway = 2 * waves(x, y / 2, 3, np.random.default_rng(4))
+    write_ply(path, sheet(x, y, (0.06 - 0.03 * y) * np.sin(9 * TURN * x + sway)))
+
+
+def write_rug(path: Path) -> None:
+    """A tufted square of 80,000 triangles, 1 wide, that lies on the origin."""
+    x, z = np.meshgrid(np.linspace(-0.5, 0.5, 201), np.linspace(0.5, -0.5, 201))
+    write_ply(path, sheet(x, np.random.default_rng(5).uniform(0.002, 0.006, x.shape), z))
+
+
+def write_plant(path: Path) -> None:
+    """A bush of 900 curled leaves and 28,800 triangles, about 1 high, that grows from the origin."""
+    random = np.random.default_rng(6)
+    across, along = np.meshgrid(np.linspace(-1, 1, 3), np.linspace(0, 1, 9))
+    width = 0.02 * across * np.sin(np.pi * (0.05 + 0.9 * along))
+    leaf = sheet(width, 0.4 * np.abs(width) - 0.04 * along**2, 0.12 * along)
+    leaves = []
+    for height, spread, angle in random.uniform(0, (1, 1, TURN), (900, 3)):
+        outward = unit(np.array([np.cos(angle), random.uniform(-0.3, 1), np.sin(angle)]))
+        side = unit(np.cross((0, 1, 0), outward))
+        stem = (0, 0.9 * height, 0) + 0.25 * spread * np.sin(2.6 * height) * outward
+        leaves.append(stem + leaf.points @ np.array([side, np.cross(outward, side), outward]))
+    triangles = leaf.triangles + len(leaf.points) * np.arange(len(leaves))[:, None, None]
+    write_ply(path, Mesh(np.concatenate(leaves), triangles.reshape(-1, 3)))
+
+
 def write_town(path: Path) -> None:
     """A MagicaVoxel model of 96 x 96 x 64: towers with open storeys, on a slab."""
     random, cells = np.random.default_rng(2), np.zeros((96, 96, 64), np.uint8)

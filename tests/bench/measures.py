@@ -1,6 +1,7 @@
 """Takes the benchmark's three measures on one scene. Each compares the images, and drops the times of wrong ones."""
 
 import math
+import re
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from noise import brightness, disagreement, noise, read_image
 from renderers import OURS, Image, Renderer, Size
-from scene_file import Scene
+from scene_file import scene_name
 
 SEEDS = 1, 2
 FIRST_SAMPLES = 16
@@ -24,7 +25,8 @@ class Conditions:
     folder: Path
 
     def image(self, scene: Path, label: str, samples: int, seed: int) -> Image:
-        return Image(samples, seed, self.folder / f"{scene.stem}-{label}-{samples}-{seed}.exr")
+        name = re.sub(r"[^\w.-]", "_", f"{scene_name(scene)}-{label}")
+        return Image(samples, seed, self.folder / f"{name}-{samples}-{seed}.exr")
 
 
 @dataclass
@@ -92,8 +94,13 @@ def equal_noise(scene: Path, renderers: list[Renderer], conditions: Conditions) 
         seconds[name] = np.reshape(times, (-1, len(SEEDS))).mean(1).tolist()
         pairs[name] = list(zip(pixels[::2], pixels[1::2]))
     ours = pairs[OURS][-1]
-    apart = {name: disagreement(ours, each[-1]) for name, each in pairs.items() if name != OURS}
+    approximate = {peer.name: bool(peer.approximations(scene)) for peer in renderers[1:]}
+    apart = {name: disagreement(ours, pairs[name][-1], loosely) for name, loosely in approximate.items()}
     timed = trusted(apart)
+    for name in filter(approximate.get, timed):
+        # A darker picture would otherwise count as a cleaner one.
+        gain = np.mean(ours) / np.mean(pairs[name][-1])
+        pairs[name] = [(gain * first, gain * second) for first, second in pairs[name]]
     level = brightness(scene, [image for name in timed or [OURS] for image in pairs[name][-1]])
     curves = {
         name: Curve(samples[name], seconds[name], [noise(*pair, level) for pair in pairs[name]]) for name in timed
@@ -107,16 +114,17 @@ def equal_noise(scene: Path, renderers: list[Renderer], conditions: Conditions) 
 
 def first_image(scene: Path, renderers: list[Renderer], conditions: Conditions) -> FirstImage:
     """Whole processes, at the scene's own size, after its files have been read once."""
-    size = Scene(scene).size
     other_seed = conditions.image(scene, "first-" + OURS, FIRST_SAMPLES, SEEDS[1])
-    renderers[0].whole_process(scene, size, other_seed)
+    renderers[0].whole_process(scene, None, other_seed)
     processes, pixels = {}, {}
     for renderer in renderers:
         image = conditions.image(scene, "first-" + renderer.name, FIRST_SAMPLES, SEEDS[0])
-        processes[renderer.name] = renderer.whole_process(scene, size, image)
+        processes[renderer.name] = renderer.whole_process(scene, None, image)
         pixels[renderer.name] = read_image(image.path)
     ours = pixels.pop(OURS), read_image(other_seed.path)
-    apart = {name: disagreement(ours, [image]) for name, image in pixels.items()}
+    apart = {
+        peer.name: disagreement(ours, [pixels[peer.name]], bool(peer.approximations(scene))) for peer in renderers[1:]
+    }
     timed = trusted(apart)
     seconds = {name: processes[name].seconds[conditions.clock] for name in timed}
     return FirstImage(apart, seconds, {name: processes[name].peak_bytes for name in timed})

@@ -11,22 +11,22 @@ from pathlib import Path
 import numpy as np
 
 PLY_HEADER = (
-    "ply\nformat binary_little_endian 1.0\n"
-    "element vertex {}\nproperty float x\nproperty float y\nproperty float z\n"
-    "element face {}\nproperty list uchar int vertex_indices\nend_header\n"
+    "ply\nformat {} 1.0\nelement vertex {}\n{}element face {}\nproperty list uchar {} vertex_indices\nend_header\n"
 )
+PLY_BINARY = "binary_little_endian"
 PLY_FACE = np.dtype([("count", "u1"), ("corners", "<3i4")])
 SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
 
 
 @dataclass
 class Mesh:
-    """`uvs`, with v up, and linear `colors` are for each point."""
+    """`uvs`, with v up, linear `colors` and `normals` are for each point."""
 
     points: np.ndarray
     triangles: np.ndarray
     uvs: np.ndarray | None = None
     colors: np.ndarray | None = None
+    normals: np.ndarray | None = None
 
 
 def grid_triangles(rows: int, columns: int, closed: bool = False) -> np.ndarray:
@@ -67,9 +67,11 @@ def sphere(rings: int = 64) -> Mesh:
 def write_ply(path: Path, mesh: Mesh) -> None:
     faces = np.empty(len(mesh.triangles), PLY_FACE)
     faces["count"], faces["corners"] = 3, mesh.triangles
+    names, vertices = ("xyz", mesh.points) if mesh.uvs is None else ("xyzst", np.hstack([mesh.points, mesh.uvs]))
+    properties = "".join(f"property float {name}\n" for name in names)
     with path.open("wb") as file:
-        file.write(PLY_HEADER.format(len(mesh.points), len(faces)).encode())
-        mesh.points.astype("<f4").tofile(file)
+        file.write(PLY_HEADER.format(PLY_BINARY, len(vertices), properties, len(faces), "int").encode())
+        vertices.astype("<f4").tofile(file)
         faces.tofile(file)
 
 
@@ -77,14 +79,28 @@ def read_ply(path: Path) -> Mesh:
     with path.open("rb") as file:
         header, end, _ = file.read(4096).partition(b"end_header\n")
         text = re.sub(r"comment .*\n", "", (header + end).decode("latin-1"))
-        if not (counts := re.fullmatch(PLY_HEADER.format(r"(\d+)", r"(\d+)"), text)):
-            sys.exit(f"{path}: the peers take only little-endian PLY of float x, y, z and int faces")
+        count, floats = r"(\d+)", r"((?:property float \w+\n){3,})"
+        if not (found := re.fullmatch(PLY_HEADER.format(f"(ascii|{PLY_BINARY})", count, floats, count, "u?int"), text)):
+            sys.exit(f"{path}: the peers take only ASCII or little-endian PLY of float properties and int faces")
+        vertex_count, names, face_count = int(found[2]), found[3].split()[2::3], int(found[4])
         file.seek(len(header + end))
-        points = np.fromfile(file, "<3f4", int(counts[1]))
-        faces = np.fromfile(file, PLY_FACE, int(counts[2]))
+        if found[1] == PLY_BINARY:
+            vertices = np.fromfile(file, f"<{len(names)}f4", vertex_count)
+            faces = np.fromfile(file, PLY_FACE, face_count)
+        else:
+            lines = file.read().decode().splitlines()
+            vertices = np.loadtxt(lines[:vertex_count], np.float32, ndmin=2)
+            faces = np.loadtxt(lines[vertex_count:], PLY_FACE, usecols=range(4), ndmin=1)
     if (faces["count"] != 3).any():
         sys.exit(f"{path}: the peers take only triangles")
-    return Mesh(points, np.ascontiguousarray(faces["corners"]))
+    if not re.fullmatch("x y z( nx ny nz)?( s t| u v)?", " ".join(names)):
+        sys.exit(f"{path}: the peers take only positions, normals and texture coordinates, in that order")
+    return Mesh(
+        np.ascontiguousarray(vertices[:, :3]),
+        np.ascontiguousarray(faces["corners"]),
+        uvs=vertices[:, -2:] if names[-1] in ("t", "v") else None,
+        normals=vertices[:, 3:6] if "nx" in names else None,
+    )
 
 
 def read_vox(path: Path) -> Mesh:

@@ -5,6 +5,7 @@ with a disc, so that is a far sphere. It chooses among emitters by the weights g
 """
 
 import math
+import sys
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from typing import Any
 import mitsuba as mi
 import numpy as np
 from meshes import Mesh, load_mesh
-from scene_file import Camera, Material, Model, PointLight, Scene, Sun, Volume
+from scene_file import WHITE, Camera, Material, Model, PointLight, Scene, Sun, Volume
 
 Plugin = dict[str, Any]
 SUN_DISTANCE = 1e4
@@ -22,23 +23,44 @@ def rgb(values: Any) -> Plugin:
     return {"type": "rgb", "value": [float(value) for value in values]}
 
 
+def scattering(material: Material, color: Plugin) -> Plugin:
+    """The BSDF that equals the material, or else the nearest."""
+    indices = {"int_ior": material.ior, "ext_ior": 1.0}
+    rough, lobe = ("rough", {"distribution": "ggx", "alpha": material.roughness**2}) if material.roughness else ("", {})
+    if material.kind == "pane":
+        return {"type": "thindielectric", "specular_transmittance": color, **indices}
+    if material.kind == "glass":
+        tint = {"specular_transmittance": color} if material.texture or material.color != WHITE else {}
+        return {"type": rough + "dielectric", **tint, **indices, **lobe}
+    fronts = {
+        "diffuse": {"type": "diffuse", "reflectance": color},
+        "metal": {"type": rough + "conductor", "material": "none", "specular_reflectance": color, **lobe},
+        "plastic": {"type": rough + "plastic", "diffuse_reflectance": color, **indices, **lobe},
+    }
+    return {"type": "twosided", "front": fronts[material.kind]}
+
+
+def opacity(path: Path) -> Plugin:
+    """The image's alpha channel, or its red if it has none."""
+    image = mi.Bitmap(str(path))
+    channel = np.atleast_3d(np.array(image))[..., -1 if image.has_alpha() else 0]
+    grey = mi.Bitmap(np.ascontiguousarray(channel))
+    return {"type": "bitmap", "bitmap": grey, "raw": True}
+
+
 def bsdf(material: Material | None, colored: bool = False) -> Plugin:
     if not material:
         return {"type": "null"}
-    if material.kind == "glass":
-        return {"type": "dielectric", "int_ior": material.ior, "ext_ior": 1.0}
-    front: Plugin = {"type": "diffuse", "reflectance": rgb(material.color)}
-    if material.kind == "emitter":
-        front["reflectance"] = rgb((0, 0, 0))
-    elif material.kind == "metal":
-        front = {"type": "conductor", "material": "none"}
-        if material.roughness:
-            front |= {"type": "roughconductor", "distribution": "ggx", "alpha": material.roughness**2}
-    elif material.texture:
-        front["reflectance"] = {"type": "bitmap", "filename": str(material.texture)}
+    color = rgb(material.color)
+    if material.texture:
+        color = {"type": "bitmap", "filename": str(material.texture)}
     elif colored:
-        front["reflectance"] = {"type": "mesh_attribute", "name": "face_color"}
-    return {"type": "twosided", "front": front}
+        color = {"type": "mesh_attribute", "name": "face_color"}
+    solid = scattering(material, color)
+    if material.alpha_texture or material.alpha < 1:
+        alpha = opacity(material.alpha_texture) if material.alpha_texture else material.alpha
+        return {"type": "mask", "opacity": alpha, "solid": solid}
+    return solid
 
 
 def medium(volume: Volume) -> Plugin:
@@ -55,7 +77,11 @@ def medium(volume: Volume) -> Plugin:
 def placed(mesh: Mesh, matrix: np.ndarray) -> Mesh:
     linear, offset = matrix[:3, :3].astype(np.float32), matrix[:3, 3].astype(np.float32)
     triangles = mesh.triangles if np.linalg.det(linear) > 0 else mesh.triangles[:, ::-1]
-    return Mesh(mesh.points @ linear.T + offset, triangles, mesh.uvs, mesh.colors)
+    normals = None
+    if mesh.normals is not None:
+        normals = mesh.normals @ np.linalg.inv(linear)
+        normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-20)
+    return Mesh(mesh.points @ linear.T + offset, triangles, mesh.uvs, mesh.colors, normals)
 
 
 def joined(parts: list[Mesh]) -> Mesh:
@@ -78,21 +104,26 @@ def area(mesh: Mesh) -> float:
 def make_mesh(source: Mesh, model: Model, reach: float) -> Any:
     material, properties = model.material, mi.Properties()
     properties["bsdf"] = mi.load_dict(bsdf(material, source.colors is not None))
-    if material and material.kind == "emitter":
-        weight = float(np.mean(material.color)) * area(source) / 4 / reach**2
+    if material and material.emits:
+        weight = float(np.mean(material.emission)) * area(source) / 4 / reach**2
         properties["emitter"] = mi.load_dict(
-            {"type": "area", "radiance": rgb(material.color), "sampling_weight": weight}
+            {"type": "area", "radiance": rgb(material.emission), "sampling_weight": weight}
         )
     if model.interior:
         properties["interior"] = mi.load_dict(medium(model.interior))
-    uvs = source.uvs if material and material.texture else None
-    mesh = mi.Mesh("mesh", len(source.points), len(source.triangles), properties, model.smooth, uvs is not None)
+    uvs = source.uvs if material and (material.texture or material.alpha_texture) else None
+    smooth = model.smooth or source.normals is not None
+    mesh = mi.Mesh("mesh", len(source.points), len(source.triangles), properties, smooth, uvs is not None)
     buffers = mi.traverse(mesh)
     buffers["vertex_positions"] = np.asarray(source.points, np.float32).ravel()
     buffers["faces"] = np.asarray(source.triangles, np.uint32).ravel()
     if uvs is not None:
         buffers["vertex_texcoords"] = (uvs * (1, -1) + (0, 1)).astype(np.float32).ravel()
     buffers.update()
+    if source.normals is not None:
+        # New positions make Mitsuba work out normals of its own, so the file's follow in a second update.
+        buffers["vertex_normals"] = np.asarray(source.normals, np.float32).ravel()
+        buffers.update()
     if source.colors is not None:
         mesh.add_attribute("face_color", 3, source.colors[source.triangles[:, 0]].ravel().tolist())
     return mesh
@@ -100,7 +131,7 @@ def make_mesh(source: Mesh, model: Model, reach: float) -> Any:
 
 def is_instanced(model: Model, matrices: list[np.ndarray]) -> bool:
     """Built-in shapes are copied, and joined by material, as one BVH traces faster. Emitters cannot be instances."""
-    plain = not model.interior and model.material is not None and model.material.kind != "emitter"
+    plain = not model.interior and model.material is not None and not model.material.emits
     return plain and isinstance(model.source, Path) and len(matrices) > 1
 
 
@@ -183,6 +214,8 @@ def sensor(camera: Camera, size: tuple[int, int], samples: int) -> Plugin:
 
 def describe(scene: Scene) -> Plugin:
     """All but the sensor and the integrator. An emitter's weight is its irradiance at the view's distance."""
+    if scene.has_gltf:
+        sys.exit("Mitsuba does not read glTF")
     reach = math.dist(scene.camera.position, scene.camera.look_at)
     lights = {f"light{number}": light(source, reach) for number, source in enumerate(scene.lights)}
     return {"type": "scene", **shapes(scene, reach), **lights, **world(scene)}

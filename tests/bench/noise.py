@@ -7,11 +7,14 @@ from pathlib import Path
 import drjit as dr
 import mitsuba as mi
 import numpy as np
+from scene_file import FOLDER_SCENE
 
 # A few fireflies would otherwise decide the figure, and differently for each seed.
 KEPT_PIXELS = 0.999
 BLOCKS = 6, 8
 MEAN_TOLERANCE, BLOCK_TOLERANCE, STANDARD_ERRORS = 0.01, 0.02, 4
+# For the mean of a peer that has only its nearest materials.
+APPROXIMATE_TOLERANCE = 0.15
 # With one thread, Mitsuba's EXR reader and writer wait for ever.
 EXR_THREADS = max(dr.thread_count(), 2)
 
@@ -40,9 +43,10 @@ def resized(image: np.ndarray, height: int, width: int) -> np.ndarray:
 def brightness(scene: Path, images: list[np.ndarray]) -> np.ndarray:
     """What noise is relative to: a converged EXR beside the scene, or else the mean of the images over 3x3 pixels."""
     height, width, _ = images[0].shape
-    converged = scene.with_suffix(".exr")
+    converged = scene.with_name("reference.exr") if scene.name == FOLDER_SCENE else scene.with_suffix(".exr")
     if converged.exists():
-        return resized(read_image(converged), height, width)
+        level = read_image(converged)
+        return resized(block_means(level, min(height, len(level)), min(width, level.shape[1])), height, width)
     return resized(block_means(np.mean(images, 0), height // 3, width // 3), height, width)
 
 
@@ -52,11 +56,14 @@ def noise(first: np.ndarray, second: np.ndarray, level: np.ndarray) -> float:
     return float(errors[: int(errors.size * KEPT_PIXELS)].mean() / 2)
 
 
-def disagreement(ours: Sequence[np.ndarray], theirs: Sequence[np.ndarray]) -> float:
+def disagreement(ours: Sequence[np.ndarray], theirs: Sequence[np.ndarray], approximate: bool) -> float:
     """The worst difference, in any channel of the whole image or of a block, as a share of its allowance.
 
     Each side has one image for each seed. The allowance is a tolerance plus what the pixels' scatter explains.
+    If their materials are `approximate`, only the mean of the whole image counts, with a wider tolerance.
     """
+    if approximate:
+        return float(abs(np.mean(theirs) - np.mean(ours)) / max(APPROXIMATE_TOLERANCE * float(np.mean(ours)), 1e-12))
     other = np.mean(theirs, 0)
     difference, worst = np.mean(ours, 0) - other, 0.0
     for grid, tolerance in ((1, 1), MEAN_TOLERANCE), (BLOCKS, BLOCK_TOLERANCE):

@@ -9,12 +9,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from peer import RESULT_PREFIX
+from scene_file import Scene
 
 HERE = Path(__file__).resolve().parent
 OURS = "raysplit"
-PEERS = "blender", "bpy", "mitsuba", "mitsuba-llvm", "mitsuba-scalar"
+OTHER_RENDERERS = "blender", "bpy", "mitsuba", "mitsuba-llvm", "mitsuba-scalar"
+# These peers are our own build with one setting changed.
+OWN_SETTINGS = {"learn-off": "render.learn=false", "learn-on": "render.learn=true"}
+PEERS = *OTHER_RENDERERS, *OWN_SETTINGS
 
-Size = tuple[int, int]
+Size = tuple[int, int] | None  # None is the scene's own.
 Seconds = dict[str, float]  # by clock: wall and cpu
 
 
@@ -45,11 +49,22 @@ def run(*command: object) -> Process:
     return Process(done.stdout, {"wall": wall, "cpu": float(user) + float(system)}, int(kibibytes) * 1024)
 
 
+def size_options(size: Size) -> list[str]:
+    return ["--size", "{}x{}".format(*size)] if size else []
+
+
 class Renderer(ABC):
     version = ""
 
     def __init__(self, name: str, *command: object) -> None:
         self.name, self.command = name, command
+
+    def reads(self, scene: Path) -> bool:
+        return True
+
+    def approximations(self, scene: Path) -> list[str]:
+        """What it renders with its nearest material, for want of an equal."""
+        return []
 
     @abstractmethod
     def whole_process(self, scene: Path, size: Size, image: Image) -> Process: ...
@@ -60,8 +75,10 @@ class Renderer(ABC):
 
 class Raysplit(Renderer):
     def whole_process(self, scene: Path, size: Size, image: Image) -> Process:
-        self.version = self.version or f"{OURS} {run(self.command[0], '--version').output.split()[1]}"
-        options = "--size", "{}x{}".format(*size), "--samples", image.samples, "--seed", image.seed
+        if not self.version:
+            number = run(self.command[0], "--version").output.split()[1]
+            self.version = f"{OURS} {number}" + f" ({self.name})" * (self.name != OURS)
+        options = *size_options(size), "--samples", image.samples, "--seed", image.seed
         return run(*self.command, scene, *options, "-o", image.path)
 
     def timed(self, scene: Path, size: Size, images: list[Image]) -> list[Seconds]:
@@ -70,10 +87,16 @@ class Raysplit(Renderer):
 
 
 class Peer(Renderer):
+    def reads(self, scene: Path) -> bool:
+        return not (Scene(scene).has_gltf and self.name.startswith("mitsuba"))
+
+    def approximations(self, scene: Path) -> list[str]:
+        return Scene(scene).approximations
+
     def launch(self, scene: Path, size: Size, images: list[Image], *options: str) -> tuple[Process, list[Seconds]]:
         """Corrects each image's sample count, which a peer may round up."""
         wanted = [word for image in images for word in ("--image", image.samples, image.seed, image.path)]
-        done = run(*self.command, scene, "--size", "{}x{}".format(*size), *wanted, *options)
+        done = run(*self.command, scene, *size_options(size), *wanted, *options)
         lines = [line for line in done.output.splitlines() if line.startswith(RESULT_PREFIX)]
         results = [json.loads(line.removeprefix(RESULT_PREFIX)) for line in lines]
         for image, result in zip(images, results, strict=True):
@@ -90,9 +113,9 @@ class Peer(Renderer):
         return self.launch(scene, size, images)[1]
 
 
-def raysplit(render: Path, threads: int, device: str, overrides: list[str]) -> Raysplit:
+def raysplit(render: Path, threads: int, device: str, overrides: list[str], name: str = OURS) -> Raysplit:
     keys = [word for override in overrides for word in ("--set", override)]
-    return Raysplit(OURS, render, "--quiet", "--threads", threads, "--device", device, *keys)
+    return Raysplit(name, render, "--quiet", "--threads", threads, "--device", device, *keys)
 
 
 def peer(name: str, blender: str, python: str, threads: int) -> Peer:

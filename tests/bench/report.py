@@ -11,9 +11,10 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import FormatStrFormatter, LogLocator, NullFormatter
 from measures import FIRST_SAMPLES, EqualNoise, FirstImage, Sort
+from noise import APPROXIMATE_TOLERANCE
 from renderers import OURS
 
-WRONG = "disagrees"
+WRONG, UNREAD = "disagrees", "cannot read it"
 PLOT_COLUMNS = 5
 
 
@@ -21,6 +22,9 @@ PLOT_COLUMNS = 5
 class Results:
     conditions: dict[str, str]
     versions: dict[str, str] = field(default_factory=dict)
+    # By scene: what the other renderers have no equal of, and the peers that cannot read it.
+    approximations: dict[str, list[str]] = field(default_factory=dict)
+    left_out: dict[str, list[str]] = field(default_factory=dict)
     equal_noise: dict[str, EqualNoise] = field(default_factory=dict)
     first_image: dict[str, FirstImage] = field(default_factory=dict)
     shader_sort: dict[str, Sort] = field(default_factory=dict)
@@ -37,16 +41,22 @@ def lead(figures: dict[str, float]) -> float | None:
     return min(theirs) / figures[OURS] if theirs else None
 
 
+def excuse(results: Results, scene: str, name: str) -> str:
+    """Why a renderer has no figure."""
+    return UNREAD if name in results.left_out[scene] else WRONG
+
+
 def cell(figures: dict[str, float], name: str, form: str) -> str:
-    if name not in figures:
-        return WRONG
     return format(figures[name], form) + ("" if name == OURS else f" ({figures[name] / figures[OURS]:.1f}x)")
 
 
-def comparison(title: str, about: str, form: str, scenes: dict[str, dict[str, float]], names: dict[str, str]) -> str:
+def comparison(title: str, about: str, form: str, scenes: dict[str, dict[str, float]], results: Results) -> str:
+    names = results.versions
     leads = {scene: ratio for scene, figures in scenes.items() if (ratio := lead(figures))}
     rows = [
-        [scene] + [cell(figures, name, form) for name in names] + [f"{leads[scene]:.2f}" if scene in leads else ""]
+        [scene]
+        + [cell(figures, name, form) if name in figures else excuse(results, scene, name) for name in names]
+        + [f"{leads[scene]:.2f}" if scene in leads else ""]
         for scene, figures in scenes.items()
     ]
     text = table(title, about, ["Scene", *names.values(), "Best peer / raysplit"], rows)
@@ -58,10 +68,11 @@ def comparison(title: str, about: str, form: str, scenes: dict[str, dict[str, fl
     return text
 
 
-def noise_tables(scenes: dict[str, EqualNoise], names: dict[str, str]) -> list[str]:
+def noise_tables(results: Results) -> list[str]:
+    scenes, names = results.equal_noise, results.versions
     about = (
-        "Seconds to the least noise that any peer reached, read from each renderer's curve. Ours are those of the whole"
-        " process; the peers' leave out start-up, reading the scene and compiling kernels."
+        "Seconds to the least noise that any peer reached, read from each renderer's curve. Those of raysplit are of"
+        " the whole process; those of Cycles and Mitsuba leave out start-up, reading the scene and compiling kernels."
     )
     seconds = {scene: each.seconds for scene, each in scenes.items()}
     last = {
@@ -70,7 +81,7 @@ def noise_tables(scenes: dict[str, EqualNoise], names: dict[str, str]) -> list[s
     }
     rows = [
         [scene]
-        + ["{:.2f} s, {:.3g}".format(*points[name]) if name in points else WRONG for name in names]
+        + ["{:.2f} s, {:.3g}".format(*points[n]) if n in points else excuse(results, scene, n) for n in names]
         + [f"{ratio:.2f}" if (ratio := lead({name: math.prod(point) for name, point in points.items()})) else ""]
         for scene, points in last.items()
     ]
@@ -79,18 +90,19 @@ def noise_tables(scenes: dict[str, EqualNoise], names: dict[str, str]) -> list[s
         " variance between two seeds, less the worst 0.1% of pixels."
     )
     return [
-        comparison("Time to equal noise", about, ".2f", seconds, names),
+        comparison("Time to equal noise", about, ".2f", seconds, results),
         table("At equal samples", about_last, ["Scene", *names.values(), "Best peer / raysplit"], rows),
     ]
 
 
-def first_image_tables(scenes: dict[str, FirstImage], names: dict[str, str]) -> list[str]:
+def first_image_tables(results: Results) -> list[str]:
+    scenes = results.first_image
     about = f"Seconds of the whole process, for {FIRST_SAMPLES} samples at the scene's own size."
     seconds = {scene: each.seconds for scene, each in scenes.items()}
     memory = {scene: {name: size / 2**20 for name, size in each.peak_bytes.items()} for scene, each in scenes.items()}
     return [
-        comparison("Time to the first image", about, ".2f", seconds, names),
-        comparison("Peak memory", "Resident MiB of the same processes.", ".0f", memory, names),
+        comparison("Time to the first image", about, ".2f", seconds, results),
+        comparison("Peak memory", "Resident MiB of the same processes.", ".0f", memory, results),
     ]
 
 
@@ -107,12 +119,22 @@ def sort_table(devices: dict[str, Sort]) -> str:
     )
 
 
+def approximations_note(scenes: dict[str, list[str]]) -> str:
+    return (
+        "## Nearest materials\n\nCycles and Mitsuba have no equal of these, and render their nearest. So in these"
+        f" scenes the mean of their image may differ from ours by {APPROXIMATE_TOLERANCE:.0%}, its blocks are not"
+        " compared, and it is scaled to our mean before its noise is measured.\n\n"
+    ) + "".join(f"- {scene}: {', '.join(what)}\n" for scene, what in scenes.items())
+
+
 def markdown(results: Results) -> str:
     parts = ["# Benchmark\n", "".join(f"- {key}: {value}\n" for key, value in results.conditions.items())]
     if results.equal_noise:
-        parts += noise_tables(results.equal_noise, results.versions)
+        parts += noise_tables(results)
     if results.first_image:
-        parts += first_image_tables(results.first_image, results.versions)
+        parts += first_image_tables(results)
+    if results.approximations:
+        parts.append(approximations_note(results.approximations))
     if results.shader_sort:
         parts.append(sort_table(results.shader_sort))
     return "\n".join(parts)

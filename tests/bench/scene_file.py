@@ -1,4 +1,7 @@
-"""Reads the part of the scene format that every peer can render exactly, and refuses the rest."""
+"""Reads the part of the scene format that the peers can render, and refuses the rest.
+
+Where they have no equal of a material they get their nearest, and the scene lists that among its approximations.
+"""
 
 from __future__ import annotations
 
@@ -13,6 +16,12 @@ Triple = tuple[float, ...]
 WHITE, BLACK = (1, 1, 1), (0, 0, 0)
 # Above this, the peers' single-scattering GGX loses light that ours keeps.
 ROUGHEST_METAL = 0.2
+FOLDER_SCENE = "scene.ini"
+
+
+def scene_name(path: Path) -> str:
+    """A folder's scene is named after the folder."""
+    return path.absolute().parent.resolve().name if path.name == FOLDER_SCENE else path.stem
 
 
 class Section:
@@ -20,12 +29,16 @@ class Section:
 
     def __init__(self, path: Path, name: str, keys: dict[str, str]) -> None:
         self.path, self.name, self.keys = path, name, keys
+        self.approximations: set[str] = set()
 
     def text(self, key: str, default: str = "") -> str:
         return self.keys.pop(key, "") or default
 
     def number(self, key: str, default: float) -> float:
         return float(self.text(key) or default)
+
+    def flag(self, key: str) -> bool:
+        return self.text(key) in ("true", "yes", "on", "1")
 
     def triple(self, key: str, default: str = "") -> Triple:
         values = tuple(map(float, self.text(key, default).replace(",", " ").split()))
@@ -40,14 +53,30 @@ class Section:
         if not condition:
             sys.exit(f"{self.path}: [{self.name}] cannot be given to the peers: {rule}")
 
+    def approximate(self, condition: bool, what: str) -> None:
+        if condition:
+            self.approximations.add(what)
+
 
 @dataclass(frozen=True)
 class Material:
-    kind: str  # diffuse, metal, glass or emitter
-    color: Triple  # the albedo, or an emitter's radiance
+    kind: str  # diffuse, plastic (gloss over diffuse), metal, glass or pane (thin glass)
+    color: Triple
     texture: Path | None = None
     roughness: float = 0
     ior: float = 1.5
+    specular: float = 0
+    emission: Triple = BLACK
+    alpha: float = 1
+    alpha_texture: Path | None = None
+
+    @property
+    def emits(self) -> bool:
+        return any(self.emission)
+
+    @property
+    def is_white_polished_metal(self) -> bool:
+        return self.kind == "metal" and self.color == WHITE and not self.texture and self.roughness <= ROUGHEST_METAL
 
 
 @dataclass(frozen=True)
@@ -59,12 +88,16 @@ class Volume:
 
 @dataclass(frozen=True)
 class Model:
-    """What objects can share. Without a material, it is an invisible boundary."""
+    """What objects can share. Without a material, it is an invisible boundary, or a glTF file with its own."""
 
     source: str | Path  # a shape's name, or a file
     smooth: bool
     material: Material | None
     interior: Volume | None
+
+    @property
+    def is_gltf(self) -> bool:
+        return isinstance(self.source, Path) and self.source.suffix.lower() in (".glb", ".gltf")
 
 
 @dataclass
@@ -90,23 +123,31 @@ class Camera:
 
 
 def read_material(section: Section) -> Material:
-    color, emission = section.triple("base_color", "0.8"), section.triple("emission", "0")
+    color, texture = section.triple("base_color", "0.8"), section.file("base_color_texture")
     roughness, specular = section.number("roughness", 0.5), section.number("specular", 1)
     metallic, transmission = section.number("metallic", 0), section.number("transmission", 0)
+    alpha, alpha_texture = section.number("alpha", 1), section.file("alpha_texture")
+    ior, emission = section.number("ior", 1.5), section.triple("emission", "0")
     section.require({metallic, transmission} <= {0, 1}, "lobes must not be blended")
-    if any(emission):
-        section.require(color == BLACK and specular == 0, "an emitter must be black")
-        return Material("emitter", emission)
+    section.require(color == WHITE or not texture, "a textured material must have base_color = 1")
+    section.require(alpha == 1 or not alpha_texture, "alpha must be a number or a texture, not both")
     if metallic:
-        section.require(color == WHITE and roughness <= ROUGHEST_METAL, "metal must be white and near smooth")
-        return Material("metal", color, roughness=roughness)
-    if transmission:
-        section.require(color == WHITE and roughness == 0, "glass must be white and smooth")
-        return Material("glass", color, ior=section.number("ior", 1.5))
-    section.require(specular == 0, "any other material must have specular = 0")
-    texture = section.file("base_color_texture")
-    section.require(color == WHITE or not texture, "a textured material must be white")
-    return Material("diffuse", color, texture)
+        kind = "metal"
+    elif transmission:
+        kind = "pane" if section.flag("thin") else "glass"
+    else:
+        kind = "plastic" if specular else "diffuse"
+    if kind == "diffuse":
+        roughness = 0  # It has no effect, and equal materials are merged.
+    material = Material(kind, color, texture, roughness, ior, specular, emission, alpha, alpha_texture)
+    is_clear = color == WHITE and not texture and not roughness
+    section.approximate(kind == "plastic", "gloss over diffuse")
+    section.approximate(kind == "metal" and not material.is_white_polished_metal, "coloured or rough metal")
+    section.approximate(kind == "glass" and not is_clear, "coloured or rough glass")
+    section.approximate(kind == "pane", "thin glass")
+    section.approximate(alpha < 1 or bool(alpha_texture), "alpha")
+    section.approximate(material.emits and (kind, color) != ("diffuse", BLACK), "emitters that reflect")
+    return material
 
 
 def read_volume(section: Section) -> Volume:
@@ -125,10 +166,14 @@ def read_light(section: Section) -> Sun | PointLight:
 def read_model(section: Section, materials: dict[str, Material], volumes: dict[str, Volume]) -> Model:
     source = section.file("file") or section.text("shape")
     surface, interior = section.text("material"), section.text("interior")
-    section.require(surface == "none" or surface in materials, "it must name a material of this file")
     section.require(not interior or interior in volumes, "its interior must be a volume of this file")
-    smooth = section.text("smooth") in ("true", "yes", "on", "1") or source == "sphere"
+    smooth = section.flag("smooth") or source == "sphere"
     model = Model(source, smooth, materials.get(surface), volumes.get(interior))
+    if model.is_gltf:
+        section.require(not (surface or interior or smooth), "a glTF file must keep its own materials and normals")
+        section.approximate(True, "glTF materials")
+    else:
+        section.require(surface == "none" or surface in materials, "it must name a material of this file")
     if isinstance(source, Path) and source.suffix == ".vox":
         section.require(model.material == Material("diffuse", WHITE), "voxels must be white and diffuse")
     return model
@@ -171,3 +216,5 @@ class Scene:
             self.placements.setdefault(read_model(section, materials, volumes), []).append(read_placement(section))
         for section in sections.values():
             section.require(not section.keys, f"they have no equal of {', '.join(section.keys)}")
+        self.approximations = sorted({what for section in sections.values() for what in section.approximations})
+        self.has_gltf = any(model.is_gltf for model in self.placements)
