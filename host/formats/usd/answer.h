@@ -53,6 +53,10 @@ rs_array usd_array(const usd_answer *answer, const cJSON *record, const char *ke
 bool usd_put(usd_answer *answer, node_kind kind, const cJSON *member);
 
 /* False, with an error, unless `holds`. It does not if the reader is of another version than the host. */
-bool usd_fits(const usd_answer *answer, bool holds);
+static inline bool usd_fits(const usd_answer *answer, bool holds) {
+    return holds || FAIL_RUNTIME(answer->job->error,
+                                 "%s: the answer of USD's reader does not fit this version of raysplit",
+                                 answer->job->file->path);
+}
 
 #endif

@@ -25,12 +25,6 @@ rs_array usd_array(const usd_answer *answer, const cJSON *record, const char *ke
     return (rs_array){answer->file.data + (size_t)place[0], (size_t)place[1] / stride, stride};
 }
 
-bool usd_fits(const usd_answer *answer, bool holds) {
-    return holds || FAIL_RUNTIME(answer->job->error,
-                                 "%s: the answer of USD's reader does not fit this version of raysplit",
-                                 answer->job->file->path);
-}
-
 bool usd_put(usd_answer *answer, node_kind kind, const cJSON *member) {
     const scene_key *key = member->string ? schema_find_key(kind, member->string) : NULL;
     if (!key)

@@ -12,7 +12,11 @@ from . import Refusal
 
 def cause_of(error: Exception) -> str:
     """The libraries' own messages take several lines, and name places in their source."""
-    said = re.sub(r"Error in '[^']*' at line \d+ in file \S+ : ", "", str(error)).strip()
+    try:
+        said = str(error)
+    except UnicodeDecodeError as quoting:  # OpenUSD quotes the bytes that it could not parse.
+        said = quoting.object.decode(errors="replace")
+    said = re.sub(r"Error in '[^']*' at line \d+ in file \S+ : ", "", said).strip()
     return re.sub(r"[^ -~]", "?", said.partition("\n")[0])[:300] or type(error).__name__
 
 
