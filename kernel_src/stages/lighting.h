@@ -137,16 +137,19 @@ RS_DEVICE void catch_world_light(const rs_queue *queue, const rs_vertex *vertex)
 /* clang-format on */
 
 /* The body of a function of a `queue`, which runs the steps as RUN says. They find a queue in `own`. `lit` is
- * false if no vertex is. */
-#define RS_LIGHTING(RUN, lit)                                                                                \
+ * false if no vertex is. `between` runs after each list, where nothing of the work is needed any more but its
+ * numbers. */
+#define RS_LIGHTING(RUN, lit, between)                                                                       \
     rs_queue own = *queue;                                                                                   \
     RS_FIRST_STEPS(RUN)                                                                                      \
     for (uint32_t left = (lit) ? queue->values.uses & RS_LIGHT_CLASSES : 0; left != 0; left &= left - 1) {   \
         own.values.uses = (queue->values.uses & ~RS_LIGHT_CLASSES) | (left & (0 - left) & RS_LIGHT_CLASSES); \
         RS_LIGHT_STEPS(RUN)                                                                                  \
+        between;                                                                                             \
     }                                                                                                        \
     own.values.uses = queue->values.uses;                                                                    \
-    RS_LAST_STEPS(RUN)
+    RS_LAST_STEPS(RUN)                                                                                       \
+    between;
 
 #define RS_WHEN_ARITHMETIC if
 #define RS_WHEN_LOBES if
@@ -162,8 +165,16 @@ RS_DEVICE void catch_world_light(const rs_queue *queue, const rs_vertex *vertex)
 #define RS_RUN_STEP(kind, condition, result, step) \
     RS_WHEN_##kind(condition(&own, vertex)) RS_RUN_##kind(result, step)
 
+/* Otherwise a compiler would keep the result of a step that may be skipped in registers, for the next round.
+ */
+RS_DEVICE void forget_work(rs_vertex *vertex) {
+    rs_vertex_work fresh = RS_ZEROED;
+    fresh.numbers = vertex->work.numbers;
+    vertex->work = fresh;
+}
+
 RS_DEVICE void light_vertex(const rs_queue *queue, rs_vertex *vertex) {
-    RS_LIGHTING(RS_RUN_STEP, vertex_is(vertex, RS_VERTEX_LIT))
+    RS_LIGHTING(RS_RUN_STEP, vertex_is(vertex, RS_VERTEX_LIT), forget_work(vertex))
 }
 
 #endif

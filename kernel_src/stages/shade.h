@@ -19,11 +19,8 @@ RS_DEVICE void shade(const rs_call *call, uint32_t item, uint32_t compiled) {
     if (item >= queued_paths(&queue) ||
         !evaluate_material(&queue, shaded_path(call, item), unprepared, &vertex))
         return;
-    for (; vertex.copy < vertex.copies; vertex.copy++) {
-        const rs_vertex_work fresh = RS_ZEROED;
-        vertex.work = fresh;
+    for (; vertex.copy < vertex.copies; vertex.copy++)
         light_vertex(&queue, &vertex);
-    }
 }
 
 RS_DEVICE void kernel_shade_lean(const rs_call *call, uint32_t item) {

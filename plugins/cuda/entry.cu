@@ -3,10 +3,12 @@
 
 #include "kernel_src/kernels.h"
 
-/* Four groups to a multiprocessor leave a thread at most 128 registers, and a quarter of an H100's warps in
- * flight however large the kernel. */
+/* Four groups to a multiprocessor leave a thread at most 128 registers, and a quarter of an H100's warps in flight however
+ * large the kernel. Shading holds a whole vertex, and gets 168 with three. */
+#define LEAST_GROUPS(kernel) ((kernel) == RS_KERNEL_shade || (kernel) == RS_KERNEL_shade_lean ? 3 : 4)
+
 #define ITEM_ENTRY(name)                                                         \
-    extern "C" __global__ void __launch_bounds__(RS_ITEM_GROUP_SIZE, 4)          \
+    extern "C" __global__ void __launch_bounds__(RS_ITEM_GROUP_SIZE, LEAST_GROUPS(RS_KERNEL_##name))          \
         rs_##name(const __grid_constant__ rs_call call) {                        \
         kernel_##name(&call, blockIdx.x *blockDim.x + threadIdx.x);              \
     }

@@ -91,6 +91,6 @@ RS_LAST_STEPS(DEFINE_STEP)
 
 void RS_FOR_INSTRUCTIONS(rs_light_batch)(const rs_queue *queue, vertex_batch *batch, batch_work *work) {
     uint32_t lanes;
-    RS_LIGHTING(RUN_STEP, batch->kind != ESCAPED)
+    RS_LIGHTING(RUN_STEP, batch->kind != ESCAPED, (void)0)
     batch->count = 0;
 }
