@@ -28,6 +28,12 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
   # A vertex has more fields than gcc would otherwise keep apart.
   set_property(SOURCE batch/lighting.c batch/shade.c APPEND PROPERTY COMPILE_OPTIONS
     "$<$<C_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=1024;--param=sra-max-propagations=512>")
+  # UBSan's checks, and those of scopes, come before the optimiser has dropped a vertex's unused words, and would take many
+  # minutes to compile. The baseline kernels run the same steps with them.
+  if(RAYSPLIT_SANITIZE MATCHES address)
+    set_property(SOURCE batch/lighting.c batch/shade.c APPEND PROPERTY COMPILE_OPTIONS
+      -fno-sanitize=undefined -fno-sanitize-address-use-after-scope)
+  endif()
   # These two passes turn conditions into values, which gcc 12 cannot put into vectors.
   set_property(SOURCE batch/lighting.c APPEND PROPERTY COMPILE_OPTIONS
     "$<$<C_COMPILER_ID:GNU>:-fno-tree-pre;-fno-thread-jumps>")

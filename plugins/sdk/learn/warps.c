@@ -16,8 +16,13 @@
 #define PARENT_RECORDS 16.0f
 /* Each bin gives this share to each neighbour. */
 #define BLUR 0.25f
-/* A brighter find, relative to its cell, is too rare to say where the next one will be. */
-#define BRIGHTEST_FIND 30.0f
+/* A brighter find, relative to its cell, is too rare to say where the next one will be. Lights stay where
+ * they are, so theirs say more. */
+#define BRIGHTEST_SCATTERED 30.0f
+#define BRIGHTEST_LIGHT 300.0f
+/* Training may have missed a gap that a bright light shines through. So a share of the blocked light counts
+ * as if it had got through: this number over that of the training paths. */
+#define UNSEEN_GAPS 4.0f
 /* Keeps cells that are all but black from weighing most in their parents. */
 #define LEAST_LEVEL 0.2f
 /* A warp that lessens the mean square by a smaller factor does not repay its look-ups. */
@@ -58,8 +63,8 @@ static void count_records(const rs_lesson *lesson, uint32_t estimate, tally *tal
         const uint32_t region = lesson->region_of_record[i];
         tally *own = &tallies[region];
         const float unit = 1 / (level_of(lesson, region) * lesson->header.darkest);
-        const float light =
-            clamp_f((scatters ? lesson->scattered[i] : record->light[estimate]) * unit, 0, BRIGHTEST_FIND);
+        const float light = clamp_f((scatters ? lesson->scattered[i] : record->light[estimate]) * unit, 0,
+                                    scatters ? BRIGHTEST_SCATTERED : BRIGHTEST_LIGHT);
         const float thinning = record->thinning[estimate];
         own->records += 1;
         own->albedo += record->albedo;
@@ -75,7 +80,10 @@ static void count_records(const rs_lesson *lesson, uint32_t estimate, tally *tal
         own->squares_squared += square(squared);
         if (!scatters) {
             own->arrived += square(light / thinning);
-            own->offered += square(clamp_f(record->offered[estimate] * unit, 0, BRIGHTEST_FIND) / thinning);
+            const float offered = clamp_f(record->offered[estimate] * unit, 0, BRIGHTEST_LIGHT);
+            own->offered += square(offered / thinning);
+            histograms[region].bins[record->bins[estimate]] +=
+                UNSEEN_GAPS / (float)lesson->path_count * square(offered) / thinning;
         }
     }
 }
