@@ -15,11 +15,13 @@
     X(scene_intersect)         \
     X(octree_path_intersect)   \
     X(octree_path_resume)      \
+    X(splat_intersect)         \
     X(subsurface_scatter)      \
     X(do_volume)               \
     X(shader_sort)             \
     X(shade_lean)              \
     X(shade)                   \
+    X(splat_shadow)            \
     X(shadow_intersect_lean)   \
     X(shadow_intersect)        \
     X(octree_shadow_intersect) \

@@ -17,5 +17,6 @@
 #include "kernel_src/stages/shade.h"
 #include "kernel_src/stages/shader_sort.h"
 #include "kernel_src/stages/shadow_blocked_dl.h"
+#include "kernel_src/stages/splat_intersect.h"
 
 #endif

@@ -2,6 +2,7 @@
 #include "host/base/path.h"
 #include "host/cli/facts.h"
 #include "host/formats/points/survey.h"
+#include "host/formats/splats/splats.h"
 #include "host/formats/vox/vox.h"
 #include "host/grid/grid.h"
 
@@ -116,6 +117,8 @@ bool describe_voxel_file(input_file *file, uint32_t threads, const warnings *sin
         return describe_vox(file, sink, out, error);
     if (grid_is_known(file->path))
         return describe_grid(file, out, error);
+    if (splats_are_in(file))
+        return describe_splats(file, sink, out, error);
     return !points_are_in(file) ||
            describe_points(points_open(file, NULL, sink, error), file->path, out, error);
 }

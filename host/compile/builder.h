@@ -19,7 +19,7 @@ typedef enum shading {
 typedef struct model_use {
     model *source;                      /* A share of it. */
     uint32_t first_mesh[SHADING_COUNT]; /* RS_NONE until an object needs them. */
-    uint32_t first_octree;
+    uint32_t first_octree, splat_set;
     uint32_t *materials; /* For each of the file's own; NULL until an object needs them. */
     bool plays;
     uint32_t clip;
@@ -287,12 +287,18 @@ affine object_to_user(const scene_builder *builder, const placement *placed, dou
 /* Finds a mesh's bounds, and on request gives it smooth normals. */
 bool measure_mesh(scene_builder *builder, scene_mesh *mesh, bool smooth);
 
-/* A model's parts are its instances of meshes, and then those of octrees. */
+/* A model's parts are its instances of meshes, then those of octrees, and then its splats. */
 static inline size_t part_count(const model *source) {
-    return source->instances.count + source->octree_instances.count;
+    return source->instances.count + source->octree_instances.count + (source->splats != NULL);
+}
+
+static inline bool part_is_splats(const model *source, size_t index) {
+    return source->splats && index + 1 == part_count(source);
 }
 
 static inline const model_instance *part_at(const model *source, size_t index) {
+    if (part_is_splats(source, index))
+        return &source->splats->instance;
     return index < source->instances.count ? &source->instances.data[index]
                                            : &source->octree_instances.data[index - source->instances.count];
 }

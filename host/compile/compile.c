@@ -130,6 +130,8 @@ void compiled_scene_free(compiled_scene *built) {
                             built->grids.data,
                             built->grid_views.data,
                             built->octrees.data,
+                            (void *)built->splat_sets.data,
+                            built->splat_views.data,
                             built->textures.data,
                             built->materials.data,
                             built->lights.data,

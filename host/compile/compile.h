@@ -9,6 +9,7 @@
 #include "host/grid/grid.h"
 #include "host/scene/model.h"
 #include "host/scene/scene.h"
+#include "host/scene/splat_set.h"
 
 /* A model's mesh with the normals that an object asks for. */
 typedef struct scene_mesh {
@@ -48,6 +49,8 @@ typedef struct compiled_scene {
     ARRAY(grid) grids;
     ARRAY(rs_grid) grid_views;
     ARRAY(rs_octree) octrees;
+    ARRAY(const splat_set *) splat_sets;
+    ARRAY(rs_splats) splat_views;
     ARRAY(rs_node) textures, materials, lights, volumes;
     ARRAY(rs_instance) instances;
     struct scene_builder *builder;

@@ -233,6 +233,8 @@ bool scene_fingerprint(compiled_scene *built, scene_part **parts, size_t *count,
     if (description->next_frame.count)
         add_hash(&print, "the motion", hash_tracks(description, true) ^ hash_tracks(description, false),
                  DOUBT_NONE);
+    for (size_t i = 0; i < built->splat_views.count; i++)
+        add_hash(&print, "the splats", built->splat_views.data[i].hash, DOUBT_NONE);
     if (description->streaming)
         add_hash(&print, "the [octree] keys", mix_node(0, description->streaming), DOUBT_NONE);
     *count = print.parts.count;
@@ -254,6 +256,8 @@ static uint64_t hash_shared_content(const compiled_scene *built) {
     uint64_t hash = mix_node(MIX(hash_tracks(description, false), description->origin), description->world);
     hash = mix_nodes(mix_nodes(mix_nodes(hash, description->materials), description->textures),
                      description->volumes);
+    for (size_t i = 0; i < built->splat_views.count; i++)
+        hash = MIX(hash, built->splat_views.data[i].hash);
     for (size_t i = 0; i < content_count(built); i++)
         hash = MIX(hash, *hash_at((compiled_scene *)built, i));
     return hash;

@@ -119,6 +119,7 @@ static bool describe(scene_builder *builder) {
     out->description.instances = ABI_ARRAY_OF(out->instances);
     out->description.volumes = ABI_ARRAY_OF(out->volumes);
     out->description.octrees = ABI_ARRAY_OF(out->octrees);
+    out->description.splats = ABI_ARRAY_OF(out->splat_views);
     return true;
 }
 

@@ -21,6 +21,10 @@ rs_instance instance_of(const placement *placed, size_t part) {
     rs_instance instance = {.size = sizeof instance,
                             .geometry_kind = is_mesh ? RS_GEOMETRY_MESH : RS_GEOMETRY_OCTREE,
                             .geometry = first + part_at(source, part)->mesh};
+    if (part_is_splats(source, part)) {
+        instance.geometry_kind = RS_GEOMETRY_SPLATS;
+        instance.geometry = placed->use->splat_set;
+    }
     memcpy(instance.to_world, part_at(source, part)->to_model, sizeof instance.to_world);
     return instance;
 }
@@ -28,6 +32,8 @@ rs_instance instance_of(const placement *placed, size_t part) {
 box geometry_bounds(const compiled_scene *built, const rs_instance *instance) {
     if (instance->geometry_kind == RS_GEOMETRY_MESH)
         return built->meshes.data[instance->geometry].bounds;
+    if (instance->geometry_kind == RS_GEOMETRY_SPLATS)
+        return built->splat_sets.data[instance->geometry]->bounds;
     const rs_octree *tree = &built->octrees.data[instance->geometry];
     return (box){{tree->low[0], tree->low[1], tree->low[2]}, {tree->high[0], tree->high[1], tree->high[2]}};
 }

@@ -79,17 +79,23 @@ static double slot_emission(const compiled_scene *built, const rs_instance *inst
 #define MEASURED_TRIANGLES (1U << 22)
 #define LEAST_MEASURED_TRIANGLES 64
 
+/* The radiance of a white splat. */
+#define SPLAT_RADIANCE 1.0
+
 static double mean_emission(const compiled_scene *built, const rs_instance *instance) {
+    if (instance->geometry_kind == RS_GEOMETRY_SPLATS)
+        return SPLAT_RADIANCE;
     double mean = 0;
     for (uint32_t slot = 0; slot < instance->materials.count; slot++)
         mean += slot_emission(built, instance, slot) / (double)instance->materials.count;
     return mean;
 }
 
-/* Radiance times area, summed over about so many of an instance's triangles; for voxels, a guess. */
+/* Radiance times area, summed over about so many of an instance's triangles; for voxels and splats, a guess.
+ */
 static double emitted_intensity(const compiled_scene *built, const rs_instance *instance, size_t triangles) {
     const double mean = mean_emission(built, instance);
-    if (instance->geometry_kind == RS_GEOMETRY_OCTREE)
+    if (instance->geometry_kind != RS_GEOMETRY_MESH)
         return mean * pow(box_radius(instance_bounds(built, instance)), 2);
     const model_mesh *mesh = &built->meshes.data[instance->geometry].geometry;
     const affine map = affine_of(instance->to_world);
@@ -103,7 +109,7 @@ static double emitted_intensity(const compiled_scene *built, const rs_instance *
 }
 
 static double brightest_emission(const compiled_scene *built) {
-    double brightest = 0;
+    double brightest = built->splat_sets.count ? SPLAT_RADIANCE : 0;
     for (size_t i = 0; i < built->materials.count; i++) {
         const rs_parameter *emission =
             find_parameter(&built->materials.data[i], emission_parameter(&built->materials.data[i]));

@@ -74,7 +74,11 @@ static bool use_model(scene_builder *builder, const scene_node *object, model_us
     for (size_t i = 0; i < (*use)->source->octrees.count; i++)
         if (!ARRAY_PUSH(&out->octrees, svo_view((*use)->source->octrees.data[i])))
             return OUT_OF_MEMORY(builder);
-    return true;
+    const splat_set *splats = (*use)->source->splats;
+    (*use)->splat_set = (uint32_t)out->splat_sets.count;
+    return !splats ||
+           (ARRAY_PUSH(&out->splat_sets, splats) && ARRAY_PUSH(&out->splat_views, splat_set_view(splats))) ||
+           OUT_OF_MEMORY(builder);
 }
 
 static shading object_shading(const scene_node *object) {
@@ -107,9 +111,21 @@ static bool add_meshes(scene_builder *builder, const model_use *use, shading wan
     return true;
 }
 
+/* Splats have their look in them, and no inside. */
+static bool check_keys_of_splats(scene_builder *builder, const scene_node *object) {
+    for (const char *const *key = KEYS("material", "interior"); *key; key++)
+        if (node_given(object, *key))
+            return FAIL_AT(builder->error, node_given(object, *key)->place,
+                           NODE_FORMAT " is of Gaussian splats, which take no '%s'", NODE_TITLE(object),
+                           *key);
+    return true;
+}
+
 static bool choose_materials(scene_builder *builder, const scene_node *object, placement *placed) {
     const model *source = placed->use->source;
     model_use *use = placed->use;
+    if (source->splats && !check_keys_of_splats(builder, object))
+        return false;
     const scene_value *name = node_given(object, "material");
     uint32_t named = RS_NONE;
     if (name ? !use_material(builder, name, &named)
@@ -123,9 +139,10 @@ static bool choose_materials(scene_builder *builder, const scene_node *object, p
         return OUT_OF_MEMORY(builder);
     for (size_t i = 0; i < part_count(source); i++) {
         const model_instance *part = part_at(source, i);
-        const bool has_colors = i < source->instances.count
-                                    ? source->meshes.data[part->mesh].colors != NULL
-                                    : svo_describe(source->octrees.data[part->mesh])->has[SVO_COLOR];
+        const bool has_colors =
+            i < source->instances.count
+                ? source->meshes.data[part->mesh].colors != NULL
+                : part_is_splats(source, i) || svo_describe(source->octrees.data[part->mesh])->has[SVO_COLOR];
         const stock_material stock = part->interior ? STOCK_INVISIBLE : has_colors ? STOCK_WHITE : STOCK_GREY;
         for (size_t j = 0; j < part->materials.count; j++, slot++) {
             const uint32_t own = part->materials.data[j];
@@ -160,12 +177,14 @@ bool load_object(scene_builder *builder, size_t index) {
            OUT_OF_MEMORY(builder);
 }
 
-/* Shapes, and formats that are Y-up by definition, stand up by themselves; other files keep their axes. */
+/* Shapes, splats, and formats that are Y-up by definition, stand up by themselves; other files keep their
+ * axes. */
 static affine stand_up(const scene_builder *builder, const scene_node *object, const model *source) {
     const scene_value *up = node_given(object, "up");
-    if (!up && !(source->stands_up && source->up == MODEL_UP_Z))
+    const bool y_down = source->up == MODEL_UP_MINUS_Y;
+    if (!up && !y_down && !(source->stands_up && source->up == MODEL_UP_Z))
         return source->up == MODEL_UP_Y ? builder->upright : affine_upright(UP_Y);
-    const affine own = affine_upright(up ? (up_axis)up->number[0] : UP_Z);
+    const affine own = affine_upright(up ? (up_axis)up->number[0] : y_down ? UP_MINUS_Y : UP_Z);
     const affine to_y_up = affine_inverse(&own);
     return affine_compose(&builder->upright, &to_y_up);
 }

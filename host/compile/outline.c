@@ -4,7 +4,8 @@
 enum {
     /* Past this many triangles in all, instances' boxes stand for their corners. */
     OUTLINE_TRIANGLES = 1 << 23,
-    /* Octrees are followed down while they have no more cells than this in all. */
+    /* Octrees are followed down while they have no more cells than this in all, and so many splats are taken.
+     */
     OUTLINE_CELLS = 1 << 16,
     /* The frames of an animation that are covered, evenly spread. */
     OUTLINE_FRAMES = 24
@@ -16,7 +17,8 @@ typedef struct visitor {
     affine map; /* Of the current instance. */
 } visitor;
 
-static void visit_box(const visitor *guest, box bounds) {
+static void visit_box(void *context, box bounds) {
+    const visitor *guest = context;
     for (int corner = 0; corner < 8; corner++)
         guest->visit(guest->context, affine_point(&guest->map, box_corner(bounds, corner)));
 }
@@ -73,7 +75,7 @@ static bool divide_cells(scene_builder *builder, const rs_octree *tree, const ce
     return true;
 }
 
-static bool visit_octree(scene_builder *builder, const visitor *guest, const rs_octree *tree, box bounds,
+static bool visit_octree(scene_builder *builder, visitor *guest, const rs_octree *tree, box bounds,
                          size_t limit) {
     cell_list cells = {0};
     bool read = ARRAY_PUSH(&cells, (cell){0}) || OUT_OF_MEMORY(builder);
@@ -117,6 +119,9 @@ static bool visit_pose(scene_builder *builder, visitor *guest, size_t poses) {
         if (instance->geometry_kind == RS_GEOMETRY_OCTREE) {
             if (!visit_octree(builder, guest, &built->octrees.data[instance->geometry], bounds, cell_limit))
                 return false;
+        } else if (instance->geometry_kind == RS_GEOMETRY_SPLATS) {
+            splat_set_visit_dense(built->splat_sets.data[instance->geometry], cell_limit + 64, visit_box,
+                                  guest);
         } else if (triangles > OUTLINE_TRIANGLES) {
             visit_box(guest, bounds);
         } else {

@@ -139,6 +139,12 @@ const check feature_checks[] = {
     FEATURE("octree.level_of_detail", STUDIO CLAY "place octree turn=30; place again at=-1,0,-1 scale=1,-1,1; streaming lru lod=3;"),
     FEATURE("octree.preview", STUDIO CLAY "place octree resolution=16; streaming lru cache=16777216 preview=1;"),
 
+    FEATURE("splats.instances", STUDIO CLAY "place splats; place again at=-1,0,-0.5 scale=-0.6,0.9,0.5 turn=40;"
+            "film sums depth object_id;"),
+    FEATURE("splats.shadow_catcher", VIEW LAMP SKY CLAY "place splats at=0,-0.6,0 scale=4,0.1,4; object solid shadow_catcher=1;" BALL
+            "film sums transparency catcher.lit catcher.unshadowed catcher.coverage"
+            " catcher.behind.r catcher.behind.g catcher.behind.b;"),
+
     FEATURE("object.holdout", STUDIO CLAY BALL "object solid holdout=1; film sums transparency;"),
     FEATURE("object.no_camera", STUDIO CLAY BOX "object solid no_camera=1;"),
     FEATURE("object.no_shadows", STUDIO CLAY BOX "object solid no_shadows=1;"),

@@ -155,6 +155,34 @@ bool prop_grids(arena *memory, bool with_sparse, rs_array *grids) {
     return made && (!with_sparse || make_sparse_grid(memory, &made[2]));
 }
 
+bool prop_splats(arena *memory, rs_array *sets) {
+    enum {
+        COUNT = 60,
+        HARMONIC_BYTES = 45
+    };
+    rs_splats *set = arena_allocate(memory, 1, sizeof *set);
+    rs_splat *splats = arena_allocate(memory, COUNT, sizeof *splats);
+    int8_t(*harmonics)[HARMONIC_BYTES] = arena_allocate(memory, COUNT, sizeof *harmonics);
+    if (!set || !splats || !harmonics)
+        return false;
+    for (int i = 0; i < COUNT; i++) {
+        const float turn = (float)i;
+        splats[i] = (rs_splat){.opacity = 0.6F + 0.35F * sinf(7 * turn), .harmonic_scale = 0.002F};
+        splats[i].rotation[0] = cosf(turn);
+        splats[i].rotation[1 + i % 3] = sinf(turn);
+        for (int axis = 0; axis < 3; axis++) {
+            splats[i].centre[axis] = 0.45F * sinf(turn * (float)(2 + axis * axis));
+            splats[i].deviations[axis] = 0.02F + 0.06F * (float)axis;
+            splats[i].color[axis] = 0.6F + splats[i].centre[axis];
+        }
+        for (int j = 0; j < HARMONIC_BYTES; j++)
+            harmonics[i][j] = (int8_t)(127 * sinf((float)(j * j)));
+    }
+    *set = (rs_splats){sizeof *set, 3, ABI_ARRAY(splats, COUNT), ABI_ARRAY(harmonics, COUNT), 0};
+    *sets = ABI_ARRAY(set, 1);
+    return true;
+}
+
 #define GYROID_PERIODS 2
 
 svo *prop_octree(uint32_t resolution, rs_error *error) {

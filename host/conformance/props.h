@@ -1,4 +1,4 @@
-/* The meshes, images, grid and octree that recipes are furnished with. */
+/* The meshes, images, grid, splats and octree that recipes are furnished with. */
 #ifndef HOST_CONFORMANCE_PROPS_H
 #define HOST_CONFORMANCE_PROPS_H
 
@@ -14,6 +14,9 @@ bool prop_mesh(const rs_node *node, arena *memory, model *shape, rs_mesh *mesh, 
  * a normal map in RGB bytes, and 4 noise in grey bytes. These two fail only for lack of memory. */
 bool prop_images(arena *memory, rs_array *images);
 bool prop_grids(arena *memory, bool with_sparse, rs_array *grids); /* The sparse one is number 2. */
+
+/* One set of splats of all shapes in the unit cube, with harmonics of degree 3. Likewise. */
+bool prop_splats(arena *memory, rs_array *sets);
 
 /* A gyroid, whose tunnels send rays all over it, with every channel and two materials. NULL after a failure.
  */

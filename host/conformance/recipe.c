@@ -80,6 +80,10 @@ static bool add_geometry(recipe *made, const rs_node *node, rs_instance *instanc
         instance->geometry = instance[-1].geometry;
         return true;
     }
+    if (strcmp(node->type, "splats") == 0) {
+        instance->geometry_kind = RS_GEOMETRY_SPLATS;
+        return prop_splats(&made->memory, &made->scene.splats) || FAIL_MEMORY(error, "a scene");
+    }
     if (strcmp(node->type, "octree") != 0) {
         instance->geometry_kind = RS_GEOMETRY_MESH;
         instance->geometry = extend(&made->scene.meshes);

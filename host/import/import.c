@@ -3,6 +3,7 @@
 #include "host/base/path.h"
 #include "host/formats/ini/ini.h"
 #include "host/formats/points/points.h"
+#include "host/formats/splats/splats.h"
 #include "host/grid/grid.h"
 #include "host/import/voxelized.h"
 
@@ -14,7 +15,11 @@ typedef struct file_format {
 } file_format;
 
 format_reader import_converted, import_drc, import_gltf, import_gltf_variants, import_obj, import_ply,
-    import_stl, import_svo, import_usd, import_vdb, import_vox;
+    import_splats, import_stl, import_svo, import_usd, import_vdb, import_vox;
+
+static bool import_any_ply(importer *job) {
+    return splats_are_in(job->file) ? import_splats(job) : import_ply(job);
+}
 
 static const file_format formats[] = {
     {"ini", "scene", NULL, NULL},
@@ -23,10 +28,11 @@ static const file_format formats[] = {
     {"drc", "Draco", import_drc, NULL},
     {"glb gltf vrm", "glTF", import_gltf, mentions_in_gltf},
     {"obj", "OBJ", import_obj, mentions_in_obj},
-    {"ply", "PLY", import_ply, mentions_in_ply},
+    {"ply", "PLY", import_any_ply, mentions_in_ply},
     {"stl", "STL", import_stl, NULL},
     {"svo", "SVO", import_svo, NULL},
     {"vox", "MagicaVoxel", import_vox, NULL},
+    {SPLAT_EXTENSIONS, "splats", import_splats, NULL},
     {POINT_EXTENSIONS, "points", import_voxelized, NULL},
     {"usd usda usdc usdz", "USD", import_usd, mentions_in_any},
     {"vdb", "OpenVDB", import_vdb, NULL},

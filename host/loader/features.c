@@ -66,6 +66,8 @@ static void need_scene(feature_check *check, const rs_scene *description) {
     for (uint64_t i = 0; i < description->grids.count; i++)
         if (!ABI_ELEMENT(rs_grid, description->grids, i).values)
             need(check, "grid.sparse");
+    if (description->splats.count)
+        need(check, "geometry.splats");
     for (uint64_t i = 0; i < description->instances.count; i++)
         if (ABI_ELEMENT(rs_instance, description->instances, i).object)
             need_node(check, "object", ABI_ELEMENT(rs_instance, description->instances, i).object);

@@ -3,6 +3,7 @@
 #include "host/grid/grid.h"
 #include "host/octree/svo.h"
 #include "host/scene/point_cloud.h"
+#include "host/scene/splat_set.h"
 
 #include <assert.h>
 #include <string.h>
@@ -142,6 +143,7 @@ void model_free(model *loaded) {
         grid_free(&loaded->grids.data[i]);
     free(loaded->grids.data);
     point_cloud_free(&loaded->cloud);
+    splat_set_free(loaded->splats);
     free(loaded->cameras.data);
     free((void *)loaded->variants.data);
     free((void *)loaded->variant_materials.data);

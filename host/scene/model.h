@@ -72,6 +72,7 @@ typedef enum model_up {
     MODEL_UP_UNKNOWN,
     MODEL_UP_Y,       /* The format says so. */
     MODEL_UP_Z,       /* The format says so. */
+    MODEL_UP_MINUS_Y, /* As captures have it. */
     MODEL_UP_LIKELY_Z /* Only by the custom of the format, or of the program that wrote the file. */
 } model_up;
 
@@ -109,6 +110,7 @@ typedef struct model {
     ARRAY(model_instance) octree_instances; /* Their `mesh` is into `octrees`, and positions are voxels. */
     struct point_cloud *cloud; /* Any points of a glTF file, until model_load() makes an octree of them. */
     ARRAY(struct grid) grids;  /* None, or one for each of its volumes. */
+    struct splat_set *splats;  /* Or NULL; see splat_set.h. */
     ARRAY(image) images;
     ARRAY(model_camera) cameras;
     /* The names of the file's sets of materials, of which it was read with one or none, and if there are any,

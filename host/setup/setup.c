@@ -111,6 +111,8 @@ bool set_up_settings(scene_setup *setup) {
     if (guesses && (hint == MODEL_UP_Z || hint == MODEL_UP_LIKELY_Z) &&
         !put(setup, "object model", "up", "z"))
         return false;
+    if (hint == MODEL_UP_MINUS_Y && !node_given(object, "up") && !put(setup, "object model", "up", "-y"))
+        return false;
     const scene_value *up = node_given(object, "up");
     return !up || !is_alone(setup) || setup->keys->nodes[NODE_LIGHT].count ||
            put_default(setup, NODE_SCENE, "up", up->text);
@@ -299,11 +301,15 @@ bool set_up_stage(scene_setup *setup) {
     double elevation = -90;
     double azimuth;
     const bool is_framed = !has_placed_camera(setup);
-    if ((is_framed && !frame_model(setup, standing, &elevation)) ||
-        !find_azimuth(setup, &to_y_up, &azimuth) || !add_light(setup, bounds, azimuth, is_framed))
+    if (is_framed && !frame_model(setup, standing, &elevation))
         return false;
     if (is_given(setup, NODE_FILM, KEYS("passes")) &&
         !put_default_number(setup, NODE_RENDER, "occlusion_distance", box_radius(standing) / 2))
+        return false;
+    /* A capture has its light, and its camera's tone curve, in its colours. */
+    if (subject(setup)->splats && !is_in_studio(setup))
+        return put_default(setup, NODE_FILM, "view_transform", "standard");
+    if (!find_azimuth(setup, &to_y_up, &azimuth) || !add_light(setup, bounds, azimuth, is_framed))
         return false;
     return !setup->keys->wants_ground || !is_alone(setup) || elevation < 0 || add_ground(setup, standing);
 }

@@ -1,5 +1,6 @@
 /* Point clouds as inputs. A file is read twice. A pipe is measured by as much of its start as can be held,
  * and if the rest then proves those measures wrong, that is an error. */
+#include "host/formats/splats/splats.h"
 #include "host/voxelize/voxelizer.h"
 
 #include <string.h>
@@ -31,7 +32,9 @@ static bool start_pass(point_pass *pass, const warnings *sink, rs_error *error) 
         pass->reader = input->pipe;
     else {
         input_file *file = source_open(pass->job, input, &pass->own, error);
-        pass->reader = file ? points_open_again(file, columns, &input->copy, sink, error) : NULL;
+        pass->reader = !file                 ? NULL
+                       : splats_are_in(file) ? open_splats_as_points(file, sink, error)
+                                             : points_open_again(file, columns, &input->copy, sink, error);
     }
     return pass->reader != NULL;
 }

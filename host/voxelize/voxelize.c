@@ -1,6 +1,7 @@
 /* Takes the inputs through their steps, and shares out the memory. */
 #include "host/base/path.h"
 #include "host/base/system.h"
+#include "host/formats/splats/splats.h"
 #include "host/voxelize/voxelizer.h"
 
 #include <string.h>
@@ -71,10 +72,10 @@ static bool classify(voxelizer *job, source *input, rs_error *error) {
     input_file own, *file = source_open(job, input, &own, error);
     if (!file)
         return false;
-    input->kind = points_are_in(file)                      ? SOURCE_POINTS
-                  : path_has_extension(input->path, "vox") ? SOURCE_VOX
-                  : grid_is_known(input->path)             ? SOURCE_GRID
-                                                           : SOURCE_MESH;
+    input->kind = points_are_in(file) || splats_are_in(file) ? SOURCE_POINTS
+                  : path_has_extension(input->path, "vox")   ? SOURCE_VOX
+                  : grid_is_known(input->path)               ? SOURCE_GRID
+                                                             : SOURCE_MESH;
     file_close(&own);
     return input->kind != SOURCE_MESH ||
            (job->request->is_model && job->request->is_model(input->path) &&

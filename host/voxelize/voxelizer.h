@@ -112,4 +112,7 @@ static inline double box_longest(box bounds) {
                 fmax(bounds.high.y - bounds.low.y, bounds.high.z - bounds.low.z));
 }
 
+/* NULL after a failure. The file is borrowed. */
+point_reader *open_splats_as_points(input_file *file, const warnings *sink, rs_error *error);
+
 #endif

@@ -1,4 +1,4 @@
-/* An instance of a mesh or an octree as the kernels see it. */
+/* An instance of a mesh, an octree or a set of splats as the kernels see it. */
 #ifndef KERNEL_SCENE_INSTANCE_H
 #define KERNEL_SCENE_INSTANCE_H
 
@@ -20,6 +20,7 @@
 #define RS_INSTANCE_MESH 0x800u
 #define RS_INSTANCE_OPAQUE 0x1000u   /* Only a peering shadow ray may pass a hit on it. */
 #define RS_INSTANCE_CUT_OUTS 0x2000u /* Traversal filters the hits on it. */
+#define RS_INSTANCE_SPLATS 0x10000u
 
 #define RS_UV_SETS 4
 
@@ -41,6 +42,7 @@ typedef struct RS_ALIGNED(16) rs_instance_data {
     uint32_t interior, octree; /* Indices, or RS_NO_INDEX. */
     /* The offset in the scene of a solid for each slot; RS_NO_INDEX if it meets no other glass. */
     uint32_t solids;
+    uint32_t splat_set; /* An index, under RS_INSTANCE_SPLATS. */
 } rs_instance_data;
 
 typedef struct rs_instance_motion {

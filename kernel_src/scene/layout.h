@@ -8,6 +8,7 @@
 #include "kernel_src/scene/instance.h"
 #include "kernel_src/scene/material.h"
 #include "kernel_src/scene/uses.h"
+#include "kernel_src/splat/layout.h"
 #include "kernel_src/volume/layout.h"
 
 /* What camera rays start in. */
@@ -25,6 +26,7 @@ typedef struct rs_scene_data {
     rs_world_data world;
     rs_media_tables media;
     rs_streaming_data streaming;
+    rs_splat_tables splats;
     uint32_t instances, materials, textures;
     uint32_t emitters, light_nodes;
     uint32_t suns, sun_count;

@@ -25,6 +25,7 @@
 #define RS_USES_ALPHA 0x400u          /* Surfaces that rays may pass straight through after a hit. */
 #define RS_USES_SUBSURFACE 0x800u
 #define RS_USES_SINGLE_SIDED 0x2000u
+#define RS_USES_SPLATS 0x8000000u
 #define RS_USES_VOLUMES 0x4000u
 #define RS_USES_GRIDS 0x8000u    /* Volumes of uneven density. */
 #define RS_USES_NESTING 0x10000u /* Solids of glass that may touch, overlap or lie in each other. */

@@ -15,6 +15,7 @@
 #define RS_TARGET_EVEN 2u
 #define RS_TARGET_OCCLUSION 4u
 #define RS_TARGET_CATCHER 8u
+#define RS_TARGET_GATHERS 0x100u /* With the last: the ray also looks for the glow of splats. */
 
 RS_DEVICE RS_GLOBAL uint64_t *film_sums(const rs_queue *queue, uint32_t pixel) {
     return queue->film + film_index(queue->values.film, pixel & 0xffffu, pixel >> 16);

@@ -40,7 +40,9 @@ RS_DEVICE bool holdout(const rs_queue *queue, const rs_path *path) {
 RS_DEVICE bool mirror_catcher(const rs_queue *queue, const rs_path *path, const rs_surface *surface) {
     if (!scene_uses(queue, RS_USES_MATTES) || !queue->scene->view.transparent_glass ||
         queue->values.film.catcher_lit == 0 || path_is_in_view(queue, path) ||
-        (path->flags & RS_PATH_DIFFUSE) || !(hit_instance(queue, path->hit)->flags & RS_INSTANCE_CATCHER))
+        (path->flags & RS_PATH_DIFFUSE) ||
+        (hit_instance(queue, path->hit)->flags & (RS_INSTANCE_CATCHER | RS_INSTANCE_SPLATS)) !=
+            RS_INSTANCE_CATCHER)
         return false;
     const rs_vec3 light = mul3(path->throughput, background_light(queue, path).whole);
     send_shadow_ray(queue, path, occlusion_ray(queue, path, surface, bounce_group(path, 0), RS_FAR),

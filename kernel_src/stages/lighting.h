@@ -86,8 +86,8 @@ RS_DEVICE void catch_world_light(const rs_queue *queue, const rs_vertex *vertex)
     const float weight = weight_of_world_hit(
         max_f(dot3(ray.direction, vertex->shading_normal), 1e-6f) * RS_INV_PI, vertex->work.sky.density);
     send_shadow_ray(queue, &path, ray, path_surroundings(&path),
-                    mul3(path.throughput, scale3(vertex->work.sky.radiance, weight)), RS_TARGET_CATCHER,
-                    RS_SHADOW_DIFFUSE);
+                    mul3(path.throughput, scale3(vertex->work.sky.radiance, weight)),
+                    RS_TARGET_CATCHER | RS_TARGET_GATHERS, RS_SHADOW_DIFFUSE);
 }
 
 /* clang-format off */

@@ -12,6 +12,7 @@
 #include "kernel_src/stages/learning.h"
 #include "kernel_src/stages/pass_through.h"
 #include "kernel_src/stages/path_init.h"
+#include "kernel_src/stages/splat_emission.h"
 
 /* Takes a path across one more boundary on the way to its camera ray's start or, if none is left, starts it.
  */
@@ -85,8 +86,13 @@ RS_DEVICE bool evaluate_hit(const rs_queue *queue, rs_path *path, rs_surface sur
     if (!emerges)
         count_ids(queue, path, &surface);
     const bool catches = !emerges && meets_catcher(queue, path);
-    if (catches)
+    if (hits_splat(queue, path->hit)) {
+        splat_emission(queue, path, &surface, catches);
+        if (!catches)
+            return false;
+    } else if (catches) {
         cover_with_catcher(queue, path);
+    }
     rs_material_data material = shader_eval(queue, &surface);
     if (!emerges && !catches)
         emission(queue, path, &surface, &material);

@@ -12,10 +12,10 @@ RS_DEVICE uint32_t shadow_flags(const rs_path *path, bool shared, float pdf) {
            ((path->flags & RS_PATH_DIFFUSE) || pdf < 1.0f ? RS_SHADOW_DIFFUSE : 0);
 }
 
-/* Queues a ray that brings `light` to a target, unless that is nothing. */
+/* Queues a ray that brings `light` to a target, unless that is nothing and it gathers no other. */
 RS_DEVICE void send_shadow_ray(const rs_queue *queue, const rs_path *path, rs_ray ray, rs_surroundings around,
                                rs_vec3 light, uint32_t target, uint32_t flags) {
-    if (!(largest3(light) > 0.0f))
+    if (!(largest3(light) > 0.0f) && !(scene_uses(queue, RS_USES_SPLATS) && (target & RS_TARGET_GATHERS)))
         return;
     if (target & RS_TARGET_CATCHER)
         buffer_add_pass(queue, path->pixel, queue->values.film.catcher_unshadowed,
@@ -29,7 +29,7 @@ RS_DEVICE void send_shadow_ray(const rs_queue *queue, const rs_path *path, rs_ra
     shadow.media = around.media;
     shadow.solids = around.solids;
     shadow.peered = path->peered;
-    if (scene_uses(queue, RS_USES_CUT_OUTS))
+    if (scene_uses(queue, RS_USES_FILTERS))
         shadow.sampler = filter_sampler(queue, path, true);
     if (scene_uses(queue, RS_USES_GRIDS))
         shadow.seed = sampler_seed(stream_sampler(queue, path, RS_STREAM_EXTRA_RAYS), bounce_group(path, 0)) +

@@ -167,7 +167,7 @@ RS_DEVICE rs_surface vertex_surface(const rs_vertex *vertex) {
 RS_DEVICE rs_surface vertex_whole_surface(const rs_queue *queue, const rs_vertex *vertex) {
     rs_surface surface = vertex_surface(vertex);
     const rs_hit hit = path_pool(queue).hit[vertex->item];
-    if (!hits_voxel(queue, hit))
+    if (hits_triangle(queue, hit))
         surface.hit = hit;
     return surface;
 }

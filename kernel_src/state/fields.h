@@ -46,6 +46,8 @@
     (RS_USES_CROSSINGS | RS_USES_MATTES | RS_USES_PASSES | RS_USES_BLURRING | RS_USES_GLASS | RS_USES_VOLUMES)
 /* With these, shadow rays do. */
 #define RS_USES_PASSABLE (RS_USES_ALPHA | RS_USES_GLASS | RS_USES_NESTING | RS_USES_SINGLE_SIDED)
+/* With these, rays draw numbers in traversal. */
+#define RS_USES_FILTERS (RS_USES_CUT_OUTS | RS_USES_SPLATS)
 
 /* A path's way through clear glass, from the point where it last sampled the lights. */
 typedef struct rs_detour {
@@ -99,7 +101,7 @@ typedef struct rs_walk {
     X(rs_vec3,    light,          RS_USES_ALWAYS, 0)     /* What it adds if nothing is in the way. */         \
     X(uint32_t,   pixel,          RS_USES_ALWAYS, 0)                                                          \
     X(uint32_t,   target,         RS_USES_PASSES, 0)     /* RS_TARGET_... */                                  \
-    X(rs_sampler, sampler,        RS_USES_CUT_OUTS, 0)   /* From filter_sampler(). */                         \
+    X(rs_sampler, sampler,        RS_USES_FILTERS, 0)    /* From filter_sampler(). */                         \
     X(uint32_t,   flags,          RS_USES_PASSABLE, 0)                                                        \
     X(rs_media,   media,          RS_USES_VOLUMES, 0)                                                         \
     X(uint32_t,   seed,           RS_USES_GRIDS, 0)      /* For tracking. */                                  \

@@ -63,6 +63,11 @@ Test(loader, missing_features_are_refused_by_name) {
     EXPECT(ON_DEVICE("mock", "--set", "render.max_bounces=12", "--set", "camera.fov=40.0"), 0, "Wrote");
 }
 
+Test(loader, a_plugin_without_splats_refuses_them_by_name) {
+    put_bytes("a.splat", (const char[32]){0}, 32);
+    EXPECT(ON_DEVICE("mock", "--set", "object a.file=a.splat"), 2, "'geometry.splats'");
+}
+
 Test(loader, only_the_device_keys_that_are_set_are_passed_in_plain_form) {
     const outcome *result =
         EXPECT(ON_DEVICE("mock", "--set", "device.max_allocation=1.5K", "--set", "device.sort=Off", "--set",

@@ -3,6 +3,7 @@
 
 #include "host/formats/points/points.h"
 #include "host/octree/svo.h"
+#include "host/scene/splat_set.h"
 
 #include <math.h>
 
@@ -68,6 +69,19 @@ static void check_pose(const model *loaded) {
     REQUIRE(isfinite(model_summarize(loaded).area));
 }
 
+static void check_splats(const splat_set *set) {
+    REQUIRE(set->splats.count > 0 && set->degree <= SPLAT_MAX_DEGREE);
+    REQUIRE(set->harmonics.count == 3 * harmonic_count(set->degree) * set->splats.count);
+    REQUIRE(isfinite(set->radius) && isfinite(box_radius(set->bounds)));
+    for (const rs_splat *next = set->splats.data; next < set->splats.data + set->splats.count; next++) {
+        const float *turn = next->rotation;
+        REQUIRE(are_finite(next->centre, 3) && are_finite(next->color, 3) && isfinite(next->harmonic_scale));
+        REQUIRE(next->opacity >= 0 && next->opacity <= 1 && are_finite(next->deviations, 3));
+        REQUIRE(fminf(next->deviations[0], fminf(next->deviations[1], next->deviations[2])) >= 0);
+        REQUIRE(fabsf(hypotf(hypotf(turn[0], turn[1]), hypotf(turn[2], turn[3])) - 1) < 1e-4F);
+    }
+}
+
 void check_model(model *loaded) {
     for (node_kind kind = 0; kind < NODE_KIND_COUNT; kind++)
         for (size_t i = 0; i < model_count(loaded, kind); i++)
@@ -77,6 +91,8 @@ void check_model(model *loaded) {
         REQUIRE(isfinite(vector_length(vector_of(next->position))) && are_finite(next->normal, 3) &&
                 are_finite(next->color, 3));
     }
+    if (loaded->splats)
+        check_splats(loaded->splats);
     check_pose(loaded);
     for (uint32_t clip = 0; clip < 2 && clip < loaded->animation.clips.count; clip++)
         if (model_pose(loaded, clip, 0.4 * loaded->animation.clips.data[clip].duration, &NO_ERROR))

@@ -129,12 +129,13 @@ static bool read_film(input_file *file, rs_error *error) {
 }
 
 const fuzz_target fuzz_targets[] = {
-    {"cloud", "in.ply", read_model}, {"film", "in.part", read_film},      {"gltf", "in.glb", read_model},
-    {"hdr", "in.hdr", read_image},   {"ini", "in.ini", read_ini},         {"las", "in.las", read_points},
-    {"mtl", "in.mtl", read_mtl},     {"nrrd", "in.nrrd", read_grid},      {"obj", "in.obj", read_model},
-    {"ply", "in.ply", read_ply},     {"poses", "in.txt", read_pose_list}, {"stl", "in.stl", read_model},
-    {"svo", "in.svo", read_svo},     {"tga", "in.tga", read_image},       {"vol", "in.vol", read_grid},
-    {"vox", "in.vox", read_model},   {"xyz", "in.xyz", read_points},
+    {"cloud", "in.ply", read_model},   {"film", "in.part", read_film},      {"gltf", "in.glb", read_model},
+    {"hdr", "in.hdr", read_image},     {"ini", "in.ini", read_ini},         {"las", "in.las", read_points},
+    {"mtl", "in.mtl", read_mtl},       {"nrrd", "in.nrrd", read_grid},      {"obj", "in.obj", read_model},
+    {"ply", "in.ply", read_ply},       {"poses", "in.txt", read_pose_list}, {"stl", "in.stl", read_model},
+    {"svo", "in.svo", read_svo},       {"tga", "in.tga", read_image},       {"vol", "in.vol", read_grid},
+    {"splat", "in.splat", read_model}, {"splat_ply", "in.ply", read_model}, {"spz", "in.spz", read_model},
+    {"vox", "in.vox", read_model},     {"xyz", "in.xyz", read_points},
 };
 const size_t fuzz_target_count = COUNT_OF(fuzz_targets);
 

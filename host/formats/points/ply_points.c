@@ -35,7 +35,7 @@ bool ply_points_start(point_reader *reader, rs_error *error) {
         vertices->properties.data[reader->columns.of[FIELD_RED]].type >= NUMBER_F32;
     if (!reader->format.has_color && ply_find_property(vertices, "f_dc_0", false))
         warn_input(reader->sink,
-                   "%s: Gaussian splats are drawn as plain points, without their colours and shapes",
+                   "%s: the Gaussian splats have no property scale_0, and are drawn as plain points",
                    reader->path);
     reader->next = next_point;
     for (ply_element *earlier = ply->elements.data; earlier < vertices; earlier++)

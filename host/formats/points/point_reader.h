@@ -85,6 +85,7 @@ struct point_reader {
 
     const point_cloud *cloud; /* If this is set, there is neither a file nor a pipe. */
     size_t cloud_read;
+    point_supply supply; /* Likewise, if it has a context. */
 
     input_file *file; /* NULL for a pipe, and for a file that `is_decoded`. */
     int pipe;

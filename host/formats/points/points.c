@@ -185,6 +185,22 @@ point_reader *points_open_cloud(const point_cloud *cloud, const char *path, rs_e
     return reader;
 }
 
+static bool next_of_supply(point_reader *reader, scan_point *out, rs_error *error) {
+    return reader->supply.next(reader->supply.context, out, &reader->ended, error);
+}
+
+point_reader *points_open_supply(point_supply supply, point_format format, const char *path,
+                                 rs_error *error) {
+    point_reader *reader = malloc(sizeof *reader);
+    if (!reader) {
+        supply.close(supply.context);
+        (void)FAIL_MEMORY(error, path);
+        return NULL;
+    }
+    *reader = (point_reader){.format = format, .path = path, .next = next_of_supply, .supply = supply};
+    return reader;
+}
+
 const point_format *points_format(const point_reader *reader) {
     return &reader->format;
 }
@@ -210,6 +226,8 @@ double points_progress(const point_reader *reader) {
         return (double)reader->given_count / ((double)reader->decoded.point_count + 1);
     if (reader->cloud)
         return (double)reader->cloud_read / ((double)reader->cloud->points.count + 1);
+    if (reader->supply.context)
+        return reader->supply.progress(reader->supply.context);
     if (reader->vertices)
         return (double)reader->vertices_read / ((double)reader->vertices->count + 1);
     return reader->file ? 1 - (double)cursor_left(&reader->bytes) / (double)reader->file->size : 0;
@@ -218,7 +236,9 @@ double points_progress(const point_reader *reader) {
 void points_close(point_reader *reader) {
     if (!reader)
         return;
-    if (!reader->file && !reader->cloud && !reader->is_decoded)
+    if (reader->supply.context)
+        reader->supply.close(reader->supply.context);
+    else if (!reader->file && !reader->cloud && !reader->is_decoded)
         close(reader->pipe);
     converter_stop(&reader->decoded.stream);
     ply_close(&reader->ply);

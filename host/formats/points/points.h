@@ -30,6 +30,17 @@ point_reader *points_open_again(input_file *file, const char *columns, decoded_c
 /* Likewise; the cloud is borrowed. */
 point_reader *points_open_cloud(const point_cloud *cloud, const char *path, rs_error *error);
 
+/* Points that another reader makes. */
+typedef struct point_supply {
+    void *context;
+    bool (*next)(void *context, scan_point *out, bool *ended, rs_error *error);
+    double (*progress)(const void *context);
+    void (*close)(void *context);
+} point_supply;
+
+/* Takes over the supply, also when it fails. */
+point_reader *points_open_supply(point_supply supply, point_format format, const char *path, rs_error *error);
+
 const point_format *points_format(const point_reader *reader);
 
 /* Gives fewer than `room` points only at the end. Points that are not finite are passed over. */

@@ -74,7 +74,7 @@ RS_DEVICE uint32_t order_paths(const rs_call *call, const rs_queue *queue, uint3
         const rs_hit hit = path_pool(queue).hit[place];
         /* Only one of the two is kept, and no branch is mispredicted. */
         places[front] = places[count - 1 - (i - front)] = place;
-        front += hit.instance < RS_HIT_GONE && !hits_voxel(queue, hit);
+        front += hit.instance < RS_HIT_GONE && hits_triangle(queue, hit);
     }
     return front;
 }

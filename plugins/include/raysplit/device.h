@@ -86,7 +86,7 @@ typedef struct rs_device_info {
      *   KIND.TYPE.PARAMETER           for each of its parameters
      *   KIND.TYPE.PARAMETER=TEXT      in place of that, for one that holds text
      *   KIND.TYPE.PARAMETER:texture   in place of that, for one that holds a texture
-     *   geometry.octree, mesh.ATTRIBUTE, film.CHANNEL, view_transform.NAME */
+     *   geometry.octree, geometry.splats, mesh.ATTRIBUTE, film.CHANNEL, view_transform.NAME */
     rs_array features;
 } rs_device_info;
 
@@ -237,9 +237,37 @@ typedef struct rs_octree {
     void *context;
 } rs_octree;
 
+/* ---- Gaussian splats ----
+ * A ray meets a splat where the splat is densest along it. At d standard deviations from the centre it is
+ * stopped there with the probability `opacity` exp(-d^2 / 2), unless that is below 1/255, and then finds the
+ * splat's colour as radiance. */
+
+/* Every value is finite. */
+typedef struct rs_splat {
+    float centre[3];
+    float opacity;       /* From 0 to 1. */
+    float deviations[3]; /* Along its own axes; not negative. */
+    float rotation[4];   /* From those to the set's: a unit quaternion, as w, x, y, z. */
+    float color[3];      /* The harmonics are added to it, and the sum is sRGB, cut to 0 to 1. */
+    float harmonic_scale;
+} rs_splat;
+
+typedef struct rs_splats {
+    uint32_t size;
+    uint32_t degree; /* From 0 to 3. */
+    rs_array splats; /* Of rs_splat. */
+    /* Empty for degree 0. Otherwise for each splat, of int8_t[(degree + 1)^2 - 1][3], which its
+     * `harmonic_scale` multiplies: red, green and blue for each real spherical harmonic from degree 1 up, by
+     * rising order and with the Condon-Shortley phase. They are functions of the ray's direction in the set's
+     * space. */
+    rs_array harmonics;
+    uint64_t hash;
+} rs_splats;
+
 enum {
     RS_GEOMETRY_MESH = 1,
-    RS_GEOMETRY_OCTREE = 2
+    RS_GEOMETRY_OCTREE = 2,
+    RS_GEOMETRY_SPLATS = 3 /* With one material, which is opaque and does not change their look. */
 };
 
 typedef struct rs_instance {
@@ -289,6 +317,7 @@ typedef struct rs_scene {
     rs_array octrees;         /* Of rs_octree. */
     const rs_node *streaming; /* NULL if there is no octree. */
     rs_array next_frame; /* Of rs_track, with one key each: what is elsewhere a frame later, for "flow". */
+    rs_array splats;     /* Of rs_splats. */
 } rs_scene;
 
 /* What differs from the scene that the device holds. A plugin may always reload more than it is told. */

@@ -7,7 +7,7 @@ enum {
 }; /* Up to 512 boxes, though most are passed over. */
 
 /* Arvo 1990, "Transforming Axis-Aligned Bounding Boxes", widened by the rounding of this and of rays. */
-static bvh_box place_box(const rs_placement *placement, bvh_box box) {
+bvh_box bvh_place_box(const rs_placement *placement, bvh_box box) {
     const bvh_lanes origin = lanes_of(placement->to_world[3]);
     bvh_box placed = {origin, origin};
     bvh_lanes magnitude = lanes_abs(origin);
@@ -31,7 +31,7 @@ static void grow_by_node(const rs_placement *placement, const bvh_tree *mesh, ui
         if (!contents)
             continue;
         const bool is_node = contents >> BVH_RECORD_SHIFT;
-        const bvh_box box = place_box(placement, bvh_node_box(node, slot));
+        const bvh_box box = bvh_place_box(placement, bvh_node_box(node, slot));
         if (is_node && level < LEVELS_OPENED && !box_contains(*bounds, box))
             grow_by_node(placement, mesh, child, level + 1, bounds);
         else

@@ -4,6 +4,9 @@
 
 #include "plugins/sdk/bvh/soup.h"
 
+/* A box in the world around one in the placement's own space. */
+bvh_box bvh_place_box(const rs_placement *placement, bvh_box box);
+
 /* Its bounds in the world, or an empty box if it cannot be hit. */
 bvh_box bvh_instance_bounds(const rs_placement *placement, const bvh_tree *mesh);
 

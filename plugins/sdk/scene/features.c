@@ -15,6 +15,7 @@
 #define VIEW_FEATURE(constant, name) "view_transform." name,
 static const char *const plain_features[] = {"geometry.octree",
                                              "grid.sparse",
+                                             "geometry.splats",
                                              "mesh.position",
                                              "mesh.normal",
                                              "mesh.tangent",

@@ -119,6 +119,22 @@ static bool pack_octree_instance(rs_packed_scene *packed, const rs_instance *ins
     return true;
 }
 
+static bool pack_splats_instance(rs_packed_scene *packed, uint64_t index, const rs_instance *instance,
+                                 rs_error *error) {
+    const double far = rs_splats_reach(&packed->source, instance->geometry), reach[3] = {far, far, far};
+    rs_instance_data *data = &packed->instances[index];
+    *data = instance_without_attributes();
+    data->flags = RS_INSTANCE_SPLATS;
+    data->splat_set = instance->geometry;
+    if (!pack_object(packed, instance, data, error) || !rs_pack_transform(instance, reach, data, error) ||
+        !pack_material_list(packed, instance, 1, data, error))
+        return false;
+    memcpy(packed->placements[index].to_world, &data->to_world, sizeof data->to_world);
+    return data->interior == RS_NONE ||
+           rs_fail(error, RS_ERROR_INPUT, "object %u is of splats, which have no interior",
+                   instance->object_id);
+}
+
 static bool transmits(const rs_material_data *material) {
     return material->transmission > 0;
 }
@@ -174,6 +190,8 @@ static bool pack_instance(rs_packed_scene *packed, uint64_t index, mesh_use *use
     packed->placements[index] = (rs_placement){.size = sizeof(rs_placement), .mesh = RS_NONE};
     if (instance.geometry_kind == RS_GEOMETRY_OCTREE)
         return pack_octree_instance(packed, &instance, &packed->instances[index], error);
+    if (instance.geometry_kind == RS_GEOMETRY_SPLATS)
+        return pack_splats_instance(packed, index, &instance, error);
     mesh_use *use = &uses[instance.geometry];
     /* A mesh that is cut gets other vertices, which its tracks would not fit. */
     if (rs_track_keys(packed->source.next_frame, RS_TRACK_POSITIONS, instance.geometry).count > 0)
@@ -199,6 +217,8 @@ static bool pack_used_meshes(rs_packed_scene *packed, mesh_use *uses, double *fi
             *finest = fmin(*finest, rs_instance_detail(&instance, &whole));
             continue;
         }
+        if (instance.geometry_kind == RS_GEOMETRY_SPLATS && instance.geometry < packed->source.splats.count)
+            continue;
         if (instance.geometry_kind != RS_GEOMETRY_MESH || instance.geometry >= packed->source.meshes.count)
             return rs_fail(error, RS_ERROR_INPUT, "object %u names geometry that the scene lacks",
                            instance.object_id);

@@ -19,8 +19,8 @@ bool rs_pack_scene(const rs_scene *scene, uint32_t threads, rs_packed_scene *pac
         !rs_pack_view(source, packed->scale, &header->view, error) || !rs_pack_textures(packed, error) ||
         !rs_pack_world(packed, error) || !rs_pack_materials(packed, error) ||
         !rs_pack_instances(packed, error) || !rs_pack_octrees(packed, error) ||
-        !rs_pack_volumes(packed, error) || !rs_pack_bodies(packed, error) || !rs_pack_solids(packed, error) ||
-        !rs_pack_albedos(packed, error) || !rs_pack_lights(packed, error) ||
+        !rs_pack_splats(packed, error) || !rs_pack_volumes(packed, error) || !rs_pack_bodies(packed, error) ||
+        !rs_pack_solids(packed, error) || !rs_pack_albedos(packed, error) || !rs_pack_lights(packed, error) ||
         !rs_pack_next_frame(packed, error) ||
         !rs_blob_append(&packed->tables, packed->materials,
                         source->materials.count * sizeof *packed->materials, &header->materials, error) ||

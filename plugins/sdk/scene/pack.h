@@ -70,6 +70,7 @@ bool rs_pack_materials(rs_packed_scene *packed, rs_error *error);
 bool rs_pack_albedos(rs_packed_scene *packed, rs_error *error);
 bool rs_pack_instances(rs_packed_scene *packed, rs_error *error);
 bool rs_pack_octrees(rs_packed_scene *packed, rs_error *error);
+bool rs_pack_splats(rs_packed_scene *packed, rs_error *error);
 bool rs_pack_volumes(rs_packed_scene *packed, rs_error *error);
 bool rs_pack_lights(rs_packed_scene *packed, rs_error *error);
 

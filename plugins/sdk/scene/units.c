@@ -37,10 +37,23 @@ static double mesh_reach(const rs_mesh *mesh) {
     return reach;
 }
 
+double rs_splats_reach(const rs_scene *source, uint32_t set) {
+    const rs_array splats = RS_READ_ELEMENT(rs_splats, source->splats, set).splats;
+    double reach = 0;
+    for (uint64_t i = 0; i < splats.count; i += splats.count / MEASURED_VERTICES + 1) {
+        const rs_splat *splat = RS_ELEMENT(rs_splat, splats, i);
+        for (int axis = 0; axis < 3; axis++)
+            reach = fmax(reach, fabsf(splat->centre[axis]) + splat->deviations[axis]);
+    }
+    return reach;
+}
+
 static double geometry_reach(const rs_scene *source, const double *mesh_reaches,
                              const rs_instance *instance) {
     if (instance->geometry_kind == RS_GEOMETRY_MESH)
         return instance->geometry < source->meshes.count ? mesh_reaches[instance->geometry] : 0;
+    if (instance->geometry_kind == RS_GEOMETRY_SPLATS)
+        return instance->geometry < source->splats.count ? rs_splats_reach(source, instance->geometry) : 0;
     if (instance->geometry >= source->octrees.count)
         return 0;
     const uint32_t *high = RS_ELEMENT(rs_octree, source->octrees, instance->geometry)->high;

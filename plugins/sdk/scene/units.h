@@ -15,4 +15,7 @@ double rs_scale_shared_mesh(rs_instance *instance, double reach[3]);
 /* The largest size of a coordinate of a light's position, in the source's units; 0 for a sun. */
 double rs_light_reach(const rs_scene *source, uint64_t light);
 
+/* About how far from its origin a set of splats reaches. */
+double rs_splats_reach(const rs_scene *source, uint32_t set);
+
 #endif

@@ -168,6 +168,8 @@ static bool finish_shadows(rs_scheduler *s, uint32_t most) {
 }
 
 static bool trace_shadows(rs_scheduler *s, uint32_t most) {
+    if (uses(s, RS_USES_SPLATS) && !LAUNCH(s, splat_shadow, most))
+        return false;
     if (most > 0 && rs_reads_every_count(s)) {
         if (!rs_read_control(s))
             return false;
@@ -184,8 +186,9 @@ bool rs_trace_bounce(rs_scheduler *s, uint32_t first_woken, uint32_t woken_count
     choose_shadow_round(s, 0);
     return rs_launch_stage(s, RS_LAUNCH_path_init, BUILD(s, path_init), s->most_new) &&
            intersect(s, false, s->most_paths) && resume(s, false, first_woken, woken_count) &&
-           walk_under_surfaces(s, most) && LAUNCH(s, do_volume, uses(s, RS_USES_VOLUMES) ? most : 0) &&
-           sort_paths(s, most) && rs_launch_stage(s, RS_LAUNCH_shade, BUILD(s, shade), most) &&
+           LAUNCH(s, splat_intersect, uses(s, RS_USES_SPLATS) ? most : 0) && walk_under_surfaces(s, most) &&
+           LAUNCH(s, do_volume, uses(s, RS_USES_VOLUMES) ? most : 0) && sort_paths(s, most) &&
+           rs_launch_stage(s, RS_LAUNCH_shade, BUILD(s, shade), most) &&
            trace_shadows(s, most * shadows_per_path(s->pool->uses));
 }
 

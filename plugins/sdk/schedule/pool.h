@@ -14,12 +14,14 @@
     X(path_init,          "path_init")                                                                    \
     X(scene_intersect,    "scene_intersect")                                                              \
     X(octree_intersect,   "scene_intersect")                                                              \
+    X(splat_intersect,    "scene_intersect")                                                              \
     X(subsurface_scatter, "subsurface_scatter")                                                           \
     X(do_volume,          "do_volume lamp_emission direct_lighting")                                      \
     X(shader_sort,        "shader_sort")                                                                  \
     X(shade,              "lamp_emission indirect_background shader_setup indirect_subsurface ao holdout " \
                           "shader_eval emission path_termination blurring direct_lighting "               \
                           "next_iteration_setup queue_enqueue buffer_update")                             \
+    X(splat_shadow,       "scene_intersect")                                                              \
     X(shadow_intersect,   "scene_intersect")                                                              \
     X(octree_shadow,      "scene_intersect")                                                              \
     X(shadow_blocked_dl,  "shadow_blocked_dl shadow_blocked_ao buffer_update")                            \
