@@ -27,6 +27,7 @@
 #define RS_SIZE         RS_RANGE(1e-15, 1e15)
 #define RS_ANGLE        RS_RANGE(-1e9, 1e9)
 #define RS_COEFFICIENT  RS_RANGE(-1e6, 1e6)
+#define RS_NANOMETRES   RS_RANGE(0, 1e6)
 #define RS_KEY          RS_UNIT
 #define RS_NO_KEY       RS_RANGE(1, 0)
 
@@ -103,10 +104,17 @@
     RS_INPUT(sheen_roughness,      NUMBER, NUMBER, (0),   RS_UNIT,         RS_UNIT) \
     RS_INPUT(anisotropy,           NUMBER, NUMBER, (0),   RS_UNIT,         RS_UNIT) \
     RS_INPUT(subsurface,           NUMBER, NUMBER, (0),   RS_UNIT,         RS_UNIT) \
+    RS_INPUT(iridescence,          NUMBER, NUMBER, (0),   RS_UNIT,         RS_UNIT) \
+    RS_INPUT(iridescence_thickness, NUMBER, NUMBER, (400), RS_NANOMETRES,  RS_NANOMETRES) \
+    RS_INPUT(diffuse_transmission, NUMBER, NUMBER, (0),   RS_UNIT,         RS_UNIT) \
+    RS_INPUT(diffuse_transmission_color, TRIPLE, COLOR, (1), RS_UNIT,      RS_UNIT) \
     RS_INPUT(anisotropy_direction, PAIR,   VECTOR, (1),   RS_ANY,          RS_NO_KEY) \
     RS_INPUT(normal,               TRIPLE, VECTOR, (1),   RS_ANY,          RS_NO_KEY) \
     RS_INPUT(clearcoat_normal,     TRIPLE, VECTOR, (1),   RS_ANY,          RS_NO_KEY) \
     RS_VALUE(ior,                  NUMBER, (1.5), RS_RANGE(0, 1e6), RS_RANGE(1, 10), data.ior,               "pbr") \
+    RS_VALUE(dispersion,           NUMBER, (0),   RS_RANGE(0, 100), RS_RANGE(0, 100), data.dispersion,       "pbr") \
+    RS_VALUE(iridescence_ior,      NUMBER, (1.3), RS_RANGE(1, 10),  RS_RANGE(1, 10), data.iridescence_ior,   "pbr") \
+    RS_VALUE(iridescence_thickness_minimum, NUMBER, (100), RS_NANOMETRES, RS_NANOMETRES, data.iridescence_thickness_minimum, "pbr") \
     RS_VALUE(thin,                 SWITCH, (0),   RS_UNIT,          RS_KEY,          thin,                   "pbr") \
     RS_VALUE(attenuation_color,    TRIPLE, (1),   RS_UNIT,          RS_UNIT,         attenuation_color,      "pbr") \
     RS_VALUE(attenuation_distance, NUMBER, (1),   RS_POSITIVE,      RS_SIZE,         attenuation_distance,   "pbr") \

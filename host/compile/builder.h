@@ -89,6 +89,7 @@ typedef struct scene_builder {
     string_map replacements;               /* From lower-case names of files' materials, to sections. */
     string_map edits;                      /* Likewise. */
     uint32_t stock_materials[STOCK_COUNT]; /* RS_NONE until used. */
+    uint32_t parts_left_out;               /* Those of materials that stand_ins.c has warned of. */
     ARRAY(preloaded_image) preloaded;
     string_map preloaded_by_path;
     ARRAY(model_use *) models;
@@ -258,6 +259,11 @@ bool use_volume(scene_builder *builder, const scene_node *source, const volume_f
 
 /* Takes the carried grids to where their objects are. */
 void carry_grids(scene_builder *builder);
+
+/* ---- stand_ins.c ---- */
+
+/* Takes what the devices lack out of the draft of a model's material. */
+void fit_material_to_devices(scene_builder *builder, node_draft *draft, const scene_node *source);
 
 /* ---- preload.c ---- */
 

@@ -5,12 +5,13 @@
 #include <string.h>
 
 /* A texture multiplies its input. If that is not set the texture shows as it is, save that the base colour
- * keeps its default. */
+ * and a film's thickness keep their defaults. */
 static bool set_texture(scene_builder *builder, node_draft *draft, const scene_node *source,
                         const scene_value *reference, uint32_t first_texture) {
     const char *input = reference->key->parameter;
-    const scene_value *factor =
-        strcmp(input, "base_color") == 0 ? node_value(source, input) : node_given(source, input);
+    const scene_value *factor = span_place(span_of(input), "base_color iridescence_thickness")
+                                    ? node_value(source, input)
+                                    : node_given(source, input);
     vector value = reference->key->type == VALUE_NUMBER_TEXTURE ? (vector){1, 0, 0} : (vector){1, 1, 1};
     if (factor)
         value = vector_of(factor->number);
@@ -51,8 +52,11 @@ static bool add_material(scene_builder *builder, const scene_node *source, uint3
                          const scene_node *edit) {
     node_draft draft;
     draft_begin(&draft, NODE_MATERIAL, "pbr", source->name);
-    return draft_material(builder, &draft, source, first_texture) &&
-           (!edit || draft_material(builder, &draft, edit, RS_NONE)) &&
+    if (!draft_material(builder, &draft, source, first_texture))
+        return false;
+    if (first_texture != RS_NONE)
+        fit_material_to_devices(builder, &draft, source);
+    return (!edit || draft_material(builder, &draft, edit, RS_NONE)) &&
            DRAFT_ADD(builder, &draft, &builder->out->materials);
 }
 

@@ -93,6 +93,10 @@ const check feature_checks[] = {
     PLAIN_SURFACE("clearcoat", "base_color=0.05,0,0 clearcoat=1 clearcoat_roughness=0.3"),
     PLAIN_SURFACE("sheen", "base_color=0.05,0,0.1 sheen_color=0.9,0.7,0.5 sheen_roughness=0.6"),
     PLAIN_SURFACE("anisotropy", "metallic=1 roughness=0.3 anisotropy=0.9 anisotropy_rotation=50 anisotropy_direction=1,0.2"),
+    PLAIN_SURFACE("iridescent_metal", "base_color=0.4,0.4,0.4 metallic=1 roughness=0.4 iridescence=1 iridescence_ior=2 iridescence_thickness=300"),
+    PLAIN_SURFACE("iridescent_glass", "base_color=1,1,1 transmission=1 roughness=0 iridescence=1 iridescence_ior=3"),
+    FEATURE("material.dispersion", VIEW "world image image=1; material pbr base_color=1,1,1 transmission=1 roughness=0 dispersion=30;" BALL),
+    PLAIN_SURFACE("diffuse_transmission", "base_color=0.8,0.2,0.1 diffuse_transmission=0.7 diffuse_transmission_color=0.2,0.9,0.4"),
     PLAIN_SURFACE("subsurface", "base_color=0.9,0.7,0.5 subsurface=1 subsurface_radius=0.8,0.4,0.2"),
     FEATURE("material.single_sided", VIEW LAMP SKY "material pbr base_color=0.9,0.1,0.1 single_sided=1;"
             "place quad scale=2,-1,2; material pbr base_color=0.1,0.9,0.1 single_sided=1; place quad scale=2,1,2;"),
@@ -108,6 +112,8 @@ const check feature_checks[] = {
     SURFACE("clearcoat_textures", "base_color=0,0,0 specular=0 clearcoat=1@0 clearcoat_roughness=0.8@0"),
     SURFACE("sheen_textures", "base_color=0,0,0 sheen_color=1,1,1@0 sheen_roughness=1@0"),
     SURFACE("anisotropy_textures", "metallic=1 roughness=0.2 anisotropy=1@0 anisotropy_direction=1,1@1"),
+    SURFACE("iridescence_textures", "base_color=0.3,0.3,0.3 metallic=1 iridescence=1@0 iridescence_ior=2.5 iridescence_thickness=350@0 iridescence_thickness_minimum=200"),
+    SURFACE("diffuse_transmission_textures", "diffuse_transmission=1@0 diffuse_transmission_color=1,1,1@0"),
     SURFACE("subsurface_texture", "subsurface=1@0 subsurface_radius=0.8,0.8,0.8"),
 
     TEXTURE("image", "image srgb=1 channel=rgb wrap_u=repeat wrap_v=repeat filter=linear" STRETCH),

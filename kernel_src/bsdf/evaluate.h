@@ -4,38 +4,28 @@
 
 #include "kernel_src/bsdf/bsdf.h"
 
-/* The rough lobes, for a direction that one facet mirrors the view into. A thin sheet passes light into the
- * mirror image of that direction. */
-RS_DEVICE rs_bsdf_value mirrored_lobes(const rs_bsdf *bsdf, rs_vec3 light, bool through) {
-    const rs_vec3 facet = normalize3(add3(bsdf->view, light));
-    const float cosine = min_f(dot3(bsdf->view, facet), 1.0f);
-    const float density = 0.25f * ggx_visible_density(bsdf->view, facet, bsdf->alpha);
-    const float reflected = bsdf_transmits(bsdf) ? glass_reflectance(bsdf, cosine) : 0.0f;
-    const rs_vec3 color = through ? scale3(bsdf->glass_tint, bsdf->glass * (1.0f - reflected))
-                                  : facet_reflectance(bsdf, cosine, reflected);
-    const float chance = through ? bsdf->glass_chance * (1.0f - reflected)
-                                 : bsdf->gloss_chance + bsdf->glass_chance * reflected;
-    const rs_bsdf_value lobes = {scale3(color, density * ggx_unshadowed(bsdf->view, light, bsdf->alpha)),
-                                 density * chance};
-    return lobes;
-}
-
-/* Rough refraction (Walter et al. 2007), of radiance. */
-RS_DEVICE rs_bsdf_value refracted_lobe(const rs_bsdf *bsdf, rs_vec3 light) {
-    rs_bsdf_value lobe = RS_ZEROED;
-    const rs_vec3 sum = add_scaled3(bsdf->view, light, bsdf->eta);
+/* Rough reflection and refraction (Walter et al. 2007), of radiance. A thin sheet passes light into the
+ * mirror image of the direction in which it would reflect it. */
+RS_DEVICE rs_bsdf_value facet_lobes(const rs_bsdf *bsdf, rs_vec3 light, bool through) {
+    rs_bsdf_value lobes = RS_ZEROED;
+    const bool refracts = through & (bsdf->thin == 0);
+    const rs_vec3 sum =
+        add3(bsdf->view, refracts ? scale3(light, bsdf->eta) : vec3(light.x, light.y, fabsf(light.z)));
     const float length_squared = dot3(sum, sum);
-    const rs_vec3 facet = scale3(sum, times_sign(1.0f / sqrtf(length_squared), sum.z));
+    const rs_vec3 facet = scale3(sum, times_sign(1.0f / sqrtf(length_squared), refracts ? sum.z : 1.0f));
     const float outer = min_f(dot3(bsdf->view, facet), 1.0f);
     const float inner = -dot3(light, facet);
-    if (!(outer > 0.0f && inner > 0.0f))
-        return lobe;
-    const float passed = ggx_visible_density(bsdf->view, facet, bsdf->alpha) * outer * inner /
-                         length_squared * (1.0f - glass_reflectance(bsdf, outer));
-    lobe.value =
-        scale3(bsdf->glass_tint, bsdf->glass * passed * ggx_unshadowed(bsdf->view, light, bsdf->alpha));
-    lobe.pdf = bsdf->glass_chance * passed * square(bsdf->eta);
-    return lobe;
+    if (refracts && !(min_f(outer, inner) > 0.0f))
+        return lobes;
+    const float density = ggx_visible_density(bsdf->view, facet, bsdf->alpha) *
+                          (refracts ? outer * inner / length_squared : 0.25f);
+    const rs_facet_split split = split_at_facet(bsdf, outer);
+    lobes.value = scale3(through ? split.passed : split.reflected,
+                         density * ggx_unshadowed(bsdf->view, light, bsdf->alpha));
+    lobes.pdf = density * (through ? bsdf->glass_chance * (1.0f - split.by_glass) *
+                                         (refracts ? square(bsdf->eta) : 1.0f)
+                                   : bsdf->gloss_chance + bsdf->glass_chance * split.by_glass);
+    return lobes;
 }
 
 /* `light` is in the shading frame. */
@@ -45,12 +35,10 @@ RS_DEVICE rs_bsdf_value layered_evaluate(const rs_bsdf *bsdf, rs_vec3 light) {
     if (through && !bsdf_transmits(bsdf))
         return result;
     if (!bsdf->smooth)
-        result = through && !bsdf->thin
-                     ? refracted_lobe(bsdf, light)
-                     : mirrored_lobes(bsdf, vec3(light.x, light.y, fabsf(light.z)), through);
-    const float lambert = max_f(light.z, 0.0f) * RS_INV_PI;
-    result.value = add_scaled3(result.value, bsdf->diffuse, lambert);
-    result.pdf += bsdf->diffuse_chance * lambert;
+        result = facet_lobes(bsdf, light, through);
+    const float lambert = fabsf(light.z) * RS_INV_PI;
+    result.value = add_scaled3(result.value, through ? bsdf->translucent : bsdf->diffuse, lambert);
+    result.pdf += (through ? bsdf->translucent_chance : bsdf->diffuse_chance) * lambert;
     if (bsdf->covered && !through) {
         const rs_bsdf_value cover = cover_evaluate(bsdf->cover, bsdf->view, light);
         result.value = add3(result.value, cover.value);

@@ -8,15 +8,14 @@
  */
 RS_DEVICE rs_bsdf_sample scatter_at_facet(const rs_bsdf *bsdf, rs_vec3 facet, float pick) {
     const float cosine = clamp_f(dot3(bsdf->view, facet), 0.0f, 1.0f);
-    const float reflected = bsdf_transmits(bsdf) ? glass_reflectance(bsdf, cosine) : 0.0f;
-    const float reflect_chance = bsdf->gloss_chance + bsdf->glass_chance * reflected;
+    const rs_facet_split split = split_at_facet(bsdf, cosine);
+    const float reflect_chance = bsdf->gloss_chance + bsdf->glass_chance * split.by_glass;
     rs_bsdf_sample sample = RS_ZEROED;
     sample.direction = reflect_about(bsdf->view, facet);
     sample.eta_scale = 1.0f;
-    sample.through = pick >= reflect_chance && reflected < 1.0f && bsdf_transmits(bsdf);
+    sample.through = pick >= reflect_chance && split.by_glass < 1.0f && bsdf_has_glass(bsdf);
     if (!sample.through) {
-        sample.weight =
-            scale3(facet_reflectance(bsdf, cosine, reflected), 1.0f / max_f(reflect_chance, 1e-20f));
+        sample.weight = scale3(split.reflected, 1.0f / max_f(reflect_chance, 1e-20f));
         return sample;
     }
     sample.direction.z = -sample.direction.z;
@@ -24,7 +23,7 @@ RS_DEVICE rs_bsdf_sample scatter_at_facet(const rs_bsdf *bsdf, rs_vec3 facet, fl
         sample.direction = refract_about(bsdf->view, facet, bsdf->eta);
         sample.eta_scale = 1.0f / square(bsdf->eta);
     }
-    sample.weight = scale3(bsdf->glass_tint, bsdf->glass / bsdf->glass_chance * sample.eta_scale);
+    sample.weight = scale3(split.passed, sample.eta_scale / (bsdf->glass_chance * (1.0f - split.by_glass)));
     return sample;
 }
 
@@ -34,10 +33,14 @@ RS_DEVICE rs_bsdf_sample layered_sample(const rs_bsdf *bsdf, rs_vec3 diffuse, rs
     sample.eta_scale = 1.0f;
     /* What is left of `pick` after each lobe; the lobe at which it turns negative is picked. */
     const float after_diffuse = pick - bsdf->diffuse_chance;
-    const float after_subsurface = after_diffuse - bsdf->subsurface_chance;
+    const float after_translucent = after_diffuse - bsdf->translucent_chance;
+    const float after_subsurface = after_translucent - bsdf->subsurface_chance;
     const float after_cover = after_subsurface - (bsdf->cover.sheen_chance + bsdf->cover.coat_chance);
     if (after_diffuse < 0.0f) {
         sample.direction = diffuse;
+    } else if (bsdf->translucent_chance > 0.0f && after_translucent < 0.0f) {
+        sample.direction = negate3(sample_cosine(random));
+        sample.through = true;
     } else if (bsdf->subsurface_chance > 0.0f && after_subsurface < 0.0f) {
         sample.direction = negate3(sample_cosine(random));
         sample.weight = splat3(bsdf->subsurface / bsdf->subsurface_chance);

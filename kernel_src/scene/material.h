@@ -41,6 +41,11 @@ typedef struct RS_ALIGNED(16) rs_material_data {
     float clearcoat, clearcoat_roughness;
     rs_vec3 sheen_color;
     float sheen_roughness;
+    float iridescence, iridescence_ior;
+    float iridescence_thickness, iridescence_thickness_minimum; /* Nanometres. */
+    float dispersion;
+    float diffuse_transmission;
+    rs_vec3 diffuse_transmission_color;
     float anisotropy;
     /* In tangent space. */
     rs_vec2 anisotropy_turn; /* (cos, sin) of the angle by which the direction is turned. */
@@ -50,6 +55,8 @@ typedef struct RS_ALIGNED(16) rs_material_data {
     uint32_t alpha_texture, metallic_texture, roughness_texture, specular_texture, specular_color_texture;
     uint32_t transmission_texture, subsurface_texture, clearcoat_texture, clearcoat_roughness_texture;
     uint32_t sheen_color_texture, sheen_roughness_texture, anisotropy_texture, anisotropy_direction_texture;
+    uint32_t iridescence_texture, iridescence_thickness_texture;
+    uint32_t diffuse_transmission_texture, diffuse_transmission_color_texture;
     uint32_t normal_texture, clearcoat_normal_texture;
 } rs_material_data;
 

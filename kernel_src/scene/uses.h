@@ -27,8 +27,9 @@
 #define RS_USES_SINGLE_SIDED 0x2000u
 #define RS_USES_SPLATS 0x8000000u
 #define RS_USES_VOLUMES 0x4000u
-#define RS_USES_GRIDS 0x8000u    /* Volumes of uneven density. */
-#define RS_USES_NESTING 0x10000u /* Solids of glass that may touch, overlap or lie in each other. */
+#define RS_USES_GRIDS 0x8000u            /* Volumes of uneven density. */
+#define RS_USES_NESTING 0x10000u         /* Solids of glass that may touch, overlap or lie in each other. */
+#define RS_USES_RARE_MATERIALS 0x800000u /* Thin films, diffuse transmission or dispersion. */
 
 #define RS_USES_MATTES 0x20000u /* Holdouts, shadow catchers or transparent_glass. */
 #define RS_USES_PASSES 0x40000u /* Film channels after the first four. */

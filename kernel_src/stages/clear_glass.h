@@ -65,15 +65,14 @@ RS_DEVICE rs_vec3 shadow_pass_glass(const rs_queue *queue, rs_shadow *shadow, co
     const float near_index = touches ? shadow->index_before : crossing->near_index;
     const rs_bsdf bsdf = shader_lobes(queue, surface, &material, negate3(shadow->ray.direction),
                                       straight_eta(near_index, crossing->far_index));
-    float passed = bsdf.glass * (1.0f - glass_reflectance(&bsdf, bsdf.view.z));
-    if (touches)
-        passed /= max_f(1.0f - fresnel_dielectric(bsdf.view.z, straight_eta(near_index, crossing->near_index),
-                                                  bsdf.glass_specular),
-                        1e-6f);
+    const float gap_passes =
+        touches ? 1.0f - fresnel_dielectric(bsdf.view.z, straight_eta(near_index, crossing->near_index),
+                                            bsdf.glass_specular)
+                : 1.0f;
     add_glass_face(queue, &shadow->glazing, shadow->ray.direction, shadow->hit.t, surface, &bsdf, crossing);
     shadow->index_before = near_index;
     shadow->flags |= bsdf.thin ? 0 : RS_SHADOW_GLAZED;
-    return scale3(bsdf.glass_tint, passed);
+    return scale3(split_at_facet(&bsdf, bsdf.view.z).passed, 1.0f / max_f(gap_passes, 1e-6f));
 }
 
 #endif

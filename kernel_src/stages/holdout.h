@@ -4,6 +4,7 @@
 #define KERNEL_STAGES_HOLDOUT_H
 
 #include "kernel_src/stages/ao.h"
+#include "kernel_src/stages/dispersion.h"
 #include "kernel_src/stages/indirect_background.h"
 #include "kernel_src/stages/shader_setup.h"
 
@@ -13,17 +14,21 @@ RS_DEVICE bool camera_meets(const rs_queue *queue, const rs_path *path, uint32_t
 }
 
 /* Alpha has no colour, so it takes only the grey part of what tinted glass lets through. */
-RS_DEVICE float grey_share(const rs_path *path) {
-    const rs_vec3 passed = path->throughput;
+RS_DEVICE float grey_share(const rs_queue *queue, const rs_path *path) {
+    const rs_vec3 white = path_white(queue, path);
+    const rs_vec3 passed =
+        vec3(path->throughput.x / white.x, path->throughput.y / white.y, path->throughput.z / white.z);
     return path->bounce == 0 ? mean3(passed) : min_f(passed.x, min_f(passed.y, passed.z));
 }
 
 /* Returns the rest of the throughput, which is to show what would be there without alpha. */
 RS_DEVICE rs_vec3 add_transparency(const rs_queue *queue, const rs_path *path) {
-    const float grey = grey_share(path);
+    const float grey = grey_share(queue, path);
     buffer_add_pass(queue, path->pixel, queue->values.film.transparency,
                     grey * queue->values.film.unit_scale);
-    return path->bounce == 0 ? splat3(0.0f) : sub3(path->throughput, splat3(grey));
+    return path->bounce == 0
+               ? splat3(0.0f)
+               : max3(add_scaled3(path->throughput, path_white(queue, path), -grey), splat3(0.0f));
 }
 
 /* Returns whether the path ends here. */
@@ -58,7 +63,7 @@ RS_DEVICE bool meets_catcher(const rs_queue *queue, const rs_path *path) {
 /* Adds a catcher's coverage, and what lies behind it. */
 RS_DEVICE void cover_with_catcher(const rs_queue *queue, const rs_path *path) {
     const rs_film_view film = queue->values.film;
-    buffer_add_pass(queue, path->pixel, film.catcher_coverage, grey_share(path) * film.unit_scale);
+    buffer_add_pass(queue, path->pixel, film.catcher_coverage, grey_share(queue, path) * film.unit_scale);
     const rs_vec3 shown = queue->scene->view.transparent ? add_transparency(queue, path) : path->throughput;
     if (largest3(shown) > 0.0f)
         buffer_add_pass3(queue, path->pixel, film.catcher_behind,

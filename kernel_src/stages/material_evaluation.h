@@ -4,6 +4,7 @@
 #define KERNEL_STAGES_MATERIAL_EVALUATION_H
 
 #include "kernel_src/stages/ao.h"
+#include "kernel_src/stages/dispersion.h"
 #include "kernel_src/stages/emission.h"
 #include "kernel_src/stages/holdout.h"
 #include "kernel_src/stages/indirect_subsurface.h"
@@ -106,7 +107,7 @@ RS_DEVICE bool evaluate_hit(const rs_queue *queue, rs_path *path, rs_surface sur
     rs_crossing *crossing = &vertex->crossing;
     if (settled)
         surface.clearance += same_place_height(&surface, path->hit.t);
-    else if (material.transmission > 0.0f)
+    else if (material.transmission > 0.0f || material.diffuse_transmission > 0.0f)
         *crossing = cross_surface(queue, path_surroundings(path), path->hit, &surface);
     rs_bsdf *bsdf = &vertex->bsdf;
     *bsdf =
@@ -124,6 +125,7 @@ RS_DEVICE bool evaluate_hit(const rs_queue *queue, rs_path *path, rs_surface sur
     const rs_vertex_cell no_cell = {0, 0.0f, 0.0f, 0.0f, 0.0f, 1.0f, 1.0f, 1.0f, 1.0f};
     vertex->cell = no_cell;
     vertex->role = vertex_role(bsdf, catches, ends);
+    disperse(queue, path, &material, surface.from_outside, vertex);
     vertex->position = surface.position;
     vertex->normal = surface.normal;
     vertex->shading_normal = surface.shading_normal;

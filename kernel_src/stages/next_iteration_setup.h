@@ -143,6 +143,8 @@ RS_DEVICE void next_iteration_setup(const rs_queue *queue, const rs_vertex *vert
     }
     path_turn(&path, next->origin, next->direction, next->pdf, path.scatter_normal);
     path.flags = next->flags;
+    if (scene_uses(queue, RS_USES_RARE_MATERIALS) && next->through && vertex_is(vertex, RS_VERTEX_DISPERSES))
+        path.flags |= RS_PATH_DISPERSED;
     if (next->dips)
         path.ray = lifted_from_vertex(queue, vertex, path.ray);
     enqueue_next_bounce(queue, &path);

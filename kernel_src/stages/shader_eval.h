@@ -50,7 +50,14 @@ RS_DEVICE void apply_rich_textures(rs_scene_buffers buffers, rs_material_data *m
     APPLY(times_texture, sheen_color);
     APPLY(share_times_texture, sheen_roughness);
     APPLY(share_times_texture, anisotropy);
+    APPLY(share_times_texture, iridescence);
+    APPLY(share_times_texture, diffuse_transmission);
+    APPLY(times_texture, diffuse_transmission_color);
 #undef APPLY
+    if (material->iridescence_thickness_texture != RS_NO_INDEX)
+        material->iridescence_thickness =
+            mix_f(material->iridescence_thickness_minimum, material->iridescence_thickness,
+                  share_times_texture(buffers, 1.0f, material->iridescence_thickness_texture, point));
 }
 
 /* The directions in tangent space are left for shader_lobes(), which a path may never reach. */
@@ -69,6 +76,11 @@ RS_DEVICE rs_material_data shader_eval(const rs_queue *queue, const rs_surface *
         material.specular_color = splat3(1.0f);
         material.sheen_color = splat3(0.0f);
         material.subsurface = material.clearcoat = material.anisotropy = 0.0f;
+    }
+    if (!scene_uses(queue, RS_USES_RARE_MATERIALS)) {
+        material.iridescence = material.diffuse_transmission = 0.0f;
+        material.iridescence_texture = material.iridescence_thickness_texture = RS_NO_INDEX;
+        material.diffuse_transmission_texture = material.diffuse_transmission_color_texture = RS_NO_INDEX;
     }
     if (material.flags & RS_MATERIAL_RICH_TEXTURES)
         apply_rich_textures(buffers, &material, point);

@@ -17,13 +17,14 @@
 #include "kernel_src/volume/solids.h"
 
 /* What is to be done at a vertex. */
-#define RS_VERTEX_LIT 0x1u        /* Lights are sampled. */
-#define RS_VERTEX_SCATTERS 0x2u   /* A direction is sampled... */
-#define RS_VERTEX_ENDS 0x4u       /* ...but the path may only pass clear glass. */
-#define RS_VERTEX_CATCHES 0x8u    /* It is on a shadow catcher. */
-#define RS_VERTEX_ESCAPED 0x10u   /* The ray has hit nothing, and `normal` is its direction. */
-#define RS_VERTEX_LEARNED 0x20u   /* It has a cell. */
-#define RS_VERTEX_ALL_SIDES 0x40u /* Light may come from behind its normal. */
+#define RS_VERTEX_LIT 0x1u          /* Lights are sampled. */
+#define RS_VERTEX_SCATTERS 0x2u     /* A direction is sampled... */
+#define RS_VERTEX_ENDS 0x4u         /* ...but the path may only pass clear glass. */
+#define RS_VERTEX_CATCHES 0x8u      /* It is on a shadow catcher. */
+#define RS_VERTEX_ESCAPED 0x10u     /* The ray has hit nothing, and `normal` is its direction. */
+#define RS_VERTEX_LEARNED 0x20u     /* It has a cell. */
+#define RS_VERTEX_ALL_SIDES 0x40u   /* Light may come from behind its normal. */
+#define RS_VERTEX_DISPERSES 0x8000u /* What passes it takes the colour of the path's wavelength. */
 
 #define RS_VERTEX_WARPED_SHIFT 8 /* From here on are the bits of its cell's `warped`. */
 

@@ -30,9 +30,9 @@
 #define RS_PATH_LIGHT_ONLY 0x1000u /* It has passed one that casts none, and finds only light. */
 #define RS_PATH_LOOKING \
     0x2000u /* Under transparent_glass, it has only passed clear glass since the camera. */
-#define RS_PATH_LASTING                                                                     \
-    (RS_PATH_GAVE_ALBEDO | RS_PATH_DIFFUSE | RS_PATH_PEERING) /* The others end with a ray. \
-                                                               */
+#define RS_PATH_DISPERSED 0x8000u /* Its throughput has the colour of its wavelength. */
+/* The others end with a ray. */
+#define RS_PATH_LASTING (RS_PATH_GAVE_ALBEDO | RS_PATH_DIFFUSE | RS_PATH_PEERING | RS_PATH_DISPERSED)
 
 /* A shadow ray's flags. */
 #define RS_SHADOW_SHARED 1u  /* Paths can find its light too. */
@@ -42,8 +42,9 @@
 
 /* With these, rays go on past some of their hits. */
 #define RS_USES_CROSSINGS (RS_USES_ALPHA | RS_USES_SUBSURFACE | RS_USES_SINGLE_SIDED | RS_USES_NESTING)
-#define RS_USES_FLAGS \
-    (RS_USES_CROSSINGS | RS_USES_MATTES | RS_USES_PASSES | RS_USES_BLURRING | RS_USES_GLASS | RS_USES_VOLUMES)
+#define RS_USES_FLAGS                                                                         \
+    (RS_USES_CROSSINGS | RS_USES_MATTES | RS_USES_PASSES | RS_USES_BLURRING | RS_USES_GLASS | \
+     RS_USES_VOLUMES | RS_USES_RARE_MATERIALS)
 /* With these, shadow rays do. */
 #define RS_USES_PASSABLE (RS_USES_ALPHA | RS_USES_GLASS | RS_USES_NESTING | RS_USES_SINGLE_SIDED)
 /* With these, rays draw numbers in traversal. */

@@ -75,6 +75,7 @@ RS_DEVICE rs_media media_with(rs_media media, uint32_t medium) {
 typedef struct rs_solid_data {
     float ior;
     uint32_t media[2]; /* Its glass' attenuation and its object's interior, or 0. */
+    float dispersion;
 } rs_solid_data;
 
 /* All that a point lies in. The solids are kept as the media are, but one may be there several times. */

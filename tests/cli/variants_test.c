@@ -107,3 +107,26 @@ Test(variants, an_edit_keeps_what_it_does_not_set) {
     EXPECT(RUN("info", "c.gltf", "--set", "material a.edits=Seat", "--set", "material b.replaces=seat"), 2,
            "also edited by [material a]");
 }
+
+static bool offers_nothing(const void *devices, const char *feature) {
+    (void)devices;
+    (void)feature;
+    return false;
+}
+
+/* A quarter of a wave, at the root of the base's index, is the textbook coating against reflection. */
+Test(variants, an_older_device_gets_only_the_colour_of_a_film) {
+    put_model("c.gltf",
+              "{'pbrMetallicRoughness':{'metallicFactor':0},'extensions':{'KHR_materials_iridescence':"
+              "{'iridescenceFactor':1,'iridescenceIor':1.2247,'iridescenceThicknessMaximum':112},"
+              "'KHR_materials_diffuse_transmission':{'diffuseTransmissionFactor':1}}},{},{}");
+    rs_error error = NO_ERROR;
+    cr_assert(scene_set(&all, "object a", "file", "c.gltf", &error) &&
+              scene_finish(&all, &(compile_options){.threads = 1, .devices_offer = offers_nothing},
+                           &finished_keys, &built, &(uint32_t){0}, &error));
+    const rs_node *sent = &built.materials.data[0];
+    const vector color = parameter(sent, "specular_color");
+    cr_assert(color.y < 0.01 && color.x > 0.02 && color.z > 0.05);
+    cr_assert(!find_parameter(sent, "iridescence") && !find_parameter(sent, "iridescence_ior") &&
+              !find_parameter(sent, "diffuse_transmission"));
+}

@@ -40,7 +40,11 @@ Test(furnace, each_bounce_in_a_glowing_room_adds_a_term_of_the_geometric_series)
 /* Here light samples and scattered rays share the work, so each lobe's value must agree with its sampler. */
 Test(furnace, a_white_block_vanishes_in_a_glowing_room) {
     const char *const materials[] = {
-        "metallic=1\nanisotropy=0.5\n", "transmission=1\n",
+        "diffuse_transmission=0.6\n",
+        "iridescence=1\niridescence_ior=2\n",
+        "transmission=1\ndispersion=2\nroughness=0.3\n",
+        "metallic=1\nanisotropy=0.5\n",
+        "transmission=1\n",
         "clearcoat=1\nclearcoat_roughness=0.3\nsheen_color=1\nsheen_roughness=0.5\n"};
     for (size_t i = 0; i < sizeof materials / sizeof *materials; i++)
         EXPECT_WITHIN(0.007,

@@ -2,6 +2,8 @@
  * rasteriser's stand-ins for what is traced here, and are not read. */
 #include "host/formats/gltf/reader.h"
 
+#define MOST_NANOMETRES 1e6
+
 /* The objects that hold a material's inputs. */
 typedef enum material_part {
     PART_MATERIAL,
@@ -12,6 +14,8 @@ typedef enum material_part {
     PART_CLEARCOAT,
     PART_SHEEN,
     PART_ANISOTROPY,
+    PART_IRIDESCENCE,
+    PART_TRANSLUCENCY,
     PART_COUNT
 } material_part;
 
@@ -21,6 +25,7 @@ typedef enum input_kind {
     KIND_BASE_COLOR, /* With alpha. */
     KIND_EMISSION,
     KIND_GLOSSINESS,
+    KIND_NANOMETRES,
     KIND_NORMAL, /* This and the next exist only as textures. */
     KIND_DIRECTION
 } input_kind;
@@ -58,6 +63,14 @@ static const material_input inputs[] = {
     {PART_ANISOTROPY, KIND_FRACTION, "anisotropy", "anisotropyStrength", "anisotropyTexture", CHANNEL_BLUE,
      0},
     {PART_ANISOTROPY, KIND_DIRECTION, "anisotropy_direction", NULL, "anisotropyTexture", CHANNEL_RGB, 1},
+    {PART_IRIDESCENCE, KIND_FRACTION, "iridescence", "iridescenceFactor", "iridescenceTexture", CHANNEL_RED,
+     0},
+    {PART_IRIDESCENCE, KIND_NANOMETRES, "iridescence_thickness", "iridescenceThicknessMaximum",
+     "iridescenceThicknessTexture", CHANNEL_GREEN, 400},
+    {PART_TRANSLUCENCY, KIND_FRACTION, "diffuse_transmission", "diffuseTransmissionFactor",
+     "diffuseTransmissionTexture", CHANNEL_ALPHA, 0},
+    {PART_TRANSLUCENCY, KIND_COLOR, "diffuse_transmission_color", "diffuseTransmissionColorFactor",
+     "diffuseTransmissionColorTexture", CHANNEL_RGB, 1},
 };
 
 typedef struct material_source {
@@ -67,13 +80,19 @@ typedef struct material_source {
     double cutoff;
 } material_source;
 
+static double bounded(gltf_value number, double absent, double low, double high) {
+    return fmin(fmax(gltf_number(number, absent), low), high);
+}
+
 static material_source open_material(gltf_reader *reader, uint32_t index) {
     static const char *const extensions[PART_COUNT] = {[PART_GLOSS] = "KHR_materials_pbrSpecularGlossiness",
                                                        "KHR_materials_specular",
                                                        "KHR_materials_transmission",
                                                        "KHR_materials_clearcoat",
                                                        "KHR_materials_sheen",
-                                                       "KHR_materials_anisotropy"};
+                                                       "KHR_materials_anisotropy",
+                                                       "KHR_materials_iridescence",
+                                                       "KHR_materials_diffuse_transmission"};
     enum {
         OPAQUE,
         MASK
@@ -118,7 +137,8 @@ static void read_factor(const material_source *source, const material_input *inp
     } else if (input->kind == KIND_DIRECTION) {
         value[2] = 0;
     } else if (!is_color(input)) {
-        value[0] = fmin(fmax(gltf_number(gltf_get(part, input->factor_key), input->absent), 0), 1);
+        value[0] = bounded(gltf_get(part, input->factor_key), input->absent, 0,
+                           input->kind == KIND_NANOMETRES ? MOST_NANOMETRES : 1);
         value[1] = value[2] = 0;
     } else {
         gltf_numbers(gltf_get(part, input->factor_key), value, input->kind == KIND_BASE_COLOR ? 4 : 3);
@@ -170,12 +190,15 @@ static bool add_input(const material_source *source, const material_input *input
         (input->kind >= KIND_NORMAL || (input->kind == KIND_EMISSION && use.json)))
         return true;
     if ((input->channel == CHANNEL_ALPHA && !has_transparency) ||
-        (value[0] == 0 && value[1] == 0 && value[2] == 0))
+        (value[0] == 0 && value[1] == 0 && value[2] == 0 && input->kind != KIND_NANOMETRES))
         settings.image = RS_NONE;
     if (input->kind == KIND_GLOSSINESS) {
         settings.invert = value[0];
         value[0] = settings.image == RS_NONE ? 1 - value[0] : 1;
     }
+    /* Release 0.1 left out these maps, and so a set of coordinates that only they use. */
+    source->reader->model->has_revised_geometry |=
+        input->part >= PART_IRIDESCENCE && settings.image != RS_NONE && settings.uv_set > 0;
     source->reader->uses_tangents |= input->kind == KIND_NORMAL || input->part == PART_ANISOTROPY;
     return (settings.image == RS_NONE && parameter_is_default(NODE_MATERIAL, input->parameter, value)) ||
            add(source, input->parameter, value, &settings);
@@ -196,9 +219,19 @@ static bool add_volume(const material_source *source) {
     gltf_numbers(gltf_get(volume, "attenuationColor"), color, 3);
     for (size_t c = 0; c < 3; c++)
         color[c] = fmin(fmax(color[c], 0), 1);
-    return !(distance > 0 && is_coordinate(distance)) ||
-           (add(source, "attenuation_color", color, NULL) &&
-            add_number(source, "attenuation_distance", distance));
+    const gltf_value dispersion =
+        gltf_get(gltf_extension(material, "KHR_materials_dispersion"), "dispersion");
+    return add_number(source, "dispersion", bounded(dispersion, 0, 0, 100)) &&
+           (!(distance > 0 && is_coordinate(distance)) ||
+            (add(source, "attenuation_color", color, NULL) &&
+             add_number(source, "attenuation_distance", distance)));
+}
+
+static bool add_thin_film(const material_source *source) {
+    const gltf_value film = source->parts[PART_IRIDESCENCE];
+    return add_number(source, "iridescence_ior", bounded(gltf_get(film, "iridescenceIor"), 1.3, 1, 10)) &&
+           add_number(source, "iridescence_thickness_minimum",
+                      bounded(gltf_get(film, "iridescenceThicknessMinimum"), 100, 0, MOST_NANOMETRES));
 }
 
 static bool convert(const material_source *source) {
@@ -214,8 +247,7 @@ static bool convert(const material_source *source) {
         source->parts[PART_GLOSS].json ? 0 : extension_number(source, "KHR_materials_ior", "ior", 1.5);
     const double turn = gltf_number(gltf_get(source->parts[PART_ANISOTROPY], "anisotropyRotation"), 0);
     return ok && add_volume(source) && add_number(source, "ior", ior == 0 ? 0 : fmax(ior, 1)) &&
-           add_number(source, "anisotropy_rotation", turn / radians(1)) &&
-           gltf_add_iridescence(source->reader, source->parts[PART_MATERIAL], ior == 0 ? 0 : fmax(ior, 1));
+           add_number(source, "anisotropy_rotation", turn / radians(1)) && add_thin_film(source);
 }
 
 static void want_images(gltf_reader *reader, uint32_t index) {

@@ -72,9 +72,6 @@ void gltf_want_image(gltf_reader *reader, gltf_value use);
 bool gltf_read_images(gltf_reader *reader);
 texture_settings gltf_texture(gltf_reader *reader, gltf_value use, bool *has_transparency);
 
-/* Tints the model's last material, whose index of refraction is given. */
-bool gltf_add_iridescence(gltf_reader *reader, gltf_value material, double ior);
-
 /* Among the document's materials, in the chosen variant; or RS_NONE. */
 uint32_t gltf_material_of(const gltf_reader *reader, gltf_value primitive);
 

@@ -39,16 +39,18 @@
 
 #define DEFINE_ARITHMETIC(result, step) DEFINE_IN_LANES(result, step, run_##step, MATTE)
 
-#define DEFINE_LOBES(result, step)                                             \
-    DEFINE_IN_LANES(result, step, step##_matte, MATTE)                         \
-    DEFINE_IN_LANES(result, step, step##_glossy, GLOSSY)                       \
-    DEFINE_IN_LANES(result, step, step##_mapped, MAPPED)                       \
-    DEFINE_IN_LANES(result, step, step##_general, GENERAL)                     \
-    RS_DEVICE void run_##step(STEP_PARAMETERS, uint32_t lanes) {               \
-        (batch->kind == MATTE    ? step##_matte                                \
-         : batch->kind == GLOSSY ? step##_glossy                               \
-         : batch->kind == MAPPED ? step##_mapped                               \
-                                 : step##_general)(queue, batch, work, lanes); \
+#define DEFINE_LOBES(result, step)                                           \
+    DEFINE_IN_LANES(result, step, step##_matte, MATTE)                       \
+    DEFINE_IN_LANES(result, step, step##_glossy, GLOSSY)                     \
+    DEFINE_IN_LANES(result, step, step##_mapped, MAPPED)                     \
+    DEFINE_IN_LANES(result, step, step##_general, GENERAL)                   \
+    DEFINE_IN_LANES(result, step, step##_rare, RARE)                         \
+    RS_DEVICE void run_##step(STEP_PARAMETERS, uint32_t lanes) {             \
+        (batch->kind == MATTE     ? step##_matte                             \
+         : batch->kind == GLOSSY  ? step##_glossy                            \
+         : batch->kind == MAPPED  ? step##_mapped                            \
+         : batch->kind == GENERAL ? step##_general                           \
+                                  : step##_rare)(queue, batch, work, lanes); \
     }
 
 /* `statement` runs for one `vertex` after the other, in a lean build if that will do. */

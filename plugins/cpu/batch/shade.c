@@ -54,10 +54,12 @@ RS_DEVICE_COLD void add_vertex(const rs_queue *queue, const rs_vertex *vertex, b
         append_vertex(batch, ESCAPED, vertex);
     else if (kind == MATTE)
         append_vertex(batch, MATTE, vertex);
-    else if (kind != GENERAL)
+    else if (kind < GENERAL)
         append_vertex(batch, MAPPED, vertex);
-    else
+    else if (kind == GENERAL)
         append_vertex(batch, GENERAL, vertex);
+    else
+        append_vertex(batch, RARE, vertex);
     if (vertex->copies > 1)
         append_copies(queue, batch, all, vertex->copies);
     if (batch->count == BATCH_VERTICES)
@@ -121,6 +123,8 @@ RS_DEVICE_COLD void shade_with(const void *values, void *const *buffers, uint32_
         shade_in_batches(values, buffers, items, light, RS_USES_LEAN);
     else if (!(uses & ~OPAQUE_USES))
         shade_in_batches(values, buffers, items, light, OPAQUE_USES);
+    else if (!(uses & RS_USES_RARE_MATERIALS))
+        shade_in_batches(values, buffers, items, light, ~RS_USES_RARE_MATERIALS);
     else
         shade_in_batches(values, buffers, items, light, RS_USES_ALL);
 }

@@ -19,6 +19,7 @@ typedef enum batch_kind {
     GLOSSY,
     MAPPED,
     GENERAL,
+    RARE,
     BATCH_KINDS
 } batch_kind;
 
@@ -50,8 +51,15 @@ RS_DEVICE size_t words_kept(batch_kind kind) {
                             : VERTEX_WORDS;
 }
 
+/* Only the last kind has the last words of the BSDF. */
+RS_DEVICE bool word_is_kept(batch_kind kind, size_t word) {
+    return word < words_kept(kind) &&
+           (kind == RARE || word < WORDS_BEFORE(bsdf.translucent) || word >= WORDS_BEFORE(crossing));
+}
+
 RS_DEVICE batch_kind kind_of(const rs_vertex *vertex) {
     return vertex_is(vertex, RS_VERTEX_ESCAPED) ? ESCAPED
+           : bsdf_is_rare(&vertex->bsdf)        ? RARE
            : !bsdf_is_plain(&vertex->bsdf)      ? GENERAL
            : vertex->bsdf.mapped                ? MAPPED
            : vertex->bsdf.lambert               ? MATTE
@@ -74,7 +82,8 @@ RS_DEVICE void set_word(rs_vertex *vertex, size_t word, uint32_t value) {
 RS_DEVICE void append_vertex(vertex_batch *batch, batch_kind kind, const rs_vertex *vertex) {
     const size_t lane = batch->count++;
     EACH_WORD(WORK_WORDS, words_kept(kind))
-    batch->words[word - WORK_WORDS].lanes[lane] = get_word(vertex, word);
+    if (word_is_kept(kind, word))
+        batch->words[word - WORK_WORDS].lanes[lane] = get_word(vertex, word);
 }
 
 RS_DEVICE void read_vertex(const vertex_batch *batch, const batch_work *work, batch_kind kind, size_t lane,
@@ -82,7 +91,7 @@ RS_DEVICE void read_vertex(const vertex_batch *batch, const batch_work *work, ba
     EACH_WORD(0, WORK_WORDS)
     set_word(vertex, word, work->words[word].lanes[lane]);
     EACH_WORD(WORK_WORDS, VERTEX_WORDS)
-    set_word(vertex, word, word < words_kept(kind) ? batch->words[word - WORK_WORDS].lanes[lane] : 0);
+    set_word(vertex, word, word_is_kept(kind, word) ? batch->words[word - WORK_WORDS].lanes[lane] : 0);
     if (kind <= GLOSSY)
         vertex->bsdf.lambert = kind != GLOSSY;
 }

@@ -51,9 +51,9 @@ static rs_solid_data fill_of(const rs_packed_scene *packed, const rs_body *body)
     if (body->solid != 0)
         return ((const rs_solid_data *)rs_blob_at(&packed->tables, tables->solids))[body->solid];
     if (body->material == RS_NONE)
-        return (rs_solid_data){1, {instance->solids == RS_NONE ? instance->interior : 0, 0}};
+        return (rs_solid_data){1, {instance->solids == RS_NONE ? instance->interior : 0, 0}, 0};
     const uint32_t *material_media = rs_blob_at(&packed->tables, tables->material_media);
-    return (rs_solid_data){1, {body->closed ? material_media[body->material] : 0, 0}};
+    return (rs_solid_data){1, {body->closed ? material_media[body->material] : 0, 0}, 0};
 }
 
 bool rs_boundaries_keep(const rs_packed_scene *packed, rs_boundaries *boundaries, rs_error *error) {

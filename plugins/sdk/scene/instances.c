@@ -113,7 +113,10 @@ static bool pack_octree_instance(rs_packed_scene *packed, const rs_instance *ins
     for (uint32_t slot = 0; slot < slots; slot++) {
         const rs_material_data *material =
             &packed->materials[*RS_ELEMENT(uint32_t, instance->materials, slot)];
-        data->flags |= material->transmission > 0 || material->subsurface > 0 ? RS_INSTANCE_REFRACTS : 0;
+        data->flags |=
+            material->transmission > 0 || material->subsurface > 0 || material->diffuse_transmission > 0
+                ? RS_INSTANCE_REFRACTS
+                : 0;
         packed->uses |= material->flags & RS_MATERIAL_ALPHA ? RS_USES_ALPHA : 0;
     }
     return true;

@@ -26,13 +26,16 @@ static uint32_t flag_if(bool condition, uint32_t flag) {
 static uint32_t material_flags(const pbr_node *node) {
     const rs_material_data *data = &node->data;
     const bool lambert = data->metallic == 0 && data->specular == 0 && data->transmission == 0 &&
-                         data->subsurface == 0 && data->clearcoat == 0 && largest3(data->sheen_color) == 0;
+                         data->subsurface == 0 && data->clearcoat == 0 && largest3(data->sheen_color) == 0 &&
+                         data->diffuse_transmission == 0;
     /* RS_NONE has every bit set. */
-    const uint32_t lobe_textures = data->metallic_texture & data->roughness_texture & data->specular_texture &
-                                   data->specular_color_texture & data->transmission_texture &
-                                   data->subsurface_texture & data->clearcoat_texture &
-                                   data->clearcoat_roughness_texture & data->sheen_color_texture &
-                                   data->sheen_roughness_texture & data->anisotropy_texture;
+    const uint32_t lobe_textures =
+        data->metallic_texture & data->roughness_texture & data->specular_texture &
+        data->specular_color_texture & data->transmission_texture & data->subsurface_texture &
+        data->clearcoat_texture & data->clearcoat_roughness_texture & data->sheen_color_texture &
+        data->sheen_roughness_texture & data->anisotropy_texture & data->iridescence_texture &
+        data->iridescence_thickness_texture & data->diffuse_transmission_texture &
+        data->diffuse_transmission_color_texture;
     return flag_if(lambert || node->unlit, RS_MATERIAL_LAMBERT) |
            flag_if(largest3(data->emission) > 0 && !node->unlit, RS_MATERIAL_EMITS) |
            flag_if(node->thin, RS_MATERIAL_THIN) |
@@ -54,6 +57,11 @@ static bool is_rich(const rs_material_data *material) {
     return (material->flags & (RS_MATERIAL_RICH_TEXTURES | RS_MATERIAL_TANGENTS | RS_MATERIAL_UNLIT)) ||
            material->subsurface > 0 || material->clearcoat > 0 || largest3(material->sheen_color) > 0 ||
            largest3(material->specular_color) != 1 || smallest3(material->specular_color) != 1;
+}
+
+static bool is_rare(const rs_material_data *material) {
+    return material->iridescence > 0 || material->diffuse_transmission > 0 ||
+           (rs_is_solid_glass(material) && material->dispersion > 0);
 }
 
 static bool may_be_clear(const rs_material_data *material) {
@@ -79,6 +87,7 @@ static rs_material_data finish_material(const pbr_node *node) {
 
 static uint32_t material_uses(const rs_material_data *material) {
     return flag_if(rs_is_solid_glass(material), RS_USES_REFRACTION) |
+           flag_if(is_rare(material), RS_USES_RARE_MATERIALS) |
            flag_if(material->flags & RS_MATERIAL_RICH, RS_USES_RICH_MATERIALS) |
            flag_if((material->flags & RS_MATERIAL_ALPHA) && !material_is_cut_out(material), RS_USES_ALPHA) |
            flag_if(material->flags & RS_MATERIAL_CLEAR, RS_USES_GLASS) |

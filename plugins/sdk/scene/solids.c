@@ -171,12 +171,13 @@ static void describe(nesting *all, glass_body *glass) {
     const body_set outer = bodies_that_contain(all, body);
     glass->depth = outer.count;
     glass->data = (rs_solid_data){packed->materials[body->material].ior,
-                                  {material_media[body->material], interior == RS_NONE ? 0 : interior}};
+                                  {material_media[body->material], interior == RS_NONE ? 0 : interior},
+                                  packed->materials[body->material].dispersion};
     /* Modellers make a bubble by turning a piece of the same glass inside out. */
     for (uint32_t i = 0; i < outer.count; i++) {
         const rs_body *around = &rs_bodies(packed)[outer.bodies[i]];
         if (body->inside_out && !around->inside_out && around->material == body->material)
-            glass->data = (rs_solid_data){1, {0, glass->data.media[1]}};
+            glass->data = (rs_solid_data){1, {0, glass->data.media[1]}, 0};
     }
 }
 
@@ -185,7 +186,8 @@ static void describe(nesting *all, glass_body *glass) {
 static int compare_ranks(const void *first, const void *second) {
     const glass_body *a = first;
     const glass_body *b = second;
-    return 8 * COMPARE(a->depth, b->depth) + 4 * COMPARE(a->data.ior, b->data.ior) +
+    return 16 * COMPARE(a->depth, b->depth) + 8 * COMPARE(a->data.ior, b->data.ior) +
+           4 * COMPARE(a->data.dispersion, b->data.dispersion) +
            2 * COMPARE(a->data.media[0], b->data.media[0]) + COMPARE(a->data.media[1], b->data.media[1]);
 }
 
@@ -210,7 +212,7 @@ static bool number_solids(nesting *all, rs_error *error) {
     uint32_t *table = &packed->header.media.solids;
     if (!rs_blob_reserve(&packed->tables, (all->count + (uint64_t)1) * sizeof(rs_solid_data), table, error))
         return false;
-    *(rs_solid_data *)rs_blob_at(&packed->tables, *table) = (rs_solid_data){1, {0, 0}};
+    *(rs_solid_data *)rs_blob_at(&packed->tables, *table) = (rs_solid_data){1, {0, 0}, 0};
     uint32_t number = 0;
     for (const glass_body *glass = all->glass; glass < all->glass + all->count; glass++) {
         number += glass == all->glass || compare_ranks(glass - 1, glass) != 0;

@@ -176,13 +176,27 @@ Test(gltf_material, specular_glossiness) {
     model_free(&loaded);
 }
 
-/* A quarter of a wave, at the root of the base's index, is the textbook coating against reflection. */
-Test(gltf_material, iridescence_is_the_color_of_its_film) {
-    model loaded =
-        load_material("'pbrMetallicRoughness':{'metallicFactor':0},'extensions':{'KHR_materials_iridescence':"
-                      "{'iridescenceFactor':1,'iridescenceIor':1.2247,'iridescenceThicknessMaximum':112}}");
-    const double *color = parameter(&loaded, 0, "specular_color")->number;
-    cr_assert(color[1] < 0.01 && color[0] > 0.02 && color[2] > 0.05 && strstr(warned, "iridescence"));
+Test(gltf_material, thin_films_dispersion_and_translucency) {
+    model loaded = load_material(
+        "'extensions':{'KHR_materials_iridescence':{'iridescenceFactor':0.5,'iridescenceIor':1.8,"
+        "'iridescenceThicknessMinimum':50,'iridescenceThicknessMaximum':700,"
+        "'iridescenceThicknessTexture':{'index':1}},"
+        "'KHR_materials_diffuse_transmission':{'diffuseTransmissionFactor':0.25,"
+        "'diffuseTransmissionTexture':{'index':0},'diffuseTransmissionColorFactor':[0.1,0.2,0.3]},"
+        "'KHR_materials_transmission':{'transmissionFactor':1},'KHR_materials_volume':{'thicknessFactor':1},"
+        "'KHR_materials_dispersion':{'dispersion':2}}");
+    EXPECT_VALUE("iridescence", 0.5);
+    EXPECT_VALUE("iridescence_ior", 1.8);
+    EXPECT_VALUE("iridescence_thickness", 700);
+    EXPECT_VALUE("iridescence_thickness_minimum", 50);
+    EXPECT_VALUE("diffuse_transmission", 0.25);
+    EXPECT_VALUE("diffuse_transmission_color", 0.1, 0.2, 0.3);
+    EXPECT_VALUE("dispersion", 2);
+    const char *const inputs[][2] = {{"iridescence_thickness", "g"}, {"diffuse_transmission", "a"}};
+    for (size_t i = 0; i < COUNT_OF(inputs); i++) {
+        const uint32_t texture = node_texture(model_node(&loaded, NODE_MATERIAL, 0), inputs[i][0]);
+        cr_assert_str_eq(node_text(model_node(&loaded, NODE_TEXTURE, texture), "channel"), inputs[i][1]);
+    }
     model_free(&loaded);
 }
 

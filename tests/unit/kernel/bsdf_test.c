@@ -38,6 +38,11 @@ Test(bsdf, each_lobe_is_sampled_by_its_density) {
         NODE(pbr, SET(base_color, 0.1, 0.1, 0.1), SET(specular, 0), SET(sheen_color, 1, 1, 1),
              SET(sheen_roughness, 0.6)),
         NODE(pbr, SET(subsurface, 0.5)),
+        NODE(pbr, SET(diffuse_transmission, 0.7), SET(diffuse_transmission_color, 0.9, 0.5, 0.1)),
+        NODE(pbr, SET(diffuse_transmission, 0.5), SET(transmission, 0.5)),
+        NODE(pbr, SET(iridescence, 1), SET(metallic, 0.5), SET(roughness, 0.4)),
+        NODE(pbr, SET(iridescence, 0.8), SET(iridescence_ior, 2.4), SET(transmission, 1),
+             SET(roughness, 0.45)),
         NODE(pbr, SET(metallic, 0.3), SET(transmission, 0.4), SET(clearcoat, 0.7), SET(subsurface, 0.3),
              SET(sheen_color, 0.5, 0.2, 0.1), SET(sheen_roughness, 0.4))};
     for (size_t i = 0; i < RS_COUNT(materials); i++) {
@@ -80,7 +85,8 @@ static bool draw_aimed(const void *bsdf, rs_vec3 *direction) {
     const rs_bsdf_sample sample = bsdf_sample_with(bsdf, aimed.direction, uniform2(), pick);
     const float thinning = pick < ((const rs_bsdf *)bsdf)->diffuse_chance ? aimed.thinning : 1;
     *direction = sample.direction;
-    /* Thinning them out as their weights say must bring back the BSDF's own distribution, at half its count. */
+    /* Thinning them out as their weights say must bring back the BSDF's own distribution, at half its count.
+     */
     return sample.pdf > 0 && largest3(sample.weight) > 0 && uniform() < thinning / 2;
 }
 
@@ -108,7 +114,10 @@ static float furnace_error(rs_node material) {
     float worst = 0;
     for (size_t i = 0; i < 2 * RS_COUNT(cosines); i++) {
         const rs_bsdf bsdf = lobes_seen(&queue, view_at(cosines[i / 2], (float)i), i % 2);
-        const float error = fabsf(mean3(sampled_albedo(&bsdf, 6000)) - 1);
+        float error = 1;
+        /* The first count is itself off by up to 0.2%, so an error near the limit is measured again. */
+        for (uint32_t count = 6000; count < 50000 && error > 0.008f; count *= 8)
+            error = largest3(abs3(sub3(sampled_albedo(&bsdf, count), splat3(1))));
         worst = error <= worst ? worst : error;
     }
     return worst;
@@ -117,7 +126,7 @@ static float furnace_error(rs_node material) {
 Test(bsdf, white_materials_keep_all_light_at_every_roughness) {
     /* Most of these fall between the rows of the tables. */
     const double steps[] = {0, 0.03, 0.08, 0.14, 0.2, 0.3, 0.42, 0.55, 0.7, 0.86, 1};
-    float worst[10] = {0};
+    float worst[16] = {0};
     for (size_t step = 0; step < RS_COUNT(steps); step++) {
         const double r = steps[step];
         const rs_node materials[RS_COUNT(worst)] = {
@@ -131,7 +140,16 @@ Test(bsdf, white_materials_keep_all_light_at_every_roughness) {
             NODE(pbr, WHITE, SET(roughness, r), SET(metallic, 1), SET(anisotropy, 0.8)),
             NODE(pbr, WHITE, SET(roughness, r), SET(ior, 0)),
             NODE(pbr, WHITE, SET(roughness, r), SET(metallic, 0.3), SET(transmission, 0.4),
-                 SET(subsurface, 0.5), SET(clearcoat, 0.5), SET(specular_color, 2, 2, 2))};
+                 SET(subsurface, 0.5), SET(clearcoat, 0.5), SET(specular_color, 2, 2, 2)),
+            NODE(pbr, WHITE, SET(roughness, r), SET(diffuse_transmission, 0.6)),
+            NODE(pbr, WHITE, SET(roughness, r), SET(iridescence, 1)),
+            NODE(pbr, WHITE, SET(roughness, r), SET(iridescence, 0.7), SET(iridescence_ior, 2),
+                 SET(metallic, 0.4)),
+            NODE(pbr, WHITE, SET(roughness, r), SET(iridescence, 1), SET(iridescence_ior, 2),
+                 SET(iridescence_thickness, 250)),
+            NODE(pbr, WHITE, SET(roughness, r), SET(iridescence, 1), SET(transmission, 1), SET(thin, 1)),
+            NODE(pbr, WHITE, SET(roughness, r), SET(iridescence, 1), SET(iridescence_ior, 1.8),
+                 SET(transmission, 1))};
         for (size_t i = 0; i < RS_COUNT(materials); i++) {
             const float error = furnace_error(materials[i]);
             cr_expect_lt(error, 0.01f, "material %zu at roughness %g is off by %.2f%%", i, r, 100 * error);
