@@ -36,17 +36,21 @@ static const rs_frame *render_on(rs_renderer *renderer, uint32_t number) {
     return frame;
 }
 
+/* Frees both frames. */
+static void expect_same_bits(const rs_frame *first, const rs_frame *second, const char *after) {
+    for (uint64_t i = 0; i < first->channels.count; i++) {
+        const rs_frame_channel *own = &ABI_ELEMENT(rs_frame_channel, first->channels, i);
+        const void *other = ABI_ELEMENT(rs_frame_channel, second->channels, i).values;
+        const size_t bytes = sizeof(float) * own->components * first->width * first->height;
+        cr_assert(!memcmp(own->values, other, bytes), "%s differs after %s", own->name, after);
+    }
+    rs_frame_free(first);
+    rs_frame_free(second);
+}
+
 static void expect_fresh_bits(uint32_t number, const char *after) {
     rs_renderer *fresh = open_renderer();
-    const rs_frame *frames[] = {render_on(kept, number), render_on(fresh, number)};
-    for (uint64_t i = 0; i < frames[0]->channels.count; i++) {
-        const rs_frame_channel *own = &ABI_ELEMENT(rs_frame_channel, frames[0]->channels, i);
-        const size_t bytes = sizeof(float) * own->components * frames[0]->width * frames[0]->height;
-        cr_assert(!memcmp(own->values, ABI_ELEMENT(rs_frame_channel, frames[1]->channels, i).values, bytes),
-                  "%s differs after %s", own->name, after);
-    }
-    rs_frame_free(frames[0]);
-    rs_frame_free(frames[1]);
+    expect_same_bits(render_on(kept, number), render_on(fresh, number), after);
     rs_renderer_close(fresh);
 }
 
@@ -167,10 +171,7 @@ TEST_EVERYWHERE(edits, meshes_that_come_go_move_and_deform_give_fresh_bits) {
     OK(rs_scene_remove(edited, "pose cloud 1", &error) && rs_scene_remove(edited, "pose cloud 3", &error));
     set("object cloud", "translate", "1 0.5 0");
     const rs_frame *still = render_on(kept, 1);
-    cr_assert(!memcmp(ABI_ELEMENT(rs_frame_channel, posed->channels, 0).values,
-                      ABI_ELEMENT(rs_frame_channel, still->channels, 0).values, sizeof(float[24][32][4])));
-    rs_frame_free(posed);
-    rs_frame_free(still);
+    expect_same_bits(posed, still, "its poses have become its place");
 }
 
 typedef struct cost {
