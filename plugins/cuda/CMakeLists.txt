@@ -37,9 +37,12 @@ add_custom_command(OUTPUT ${lowered_ptx}
 add_custom_command(OUTPUT ${fatbin} COMMAND ${nvcc} -fatbin ${architectures} ${ptx} -o ${fatbin}
   DEPENDS ${ptx} COMMAND_EXPAND_LISTS VERBATIM)
 
+set(RAYSPLIT_CUDA_KERNELS ${CMAKE_CURRENT_BINARY_DIR} CACHE PATH
+  "Where the compiled kernels lie; another build's plugins/cuda folder spares compiling them again")
+
 raysplit_bundle_plugin(cuda backend.c devices.c driver.c stream.c)
-raysplit_embed(raysplit_cuda cuda_machine_code ${fatbin})
-raysplit_embed(raysplit_cuda cuda_ptx ${lowered_ptx})
+raysplit_embed(raysplit_cuda cuda_machine_code ${RAYSPLIT_CUDA_KERNELS}/kernels.fatbin)
+raysplit_embed(raysplit_cuda cuda_ptx ${RAYSPLIT_CUDA_KERNELS}/lowered.ptx)
 target_include_directories(raysplit_cuda SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
 target_compile_definitions(raysplit_cuda PRIVATE
   RAYSPLIT_CUDA_ARCHITECTURES=${machine_codes} RAYSPLIT_CUDA_OLDEST=${oldest}

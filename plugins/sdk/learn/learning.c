@@ -91,9 +91,9 @@ static bool add_generation(rs_device *device, rs_lesson *lesson, rs_error *error
     rs_learning *learning = &device->tracer->learning;
     lesson->uses = rs_learning_uses(device);
     lesson->threads = device->threads;
+    lesson->header.first_sample = first_sample(learning, learning->generations);
     if (!rs_learn_lesson(lesson, &learning->tables, error))
         return false;
-    lesson->header.first_sample = first_sample(learning, learning->generations);
     ((rs_generation *)rs_blob_at(&learning->tables, 0))[learning->generations] = lesson->header;
     learning->cells = lesson->cell_count;
     return rs_memory_fill(device, &learning->memory, learning->tables.bytes, learning->tables.size,
