@@ -341,10 +341,11 @@ bool visit_outline(scene_builder *builder, void (*visit)(void *context, vector p
 /* Chooses the models' clips and counts the frames; needs the camera's path. */
 bool plan_frames(scene_builder *builder);
 
-/* Poses the objects and their models at a time, in frames from 0. */
-bool pose_objects(scene_builder *builder, double time);
+/* Take the models' own animation, and the objects' poses, to a time in frames from 0. */
+bool play_models(scene_builder *builder, double time);
+void pose_objects(scene_builder *builder, double time);
 
-/* The same, and places their instances. */
+/* Does both, and places the instances. */
 bool pose_models(scene_builder *builder, uint32_t frame);
 
 /* Completes the description once the instances are placed: the models' lights, and the camera. */
@@ -352,7 +353,12 @@ bool finish_frame(scene_builder *builder, uint32_t frame);
 
 /* ---- tracks.c ---- */
 
-/* Says where things are in the next frame, if that is needed. The scene is at `frame` before and after. */
+static inline bool track_has_nodes(uint32_t kind) {
+    return kind == RS_TRACK_CAMERA || kind == RS_TRACK_LIGHT;
+}
+
+/* Says where things are while the shutter is open and in the next frame, as far as that is needed. The scene
+ * is at `frame` before and after. */
 bool add_tracks(scene_builder *builder, uint32_t frame);
 
 /* ---- lights.c, world.c and film_scale.c ---- */

@@ -161,10 +161,33 @@ static void take_file_camera(scene_builder *builder, shot *current) {
     current->focus_distance = given_or(camera, "focus_distance", own->focus_distance * scale);
 }
 
+/* Between two poses, the camera goes straight and turns evenly. It has the lens of the nearer one, or halfway
+ * between them that of the frame. */
+static camera_pose pose_at(const scene_builder *builder, double time) {
+    const pose_list *poses = &builder->path.poses;
+    time = fmin(fmax(time, 0), (double)poses->count - 1);
+    const double share = time - floor(time);
+    const camera_pose *from = &poses->data[(size_t)time];
+    if (share == 0)
+        return *from;
+    const camera_pose *to = from + 1;
+    camera_pose pose = share < 0.5 || (share == 0.5 && time > builder->frame) ? *from : *to;
+    affine stretch, start, end;
+    affine_split(&from->to_user, &stretch, &start);
+    affine_split(&to->to_user, &stretch, &end);
+    const affine back = affine_inverse(&start), whole = affine_compose(&end, &back);
+    const vector turn = affine_rotation_vector(&whole);
+    const affine part = affine_rotation(vector_unit(turn), share * vector_length(turn));
+    pose.to_user = affine_compose(&part, &start);
+    for (int row = 0; row < 3; row++)
+        pose.to_user.rows[row][3] =
+            from->to_user.rows[row][3] + share * (to->to_user.rows[row][3] - from->to_user.rows[row][3]);
+    return pose;
+}
+
 static void take_pose(const scene_builder *builder, double time, shot *current) {
     const scene_node *camera = camera_section(builder);
-    const pose_list *poses = &builder->path.poses;
-    const camera_pose *pose = &poses->data[(size_t)fmin(time, (double)poses->count - 1)];
+    const camera_pose between = pose_at(builder, time), *pose = &between;
     aim(current, affine_point(&pose->to_user, (vector){0}),
         affine_direction(&pose->to_user, (vector){0, 0, -1}),
         affine_direction(&pose->to_user, (vector){0, 1, 0}));

@@ -63,15 +63,16 @@ static uint64_t mix_tracks(uint64_t hash, rs_array tracks, bool of_camera) {
         if ((track->kind == RS_TRACK_CAMERA) != of_camera)
             continue;
         hash = MIX(MIX(hash, track->kind), track->index);
-        for (uint64_t key = 0; of_camera && key < track->keys.count; key++)
+        for (uint64_t key = 0; track_has_nodes(track->kind) && key < track->keys.count; key++)
             hash = mix_node(hash, &ABI_ELEMENT(rs_node, track->keys, key));
-        hash = of_camera ? hash : mix_array(hash, track->keys);
+        hash = track_has_nodes(track->kind) ? hash : mix_array(hash, track->keys);
     }
     return hash;
 }
 
 static uint64_t hash_tracks(const rs_scene *description, bool of_camera) {
-    return mix_tracks(0, description->next_frame, of_camera);
+    const uint64_t of_next = mix_tracks(0, description->next_frame, of_camera);
+    return mix_tracks(MIX(0, of_next), description->motion, of_camera);
 }
 
 /* `source` is the section that the node comes from, or NULL. */
@@ -230,7 +231,7 @@ bool scene_fingerprint(compiled_scene *built, scene_part **parts, size_t *count,
         for (size_t j = 0; j < built->builder->models.data[i]->source->octrees.count; j++)
             add_hash(&print, "the voxels",
                      svo_checksum(built->builder->models.data[i]->source->octrees.data[j]), voxels_doubt);
-    if (description->next_frame.count)
+    if (description->next_frame.count || description->motion.count)
         add_hash(&print, "the motion", hash_tracks(description, true) ^ hash_tracks(description, false),
                  DOUBT_NONE);
     for (size_t i = 0; i < built->splat_views.count; i++)

@@ -74,7 +74,7 @@ bool plan_frames(scene_builder *builder) {
     return true;
 }
 
-bool pose_objects(scene_builder *builder, double time) {
+bool play_models(scene_builder *builder, double time) {
     compiled_scene *out = builder->out;
     for (size_t i = 0; i < builder->models.count; i++)
         if (builder->models.data[i]->plays &&
@@ -85,14 +85,18 @@ bool pose_objects(scene_builder *builder, double time) {
         if (out->meshes.data[i].deforms &&
             !measure_mesh(builder, &out->meshes.data[i], out->meshes.data[i].computed_normals != NULL))
             return false;
-    for (size_t i = 0; i < builder->placements.count; i++)
-        builder->placements.data[i].to_user = object_to_user(builder, &builder->placements.data[i], time);
     return true;
 }
 
+void pose_objects(scene_builder *builder, double time) {
+    for (size_t i = 0; i < builder->placements.count; i++)
+        builder->placements.data[i].to_user = object_to_user(builder, &builder->placements.data[i], time);
+}
+
 bool pose_models(scene_builder *builder, uint32_t frame) {
-    if (!pose_objects(builder, frame))
+    if (!play_models(builder, frame))
         return false;
+    pose_objects(builder, frame);
     carry_grids(builder);
     return place_instances(builder);
 }

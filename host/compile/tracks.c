@@ -24,7 +24,7 @@ static rs_track *read_keys(scene_builder *builder, const mover_list *movers) {
 
 static bool add_next_frame(scene_builder *builder, const mover_list *movers, uint32_t frame) {
     const rs_track *now = read_keys(builder, movers);
-    if (!visit_time(builder, frame + 1))
+    if (!visit_time(builder, frame + 1, true))
         return false;
     rs_track *next = read_keys(builder, movers);
     if (!now || !next)
@@ -38,12 +38,16 @@ static bool add_next_frame(scene_builder *builder, const mover_list *movers, uin
 }
 
 bool add_tracks(scene_builder *builder, uint32_t frame) {
-    builder->out->description.next_frame = (rs_array){0};
-    if (!asks_for_flow(builder))
+    const double shutter = node_number(scene_single(builder->all, NODE_CAMERA), "shutter");
+    builder->out->description.next_frame = builder->out->description.motion = (rs_array){0};
+    if (shutter == 0 && !asks_for_flow(builder))
         return true;
-    mover_list movers = {0};
-    const bool added = list_movers(builder, &movers) && add_next_frame(builder, &movers, frame) &&
-                       visit_time(builder, frame);
-    ARRAY_FREE(&movers);
+    mover_list seen = {0}, shaded = {0};
+    const bool added = list_movers(builder, false, &seen) && list_movers(builder, true, &shaded) &&
+                       (!asks_for_flow(builder) || add_next_frame(builder, &seen, frame)) &&
+                       (shutter == 0 || sample_shutter(builder, &shaded, frame, shutter)) &&
+                       visit_time(builder, frame, true);
+    ARRAY_FREE(&seen);
+    ARRAY_FREE(&shaded);
     return added;
 }

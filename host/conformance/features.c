@@ -151,6 +151,13 @@ const check feature_checks[] = {
             "film sums transparency catcher.lit catcher.unshadowed catcher.coverage"
             " catcher.behind.r catcher.behind.g catcher.behind.b;"),
 
+    FEATURE("motion.camera", STUDIO CLAY BOX "blur camera by=1,0.3,0;"),
+    FEATURE("motion.instance", STUDIO "material pbr emission=2,1,0;" BOX "blur instance by=1,0,0;" CLAY
+            "place octree at=-0.9,0,0; blur instance by=0,1,0;"),
+    FEATURE("motion.light", VIEW STILL_LIFE "light point position=0,1,0.5 intensity=3,3,3 radius=0.2; blur light by=4,0,0;"),
+    FEATURE("motion.vertices", STUDIO "material pbr emission=0,0.1,0.2;" BALL "blur position by=2,0,0; blur normal by=0,0,4;"),
+    FEATURE("motion.splats", STUDIO CLAY "place splats; blur instance by=1.5,0,0;"),
+
     FEATURE("object.holdout", STUDIO CLAY BALL "object solid holdout=1; film sums transparency;"),
     FEATURE("object.no_camera", STUDIO CLAY BOX "object solid no_camera=1;"),
     FEATURE("object.no_shadows", STUDIO CLAY BOX "object solid no_shadows=1;"),

@@ -197,9 +197,11 @@ static bool read_statement(recipe *made, char *words, rs_error *error) {
         set_film(made, &node);
         return true;
     }
-    if (strcmp(kind, "next") == 0)
-        return recipe_make_track(made, node.type, value_or(&node, "by", NULL), 1,
-                                 &made->next_frame[extend(&made->scene.next_frame)]) ||
+    const bool blurs = strcmp(kind, "blur") == 0;
+    if (blurs || strcmp(kind, "next") == 0)
+        return recipe_make_track(made, node.type, value_or(&node, "by", NULL), blurs ? 3 : 1,
+                                 blurs ? &made->motion[extend(&made->scene.motion)]
+                                       : &made->next_frame[extend(&made->scene.next_frame)]) ||
                FAIL_MEMORY(error, "a scene");
     return strcmp(kind, "place") == 0 ? place(made, &node, error) : add_node(made, kind, &node, error);
 }
@@ -216,7 +218,8 @@ bool recipe_make(const char *text, recipe *made, rs_error *error) {
                                .meshes = ABI_ARRAY(made->meshes, 0),
                                .instances = ABI_ARRAY(made->instances, 0),
                                .volumes = ABI_ARRAY(made->volumes, 0),
-                               .next_frame = ABI_ARRAY(made->next_frame, 0)}};
+                               .next_frame = ABI_ARRAY(made->next_frame, 0),
+                               .motion = ABI_ARRAY(made->motion, 0)}};
     char *rest = arena_format(&made->memory,
                               "integrator path; filter blackman_harris; camera perspective; world constant;"
                               "streaming lru; film sums;%s",

@@ -7,6 +7,8 @@
  *   It takes at=X,Y,Z, scale=X,Y,Z, turn=DEGREES about Y, and the mesh's attributes.
  * - `next WHAT by=X,Y,Z` moves the `camera`, the last `instance`, or the last mesh's `position` in the next
  *   frame. These come in the order of tracks.
+ * - `blur WHAT by=X,Y,Z` moves one of those, the last `light` or the last mesh's `normal` while the shutter
+ * is open.
  * - `film sums WORD...` takes size=W,H, exponent=N, and the names of further channels.
  */
 #ifndef HOST_CONFORMANCE_RECIPE_H
@@ -37,7 +39,7 @@ typedef struct recipe {
     model shapes[RECIPE_LIST_LENGTH]; /* What the meshes borrow. */
     rs_instance instances[RECIPE_LIST_LENGTH];
     rs_film_channel channels[RECIPE_LIST_LENGTH];
-    rs_track next_frame[RECIPE_LIST_LENGTH];
+    rs_track next_frame[RECIPE_LIST_LENGTH], motion[RECIPE_LIST_LENGTH];
     rs_octree octree;
     struct svo *octree_file;
     arena memory;

@@ -35,13 +35,16 @@ static rs_track track_without_keys(const recipe *made, const char *what) {
     const rs_scene *all = &made->scene;
     if (strcmp(what, "camera") == 0)
         return (rs_track){sizeof(rs_track), RS_TRACK_CAMERA, 0, {.stride = sizeof(rs_node)}};
+    if (strcmp(what, "light") == 0)
+        return (rs_track){
+            sizeof(rs_track), RS_TRACK_LIGHT, (uint32_t)all->lights.count - 1, {.stride = sizeof(rs_node)}};
     if (strcmp(what, "instance") == 0)
         return (rs_track){sizeof(rs_track),
                           RS_TRACK_INSTANCE,
                           (uint32_t)all->instances.count - 1,
                           {.stride = sizeof(double[3][4])}};
     return (rs_track){sizeof(rs_track),
-                      RS_TRACK_POSITIONS,
+                      strcmp(what, "normal") == 0 ? RS_TRACK_NORMALS : RS_TRACK_POSITIONS,
                       (uint32_t)all->meshes.count - 1,
                       {.stride = last_attribute(made, what).count * sizeof(float[3])}};
 }
@@ -49,6 +52,8 @@ static rs_track track_without_keys(const recipe *made, const char *what) {
 static bool write_key(recipe *made, const char *what, const rs_track *track, const double *by, void *key) {
     if (track->kind == RS_TRACK_CAMERA)
         return shift_node(made, &made->camera, by, key);
+    if (track->kind == RS_TRACK_LIGHT)
+        return shift_node(made, &made->lights[track->index], by, key);
     if (track->kind != RS_TRACK_INSTANCE) {
         shear(last_attribute(made, what), by, key);
         return true;

@@ -61,6 +61,13 @@ static void need_scene(feature_check *check, const rs_scene *description) {
     need_nodes(check, "volume", description->volumes);
     if (description->streaming)
         need_node(check, "streaming", description->streaming);
+    static const char *const moved[] = {[RS_TRACK_CAMERA] = "camera",
+                                        [RS_TRACK_INSTANCE] = "instance",
+                                        [RS_TRACK_LIGHT] = "light",
+                                        [RS_TRACK_POSITIONS] = "position",
+                                        [RS_TRACK_NORMALS] = "normal"};
+    for (uint64_t i = 0; i < description->motion.count; i++)
+        need(check, "motion.%s", moved[ABI_ELEMENT(rs_track, description->motion, i).kind]);
     if (description->octrees.count)
         need(check, "geometry.octree");
     for (uint64_t i = 0; i < description->grids.count; i++)

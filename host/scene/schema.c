@@ -82,6 +82,7 @@ static const scene_key camera_keys[] = {
     KEY("cy",              NUMBER,    NULL,     RANGE(-1e7, 1e7), .only_for = "perspective or fisheye"),
     KEY("aperture_radius", NUMBER,    "0",      LENGTH,           .only_for = "perspective"),
     KEY("focus_distance",  NUMBER,    NULL,     SIZE,             .only_for = "perspective"),
+    KEY("shutter",         NUMBER,    "0",      RANGE(0, 100)),
     KEY("near",            NUMBER,    "0",      LENGTH),
     KEY("far",             NUMBER,    NULL,     SIZE),
     KEY("view_height",     NUMBER,    NULL,     SIZE,             .only_for = "orthographic"),

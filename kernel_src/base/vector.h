@@ -132,6 +132,12 @@ RS_DEVICE rs_vec3 affine_point(rs_affine map, rs_vec3 p) {
     return add3(affine_vector(map, p), map.origin);
 }
 
+RS_DEVICE rs_affine affine_after(rs_affine outer, rs_affine inner) {
+    const rs_affine both = {affine_vector(outer, inner.x), affine_vector(outer, inner.y),
+                            affine_vector(outer, inner.z), affine_point(outer, inner.origin)};
+    return both;
+}
+
 /* Applies the transposed linear part: given the inverse of a map, this carries normals. */
 RS_DEVICE rs_vec3 affine_transposed(rs_affine map, rs_vec3 v) {
     return vec3(dot3(map.x, v), dot3(map.y, v), dot3(map.z, v));

@@ -2,6 +2,7 @@
 #ifndef KERNEL_CAMERA_LAYOUT_H
 #define KERNEL_CAMERA_LAYOUT_H
 
+#include "kernel_src/base/keys.h"
 #include "kernel_src/base/vector.h"
 
 #define RS_CAMERA_PERSPECTIVE 0u
@@ -30,6 +31,14 @@ typedef struct rs_camera_data {
     rs_lens lens;
 } rs_camera_data;
 
+/* What can change of that while the shutter is open. */
+typedef struct rs_camera_key {
+    rs_vec3 position, up, forward;
+    float half_height, pixel_aspect;
+    rs_vec2 shift;
+    float aperture_radius, focus_distance;
+} rs_camera_key;
+
 /* The pixel filter's inverse distribution, in pixels from the centre, at this many equal steps. */
 #define RS_FILTER_STEPS 1024
 
@@ -51,6 +60,9 @@ typedef struct rs_view_data {
     float filter[RS_FILTER_STEPS + 1];
     rs_vec3 origin;             /* In the user's coordinates. */
     rs_camera_data next_camera; /* That of the next frame. */
+    uint32_t has_aperture;      /* At any time. */
+    uint32_t camera_steps;      /* 0 if it stays still. */
+    rs_camera_key camera_keys[RS_MOST_KEYS];
 } rs_view_data;
 
 #endif

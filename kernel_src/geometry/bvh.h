@@ -6,6 +6,7 @@
 #ifndef KERNEL_GEOMETRY_BVH_H
 #define KERNEL_GEOMETRY_BVH_H
 
+#include "kernel_src/geometry/bvh_motion.h"
 #include "kernel_src/geometry/hit_filter.h"
 #include "kernel_src/geometry/slabs.h"
 #include "kernel_src/geometry/triangle.h"
@@ -132,7 +133,8 @@ RS_DEVICE uint32_t bvh_take_record(bvh_group *group, uint32_t octant) {
 RS_DEVICE void bvh_test_triangle(const RS_GLOBAL bvh_triangle *triangle, const bvh_space *space, float t_min,
                                  uint64_t passed_rank, const rs_hit_filter *filter, rs_hit *hit) {
     rs_vec3 found;
-    if (!triangle_intersect(&space->triangles, triangle, &found) || !(found.x >= t_min && found.x <= hit->t))
+    if (!triangle_intersect_in_time(&filter->buffers, space->instance, &space->triangles, triangle, &found) ||
+        !(found.x >= t_min && found.x <= hit->t))
         return;
     const uint32_t primitive = triangle->rows[0].tag;
     const uint32_t instance = space->instance == RS_NO_INDEX ? triangle->rows[1].tag : space->instance;
@@ -176,7 +178,7 @@ RS_DEVICE rs_hit bvh_search(const bvh_block *block, rs_ray ray, uint64_t passed_
     uint32_t world_height = 0; /* Inside an instance, how much of the stack belongs to the world. */
     for (const RS_GLOBAL bvh_record *record = BVH_ELEMENT(bvh_record, block, 0);;) {
         if (record->node.contents == BVH_INSTANCE) {
-            space = bvh_enter_instance(record->instance, ray);
+            space = bvh_enter_instance(bvh_instance_in_time(&filter->buffers, record->instance), ray);
             world_height = height;
             record = BVH_ELEMENT(bvh_record, block, record->instance.root);
         }
@@ -200,7 +202,8 @@ RS_DEVICE rs_hit bvh_search(const bvh_block *block, rs_ray ray, uint64_t passed_
     }
 }
 
-/* The same in a block that is whole, and with every hit counting. It has no code for parts or filters. */
+/* The same in a block that is whole, and with every hit counting. It has no code for parts, filters or
+ * motion. */
 RS_DEVICE rs_hit bvh_intersect(const RS_GLOBAL void *bvh, rs_ray ray, uint64_t passed_rank, bool any_hit) {
     const bvh_block block = bvh_in_one_buffer(bvh);
     const rs_hit_filter filter = no_filter();

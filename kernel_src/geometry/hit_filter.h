@@ -7,6 +7,7 @@
 #ifndef KERNEL_GEOMETRY_HIT_FILTER_H
 #define KERNEL_GEOMETRY_HIT_FILTER_H
 
+#include "kernel_src/scene/motion.h"
 #include "kernel_src/scene/texture.h"
 
 /* How a ray takes an opacity below 1. */
@@ -17,7 +18,7 @@ enum {
 };
 
 typedef struct rs_hit_filter {
-    rs_scene_buffers buffers;
+    rs_scene_buffers buffers; /* With the ray's time. */
     rs_sampler sampler; /* From filter_sampler(). */
     uint32_t rule;      /* RS_FILTER_... */
 } rs_hit_filter;
@@ -45,10 +46,10 @@ RS_DEVICE rs_texture_point alpha_point(rs_scene_buffers buffers, uint32_t textur
     if (texture == RS_NO_INDEX || !RS_SCENE_TABLE(rs_texture_data, buffers.scene, textures)[texture].in_world)
         return point;
     const rs_mesh_triangle triangle = hit_triangle(buffers, hit);
-    const RS_GLOBAL rs_vec3 *positions = RS_OFFSET(rs_vec3, buffers.geometry, triangle.instance->positions);
-    point.position = interpolate3(positions[triangle.a], positions[triangle.b], positions[triangle.c], hit);
+    const rs_corners corners = corner_positions(buffers, triangle);
+    point.position = interpolate3(corners.a, corners.b, corners.c, hit);
     if (!(triangle.instance->flags & RS_INSTANCE_IN_WORLD))
-        point.position = affine_point(triangle.instance->to_world, point.position);
+        point.position = affine_point(instance_to_world(buffers, triangle.instance), point.position);
     return point;
 }
 

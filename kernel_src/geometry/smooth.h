@@ -3,7 +3,7 @@
 #define KERNEL_GEOMETRY_SMOOTH_H
 
 #include "kernel_src/geometry/surface.h"
-#include "kernel_src/scene/attributes.h"
+#include "kernel_src/scene/motion.h"
 
 /* In the world. The normals are zero if the hit has none. */
 typedef struct rs_smooth_triangle {
@@ -11,12 +11,8 @@ typedef struct rs_smooth_triangle {
     rs_vec3 normal_a, normal_b, normal_c;
 } rs_smooth_triangle;
 
-RS_DEVICE rs_vec3 vertex_normal(rs_scene_buffers buffers, const RS_GLOBAL rs_instance_data *instance,
-                                uint32_t vertex, rs_vec3 side) {
-    const rs_vec3 normal =
-        direction_or(affine_transposed(instance->to_object,
-                                       RS_OFFSET(rs_vec3, buffers.geometry, instance->normals)[vertex]),
-                     side);
+RS_DEVICE rs_vec3 vertex_normal(rs_affine to_object, rs_vec3 stored, rs_vec3 side) {
+    const rs_vec3 normal = direction_or(affine_transposed(to_object, stored), side);
     return scale3(normal, times_sign(1.0f, dot3(normal, side)));
 }
 
@@ -29,16 +25,19 @@ RS_DEVICE rs_smooth_triangle smooth_triangle(rs_scene_buffers buffers, rs_hit hi
     const RS_GLOBAL rs_instance_data *instance = triangle.instance;
     if (instance->normals == RS_NO_INDEX)
         return smooth;
-    const RS_GLOBAL rs_vec3 *positions = RS_OFFSET(rs_vec3, buffers.geometry, instance->positions);
-    smooth.edge_u = sub3(positions[triangle.b], positions[triangle.a]);
-    smooth.edge_v = sub3(positions[triangle.c], positions[triangle.a]);
+    const rs_corners positions = corner_positions(buffers, triangle);
+    smooth.edge_u = sub3(positions.b, positions.a);
+    smooth.edge_v = sub3(positions.c, positions.a);
     if (!(instance->flags & RS_INSTANCE_IN_WORLD)) {
-        smooth.edge_u = affine_vector(instance->to_world, smooth.edge_u);
-        smooth.edge_v = affine_vector(instance->to_world, smooth.edge_v);
+        const rs_affine to_world = instance_to_world(buffers, instance);
+        smooth.edge_u = affine_vector(to_world, smooth.edge_u);
+        smooth.edge_v = affine_vector(to_world, smooth.edge_v);
     }
-    smooth.normal_a = vertex_normal(buffers, instance, triangle.a, side);
-    smooth.normal_b = vertex_normal(buffers, instance, triangle.b, side);
-    smooth.normal_c = vertex_normal(buffers, instance, triangle.c, side);
+    const rs_affine to_object = instance_to_object(buffers, instance);
+    const rs_corners normals = corner_normals(buffers, triangle);
+    smooth.normal_a = vertex_normal(to_object, normals.a, side);
+    smooth.normal_b = vertex_normal(to_object, normals.b, side);
+    smooth.normal_c = vertex_normal(to_object, normals.c, side);
     return smooth;
 }
 

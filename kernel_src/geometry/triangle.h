@@ -68,11 +68,10 @@ RS_DEVICE rs_vec3 triangle_row(const RS_GLOBAL bvh_triangle *triangle, uint32_t 
     return vec3(row.a, row.b, row.c);
 }
 
-/* Whether the ray's line meets the triangle, from either side; if so, `found` is (t, u, v). */
-RS_DEVICE bool triangle_intersect(const triangle_ray *ray, const RS_GLOBAL bvh_triangle *triangle,
-                                  rs_vec3 *found) {
-    const rs_vec3 xs = triangle_row(triangle, ray->axis_x), ys = triangle_row(triangle, ray->axis_y);
-    const rs_vec3 zs = triangle_row(triangle, ray->axis_z);
+/* Whether the ray's line meets a triangle, from either side; if so, `found` is (t, u, v). The rows are those
+ * of the ray's axes. */
+RS_DEVICE bool triangle_intersect_rows(const triangle_ray *ray, rs_vec3 xs, rs_vec3 ys, rs_vec3 zs,
+                                       rs_vec3 *found) {
     const rs_vec3 depths = sub3(zs, splat3(ray->origin.z));
     const rs_vec3 x = sub3(sub3(xs, splat3(ray->origin.x)), scale3(depths, ray->slope_x));
     const rs_vec3 y = sub3(sub3(ys, splat3(ray->origin.y)), scale3(depths, ray->slope_y));
@@ -90,6 +89,13 @@ RS_DEVICE bool triangle_intersect(const triangle_ray *ray, const RS_GLOBAL bvh_t
     *found = vec3(triangle_distance(ray, xs, ys, zs, depths), rs_exact_divide(areas.y, whole),
                   rs_exact_divide(areas.z, whole));
     return true;
+}
+
+RS_DEVICE bool triangle_intersect(const triangle_ray *ray, const RS_GLOBAL bvh_triangle *triangle,
+                                  rs_vec3 *found) {
+    return triangle_intersect_rows(ray, triangle_row(triangle, ray->axis_x),
+                                   triangle_row(triangle, ray->axis_y), triangle_row(triangle, ray->axis_z),
+                                   found);
 }
 
 #endif

@@ -3,11 +3,16 @@
 #define KERNEL_LIGHT_EMITTERS_H
 
 #include "kernel_src/light/groups.h"
+#include "kernel_src/light/motion.h"
 #include "kernel_src/light/polygon.h"
 #include "kernel_src/light/sphere.h"
 
 RS_DEVICE rs_emitter emitter_at(const rs_queue *queue, uint32_t index) {
-    return RS_SCENE_TABLE(rs_emitter, queue->scene, emitters)[index];
+    const RS_GLOBAL rs_emitter *stored = &RS_SCENE_TABLE(rs_emitter, queue->scene, emitters)[index];
+    if (scene_uses(queue, RS_USES_MOTION) &&
+        (stored->kind & (RS_EMITTER_MOVING_LAMP | RS_EMITTER_MOVING_FACE)))
+        return moving_emitter(scene_buffers(queue), index);
+    return *stored;
 }
 
 /* In the lean kernel this is a constant for the kinds that it lacks. */
@@ -24,7 +29,7 @@ RS_DEVICE rs_vec3 emitter_centre(const rs_queue *queue, uint32_t index) {
 RS_DEVICE rs_emitter chosen_emitter(const rs_queue *queue, rs_light_choice choice) {
     const rs_emitter emitter = emitter_at(queue, choice.emitter);
     return emitter_is(queue, &emitter, RS_EMITTER_GROUP)
-               ? group_member(queue->scene, queue->geometry, choice.emitter, choice.member)
+               ? group_member(scene_buffers(queue), choice.emitter, choice.member)
                : emitter;
 }
 
@@ -32,7 +37,7 @@ RS_DEVICE rs_emitter chosen_emitter(const rs_queue *queue, rs_light_choice choic
 RS_DEVICE rs_emitter mapped_emitter(const rs_queue *queue, uint32_t instance, uint32_t index) {
     const uint32_t group = RS_SCENE_TABLE(rs_instance_data, queue->scene, instances)[instance].emitter_group;
     return scene_uses(queue, RS_USES_RICH_LIGHTS) && group != RS_NO_INDEX
-               ? group_member(queue->scene, queue->geometry, group, index)
+               ? group_member(scene_buffers(queue), group, index)
                : emitter_at(queue, index);
 }
 
@@ -59,15 +64,16 @@ RS_DEVICE rs_light_choice scene_tree_pick(const rs_queue *queue, rs_receiver rec
 RS_DEVICE rs_light_choice within_group(const rs_queue *queue, rs_light_choice choice, rs_receiver receiver,
                                        float pick) {
     return scene_uses(queue, RS_USES_RICH_LIGHTS) && choice.chance > 0.0f &&
-                   (emitter_at(queue, choice.emitter).kind & RS_EMITTER_GROUP)
-               ? group_pick(queue->scene, choice, receiver, pick)
+                   (RS_SCENE_TABLE(rs_emitter, queue->scene, emitters)[choice.emitter].kind &
+                    RS_EMITTER_GROUP)
+               ? group_pick(scene_buffers(queue), choice, receiver, pick)
                : choice;
 }
 
 /* The chance that a choice comes to the emitter, in a scene with a tree. */
 RS_DEVICE float emitter_chance(const rs_queue *queue, rs_receiver receiver, const rs_emitter *emitter) {
     return emitter_is(queue, emitter, RS_EMITTER_MEMBER)
-               ? group_member_chance(queue->scene, receiver, emitter->instance, emitter->leaf)
+               ? group_member_chance(scene_buffers(queue), receiver, emitter->instance, emitter->leaf)
                : light_tree_chance(RS_SCENE_TABLE(rs_light_node, queue->scene, light_nodes), receiver,
                                    emitter->leaf);
 }

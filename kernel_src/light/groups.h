@@ -7,7 +7,7 @@
 
 #include "kernel_src/base/sampler.h"
 #include "kernel_src/light/tree.h"
-#include "kernel_src/scene/layout.h"
+#include "kernel_src/scene/motion.h"
 
 /* A choice that was less likely than this has used up too many bits of its random number to make another. */
 #define RS_LEAST_REUSED_CHANCE (1.0f / 256.0f)
@@ -24,19 +24,22 @@ RS_DEVICE rs_light_group light_group_of(const RS_GLOBAL rs_scene_data *scene, ui
     return group;
 }
 
-RS_DEVICE rs_receiver receiver_in_group(rs_light_group group, rs_receiver receiver) {
-    const rs_vec3 normal = affine_transposed(group.instance->to_world, receiver.direction);
-    return receiver_at(scale3(affine_point(group.instance->to_object, receiver.point), group.set->scale),
-                       direction_or(scale3(normal, 1.0f / group.set->scale), splat3(0.0f)));
+RS_DEVICE rs_receiver receiver_in_group(rs_scene_buffers buffers, rs_light_group group,
+                                        rs_receiver receiver) {
+    const rs_vec3 normal = affine_transposed(instance_to_world(buffers, group.instance), receiver.direction);
+    return receiver_at(
+        scale3(affine_point(instance_to_object(buffers, group.instance), receiver.point), group.set->scale),
+        direction_or(scale3(normal, 1.0f / group.set->scale), splat3(0.0f)));
 }
 
 /* Goes on with a choice that has come to a group. `random` is the number that it was made with. */
-RS_DEVICE_COLD rs_light_choice group_pick(const RS_GLOBAL rs_scene_data *scene, rs_light_choice choice,
+RS_DEVICE_COLD rs_light_choice group_pick(rs_scene_buffers buffers, rs_light_choice choice,
                                           rs_receiver receiver, float random) {
+    const RS_GLOBAL rs_scene_data *scene = buffers.scene;
     const rs_light_group group = light_group_of(scene, choice.emitter);
     const float fresh = (float)(int32_t)(hash_u32(float_to_bits(random)) >> 8) * (1.0f / 16777216.0f);
     const rs_light_choice inner = light_tree_pick(
-        RS_OFFSET(rs_light_node, scene, group.set->light_nodes), receiver_in_group(group, receiver),
+        RS_OFFSET(rs_light_node, scene, group.set->light_nodes), receiver_in_group(buffers, group, receiver),
         choice.chance < RS_LEAST_REUSED_CHANCE ? fresh : choice.unused_random);
     choice.member = inner.emitter;
     choice.chance *= inner.chance;
@@ -44,10 +47,10 @@ RS_DEVICE_COLD rs_light_choice group_pick(const RS_GLOBAL rs_scene_data *scene, 
 }
 
 /* A member of a group, in the world and with the material that this instance has. */
-RS_DEVICE_COLD rs_emitter group_member(const RS_GLOBAL rs_scene_data *scene, const RS_GLOBAL void *geometry,
-                                       uint32_t emitter, uint32_t index) {
+RS_DEVICE_COLD rs_emitter group_member(rs_scene_buffers buffers, uint32_t emitter, uint32_t index) {
+    const RS_GLOBAL rs_scene_data *scene = buffers.scene;
     const rs_light_group group = light_group_of(scene, emitter);
-    const rs_affine to_world = group.instance->to_world;
+    const rs_affine to_world = instance_to_world(buffers, group.instance);
     const float unscale = 1.0f / group.set->scale;
     rs_emitter member = RS_OFFSET(rs_emitter, scene, group.set->emitters)[index];
     member.kind |= RS_EMITTER_MEMBER;
@@ -58,21 +61,23 @@ RS_DEVICE_COLD rs_emitter group_member(const RS_GLOBAL rs_scene_data *scene, con
     member = emitter_measured(member);
     member.error += 2.0f * group.instance->transform_error;
     member.radiance =
-        RS_SCENE_TABLE(rs_material_data, scene,
-                       materials)[instance_material(group.instance, scene, geometry, member.primitive)]
+        RS_SCENE_TABLE(
+            rs_material_data, scene,
+            materials)[instance_material(group.instance, scene, buffers.geometry, member.primitive)]
             .emission;
     return member;
 }
 
 /* The chance that a member is picked, from the root of the scene's tree. */
-RS_DEVICE_COLD float group_member_chance(const RS_GLOBAL rs_scene_data *scene, rs_receiver receiver,
-                                         uint32_t instance, uint32_t leaf) {
+RS_DEVICE_COLD float group_member_chance(rs_scene_buffers buffers, rs_receiver receiver, uint32_t instance,
+                                         uint32_t leaf) {
+    const RS_GLOBAL rs_scene_data *scene = buffers.scene;
     const uint32_t emitter = RS_SCENE_TABLE(rs_instance_data, scene, instances)[instance].emitter_group;
     const rs_light_group group = light_group_of(scene, emitter);
     return light_tree_chance(RS_SCENE_TABLE(rs_light_node, scene, light_nodes), receiver,
                              RS_SCENE_TABLE(rs_emitter, scene, emitters)[emitter].leaf) *
            light_tree_chance(RS_OFFSET(rs_light_node, scene, group.set->light_nodes),
-                             receiver_in_group(group, receiver), leaf);
+                             receiver_in_group(buffers, group, receiver), leaf);
 }
 
 #endif

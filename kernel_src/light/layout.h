@@ -42,6 +42,11 @@ typedef struct rs_world_data {
     0x80u /* It is round, and stands for all the emitters of an instance: see groups.h. */
 #define RS_EMITTER_MEMBER 0x100u /* One of those, carried into the world. Its leaf is in their own tree. */
 
+/* A ball that stands for a lamp or a triangle that moves: see motion.h. For a lamp, `primitive` is the offset
+ * of its keys, which are emitters, and `instance` their steps. */
+#define RS_EMITTER_MOVING_LAMP 0x200u
+#define RS_EMITTER_MOVING_FACE 0x400u
+
 typedef struct RS_ALIGNED(16) rs_emitter {
     rs_vec3 corner; /* A round lamp's centre. */
     uint32_t kind;

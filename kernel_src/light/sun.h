@@ -3,6 +3,7 @@
 #define KERNEL_LIGHT_SUN_H
 
 #include "kernel_src/light/sample.h"
+#include "kernel_src/scene/attributes.h"
 
 /* The density of sun_sample() within the disc, and so also radiance over irradiance. */
 RS_DEVICE float sun_pdf(const rs_sun *sun) {
@@ -22,16 +23,30 @@ RS_DEVICE rs_light_sample sun_sample(const rs_sun *sun, rs_vec2 random) {
     return sample;
 }
 
-RS_DEVICE rs_sun suns_pick(const RS_GLOBAL rs_scene_data *scene, float pick) {
+RS_DEVICE rs_sun sun_at(rs_scene_buffers buffers, uint32_t index) {
+    rs_sun sun = RS_SCENE_TABLE(rs_sun, buffers.scene, suns)[index];
+    if (buffers.time == 0.0f)
+        return sun;
+    const rs_keys keys = RS_SCENE_TABLE(rs_keys, buffers.scene, sun_keys)[index];
+    if (keys.steps > 0) {
+        const rs_key_place place = key_place(keys.steps, buffers.time);
+        const RS_GLOBAL rs_vec3 *toward = RS_OFFSET(rs_vec3, buffers.scene, keys.offset) + place.key;
+        sun.toward = direction_or(mix3(toward[0], toward[1], place.share), sun.toward);
+    }
+    return sun;
+}
+
+RS_DEVICE rs_sun suns_pick(rs_scene_buffers buffers, float pick) {
+    const RS_GLOBAL rs_scene_data *scene = buffers.scene;
     const RS_GLOBAL rs_sun *suns = RS_SCENE_TABLE(rs_sun, scene, suns);
     uint32_t index = 0;
     for (; index + 1 < scene->sun_count && pick >= suns[index].chance; index++)
         pick -= suns[index].chance;
-    return suns[index];
+    return sun_at(buffers, index);
 }
 
-RS_DEVICE rs_light_sample suns_sample(const RS_GLOBAL rs_scene_data *scene, rs_vec2 random, float pick) {
-    const rs_sun sun = suns_pick(scene, pick);
+RS_DEVICE rs_light_sample suns_sample(rs_scene_buffers buffers, rs_vec2 random, float pick) {
+    const rs_sun sun = suns_pick(buffers, pick);
     return light_picked(sun_sample(&sun, random), sun.chance);
 }
 

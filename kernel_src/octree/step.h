@@ -5,7 +5,8 @@
 #ifndef KERNEL_OCTREE_STEP_H
 #define KERNEL_OCTREE_STEP_H
 
-#include "kernel_src/geometry/bvh.h"
+#include "kernel_src/geometry/bvh_layout.h"
+#include "kernel_src/geometry/slabs.h"
 #include "kernel_src/octree/layout.h"
 
 /* In mirrored space, with the distances of the world. */

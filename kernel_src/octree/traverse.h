@@ -13,6 +13,7 @@
 #include "kernel_src/octree/hit.h"
 #include "kernel_src/octree/pages.h"
 #include "kernel_src/scene/layout.h"
+#include "kernel_src/scene/motion.h"
 
 typedef struct rs_octree_cursor {
     uint32_t bound; /* In the tree over the instances. */
@@ -32,6 +33,7 @@ typedef struct rs_octree_search {
     rs_detail detail;
     bool any_hit;
     uint32_t pages_entered, settled;
+    float time; /* The ray's. The level of detail is that of the frame's own. */
 } rs_octree_search;
 
 typedef struct rs_open_node {
@@ -195,11 +197,11 @@ RS_DEVICE void walk_instance(const rs_octree_search *search, uint32_t number, rs
     walk->detail = walk->coarsens ? detail_in_instance(search->detail, instance) : search->detail;
 }
 
-/* Puts the walk where the ray enters the octree. Returns whether it does so by `t_max`. */
-RS_DEVICE bool walk_ray(const RS_GLOBAL rs_instance_data *instance, rs_ray ray, float t_max,
-                        rs_octree_walk *walk) {
-    walk->ray = voxel_ray(affine_vector(instance->to_object, sub3(ray.origin, instance->to_world.origin)),
-                          affine_vector(instance->to_object, ray.direction));
+/* Puts the walk where the ray enters the octree. Returns whether it does so by `t_max`. `origin` is the
+ * octree's, in the world. */
+RS_DEVICE bool walk_ray(rs_affine to_object, rs_vec3 origin, rs_ray ray, float t_max, rs_octree_walk *walk) {
+    walk->ray = voxel_ray(affine_vector(to_object, sub3(ray.origin, origin)),
+                          affine_vector(to_object, ray.direction));
     const rs_slabs box = slabs_of(&walk->ray, walk->octree.low, walk->octree.high);
     walk->t_min = ray.t_min;
     walk->t_end = smallest3(box.out);
@@ -213,8 +215,11 @@ RS_DEVICE bool search_instance(rs_octree_search *search, uint32_t number, rs_ray
     rs_octree_walk walk;
     walk.nodes = nodes;
     walk_instance(search, number, &walk);
-    const bool enters =
-        walk_ray(&RS_SCENE_TABLE(rs_instance_data, search->scene, instances)[number], ray, hit->t, &walk);
+    const RS_GLOBAL rs_instance_data *instance =
+        &RS_SCENE_TABLE(rs_instance_data, search->scene, instances)[number];
+    const rs_scene_buffers buffers = {search->scene, 0, 0, search->time};
+    const bool enters = walk_ray(instance_to_object(buffers, instance),
+                                 instance_to_world(buffers, instance).origin, ray, hit->t, &walk);
     walk.inside = cursor->inside != 0;
     walk.paint = cursor->paint;
     if (cursor->page != RS_NO_INDEX) {

@@ -10,10 +10,11 @@ typedef struct rs_scene_buffers {
     const RS_GLOBAL rs_scene_data *scene;
     const RS_GLOBAL void *geometry;
     const RS_GLOBAL void *texels;
+    float time;
 } rs_scene_buffers;
 
 RS_DEVICE rs_scene_buffers scene_buffers(const rs_queue *queue) {
-    const rs_scene_buffers buffers = {queue->scene, queue->geometry, queue->texels};
+    const rs_scene_buffers buffers = {queue->scene, queue->geometry, queue->texels, queue->time};
     return buffers;
 }
 

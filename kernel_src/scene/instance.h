@@ -2,6 +2,7 @@
 #ifndef KERNEL_SCENE_INSTANCE_H
 #define KERNEL_SCENE_INSTANCE_H
 
+#include "kernel_src/base/keys.h"
 #include "kernel_src/base/vector.h"
 #include "kernel_src/scene/offset.h"
 
@@ -21,6 +22,11 @@
 #define RS_INSTANCE_OPAQUE 0x1000u   /* Only a peering shadow ray may pass a hit on it. */
 #define RS_INSTANCE_CUT_OUTS 0x2000u /* Traversal filters the hits on it. */
 #define RS_INSTANCE_SPLATS 0x10000u
+
+/* Its map, its positions and its normals have keys: see motion.h. */
+#define RS_INSTANCE_MOVES 0x100000u
+#define RS_INSTANCE_DEFORMS 0x200000u
+#define RS_INSTANCE_BENDS 0x400000u
 
 #define RS_UV_SETS 4
 
@@ -50,6 +56,9 @@ typedef struct rs_instance_motion {
      * those, and otherwise from the world of this frame. */
     uint32_t next_positions;
     rs_affine to_next;
+    rs_keys maps;               /* Of rs_affine, in the scene. */
+    rs_keys positions, normals; /* Of an rs_vec3 for each vertex, in the geometry. */
+    uint32_t vertex_count;
 } rs_instance_motion;
 
 RS_DEVICE rs_instance_data instance_without_attributes(void) {

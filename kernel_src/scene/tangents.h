@@ -3,6 +3,7 @@
 #define KERNEL_SCENE_TANGENTS_H
 
 #include "kernel_src/base/warp.h"
+#include "kernel_src/scene/motion.h"
 #include "kernel_src/scene/texture.h"
 
 /* Where u and v rise, at any length; zero if that is unknown. */
@@ -19,7 +20,7 @@ RS_DEVICE rs_uv_axes axes_of_tangents(rs_scene_buffers buffers, uint32_t offset,
     const RS_GLOBAL float *c = tangents + (uint64_t)triangle.c * 4;
     rs_uv_axes axes;
     axes.u = affine_vector(
-        triangle.instance->to_world,
+        instance_to_world(buffers, triangle.instance),
         interpolate3(vec3(a[0], a[1], a[2]), vec3(b[0], b[1], b[2]), vec3(c[0], c[1], c[2]), hit));
     axes.v = scale3(cross3(outward, axes.u), triangle.instance->flags & RS_INSTANCE_MIRRORED ? -a[3] : a[3]);
     return axes;
@@ -57,12 +58,13 @@ RS_DEVICE rs_uv_axes axes_of_coordinates(rs_scene_buffers buffers, rs_mesh_trian
     }
     const rs_vec2 first = vec2(corners[1].x - corners[0].x, corners[1].y - corners[0].y);
     const rs_vec2 second = vec2(corners[2].x - corners[0].x, corners[2].y - corners[0].y);
-    const RS_GLOBAL rs_vec3 *positions = RS_OFFSET(rs_vec3, buffers.geometry, triangle.instance->positions);
-    rs_vec3 edge_u = sub3(positions[triangle.b], positions[triangle.a]);
-    rs_vec3 edge_v = sub3(positions[triangle.c], positions[triangle.a]);
+    const rs_corners positions = corner_positions(buffers, triangle);
+    rs_vec3 edge_u = sub3(positions.b, positions.a);
+    rs_vec3 edge_v = sub3(positions.c, positions.a);
     if (!(triangle.instance->flags & RS_INSTANCE_IN_WORLD)) {
-        edge_u = affine_vector(triangle.instance->to_world, edge_u);
-        edge_v = affine_vector(triangle.instance->to_world, edge_v);
+        const rs_affine to_world = instance_to_world(buffers, triangle.instance);
+        edge_u = affine_vector(to_world, edge_u);
+        edge_v = affine_vector(to_world, edge_v);
     }
     const float sign = times_sign(1.0f, first.x * second.y - first.y * second.x);
     const rs_uv_axes axes = {add_scaled3(scale3(edge_u, sign * second.y), edge_v, -sign * first.y),

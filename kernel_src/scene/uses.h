@@ -35,6 +35,7 @@
 #define RS_USES_PASSES 0x40000u /* Film channels after the first four. */
 #define RS_USES_OCCLUSION 0x80000u
 #define RS_USES_BLURRING 0x100000u
+#define RS_USES_MOTION 0x40000000u /* Instances or lights that move while the shutter is open. */
 #define RS_USES_ALL 0xffffffffu
 
 #endif

@@ -3,7 +3,7 @@
 #define KERNEL_SPLAT_SURFACE_H
 
 #include "kernel_src/geometry/surface.h"
-#include "kernel_src/scene/attributes.h"
+#include "kernel_src/scene/motion.h"
 #include "kernel_src/splat/gaussian.h"
 
 RS_DEVICE rs_splat_set splat_set_of(rs_scene_buffers buffers, const RS_GLOBAL rs_instance_data *instance) {
@@ -17,7 +17,7 @@ RS_DEVICE const RS_GLOBAL rs_splat_data *splat_at(rs_scene_buffers buffers, rs_s
 
 RS_DEVICE rs_surface splat_surface(rs_scene_buffers buffers, const RS_GLOBAL rs_instance_data *instance,
                                    rs_ray ray, rs_hit hit) {
-    const rs_affine to_object = instance->to_object;
+    const rs_affine to_object = instance_to_object(buffers, instance);
     const rs_vec3 normal = splat_normal(splat_at(buffers, splat_set_of(buffers, instance), hit.primitive),
                                         affine_vector(to_object, ray.direction));
     return surface_plain(add_scaled3(ray.origin, ray.direction, hit.t),
@@ -30,10 +30,10 @@ RS_DEVICE rs_vec3 splat_glow(rs_scene_buffers buffers, rs_vec3 direction, rs_hit
     const RS_GLOBAL rs_instance_data *instance =
         &RS_SCENE_TABLE(rs_instance_data, buffers.scene, instances)[hit.instance];
     const rs_splat_set set = splat_set_of(buffers, instance);
-    return splat_radiance(splat_at(buffers, set, hit.primitive),
-                          RS_OFFSET(int8_t, buffers.geometry, set.harmonics) +
-                              (uint64_t)hit.primitive * 3 * set.harmonic_count,
-                          set.harmonic_count, normalize3(affine_vector(instance->to_object, direction)));
+    return splat_radiance(
+        splat_at(buffers, set, hit.primitive),
+        RS_OFFSET(int8_t, buffers.geometry, set.harmonics) + (uint64_t)hit.primitive * 3 * set.harmonic_count,
+        set.harmonic_count, normalize3(affine_vector(instance_to_object(buffers, instance), direction)));
 }
 
 #endif

@@ -67,8 +67,9 @@ RS_DEVICE void splat_search_instance(const rs_splat_search *search, rs_ray ray, 
     if ((instance->flags & search->mask) != search->wanted)
         return;
     const rs_splat_set set = splat_set_of(buffers, instance);
-    const rs_vec3 origin = affine_point(instance->to_object, ray.origin);
-    const rs_vec3 direction = affine_vector(instance->to_object, ray.direction);
+    const rs_affine to_object = instance_to_object(buffers, instance);
+    const rs_vec3 origin = affine_point(to_object, ray.origin);
+    const rs_vec3 direction = affine_vector(to_object, ray.direction);
     const float per_length_squared = 1.0f / dot3(direction, direction);
     splat_walk walk;
     splat_walk_start(&walk, RS_OFFSET(bvh_node, buffers.geometry, set.nodes), origin, direction);

@@ -149,7 +149,7 @@ RS_DEVICE bool samples_suns(const rs_queue *queue, const rs_vertex *vertex) {
 }
 
 RS_DEVICE rs_sun pick_sun(const rs_queue *queue, const rs_vertex *vertex) {
-    return suns_pick(queue->scene, vertex->work.numbers.which_light);
+    return suns_pick(scene_buffers(queue), vertex->work.numbers.which_light);
 }
 
 RS_DEVICE rs_light_sample sample_sun(const rs_queue *queue, const rs_vertex *vertex) {

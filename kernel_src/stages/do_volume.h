@@ -34,7 +34,7 @@ RS_DEVICE void light_medium(const rs_queue *queue, const rs_path *path, rs_mediu
     if (scene_uses(queue, RS_USES_EMITTERS))
         lights[count++] = emitters_sample(queue, point, 0.0f, splat3(0.0f), on_light, random[2]);
     if (scene_uses(queue, RS_USES_SUNS))
-        lights[count++] = suns_sample(queue->scene, on_light, random[2]);
+        lights[count++] = suns_sample(scene_buffers(queue), on_light, random[2]);
     if (scene_uses(queue, RS_USES_WORLD_LIGHT))
         lights[count++] =
             world_sample(&queue->scene->world, queue->texels, queue->values.world_evenness, on_light);
@@ -63,13 +63,14 @@ RS_DEVICE void scatter_in_medium(const rs_queue *queue, rs_path *path, rs_medium
 }
 
 RS_DEVICE void kernel_do_volume(const rs_call *call, uint32_t item) {
-    const rs_queue queue = queue_of(call);
+    rs_queue queue = queue_of(call);
     if (item >= queued_paths(&queue))
         return;
     const bool in_media = media_first(path_pool(&queue).media[item]) != 0;
     if (!in_media && !scene_uses(&queue, RS_USES_SPHERE_LAMPS))
         return;
     rs_path path = path_load(path_pool(&queue), item);
+    queue.time = path.time;
     if (path.hit.instance == RS_HIT_GONE ||
         (path.flags & (RS_PATH_CENTRE | RS_PATH_EMERGING | RS_PATH_APPROACHING)))
         return;

@@ -17,7 +17,7 @@ RS_DEVICE rs_found_light background_with(const rs_queue *queue, const rs_path *p
     rs_found_light found = {
         sky.radiance, scale3(sky.radiance, weight_of_world_hit(path->scatter_pdf, sky.density)), RS_FAR};
     for (uint32_t i = 0; i < queue->scene->sun_count; i++) {
-        const rs_sun sun = RS_SCENE_TABLE(rs_sun, queue->scene, suns)[i];
+        const rs_sun sun = sun_at(scene_buffers(queue), i);
         if (!sun_covers(&sun, path->ray.direction) || path->bounce == 0)
             continue;
         found.whole = add_scaled3(found.whole, sun.irradiance, sun_pdf(&sun));

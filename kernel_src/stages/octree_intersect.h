@@ -14,7 +14,8 @@ RS_DEVICE rs_octree_search octree_search(const rs_call *call, const rs_queue *qu
         &camera, vec2((float)(int32_t)queue->values.image_width, (float)(int32_t)queue->values.image_height));
     const float lod = queue->scene->streaming.lod;
     const rs_octree_search search = {
-        queue->scene, pages_of(call), {camera.position, lod * pixel.x, lod * pixel.y}, any_hit, 0, 0};
+        queue->scene, pages_of(call), {camera.position, lod * pixel.x, lod * pixel.y}, any_hit, 0, 0,
+        queue->time};
     return search;
 }
 
@@ -34,9 +35,10 @@ RS_DEVICE bool trace_octrees(const rs_call *call, const rs_queue *queue, uint32_
 /* Defines the two kernels for a kind of ray: one for the pool's, and one for a batch of the woken. */
 #define RS_DEFINE_OCTREE_KERNELS(kind, KIND, count, enqueue)                                                \
     RS_DEVICE void kernel_octree_##kind##_intersect(const rs_call *call, uint32_t item) {                   \
-        const rs_queue queue = queue_of(call);                                                              \
+        rs_queue queue = queue_of(call);                                                                    \
         if (item >= count(&queue))                                                                          \
             return;                                                                                         \
+        queue.time = kind##_time(&queue, item);                                                             \
         rs_octree_cursor cursor = octree_cursor_start();                                                    \
         rs_hit hit = kind##_pool(&queue).hit[item];                                                         \
         if (!trace_octrees(call, &queue, item, (KIND) == RS_WAITING_SHADOWS, kind##_pool(&queue).ray[item], \
@@ -54,13 +56,14 @@ RS_DEVICE bool trace_octrees(const rs_call *call, const rs_queue *queue, uint32_
         kind##_pool(&queue).hit[item] = hit;                                                                \
     }                                                                                                       \
     RS_DEVICE void kernel_octree_##kind##_resume(const rs_call *call, uint32_t item) {                      \
-        const rs_queue queue = queue_of(call);                                                              \
+        rs_queue queue = queue_of(call);                                                                    \
         if (item >= queue.values.batch_count)                                                               \
             return;                                                                                         \
         const rs_waiting_store store = waiting_store(call, KIND, kind##_bytes(queue.values.uses));          \
         const uint32_t slot = store.woken[queue.values.batch_first + item];                                 \
         const rs_##kind##_store fields = kind##_store(waiting_fields(&store, slot), 1, queue.values.uses);  \
         rs_##kind record = kind##_load(fields, 0);                                                          \
+        queue.time = record.time;                                                                           \
         rs_octree_cursor cursor = *waiting_cursor(&store, slot);                                            \
         if (trace_octrees(call, &queue, item, (KIND) == RS_WAITING_SHADOWS, record.ray, &cursor,            \
                           &record.hit)) {                                                                   \

@@ -3,6 +3,7 @@
 #define KERNEL_STAGES_PATH_INIT_H
 
 #include "kernel_src/camera/camera.h"
+#include "kernel_src/camera/motion.h"
 #include "kernel_src/stages/buffer_update.h"
 #include "kernel_src/stages/queue_enqueue.h"
 #include "kernel_src/volume/solids.h"
@@ -19,13 +20,29 @@ RS_DEVICE rs_path fresh_path(const rs_queue *queue, uint32_t pixel, uint32_t sam
 }
 
 /* `offset` is from the pixel's centre. */
-RS_DEVICE rs_ray pixel_ray(const rs_queue *queue, uint32_t pixel, rs_vec2 offset, rs_vec2 lens_random) {
+RS_DEVICE rs_ray pixel_ray(const rs_queue *queue, uint32_t pixel, rs_vec2 offset, rs_vec2 lens_random,
+                           float time) {
     const rs_vec2 at = vec2((float)(int32_t)(pixel & 0xffffu) + 0.5f + offset.x,
                             (float)(int32_t)(pixel >> 16) + 0.5f + offset.y);
     const rs_vec2 size =
         vec2((float)(int32_t)queue->values.image_width, (float)(int32_t)queue->values.image_height);
-    const rs_camera_data camera = queue->scene->view.camera;
+    const rs_camera_data camera = camera_at(&queue->scene->view, time);
     return camera_ray(&camera, at, size, lens_random);
+}
+
+RS_DEVICE bool paths_have_times(const rs_queue *queue) {
+    return scene_uses(queue, RS_USES_MOTION) || queue->scene->view.camera_steps > 0;
+}
+
+/* A pinhole has a number of the lens to spare, which is stratified together with the place in the pixel. */
+RS_DEVICE float draw_time(const rs_queue *queue, const rs_path *path, float lens_random) {
+    if (!paths_have_times(queue))
+        return 0.0f;
+    float random[4] = {lens_random, 0.0f, 0.0f, 0.0f};
+    const RS_GLOBAL rs_view_data *view = &queue->scene->view;
+    if (view->has_aperture)
+        sampler_draw(path_sampler(queue, path), RS_GROUP_SHUTTER, 1, random);
+    return random[0] - 0.5f;
 }
 
 RS_DEVICE rs_path camera_path(const rs_queue *queue, uint32_t pixel, uint32_t sample, bool centred) {
@@ -36,14 +53,17 @@ RS_DEVICE rs_path camera_path(const rs_queue *queue, uint32_t pixel, uint32_t sa
         training_numbers(queue, pixel, sample, random);
         const rs_vec2 offset = vec2(random[0] * (float)(int32_t)queue->values.image_width - 0.5f,
                                     random[1] * (float)(int32_t)queue->values.image_height - 0.5f);
-        path.ray = pixel_ray(queue, 0, offset, vec2(random[2], random[3]));
+        path.time = draw_time(queue, &path, random[2]);
+        path.ray = pixel_ray(queue, 0, offset, vec2(random[2], random[3]), path.time);
         return path;
     }
-    if (!centred)
+    if (!centred) {
         sampler_draw(path_sampler(queue, &path), 0, 1, random);
+        path.time = draw_time(queue, &path, random[2]);
+    }
     const RS_GLOBAL rs_view_data *view = &queue->scene->view;
     path.ray = pixel_ray(queue, pixel, vec2(sample_filter(view, random[0]), sample_filter(view, random[1])),
-                         vec2(random[2], random[3]));
+                         vec2(random[2], random[3]), path.time);
     return path;
 }
 
@@ -60,7 +80,7 @@ RS_DEVICE rs_path first_path(const rs_queue *queue, uint32_t pixel, uint32_t sam
     rs_path path = camera_path(queue, pixel, sample, centred);
     if (centred || !paths_approach(queue))
         return path;
-    const rs_camera_data camera = queue->scene->view.camera;
+    const rs_camera_data camera = camera_at(&queue->scene->view, path.time);
     path.ray.t_max = queue->scene->camera_place.approach * camera_slant(&camera, path.ray.direction);
     path.ray.origin = add_scaled3(path.ray.origin, path.ray.direction, -path.ray.t_max);
     path.flags = RS_PATH_APPROACHING;

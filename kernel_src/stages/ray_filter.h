@@ -4,23 +4,33 @@
 
 #include "kernel_src/geometry/hit_filter.h"
 
+/* One that stops a ray at everything, where that is at a time. */
+RS_DEVICE rs_hit_filter filter_at_time(const rs_queue *queue, float time) {
+    rs_hit_filter filter = no_filter();
+    filter.buffers = scene_buffers(queue);
+    filter.buffers.time = time;
+    return filter;
+}
+
 /* A walk under a surface ends at that surface, whether there is a hole in it or not. */
 RS_DEVICE rs_hit_filter path_filter(const rs_queue *queue, uint32_t item) {
+    rs_hit_filter filter = filter_at_time(queue, path_time(queue, item));
     if (!scene_uses(queue, RS_USES_CUT_OUTS))
-        return no_filter();
+        return filter;
     const rs_path path = path_load(path_pool(queue), item);
-    const rs_hit_filter filter = {scene_buffers(queue), filter_sampler(queue, &path, false),
-                                  (uint32_t)(path.flags & RS_PATH_WALKING  ? RS_FILTER_NONE
-                                             : path.flags & RS_PATH_CENTRE ? RS_FILTER_HALF
-                                                                           : RS_FILTER_AT_RANDOM)};
+    filter.sampler = filter_sampler(queue, &path, false);
+    filter.rule = (uint32_t)(path.flags & RS_PATH_WALKING  ? RS_FILTER_NONE
+                             : path.flags & RS_PATH_CENTRE ? RS_FILTER_HALF
+                                                           : RS_FILTER_AT_RANDOM);
     return filter;
 }
 
 RS_DEVICE rs_hit_filter shadow_filter(const rs_queue *queue, uint32_t item) {
+    rs_hit_filter filter = filter_at_time(queue, shadow_time(queue, item));
     if (!scene_uses(queue, RS_USES_CUT_OUTS))
-        return no_filter();
-    const rs_hit_filter filter = {scene_buffers(queue), shadow_pool(queue).sampler[item],
-                                  RS_FILTER_AT_RANDOM};
+        return filter;
+    filter.sampler = shadow_pool(queue).sampler[item];
+    filter.rule = RS_FILTER_AT_RANDOM;
     return filter;
 }
 

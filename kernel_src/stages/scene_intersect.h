@@ -1,6 +1,6 @@
 /* Finds each path's closest hit, and whether each shadow ray has any, in the portable BVH.
  * A back end's own intersector takes the place of both launches, and sees the same rays and hits.
- * The lean builds serve scenes that have no cut-outs, and whose BVH is in one buffer. */
+ * The lean builds serve scenes that have no cut-outs and no motion, and whose BVH is in one buffer. */
 #ifndef KERNEL_STAGES_SCENE_INTERSECT_H
 #define KERNEL_STAGES_SCENE_INTERSECT_H
 

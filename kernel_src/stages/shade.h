@@ -13,11 +13,13 @@ RS_DEVICE uint32_t shaded_path(const rs_call *call, uint32_t item) {
 }
 
 RS_DEVICE void shade(const rs_call *call, uint32_t item, uint32_t compiled) {
-    const rs_queue queue = queue_using(call, compiled);
+    rs_queue queue = queue_using(call, compiled);
     rs_vertex vertex = RS_ZEROED;
     const rs_surface unprepared = surface_plain(splat3(0.0f), splat3(0.0f), 0.0f, 0);
-    if (item >= queued_paths(&queue) ||
-        !evaluate_material(&queue, shaded_path(call, item), unprepared, &vertex))
+    if (item >= queued_paths(&queue))
+        return;
+    queue.time = path_time(&queue, shaded_path(call, item));
+    if (!evaluate_material(&queue, shaded_path(call, item), unprepared, &vertex))
         return;
     for (; vertex.copy < vertex.copies; vertex.copy++)
         light_vertex(&queue, &vertex);

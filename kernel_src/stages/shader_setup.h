@@ -4,7 +4,7 @@
 #define KERNEL_STAGES_SHADER_SETUP_H
 
 #include "kernel_src/geometry/surface.h"
-#include "kernel_src/scene/attributes.h"
+#include "kernel_src/scene/motion.h"
 
 RS_DEVICE const RS_GLOBAL rs_instance_data *hit_instance(const rs_queue *queue, rs_hit hit) {
     return &RS_SCENE_TABLE(rs_instance_data, queue->scene, instances)[hit.instance];
@@ -16,26 +16,24 @@ RS_DEVICE uint32_t hit_material(const rs_queue *queue, rs_hit hit) {
 
 RS_DEVICE rs_facet facet_of_hit(const rs_queue *queue, rs_mesh_triangle triangle, rs_hit hit) {
     const RS_GLOBAL rs_instance_data *instance = triangle.instance;
-    const RS_GLOBAL rs_vec3 *positions = RS_OFFSET(rs_vec3, queue->geometry, instance->positions);
-    const rs_vec3 a = positions[triangle.a];
-    const rs_vec3 b = positions[triangle.b];
-    const rs_vec3 c = positions[triangle.c];
-    rs_facet facet = {interpolate3(a, b, c, hit),
-                      sub3(b, a),
-                      sub3(c, a),
+    const rs_scene_buffers buffers = scene_buffers(queue);
+    const rs_corners corners = corner_positions(buffers, triangle);
+    rs_facet facet = {interpolate3(corners.a, corners.b, corners.c, hit),
+                      sub3(corners.b, corners.a),
+                      sub3(corners.c, corners.a),
                       splat3(0.0f),
                       instance->transform_error,
                       (instance->flags & RS_INSTANCE_MIRRORED) != 0};
     if (!(instance->flags & RS_INSTANCE_IN_WORLD)) {
-        facet.position = affine_point(instance->to_world, facet.position);
-        facet.edge_u = affine_vector(instance->to_world, facet.edge_u);
-        facet.edge_v = affine_vector(instance->to_world, facet.edge_v);
+        const rs_affine to_world = instance_to_world(buffers, instance);
+        facet.position = affine_point(to_world, facet.position);
+        facet.edge_u = affine_vector(to_world, facet.edge_u);
+        facet.edge_v = affine_vector(to_world, facet.edge_v);
     }
     if (instance->normals != RS_NO_INDEX) {
-        const RS_GLOBAL rs_vec3 *normals = RS_OFFSET(rs_vec3, queue->geometry, instance->normals);
-        facet.smooth_normal =
-            affine_transposed(instance->to_object, interpolate3(normals[triangle.a], normals[triangle.b],
-                                                                normals[triangle.c], hit));
+        const rs_corners normals = corner_normals(buffers, triangle);
+        facet.smooth_normal = affine_transposed(instance_to_object(buffers, instance),
+                                                interpolate3(normals.a, normals.b, normals.c, hit));
     }
     return facet;
 }

@@ -65,7 +65,7 @@ RS_DEVICE bool follow_shadow_ray(const rs_queue *queue, rs_shadow *shadow) {
 }
 
 RS_DEVICE void shadow_blocked(const rs_call *call, uint32_t item, uint32_t compiled) {
-    const rs_queue queue = queue_using(call, compiled);
+    rs_queue queue = queue_using(call, compiled);
     if (item >= queued_shadows(&queue))
         return;
     const uint32_t instance = shadow_pool(&queue).hit[item].instance;
@@ -74,6 +74,7 @@ RS_DEVICE void shadow_blocked(const rs_call *call, uint32_t item, uint32_t compi
          !may_pass(&queue, shadow_pool(&queue).hit[item], shadow_pool(&queue).flags[item])))
         return;
     rs_shadow shadow = shadow_load(shadow_pool(&queue), item);
+    queue.time = shadow.time;
     if (follow_shadow_ray(&queue, &shadow))
         enqueue_later_shadow(&queue, &shadow);
 }
@@ -81,13 +82,14 @@ RS_DEVICE void shadow_blocked(const rs_call *call, uint32_t item, uint32_t compi
 /* All rounds after the first in one launch, so that the host need not ask how many there are. It serves where
  * the portable BVH holds the whole scene. */
 RS_DEVICE void kernel_shadow_finish(const rs_call *call, uint32_t item) {
-    const rs_queue queue = queue_of(call);
+    rs_queue queue = queue_of(call);
     if (item >= queued_shadows(&queue))
         return;
     const bvh_block block = bvh_of(call);
     const rs_hit_filter filter = shadow_filter(&queue, item);
     uint64_t passed = passed_rank(&shadow_pool(&queue).ray[item], &shadow_pool(&queue).hit[item]);
     rs_shadow shadow = shadow_load(shadow_pool(&queue), item);
+    queue.time = shadow.time;
     do {
         shadow.hit = bvh_search(&block, shadow.ray, passed, false, &filter);
         passed = hit_rank(shadow.hit.instance, shadow.hit.primitive);

@@ -22,6 +22,7 @@ RS_DEVICE void send_shadow_ray(const rs_queue *queue, const rs_path *path, rs_ra
                         mean3(scale3(light, queue->values.film.radiance_scale)));
     rs_shadow shadow = RS_ZEROED;
     shadow.ray = ray;
+    shadow.time = queue->time;
     shadow.light = light;
     shadow.pixel = path->pixel;
     shadow.target = target;

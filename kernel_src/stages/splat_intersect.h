@@ -16,10 +16,11 @@ RS_DEVICE uint32_t ignored_splats(const rs_path *path) {
 /* The ray for depth and ids draws nothing. It takes the splats in order, and stops at the one behind which
  * half of its light is gone. */
 RS_DEVICE void kernel_splat_intersect(const rs_call *call, uint32_t item) {
-    const rs_queue queue = queue_of(call);
+    rs_queue queue = queue_of(call);
     if (item >= queued_paths(&queue))
         return;
     const rs_path path = path_load(path_pool(&queue), item);
+    queue.time = path.time;
     if (path.hit.instance == RS_HIT_GONE || (path.flags & (RS_PATH_WALKING | RS_PATH_APPROACHING)))
         return;
     const bool in_order = (path.flags & RS_PATH_CENTRE) != 0;
@@ -60,8 +61,9 @@ RS_DEVICE void end_at_captured_place(const rs_queue *queue, rs_shadow *shadow, r
 }
 
 /* A ray that is stopped keeps no light and no length, so the later launches have nothing to do for it. */
-RS_DEVICE void shadow_among_splats(const rs_queue *queue, rs_shadow_store store, uint32_t item) {
+RS_DEVICE void shadow_among_splats(rs_queue *queue, rs_shadow_store store, uint32_t item) {
     rs_shadow shadow = shadow_load(store, item);
+    queue->time = shadow.time;
     const bool catches = (shadow.target & RS_TARGET_CATCHER) != 0;
     /* A catcher's ray first looks for the captured place, and then like any other for the rest. */
     for (uint32_t turn = catches ? 0 : 1; turn < 2; turn++) {
@@ -90,7 +92,7 @@ RS_DEVICE void shadow_among_splats(const rs_queue *queue, rs_shadow_store store,
 
 /* The rays of peering paths start in the store of the second round. */
 RS_DEVICE void kernel_splat_shadow(const rs_call *call, uint32_t item) {
-    const rs_queue queue = queue_of(call);
+    rs_queue queue = queue_of(call);
     const uint32_t first_round = queued_shadows(&queue);
     const bool is_later = item >= first_round;
     if (is_later && item - first_round >= queue.control->shadow_count[queue.values.shadow_parity ^ 1])

@@ -100,7 +100,7 @@ RS_DEVICE void kernel_subsurface_scatter(const rs_call *call, uint32_t item) {
         return;
     rs_path path = path_load(path_pool(&queue), item);
     const bvh_block block = bvh_of(call);
-    const rs_hit_filter filter = no_filter();
+    const rs_hit_filter filter = filter_at_time(&queue, path.time);
     bool walks;
     for (uint32_t steps = 0; (walks = follow_walk_ray(&queue, &path)) && steps < queue.values.walk_steps;
          steps++)

@@ -26,7 +26,7 @@ RS_DEVICE uint32_t material_at(const rs_queue *queue, rs_hit hit) {
 
 RS_DEVICE rs_surface surface_at(const rs_queue *queue, rs_ray ray, rs_hit hit) {
     if (hits_voxel(queue, hit))
-        return voxel_surface(queue->scene, hit_instance(queue, hit), ray, hit);
+        return voxel_surface(scene_buffers(queue), hit_instance(queue, hit), ray, hit);
     if (hits_splat(queue, hit))
         return splat_surface(scene_buffers(queue), hit_instance(queue, hit), ray, hit);
     return surface_of_hit(queue, hit, ray.direction);

@@ -72,11 +72,12 @@ typedef struct rs_walk {
 } rs_walk;
 
 /* X(type, name, the RS_USES_... that needs it, the flags without which it is neither kept nor read, or 0).
- * An intersector relies on `ray` and `hit` coming first. */
+ * An intersector relies on `ray`, `hit` and `time` coming first. */
 /* clang-format off */
 #define RS_PATH_FIELDS(X)                                                                                     \
     X(rs_ray,     ray,            RS_USES_ALWAYS, 0)                                                          \
     X(rs_hit,     hit,            RS_USES_ALWAYS, 0)                                                          \
+    X(float,      time,           RS_USES_MOTION, 0)     /* See scene/motion.h. */                            \
     X(rs_vec3,    throughput,     RS_USES_ALWAYS, 0)                                                          \
     X(uint32_t,   pixel,          RS_USES_ALWAYS, 0)     /* x | y << 16 */                                    \
     X(uint32_t,   sample,         RS_USES_ALWAYS, 0)                                                          \
@@ -99,6 +100,7 @@ typedef struct rs_walk {
 #define RS_SHADOW_FIELDS(X)                                                                                   \
     X(rs_ray,     ray,            RS_USES_ALWAYS, 0)                                                          \
     X(rs_hit,     hit,            RS_USES_ALWAYS, 0)                                                          \
+    X(float,      time,           RS_USES_MOTION, 0)     /* See scene/motion.h. */                            \
     X(rs_vec3,    light,          RS_USES_ALWAYS, 0)     /* What it adds if nothing is in the way. */         \
     X(uint32_t,   pixel,          RS_USES_ALWAYS, 0)                                                          \
     X(uint32_t,   target,         RS_USES_PASSES, 0)     /* RS_TARGET_... */                                  \

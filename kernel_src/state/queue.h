@@ -15,6 +15,7 @@ typedef struct rs_queue {
     const RS_GLOBAL void *geometry;
     const RS_GLOBAL void *texels;
     const RS_GLOBAL void *learned;
+    float time; /* Of the path or the shadow ray in hand. A stage that looks at the scene sets it first. */
 } rs_queue;
 
 /* With a constant for `compiled`, the code of all other features falls away. */
@@ -31,7 +32,8 @@ RS_DEVICE rs_queue queue_using(const rs_call *call, uint32_t compiled) {
                             (const RS_GLOBAL rs_scene_data *)call->buffers[RS_BUFFER_SCENE],
                             call->buffers[RS_BUFFER_GEOMETRY],
                             call->buffers[RS_BUFFER_TEXELS],
-                            call->buffers[RS_BUFFER_LEARNED]};
+                            call->buffers[RS_BUFFER_LEARNED],
+                            0.0f};
     return queue;
 }
 
@@ -60,6 +62,14 @@ RS_DEVICE bool scene_uses(const rs_queue *queue, uint32_t features) {
     return (queue->values.uses & features) != 0;
 }
 
+RS_DEVICE float path_time(const rs_queue *queue, uint32_t item) {
+    return scene_uses(queue, RS_USES_MOTION) ? path_pool(queue).time[item] : 0.0f;
+}
+
+RS_DEVICE float shadow_time(const rs_queue *queue, uint32_t item) {
+    return scene_uses(queue, RS_USES_MOTION) ? shadow_pool(queue).time[item] : 0.0f;
+}
+
 RS_DEVICE uint32_t queued_paths(const rs_queue *queue) {
     return queue->control->path_count[queue->values.parity];
 }
@@ -81,6 +91,9 @@ enum {
     RS_GROUP_LIGHT,   /* Two for the point on a light, one for which light, one for roulette. */
     RS_GROUPS_PER_BOUNCE
 };
+
+/* No bounce comes to this one. */
+#define RS_GROUP_SHUTTER 0xfffffffeu
 
 /* Each branch of a split path has a sequence of its own. */
 RS_DEVICE rs_sampler path_sampler(const rs_queue *queue, const rs_path *path) {

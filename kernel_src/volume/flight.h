@@ -25,12 +25,12 @@ RS_DEVICE void fly_through_grids(const rs_queue *queue, const rs_path *path, flo
                                  float random, uint32_t seed, rs_flight *flight) {
     const float dim = 0.05f * largest3(flight->passed);
     for (float t = path->ray.t_min; t < end && largest3(flight->passed) > 0.0f;) {
-        const float bound = next_collision(queue->scene, queue->texels, path->media, path->ray,
+        const float bound = next_collision(scene_buffers(queue), path->media, path->ray,
                                            sample_free_flight(1.0f, random), end, &t);
         if (bound == 0.0f)
             return;
         const rs_mixture here =
-            mixture_at(queue->scene, queue->texels, path->media, true,
+            mixture_at(scene_buffers(queue), path->media, true,
                        add_scaled3(path->ray.origin, path->ray.direction, t), next_random(&seed));
         const rs_vec3 weight = scale3(flight->passed, 1.0f / bound);
         flight->glow = add3(flight->glow, mul3(weight, here.emission));
@@ -83,7 +83,7 @@ RS_DEVICE rs_medium_point pick_lit_point(const rs_queue *queue, const rs_mixture
 RS_DEVICE void fly_evenly(const rs_queue *queue, const rs_path *path, float from, bool may_scatter,
                           const float *random, rs_flight *flight) {
     const rs_vec3 origin = add_scaled3(path->ray.origin, path->ray.direction, from);
-    const rs_mixture medium = mixture_at(queue->scene, queue->texels, path->media, false, origin, random[4]);
+    const rs_mixture medium = mixture_at(scene_buffers(queue), path->media, false, origin, random[4]);
     const float length = path->hit.t - from;
     const rs_vec3 throughput = flight->passed;
     if (largest3(medium.emission) > 0.0f)

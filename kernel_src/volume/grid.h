@@ -14,9 +14,23 @@ RS_DEVICE rs_vec3 grid_size(const RS_GLOBAL rs_volume_data *volume) {
     return vec3((float)volume->cells[0], (float)volume->cells[1], (float)volume->cells[2]);
 }
 
-RS_DEVICE float grid_density(const RS_GLOBAL rs_volume_data *volume, const RS_GLOBAL void *texels,
+/* Takes a point into the carrier's space at the ray's time, and out of it at the frame's own. */
+RS_DEVICE_COLD rs_affine carried_to_grid(rs_scene_buffers buffers, const RS_GLOBAL rs_volume_data *volume) {
+    const RS_GLOBAL rs_instance_data *carrier =
+        &RS_SCENE_TABLE(rs_instance_data, buffers.scene, instances)[volume->carrier - 1];
+    return affine_after(volume->to_grid,
+                        affine_after(carrier->to_world, instance_to_object(buffers, carrier)));
+}
+
+RS_DEVICE rs_affine world_to_grid(rs_scene_buffers buffers, const RS_GLOBAL rs_volume_data *volume) {
+    if (buffers.time != 0.0f && volume->carrier != 0)
+        return carried_to_grid(buffers, volume);
+    return volume->to_grid;
+}
+
+RS_DEVICE float grid_density(rs_scene_buffers buffers, const RS_GLOBAL rs_volume_data *volume,
                              rs_vec3 point) {
-    const rs_vec3 at = affine_point(volume->to_grid, point);
+    const rs_vec3 at = affine_point(world_to_grid(buffers, volume), point);
     const rs_vec3 size = grid_size(volume);
     if (!(smallest3(at) >= 0.0f && smallest3(sub3(size, at)) >= 0.0f))
         return 0.0f;
@@ -26,9 +40,9 @@ RS_DEVICE float grid_density(const RS_GLOBAL rs_volume_data *volume, const RS_GL
     const int32_t z = (int32_t)p.z;
     const rs_vec3 share = sub3(p, vec3((float)x, (float)y, (float)z));
     if (volume->regions != RS_NO_INDEX)
-        return sparse_density(volume, texels, (uint32_t)x, (uint32_t)y, (uint32_t)z, share);
+        return sparse_density(volume, buffers.texels, (uint32_t)x, (uint32_t)y, (uint32_t)z, share);
     const RS_GLOBAL float *cell =
-        RS_OFFSET(float, texels, volume->densities) + grid_index(volume->cells, x, y, z);
+        RS_OFFSET(float, buffers.texels, volume->densities) + grid_index(volume->cells, x, y, z);
     const uint64_t right = x + 1 < volume->cells[0];
     const uint64_t up = grid_index(volume->cells, 0, y + 1 < volume->cells[1], 0);
     const uint64_t back = grid_index(volume->cells, 0, 0, z + 1 < volume->cells[2]);
@@ -46,10 +60,12 @@ typedef struct rs_grid_ray {
     float t_in, t_out;
 } rs_grid_ray;
 
-RS_DEVICE rs_grid_ray grid_ray(const RS_GLOBAL rs_volume_data *volume, rs_ray in_world) {
+RS_DEVICE rs_grid_ray grid_ray(rs_scene_buffers buffers, const RS_GLOBAL rs_volume_data *volume,
+                               rs_ray in_world) {
+    const rs_affine to_grid = world_to_grid(buffers, volume);
     rs_grid_ray ray;
-    ray.origin = affine_point(volume->to_grid, in_world.origin);
-    ray.direction = affine_vector(volume->to_grid, in_world.direction);
+    ray.origin = affine_point(to_grid, in_world.origin);
+    ray.direction = affine_vector(to_grid, in_world.direction);
     ray.inverse = inverse_direction(ray.direction);
     const rs_crossings box = slab_crossings(ray.origin, ray.inverse, splat3(0.0f), grid_size(volume));
     ray.t_in = largest3(box.in);

@@ -31,6 +31,7 @@ typedef struct RS_ALIGNED(16) rs_volume_data {
         regions;   /* An offset, or RS_NO_INDEX if the grid is dense. Otherwise `maxima` are rs_block_data. */
     float hottest; /* Above 0, the grid holds temperatures, and `emission` is that of this one. */
     rs_vec3 reddening;
+    uint32_t carrier; /* If not 0, one more than the instance that it moves with while the shutter is open. */
 } rs_volume_data;
 
 /* A medium is one body of a volume: the world's, an instance's interior, or all glass of one material. They

@@ -25,14 +25,14 @@ RS_DEVICE rs_vec3 grid_emission(const RS_GLOBAL rs_volume_data *volume, float va
 }
 
 /* Leaves out the grids, unless `with_grids`. */
-RS_DEVICE rs_mixture mixture_at(const RS_GLOBAL rs_scene_data *scene, const RS_GLOBAL void *texels,
-                                rs_media media, bool with_grids, rs_vec3 point, float pick) {
+RS_DEVICE rs_mixture mixture_at(rs_scene_buffers buffers, rs_media media, bool with_grids, rs_vec3 point,
+                                float pick) {
     rs_mixture mixture = RS_ZEROED;
     float total = 0.0f;
     for (rs_media rest = media; media_first(rest) != 0; rest = media_rest(rest)) {
-        const RS_GLOBAL rs_volume_data *volume = medium_volume(scene, media_first(rest));
+        const RS_GLOBAL rs_volume_data *volume = medium_volume(buffers.scene, media_first(rest));
         const float density = volume->densities == RS_NO_INDEX ? 1.0f
-                              : with_grids                     ? grid_density(volume, texels, point)
+                              : with_grids                     ? grid_density(buffers, volume, point)
                                                                : 0.0f;
         mixture.extinction =
             add_scaled3(mixture.extinction, add3(volume->absorption, volume->scattering), density);
@@ -60,7 +60,7 @@ RS_DEVICE float end_of_grids(const rs_queue *queue, rs_media media, rs_ray ray, 
         const RS_GLOBAL rs_volume_data *volume = medium_volume(queue->scene, media_first(rest));
         if (volume->densities == RS_NO_INDEX)
             continue;
-        const rs_grid_ray within = grid_ray(volume, ray);
+        const rs_grid_ray within = grid_ray(scene_buffers(queue), volume, ray);
         if (within.t_in < min_f(within.t_out, to))
             end = max_f(end, min_f(within.t_out, to));
     }
@@ -69,13 +69,13 @@ RS_DEVICE float end_of_grids(const rs_queue *queue, rs_media media, rs_ray ray, 
 
 /* Moves `t` on by an optical depth in a made-up medium that is nowhere thinner than the real ones, and
  * returns its extinction there; or 0 if `end` comes first. */
-RS_DEVICE_COLD float next_collision(const RS_GLOBAL rs_scene_data *scene, const RS_GLOBAL void *texels,
-                                    rs_media media, rs_ray ray, float depth, float end, float *t) {
+RS_DEVICE_COLD float next_collision(rs_scene_buffers buffers, rs_media media, rs_ray ray, float depth,
+                                    float end, float *t) {
     while (*t < end) {
         float until = end;
         float bound = 0.0f;
         for (rs_media rest = media; media_first(rest) != 0; rest = media_rest(rest)) {
-            const RS_GLOBAL rs_volume_data *volume = medium_volume(scene, media_first(rest));
+            const RS_GLOBAL rs_volume_data *volume = medium_volume(buffers.scene, media_first(rest));
             const float extinction = largest3(add3(volume->absorption, volume->scattering));
             const bool glows =
                 largest3(volume->emission) > 0.0f; /* Then it needs collisions, however thin. */
@@ -83,8 +83,8 @@ RS_DEVICE_COLD float next_collision(const RS_GLOBAL rs_scene_data *scene, const 
                 bound += max_f(extinction, glows ? 4.0f / (end - ray.t_min) : 0.0f);
                 continue;
             }
-            const rs_grid_ray within = grid_ray(volume, ray);
-            const float density = grid_bound(volume, texels, &within, *t, &until);
+            const rs_grid_ray within = grid_ray(buffers, volume, ray);
+            const float density = grid_bound(volume, buffers.texels, &within, *t, &until);
             bound += max_f(extinction * density,
                            glows && density > 0.0f ? length3(within.direction) / RS_GRID_BLOCK : 0.0f);
         }
@@ -115,19 +115,19 @@ RS_DEVICE rs_vec3 media_transmittance(const rs_queue *queue, rs_media media, rs_
         return left;
     const float end = end_of_grids(queue, media, ray, ray.t_min, to);
     for (float t = ray.t_min; t < end && largest3(left) > 0.0f;) {
-        const float bound = next_collision(queue->scene, queue->texels, media, ray,
+        const float bound = next_collision(scene_buffers(queue), media, ray,
                                            sample_free_flight(1.0f, next_random(seed)), end, &t);
         if (bound == 0.0f)
             break;
-        const rs_mixture here = mixture_at(queue->scene, queue->texels, media, true,
-                                           add_scaled3(ray.origin, ray.direction, t), 0.0f);
+        const rs_mixture here =
+            mixture_at(scene_buffers(queue), media, true, add_scaled3(ray.origin, ray.direction, t), 0.0f);
         left = thin_out(
             mul3(left, max3(add_scaled3(splat3(1.0f), here.extinction, -1.0f / bound), splat3(0.0f))), 0.05f,
             seed);
     }
     return mul3(
-        left, beer_lambert(mixture_at(queue->scene, queue->texels, media, false, ray.origin, 0.0f).extinction,
-                           to - end));
+        left,
+        beer_lambert(mixture_at(scene_buffers(queue), media, false, ray.origin, 0.0f).extinction, to - end));
 }
 
 #endif

@@ -15,7 +15,7 @@
 #include <string.h>
 
 /* It starts a little early, so that rounding in Embree cannot hide a hit at t_min from the filter. */
-static inline struct RTCRay embree_ray(const rs_batch_ray *ray, float t_max) {
+static inline struct RTCRay embree_ray(const rs_batch_ray *ray, float t_max, float time) {
     return (struct RTCRay){ray->origin[0],
                            ray->origin[1],
                            ray->origin[2],
@@ -23,7 +23,7 @@ static inline struct RTCRay embree_ray(const rs_batch_ray *ray, float t_max) {
                            ray->direction[0],
                            ray->direction[1],
                            ray->direction[2],
-                           0.0f,
+                           time + 0.5f,
                            t_max,
                            ~0u,
                            0,
@@ -103,6 +103,7 @@ typedef struct sifted {
     uint32_t first; /* The index of the first ray in the whole batch. */
     const rs_batch_ray *rays;
     const rs_batch_hit *passed;
+    const float *times; /* May be NULL. */
     rs_batch_hit hits[RS_SIFTED_RAYS];
     uint32_t unsettled[RS_SIFTED_RAYS], count;
 } sifted;
@@ -114,7 +115,7 @@ static void trace_closest(const rs_accelerator *accelerator, sifted *batch) {
     for (uint32_t n = 0; n < batch->count; n++) {
         const uint32_t i = batch->unsettled[n];
         const rs_batch_ray *ray = &batch->rays[i];
-        struct RTCRayHit both = {embree_ray(ray, batch->hits[i].t),
+        struct RTCRayHit both = {embree_ray(ray, batch->hits[i].t, batch->times ? batch->times[i] : 0),
                                  {.primID = RS_NONE, .geomID = RS_NONE, .instID = {RS_NONE}}};
         search.passed = ray->t_min > 0 ? batch->passed[i] : (rs_batch_hit){0};
         search.passed.t = ray->t_min;
@@ -135,7 +136,8 @@ static void trace_any(const rs_accelerator *accelerator, sifted *batch) {
     start_query(&search, accelerator, batch->filter, batch->filter ? keep_if_it_counts : NULL);
     for (uint32_t n = 0; n < batch->count; n++) {
         const uint32_t i = batch->unsettled[n];
-        struct RTCRay ray = embree_ray(&batch->rays[i], batch->rays[i].t_max);
+        struct RTCRay ray =
+            embree_ray(&batch->rays[i], batch->rays[i].t_max, batch->times ? batch->times[i] : 0);
         search.ray = batch->first + i;
 #if RAYSPLIT_EMBREE == 3
         rtcOccluded1(world, &search.context, &ray);
@@ -154,6 +156,7 @@ static bool intersect(rs_stream *stream, const rs_accelerator *accelerator, cons
     memcpy(&count, batch->count->bytes + batch->count_offset, sizeof count);
     const rs_batch_ray *rays = (const void *)(batch->rays->bytes + batch->rays_offset);
     rs_batch_hit *hits = (void *)(batch->hits->bytes + batch->hits_offset);
+    const float *times = batch->times ? (const void *)(batch->times->bytes + batch->times_offset) : NULL;
     rs_call call;
     if (batch->filter) {
         memcpy(&call.values, batch->filter->values, sizeof call.values);
@@ -167,6 +170,7 @@ static bool intersect(rs_stream *stream, const rs_accelerator *accelerator, cons
         part.first = first;
         part.rays = rays + first;
         part.passed = hits + first;
+        part.times = times ? times + first : NULL;
         part.count = stream->context->instructions->sift(&accelerator->sieve, part.rays, part.passed, size,
                                                          batch->any_hit, part.hits, part.unsettled);
         (batch->any_hit ? trace_any : trace_closest)(accelerator, &part);
@@ -182,16 +186,22 @@ static bool intersect(rs_stream *stream, const rs_accelerator *accelerator, cons
 /* Embree builds a tree sooner and in less memory, which counts from here on. */
 #define MANY_TRIANGLES (1u << 21)
 
-/* In vectors, the portable BVH is walked faster than Embree's wherever rays would wait for memory. */
+/* In vectors, the portable BVH is walked faster than Embree's wherever rays would wait for memory. A scene
+ * with motion is not walked in vectors. */
 static bool is_faster(rs_context *context, const rs_geometry *geometry) {
     uint64_t triangles = 0, placed = 0;
-    for (uint64_t i = 0; i < geometry->meshes.count; i++)
+    bool moves = false;
+    for (uint64_t i = 0; i < geometry->meshes.count; i++) {
         triangles += RS_ELEMENT(rs_triangle_mesh, geometry->meshes, i)->triangle_count;
+        moves |= RS_ELEMENT(rs_triangle_mesh, geometry->meshes, i)->key_count > 0;
+    }
     for (uint64_t i = 0; i < geometry->placements.count; i++) {
         const uint32_t mesh = RS_ELEMENT(rs_placement, geometry->placements, i)->mesh;
+        moves |= RS_ELEMENT(rs_placement, geometry->placements, i)->keys.count > 0;
         placed += mesh == RS_NONE ? 0 : RS_ELEMENT(rs_triangle_mesh, geometry->meshes, mesh)->triangle_count;
     }
-    return !context->instructions->batched || triangles > MANY_TRIANGLES || placed < FEW_PLACED_TRIANGLES;
+    return moves || !context->instructions->batched || triangles > MANY_TRIANGLES ||
+           placed < FEW_PLACED_TRIANGLES;
 }
 
 const rs_intersector rs_embree_intersector = {.size = sizeof(rs_intersector),
@@ -201,4 +211,5 @@ const rs_intersector rs_embree_intersector = {.size = sizeof(rs_intersector),
                                               .destroy = rs_embree_destroy,
                                               .intersect = intersect,
                                               .filters = true,
+                                              .blurs = true,
                                               .is_faster = is_faster};

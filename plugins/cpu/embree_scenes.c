@@ -38,8 +38,13 @@ static RTCGeometry new_triangles(RTCDevice device, const rs_geometry *geometry, 
         rs_triangle_mesh, geometry->meshes, RS_ELEMENT(rs_placement, geometry->placements, placement)->mesh);
     RTCGeometry part = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
     const unsigned char *bytes = geometry->buffer->bytes;
-    rtcSetSharedGeometryBuffer(part, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
-                               bytes + mesh->positions_offset, 0, 3 * sizeof(float), mesh->vertex_count);
+    const uint32_t keys = mesh->key_count > 0 ? mesh->key_count : 1;
+    const unsigned char *first = bytes + (mesh->key_count > 0 ? mesh->keys_offset : mesh->positions_offset);
+    rtcSetGeometryTimeStepCount(part, keys);
+    for (uint32_t key = 0; key < keys; key++)
+        rtcSetSharedGeometryBuffer(part, RTC_BUFFER_TYPE_VERTEX, key, RTC_FORMAT_FLOAT3,
+                                   first + sizeof(float[3]) * key * mesh->vertex_count, 0, sizeof(float[3]),
+                                   mesh->vertex_count);
     rtcSetSharedGeometryBuffer(part, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, bytes + mesh->indices_offset,
                                0, 3 * sizeof(uint32_t), mesh->triangle_count);
     return part;
@@ -54,11 +59,14 @@ static void build_tree(rs_accelerator *made, const rs_geometry *geometry, uint32
     rtcCommitScene(scene);
 }
 
-static void attach_instance(rs_accelerator *made, uint32_t tree, const float to_world[4][3],
-                            uint32_t number) {
+/* `maps` are one for each key, or a single one. */
+static void attach_instance(rs_accelerator *made, uint32_t tree, rs_array maps, uint32_t number) {
     RTCGeometry instance = rtcNewGeometry(made->device, RTC_GEOMETRY_TYPE_INSTANCE);
     rtcSetGeometryInstancedScene(instance, made->trees[tree]);
-    rtcSetGeometryTransform(instance, 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, to_world);
+    rtcSetGeometryTimeStepCount(instance, (unsigned)maps.count);
+    for (uint32_t key = 0; key < maps.count; key++)
+        rtcSetGeometryTransform(instance, key, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR,
+                                RS_ELEMENT(float, maps, key));
     attach(made->world, instance, number);
 }
 
@@ -75,14 +83,16 @@ static void build_world(rs_accelerator *made, const rs_geometry *geometry) {
         if (!made->trees[i])
             build_tree(made, geometry, i);
         if (!plan->trees[i].is_shared)
-            attach_instance(made, i, identity, made->placement_count + i);
+            attach_instance(made, i, (rs_array){identity, 1, 0}, made->placement_count + i);
     }
     for (uint32_t i = 0; i < made->placement_count; i++) {
         const rs_placement *placement = RS_ELEMENT(rs_placement, geometry->placements, i);
         if (plan->tree_of_placement[i] == RS_NONE)
             continue;
         if (!placement->in_world)
-            attach_instance(made, plan->tree_of_placement[i], placement->to_world, i);
+            attach_instance(
+                made, plan->tree_of_placement[i],
+                placement->keys.count > 0 ? placement->keys : (rs_array){placement->to_world, 1, 0}, i);
         else if (holds_triangles)
             attach(made->world, new_triangles(made->device, geometry, i), i);
     }
@@ -102,7 +112,8 @@ static bool make_plan(const rs_accelerator *made, const rs_geometry *geometry, b
     }
     for (uint32_t i = 0; meshes && i < geometry->meshes.count; i++) {
         meshes[i] = *RS_ELEMENT(rs_triangle_mesh, geometry->meshes, i);
-        const uint64_t places[] = {meshes[i].positions_offset, meshes[i].indices_offset};
+        const uint64_t places[] = {meshes[i].positions_offset, meshes[i].indices_offset,
+                                   meshes[i].keys_offset};
         meshes[i].content_key = RS_MIX(meshes[i].content_key, places);
     }
     const rs_geometry rest = {.size = sizeof rest,

@@ -55,6 +55,11 @@ Test(loader, the_option_is_searched_before_the_environment) {
     EXPECT(RUN("empty.ini", "--device", "mock", "--plugin-path", "first"), 2, "first/raysplit_mock.so");
 }
 
+Test(loader, motion_blur_is_refused_by_name) {
+    EXPECT(ON_DEVICE("mock", "--turntable", "8", "--frames", "2", "--set", "camera.shutter=0.5"), 2,
+           "'motion.camera'");
+}
+
 Test(loader, missing_features_are_refused_by_name) {
     EXPECT(ON_DEVICE("mock", "--set", "light a.type=sun", "--set", "light a.angle=3", "--set",
                      "object b.shape=quad", "--set", "film.view_transform=standard"),

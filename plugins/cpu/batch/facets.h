@@ -44,10 +44,12 @@ RS_DEVICE void finish_facet(facets *all, size_t lane) {
 /* For at most BATCH_ITEMS paths that have hit triangles. */
 RS_DEVICE_COLD void prepare_facets(const rs_queue *queue, const uint32_t *items, uint32_t count,
                                    facets *all) {
-    const rs_queue own = *queue;
+    rs_queue own = *queue;
     const rs_path_store pool = path_pool(&own);
-    for (uint32_t lane = 0; lane < count; lane++)
+    for (uint32_t lane = 0; lane < count; lane++) {
+        own.time = path_time(&own, items[lane]);
         gather_facet(&own, pool.hit[items[lane]], pool.ray[items[lane]].direction, all, lane);
+    }
     IN_LANES(count, finish_facet(all, lane));
 }
 

@@ -447,7 +447,7 @@ void RS_FOR_INSTRUCTIONS(rs_batched_scene_intersect)(const void *values, void *c
                                                      uint32_t items) {
     const rs_call call = call_of(values, buffers);
     const rs_queue queue = queue_of(&call);
-    if (queue.values.bvh_part_bytes != 0)
+    if (queue.values.bvh_part_bytes != 0 || scene_uses(&queue, RS_USES_MOTION))
         rs_cpu_kernels_avx2[RS_KERNEL_scene_intersect].run(values, buffers, items);
     else
         walk_rays(&call, path_pool(&queue).ray, path_pool(&queue).hit, min_u(items, queued_paths(&queue)), 0);
@@ -457,7 +457,7 @@ void RS_FOR_INSTRUCTIONS(rs_batched_shadow_intersect)(const void *values, void *
                                                       uint32_t items) {
     const rs_call call = call_of(values, buffers);
     const rs_queue queue = queue_of(&call);
-    if (queue.values.bvh_part_bytes != 0)
+    if (queue.values.bvh_part_bytes != 0 || scene_uses(&queue, RS_USES_MOTION))
         rs_cpu_kernels_avx2[RS_KERNEL_shadow_intersect].run(values, buffers, items);
     else
         walk_rays(&call, shadow_pool(&queue).ray, shadow_pool(&queue).hit,

@@ -62,6 +62,7 @@
             const size_t lane = _tzcnt_u32(lanes);                                         \
             rs_vertex vertex;                                                              \
             read_vertex(batch, work, GENERAL, lane, &vertex);                              \
+            own.time = path_time(&own, vertex.item);                                       \
             statement;                                                                     \
         }                                                                                  \
     }                                                                                      \

@@ -218,7 +218,8 @@ static void trace(const void *values, void *const *buffers, uint32_t items, bool
                 .search = octree_search(&call, &queue, shadows)};
     const rs_octree_bound *bounds = RS_SCENE_TABLE(rs_octree_bound, queue.scene, streaming.bounds);
     const uint32_t bound_count = queue.scene->streaming.bound_count;
-    bool traced = bound_count <= MOST_BOUNDS && !queue.scene->streaming.preview;
+    bool traced =
+        bound_count <= MOST_BOUNDS && !queue.scene->streaming.preview && !scene_uses(&queue, RS_USES_MOTION);
     for (uint32_t i = 0; traced && i < bound_count; i++)
         traced = bounds[i].instance == RS_NO_INDEX || trace_instance(&t, &bounds[i]);
     for (uint32_t item = 0; !traced && item < t.items; item++)

@@ -23,7 +23,7 @@ RS_DEVICE void draw_numbers(const rs_queue *queue, new_paths *paths, size_t lane
 RS_DEVICE void aim_ray(const rs_queue *queue, new_paths *paths, size_t lane) {
     set_ray(&paths->ray[lane],
             pixel_ray(queue, paths->pixel[lane], vec2(paths->random[0][lane], paths->random[1][lane]),
-                      vec2(paths->random[2][lane], paths->random[3][lane])));
+                      vec2(paths->random[2][lane], paths->random[3][lane]), 0.0f));
 }
 
 /* A loop that branches on the camera does not become vector code, so the usual camera is made a constant. */
@@ -43,7 +43,7 @@ void rs_batched_path_init(const void *values, void *const *buffers, uint32_t ite
     const rs_call call = call_of(values, buffers);
     const rs_queue queue = queue_of(&call);
     if ((has_centre_rays(&queue) && queue.values.first_sample == 0) || paths_approach(&queue) ||
-        scene_uses(&queue, RS_USES_TRAINING)) {
+        paths_have_times(&queue) || scene_uses(&queue, RS_USES_TRAINING)) {
         rs_cpu_kernels_avx2[RS_KERNEL_path_init].run(values, buffers, items);
         return;
     }

@@ -85,7 +85,7 @@ RS_DEVICE void shade_in_batches(const void *values, void *const *buffers, uint32
                                 batch_lighting *light, uint32_t compiled) {
     const rs_call call = call_of(values, buffers);
     /* No other function sees the first, so the compiler knows which features it lacks. */
-    const rs_queue queue = queue_using(&call, compiled);
+    rs_queue queue = queue_using(&call, compiled);
     const rs_queue shared = queue;
     batches all;
     all.light = light;
@@ -106,10 +106,12 @@ RS_DEVICE void shade_in_batches(const void *values, void *const *buffers, uint32
         prepare_facets(&shared, places, on_triangles, &surfaces);
         if (scene_uses(&queue, RS_USES_LEARNING))
             prefetch_cells(&shared, places, on_triangles, &surfaces);
-        for (uint32_t i = 0; i < count; i++)
+        for (uint32_t i = 0; i < count; i++) {
+            queue.time = path_time(&queue, places[i]);
             if (evaluate_material(&queue, places[i], prepared_surface(&surfaces, i, on_triangles),
                                   &all.vertex))
                 add_vertex(&shared, &all.vertex, &all);
+        }
     }
     for (int kind = 0; kind < BATCH_KINDS; kind++)
         if (all.of_kind[kind].count > 0)

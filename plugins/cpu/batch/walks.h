@@ -84,7 +84,8 @@ RS_DEVICE void start_walk(const walk_target *target, const rs_ray *rays, walks *
     rs_octree_walk walk;
     walk.octree.low = target->shared.octree.low;
     walk.octree.high = target->shared.octree.high;
-    const bool enters = walk_ray(&target->instance, ray, batch->t_max[lane], &walk);
+    const bool enters = walk_ray(target->instance.to_object, target->instance.to_world.origin, ray,
+                                 batch->t_max[lane], &walk);
     const bool met = ray_meets_bound(ray, &target->bound, batch->t_max[lane]);
     set_walk(batch, lane, &walk);
     batch->outcome[lane] = (enters & met) ? WALK_GOES_ON : WALK_OVER;

@@ -37,18 +37,21 @@ static bvh_box mesh_box(source from, const rs_triangle_mesh *mesh) {
     bvh_box box = box_empty();
     for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++)
         box = box_with_point(box, lanes_of(vertex_at(from, mesh, vertex)));
+    const float *keys = (const void *)(from.bytes + mesh->keys_offset);
+    for (size_t i = 0; i < (size_t)mesh->key_count * mesh->vertex_count; i++)
+        box = box_with_point(box, lanes_of(keys + 3 * i));
     return box;
 }
 
-static bvh_box placed_box(bvh_box box, const rs_placement *placement) {
+static bvh_box mapped_box(bvh_box box, bool in_world, const float *to_world) {
     bvh_box placed = box;
     bvh_lanes reach = lanes_max(lanes_abs(box.low), lanes_abs(box.high));
-    if (!placement->in_world) {
+    if (!in_world) {
         const bvh_lanes own_reach = reach;
-        placed.low = placed.high = lanes_of(placement->to_world[3]);
+        placed.low = placed.high = lanes_of(to_world + 9);
         reach = lanes_abs(placed.low);
         for (int axis = 0; axis < 3; axis++) {
-            const bvh_lanes column = lanes_of(placement->to_world[axis]);
+            const bvh_lanes column = lanes_of(to_world + (ptrdiff_t)3 * axis);
             placed.low += lanes_min(column * box.low[axis], column * box.high[axis]);
             placed.high += lanes_max(column * box.low[axis], column * box.high[axis]);
             reach += lanes_abs(column) * own_reach[axis];
@@ -56,6 +59,13 @@ static bvh_box placed_box(bvh_box box, const rs_placement *placement) {
     }
     const float slack = BOX_SLACK * lanes_largest(reach);
     return (bvh_box){placed.low - slack, placed.high + slack};
+}
+
+static bvh_box placed_box(bvh_box box, const rs_placement *placement) {
+    bvh_box placed = mapped_box(box, placement->in_world, (const float *)placement->to_world);
+    for (uint64_t key = 0; key < placement->keys.count; key++)
+        placed = box_join(placed, mapped_box(box, false, RS_ELEMENT(float, placement->keys, key)));
+    return placed;
 }
 
 /* Lists the placements that have triangles, and returns their number. */

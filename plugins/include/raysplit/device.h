@@ -86,7 +86,8 @@ typedef struct rs_device_info {
      *   KIND.TYPE.PARAMETER           for each of its parameters
      *   KIND.TYPE.PARAMETER=TEXT      in place of that, for one that holds text
      *   KIND.TYPE.PARAMETER:texture   in place of that, for one that holds a texture
-     *   geometry.octree, geometry.splats, mesh.ATTRIBUTE, film.CHANNEL, view_transform.NAME */
+     *   geometry.octree, geometry.splats, mesh.ATTRIBUTE, film.CHANNEL, view_transform.NAME
+     *   motion.camera, motion.instance, motion.light, motion.position, motion.normal   for such tracks */
     rs_array features;
 } rs_device_info;
 
@@ -287,8 +288,12 @@ typedef struct rs_instance {
 enum {
     RS_TRACK_CAMERA = 1,   /* An rs_node of the camera's own type. The index is 0. */
     RS_TRACK_INSTANCE = 2, /* A double[3][4], like `to_world`. */
-    RS_TRACK_POSITIONS = 4 /* For a mesh, a packed float[3] for each vertex. */
+    RS_TRACK_LIGHT = 3,    /* An rs_node of the light's own type. */
+    RS_TRACK_POSITIONS = 4, /* For a mesh, a packed float[3] for each vertex. */
+    RS_TRACK_NORMALS = 5    /* Likewise. */
 };
+
+#define RS_MOST_TRACK_KEYS 129
 
 /* Where one thing is at other times than the frame's own. Lists of tracks are sorted by kind and then by
  * index. For RS_CHANGED_..., a track counts as part of what it moves. */
@@ -318,6 +323,11 @@ typedef struct rs_scene {
     const rs_node *streaming; /* NULL if there is no octree. */
     rs_array next_frame; /* Of rs_track, with one key each: what is elsewhere a frame later, for "flow". */
     rs_array splats;     /* Of rs_splats. */
+    /* Of rs_track: what moves while the shutter is open. Each has an odd number of keys from 3 up, at equal
+     * steps from the opening to the closing, and its middle key is the thing as the rest of the scene has it.
+     * A path takes one time, evenly at random, at which all numbers lie on straight lines between the keys.
+     */
+    rs_array motion;
 } rs_scene;
 
 /* What differs from the scene that the device holds. A plugin may always reload more than it is told. */

@@ -71,7 +71,11 @@ static void gather_parts(build *all, const bvh_planned_tree *planned, bvh_soup *
             RS_ELEMENT(rs_triangle_mesh, all->geometry->meshes, placement_at(all, number)->mesh);
         all->parts[i] = (bvh_part){(const void *)(data + mesh->positions_offset),
                                    (const void *)(data + mesh->indices_offset),
-                                   (uint32_t)soup->triangle_count, planned->is_shared ? RS_NONE : number};
+                                   (uint32_t)soup->triangle_count,
+                                   planned->is_shared ? RS_NONE : number,
+                                   (const void *)(data + mesh->keys_offset),
+                                   mesh->key_count,
+                                   mesh->vertex_count};
         soup->triangle_count += mesh->triangle_count;
     }
     all->triangle_count += soup->triangle_count;

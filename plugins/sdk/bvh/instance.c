@@ -2,17 +2,19 @@
  * its one box, and their cost does not grow with the mesh. */
 #include "plugins/sdk/bvh/instance.h"
 
+#include <stddef.h>
+
 enum {
     LEVELS_OPENED = 3
 }; /* Up to 512 boxes, though most are passed over. */
 
 /* Arvo 1990, "Transforming Axis-Aligned Bounding Boxes", widened by the rounding of this and of rays. */
-bvh_box bvh_place_box(const rs_placement *placement, bvh_box box) {
-    const bvh_lanes origin = lanes_of(placement->to_world[3]);
+static bvh_box place_box(const float *to_world, bvh_box box) {
+    const bvh_lanes origin = lanes_of(to_world + 9);
     bvh_box placed = {origin, origin};
     bvh_lanes magnitude = lanes_abs(origin);
     for (int axis = 0; axis < 3; axis++) {
-        const bvh_lanes column = lanes_of(placement->to_world[axis]);
+        const bvh_lanes column = lanes_of(to_world + (ptrdiff_t)3 * axis);
         const bvh_lanes a = column * box.low[axis], b = column * box.high[axis];
         placed.low += lanes_min(a, b);
         placed.high += lanes_max(a, b);
@@ -22,7 +24,14 @@ bvh_box bvh_place_box(const rs_placement *placement, bvh_box box) {
     return (bvh_box){placed.low - slack, placed.high + slack};
 }
 
-static void grow_by_node(const rs_placement *placement, const bvh_tree *mesh, uint32_t record, int level,
+bvh_box bvh_place_box(const rs_placement *placement, bvh_box box) {
+    bvh_box placed = place_box((const float *)placement->to_world, box);
+    for (uint64_t key = 0; key < placement->keys.count; key++)
+        placed = box_join(placed, place_box(RS_ELEMENT(float, placement->keys, key), box));
+    return placed;
+}
+
+static void grow_by_node(const float *to_world, const bvh_tree *mesh, uint32_t record, int level,
                          bvh_box *bounds) {
     const bvh_node *node = &mesh->records[record].node;
     uint32_t child = node->first_record;
@@ -31,9 +40,9 @@ static void grow_by_node(const rs_placement *placement, const bvh_tree *mesh, ui
         if (!contents)
             continue;
         const bool is_node = contents >> BVH_RECORD_SHIFT;
-        const bvh_box box = bvh_place_box(placement, bvh_node_box(node, slot));
+        const bvh_box box = place_box(to_world, bvh_node_box(node, slot));
         if (is_node && level < LEVELS_OPENED && !box_contains(*bounds, box))
-            grow_by_node(placement, mesh, child, level + 1, bounds);
+            grow_by_node(to_world, mesh, child, level + 1, bounds);
         else
             *bounds = box_join(*bounds, box);
         child += is_node;
@@ -50,8 +59,11 @@ static bool has_finite_maps(const rs_placement *placement) {
 
 bvh_box bvh_instance_bounds(const rs_placement *placement, const bvh_tree *mesh) {
     bvh_box bounds = box_empty();
-    if (mesh->item_count > 0 && has_finite_maps(placement))
-        grow_by_node(placement, mesh, 0, 1, &bounds);
+    if (mesh->item_count == 0 || !has_finite_maps(placement))
+        return bounds;
+    grow_by_node((const float *)placement->to_world, mesh, 0, 1, &bounds);
+    for (uint64_t key = 0; key < placement->keys.count; key++)
+        grow_by_node(RS_ELEMENT(float, placement->keys, key), mesh, 0, 1, &bounds);
     return lanes_largest(lanes_max(-bounds.low, bounds.high)) < BVH_MAX_COORDINATE ? bounds : box_empty();
 }
 

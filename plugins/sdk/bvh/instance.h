@@ -4,7 +4,7 @@
 
 #include "plugins/sdk/bvh/soup.h"
 
-/* A box in the world around one in the placement's own space. */
+/* A box in the world around one in the placement's own space, at all times. */
 bvh_box bvh_place_box(const rs_placement *placement, bvh_box box);
 
 /* Its bounds in the world, or an empty box if it cannot be hit. */

@@ -39,7 +39,24 @@ static bool has_area(source_triangle triangle) {
     return u[1] * v[2] != u[2] * v[1] || u[2] * v[0] != u[0] * v[2] || u[0] * v[1] != u[1] * v[0];
 }
 
+/* A mesh that deforms has a tree to itself. */
+static bool deforms(const bvh_soup *soup) {
+    return soup->parts->key_count > 0;
+}
+
+static bvh_box swept_box(const bvh_part *part, uint32_t triangle) {
+    bvh_box box = box_empty();
+    for (size_t key = 0; key < part->key_count; key++)
+        for (size_t corner = 0; corner < 3; corner++) {
+            const size_t vertex = key * part->vertex_count + part->indices[(size_t)triangle * 3 + corner];
+            box = box_with_point(box, lanes_of(&part->keys[vertex * 3]));
+        }
+    return lanes_largest(lanes_max(-box.low, box.high)) < BVH_MAX_COORDINATE ? box : box_empty();
+}
+
 bvh_box bvh_soup_box(const bvh_soup *soup, uint32_t number) {
+    if (deforms(soup))
+        return swept_box(soup->parts, number);
     const source_triangle triangle = find_triangle(soup, number);
     const bvh_lanes a = lanes_of(triangle.a), b = lanes_of(triangle.b), c = lanes_of(triangle.c);
     const bvh_lanes size = lanes_abs(a) + lanes_abs(b) + lanes_abs(c);
@@ -60,7 +77,7 @@ static void write_chunk(void *context, size_t chunk) {
     const uint32_t first = (uint32_t)chunk * CHUNK_TRIANGLES;
     for (uint32_t i = first; i < min_u(first + CHUNK_TRIANGLES, all->count); i++) {
         source_triangle from = find_triangle(all->soup, all->soup->tree.order[i]);
-        if (all->soup->moves && !has_area(from))
+        if ((all->soup->moves || deforms(all->soup)) && !has_area(from))
             from.b = from.c = from.a; /* No ray hits a point. */
         all->triangles[i] = (bvh_triangle){{{from.a[0], from.b[0], from.c[0], from.primitive},
                                             {from.a[1], from.b[1], from.c[1], from.instance},

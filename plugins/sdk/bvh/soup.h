@@ -15,6 +15,9 @@ typedef struct bvh_part {
     const uint32_t *indices;
     uint32_t first_triangle; /* The sum over the parts before it. */
     uint32_t instance;       /* RS_NONE for a shared mesh. */
+    /* If it deforms, the positions at each key. A box holds its triangle at all of them. */
+    const float *keys;
+    uint32_t key_count, vertex_count;
 } bvh_part;
 
 typedef struct bvh_soup {

@@ -97,6 +97,8 @@ static bool uses_own_intersector(const rs_device *device, const rs_packed_scene 
     if (!device->backend->intersector || device->settings.accelerator == RS_ACCELERATOR_PORTABLE)
         return false;
     const rs_intersector intersector = RS_READ(rs_intersector, device->backend->intersector);
+    if (packed->uses & RS_USES_MOTION && !intersector.blurs)
+        return false;
     rs_geometry geometry = rs_packed_geometry(packed, device->scene->geometry.buffer);
     geometry.data = NULL;
     return device->settings.accelerator == RS_ACCELERATOR_OWN || !intersector.is_faster ||
@@ -120,9 +122,12 @@ static uint64_t geometry_key(const rs_packed_scene *packed) {
         const rs_triangle_mesh mesh =
             placement->mesh == RS_NONE ? (rs_triangle_mesh){0} : packed->meshes[placement->mesh];
         const uint64_t fields[] = {mesh.content_key,    mesh.positions_offset, mesh.indices_offset,
-                                   placement->in_world, placement->filtered,   placement->group};
+                                   placement->in_world, placement->filtered,   placement->group,
+                                   mesh.keys_offset};
         key = RS_MIX(RS_MIX(key, fields), placement->to_world);
         key = RS_MIX(key, placement->to_object);
+        if (placement->keys.count > 0)
+            key = rs_mix_key(key, placement->keys.data, placement->keys.count * placement->keys.stride);
     }
     return key;
 }

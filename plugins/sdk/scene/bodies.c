@@ -1,5 +1,7 @@
 #include "plugins/sdk/scene/bodies.h"
 
+#include "plugins/sdk/scene/motion.h"
+
 #include <stdlib.h>
 
 /* The areas of a closed surface, as vectors, cancel. Scans have small holes, so this share may be left. */
@@ -121,11 +123,20 @@ rs_vec3 rs_body_point(const rs_packed_scene *packed, const rs_body *body, rs_vec
     return instance->flags & RS_INSTANCE_IN_WORLD ? point : affine_point(instance->to_world, point);
 }
 
+/* In the world, at all times, so that bodies which meet only for a moment are ranked too. */
+static rs_bounds body_bounds(const rs_packed_scene *packed, uint32_t instance, const rs_shape *shape) {
+    const rs_instance_data *data = &packed->instances[instance];
+    const uint32_t vertex_count = packed->meshes[packed->placements[instance].mesh].vertex_count;
+    rs_bounds own = {shape->low, shape->high};
+    for (uint32_t vertex = 0; data->flags & RS_INSTANCE_DEFORMS && vertex < vertex_count; vertex++)
+        own = rs_add_vertex_path(packed, data, vertex, own);
+    return data->flags & RS_INSTANCE_IN_WORLD ? own : rs_swept_bounds(packed, data, own);
+}
+
 static bool add_body(rs_packed_scene *packed, uint32_t instance, uint32_t material, const mesh_parts *parts,
                      uint32_t part, rs_error *error) {
     rs_body body = {instance, material,
-                    parts->first_shape + part * (uint32_t)(sizeof(rs_shape) / RS_OFFSET_UNIT), splat3(RS_FAR),
-                    .high = splat3(-RS_FAR)};
+                    parts->first_shape + part * (uint32_t)(sizeof(rs_shape) / RS_OFFSET_UNIT), .solid = 0};
     const rs_shape *shape = rs_body_shape(packed, &body);
     if (shape->triangle_count == 0)
         return true;
@@ -133,14 +144,9 @@ static bool add_body(rs_packed_scene *packed, uint32_t instance, uint32_t materi
     body.closed = shape->winding != 0;
     body.inside_out =
         shape->winding == ((packed->instances[instance].flags & baked_mirror) == baked_mirror ? 1 : -1);
-    for (int corner = 0; corner < 8; corner++) {
-        const rs_vec3 point = rs_body_point(packed, &body,
-                                            vec3((corner & 1 ? shape->high : shape->low).x,
-                                                 (corner & 2 ? shape->high : shape->low).y,
-                                                 (corner & 4 ? shape->high : shape->low).z));
-        body.low = min3(body.low, point);
-        body.high = max3(body.high, point);
-    }
+    const rs_bounds bounds = body_bounds(packed, instance, shape);
+    body.low = bounds.low;
+    body.high = bounds.high;
     uint32_t offset;
     packed->body_count++;
     return rs_blob_append(&packed->bodies, &body, sizeof body, &offset, error);

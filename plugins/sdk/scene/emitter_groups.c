@@ -10,6 +10,7 @@ struct rs_shared_set {
     uint32_t offset, map; /* In the tables: its rs_emitter_set, and its map from triangles to emitters. */
     /* The rest is in the set's space, which is the mesh's times `scale`. */
     float scale;
+    rs_bounds bounds;
     rs_vec3 centre;
     float radius;
     double outlines[]; /* For each slot, the area that its triangles show on average from all sides. */
@@ -59,6 +60,7 @@ static void measure_set(const rs_placed_mesh *mesh, const rs_emitter_list *membe
             high = max3(high, points[corner]);
         }
     }
+    set->bounds = (rs_bounds){low, high};
     set->centre = mix3(low, high, 0.5f);
     for (uint32_t i = 0; i < members->count; i++) {
         rs_emitter_hull(&listed[i].emitter, points);
@@ -124,9 +126,15 @@ bool rs_emitters_add_group(rs_packed_scene *packed, uint64_t instance, rs_shared
         if (!fill_set(packed, instance, set, error))
             return false;
     }
-    const rs_listed_emitter group = group_emitter(packed, instance, materials, set);
+    rs_listed_emitter group = group_emitter(packed, instance, materials, set);
     if (!(group.power > 0))
         return true;
+    if (packed->instances[instance].flags & RS_INSTANCE_MOVES) {
+        const rs_bounds own = {scale3(set->bounds.low, 1 / set->scale),
+                               scale3(set->bounds.high, 1 / set->scale)};
+        rs_emitter_sweep(&group.emitter, RS_EMITTER_GROUP,
+                         rs_swept_bounds(packed, &packed->instances[instance], own));
+    }
     packed->instances[instance].emitter_map = set->map;
     packed->instances[instance].emitter_group = list->count;
     packed->uses |= RS_USES_RICH_LIGHTS | RS_USES_LIGHT_TREE;

@@ -25,6 +25,12 @@ void rs_emitter_measure(rs_listed_emitter *listed) {
     listed->power = listed->emitter.size * mean3(listed->emitter.radiance);
 }
 
+void rs_emitter_sweep(rs_emitter *emitter, uint32_t kind, rs_bounds way) {
+    emitter->kind = RS_EMITTER_ROUND | kind;
+    emitter->corner = mix3(way.low, way.high, 0.5f);
+    emitter->size = 0.5f * length3(sub3(way.high, way.low));
+}
+
 bool rs_emission_varies(const rs_material_data *material) {
     return material->flags & RS_MATERIAL_ALPHA || material->emission_texture != RS_NONE ||
            material->clearcoat > 0;
@@ -81,6 +87,14 @@ static int parallelogram_corner(const rs_vec3 *own, const rs_vec3 *other) {
     return -1;
 }
 
+static rs_bounds triangle_way(const rs_placed_mesh *mesh, uint32_t triangle) {
+    rs_bounds own = RS_EMPTY_BOUNDS;
+    for (uint64_t i = 0; i < 3; i++)
+        own =
+            rs_add_vertex_path(mesh->packed, mesh->instance, mesh->indices[3 * (uint64_t)triangle + i], own);
+    return rs_swept_bounds(mesh->packed, mesh->instance, own);
+}
+
 /* The emitter that starts at a triangle; it has no power if that is dark or has no area. */
 static rs_listed_emitter polygon_emitter(const rs_placed_mesh *mesh, uint32_t triangle, int winding) {
     const rs_material_data *material = rs_triangle_material(mesh, triangle);
@@ -96,7 +110,8 @@ static rs_listed_emitter polygon_emitter(const rs_placed_mesh *mesh, uint32_t tr
     rs_vec3 next[3];
     rs_triangle_corners(mesh, triangle, own);
     int corner = -1;
-    if (emitter->kind == 0 && triangle + 1 < mesh->triangle_count &&
+    const bool deforms = mesh->instance->flags & RS_INSTANCE_DEFORMS;
+    if (emitter->kind == 0 && !deforms && triangle + 1 < mesh->triangle_count &&
         rs_triangle_slot(mesh, triangle + 1) == rs_triangle_slot(mesh, triangle)) {
         rs_triangle_corners(mesh, triangle + 1, next);
         corner = parallelogram_corner(own, next);
@@ -110,6 +125,8 @@ static rs_listed_emitter polygon_emitter(const rs_placed_mesh *mesh, uint32_t tr
     emitter->normal = scale3(emitter->normal, winding < 0 ? -1.0f : 1.0f);
     emitter->error += 2 * mesh->instance->transform_error;
     listed.power = emitter->size * rs_mean_emission(mesh->packed, material);
+    if (deforms)
+        rs_emitter_sweep(emitter, RS_EMITTER_MOVING_FACE | emitter->kind, triangle_way(mesh, triangle));
     return listed;
 }
 
@@ -149,11 +166,13 @@ typedef struct mesh_glow {
 } mesh_glow;
 
 /* Emitters in the world are picked a little better and sooner, so a mesh has them while that takes little
- * room. */
+ * room. A group moves with its instance, but cannot deform. */
 static bool add_instance(rs_packed_scene *packed, uint64_t index, mesh_glow *glow, rs_emitter_list *list,
                          rs_error *error) {
     const rs_placed_mesh mesh = rs_placed_mesh_of(packed, index);
-    if ((glow->instances - 1) * mesh.triangle_count > COPIED_EMITTERS)
+    const uint32_t flags = mesh.instance->flags;
+    if (!(flags & RS_INSTANCE_DEFORMS) &&
+        (flags & RS_INSTANCE_MOVES || (glow->instances - 1) * mesh.triangle_count > COPIED_EMITTERS))
         return rs_emitters_add_group(packed, index, &glow->sets, list, error);
     return rs_emitters_add_mesh(packed, &mesh, (uint32_t)index, list, &packed->instances[index].emitter_map,
                                 error);

@@ -2,7 +2,7 @@
 #ifndef SDK_SCENE_EMITTERS_H
 #define SDK_SCENE_EMITTERS_H
 
-#include "plugins/sdk/scene/mesh.h"
+#include "plugins/sdk/scene/motion.h"
 
 typedef struct rs_listed_emitter {
     rs_emitter emitter;
@@ -22,6 +22,9 @@ void rs_emitter_measure(rs_listed_emitter *listed);
 
 /* Writes four points whose hull, grown by the radius that is returned, holds the emitter. */
 float rs_emitter_hull(const rs_emitter *emitter, rs_vec3 *points);
+
+/* Makes an emitter a ball of that kind around the box that it moves in. */
+void rs_emitter_sweep(rs_emitter *emitter, uint32_t kind, rs_bounds way);
 
 bool rs_emission_varies(const rs_material_data *material);
 float rs_mean_emission(const rs_packed_scene *packed, const rs_material_data *material);

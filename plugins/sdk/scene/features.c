@@ -24,6 +24,11 @@ static const char *const plain_features[] = {"geometry.octree",
                                              "mesh.uv2",
                                              "mesh.uv3",
                                              "mesh.color",
+                                             "motion.camera",
+                                             "motion.instance",
+                                             "motion.light",
+                                             "motion.position",
+                                             "motion.normal",
                                              RS_VIEW_TRANSFORMS(VIEW_FEATURE)};
 
 static const rs_node_kind *const node_kinds[] = {

@@ -2,6 +2,7 @@
  * all of them is quicker than a tree for each; the others share their mesh's positions and tree. */
 #include "plugins/sdk/scene/mesh.h"
 
+#include "plugins/sdk/scene/motion.h"
 #include "plugins/sdk/scene/tangents.h"
 #include "plugins/sdk/scene/tracks.h"
 #include "plugins/sdk/scene/transform.h"
@@ -24,7 +25,8 @@ typedef struct mesh_use {
     rs_packed_mesh packed;
     rs_mesh_detail detail;
     uint64_t instances;
-    uint32_t shared_mesh; /* Among the intersector's meshes, or RS_NONE before the first instance. */
+    uint32_t shared_mesh; /* Among the intersector's meshes; RS_NONE until an instance shares it. */
+    rs_mesh_keys keys;    /* Of that one. */
 } mesh_use;
 
 static_assert(sizeof(rs_affine) == sizeof((rs_placement){0}.to_world), "both are four columns");
@@ -79,28 +81,33 @@ static bool pack_material_list(rs_packed_scene *packed, const rs_instance *insta
 static bool place_mesh(rs_packed_scene *packed, const rs_instance *instance, mesh_use *use, double scale,
                        rs_placement *placement, rs_error *error) {
     const rs_packed_mesh *mesh = &use->packed;
-    if (placement->in_world || use->shared_mesh == RS_NONE) {
-        const double scaling[3][4] = {{scale}, {0, scale}, {0, 0, scale}};
-        uint32_t positions;
-        uint64_t key;
-        if (!rs_pack_positions(mesh, placement->in_world ? instance->to_world : scaling, &packed->geometry,
-                               &positions, &key, error))
-            return false;
-        use->shared_mesh = packed->mesh_count++;
-        packed->meshes[use->shared_mesh] = (rs_triangle_mesh){sizeof(rs_triangle_mesh),
-                                                              (uint32_t)mesh->positions.count,
-                                                              mesh->triangle_count,
-                                                              (uint64_t)positions * RS_OFFSET_UNIT,
-                                                              (uint64_t)mesh->shared.indices * RS_OFFSET_UNIT,
-                                                              key,
-                                                              mesh->topology_key};
-    }
     placement->mesh = use->shared_mesh;
-    return true;
+    if (!placement->in_world && use->shared_mesh != RS_NONE)
+        return true;
+    const double scaling[3][4] = {{scale}, {0, scale}, {0, 0, scale}};
+    uint32_t positions;
+    uint64_t key;
+    if (!rs_pack_positions(mesh, placement->in_world ? instance->to_world : scaling, &packed->geometry,
+                           &positions, &key, error))
+        return false;
+    placement->mesh = packed->mesh_count++;
+    rs_triangle_mesh *added = &packed->meshes[placement->mesh];
+    *added = (rs_triangle_mesh){.size = sizeof *added,
+                                .vertex_count = (uint32_t)mesh->positions.count,
+                                .triangle_count = mesh->triangle_count,
+                                .positions_offset = (uint64_t)positions * RS_OFFSET_UNIT,
+                                .indices_offset = (uint64_t)mesh->shared.indices * RS_OFFSET_UNIT,
+                                .content_key = key,
+                                .topology_key = mesh->topology_key};
+    if (placement->in_world)
+        return true;
+    use->shared_mesh = placement->mesh;
+    return rs_pack_mesh_keys(packed, instance->geometry, scale, added, &use->keys, error);
 }
 
-static bool pack_octree_instance(rs_packed_scene *packed, const rs_instance *instance, rs_instance_data *data,
+static bool pack_octree_instance(rs_packed_scene *packed, uint64_t index, const rs_instance *instance,
                                  rs_error *error) {
+    rs_instance_data *data = &packed->instances[index];
     const rs_octree octree = RS_READ_ELEMENT(rs_octree, packed->source.octrees, instance->geometry);
     const double reach[3] = {octree.high[0], octree.high[1], octree.high[2]};
     *data = instance_without_attributes();
@@ -108,7 +115,8 @@ static bool pack_octree_instance(rs_packed_scene *packed, const rs_instance *ins
     data->octree = instance->geometry;
     const uint32_t slots = max_u(octree.material_count, 1);
     if (!pack_object(packed, instance, data, error) || !rs_pack_transform(instance, reach, data, error) ||
-        !pack_material_list(packed, instance, slots, data, error))
+        !pack_material_list(packed, instance, slots, data, error) ||
+        !rs_pack_instance_motion(packed, index, 1, reach, NULL, error))
         return false;
     for (uint32_t slot = 0; slot < slots; slot++) {
         const rs_material_data *material =
@@ -130,7 +138,8 @@ static bool pack_splats_instance(rs_packed_scene *packed, uint64_t index, const 
     data->flags = RS_INSTANCE_SPLATS;
     data->splat_set = instance->geometry;
     if (!pack_object(packed, instance, data, error) || !rs_pack_transform(instance, reach, data, error) ||
-        !pack_material_list(packed, instance, 1, data, error))
+        !pack_material_list(packed, instance, 1, data, error) ||
+        !rs_pack_instance_motion(packed, index, 1, reach, NULL, error))
         return false;
     memcpy(packed->placements[index].to_world, &data->to_world, sizeof data->to_world);
     return data->interior == RS_NONE ||
@@ -166,6 +175,7 @@ static bool pack_mesh_instance(rs_packed_scene *packed, uint64_t index, rs_insta
     placement->in_world =
         triangles <= TINY_MESH_TRIANGLES || ((use->instances - 1) * triangles <= COPIED_TRIANGLES &&
                                              !(instance.may_move && triangles >= MOVABLE_TRIANGLES));
+    placement->in_world &= !rs_instance_moves(packed, index);
     *data = use->packed.shared;
     double reach[3] = {use->packed.reach[0], use->packed.reach[1], use->packed.reach[2]};
     const double scale = placement->in_world ? 1 : rs_scale_shared_mesh(&instance, reach);
@@ -179,7 +189,8 @@ static bool pack_mesh_instance(rs_packed_scene *packed, uint64_t index, rs_insta
     if (triangles == 0)
         return true;
     if (!rs_pack_missing_tangents(packed, &instance, &use->packed, data, error) ||
-        !place_mesh(packed, &instance, use, scale, placement, error))
+        !place_mesh(packed, &instance, use, scale, placement, error) ||
+        !rs_pack_instance_motion(packed, index, scale, reach, &use->keys, error))
         return false;
     data->flags |= RS_INSTANCE_MESH;
     note_passing_rays(packed, index);
@@ -192,14 +203,15 @@ static bool pack_instance(rs_packed_scene *packed, uint64_t index, mesh_use *use
     rs_instance instance = RS_READ_ELEMENT(rs_instance, packed->source.instances, index);
     packed->placements[index] = (rs_placement){.size = sizeof(rs_placement), .mesh = RS_NONE};
     if (instance.geometry_kind == RS_GEOMETRY_OCTREE)
-        return pack_octree_instance(packed, &instance, &packed->instances[index], error);
+        return pack_octree_instance(packed, index, &instance, error);
     if (instance.geometry_kind == RS_GEOMETRY_SPLATS)
         return pack_splats_instance(packed, index, &instance, error);
     mesh_use *use = &uses[instance.geometry];
-    /* A mesh that is cut gets other vertices, which its tracks would not fit. */
-    if (rs_track_keys(packed->source.next_frame, RS_TRACK_POSITIONS, instance.geometry).count > 0)
+    /* A mesh that is cut gets other vertices and another map, which its tracks would not fit. */
+    if (rs_instance_moves(packed, index) ||
+        rs_track_keys(packed->source.next_frame, RS_TRACK_POSITIONS, instance.geometry).count > 0)
         return pack_mesh_instance(packed, index, instance, use, error);
-    mesh_use cut = {.instances = 1};
+    mesh_use cut = {.instances = 1, .shared_mesh = RS_NONE};
     rs_blob positions = {0};
     const bool ok = rs_cut_vast_triangles(packed, &use->packed, &use->detail, finest, &instance, &cut.packed,
                                           &positions, error) &&

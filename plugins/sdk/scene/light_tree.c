@@ -229,7 +229,7 @@ static void bound_child(const rs_listed_emitter *emitters, const cluster *part, 
             radius = max_f(radius, length3(offset) + margin);
             depth = max_f(depth, fabsf(dot3(offset, axis)) + margin * length3(axis));
         }
-        const bool is_ball = margin > 0 && !(emitter->kind & RS_EMITTER_GROUP);
+        const bool is_ball = margin > 0 && !(emitter->kind & (RS_EMITTER_GROUP | RS_EMITTER_MOVING_FACE));
         node->solid_lamps |= (uint32_t)(is_ball || (emitter->kind & RS_EMITTER_PANEL)) << child;
     }
     node->x[child] = centre.x;

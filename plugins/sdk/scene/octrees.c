@@ -1,5 +1,5 @@
 /* Packs what the kernels must know of octrees beside their pages, and a tree over their instances. */
-#include "plugins/sdk/scene/pack.h"
+#include "plugins/sdk/scene/motion.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -55,16 +55,11 @@ static rs_octree_bound instance_bound(const rs_packed_scene *packed, uint32_t nu
     const rs_instance_data *instance = &packed->instances[number];
     const rs_octree *octree = RS_ELEMENT(rs_octree, packed->source.octrees, instance->octree);
     const rs_vec3 slack = splat3(4 * instance->transform_error);
-    rs_octree_bound bound = {.low = splat3(RS_FAR), .high = splat3(-RS_FAR), .instance = number};
-    for (int corner = 0; corner < 8; corner++) {
-        const rs_vec3 point =
-            affine_point(instance->to_world, vec3((float)(corner & 1 ? octree->high : octree->low)[0],
-                                                  (float)(corner & 2 ? octree->high : octree->low)[1],
-                                                  (float)(corner & 4 ? octree->high : octree->low)[2]));
-        bound.low = min3(bound.low, sub3(point, slack));
-        bound.high = max3(bound.high, add3(point, slack));
-    }
-    return bound;
+    const rs_bounds own = {vec3((float)octree->low[0], (float)octree->low[1], (float)octree->low[2]),
+                           vec3((float)octree->high[0], (float)octree->high[1], (float)octree->high[2])};
+    const rs_bounds swept = rs_swept_bounds(packed, instance, own);
+    return (rs_octree_bound){
+        .low = sub3(swept.low, slack), .high = add3(swept.high, slack), .instance = number};
 }
 
 /* While leaves are sorted, `after` holds the axis. */

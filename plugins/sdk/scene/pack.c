@@ -1,6 +1,7 @@
 #include "plugins/sdk/scene/pack.h"
 
 #include "plugins/sdk/scene/bodies.h"
+#include "plugins/sdk/scene/motion.h"
 #include "plugins/sdk/scene/tracks.h"
 #include "plugins/sdk/scene/units.h"
 
@@ -28,6 +29,7 @@ bool rs_pack_scene(const rs_scene *scene, uint32_t threads, rs_packed_scene *pac
                         source->instances.count * sizeof *packed->instances, &header->instances, error))
         return false;
     memcpy(rs_blob_at(&packed->tables, start), header, sizeof *header);
+    rs_link_motion(packed);
     return true;
 }
 

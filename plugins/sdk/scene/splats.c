@@ -1,5 +1,6 @@
 /* Packs the sets of Gaussian splats that instances place, and a tree over those instances. */
 #include "plugins/sdk/bvh/instance.h"
+#include "plugins/sdk/scene/motion.h"
 #include "plugins/sdk/scene/splat_set.h"
 
 #include <stdlib.h>
@@ -26,8 +27,10 @@ static bool pack_tree(rs_packed_scene *packed, const rs_packed_splats *sets, bvh
     uint32_t count = 0;
     for (uint32_t i = 0; i < packed->source.instances.count; i++) {
         const bvh_box own = is_splats(packed, i) ? sets[packed->instances[i].splat_set].bounds : box_empty();
+        rs_placement placement = packed->placements[i];
+        placement.keys = rs_instance_maps(packed, &packed->instances[i]);
         if (own.low[0] <= own.high[0])
-            boxes[count++] = box_numbered(bvh_place_box(&packed->placements[i], own), i);
+            boxes[count++] = box_numbered(bvh_place_box(&placement, own), i);
     }
     if (count == 0)
         return true;

@@ -19,11 +19,12 @@ static uint64_t vertex_count(const rs_scene *scene, uint64_t mesh) {
 }
 
 static bool fits_scene(const rs_scene *scene, const rs_track *track) {
-    if (track->kind == RS_TRACK_POSITIONS)
+    if (track->kind == RS_TRACK_POSITIONS || track->kind == RS_TRACK_NORMALS)
         return track->index < scene->meshes.count &&
                track->keys.stride >= vertex_count(scene, track->index) * sizeof(rs_vec3);
     return track->index < (track->kind == RS_TRACK_CAMERA     ? 1
                            : track->kind == RS_TRACK_INSTANCE ? scene->instances.count
+                           : track->kind == RS_TRACK_LIGHT    ? scene->lights.count
                                                               : 0);
 }
 
@@ -31,14 +32,15 @@ static bool are_sound(const rs_scene *scene, rs_array tracks, uint64_t fewest_ke
     for (uint64_t i = 0; i < tracks.count; i++) {
         const rs_track *track = RS_ELEMENT(rs_track, tracks, i);
         if (!fits_scene(scene, track) || track->keys.count < fewest_keys || track->keys.count > most_keys ||
-            (i > 0 && order_at(tracks, i - 1) >= order_at(tracks, i)))
+            track->keys.count % 2 == 0 || (i > 0 && order_at(tracks, i - 1) >= order_at(tracks, i)))
             return false;
     }
     return true;
 }
 
 bool rs_check_tracks(const rs_scene *scene, rs_error *error) {
-    return are_sound(scene, scene->next_frame, 1, 1) ||
+    return (are_sound(scene, scene->next_frame, 1, 1) &&
+            are_sound(scene, scene->motion, 3, RS_MOST_TRACK_KEYS)) ||
            rs_fail(error, RS_ERROR_INPUT,
                    "a track is out of order, names nothing that can move, or has a wrong number of keys");
 }

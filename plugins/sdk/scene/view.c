@@ -92,6 +92,23 @@ static bool pack_camera(const rs_node *node, float scale, rs_camera_data *camera
            rs_fail(error, RS_ERROR_INPUT, "the camera's forward and up must be unit vectors at right angles");
 }
 
+static bool pack_camera_keys(rs_array keys, float scale, rs_view_data *view, rs_error *error) {
+    view->camera_steps = keys.count > 0 ? (uint32_t)keys.count - 1 : 0;
+    view->has_aperture = view->camera.aperture_radius > 0;
+    for (uint64_t i = 0; i < keys.count; i++) {
+        rs_camera_data key;
+        if (!pack_camera(RS_ELEMENT(rs_node, keys, i), scale, &key, error))
+            return false;
+        if (key.kind != view->camera.kind)
+            return rs_fail(error, RS_ERROR_INPUT, "the camera changes its type while the shutter is open");
+        view->has_aperture |= key.aperture_radius > 0;
+        view->camera_keys[i] =
+            (rs_camera_key){key.position,     key.up,    key.forward,         key.half_height,
+                            key.pixel_aspect, key.shift, key.aperture_radius, key.focus_distance};
+    }
+    return true;
+}
+
 bool rs_pack_view(const rs_scene *scene, float scale, rs_view_data *view, rs_error *error) {
     uint32_t filter;
     if (!rs_node_read(&rs_integrator_nodes, scene->integrator, 0, view, NULL, error) ||
@@ -104,7 +121,8 @@ bool rs_pack_view(const rs_scene *scene, float scale, rs_view_data *view, rs_err
     view->origin = vec3((float)scene->origin[0], (float)scene->origin[1], (float)scene->origin[2]);
     const rs_array next = rs_track_keys(scene->next_frame, RS_TRACK_CAMERA, 0);
     return rs_check_tracks(scene, error) && pack_camera(scene->camera, scale, &view->camera, error) &&
-           pack_camera(next.count > 0 ? next.data : scene->camera, scale, &view->next_camera, error);
+           pack_camera(next.count > 0 ? next.data : scene->camera, scale, &view->next_camera, error) &&
+           pack_camera_keys(rs_track_keys(scene->motion, RS_TRACK_CAMERA, 0), scale, view, error);
 }
 
 uint32_t rs_view_uses(const rs_view_data *view) {

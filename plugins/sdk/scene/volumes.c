@@ -122,10 +122,14 @@ static bool number_media(rs_packed_scene *packed, rs_error *error) {
     uint32_t count = 0;
     if (!add_medium(packed, &count, &packed->header.world.volume, source->volumes.count, error))
         return false;
-    for (uint64_t i = 0; i < source->instances.count; i++)
-        if (!add_medium(packed, &count, &packed->instances[i].interior, source->volumes.count, error))
-            return false;
     rs_volume_data *volumes = rs_blob_at(&packed->tables, packed->header.media.volumes);
+    for (uint32_t i = 0; i < source->instances.count; i++) {
+        rs_instance_data *instance = &packed->instances[i];
+        if (instance->flags & RS_INSTANCE_MOVES && instance->interior < source->volumes.count)
+            volumes[instance->interior].carrier = i + 1;
+        if (!add_medium(packed, &count, &instance->interior, source->volumes.count, error))
+            return false;
+    }
     uint32_t *material_media = rs_blob_at(&packed->tables, packed->header.media.material_media);
     for (uint32_t i = 0, next = (uint32_t)source->volumes.count; i < source->materials.count; i++) {
         const rs_material_data *material = &packed->materials[i];

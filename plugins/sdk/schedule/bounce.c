@@ -64,7 +64,7 @@ static uint32_t count_offset(const rs_scheduler *s, bool shadows) {
 }
 
 static bool intersect_in_bvh(rs_scheduler *s, bool shadows, uint32_t most) {
-    if (uses(s, RS_USES_CUT_OUTS) || s->device->scene->bvh_part_bytes != 0)
+    if (uses(s, RS_USES_CUT_OUTS | RS_USES_MOTION) || s->device->scene->bvh_part_bytes != 0)
         return shadows ? LAUNCH(s, shadow_intersect, most) : LAUNCH(s, scene_intersect, most);
     return shadows ? rs_launch_stage(s, RS_LAUNCH_shadow_intersect, RS_KERNEL_shadow_intersect_lean, most)
                    : rs_launch_stage(s, RS_LAUNCH_scene_intersect, RS_KERNEL_scene_intersect_lean, most);
@@ -79,6 +79,7 @@ bool rs_intersect_triangles(rs_scheduler *s, bool shadows, uint32_t most) {
     memcpy(filter.buffers, s->arguments.buffers, sizeof filter.buffers);
     const rs_state_size *layout = &s->pool->layout;
     rs_buffer *store = s->arguments.buffers[shadows ? RS_BUFFER_SHADOWS : RS_BUFFER_PATHS];
+    const uint64_t capacity = shadows ? layout->shadow_capacity : layout->path_capacity;
     const rs_ray_batch batch = {
         .size = sizeof batch,
         .max_count = most,
@@ -87,7 +88,9 @@ bool rs_intersect_triangles(rs_scheduler *s, bool shadows, uint32_t most) {
         .count_offset = count_offset(s, shadows),
         .rays = store,
         .hits = store,
-        .hits_offset = (shadows ? layout->shadow_capacity : layout->path_capacity) * sizeof(rs_ray),
+        .hits_offset = capacity * sizeof(rs_ray),
+        .times = uses(s, RS_USES_MOTION) ? store : NULL,
+        .times_offset = capacity * (sizeof(rs_ray) + sizeof(rs_hit)),
         .seconds = count_launch(s, shadows ? RS_LAUNCH_shadow_intersect : RS_LAUNCH_scene_intersect),
         .filter = uses(s, RS_USES_CUT_OUTS) ? &filter : NULL};
     return s->device->backend->intersector->intersect(s->arguments.stream, accelerator, &batch, &s->error);

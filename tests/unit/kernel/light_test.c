@@ -74,7 +74,7 @@ Test(light, emissive_surfaces_are_sampled_by_their_densities) {
 
 static bool draw_sun(const void *queue, rs_vec3 *direction) {
     const rs_vec2 random = uniform2();
-    *direction = suns_sample(((const rs_queue *)queue)->scene, random, uniform()).direction;
+    *direction = suns_sample(scene_buffers(queue), random, uniform()).direction;
     return true;
 }
 

@@ -60,6 +60,10 @@ typedef struct rs_triangle_mesh {
     /* From one geometry to the next, equal keys stand for equal positions and indices, and for equal indices.
      */
     uint64_t content_key, topology_key;
+    /* If it deforms: so many further arrays of positions, one right after the other, as the keys of
+     * rs_scene.motion are. They count toward `content_key`. */
+    uint32_t key_count;
+    uint64_t keys_offset;
 } rs_triangle_mesh;
 
 typedef struct rs_placement {
@@ -72,6 +76,7 @@ typedef struct rs_placement {
     /* 0 unless the scene says that it may move, and then a number that it shares with the other parts of its
      * object. A tree for each group makes an update cheap. */
     uint32_t group;
+    rs_array keys; /* If it moves, its `to_world` at each key. What moves or deforms is never `in_world`. */
 } rs_placement;
 
 /* A placement's index is its instance number. */
@@ -101,6 +106,10 @@ typedef struct rs_ray_batch {
      * in the batch. An rs_hit has the fields of an rs_batch_hit. The function writes nothing, and takes hits
      * in any order, repeatedly, and on any placement. Copy the launch before intersect() returns. */
     const rs_launch *filter;
+    /* NULL if all rays are at the frame's own time. Otherwise a float for each, from -0.5 at the first key to
+     * 0.5 at the last. */
+    rs_buffer *times;
+    uint64_t times_offset;
 } rs_ray_batch;
 
 typedef struct rs_accelerator rs_accelerator;
@@ -124,6 +133,8 @@ typedef struct rs_intersector {
      * that a new one would. After a failure it is only destroyed. */
     bool (*update)(rs_context *context, const rs_geometry *geometry, rs_accelerator *accelerator,
                    rs_error *error);
+    /* Whether it obeys keys and times. If not, the portable BVH traces the scenes that have keys. */
+    bool blurs;
 } rs_intersector;
 
 /* ---- The table ---- */
