@@ -23,7 +23,7 @@ extern "C" {
 
 /* A host loads plugins of its own major version, whatever their minor one. */
 #define RS_ABI_MAJOR 1
-#define RS_ABI_MINOR 0
+#define RS_ABI_MINOR 1
 
 /* An index that names nothing. */
 #define RS_NONE 0xffffffffu
