@@ -25,7 +25,7 @@ typedef struct shot {
     double fx, fy;                      /* Pixels; 0 follows from `fov`. */
     double cx, cy;
     lens_distortion distortion; /* That of a pose, which keys have yet to replace. */
-    double near, far; /* Those of a file's camera; 0 for none. */
+    double near, far;           /* Those of a file's camera; 0 for none. */
 } shot;
 
 /* Half of the image's height, in focal lengths. */

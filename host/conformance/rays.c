@@ -11,33 +11,34 @@
 /* Of a distance, in scenes whose triangles are about 1 wide, and of a vertex's weight. */
 #define TOLERANCE 1e-3
 
-bool rig_open(ray_rig *rig, trial *test) {
-    *rig = (ray_rig){.diagnostics = trial_diagnostics(test), .random = 5};
-    if (!rig->diagnostics || !fixture_open(&rig->set, test, &test->target, "material pbr;", NULL))
+bool fixture_open(ray_fixture *fixture, trial *test) {
+    *fixture = (ray_fixture){.diagnostics = trial_diagnostics(test), .random = 5};
+    if (!fixture->diagnostics || !fixture_open(&fixture->set, test, &test->target, "material pbr;", NULL))
         return false;
-    arena *memory = &rig->set.scene.memory;
-    rig->instances = arena_allocate(memory, RIG_MOST_INSTANCES, sizeof *rig->instances);
-    rig->rays = arena_allocate(memory, RIG_MOST_RAYS, sizeof *rig->rays);
-    rig->expected = arena_allocate(memory, RIG_MOST_RAYS, sizeof *rig->expected);
-    rig->found = arena_allocate(memory, RIG_MOST_RAYS, sizeof *rig->found);
-    return (rig->instances && rig->rays && rig->expected && rig->found) || FAIL_MEMORY(&test->error, "rays");
+    arena *memory = &fixture->set.scene.memory;
+    fixture->instances = arena_allocate(memory, RIG_MOST_INSTANCES, sizeof *fixture->instances);
+    fixture->rays = arena_allocate(memory, RIG_MOST_RAYS, sizeof *fixture->rays);
+    fixture->expected = arena_allocate(memory, RIG_MOST_RAYS, sizeof *fixture->expected);
+    fixture->found = arena_allocate(memory, RIG_MOST_RAYS, sizeof *fixture->found);
+    return (fixture->instances && fixture->rays && fixture->expected && fixture->found) ||
+           FAIL_MEMORY(&test->error, "rays");
 }
 
-double rig_random(ray_rig *rig, double low, double high) {
-    return low + (high - low) * next_random(&rig->random) * 0x1p-32;
+double fixture_random(ray_fixture *fixture, double low, double high) {
+    return low + (high - low) * next_random(&fixture->random) * 0x1p-32;
 }
 
-vector rig_random_vector(ray_rig *rig, double reach) {
+vector fixture_random_vector(ray_fixture *fixture, double reach) {
     double components[3];
     for (int axis = 0; axis < 3; axis++)
-        components[axis] = rig_random(rig, -reach, reach);
+        components[axis] = fixture_random(fixture, -reach, reach);
     return vector_of(components);
 }
 
-ray_mesh *rig_add_mesh(ray_rig *rig, uint32_t vertex_count, uint32_t triangle_count) {
-    recipe *made = &rig->set.scene;
+ray_mesh *fixture_add_mesh(ray_fixture *fixture, uint32_t vertex_count, uint32_t triangle_count) {
+    recipe *made = &fixture->set.scene;
     const uint32_t number = (uint32_t)made->scene.meshes.count++;
-    ray_mesh *mesh = &rig->meshes[number];
+    ray_mesh *mesh = &fixture->meshes[number];
     *mesh = (ray_mesh){number, vertex_count, triangle_count,
                        arena_allocate(&made->memory, vertex_count + 1, sizeof *mesh->positions),
                        arena_allocate(&made->memory, triangle_count + 1, sizeof *mesh->triangles)};
@@ -49,37 +50,37 @@ ray_mesh *rig_add_mesh(ray_rig *rig, uint32_t vertex_count, uint32_t triangle_co
                                      .triangles = ABI_ARRAY(mesh->triangles, triangle_count)};
     if (mesh->positions && mesh->triangles && attributes)
         return mesh;
-    (void)FAIL_MEMORY(&rig->set.test->error, "a mesh");
+    (void)FAIL_MEMORY(&fixture->set.test->error, "a mesh");
     return NULL;
 }
 
-rs_instance *rig_place(ray_rig *rig, const ray_mesh *mesh, double x, double y, double z) {
+rs_instance *fixture_place(ray_fixture *fixture, const ray_mesh *mesh, double x, double y, double z) {
     static const uint32_t material = 0;
-    assert(rig->instance_count < RIG_MOST_INSTANCES);
-    rs_instance *instance = &rig->instances[rig->instance_count++];
+    assert(fixture->instance_count < RIG_MOST_INSTANCES);
+    rs_instance *instance = &fixture->instances[fixture->instance_count++];
     *instance = (rs_instance){.size = sizeof *instance,
                               .geometry_kind = RS_GEOMETRY_MESH,
                               .geometry = mesh->number,
-                              .object_id = rig->instance_count,
+                              .object_id = fixture->instance_count,
                               .to_world = {{1, 0, 0, x}, {0, 1, 0, y}, {0, 0, 1, z}},
                               .materials = ABI_ARRAY(&material, 1)};
     return instance;
 }
 
-void rig_distort(ray_rig *rig, rs_instance *instance) {
+void fixture_distort(ray_fixture *fixture, rs_instance *instance) {
     double scale[3], degrees[3], place[3];
     for (int axis = 0; axis < 3; axis++) {
-        scale[axis] = rig_random(rig, 0.6, 1.3) * (next_random(&rig->random) % 2 ? 1 : -1);
-        degrees[axis] = rig_random(rig, 0, 360);
+        scale[axis] = fixture_random(fixture, 0.6, 1.3) * (next_random(&fixture->random) % 2 ? 1 : -1);
+        degrees[axis] = fixture_random(fixture, 0, 360);
         place[axis] = instance->to_world[axis][3];
     }
     const affine map = affine_from_parts(scale, degrees, place);
     memcpy(instance->to_world, map.rows, sizeof map.rows);
 }
 
-vector rig_point(const ray_rig *rig, uint32_t instance, uint32_t primitive, double u, double v) {
-    const rs_instance *placed = &rig->instances[instance];
-    const ray_mesh *mesh = &rig->meshes[placed->geometry];
+vector fixture_point(const ray_fixture *fixture, uint32_t instance, uint32_t primitive, double u, double v) {
+    const rs_instance *placed = &fixture->instances[instance];
+    const ray_mesh *mesh = &fixture->meshes[placed->geometry];
     const double weights[3] = {1 - u - v, u, v};
     vector own = {0};
     for (int i = 0; i < 3; i++)
@@ -88,15 +89,15 @@ vector rig_point(const ray_rig *rig, uint32_t instance, uint32_t primitive, doub
     return affine_point(&map, own);
 }
 
-rs_batch_ray *rig_aim(ray_rig *rig, vector from, vector through, rs_batch_hit hit) {
-    assert(rig->ray_count < RIG_MOST_RAYS);
-    rs_batch_ray *ray = &rig->rays[rig->ray_count];
+rs_batch_ray *fixture_aim(ray_fixture *fixture, vector from, vector through, rs_batch_hit hit) {
+    assert(fixture->ray_count < RIG_MOST_RAYS);
+    rs_batch_ray *ray = &fixture->rays[fixture->ray_count];
     *ray = (rs_batch_ray){.t_max = FAR};
     vector_store_floats(from, ray->origin);
     const vector way = vector_subtract(through, vector_of_floats(ray->origin));
     vector_store_floats(vector_unit(way), ray->direction);
     hit.t = (float)vector_length(way);
-    rig->expected[rig->ray_count++] = hit;
+    fixture->expected[fixture->ray_count++] = hit;
     return ray;
 }
 
@@ -107,11 +108,11 @@ typedef struct crossing {
     bool grazes;
 } crossing;
 
-static crossing cross_plane(const ray_rig *rig, const rs_batch_ray *ray, uint32_t instance,
+static crossing cross_plane(const ray_fixture *fixture, const rs_batch_ray *ray, uint32_t instance,
                             uint32_t primitive) {
-    const vector corner = rig_point(rig, instance, primitive, 0, 0);
-    const vector first = vector_subtract(rig_point(rig, instance, primitive, 1, 0), corner);
-    const vector second = vector_subtract(rig_point(rig, instance, primitive, 0, 1), corner);
+    const vector corner = fixture_point(fixture, instance, primitive, 0, 0);
+    const vector first = vector_subtract(fixture_point(fixture, instance, primitive, 1, 0), corner);
+    const vector second = vector_subtract(fixture_point(fixture, instance, primitive, 0, 1), corner);
     const vector start = vector_subtract(vector_of_floats(ray->origin), corner);
     const vector normal = vector_cross(first, second);
     const vector moment = vector_cross(start, vector_of_floats(ray->direction));
@@ -125,12 +126,12 @@ static crossing cross_plane(const ray_rig *rig, const rs_batch_ray *ray, uint32_
     return found;
 }
 
-bool rig_solve(const ray_rig *rig, const rs_batch_ray *ray, rs_batch_hit *hit) {
+bool fixture_solve(const ray_fixture *fixture, const rs_batch_ray *ray, rs_batch_hit *hit) {
     *hit = (rs_batch_hit){.t = ray->t_max, .instance = RS_NONE};
     double nearest_doubt = INFINITY;
-    for (uint32_t instance = 0; instance < rig->instance_count; instance++)
-        for (uint32_t i = 0; i < rig->meshes[rig->instances[instance].geometry].triangle_count; i++) {
-            const crossing met = cross_plane(rig, ray, instance, i);
+    for (uint32_t instance = 0; instance < fixture->instance_count; instance++)
+        for (uint32_t i = 0; i < fixture->meshes[fixture->instances[instance].geometry].triangle_count; i++) {
+            const crossing met = cross_plane(fixture, ray, instance, i);
             if (!(met.depth > -TOLERANCE && met.t > -TOLERANCE))
                 continue;
             if (met.grazes || met.depth < TOLERANCE || met.t < TOLERANCE || fabs(met.t - hit->t) < TOLERANCE)
@@ -141,19 +142,19 @@ bool rig_solve(const ray_rig *rig, const rs_batch_ray *ray, rs_batch_hit *hit) {
     return nearest_doubt > hit->t + TOLERANCE;
 }
 
-bool rig_load(ray_rig *rig) {
-    rs_scene *description = &rig->set.scene.scene;
-    description->instances = ABI_ARRAY(rig->instances, rig->instance_count);
-    return FIXTURE_CALL(&rig->set, load_scene, description, RS_CHANGED_ALL);
+bool fixture_load(ray_fixture *fixture) {
+    rs_scene *description = &fixture->set.scene.scene;
+    description->instances = ABI_ARRAY(fixture->instances, fixture->instance_count);
+    return FIXTURE_CALL(&fixture->set, load_scene, description, RS_CHANGED_ALL);
 }
 
-bool rig_trace(ray_rig *rig, bool any_hit) {
+bool fixture_trace(ray_fixture *fixture, bool any_hit) {
     /* What a new ray's hit holds beforehand must not matter. */
-    for (uint32_t i = 0; i < rig->ray_count; i++)
-        if (rig->rays[i].t_min == 0)
-            rig->found[i] = (rs_batch_hit){(float)(i % 3), -1, -1, i % 5 - 1, i % 7 - 1};
-    return rig->diagnostics->intersect(rig->set.on.handle, rig->rays, rig->found, rig->ray_count, any_hit,
-                                       &rig->set.test->error);
+    for (uint32_t i = 0; i < fixture->ray_count; i++)
+        if (fixture->rays[i].t_min == 0)
+            fixture->found[i] = (rs_batch_hit){(float)(i % 3), -1, -1, i % 5 - 1, i % 7 - 1};
+    return fixture->diagnostics->intersect(fixture->set.on.handle, fixture->rays, fixture->found,
+                                           fixture->ray_count, any_hit, &fixture->set.test->error);
 }
 
 static void describe_hit(trial *test, const char *start, rs_batch_hit hit) {
@@ -166,14 +167,14 @@ static void describe_hit(trial *test, const char *start, rs_batch_hit hit) {
                   hit.instance, hit.primitive, hit.t, hit.u, hit.v);
 }
 
-bool rig_fail(ray_rig *rig, const char *rule, uint32_t ray) {
-    const rs_batch_ray *sent = &rig->rays[ray];
+bool fixture_fail(ray_fixture *fixture, const char *rule, uint32_t ray) {
+    const rs_batch_ray *sent = &fixture->rays[ray];
     (void)FAIL_CHECK(
-        rig->set.test,
+        fixture->set.test,
         "%s\nthe ray from (%.9g, %.9g, %.9g) along (%.9g, %.9g, %.9g), with t from %.9g to %.9g,", rule,
         sent->origin[0], sent->origin[1], sent->origin[2], sent->direction[0], sent->direction[1],
         sent->direction[2], sent->t_min, sent->t_max);
-    describe_hit(rig->set.test, "gives", rig->found[ray]);
+    describe_hit(fixture->set.test, "gives", fixture->found[ray]);
     return false;
 }
 
@@ -189,25 +190,25 @@ static bool is_as_expected(rs_batch_hit found, rs_batch_hit expected, bool any_h
             fabsf(found.u - expected.u) < TOLERANCE && fabsf(found.v - expected.v) < TOLERANCE);
 }
 
-static bool expect_in_mode(ray_rig *rig, const char *rule, bool any_hit) {
-    if (!rig_trace(rig, any_hit))
+static bool expect_in_mode(ray_fixture *fixture, const char *rule, bool any_hit) {
+    if (!fixture_trace(fixture, any_hit))
         return false;
     uint32_t first = 0;
     uint32_t wrong = 0;
-    for (uint32_t i = rig->ray_count; i-- > 0;)
-        if (!is_as_expected(rig->found[i], rig->expected[i], any_hit)) {
+    for (uint32_t i = fixture->ray_count; i-- > 0;)
+        if (!is_as_expected(fixture->found[i], fixture->expected[i], any_hit)) {
             first = i;
             wrong++;
         }
-    if (wrong <= rig->wrong_rays_allowed)
+    if (wrong <= fixture->wrong_rays_allowed)
         return true;
-    rig_fail(rig, rule, first);
-    describe_hit(rig->set.test, "in place of", rig->expected[first]);
-    trial_add(rig->set.test, "\n%u of %u rays are wrong%s", wrong, rig->ray_count,
+    fixture_fail(fixture, rule, first);
+    describe_hit(fixture->set.test, "in place of", fixture->expected[first]);
+    trial_add(fixture->set.test, "\n%u of %u rays are wrong%s", wrong, fixture->ray_count,
               any_hit ? " with any_hit" : "");
     return false;
 }
 
-bool rig_expect(ray_rig *rig, const char *rule) {
-    return expect_in_mode(rig, rule, false) && expect_in_mode(rig, rule, true);
+bool fixture_expect(ray_fixture *fixture, const char *rule) {
+    return expect_in_mode(fixture, rule, false) && expect_in_mode(fixture, rule, true);
 }

@@ -19,8 +19,8 @@ enum {
 
 typedef struct rs_hit_filter {
     rs_scene_buffers buffers; /* With the ray's time. */
-    rs_sampler sampler; /* From filter_sampler(). */
-    uint32_t rule;      /* RS_FILTER_... */
+    rs_sampler sampler;       /* From filter_sampler(). */
+    uint32_t rule;            /* RS_FILTER_... */
 } rs_hit_filter;
 
 RS_DEVICE rs_hit_filter no_filter(void) {

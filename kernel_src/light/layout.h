@@ -106,13 +106,13 @@ typedef struct RS_ALIGNED(16) rs_light_node {
     uint32_t solid_lamps;              /* A bit for each child with lamps under it that a ray can enter. */
 } rs_light_node;
 
-#define RS_CASTERS 8
+#define RS_CAUSTIC_TARGETS 8
 
 /* Spheres around the objects that cast caustics. An unused one has no boost. */
-typedef struct RS_ALIGNED(16) rs_casters {
-    float x[RS_CASTERS], y[RS_CASTERS], z[RS_CASTERS], radius[RS_CASTERS];
-    float boost[RS_CASTERS]; /* The rays aimed at it, for each that meets it by chance. */
-} rs_casters;
+typedef struct RS_ALIGNED(16) rs_caustic_targets {
+    float x[RS_CAUSTIC_TARGETS], y[RS_CAUSTIC_TARGETS], z[RS_CAUSTIC_TARGETS], radius[RS_CAUSTIC_TARGETS];
+    float boost[RS_CAUSTIC_TARGETS]; /* The rays aimed at it, for each that meets it by chance. */
+} rs_caustic_targets;
 
 typedef struct rs_sun {
     rs_vec3 toward;

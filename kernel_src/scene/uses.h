@@ -11,9 +11,9 @@
 #define RS_USES_WORLD_LIGHT 0x10u /* A world that is uneven enough to be sampled. */
 #define RS_USES_REFRACTION 0x20u
 #define RS_USES_OCTREES 0x40u
-#define RS_USES_CASTERS 0x80u       /* Polished objects whose caustics are worth aiming at. */
-#define RS_USES_GLASS 0x1000u       /* Glass so smooth that shadow rays pass it. */
-#define RS_USES_CUT_OUTS 0x1000000u /* Holes that traversal decides: see geometry/hit_filter.h. */
+#define RS_USES_CAUSTIC_TARGETS 0x80u /* Polished objects whose caustics are worth aiming at. */
+#define RS_USES_GLASS 0x1000u         /* Glass so smooth that shadow rays pass it. */
+#define RS_USES_CUT_OUTS 0x1000000u   /* Holes that traversal decides: see geometry/hit_filter.h. */
 
 #define RS_USES_LEARNING 0x10000000u /* Paths go by what has been learned: see learn/layout.h. */
 #define RS_USES_TRAINING 0x20000000u /* They write records for that, and no film. */
@@ -27,7 +27,7 @@
 #define RS_USES_SINGLE_SIDED 0x2000u
 #define RS_USES_SPLATS 0x8000000u
 #define RS_USES_VOLUMES 0x4000u
-#define RS_USES_GRIDS 0x8000u            /* Volumes of uneven density. */
+#define RS_USES_GRIDS 0x8000u            /* Heterogeneous volumes. */
 #define RS_USES_NESTING 0x10000u         /* Solids of glass that may touch, overlap or lie in each other. */
 #define RS_USES_RARE_MATERIALS 0x800000u /* Thin films, diffuse transmission or dispersion. */
 

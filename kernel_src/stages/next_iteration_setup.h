@@ -47,11 +47,11 @@ RS_DEVICE void record_scatter(const rs_queue *queue, const rs_vertex *vertex) {
 }
 
 RS_DEVICE bool aims(const rs_queue *queue, const rs_vertex *vertex) {
-    return scene_uses(queue, RS_USES_CASTERS) && scatters(queue, vertex) && picks_diffuse(vertex);
+    return scene_uses(queue, RS_USES_CAUSTIC_TARGETS) && scatters(queue, vertex) && picks_diffuse(vertex);
 }
 
 RS_DEVICE rs_aimed_direction aim_diffuse_ray(const rs_queue *queue, const rs_vertex *vertex) {
-    return aimed_direction(&queue->scene->casters, vertex->position, vertex->bsdf.frame.z,
+    return aimed_direction(&queue->scene->caustic_targets, vertex->position, vertex->bsdf.frame.z,
                            vertex->work.warped.numbers);
 }
 

@@ -123,7 +123,8 @@ RS_DEVICE rs_path_start path_start(const rs_call *call, const rs_queue *queue, u
 
 /* Training has one sample, and no tiles. */
 RS_DEVICE rs_path_start training_start(const rs_queue *queue, uint32_t item) {
-    const rs_path_start start = {(queue->control->new_patch << queue->values.patch_shift) + queue->control->new_pixel + item,
+    const rs_path_start start = {(queue->control->new_patch << queue->values.patch_shift) +
+                                     queue->control->new_pixel + item,
                                  0, queue->values.first_sample};
     return start;
 }

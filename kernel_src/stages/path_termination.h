@@ -10,7 +10,8 @@
  * paths soon escape, so roulette saves few rays; without one it must end them all. */
 #define RS_OPEN_ROULETTE_THROUGHPUT 0.02f
 #define RS_CLOSED_ROULETTE_THROUGHPUT 0.16f
-/* A ray off a caster of caustics may well find much more light than its path has had. */
+/* After a sharp reflection or refraction a dim path may still hit a lamp, so roulette spares it for longer.
+ */
 #define RS_CAUSTIC_ROULETTE_THROUGHPUT 0.08f
 /* A ray of a greater density has left a polished surface. */
 #define RS_SHARP_DENSITY 2.0f
@@ -55,7 +56,7 @@ RS_DEVICE float roulette_threshold(const rs_queue *queue, const rs_path *path) {
     const bool open = scene_uses(queue, RS_USES_SUNS) || queue->scene->world.mean > 0.0f;
     const float first = open ? RS_OPEN_ROULETTE_THROUGHPUT : RS_CLOSED_ROULETTE_THROUGHPUT;
     const bool caustic =
-        scene_uses(queue, RS_USES_CASTERS) &&
+        scene_uses(queue, RS_USES_CAUSTIC_TARGETS) &&
         (path->scatter_pdf == 0.0f || path->scatter_pdf > RS_SHARP_DENSITY || (path->flags & RS_PATH_GLAZED));
     return min_f(0.5f * first * (float)(1 << min_u(path->bounce, 8)),
                  caustic ? RS_CAUSTIC_ROULETTE_THROUGHPUT : RS_ROULETTE_THROUGHPUT);

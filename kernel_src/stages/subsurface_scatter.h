@@ -16,8 +16,8 @@
 #define RS_LONG_WALK 1024u
 #define RS_LONGEST_WALK (1u << 20)
 
-/* The albedo of one scattering that makes a deep, even medium look like `color`: van de Hulst's fit (1974),
- * color = (1 - s)(1 - 0.139 s) / (1 + 1.17 s) with s = sqrt(1 - albedo), solved for s. */
+/* The albedo of one scattering that makes a deep, homogeneous medium look like `color`: van de Hulst's fit
+ * (1974), color = (1 - s)(1 - 0.139 s) / (1 + 1.17 s) with s = sqrt(1 - albedo), solved for s. */
 RS_DEVICE float single_scattering_albedo(float color) {
     const float loss = 1.0f - min_f(color, 1.0f);
     const float slope = 1.139f + 1.17f * color;

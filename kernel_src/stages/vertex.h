@@ -9,7 +9,7 @@
 #include "kernel_src/bsdf/bsdf.h"
 #include "kernel_src/geometry/smooth.h"
 #include "kernel_src/learn/warp.h"
-#include "kernel_src/light/casters.h"
+#include "kernel_src/light/caustic_targets.h"
 #include "kernel_src/light/emitters.h"
 #include "kernel_src/light/world.h"
 #include "kernel_src/stages/path_termination.h"

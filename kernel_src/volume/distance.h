@@ -1,4 +1,4 @@
-/* Distances along a ray through an even medium, with their densities. */
+/* Distances along a ray through a homogeneous medium, with their densities. */
 #ifndef KERNEL_VOLUME_DISTANCE_H
 #define KERNEL_VOLUME_DISTANCE_H
 

@@ -80,8 +80,8 @@ RS_DEVICE rs_medium_point pick_lit_point(const rs_queue *queue, const rs_mixture
 }
 
 /* In closed form. Distances follow scattering alone, so that absorption adds no noise. */
-RS_DEVICE void fly_evenly(const rs_queue *queue, const rs_path *path, float from, bool may_scatter,
-                          const float *random, rs_flight *flight) {
+RS_DEVICE void fly_homogeneous(const rs_queue *queue, const rs_path *path, float from, bool may_scatter,
+                               const float *random, rs_flight *flight) {
     const rs_vec3 origin = add_scaled3(path->ray.origin, path->ray.direction, from);
     const rs_mixture medium = mixture_at(scene_buffers(queue), path->media, false, origin, random[4]);
     const float length = path->hit.t - from;
@@ -119,12 +119,12 @@ RS_DEVICE rs_flight fly(const rs_queue *queue, const rs_path *path, bool may_sca
     sampler_draw(sampler, bounce_group(path, 0), 2, random);
     rs_flight flight = RS_ZEROED;
     flight.passed = path->throughput;
-    const float even_from = end_of_grids(queue, path->media, path->ray, path->ray.t_min, path->hit.t);
+    const float homogeneous_from = end_of_grids(queue, path->media, path->ray, path->ray.t_min, path->hit.t);
     if (scene_uses(queue, RS_USES_GRIDS))
-        fly_through_grids(queue, path, even_from, may_scatter, random[6],
+        fly_through_grids(queue, path, homogeneous_from, may_scatter, random[6],
                           sampler_seed(sampler, bounce_group(path, 0)), &flight);
-    if (largest3(flight.passed) > 0.0f && even_from < path->hit.t)
-        fly_evenly(queue, path, even_from, may_scatter, random, &flight);
+    if (largest3(flight.passed) > 0.0f && homogeneous_from < path->hit.t)
+        fly_homogeneous(queue, path, homogeneous_from, may_scatter, random, &flight);
     return flight;
 }
 

@@ -52,7 +52,8 @@ RS_DEVICE rs_mixture mixture_at(rs_scene_buffers buffers, rs_media media, bool w
     return mixture;
 }
 
-/* Where the ray has left the last grid behind, between `from` and `to`. From there on the media are even. */
+/* Where the ray has left the last grid behind, between `from` and `to`. From there on the media are
+ * homogeneous. */
 RS_DEVICE float end_of_grids(const rs_queue *queue, rs_media media, rs_ray ray, float from, float to) {
     float end = from;
     for (rs_media rest = media; scene_uses(queue, RS_USES_GRIDS) && media_first(rest) != 0;

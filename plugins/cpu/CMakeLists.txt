@@ -18,11 +18,11 @@ function(raysplit_cpu_code name)
   target_link_libraries(raysplit_cpu PRIVATE cpu_code_${name})
 endfunction()
 
-raysplit_cpu_code(baseline SOURCES entry.c sieve/sift.c)
+raysplit_cpu_code(baseline SOURCES entry.c large_triangles/first_pass.c)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
   file(GLOB batched CONFIGURE_DEPENDS batch/*.c)
   # Without -mno-fma, gcc fuses some operations in a loop's vector body and not in its tail.
-  raysplit_cpu_code(avx2 SOURCES entry.c sieve/sift.c ${batched}
+  raysplit_cpu_code(avx2 SOURCES entry.c large_triangles/first_pass.c ${batched}
     FLAGS -mavx2 -mbmi -mbmi2 -mlzcnt -mpopcnt -mno-fma)
   set_source_files_properties(batch/intersect.c PROPERTIES COMPILE_OPTIONS -mfma)
   # A vertex has more fields than gcc would otherwise keep apart.
@@ -37,7 +37,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
   # These two passes turn conditions into values, which gcc 12 cannot put into vectors.
   set_property(SOURCE batch/lighting.c APPEND PROPERTY COMPILE_OPTIONS
     "$<$<C_COMPILER_ID:GNU>:-fno-tree-pre;-fno-thread-jumps>")
-  raysplit_cpu_code(avx512 SOURCES batch/lighting.c sieve/sift.c
+  raysplit_cpu_code(avx512 SOURCES batch/lighting.c large_triangles/first_pass.c
     FLAGS -mavx512f -mavx512vl -mavx512bw -mavx512dq -mprefer-vector-width=512 -mbmi -mbmi2 -mlzcnt -mpopcnt)
   target_compile_definitions(raysplit_cpu PRIVATE RAYSPLIT_AVX2)
 endif()
@@ -47,7 +47,7 @@ foreach(version 4 3)
   find_path(EMBREE${version}_INCLUDE_DIR embree${version}/rtcore.h)
   find_library(EMBREE${version}_LIBRARY embree${version})
   if(RAYSPLIT_USE_EMBREE AND EMBREE${version}_INCLUDE_DIR AND EMBREE${version}_LIBRARY)
-    target_sources(raysplit_cpu PRIVATE embree.c embree_scenes.c sieve/build.c)
+    target_sources(raysplit_cpu PRIVATE embree.c embree_scenes.c large_triangles/build.c)
     target_compile_definitions(raysplit_cpu PRIVATE RAYSPLIT_EMBREE=${version})
     target_include_directories(raysplit_cpu SYSTEM PRIVATE ${EMBREE${version}_INCLUDE_DIR})
     target_link_libraries(raysplit_cpu PRIVATE ${EMBREE${version}_LIBRARY})

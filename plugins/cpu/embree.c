@@ -1,5 +1,5 @@
-/* Traces through Embree's scenes the rays that the sieve leaves. Each is traced by itself, so its hit cannot
- * depend on its batch. */
+/* Traces through Embree's scenes the rays that the list of large triangles leaves. Each is traced by itself,
+ * so its hit cannot depend on its batch. */
 #include "plugins/cpu/embree.h"
 
 #include <raysplit/compat_c.h>
@@ -97,18 +97,18 @@ static void keep_if_better(const struct RTCFilterFunctionNArguments *arguments) 
         arguments->valid[0] = 0;
 }
 
-/* Rays, the hits that they go on past, and what the sieve has made of them. */
-typedef struct sifted {
+/* Rays, the hits that they go on past, and what the first pass has made of them. */
+typedef struct ray_part {
     const rs_call *filter;
     uint32_t first; /* The index of the first ray in the whole batch. */
     const rs_batch_ray *rays;
     const rs_batch_hit *passed;
     const float *times; /* May be NULL. */
-    rs_batch_hit hits[RS_SIFTED_RAYS];
-    uint32_t unsettled[RS_SIFTED_RAYS], count;
-} sifted;
+    rs_batch_hit hits[RS_FIRST_PASS_RAYS];
+    uint32_t unsettled[RS_FIRST_PASS_RAYS], count;
+} ray_part;
 
-static void trace_closest(const rs_accelerator *accelerator, sifted *batch) {
+static void trace_closest(const rs_accelerator *accelerator, ray_part *batch) {
     RTCScene world = accelerator->world;
     query search;
     start_query(&search, accelerator, batch->filter, keep_if_better);
@@ -130,7 +130,7 @@ static void trace_closest(const rs_accelerator *accelerator, sifted *batch) {
     }
 }
 
-static void trace_any(const rs_accelerator *accelerator, sifted *batch) {
+static void trace_any(const rs_accelerator *accelerator, ray_part *batch) {
     RTCScene world = accelerator->world;
     query search;
     start_query(&search, accelerator, batch->filter, batch->filter ? keep_if_it_counts : NULL);
@@ -163,16 +163,16 @@ static bool intersect(rs_stream *stream, const rs_accelerator *accelerator, cons
         for (int i = 0; i < RS_LAUNCH_BUFFERS; i++)
             call.buffers[i] = batch->filter->buffers[i] ? batch->filter->buffers[i]->bytes : NULL;
     }
-    for (uint32_t first = 0; first < count; first += RS_SIFTED_RAYS) {
-        const uint32_t size = count - first < RS_SIFTED_RAYS ? count - first : RS_SIFTED_RAYS;
-        sifted part;
+    for (uint32_t first = 0; first < count; first += RS_FIRST_PASS_RAYS) {
+        const uint32_t size = count - first < RS_FIRST_PASS_RAYS ? count - first : RS_FIRST_PASS_RAYS;
+        ray_part part;
         part.filter = batch->filter ? &call : NULL;
         part.first = first;
         part.rays = rays + first;
         part.passed = hits + first;
         part.times = times ? times + first : NULL;
-        part.count = stream->context->instructions->sift(&accelerator->sieve, part.rays, part.passed, size,
-                                                         batch->any_hit, part.hits, part.unsettled);
+        part.count = stream->context->instructions->first_pass(
+            &accelerator->large, part.rays, part.passed, size, batch->any_hit, part.hits, part.unsettled);
         (batch->any_hit ? trace_any : trace_closest)(accelerator, &part);
         memcpy(hits + first, part.hits, size * sizeof *hits);
     }

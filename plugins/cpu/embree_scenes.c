@@ -99,8 +99,8 @@ static void build_world(rs_accelerator *made, const rs_geometry *geometry) {
     rtcCommitScene(made->world);
 }
 
-/* Plans without what the sieve holds. Embree reads meshes where they lie, so their places are part of their
- * keys. */
+/* Plans without what the list of large triangles holds. Embree reads meshes where they lie, so their places
+ * are part of their keys. */
 static bool make_plan(const rs_accelerator *made, const rs_geometry *geometry, bvh_plan *plan,
                       rs_error *error) {
     rs_placement *placements =
@@ -108,7 +108,7 @@ static bool make_plan(const rs_accelerator *made, const rs_geometry *geometry, b
     rs_triangle_mesh *meshes = rs_allocate(geometry->meshes.count, sizeof *meshes, "meshes", error);
     for (uint32_t i = 0; placements && i < geometry->placements.count; i++) {
         placements[i] = *RS_ELEMENT(rs_placement, geometry->placements, i);
-        placements[i].mesh = rs_sieve_holds(&made->sieve, i) ? RS_NONE : placements[i].mesh;
+        placements[i].mesh = rs_large_triangles_holds(&made->large, i) ? RS_NONE : placements[i].mesh;
     }
     for (uint32_t i = 0; meshes && i < geometry->meshes.count; i++) {
         meshes[i] = *RS_ELEMENT(rs_triangle_mesh, geometry->meshes, i);
@@ -141,7 +141,7 @@ bool rs_embree_update(rs_context *context, const rs_geometry *geometry, rs_accel
     (void)context;
     bvh_plan plan = {0};
     RTCScene *trees = NULL;
-    if (!rs_sieve_build(geometry, geometry->buffer->bytes, &accelerator->sieve, error) ||
+    if (!rs_large_triangles_build(geometry, geometry->buffer->bytes, &accelerator->large, error) ||
         !make_plan(accelerator, geometry, &plan, error) ||
         !(trees =
               (RTCScene *)rs_allocate(plan.tree_count, sizeof(RTCScene), "Embree's list of meshes", error))) {

@@ -1,10 +1,10 @@
-/* Embree's scenes over the objects that the sieve leaves: one for each tree of the plan, and the world.
- * Where surfaces coincide, Embree's hit depends on the shape of its tree. So a tree is kept or built anew,
- * and never refitted. */
+/* Embree's scenes over the objects that the list of large triangles leaves: one for each tree of the plan,
+ * and the world. Where surfaces coincide, Embree's hit depends on the shape of its tree. So a tree is kept or
+ * built anew, and never refitted. */
 #ifndef CPU_EMBREE_SCENES_H
 #define CPU_EMBREE_SCENES_H
 
-#include "plugins/cpu/sieve/sieve.h"
+#include "plugins/cpu/large_triangles/list.h"
 #include "plugins/sdk/bvh/plan.h"
 
 #if RAYSPLIT_EMBREE == 3
@@ -18,7 +18,7 @@ typedef struct RTCRayQueryContext embree_context;
 #endif
 
 struct rs_accelerator {
-    rs_sieve sieve;
+    rs_large_triangles large;
     RTCDevice device;
     /* A placement has its own number there. The trees of groups follow, as instances that move nothing. */
     RTCScene world;

@@ -20,7 +20,7 @@
         rs_call call;                                                                  \
         memcpy(&call.values, values, sizeof call.values);                              \
         memcpy(call.buffers, buffers, sizeof call.buffers);                            \
-        for (uint32_t item = 0; IS_NEEDED(RS_KERNEL_##name) && item < items; item++)                                  \
+        for (uint32_t item = 0; IS_NEEDED(RS_KERNEL_##name) && item < items; item++)   \
             kernel_##name(&call, item);                                                \
     }
 RS_KERNELS(DEFINE_LOOP)

@@ -32,14 +32,14 @@ static const rs_cpu_kernel batched_avx512[RS_KERNEL_COUNT] = BATCHED_KERNELS(rs_
 #define EMBREE_BASELINE ""
 #endif
 
-static const rs_instructions baseline = {"baseline", rs_cpu_kernels_baseline, NULL, rs_sift_baseline,
+static const rs_instructions baseline = {"baseline", rs_cpu_kernels_baseline, NULL, rs_first_pass_baseline,
                                          EMBREE_BASELINE};
 
 const rs_instructions *rs_best_instructions(uint32_t most_lanes) {
 #ifdef RAYSPLIT_AVX2
-    static const rs_instructions avx2 = {"AVX2", rs_cpu_kernels_avx2, batched_avx2, rs_sift_avx2, ""};
-    static const rs_instructions avx512 = {"AVX-512", rs_cpu_kernels_avx2, batched_avx512, rs_sift_avx512,
-                                           ""};
+    static const rs_instructions avx2 = {"AVX2", rs_cpu_kernels_avx2, batched_avx2, rs_first_pass_avx2, ""};
+    static const rs_instructions avx512 = {"AVX-512", rs_cpu_kernels_avx2, batched_avx512,
+                                           rs_first_pass_avx512, ""};
     const bool has_avx2 =
         __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma");
     if (most_lanes >= 16 && has_avx2 && __builtin_cpu_supports("avx512f") &&

@@ -2,7 +2,7 @@
 #ifndef CPU_INSTRUCTIONS_H
 #define CPU_INSTRUCTIONS_H
 
-#include "plugins/cpu/sieve/sieve.h"
+#include "plugins/cpu/large_triangles/list.h"
 
 /* Such a file is given the set as RS_INSTRUCTIONS, and ends what it exports with that name. */
 #define RS_JOIN_NAMES(name, set) name##_##set
@@ -21,7 +21,7 @@ typedef struct rs_instructions {
     const char *name;
     const rs_cpu_kernel *kernels;
     const rs_cpu_kernel *batched; /* Has only the kernels that gain from taking many items; may be NULL. */
-    rs_sift *sift;
+    rs_first_pass *first_pass;
     const char *embree_settings;
 } rs_instructions;
 

@@ -89,7 +89,7 @@ Test(instructions, agree_on_every_lobe_in_media_and_under_learning) {
                      "device.accelerator=portable");
 }
 
-Test(instructions, agree_in_the_sieve) {
+Test(instructions, agree_among_large_triangles) {
     expect_same_bits("", PANEL, "device.accelerator=own");
     expect_same_bits("[material veil]\nalpha=0.5\ntransmission=1\n[object "
                      "veil]\nshape=cube\nmaterial=veil\ntranslate=0 0.5 0\n",

@@ -1,5 +1,5 @@
-/* Embree, the CPU's sieve and the portable BVH against brute force, through the depth and the object id of
- * each pixel's centre. */
+/* Embree, the CPU's list of large triangles and the portable BVH against brute force, through the depth and
+ * the object id of each pixel's centre. */
 #include "tests/support/brute_force.h"
 #include "tests/support/program.h"
 
@@ -9,7 +9,7 @@ TestSuite(intersect, .init = workspace_enter, .fini = workspace_leave);
 
 enum {
     MANY = 4500, /* Too many to be copied for each object, so that both levels of the trees serve. */
-    FEW = 20,    /* Three times as many fit in the sieve. */
+    FEW = 20,    /* Three times as many fit in the list of large triangles. */
     OBJECTS = 3,
     SIDE = 24
 };
@@ -104,10 +104,10 @@ Test(intersect, in_the_trees) {
     expect_as_brute_force((const soup *[]){&fine, &fine, &fine});
 }
 
-Test(intersect, in_the_sieve) {
+Test(intersect, among_large_triangles) {
     expect_as_brute_force((const soup *[]){&coarse, &coarse, &coarse});
 }
 
-Test(intersect, in_the_sieve_and_a_tree) {
+Test(intersect, among_large_triangles_and_a_tree) {
     expect_as_brute_force((const soup *[]){&coarse, &fine, &coarse});
 }

@@ -75,7 +75,7 @@ RS_DEVICE rs_call call_of(const void *values, void *const *buffers) {
 RS_DEVICE rs_queue queue_in_lanes(const rs_queue *queue, rs_scene_data *header) {
     memcpy(&header->view, &queue->scene->view, offsetof(rs_view_data, filter));
     header->world = queue->scene->world;
-    header->casters = queue->scene->casters;
+    header->caustic_targets = queue->scene->caustic_targets;
     rs_queue own = *queue;
     own.scene = header;
     return own;

@@ -8,8 +8,8 @@
 
 /* What a picture of an opaque product uses. Without the state for glass and media, a hit takes a quarter less
  * work. */
-#define OPAQUE_USES                                                                                \
-    (RS_LIGHT_CLASSES | RS_USES_LIGHT_TREE | RS_USES_CASTERS | RS_USES_CUT_OUTS | RS_USES_MATTES | \
+#define OPAQUE_USES                                                                                        \
+    (RS_LIGHT_CLASSES | RS_USES_LIGHT_TREE | RS_USES_CAUSTIC_TARGETS | RS_USES_CUT_OUTS | RS_USES_MATTES | \
      RS_USES_PASSES | RS_USES_SINGLE_SIDED | RS_USES_RICH_MATERIALS)
 
 typedef struct batches {

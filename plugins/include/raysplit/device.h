@@ -286,9 +286,9 @@ typedef struct rs_instance {
 
 /* What a track moves, and what each of its keys then is. */
 enum {
-    RS_TRACK_CAMERA = 1,   /* An rs_node of the camera's own type. The index is 0. */
-    RS_TRACK_INSTANCE = 2, /* A double[3][4], like `to_world`. */
-    RS_TRACK_LIGHT = 3,    /* An rs_node of the light's own type. */
+    RS_TRACK_CAMERA = 1,    /* An rs_node of the camera's own type. The index is 0. */
+    RS_TRACK_INSTANCE = 2,  /* A double[3][4], like `to_world`. */
+    RS_TRACK_LIGHT = 3,     /* An rs_node of the light's own type. */
     RS_TRACK_POSITIONS = 4, /* For a mesh, a packed float[3] for each vertex. */
     RS_TRACK_NORMALS = 5    /* Likewise. */
 };

@@ -45,6 +45,6 @@ bool rs_pack_emitters(rs_packed_scene *packed, const rs_emitter_list *list, uint
                       uint32_t *nodes_offset, rs_error *error);
 
 /* Needs the world and the suns. */
-void rs_pack_casters(rs_packed_scene *packed, const rs_emitter_list *list);
+void rs_pack_caustic_targets(rs_packed_scene *packed, const rs_emitter_list *list);
 
 #endif

@@ -173,7 +173,7 @@ static bool add_lights(rs_packed_scene *packed, rs_emitter_list *list, rs_error 
 
 static bool pack_emitters(rs_packed_scene *packed, const rs_emitter_list *list, rs_error *error) {
     packed->uses |= RS_USES_EMITTERS | (list->count > 1 ? RS_USES_LIGHT_TREE : 0);
-    rs_pack_casters(packed, list);
+    rs_pack_caustic_targets(packed, list);
     return rs_pack_emitters(packed, list, &packed->header.emitters, &packed->header.light_nodes, error);
 }
 

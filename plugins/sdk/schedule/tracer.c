@@ -168,7 +168,8 @@ static bool trace_slabs(rs_device *device, const rs_job *job, uint64_t *tiles_do
     return !work.failed;
 }
 
-bool rs_trace_training(rs_device *device, uint32_t first, uint32_t paths, rs_buffer *records, rs_error *error) {
+bool rs_trace_training(rs_device *device, uint32_t first, uint32_t paths, rs_buffer *records,
+                       rs_error *error) {
     rs_tracer *tracer = device->tracer;
     if (!reserve_pools(device, paths, rs_learning_uses(device) | RS_USES_TRAINING, error))
         return false;
@@ -178,7 +179,9 @@ bool rs_trace_training(rs_device *device, uint32_t first, uint32_t paths, rs_buf
     shared.values.trace.film = (rs_film_view){0};
     shared.values.trace.recorded_paths = paths;
     shared.values.trace.patch_shift = RS_BLOCK_SHIFT;
-    rs_work work = {.job = &job, .patch_blocks = 1, .next_block = first % RS_LOT_PATHS / RS_BLOCK_PIXELS,
+    rs_work work = {.job = &job,
+                    .patch_blocks = 1,
+                    .next_block = first % RS_LOT_PATHS / RS_BLOCK_PIXELS,
                     .queues = tracer->pool_count,
                     .lock = PTHREAD_MUTEX_INITIALIZER,
                     .end_block = (first % RS_LOT_PATHS + paths) / RS_BLOCK_PIXELS,

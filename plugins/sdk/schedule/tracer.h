@@ -40,8 +40,10 @@ bool rs_trace(rs_device *device, const rs_job *job, uint64_t *tiles_done, rs_err
  */
 uint32_t rs_learning_uses(const rs_device *device);
 
-/* Traces the training paths from a number on, with the newest tables. They fill `records`, and lie within one lot. */
-bool rs_trace_training(rs_device *device, uint32_t first, uint32_t paths, rs_buffer *records, rs_error *error);
+/* Traces the training paths from a number on, with the newest tables. They fill `records`, and lie within one
+ * lot. */
+bool rs_trace_training(rs_device *device, uint32_t first, uint32_t paths, rs_buffer *records,
+                       rs_error *error);
 
 void rs_read_statistics(rs_device *device, rs_statistics *statistics);
 

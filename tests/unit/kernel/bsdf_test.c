@@ -3,9 +3,9 @@
 #include "tests/unit/kernel/chi_square.h"
 #include "tests/unit/kernel/lobes.h"
 
-#include "kernel_src/light/casters.h"
+#include "kernel_src/light/caustic_targets.h"
 
-TestSuite(bsdf, .fini = rig_free);
+TestSuite(bsdf, .fini = fixture_free);
 
 static bool draw_scattered(const void *bsdf, rs_vec3 *direction) {
     const rs_vec2 random = uniform2();
@@ -73,14 +73,14 @@ Test(bsdf, the_chi_square_test_finds_planted_errors) {
 }
 
 /* Two overlap, and the horizon cuts the third. */
-static const rs_casters casters = {.x = {1, 0.8f, -2},
-                                   .y = {0, 0.3f, 0},
-                                   .z = {1, 1.5f, 0.3f},
-                                   .radius = {0.4f, 0.5f, 0.8f},
-                                   .boost = {3, 8, 5}};
+static const rs_caustic_targets targets = {.x = {1, 0.8f, -2},
+                                           .y = {0, 0.3f, 0},
+                                           .z = {1, 1.5f, 0.3f},
+                                           .radius = {0.4f, 0.5f, 0.8f},
+                                           .boost = {3, 8, 5}};
 
 static bool draw_aimed(const void *bsdf, rs_vec3 *direction) {
-    const rs_aimed_direction aimed = aimed_direction(&casters, splat3(0), vec3(0, 0, 1), uniform2());
+    const rs_aimed_direction aimed = aimed_direction(&targets, splat3(0), vec3(0, 0, 1), uniform2());
     const float pick = uniform();
     const rs_bsdf_sample sample = bsdf_sample_with(bsdf, aimed.direction, uniform2(), pick);
     const float thinning = pick < ((const rs_bsdf *)bsdf)->diffuse_chance ? aimed.thinning : 1;
@@ -94,7 +94,7 @@ static float half_density(const void *bsdf, rs_vec3 direction) {
     return scattered_density(bsdf, direction) / 2;
 }
 
-Test(bsdf, rays_aimed_at_casters_are_weighted_by_their_density) {
+Test(bsdf, rays_aimed_at_targets_are_weighted_by_their_density) {
     const rs_node materials[] = {NODE(pbr, SET(specular, 0)),
                                  NODE(pbr, SET(metallic, 0.3), SET(transmission, 0.3))};
     for (size_t i = 0; i < RS_COUNT(materials); i++) {
@@ -103,7 +103,7 @@ Test(bsdf, rays_aimed_at_casters_are_weighted_by_their_density) {
         EXPECT_FIT(
             direction_score((direction_sampler){draw_aimed, half_density, &bsdf, vec3(0, 0, 1), RS_PI}),
             "material %zu", i);
-        cr_expect_lt(aimed_direction(&casters, splat3(0), vec3(0, 0, 1), vec2(0.8f, 0.5f)).thinning, 0.5f);
+        cr_expect_lt(aimed_direction(&targets, splat3(0), vec3(0, 0, 1), vec2(0.8f, 0.5f)).thinning, 0.5f);
     }
 }
 
@@ -294,9 +294,9 @@ Test(bsdf, subsurface_takes_its_share_of_the_diffuse_lobe_without_the_colour) {
 Test(bsdf, a_blurred_mirror_is_a_rough_one_that_keeps_its_light) {
     const rs_node blurring = NODE(path, SET(blur_glossy, 0.6));
     const rs_queue queue =
-        rig_pack((rs_scene){.integrator = &blurring,
-                            .materials = LIST(rs_node, NODE(pbr, WHITE, SET(roughness, 0),
-                                                            SET(transmission, 0.5), SET(clearcoat, 1)))});
+        fixture_pack((rs_scene){.integrator = &blurring,
+                                .materials = LIST(rs_node, NODE(pbr, WHITE, SET(roughness, 0),
+                                                                SET(transmission, 0.5), SET(clearcoat, 1)))});
     const rs_bsdf bsdf =
         lobes_on(&queue, surface_plain(splat3(0), vec3(0, 0, 1), 0, 0), view_at(0.5f, 0), 0.6f);
     cr_expect_float_eq(bsdf.alpha.x, 0.36, 1e-6);

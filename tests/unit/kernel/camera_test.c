@@ -3,12 +3,12 @@
 
 #include "kernel_src/camera/camera.h"
 
-TestSuite(camera, .fini = rig_free);
+TestSuite(camera, .fini = fixture_free);
 
 static const rs_vec2 size = {200, 100};
 
 static rs_ray ray_of(rs_node camera, float x, float y) {
-    return camera_ray(&rig_pack((rs_scene){.camera = &camera}).scene->view.camera, vec2(x, y), size,
+    return camera_ray(&fixture_pack((rs_scene){.camera = &camera}).scene->view.camera, vec2(x, y), size,
                       uniform2());
 }
 
@@ -42,7 +42,7 @@ Test(camera, latlong_along_x_sees_what_a_world_image_holds) {
 
 Test(camera, a_lens_is_sampled_evenly_and_its_rays_meet_at_the_focus) {
     const rs_node lens = NODE(perspective, SET(fov, 90), SET(aperture_radius, 0.5), SET(focus_distance, 3));
-    const rs_camera_data *camera = &rig_pack((rs_scene){.camera = &lens}).scene->view.camera;
+    const rs_camera_data *camera = &fixture_pack((rs_scene){.camera = &lens}).scene->view.camera;
     double found[64] = {0};
     double expected[64] = {0};
     for (int i = 0; i < 64 * 400; i++) {
@@ -68,7 +68,7 @@ Test(camera, pixel_filters_are_sampled_by_their_weights) {
     const char *const names[] = {"box", "gaussian", "blackman_harris"};
     for (int filter = 0; filter < 3; filter++) {
         const rs_node node = {.size = sizeof node, .type = names[filter]};
-        const rs_view_data *view = &rig_pack((rs_scene){.filter = &node}).scene->view;
+        const rs_view_data *view = &fixture_pack((rs_scene){.filter = &node}).scene->view;
         double found[16] = {0};
         double expected[16] = {0};
         double total = 0;

@@ -2,7 +2,7 @@
 #ifndef TESTS_UNIT_KERNEL_CHI_SQUARE_H
 #define TESTS_UNIT_KERNEL_CHI_SQUARE_H
 
-#include "tests/unit/kernel/rig.h"
+#include "tests/unit/kernel/fixture.h"
 
 /* In standard deviations: a sound sampler exceeds it about once in 30,000 tests. */
 #define CHI_SQUARE_LIMIT 4.0

@@ -4,7 +4,7 @@
 #include "kernel_src/stages/indirect_background.h"
 #include "kernel_src/stages/lamp_emission.h"
 
-TestSuite(light, .fini = rig_free);
+TestSuite(light, .fini = fixture_free);
 
 typedef struct lit_point {
     rs_queue queue;
@@ -40,7 +40,7 @@ static float emitter_density(const void *context, rs_vec3 direction) {
 /* Emitter 0 lies within `radius` of the origin. The near points see it by solid angle and the far by area. */
 static void expect_emitter_fits(const char *name, rs_scene scene, float radius) {
     const rs_vec3 points[] = {{0.1f, 0.15f, 0.45f}, {0.7f, -0.3f, 0.25f}, {1.5f, 1, 1.5f}, {-8, 20, 30}};
-    lit_point lit = {.queue = rig_pack(scene)};
+    lit_point lit = {.queue = fixture_pack(scene)};
     for (size_t i = 0; i < RS_COUNT(points); i++) {
         lit.point = points[i];
         const float distance = length3(lit.point);
@@ -67,7 +67,7 @@ Test(light, emissive_surfaces_are_sampled_by_their_densities) {
         .meshes = {&mesh, 1, sizeof mesh},
         .instances = LIST(rs_instance, INSTANCE({1, 0.3, 0, -0.6}, {0, 0.8, 0, -0.4}, {0, 0, 1, 0}))};
     expect_emitter_fits("parallelogram", scene, 0.85f);
-    cr_expect_not(rig.uses & RS_USES_LIGHT_TREE, "its two triangles should be one emitter");
+    cr_expect_not(fixture.uses & RS_USES_LIGHT_TREE, "its two triangles should be one emitter");
     mesh.triangles.count = 1;
     expect_emitter_fits("triangle", scene, 0.85f);
 }
@@ -89,7 +89,7 @@ static float sun_density(const void *context, rs_vec3 direction) {
 }
 
 Test(light, suns_are_sampled_by_their_densities) {
-    const rs_queue queue = rig_pack(
+    const rs_queue queue = fixture_pack(
         (rs_scene){.lights = LIST(rs_node, NODE(sun, SET(angle, 1)),
                                   NODE(sun, SET(direction, 0.006, -1, 0.002), SET(irradiance, 1, 2, 3)))});
     EXPECT_FIT(direction_score((direction_sampler){draw_sun, sun_density, &queue, vec3(0, 1, 0), 0.012f}),
@@ -119,9 +119,9 @@ Test(light, a_turned_world_is_sampled_by_its_density) {
     texels[0][3] = texels[4][0] = texels[5][15] = 6; /* At a pole, and on both sides of the seam. */
     const rs_node world = NODE(image, SET(x_axis, 0, 0.6, 0.8), SET(y_axis, 1, 0, 0));
     const rs_queue queue =
-        rig_pack((rs_scene){.world = &world,
-                            .images = LIST(rs_image, {sizeof(rs_image), RS_FORMAT_FLOAT, 1, 16,
-                                                      .rows = {texels, 8, sizeof texels[0]}})});
+        fixture_pack((rs_scene){.world = &world,
+                                .images = LIST(rs_image, {sizeof(rs_image), RS_FORMAT_FLOAT, 1, 16,
+                                                          .rows = {texels, 8, sizeof texels[0]}})});
     direction_sampler sampler = {draw_world, world_density, &queue, vec3(1, 0, 0), RS_PI};
     EXPECT_FIT(direction_score(sampler), "%s", "the world");
     sampler.density = mirrored_world_density;
@@ -135,7 +135,7 @@ Test(light, a_turned_world_is_sampled_by_its_density) {
 
 Test(light, a_hidden_world_shows_its_backdrop_to_camera_rays_alone) {
     const rs_node world = NODE(constant, SET(radiance, 1, 2, 3), SET(hidden, 1), SET(backdrop, 4, 5, 6));
-    const rs_queue queue = rig_pack((rs_scene){.world = &world});
+    const rs_queue queue = fixture_pack((rs_scene){.world = &world});
     EXPECT_VEC3(background_light(&queue, &(rs_path){.bounce = 0}).shared, 4, 5, 6, 0);
     EXPECT_VEC3(background_light(&queue, &(rs_path){.bounce = 1}).shared, 1, 2, 3, 0);
 }
@@ -165,7 +165,7 @@ static rs_queue pack_crowd(void) {
                              NULL,
                              {parameters[i], (uint64_t[]){3, 5, 4, 4}[i % 4], sizeof(rs_parameter)}};
     }
-    return rig_pack((rs_scene){.lights = {lamps, CROWD, sizeof lamps[0]}});
+    return fixture_pack((rs_scene){.lights = {lamps, CROWD, sizeof lamps[0]}});
 }
 
 static const rs_light_node *tree_of(const rs_queue *queue) {
@@ -250,11 +250,11 @@ Test(light, a_mirror_is_aimed_at_under_a_small_lamp_and_not_under_an_even_sky) {
                       .materials = LIST(rs_node, NODE(pbr, SET(metallic, 1), SET(roughness, 0))),
                       .meshes = LIST(rs_mesh, SQUARE(SQUARE_UVS)),
                       .instances = LIST(rs_instance, IN_PLACE)};
-    const rs_casters *casters = &rig_pack(scene).scene->casters;
-    cr_assert(rig.uses & RS_USES_CASTERS);
-    EXPECT_VEC3(vec3(casters->x[0], casters->y[0], casters->z[0]), 0.5f, 0.5f, 0, 1e-6f);
-    cr_expect_float_eq(casters->radius[0], sqrt(0.5), 1e-6);
+    const rs_caustic_targets *targets = &fixture_pack(scene).scene->caustic_targets;
+    cr_assert(fixture.uses & RS_USES_CAUSTIC_TARGETS);
+    EXPECT_VEC3(vec3(targets->x[0], targets->y[0], targets->z[0]), 0.5f, 0.5f, 0, 1e-6f);
+    cr_expect_float_eq(targets->radius[0], sqrt(0.5), 1e-6);
     scene.world = &sky;
-    rig_pack(scene);
-    cr_expect_not(rig.uses & RS_USES_CASTERS);
+    fixture_pack(scene);
+    cr_expect_not(fixture.uses & RS_USES_CAUSTIC_TARGETS);
 }

@@ -2,7 +2,7 @@
 #ifndef TESTS_UNIT_KERNEL_LOBES_H
 #define TESTS_UNIT_KERNEL_LOBES_H
 
-#include "tests/unit/kernel/rig.h"
+#include "tests/unit/kernel/fixture.h"
 
 #include "kernel_src/bsdf/sample.h"
 #include "kernel_src/stages/shader_eval.h"
@@ -10,7 +10,7 @@
 #define WHITE SET(base_color, 1, 1, 1)
 
 static inline rs_queue pack_material(rs_node material) {
-    return rig_pack((rs_scene){.materials = {&material, 1, sizeof material}});
+    return fixture_pack((rs_scene){.materials = {&material, 1, sizeof material}});
 }
 
 static inline rs_vec3 view_at(float cosine, float azimuth) {

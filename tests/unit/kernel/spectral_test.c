@@ -5,7 +5,7 @@
 
 #include <complex.h>
 
-TestSuite(spectral, .fini = rig_free);
+TestSuite(spectral, .fini = fixture_free);
 
 /* By the film's characteristic matrix (Born and Wolf, Principles of Optics, 1.6.2). */
 static double layer_reflectance(const double indices[3], double cosine, double thickness, double wavelength) {

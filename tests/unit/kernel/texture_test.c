@@ -3,7 +3,7 @@
 
 #include "kernel_src/light/emitters.h"
 
-TestSuite(texture, .fini = rig_free);
+TestSuite(texture, .fini = fixture_free);
 
 static const rs_vec3 down = {0, 0, -1};
 
@@ -20,11 +20,11 @@ static const rs_mesh square_mesh = SQUARE(SQUARE_UVS, FLOATS(uv2, 2, 1, 1, 1, 0,
 static const rs_instance in_place = IN_PLACE;
 
 static rs_queue pack_square(rs_node material, rs_node texture, rs_mesh mesh, rs_instance instance) {
-    return rig_pack((rs_scene){.materials = {&material, 1, sizeof material},
-                               .textures = {&texture, 1, sizeof texture},
-                               .images = {images, RS_COUNT(images), sizeof images[0]},
-                               .meshes = {&mesh, 1, sizeof mesh},
-                               .instances = {&instance, 1, sizeof instance}});
+    return fixture_pack((rs_scene){.materials = {&material, 1, sizeof material},
+                                   .textures = {&texture, 1, sizeof texture},
+                                   .images = {images, RS_COUNT(images), sizeof images[0]},
+                                   .meshes = {&mesh, 1, sizeof mesh},
+                                   .instances = {&instance, 1, sizeof instance}});
 }
 
 /* The point may lie outside the square, since attributes go on linearly. */
@@ -32,7 +32,7 @@ static rs_vec3 color_at(rs_node texture, float x, float y) {
     const rs_queue queue =
         pack_square((rs_node)NODE(pbr, SET_TEXTURE(base_color, 0, 1, 1, 1), SET(specular, 0)), texture,
                     square_mesh, in_place);
-    const rs_surface surface = rig_surface(&queue, x, y, down);
+    const rs_surface surface = fixture_surface(&queue, x, y, down);
     return shader_eval(&queue, &surface).base_color;
 }
 
@@ -69,7 +69,7 @@ Test(texture, coordinates_are_picked_mapped_and_wrapped) {
 
 Test(texture, bytes_stay_bytes) {
     color_at((rs_node)NODE(image, SET(srgb, 1)), 0, 0);
-    cr_expect_eq(rig.texels.size, sizeof bytes);
+    cr_expect_eq(fixture.texels.size, sizeof bytes);
 }
 
 Test(texture, a_checker_alternates_in_uv_or_in_the_users_space) {
@@ -79,8 +79,8 @@ Test(texture, a_checker_alternates_in_uv_or_in_the_users_space) {
     EXPECT_COLOR(-0.1f, 0.3f, 1, 0, 0, checker, SQUARES);
     EXPECT_COLOR(0.3f, 0.1f, 0, 0, 1, checker, SQUARES, SET_WORD(space, world), SET(u_row, 0, 0, 0));
     const rs_queue far =
-        rig_pack((rs_scene){.origin = {-5e6 - 0.25, 0, 0},
-                            .textures = LIST(rs_node, NODE(checker, SQUARES, SET_WORD(space, world)))});
+        fixture_pack((rs_scene){.origin = {-5e6 - 0.25, 0, 0},
+                                .textures = LIST(rs_node, NODE(checker, SQUARES, SET_WORD(space, world)))});
     EXPECT_VEC3(
         texture_color(scene_buffers(&far), 0, (rs_texture_point){{.instance = RS_NO_INDEX}, {0.1f, 0, 0}}), 0,
         0, 1, 0);
@@ -111,7 +111,7 @@ Test(texture, every_input_of_the_lobes_takes_one) {
                                   FILLED(subsurface), FILLED(clearcoat), FILLED(clearcoat_roughness),
                                   FILLED(sheen_color), FILLED(sheen_roughness), FILLED(anisotropy)),
                     (rs_node)NODE(image, SET(image, 2)), (rs_mesh)SQUARE(SQUARE_UVS), in_place);
-    const rs_surface surface = rig_surface(&queue, 0.3f, 0.3f, down);
+    const rs_surface surface = fixture_surface(&queue, 0.3f, 0.3f, down);
     const rs_material_data m = shader_eval(&queue, &surface);
     const float inputs[] = {m.emission.x,          m.metallic,      m.roughness,       m.specular,
                             m.specular_color.x,    m.transmission,  m.subsurface,      m.clearcoat,
@@ -124,7 +124,7 @@ static float coverage_at(rs_node material, float x) {
     const rs_mesh mesh = SQUARE(SQUARE_UVS, FLOATS(color, 4, 1, 1, 1, 1, 1, 1, 1, 0, 1, 1, 1, 1, 1, 1, 1, 0));
     const rs_queue queue = pack_square(material, (rs_node)NODE(image, SET(image, 2)), mesh, in_place);
     cr_expect(scene_uses(&queue, RS_USES_CUT_OUTS));
-    const rs_surface surface = rig_surface(&queue, x, 0, down);
+    const rs_surface surface = fixture_surface(&queue, x, 0, down);
     return material_alpha(&queue, &surface);
 }
 
@@ -145,7 +145,7 @@ Test(texture, a_light_sample_carries_the_texture_and_the_coverage) {
         const rs_light_sample sample =
             emitter_sample(&queue, emitter_at(&queue, i % 2), point, 0, uniform2());
         const rs_vec3 at = add_scaled3(point, sample.direction, -point.z / sample.direction.z);
-        const rs_surface surface = rig_surface(&queue, at.x, at.y, down);
+        const rs_surface surface = fixture_surface(&queue, at.x, at.y, down);
         cr_expect(near3(scale3(sample.weight, sample.pdf),
                         scale3(shader_eval(&queue, &surface).emission, 0.25f), 1e-4f));
     }
@@ -154,7 +154,7 @@ Test(texture, a_light_sample_carries_the_texture_and_the_coverage) {
 static rs_bsdf mapped_lobes(rs_node material, rs_node texture, rs_mesh mesh, rs_instance instance,
                             float side) {
     const rs_queue queue = pack_square(material, texture, mesh, instance);
-    return lobes_on(&queue, rig_surface(&queue, 0.3f, 0.3f, scale3(down, side)), vec3(0, 0, side), 0);
+    return lobes_on(&queue, fixture_surface(&queue, 0.3f, 0.3f, scale3(down, side)), vec3(0, 0, side), 0);
 }
 
 Test(texture, a_normal_map_follows_the_tangents_or_else_the_coordinates) {
@@ -191,19 +191,19 @@ Test(texture, anisotropy_turns_from_the_tangent_toward_the_bitangent) {
 Test(texture, a_word_that_the_device_does_not_know_is_refused) {
     rs_error error;
     cr_expect_not(
-        rig_try((rs_scene){.textures = LIST(rs_node, NODE(checker, SET_WORD(space, object)))}, &error));
+        fixture_try((rs_scene){.textures = LIST(rs_node, NODE(checker, SET_WORD(space, object)))}, &error));
     cr_expect(strstr(error.message, "'space'"), "%s", error.message);
-    cr_expect_not(rig_try((rs_scene){.textures = LIST(rs_node, NODE(checker, SET(space, 1)))}, &error));
-    cr_expect_not(rig_try((rs_scene){.textures = LIST(rs_node, NODE(checker, SET(uv_set, 4)))}, &error));
+    cr_expect_not(fixture_try((rs_scene){.textures = LIST(rs_node, NODE(checker, SET(space, 1)))}, &error));
+    cr_expect_not(fixture_try((rs_scene){.textures = LIST(rs_node, NODE(checker, SET(uv_set, 4)))}, &error));
 }
 
 static rs_queue pack_two_textures(rs_node material, const rs_node textures[2], const rs_image *pictures,
                                   size_t count) {
-    return rig_pack((rs_scene){.materials = {&material, 1, sizeof material},
-                               .textures = {textures, 2, sizeof *textures},
-                               .images = {pictures, count, sizeof *pictures},
-                               .meshes = {&square_mesh, 1, sizeof square_mesh},
-                               .instances = {&in_place, 1, sizeof in_place}});
+    return fixture_pack((rs_scene){.materials = {&material, 1, sizeof material},
+                                   .textures = {textures, 2, sizeof *textures},
+                                   .images = {pictures, count, sizeof *pictures},
+                                   .meshes = {&square_mesh, 1, sizeof square_mesh},
+                                   .instances = {&in_place, 1, sizeof in_place}});
 }
 
 Test(texture, a_texel_counts_by_its_alpha_where_that_is_the_coverage) {
@@ -211,10 +211,10 @@ Test(texture, a_texel_counts_by_its_alpha_where_that_is_the_coverage) {
     const rs_queue queue =
         pack_two_textures((rs_node)NODE(pbr, SET_TEXTURE(base_color, 0, 1, 1, 1), SET_TEXTURE(alpha, 1, 1)),
                           textures, images, 1);
-    const rs_surface beside_a_hole = rig_surface(&queue, 0.25f, 0.4f, down);
+    const rs_surface beside_a_hole = fixture_surface(&queue, 0.25f, 0.4f, down);
     EXPECT_VEC3(shader_eval(&queue, &beside_a_hole).base_color, 1, 0, 0, 1e-3f);
     /* The alphas are 1, 0.2, 0 and 0.4. */
-    const rs_surface middle = rig_surface(&queue, 0.5f, 0.5f, down);
+    const rs_surface middle = fixture_surface(&queue, 0.5f, 0.5f, down);
     EXPECT_VEC3(shader_eval(&queue, &middle).base_color, 1.2f / 1.6f, 0.4f / 1.6f, 0.2f / 1.6f, 1e-3f);
 }
 

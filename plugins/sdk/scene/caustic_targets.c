@@ -1,11 +1,12 @@
-/* Finds the few polished objects whose caustics are worth aiming rays at: see kernel_src/light/casters.h.
+/* Finds the few polished objects whose caustics are worth aiming rays at: see
+ * kernel_src/light/caustic_targets.h.
  *
  * Noise is least when rays are as dense as the root mean square of the radiance that they find. Behind a
- * caster that is high where the emitters are small and bright, and under an even sky no higher than
+ * target that is high where the emitters are small and bright, and under an even sky no higher than
  * elsewhere. */
 #include "plugins/sdk/scene/emitters.h"
 
-/* The chosen casters get all their boost if they have this share of the worth of all. As their share falls
+/* The chosen targets get all their boost if they have this share of the worth of all. As their share falls
  * below it, polished objects are ever more all around, and no direction is better than another. */
 #define AMPLE_SHARE 0.25
 /* A sphere need not be exact, so a large mesh is measured by some of its triangles. The more objects there
@@ -16,30 +17,30 @@
 /* Likewise this many emitters stand for all. */
 #define WEIGHED_EMITTERS 64u
 /* Light samples find the highlights of rougher surfaces well enough. */
-#define ROUGHEST_CASTER 0.3f
+#define ROUGHEST_TARGET 0.3f
 /* More would take too many rays from the rest, for caustics that stay grainy anyway. */
 #define MOST_BOOST 8.0f
 /* Less does not repay the time that aiming takes. */
 #define LEAST_BOOST 0.5f
 
-typedef struct caster {
+typedef struct target {
     rs_vec3 centre;
     float radius;
     float filled; /* The share of the sphere's outline that the object covers. */
     float boost;
-} caster;
+} target;
 
 static bool casts_caustics(const rs_material_data *material) {
     const float refracting = material->flags & RS_MATERIAL_THIN ? 0 : material->transmission;
-    return material->roughness <= ROUGHEST_CASTER && max_f(material->metallic, refracting) > 0.5f;
+    return material->roughness <= ROUGHEST_TARGET && max_f(material->metallic, refracting) > 0.5f;
 }
 
 /* The radius is 0 if the instance has no polished area. */
-static caster measure(const rs_placed_mesh *mesh, uint32_t triangles) {
+static target measure(const rs_placed_mesh *mesh, uint32_t triangles) {
     const uint32_t stride = (mesh->triangle_count / triangles) | 1;
     rs_vec3 low = splat3(RS_FAR);
     rs_vec3 high = splat3(-RS_FAR);
-    caster found = {0};
+    target found = {0};
     float area = 0;
     for (int pass = 0; pass < 2; pass++) {
         for (uint64_t triangle = 0; triangle < mesh->triangle_count; triangle += stride) {
@@ -84,7 +85,7 @@ static emitter_sample sample_emitters(const rs_emitter_list *list) {
 }
 
 /* How many times denser than elsewhere its rays should be, less one. */
-static float boost_of(const rs_packed_scene *packed, const emitter_sample *lamps, const caster *object) {
+static float boost_of(const rs_packed_scene *packed, const emitter_sample *lamps, const target *object) {
     double irradiance = RS_PI * packed->header.world.mean;
     for (uint32_t i = 0; i < packed->header.sun_count; i++)
         irradiance += mean3(((const rs_sun *)rs_blob_at(&packed->tables, packed->header.suns))[i].irradiance);
@@ -107,21 +108,21 @@ static float boost_of(const rs_packed_scene *packed, const emitter_sample *lamps
                    MOST_BOOST);
 }
 
-static float worth(const caster *object) {
+static float worth(const target *object) {
     return object->boost * square(object->radius);
 }
 
 /* `best` is sorted by falling worth. */
-static void keep_if_among_best(caster object, caster *best) {
-    for (uint32_t slot = 0; slot < RS_CASTERS; slot++)
+static void keep_if_among_best(target object, target *best) {
+    for (uint32_t slot = 0; slot < RS_CAUSTIC_TARGETS; slot++)
         if (worth(&object) > worth(&best[slot])) {
-            const caster displaced = best[slot];
+            const target displaced = best[slot];
             best[slot] = object;
             object = displaced;
         }
 }
 
-void rs_pack_casters(rs_packed_scene *packed, const rs_emitter_list *list) {
+void rs_pack_caustic_targets(rs_packed_scene *packed, const rs_emitter_list *list) {
     const uint64_t instances = packed->source.instances.count;
     const emitter_sample lamps = sample_emitters(list);
     uint32_t polished = 1;
@@ -129,31 +130,31 @@ void rs_pack_casters(rs_packed_scene *packed, const rs_emitter_list *list) {
         polished += rs_mesh_instance_has(packed, i, casts_caustics);
     const uint32_t triangles =
         max_u(min_u(MEASURED_TRIANGLES_IN_ALL / polished, MOST_MEASURED_TRIANGLES), LEAST_MEASURED_TRIANGLES);
-    caster best[RS_CASTERS] = {0};
+    target best[RS_CAUSTIC_TARGETS] = {0};
     double total = 0, chosen = 0;
     for (uint64_t i = 0; i < instances; i++) {
         if (!rs_mesh_instance_has(packed, i, casts_caustics))
             continue;
         const rs_placed_mesh mesh = rs_placed_mesh_of(packed, i);
-        caster object = measure(&mesh, triangles);
+        target object = measure(&mesh, triangles);
         object.boost = object.radius > 0 ? boost_of(packed, &lamps, &object) : 0;
         if (object.boost > LEAST_BOOST) {
             total += worth(&object);
             keep_if_among_best(object, best);
         }
     }
-    for (uint32_t slot = 0; slot < RS_CASTERS; slot++)
+    for (uint32_t slot = 0; slot < RS_CAUSTIC_TARGETS; slot++)
         chosen += worth(&best[slot]);
     const float kept = total > 0 ? (float)fmin(chosen / total / AMPLE_SHARE, 1) : 0;
-    rs_casters *casters = &packed->header.casters;
-    for (uint32_t slot = 0; slot < RS_CASTERS; slot++) {
+    rs_caustic_targets *targets = &packed->header.caustic_targets;
+    for (uint32_t slot = 0; slot < RS_CAUSTIC_TARGETS; slot++) {
         if (!(kept * best[slot].boost > LEAST_BOOST))
             continue;
-        casters->x[slot] = best[slot].centre.x;
-        casters->y[slot] = best[slot].centre.y;
-        casters->z[slot] = best[slot].centre.z;
-        casters->radius[slot] = best[slot].radius;
-        casters->boost[slot] = kept * best[slot].boost;
-        packed->uses |= RS_USES_CASTERS;
+        targets->x[slot] = best[slot].centre.x;
+        targets->y[slot] = best[slot].centre.y;
+        targets->z[slot] = best[slot].centre.z;
+        targets->radius[slot] = best[slot].radius;
+        targets->boost[slot] = kept * best[slot].boost;
+        packed->uses |= RS_USES_CAUSTIC_TARGETS;
     }
 }

@@ -1,6 +1,6 @@
 /* Describes small scenes as a host would, and packs them, so that a test can call the kernels' functions. */
-#ifndef TESTS_UNIT_KERNEL_RIG_H
-#define TESTS_UNIT_KERNEL_RIG_H
+#ifndef TESTS_UNIT_KERNEL_FIXTURE_H
+#define TESTS_UNIT_KERNEL_FIXTURE_H
 
 #include "plugins/sdk/scene/pack.h"
 
@@ -29,14 +29,14 @@
 #define IN_PLACE INSTANCE({1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0})
 /* clang-format on */
 
-static rs_packed_scene rig;
+static rs_packed_scene fixture;
 
-static inline void rig_free(void) {
-    rs_packed_free(&rig);
+static inline void fixture_free(void) {
+    rs_packed_free(&fixture);
 }
 
 /* The view and the world may be left out. */
-static inline bool rig_try(rs_scene scene, rs_error *error) {
+static inline bool fixture_try(rs_scene scene, rs_error *error) {
     static const rs_node path = {.size = sizeof path, .type = "path"};
     static const rs_node box = {.size = sizeof box, .type = "box"};
     static const rs_node perspective = {.size = sizeof perspective, .type = "perspective"};
@@ -46,23 +46,23 @@ static inline bool rig_try(rs_scene scene, rs_error *error) {
     scene.filter = scene.filter ? scene.filter : &box;
     scene.camera = scene.camera ? scene.camera : &perspective;
     scene.world = scene.world ? scene.world : &black;
-    rig_free();
+    fixture_free();
     *error = (rs_error){.size = sizeof *error};
-    return rs_pack_scene(&scene, 1, &rig, error);
+    return rs_pack_scene(&scene, 1, &fixture, error);
 }
 
-/* The queue lasts until the next call, or rig_free(). */
-static inline rs_queue rig_pack(rs_scene scene) {
+/* The queue lasts until the next call, or fixture_free(). */
+static inline rs_queue fixture_pack(rs_scene scene) {
     rs_error error;
-    cr_assert(rig_try(scene, &error), "%s", error.message);
-    return (rs_queue){.values.uses = rig.uses,
-                      .scene = rs_blob_at(&rig.tables, 0),
-                      .geometry = rig.geometry.bytes,
-                      .texels = rig.texels.bytes};
+    cr_assert(fixture_try(scene, &error), "%s", error.message);
+    return (rs_queue){.values.uses = fixture.uses,
+                      .scene = rs_blob_at(&fixture.tables, 0),
+                      .geometry = fixture.geometry.bytes,
+                      .texels = fixture.texels.bytes};
 }
 
 /* The point (x, y) of the first instance of a SQUARE, where x + y is at most 1. */
-static inline rs_surface rig_surface(const rs_queue *queue, float x, float y, rs_vec3 direction) {
+static inline rs_surface fixture_surface(const rs_queue *queue, float x, float y, rs_vec3 direction) {
     return surface_of_hit(queue, (rs_hit){1, x, y, 0, 0}, direction);
 }
 

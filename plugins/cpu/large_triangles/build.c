@@ -1,5 +1,5 @@
-/* Chooses the objects that the sieve holds, and the boxes around all others. */
-#include "plugins/cpu/sieve/sieve.h"
+/* Chooses the objects that the list of large triangles holds, and the boxes around all others. */
+#include "plugins/cpu/large_triangles/list.h"
 
 #include "plugins/sdk/base/blob.h"
 #include "plugins/sdk/bvh/box.h"
@@ -80,7 +80,7 @@ static uint32_t list_objects(source from, bvh_box *mesh_boxes, object *objects) 
         if (triangles > 0)
             objects[count++] = (object){
                 placed_box(mesh_boxes[placement->mesh], placement), i, triangles,
-                placement->in_world && !placement->filtered && triangles <= RS_SIEVE_TRIANGLES, false};
+                placement->in_world && !placement->filtered && triangles <= RS_LARGE_TRIANGLES, false};
     }
     return count;
 }
@@ -106,22 +106,22 @@ static void choose_objects(object *objects, uint32_t count) {
     uint64_t simple_triangles = 0;
     for (uint32_t i = 0; i < count; i++)
         simple_triangles += objects[i].simple ? objects[i].triangles : 0;
-    uint32_t room = RS_SIEVE_TRIANGLES;
+    uint32_t room = RS_LARGE_TRIANGLES;
     for (object *next; (next = largest_that_fits(objects, count, room)); room -= next->triangles) {
-        if (simple_triangles > RS_SIEVE_TRIANGLES &&
+        if (simple_triangles > RS_LARGE_TRIANGLES &&
             box_half_area(next->box) < LEAST_AREA_SHARE * box_half_area(box_of_rest(objects, count, next)))
             return;
         next->taken = true;
     }
 }
 
-static uint8_t share_vertex(rs_sieve *sieve, const float *position) {
+static uint8_t share_vertex(rs_large_triangles *large, const float *position) {
     uint32_t vertex = 0;
-    for (const float *known = sieve->vertices[0]; vertex < sieve->vertex_count;
-         known = sieve->vertices[++vertex])
+    for (const float *known = large->vertices[0]; vertex < large->vertex_count;
+         known = large->vertices[++vertex])
         if (known[0] == position[0] && known[1] == position[1] && known[2] == position[2])
             return (uint8_t)vertex;
-    memcpy(sieve->vertices[sieve->vertex_count++], position, sizeof *sieve->vertices);
+    memcpy(large->vertices[large->vertex_count++], position, sizeof *large->vertices);
     return (uint8_t)vertex;
 }
 
@@ -161,18 +161,18 @@ static bool completes_quad(plane last, const float *const corners[3]) {
     return touches;
 }
 
-static void add_triangles(rs_sieve *sieve, source from, uint32_t instance) {
+static void add_triangles(rs_large_triangles *large, source from, uint32_t instance) {
     const rs_triangle_mesh *mesh =
         mesh_at(from, RS_ELEMENT(rs_placement, from.geometry->placements, instance)->mesh);
     const uint32_t *indices = (const void *)(from.bytes + mesh->indices_offset);
     plane last = {0};
     for (uint32_t primitive = 0; primitive < mesh->triangle_count; primitive++) {
-        rs_sieve_triangle *triangle = &sieve->triangles[sieve->triangle_count++];
-        *triangle = (rs_sieve_triangle){.instance = instance, .primitive = primitive};
+        rs_large_triangle *triangle = &large->triangles[large->triangle_count++];
+        *triangle = (rs_large_triangle){.instance = instance, .primitive = primitive};
         const float *corners[3];
         for (int i = 0; i < 3; i++) {
-            triangle->corners[i] = share_vertex(sieve, vertex_at(from, mesh, *indices++));
-            corners[i] = sieve->vertices[triangle->corners[i]];
+            triangle->corners[i] = share_vertex(large, vertex_at(from, mesh, *indices++));
+            corners[i] = large->vertices[triangle->corners[i]];
         }
         const plane own = plane_through(corners);
         const double length = hypot(hypot(own.normal[0], own.normal[1]), own.normal[2]);
@@ -184,44 +184,44 @@ static void add_triangles(rs_sieve *sieve, source from, uint32_t instance) {
     }
 }
 
-static void add_box(rs_sieve *sieve, bvh_box box) {
-    memcpy(sieve->boxes[sieve->box_count][0], &box.low, sizeof **sieve->boxes);
-    memcpy(sieve->boxes[sieve->box_count++][1], &box.high, sizeof **sieve->boxes);
+static void add_box(rs_large_triangles *large, bvh_box box) {
+    memcpy(large->boxes[large->box_count][0], &box.low, sizeof **large->boxes);
+    memcpy(large->boxes[large->box_count++][1], &box.high, sizeof **large->boxes);
 }
 
-static void fill(rs_sieve *sieve, source from, const object *objects, uint32_t count) {
+static void fill(rs_large_triangles *large, source from, const object *objects, uint32_t count) {
     uint32_t rest = 0;
     for (uint32_t i = 0; i < count; i++)
         rest += !objects[i].taken;
     for (uint32_t i = 0; i < count; i++)
         if (objects[i].taken)
-            add_triangles(sieve, from, objects[i].instance);
-        else if (rest <= RS_SIEVE_BOXES)
-            add_box(sieve, objects[i].box);
-    if (rest > RS_SIEVE_BOXES)
-        add_box(sieve, box_of_rest(objects, count, NULL));
+            add_triangles(large, from, objects[i].instance);
+        else if (rest <= RS_BOXES_AROUND_REST)
+            add_box(large, objects[i].box);
+    if (rest > RS_BOXES_AROUND_REST)
+        add_box(large, box_of_rest(objects, count, NULL));
 }
 
-bool rs_sieve_build(const rs_geometry *geometry, const unsigned char *bytes, rs_sieve *sieve,
-                    rs_error *error) {
+bool rs_large_triangles_build(const rs_geometry *geometry, const unsigned char *bytes,
+                              rs_large_triangles *large, rs_error *error) {
     const source from = {geometry, bytes};
     bvh_box *mesh_boxes = rs_allocate(geometry->meshes.count, sizeof *mesh_boxes, "meshes", error);
     object *objects = rs_allocate(geometry->placements.count, sizeof *objects, "instances", error);
     const bool ok = mesh_boxes && objects;
-    *sieve = (rs_sieve){0};
+    *large = (rs_large_triangles){0};
     if (ok) {
         const uint32_t count = list_objects(from, mesh_boxes, objects);
         choose_objects(objects, count);
-        fill(sieve, from, objects, count);
+        fill(large, from, objects, count);
     }
     free(mesh_boxes);
     free(objects);
     return ok;
 }
 
-bool rs_sieve_holds(const rs_sieve *sieve, uint32_t instance) {
-    for (uint32_t i = 0; i < sieve->triangle_count; i++)
-        if (sieve->triangles[i].instance == instance)
+bool rs_large_triangles_holds(const rs_large_triangles *large, uint32_t instance) {
+    for (uint32_t i = 0; i < large->triangle_count; i++)
+        if (large->triangles[i].instance == instance)
             return true;
     return false;
 }
