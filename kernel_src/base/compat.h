@@ -16,6 +16,7 @@
  *
  * A device may also define these, whose defaults are plain C:
  *
+ *   RS_PRIVATE                           qualifies a pointer to an item's own variables: Metal's `thread`
  *   rs_native_min(a, b), rs_native_max(a, b)   its quickest, which may give either argument for a NaN
  *   rs_multiply_add(a, b, c)             a * b + c, fused or not
  *   rs_exact_divide(a, b)                correctly rounded; `/` and sqrtf may then be 3 float steps off
@@ -45,6 +46,9 @@
 #define RS_LOOP_IN_LANE
 #endif
 
+#ifndef RS_PRIVATE
+#define RS_PRIVATE
+#endif
 #ifndef rs_native_min
 #define rs_native_min(a, b) min_f(a, b)
 #define rs_native_max(a, b) max_f(a, b)

@@ -75,7 +75,8 @@ RS_DEVICE rs_sampler sampler_start(uint32_t pixel, uint32_t sample, uint32_t see
 
 /* Writes the numbers, in [0, 1), of `groups` (1 or 2) groups from `first_group` on. The four of a group are
  * stratified together, the first two best; different groups are independent. */
-RS_DEVICE void sampler_draw(rs_sampler sampler, uint32_t first_group, uint32_t groups, float *numbers) {
+RS_DEVICE void sampler_draw(rs_sampler sampler, uint32_t first_group, uint32_t groups,
+                            RS_PRIVATE float *numbers) {
     uint32_t digits[8];
     uint32_t seeds[8];
     RS_LOOP_IN_LANE
@@ -101,7 +102,7 @@ RS_DEVICE uint32_t sampler_seed(rs_sampler sampler, uint32_t group) {
     return hash_u32(hash_u32(sampler.key + group * 0x9e3779b9u) ^ sampler.reversed_index);
 }
 
-RS_DEVICE float next_random(uint32_t *state) {
+RS_DEVICE float next_random(RS_PRIVATE uint32_t *state) {
     *state += 0x9e3779b9u;
     return (float)(int32_t)(hash_u32(*state) >> 8) * (1.0f / 16777216.0f);
 }

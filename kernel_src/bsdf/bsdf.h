@@ -79,8 +79,8 @@ typedef struct rs_gloss_albedo {
     float kept, grazing;
 } rs_gloss_albedo;
 
-RS_DEVICE rs_gloss_albedo rough_gloss_albedo(const rs_material_data *material, const RS_GLOBAL float *albedos,
-                                             rs_vec3 view) {
+RS_DEVICE rs_gloss_albedo rough_gloss_albedo(const RS_PRIVATE rs_material_data *material,
+                                             const RS_GLOBAL float *albedos, rs_vec3 view) {
     const uint32_t tables = material->anisotropy > 0.0f ? material->gloss_albedos : 0;
     const rs_gloss_albedo albedo = {
         lobe_albedo(albedos, tables + RS_ALBEDO_MIRROR, material->roughness, material->anisotropy, view),
@@ -95,8 +95,8 @@ RS_DEVICE rs_vec3 filmed_albedo(rs_gloss_albedo single, rs_vec3 missed) {
 
 /* Sets the weights of all lobes but the cover's, for the share `passed` of the light, and then the chances:
  * each lobe is sampled in proportion to its albedo. `glass_kept` is the like of `kept` for glass. */
-RS_DEVICE void weigh_lobes(rs_bsdf *bsdf, const rs_material_data *material, rs_gloss_albedo single,
-                           float glass_kept, float passed) {
+RS_DEVICE void weigh_lobes(RS_PRIVATE rs_bsdf *bsdf, const RS_PRIVATE rs_material_data *material,
+                           rs_gloss_albedo single, float glass_kept, float passed) {
     const float kept = single.kept;
     const float grazing = single.grazing;
     const float lost = (1.0f - kept) / kept;
@@ -161,7 +161,8 @@ RS_DEVICE void weigh_lobes(rs_bsdf *bsdf, const rs_material_data *material, rs_g
 }
 
 /* A film fades in over its first nanometres, since Schlick's Fresnel differs from that of a film of none. */
-RS_DEVICE rs_thin_film thin_film_of(const rs_material_data *material, float glass_eta, bool inside_solid) {
+RS_DEVICE rs_thin_film thin_film_of(const RS_PRIVATE rs_material_data *material, float glass_eta,
+                                    bool inside_solid) {
     const float eta = material->transmission > 0.0f ? glass_eta : material->ior;
     const bool leaves = inside_solid && eta < 1.0f;
     const rs_vec3 facing =
@@ -174,13 +175,13 @@ RS_DEVICE rs_thin_film thin_film_of(const rs_material_data *material, float glas
     return film;
 }
 
-RS_DEVICE float usable_eta(const rs_bsdf *bsdf, float eta) {
+RS_DEVICE float usable_eta(const RS_PRIVATE rs_bsdf *bsdf, float eta) {
     return !bsdf->smooth && fabsf(eta - 1.0f) < RS_LEAST_CONTRAST ? 1.0f + RS_LEAST_CONTRAST : eta;
 }
 
 /* `material` has its textures applied. */
-RS_DEVICE rs_bsdf bsdf_layered(const rs_material_data *material, const RS_GLOBAL float *albedos,
-                               const rs_shading_point *point) {
+RS_DEVICE rs_bsdf bsdf_layered(const RS_PRIVATE rs_material_data *material, const RS_GLOBAL float *albedos,
+                               const RS_PRIVATE rs_shading_point *point) {
     rs_bsdf bsdf = RS_ZEROED;
     bsdf.frame = point->frame;
     bsdf.view = view_in_frame(point->frame, point->view);
@@ -213,30 +214,30 @@ RS_DEVICE rs_bsdf bsdf_layered(const rs_material_data *material, const RS_GLOBAL
 }
 
 /* Whether sampling a light can find anything. */
-RS_DEVICE bool bsdf_is_broad(const rs_bsdf *bsdf) {
+RS_DEVICE bool bsdf_is_broad(const RS_PRIVATE rs_bsdf *bsdf) {
     return largest3(bsdf->diffuse) > 0.0f || bsdf->translucent_chance > 0.0f ||
            (!bsdf->smooth && bsdf->gloss_chance + bsdf->glass_chance > 0.0f) || cover_is_broad(&bsdf->cover);
 }
 
 /* Whether it needs any of the fields after `albedo`. */
-RS_DEVICE bool bsdf_is_rare(const rs_bsdf *bsdf) {
+RS_DEVICE bool bsdf_is_rare(const RS_PRIVATE rs_bsdf *bsdf) {
     return bsdf->translucent_chance > 0.0f || bsdf->thin_film.share > 0.0f;
 }
 
 /* Whether it needs none of the fields after `mapped`. */
-RS_DEVICE bool bsdf_is_plain(const rs_bsdf *bsdf) {
+RS_DEVICE bool bsdf_is_plain(const RS_PRIVATE rs_bsdf *bsdf) {
     return bsdf->glass == 0.0f && bsdf->subsurface == 0.0f && !bsdf->covered && !bsdf_is_rare(bsdf);
 }
 
-RS_DEVICE bool bsdf_has_glass(const rs_bsdf *bsdf) {
+RS_DEVICE bool bsdf_has_glass(const RS_PRIVATE rs_bsdf *bsdf) {
     return bsdf->glass_chance > 0.0f;
 }
 
-RS_DEVICE bool bsdf_transmits(const rs_bsdf *bsdf) {
+RS_DEVICE bool bsdf_transmits(const RS_PRIVATE rs_bsdf *bsdf) {
     return bsdf->glass_chance + bsdf->translucent_chance > 0.0f;
 }
 
-RS_DEVICE rs_vec3 bsdf_albedo(const rs_bsdf *bsdf) {
+RS_DEVICE rs_vec3 bsdf_albedo(const RS_PRIVATE rs_bsdf *bsdf) {
     return bsdf->lambert ? bsdf->diffuse : bsdf->albedo;
 }
 
@@ -247,7 +248,7 @@ typedef struct rs_facet_split {
     float by_glass; /* The chance that the glass lobe reflects. */
 } rs_facet_split;
 
-RS_DEVICE rs_facet_split split_at_facet(const rs_bsdf *bsdf, float cosine) {
+RS_DEVICE rs_facet_split split_at_facet(const RS_PRIVATE rs_bsdf *bsdf, float cosine) {
     const float by_glass =
         bsdf_has_glass(bsdf) ? fresnel_dielectric(cosine, bsdf->eta, bsdf->glass_specular) : 0.0f;
     const float glass = bsdf->glass * by_glass;

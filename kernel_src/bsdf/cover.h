@@ -55,7 +55,7 @@ RS_DEVICE rs_vec3 view_in_frame(rs_frame frame, rs_vec3 view) {
 }
 
 /* The chances are left for the caller to set. */
-RS_DEVICE rs_cover cover_of(const rs_material_data *material, const RS_GLOBAL float *albedos,
+RS_DEVICE rs_cover cover_of(const RS_PRIVATE rs_material_data *material, const RS_GLOBAL float *albedos,
                             rs_vec3 coat_normal, rs_vec3 view) {
     rs_cover cover = RS_ZEROED;
     cover.coat_normal = coat_normal;
@@ -87,7 +87,7 @@ RS_DEVICE float coat_passes(float clearcoat, float cosine) {
     return 1.0f - clearcoat * mix_f(RS_COAT_FACING, 1.0f, schlick_weight(min_f(fabsf(cosine), 1.0f)));
 }
 
-RS_DEVICE bool cover_is_broad(const rs_cover *cover) {
+RS_DEVICE bool cover_is_broad(const RS_PRIVATE rs_cover *cover) {
     return cover->sheen_chance > 0.0f || (cover->coat_chance > 0.0f && !ggx_is_smooth(cover->coat_alpha));
 }
 

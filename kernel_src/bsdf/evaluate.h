@@ -6,7 +6,7 @@
 
 /* Rough reflection and refraction (Walter et al. 2007), of radiance. A thin sheet passes light into the
  * mirror image of the direction in which it would reflect it. */
-RS_DEVICE rs_bsdf_value facet_lobes(const rs_bsdf *bsdf, rs_vec3 light, bool through) {
+RS_DEVICE rs_bsdf_value facet_lobes(const RS_PRIVATE rs_bsdf *bsdf, rs_vec3 light, bool through) {
     rs_bsdf_value lobes = RS_ZEROED;
     const bool refracts = through & (bsdf->thin == 0);
     const rs_vec3 sum =
@@ -29,7 +29,7 @@ RS_DEVICE rs_bsdf_value facet_lobes(const rs_bsdf *bsdf, rs_vec3 light, bool thr
 }
 
 /* `light` is in the shading frame. */
-RS_DEVICE rs_bsdf_value layered_evaluate(const rs_bsdf *bsdf, rs_vec3 light) {
+RS_DEVICE rs_bsdf_value layered_evaluate(const RS_PRIVATE rs_bsdf *bsdf, rs_vec3 light) {
     rs_bsdf_value result = RS_ZEROED;
     const bool through = light.z < 0.0f;
     if (through && !bsdf_transmits(bsdf))
@@ -47,7 +47,7 @@ RS_DEVICE rs_bsdf_value layered_evaluate(const rs_bsdf *bsdf, rs_vec3 light) {
     return result;
 }
 
-RS_DEVICE rs_bsdf_value bsdf_evaluate(const rs_bsdf *bsdf, rs_vec3 light_world) {
+RS_DEVICE rs_bsdf_value bsdf_evaluate(const RS_PRIVATE rs_bsdf *bsdf, rs_vec3 light_world) {
     if (!bsdf->lambert)
         return layered_evaluate(bsdf, frame_to_local(bsdf->frame, light_world));
     const float lambert = max_f(dot3(bsdf->frame.z, light_world), 0.0f) * RS_INV_PI;

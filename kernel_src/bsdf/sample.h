@@ -6,7 +6,7 @@
 
 /* Gloss or glass, at one facet. The weight is that of a mirror. `pick` is uniform below the two chances' sum.
  */
-RS_DEVICE rs_bsdf_sample scatter_at_facet(const rs_bsdf *bsdf, rs_vec3 facet, float pick) {
+RS_DEVICE rs_bsdf_sample scatter_at_facet(const RS_PRIVATE rs_bsdf *bsdf, rs_vec3 facet, float pick) {
     const float cosine = clamp_f(dot3(bsdf->view, facet), 0.0f, 1.0f);
     const rs_facet_split split = split_at_facet(bsdf, cosine);
     const float reflect_chance = bsdf->gloss_chance + bsdf->glass_chance * split.by_glass;
@@ -28,7 +28,8 @@ RS_DEVICE rs_bsdf_sample scatter_at_facet(const rs_bsdf *bsdf, rs_vec3 facet, fl
 }
 
 /* Both directions are in the shading frame. */
-RS_DEVICE rs_bsdf_sample layered_sample(const rs_bsdf *bsdf, rs_vec3 diffuse, rs_vec2 random, float pick) {
+RS_DEVICE rs_bsdf_sample layered_sample(const RS_PRIVATE rs_bsdf *bsdf, rs_vec3 diffuse, rs_vec2 random,
+                                        float pick) {
     rs_bsdf_sample sample = RS_ZEROED;
     sample.eta_scale = 1.0f;
     /* What is left of `pick` after each lobe; the lobe at which it turns negative is picked. */
@@ -70,7 +71,8 @@ RS_DEVICE rs_bsdf_sample layered_sample(const rs_bsdf *bsdf, rs_vec3 diffuse, rs
 
 /* If the diffuse lobe is picked, it takes the direction `diffuse`, and weighs it as one drawn by the cosine.
  */
-RS_DEVICE rs_bsdf_sample bsdf_sample_with(const rs_bsdf *bsdf, rs_vec3 diffuse, rs_vec2 random, float pick) {
+RS_DEVICE rs_bsdf_sample bsdf_sample_with(const RS_PRIVATE rs_bsdf *bsdf, rs_vec3 diffuse, rs_vec2 random,
+                                          float pick) {
     if (bsdf->lambert) {
         const float pdf = dot3(diffuse, bsdf->frame.z) * RS_INV_PI;
         const rs_bsdf_sample sample = {diffuse, pdf > 0.0f ? bsdf->diffuse : splat3(0.0f), pdf, 1.0f, false,
@@ -82,7 +84,7 @@ RS_DEVICE rs_bsdf_sample bsdf_sample_with(const rs_bsdf *bsdf, rs_vec3 diffuse, 
     return sample;
 }
 
-RS_DEVICE rs_bsdf_sample bsdf_sample(const rs_bsdf *bsdf, rs_vec2 random, float pick) {
+RS_DEVICE rs_bsdf_sample bsdf_sample(const RS_PRIVATE rs_bsdf *bsdf, rs_vec2 random, float pick) {
     return bsdf_sample_with(bsdf, sample_cosine_around(bsdf->frame.z, random), random, pick);
 }
 

@@ -60,7 +60,7 @@ RS_DEVICE float airy_reflectance(float outer, float inner, float eta, float base
     return clamp_f(1.0f - 0.5f * (across + along), 0.0f, 1.0f);
 }
 
-RS_DEVICE rs_thin_film_colors thin_film_reflectance(const rs_thin_film *film, float cosine) {
+RS_DEVICE rs_thin_film_colors thin_film_reflectance(const RS_PRIVATE rs_thin_film *film, float cosine) {
     const float outer = max_f(cosine, 1e-4f);
     const float eta = film->eta;
     const float inner = sqrtf(max_f(refracted_cosine_squared(outer, eta), 1e-8f));

@@ -10,20 +10,20 @@
 /* Tangential terms are small, so Newton's method starts close to its goal. */
 #define RS_LENS_NEWTON_STEPS 5
 
-RS_DEVICE float radial_factor(const rs_lens *lens, float radius_squared) {
+RS_DEVICE float radial_factor(const RS_PRIVATE rs_lens *lens, float radius_squared) {
     const float s = radius_squared;
     return (1.0f + s * (lens->k1 + s * (lens->k2 + s * lens->k3))) /
            (1.0f + s * (lens->k4 + s * (lens->k5 + s * lens->k6)));
 }
 
 /* How far from the image's centre a ray lands. `from_axis` is a fisheye's angle, or else its tangent. */
-RS_DEVICE float distorted_radius(const rs_lens *lens, bool fisheye, float from_axis) {
+RS_DEVICE float distorted_radius(const RS_PRIVATE rs_lens *lens, bool fisheye, float from_axis) {
     const float s = square(from_axis);
     return from_axis * (fisheye ? 1.0f + s * (lens->k1 + s * (lens->k2 + s * (lens->k3 + s * lens->k4)))
                                 : radial_factor(lens, s));
 }
 
-RS_DEVICE rs_vec2 distorted_point(const rs_lens *lens, rs_vec2 p) {
+RS_DEVICE rs_vec2 distorted_point(const RS_PRIVATE rs_lens *lens, rs_vec2 p) {
     const float s = square(p.x) + square(p.y);
     const float factor = radial_factor(lens, s);
     return vec2(p.x * factor + 2.0f * lens->p1 * p.x * p.y + lens->p2 * (s + 2.0f * square(p.x)),
@@ -31,7 +31,7 @@ RS_DEVICE rs_vec2 distorted_point(const rs_lens *lens, rs_vec2 p) {
 }
 
 /* The inverse of distorted_radius(), or the lens's reach if that gives less. */
-RS_DEVICE float undistorted_radius(const rs_lens *lens, bool fisheye, float radius) {
+RS_DEVICE float undistorted_radius(const RS_PRIVATE rs_lens *lens, bool fisheye, float radius) {
     float low = 0.0f;
     float step = lens->reach;
     for (uint32_t i = 0; i < RS_LENS_HALVINGS; i++) {
@@ -42,7 +42,7 @@ RS_DEVICE float undistorted_radius(const rs_lens *lens, bool fisheye, float radi
 }
 
 /* One step toward the point that distorts to `goal`. The derivatives are differences. */
-RS_DEVICE rs_vec2 newton_step(const rs_lens *lens, rs_vec2 p, rs_vec2 goal) {
+RS_DEVICE rs_vec2 newton_step(const RS_PRIVATE rs_lens *lens, rs_vec2 p, rs_vec2 goal) {
     const float h = 1e-3f;
     const rs_vec2 at = distorted_point(lens, p);
     const rs_vec2 right = distorted_point(lens, vec2(p.x + h, p.y));

@@ -5,13 +5,13 @@
 #include "kernel_src/camera/distortion.h"
 
 /* Whether the camera gives the point a place at all, be that outside the image. */
-RS_DEVICE bool camera_projects(const rs_camera_data *camera, rs_vec3 point) {
+RS_DEVICE bool camera_projects(const RS_PRIVATE rs_camera_data *camera, rs_vec3 point) {
     return camera->kind != RS_CAMERA_PERSPECTIVE ||
            dot3(sub3(point, camera->position), camera->forward) > 0.0f;
 }
 
 /* In pixels from the centre of an image of `size`, with +Y down. */
-RS_DEVICE rs_vec2 camera_projection(const rs_camera_data *camera, rs_vec3 point, rs_vec2 size) {
+RS_DEVICE rs_vec2 camera_projection(const RS_PRIVATE rs_camera_data *camera, rs_vec3 point, rs_vec2 size) {
     const rs_vec3 away = sub3(point, camera->position);
     const float depth = dot3(away, camera->forward);
     rs_vec2 at = vec2(dot3(away, camera->right), -dot3(away, camera->up));

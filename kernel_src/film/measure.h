@@ -31,7 +31,7 @@ RS_DEVICE float measure_pixel(rs_measure_values measure, const RS_GLOBAL int64_t
                                                     : alpha * logf(luminance / (least * alpha)) * 1.442695f;
 }
 
-RS_DEVICE void kernel_measure_pixels(const rs_call *call, uint32_t item) {
+RS_DEVICE void kernel_measure_pixels(const RS_PRIVATE rs_call *call, uint32_t item) {
     const rs_measure_values measure = call->values.measure;
     const uint32_t tile = item / (RS_TILE_EDGE * RS_TILE_EDGE);
     if (tile >= measure.tile_count)

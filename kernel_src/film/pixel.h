@@ -30,7 +30,7 @@ RS_DEVICE float film_alpha(rs_film_view film, const RS_GLOBAL int64_t *sums) {
 }
 
 /* Gives the four components of a conversion's pixel number `item`, or false past its last pixel. */
-RS_DEVICE bool film_components(const rs_call *call, uint32_t item, float *components) {
+RS_DEVICE bool film_components(const RS_PRIVATE rs_call *call, uint32_t item, RS_PRIVATE float *components) {
     const rs_convert_values convert = call->values.convert;
     if (item >= convert.width * convert.height)
         return false;

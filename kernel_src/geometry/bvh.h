@@ -24,7 +24,7 @@ RS_DEVICE bvh_block bvh_in_one_buffer(const RS_GLOBAL void *buffer) {
     return block;
 }
 
-RS_DEVICE const RS_GLOBAL void *bvh_bytes_at(const bvh_block *block, uint64_t offset) {
+RS_DEVICE const RS_GLOBAL void *bvh_bytes_at(const RS_PRIVATE bvh_block *block, uint64_t offset) {
     const RS_GLOBAL void *part = block->parts[0];
     for (uint32_t i = 1; i < RS_BVH_BUFFERS && offset > block->part_bytes - 1;
          i++, offset -= block->part_bytes)
@@ -90,8 +90,8 @@ RS_DEVICE float bvh_crossing(bvh_slabs slabs, uint32_t planes_0, uint32_t planes
 
 /* The bits of the node's contents in whose boxes the ray is between the two distances. A fused
  * multiply-add only rounds less than BVH_SLACK allows for, so it loses no hit. */
-RS_DEVICE uint32_t bvh_test_children(const RS_GLOBAL bvh_node *stored, const bvh_box_ray *ray, float t_min,
-                                     float t_max) {
+RS_DEVICE uint32_t bvh_test_children(const RS_GLOBAL bvh_node *stored, const RS_PRIVATE bvh_box_ray *ray,
+                                     float t_min, float t_max) {
     const bvh_node node = *stored;
     const rs_vec3 offset = sub3(node.origin, ray->origin);
     const bvh_slabs x = bvh_axis_slabs(node.planes[0], offset.x, node.step[0], ray->inverse.x);
@@ -123,15 +123,16 @@ RS_DEVICE uint32_t bvh_visiting_order(uint32_t slots, uint32_t octant) {
 }
 
 /* Takes the nearest record out of a group that has one to visit. */
-RS_DEVICE uint32_t bvh_take_record(bvh_group *group, uint32_t octant) {
+RS_DEVICE uint32_t bvh_take_record(RS_PRIVATE bvh_group *group, uint32_t octant) {
     const uint32_t place = rs_leading_zeros(group->slots);
     group->slots ^= 0x80000000u >> place;
     return group->first_record + rs_count_bits(group->slots & ((1u << (place ^ octant)) - 1));
 }
 
 /* Keeps the better of `hit` and the ray's hit on a triangle. */
-RS_DEVICE void bvh_test_triangle(const RS_GLOBAL bvh_triangle *triangle, const bvh_space *space, float t_min,
-                                 uint64_t passed_rank, const rs_hit_filter *filter, rs_hit *hit) {
+RS_DEVICE void bvh_test_triangle(const RS_GLOBAL bvh_triangle *triangle, const RS_PRIVATE bvh_space *space,
+                                 float t_min, uint64_t passed_rank, const RS_PRIVATE rs_hit_filter *filter,
+                                 RS_PRIVATE rs_hit *hit) {
     rs_vec3 found;
     if (!triangle_intersect_in_time(&filter->buffers, space->instance, &space->triangles, triangle, &found) ||
         !(found.x >= t_min && found.x <= hit->t))
@@ -148,9 +149,9 @@ RS_DEVICE void bvh_test_triangle(const RS_GLOBAL bvh_triangle *triangle, const b
 }
 
 /* Tests a node's boxes and then its triangles in those that the ray meets. Returns the records met. */
-RS_DEVICE bvh_group bvh_visit(const bvh_block *block, const RS_GLOBAL bvh_node *node, const bvh_space *space,
-                              float t_min, uint64_t passed_rank, bool any_hit, const rs_hit_filter *filter,
-                              rs_hit *hit) {
+RS_DEVICE bvh_group bvh_visit(const RS_PRIVATE bvh_block *block, const RS_GLOBAL bvh_node *node,
+                              const RS_PRIVATE bvh_space *space, float t_min, uint64_t passed_rank,
+                              bool any_hit, const RS_PRIVATE rs_hit_filter *filter, RS_PRIVATE rs_hit *hit) {
     const uint32_t met = RS_BVH_TEST_CHILDREN(node, &space->boxes, t_min, hit->t);
     const uint32_t contents = node->contents;
     const bvh_group group = {node->first_record,
@@ -169,8 +170,8 @@ RS_DEVICE bvh_group bvh_visit(const bvh_block *block, const RS_GLOBAL bvh_node *
 
 /* The closest hit that the filter accepts or, with `any_hit`, the first that is found. The ray's t_min is not
  * negative. */
-RS_DEVICE rs_hit bvh_search(const bvh_block *block, rs_ray ray, uint64_t passed_rank, bool any_hit,
-                            const rs_hit_filter *filter) {
+RS_DEVICE rs_hit bvh_search(const RS_PRIVATE bvh_block *block, rs_ray ray, uint64_t passed_rank, bool any_hit,
+                            const RS_PRIVATE rs_hit_filter *filter) {
     rs_hit hit = {ray.t_max, 0.0f, 0.0f, RS_NO_INDEX, RS_NO_INDEX};
     bvh_space space = bvh_enter(ray.origin, ray.direction, RS_NO_INDEX);
     bvh_group stack[BVH_STACK_SIZE];

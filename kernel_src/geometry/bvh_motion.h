@@ -7,12 +7,13 @@
 #include "kernel_src/scene/motion.h"
 
 /* `number` is RS_NO_INDEX for a triangle in world space, which never moves. */
-RS_DEVICE bool bvh_is_elsewhere(const rs_scene_buffers *buffers, uint32_t number, uint32_t flag) {
+RS_DEVICE bool bvh_is_elsewhere(const RS_PRIVATE rs_scene_buffers *buffers, uint32_t number, uint32_t flag) {
     return buffers->time != 0.0f && number != RS_NO_INDEX &&
            (RS_SCENE_TABLE(rs_instance_data, buffers->scene, instances)[number].flags & flag);
 }
 
-RS_DEVICE bvh_instance bvh_instance_in_time(const rs_scene_buffers *buffers, bvh_instance instance) {
+RS_DEVICE bvh_instance bvh_instance_in_time(const RS_PRIVATE rs_scene_buffers *buffers,
+                                            bvh_instance instance) {
     if (!bvh_is_elsewhere(buffers, instance.number, RS_INSTANCE_MOVES))
         return instance;
     const rs_affine to_world = moving_to_world(
@@ -30,9 +31,9 @@ RS_DEVICE rs_vec3 corners_row(rs_corners corners, uint32_t axis) {
 }
 
 /* As triangle_intersect(), for a triangle of an instance. */
-RS_DEVICE bool triangle_intersect_in_time(const rs_scene_buffers *buffers, uint32_t instance,
-                                          const triangle_ray *ray, const RS_GLOBAL bvh_triangle *triangle,
-                                          rs_vec3 *found) {
+RS_DEVICE bool triangle_intersect_in_time(const RS_PRIVATE rs_scene_buffers *buffers, uint32_t instance,
+                                          const RS_PRIVATE triangle_ray *ray,
+                                          const RS_GLOBAL bvh_triangle *triangle, RS_PRIVATE rs_vec3 *found) {
     if (!bvh_is_elsewhere(buffers, instance, RS_INSTANCE_DEFORMS))
         return triangle_intersect(ray, triangle, found);
     const rs_hit named = {0.0f, 0.0f, 0.0f, instance, triangle->rows[0].tag};

@@ -7,12 +7,12 @@
 
 /* How far rounding can part two hits on the plane of a surface that a ray meets at `t`: across that plane...
  */
-RS_DEVICE float same_place_height(const rs_surface *surface, float t) {
+RS_DEVICE float same_place_height(const RS_PRIVATE rs_surface *surface, float t) {
     return 2.0f * surface->clearance + 4.0f * RS_POSITION_ERROR * t;
 }
 
 /* ...and along the ray. */
-RS_DEVICE float same_place_distance(const rs_surface *surface, rs_ray ray, float t) {
+RS_DEVICE float same_place_distance(const RS_PRIVATE rs_surface *surface, rs_ray ray, float t) {
     return same_place_height(surface, t) / max_f(fabsf(dot3(surface->normal, ray.direction)), 1e-3f);
 }
 

@@ -30,7 +30,7 @@ RS_DEVICE rs_hit_filter no_filter(void) {
 
 /* Each primitive has a sequence of its own, so its draws are independent of other primitives' and are
  * stratified over the samples of a pixel. */
-RS_DEVICE bool filter_stops(const rs_hit_filter *filter, rs_hit hit, float opacity) {
+RS_DEVICE bool filter_stops(const RS_PRIVATE rs_hit_filter *filter, rs_hit hit, float opacity) {
     if (opacity <= 0.0f || opacity >= 1.0f || filter->rule == RS_FILTER_HALF)
         return opacity >= 0.5f;
     rs_sampler own = filter->sampler;
@@ -70,7 +70,7 @@ RS_DEVICE bool instance_has_cut_outs(const RS_GLOBAL rs_scene_data *scene, uint3
 }
 
 /* Whether a hit on a triangle counts. */
-RS_DEVICE bool filter_accepts(const rs_hit_filter *filter, rs_hit hit) {
+RS_DEVICE bool filter_accepts(const RS_PRIVATE rs_hit_filter *filter, rs_hit hit) {
     return filter->rule == RS_FILTER_NONE || !instance_has_cut_outs(filter->buffers.scene, hit.instance) ||
            filter_stops(filter, hit, cut_out_opacity(filter->buffers, hit));
 }

@@ -71,14 +71,14 @@ RS_DEVICE_COLD float smooth_curvature(rs_scene_buffers buffers, rs_hit hit, rs_v
 
 /* Whether a ray that leaves on the near side of a surface, or `through` it, would run into the flat triangle.
  */
-RS_DEVICE bool dips_into(const rs_surface *surface, rs_vec3 direction, bool through) {
+RS_DEVICE bool dips_into(const RS_PRIVATE rs_surface *surface, rs_vec3 direction, bool through) {
     return on_wrong_side(direction, surface->normal, through);
 }
 
 /* Starts such a ray from the curved surface, so that light does not end in the teeth of a saw. It keeps its
  * end.
  */
-RS_DEVICE rs_ray lifted_ray(rs_scene_buffers buffers, const rs_surface *surface, rs_ray ray) {
+RS_DEVICE rs_ray lifted_ray(rs_scene_buffers buffers, const RS_PRIVATE rs_surface *surface, rs_ray ray) {
     const rs_vec3 lift =
         smooth_lift(buffers, surface->hit,
                     scale3(surface->normal, dot3(ray.direction, surface->normal) < 0.0f ? 1.0f : -1.0f));

@@ -58,13 +58,13 @@ typedef struct rs_facet {
     bool mirrored;
 } rs_facet;
 
-RS_DEVICE float facet_extent(const rs_facet *facet) {
+RS_DEVICE float facet_extent(const RS_PRIVATE rs_facet *facet) {
     return largest3(add3(abs3(facet->edge_u), abs3(facet->edge_v)));
 }
 
 /* In a concave corner, rounding or the clearance could put a ray's origin behind the neighbouring triangle.
  * So a point keeps this far from the edges. */
-RS_DEVICE float edge_margin(const rs_facet *facet) {
+RS_DEVICE float edge_margin(const RS_PRIVATE rs_facet *facet) {
     return 2.0f * (RS_POSITION_ERROR * (largest3(abs3(facet->position)) + facet_extent(facet)) +
                    facet->transform_error);
 }
@@ -73,14 +73,14 @@ RS_DEVICE rs_vec3 vertex_weights(rs_hit hit) {
     return vec3(1.0f - hit.u - hit.v, hit.u, hit.v);
 }
 
-RS_DEVICE bool near_edge(const rs_facet *facet, rs_hit hit) {
+RS_DEVICE bool near_edge(const RS_PRIVATE rs_facet *facet, rs_hit hit) {
     const rs_vec3 across = cross3(facet->edge_u, facet->edge_v);
     return square(max_f(smallest3(vertex_weights(hit)), 0.0f)) * dot3(across, across) <
            square(2.0f * facet_extent(facet) * edge_margin(facet));
 }
 
 /* With no tint or material, and maybe still near an edge. `direction` is the ray's. */
-RS_DEVICE rs_surface surface_of_facet(const rs_facet *facet, rs_vec3 direction) {
+RS_DEVICE rs_surface surface_of_facet(const RS_PRIVATE rs_facet *facet, rs_vec3 direction) {
     const rs_vec3 wound = direction_or(cross3(facet->edge_u, facet->edge_v), negate3(direction));
     const float facing = -dot3(wound, direction);
     rs_surface surface = surface_plain(
@@ -90,7 +90,7 @@ RS_DEVICE rs_surface surface_of_facet(const rs_facet *facet, rs_vec3 direction) 
     return surface;
 }
 
-RS_DEVICE rs_vec3 facet_shading_normal(const rs_facet *facet, rs_vec3 normal) {
+RS_DEVICE rs_vec3 facet_shading_normal(const RS_PRIVATE rs_facet *facet, rs_vec3 normal) {
     return direction_or(scale3(facet->smooth_normal, times_sign(1.0f, dot3(facet->smooth_normal, normal))),
                         normal);
 }
@@ -100,7 +100,7 @@ RS_DEVICE rs_vec3 mirrored_off_surface(rs_vec3 direction, rs_vec3 normal) {
     return add_scaled3(direction, normal, -2.0f * min_f(dot3(direction, normal), 0.0f));
 }
 
-RS_DEVICE rs_vec3 surface_exit(const rs_surface *surface, bool through) {
+RS_DEVICE rs_vec3 surface_exit(const RS_PRIVATE rs_surface *surface, bool through) {
     return add_scaled3(surface->position, surface->normal,
                        through ? -surface->clearance : surface->clearance);
 }

@@ -53,7 +53,7 @@ RS_DEVICE bool triangle_signs_differ(rs_vec3 areas) {
 /* The distance to the triangle's plane. Unlike a blend of the vertices' depths, this stays exact near a
  * large triangle that faces along an axis; the clamp holds it to the triangle where the ray grazes. Each
  * vector has one coordinate of the three vertices, and `depths` is relative to the ray's origin. */
-RS_DEVICE float triangle_distance(const triangle_ray *ray, rs_vec3 xs, rs_vec3 ys, rs_vec3 zs,
+RS_DEVICE float triangle_distance(const RS_PRIVATE triangle_ray *ray, rs_vec3 xs, rs_vec3 ys, rs_vec3 zs,
                                   rs_vec3 depths) {
     const rs_vec3 normal =
         cross3(vec3(xs.y - xs.x, ys.y - ys.x, zs.y - zs.x), vec3(xs.z - xs.x, ys.z - ys.x, zs.z - zs.x));
@@ -70,8 +70,8 @@ RS_DEVICE rs_vec3 triangle_row(const RS_GLOBAL bvh_triangle *triangle, uint32_t 
 
 /* Whether the ray's line meets a triangle, from either side; if so, `found` is (t, u, v). The rows are those
  * of the ray's axes. */
-RS_DEVICE bool triangle_intersect_rows(const triangle_ray *ray, rs_vec3 xs, rs_vec3 ys, rs_vec3 zs,
-                                       rs_vec3 *found) {
+RS_DEVICE bool triangle_intersect_rows(const RS_PRIVATE triangle_ray *ray, rs_vec3 xs, rs_vec3 ys, rs_vec3 zs,
+                                       RS_PRIVATE rs_vec3 *found) {
     const rs_vec3 depths = sub3(zs, splat3(ray->origin.z));
     const rs_vec3 x = sub3(sub3(xs, splat3(ray->origin.x)), scale3(depths, ray->slope_x));
     const rs_vec3 y = sub3(sub3(ys, splat3(ray->origin.y)), scale3(depths, ray->slope_y));
@@ -91,8 +91,8 @@ RS_DEVICE bool triangle_intersect_rows(const triangle_ray *ray, rs_vec3 xs, rs_v
     return true;
 }
 
-RS_DEVICE bool triangle_intersect(const triangle_ray *ray, const RS_GLOBAL bvh_triangle *triangle,
-                                  rs_vec3 *found) {
+RS_DEVICE bool triangle_intersect(const RS_PRIVATE triangle_ray *ray, const RS_GLOBAL bvh_triangle *triangle,
+                                  RS_PRIVATE rs_vec3 *found) {
     return triangle_intersect_rows(ray, triangle_row(triangle, ray->axis_x),
                                    triangle_row(triangle, ray->axis_y), triangle_row(triangle, ray->axis_z),
                                    found);

@@ -13,7 +13,7 @@ RS_DEVICE uint32_t records_written(uint32_t pixel) {
 }
 
 /* Of a path that has written one. */
-RS_DEVICE RS_GLOBAL rs_record *last_record(const rs_queue *queue, uint32_t pixel) {
+RS_DEVICE RS_GLOBAL rs_record *last_record(const RS_PRIVATE rs_queue *queue, uint32_t pixel) {
     return RS_AT(rs_record, queue->film, 0) +
            ((pixel & (queue->values.recorded_paths - 1)) * RS_RECORDS_PER_PATH + records_written(pixel) - 1);
 }
@@ -23,14 +23,15 @@ RS_DEVICE uint32_t pixel_of_shadow(uint32_t pixel, uint32_t estimate) {
 }
 
 /* Only one ray at a time adds to each sum, and always in the same order. */
-RS_DEVICE void record_light(const rs_queue *queue, uint32_t pixel, rs_vec3 light) {
+RS_DEVICE void record_light(const RS_PRIVATE rs_queue *queue, uint32_t pixel, rs_vec3 light) {
     if (records_written(pixel) > 0)
         last_record(queue, pixel % (1u << RS_ESTIMATE_SHIFT))
             ->light[pixel >> RS_ESTIMATE_SHIFT ^ RS_ESTIMATE_SCATTER] += mean3(light);
 }
 
 /* Where in the image a training path starts, from 0 to 1. Its `sample` counts the lots that came before. */
-RS_DEVICE void training_numbers(const rs_queue *queue, uint32_t pixel, uint32_t sample, float *random) {
+RS_DEVICE void training_numbers(const RS_PRIVATE rs_queue *queue, uint32_t pixel, uint32_t sample,
+                                RS_PRIVATE float *random) {
     sampler_draw(sampler_start(0, sample * RS_LOT_PATHS + pixel, queue->scene->view.seed), 0, 1, random);
 }
 

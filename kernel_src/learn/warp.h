@@ -11,7 +11,8 @@ typedef struct rs_warped {
 } rs_warped;
 
 /* Returns the bin. `thinning` is multiplied by 1 over its density. */
-RS_DEVICE uint32_t warp_number(const RS_GLOBAL int16_t *ends, float *number, float *thinning) {
+RS_DEVICE uint32_t warp_number(const RS_GLOBAL int16_t *ends, RS_PRIVATE float *number,
+                               RS_PRIVATE float *thinning) {
     const float scaled = *number * (float)RS_WARP_END;
     const int16_t whole = (int16_t)min_f(scaled, RS_WARP_END - 1.0f);
     int16_t bin = 0;

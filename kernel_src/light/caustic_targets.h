@@ -20,7 +20,7 @@ typedef struct rs_aim {
 } rs_aim;
 
 RS_DEVICE void aim_from(const RS_GLOBAL rs_caustic_targets *targets, rs_vec3 point, rs_vec3 normal,
-                        rs_aim *aim) {
+                        RS_PRIVATE rs_aim *aim) {
     RS_SHORT_LOOP
     for (uint32_t i = 0; i < RS_CAUSTIC_TARGETS; i++) {
         const rs_vec3 to_centre = sub3(vec3(targets->x[i], targets->y[i], targets->z[i]), point);
@@ -41,7 +41,7 @@ RS_DEVICE void aim_from(const RS_GLOBAL rs_caustic_targets *targets, rs_vec3 poi
 }
 
 /* `pick` is uniform below the total odds. */
-RS_DEVICE rs_vec3 aim_sample(const rs_aim *aim, float pick, float random) {
+RS_DEVICE rs_vec3 aim_sample(const RS_PRIVATE rs_aim *aim, float pick, float random) {
     rs_vec3 toward = vec3(aim->x[0], aim->y[0], aim->z[0]);
     float height = aim->height[0];
     float odds = aim->odds[0];
@@ -58,7 +58,7 @@ RS_DEVICE rs_vec3 aim_sample(const rs_aim *aim, float pick, float random) {
 }
 
 /* The density of aim_sample(), times the total odds. */
-RS_DEVICE float aim_density(const rs_aim *aim, rs_vec3 direction) {
+RS_DEVICE float aim_density(const RS_PRIVATE rs_aim *aim, rs_vec3 direction) {
     float densities[RS_CAUSTIC_TARGETS];
     RS_SHORT_LOOP
     for (uint32_t i = 0; i < RS_CAUSTIC_TARGETS; i++) {

@@ -26,7 +26,7 @@ typedef struct rs_glazing {
 } rs_glazing;
 
 /* `normal` faces the ray, and `curvature` is the sum of its two principal ones, positive if it bulges. */
-RS_DEVICE void glazing_add_face(rs_glazing *glazing, rs_vec3 direction, float t, rs_vec3 normal,
+RS_DEVICE void glazing_add_face(RS_PRIVATE rs_glazing *glazing, rs_vec3 direction, float t, rs_vec3 normal,
                                 float curvature, float near_index, float far_index) {
     const float cosine = dot3(direction, normal);
     const float sine_squared = 1.0f - cosine * cosine;
@@ -42,12 +42,12 @@ RS_DEVICE void glazing_add_face(rs_glazing *glazing, rs_vec3 direction, float t,
 }
 
 /* By how much of itself the glass raises the light from that distance. */
-RS_DEVICE float glazing_gain(const rs_glazing *glazing, float distance) {
+RS_DEVICE float glazing_gain(const RS_PRIVATE rs_glazing *glazing, float distance) {
     return glazing->focus - (glazing->focus_squared - glazing->last_index * glazing->shortening) / distance;
 }
 
 /* A ray that was `refracted` sees the angles of a straight one, scaled by the indices at its two ends. */
-RS_DEVICE float glazing_straightness(const rs_glazing *glazing, float distance, bool refracted) {
+RS_DEVICE float glazing_straightness(const RS_PRIVATE rs_glazing *glazing, float distance, bool refracted) {
     if (glazing->first_index == 0.0f)
         return 1.0f;
     const float turn =
@@ -59,7 +59,7 @@ RS_DEVICE float glazing_straightness(const rs_glazing *glazing, float distance, 
 
 /* What multiplies the light of a shadow ray that has arrived. If no path `shares` that light, the straight
  * ray stands for the bent ones too: they keep their power, but make no caustic. */
-RS_DEVICE float glazing_share(const rs_glazing *glazing, float distance, bool shares) {
+RS_DEVICE float glazing_share(const RS_PRIVATE rs_glazing *glazing, float distance, bool shares) {
     const float straightness = glazing_straightness(glazing, distance, false);
     /* A lamp within glass is so near to it that its parts gain unlike amounts, and are seen at other angles.
      * For the whole lamp, the two cancel. */

@@ -5,7 +5,7 @@
 
 #include "kernel_src/scene/motion.h"
 
-RS_DEVICE rs_emitter moving_lamp(rs_scene_buffers buffers, const rs_emitter *ball) {
+RS_DEVICE rs_emitter moving_lamp(rs_scene_buffers buffers, const RS_PRIVATE rs_emitter *ball) {
     const rs_key_place place = key_place(ball->instance, buffers.time);
     rs_emitter lamp = RS_OFFSET(rs_emitter, buffers.scene, ball->primitive)[place.key];
     const rs_emitter next = RS_OFFSET(rs_emitter, buffers.scene, ball->primitive)[place.key + 1];

@@ -27,13 +27,13 @@ RS_DEVICE float triangle_solid_angle(rs_vec3 a, rs_vec3 b, rs_vec3 c) {
 }
 
 /* From its corner. */
-RS_DEVICE rs_vec3 polygon_centre(const rs_emitter *polygon) {
+RS_DEVICE rs_vec3 polygon_centre(const RS_PRIVATE rs_emitter *polygon) {
     return scale3(add3(polygon->edge_u, polygon->edge_v),
                   polygon->kind & RS_EMITTER_FOUR_SIDED ? 0.5f : 1.0f / 3.0f);
 }
 
 /* A disc counts as its whole parallelogram. */
-RS_DEVICE rs_spherical_polygon polygon_on_sphere(const rs_emitter *polygon, rs_vec3 point) {
+RS_DEVICE rs_spherical_polygon polygon_on_sphere(const RS_PRIVATE rs_emitter *polygon, rs_vec3 point) {
     rs_spherical_polygon shape = RS_ZEROED;
     const bool four_sided = (polygon->kind & RS_EMITTER_FOUR_SIDED) != 0;
     const rs_vec3 corner = sub3(polygon->corner, point);
@@ -68,7 +68,7 @@ RS_DEVICE rs_vec3 sweep_spherical_triangle(rs_vec3 apex, rs_vec3 from, rs_vec3 t
 }
 
 /* One sweep around b covers both triangles, from a over c to d, so strata stay whole across the diagonal. */
-RS_DEVICE rs_vec3 sample_spherical_polygon(const rs_spherical_polygon *shape, rs_vec2 random) {
+RS_DEVICE rs_vec3 sample_spherical_polygon(const RS_PRIVATE rs_spherical_polygon *shape, rs_vec2 random) {
     const float swept = random.x * shape->solid_angle;
     const bool second = swept > shape->first_angle;
     return sweep_spherical_triangle(shape->b, second ? shape->c : shape->a, second ? shape->d : shape->c,
@@ -76,7 +76,7 @@ RS_DEVICE rs_vec3 sample_spherical_polygon(const rs_spherical_polygon *shape, rs
 }
 
 /* Uniform weights of the two edges; for a triangle, by Heitz's map of low distortion (2019). */
-RS_DEVICE rs_vec2 sample_polygon_area(const rs_emitter *polygon, rs_vec2 random) {
+RS_DEVICE rs_vec2 sample_polygon_area(const RS_PRIVATE rs_emitter *polygon, rs_vec2 random) {
     if (polygon->kind & RS_EMITTER_DISC) {
         const rs_vec2 disc = sample_disc(random);
         return vec2(0.5f + 0.5f * disc.x, 0.5f + 0.5f * disc.y);
@@ -87,26 +87,27 @@ RS_DEVICE rs_vec2 sample_polygon_area(const rs_emitter *polygon, rs_vec2 random)
     return vec2(random.x - fold, random.y - fold);
 }
 
-RS_DEVICE float polygon_density(const rs_emitter *polygon, const rs_spherical_polygon *shape, float distance,
-                                float cosine) {
+RS_DEVICE float polygon_density(const RS_PRIVATE rs_emitter *polygon,
+                                const RS_PRIVATE rs_spherical_polygon *shape, float distance, float cosine) {
     return shape->solid_angle > 0.0f ? 1.0f / shape->solid_angle
                                      : square(distance) / (polygon->size * cosine);
 }
 
 /* The density of even_polygon_sample() for a ray from `point` that hits the polygon at `distance`. */
-RS_DEVICE float polygon_pdf(const rs_emitter *polygon, rs_vec3 point, rs_vec3 direction, float distance) {
+RS_DEVICE float polygon_pdf(const RS_PRIVATE rs_emitter *polygon, rs_vec3 point, rs_vec3 direction,
+                            float distance) {
     const rs_spherical_polygon shape = polygon_on_sphere(polygon, point);
     return polygon_density(polygon, &shape, distance, max_f(fabsf(dot3(polygon->normal, direction)), 1e-10f));
 }
 
 /* The weights of the two edges that lead from the corner to a point `inside` the polygon's plane. */
-RS_DEVICE rs_vec2 polygon_weights(const rs_emitter *polygon, rs_vec3 inside) {
+RS_DEVICE rs_vec2 polygon_weights(const RS_PRIVATE rs_emitter *polygon, rs_vec3 inside) {
     const float scale = 1.0f / dot3(cross3(polygon->edge_u, polygon->edge_v), polygon->normal);
     return vec2(dot3(cross3(inside, polygon->edge_v), polygon->normal) * scale,
                 dot3(cross3(polygon->edge_u, inside), polygon->normal) * scale);
 }
 
-RS_DEVICE bool panel_covers(const rs_emitter *panel, rs_vec3 inside) {
+RS_DEVICE bool panel_covers(const RS_PRIVATE rs_emitter *panel, rs_vec3 inside) {
     const rs_vec2 at = polygon_weights(panel, inside);
     const float u = square(at.x - 0.5f);
     const float v = square(at.y - 0.5f);
@@ -115,7 +116,7 @@ RS_DEVICE bool panel_covers(const rs_emitter *panel, rs_vec3 inside) {
 
 /* Where a ray meets a panel's shining side; negative if it does not. A ray stops just short of the plane, as
  * a shadow ray does, so that a panel may lie on a ceiling. */
-RS_DEVICE float panel_entry(const rs_emitter *panel, rs_vec3 origin, rs_vec3 direction) {
+RS_DEVICE float panel_entry(const RS_PRIVATE rs_emitter *panel, rs_vec3 origin, rs_vec3 direction) {
     const rs_vec3 from_corner = sub3(origin, panel->corner);
     const float cosine = -dot3(panel->normal, direction);
     const float distance = dot3(panel->normal, from_corner) / cosine;
@@ -139,8 +140,8 @@ RS_DEVICE_COLD rs_vec3 polygon_variation(rs_scene_buffers buffers, rs_texture_po
 
 /* As if its radiance were the same everywhere. `point_error` is how far from `point` the shadow ray may
  * start. */
-RS_DEVICE rs_light_sample even_polygon_sample(const rs_emitter *polygon, rs_vec3 point, float point_error,
-                                              rs_vec2 random) {
+RS_DEVICE rs_light_sample even_polygon_sample(const RS_PRIVATE rs_emitter *polygon, rs_vec3 point,
+                                              float point_error, rs_vec2 random) {
     rs_light_sample sample = RS_ZEROED;
     const rs_spherical_polygon shape = polygon_on_sphere(polygon, point);
     const rs_vec3 corner = sub3(polygon->corner, point);
@@ -167,8 +168,8 @@ RS_DEVICE rs_light_sample even_polygon_sample(const rs_emitter *polygon, rs_vec3
 }
 
 /* Applies the variation of a triangle that has one to such a sample. */
-RS_DEVICE rs_light_sample varied_sample(rs_scene_buffers buffers, const rs_emitter *polygon, rs_vec3 point,
-                                        rs_light_sample sample) {
+RS_DEVICE rs_light_sample varied_sample(rs_scene_buffers buffers, const RS_PRIVATE rs_emitter *polygon,
+                                        rs_vec3 point, rs_light_sample sample) {
     if (!(polygon->kind & RS_EMITTER_VARIED) || !(sample.pdf > 0.0f))
         return sample;
     const rs_vec3 corner = sub3(polygon->corner, point);

@@ -32,7 +32,7 @@ RS_DEVICE float weight_of_world_hit(float scatter_pdf, float light_pdf) {
 }
 
 /* The weight of a light sample, beside a scattered ray of that density. */
-RS_DEVICE float light_sample_weight(const rs_light_sample *light, float scatter_pdf) {
+RS_DEVICE float light_sample_weight(const RS_PRIVATE rs_light_sample *light, float scatter_pdf) {
     if (!(light->pdf > 0.0f))
         return 1.0f;
     return light->of_world ? light->pdf / (light->pdf + scatter_pdf) : mis_weight(light->pdf, scatter_pdf);

@@ -6,17 +6,17 @@
 #include "kernel_src/scene/attributes.h"
 
 /* The density of sun_sample() within the disc, and so also radiance over irradiance. */
-RS_DEVICE float sun_pdf(const rs_sun *sun) {
+RS_DEVICE float sun_pdf(const RS_PRIVATE rs_sun *sun) {
     return sun->height > 0.0f ? 0.5f * RS_INV_PI / sun->height : 0.0f;
 }
 
 /* By the chord, since a cosine cannot resolve so small an angle. */
-RS_DEVICE bool sun_covers(const rs_sun *sun, rs_vec3 direction) {
+RS_DEVICE bool sun_covers(const RS_PRIVATE rs_sun *sun, rs_vec3 direction) {
     const rs_vec3 chord = sub3(direction, sun->toward);
     return dot3(chord, chord) < 2.0f * sun->height;
 }
 
-RS_DEVICE rs_light_sample sun_sample(const rs_sun *sun, rs_vec2 random) {
+RS_DEVICE rs_light_sample sun_sample(const RS_PRIVATE rs_sun *sun, rs_vec2 random) {
     const rs_light_sample sample = {
         frame_to_world(frame_around(sun->toward), sample_cone(random, sun->height)), RS_FAR, sun->irradiance,
         sun_pdf(sun), false};

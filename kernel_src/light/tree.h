@@ -39,7 +39,7 @@ RS_DEVICE float mean_above_zero(float middle, float reach) {
 }
 
 RS_DEVICE void weigh_for_point(const RS_GLOBAL rs_light_node *node, rs_vec3 point, rs_vec3 normal,
-                               float *importance) {
+                               RS_PRIVATE float *importance) {
     const float least_received = dot3(normal, normal) > 0.0f ? 0.0f : 1.0f;
     RS_VECTOR_LOOP
     for (uint32_t i = 0; i < RS_LIGHT_CHILDREN; i++) {
@@ -68,7 +68,8 @@ RS_DEVICE void weigh_for_point(const RS_GLOBAL rs_light_node *node, rs_vec3 poin
 }
 
 /* The integral of power over squared distance along the ray, whichever way the emitters face. */
-RS_DEVICE void weigh_for_segment(const RS_GLOBAL rs_light_node *node, rs_receiver ray, float *importance) {
+RS_DEVICE void weigh_for_segment(const RS_GLOBAL rs_light_node *node, rs_receiver ray,
+                                 RS_PRIVATE float *importance) {
     RS_VECTOR_LOOP
     for (uint32_t i = 0; i < RS_LIGHT_CHILDREN; i++) {
         const rs_vec3 to_centre = sub3(vec3(node->x[i], node->y[i], node->z[i]), ray.point);
@@ -84,7 +85,7 @@ RS_DEVICE void weigh_for_segment(const RS_GLOBAL rs_light_node *node, rs_receive
 
 /* Writes each child's importance, and returns their sum. */
 RS_DEVICE float weigh_light_children(const RS_GLOBAL rs_light_node *node, rs_receiver receiver,
-                                     float *importance) {
+                                     RS_PRIVATE float *importance) {
     if (receiver.length < 0.0f)
         weigh_for_point(node, receiver.point, receiver.direction, importance);
     else

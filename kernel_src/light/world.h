@@ -58,7 +58,8 @@ RS_DEVICE const RS_GLOBAL uint32_t *distribution_guide(const RS_GLOBAL uint32_t 
 
 /* Inverts a distribution (see layout.h), and leaves in `random` where in the bin it fell. The guide narrows
  * the search to a few bins (Chen and Asau 1974). */
-RS_DEVICE uint32_t distribution_pick(const RS_GLOBAL uint32_t *words, uint32_t bins, float *random) {
+RS_DEVICE uint32_t distribution_pick(const RS_GLOBAL uint32_t *words, uint32_t bins,
+                                     RS_PRIVATE float *random) {
     const RS_GLOBAL uint32_t *guide = distribution_guide(words, bins, *random);
     uint32_t bin = guide[0];
     for (uint32_t candidates = guide[1] - bin + 1; candidates > 1;) {

@@ -24,7 +24,8 @@ RS_DEVICE rs_detail detail_in_instance(rs_detail world, const RS_GLOBAL rs_insta
     return detail;
 }
 
-RS_DEVICE bool cell_is_fine(const rs_detail *detail, rs_vec3 mirror, rs_voxel_place place, uint32_t shift) {
+RS_DEVICE bool cell_is_fine(const RS_PRIVATE rs_detail *detail, rs_vec3 mirror, rs_voxel_place place,
+                            uint32_t shift) {
     const rs_vec3 eye = mul3(detail->eye, mirror);
     const int32_t edge = 1 << shift;
     const rs_vec3 low = vec3((float)(place.x & -edge), (float)(place.y & -edge), (float)(place.z & -edge));

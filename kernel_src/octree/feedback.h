@@ -5,7 +5,7 @@
 #include "kernel_src/octree/waiting.h"
 
 /* For each slot of a waiting store: lists it as woken, or adds to the demand for its page. */
-RS_DEVICE void kernel_octree_wake(const rs_call *call, uint32_t item) {
+RS_DEVICE void kernel_octree_wake(const RS_PRIVATE rs_call *call, uint32_t item) {
     if (item >= call->values.trace.batch_count)
         return;
     const rs_waiting_store store = waiting_store(call, call->values.trace.waiting_kind, 0);
@@ -20,7 +20,7 @@ RS_DEVICE void kernel_octree_wake(const rs_call *call, uint32_t item) {
 }
 
 /* Buffer 0 is the demand, and buffer 1 lists the pages that have any. Moves their demand to buffer 2. */
-RS_DEVICE void kernel_octree_gather(const rs_call *call, uint32_t item) {
+RS_DEVICE void kernel_octree_gather(const RS_PRIVATE rs_call *call, uint32_t item) {
     if (item >= call->values.block.count)
         return;
     RS_GLOBAL uint32_t *demand =
@@ -30,7 +30,7 @@ RS_DEVICE void kernel_octree_gather(const rs_call *call, uint32_t item) {
 }
 
 /* Buffer 0 is the page table, and buffer 1 holds pairs of a page and its new entry. */
-RS_DEVICE void kernel_octree_map(const rs_call *call, uint32_t item) {
+RS_DEVICE void kernel_octree_map(const RS_PRIVATE rs_call *call, uint32_t item) {
     const RS_GLOBAL uint32_t *pair = (const RS_GLOBAL uint32_t *)call->buffers[1] + 2 * (uint64_t)item;
     if (item < call->values.block.count)
         ((RS_GLOBAL uint32_t *)call->buffers[0])[pair[0]] = pair[1];

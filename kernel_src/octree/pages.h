@@ -14,7 +14,7 @@ typedef struct rs_pages {
     RS_GLOBAL uint32_t *demand; /* For each page, how many rays of this queue want it. */
 } rs_pages;
 
-RS_DEVICE rs_pages pages_of(const rs_call *call) {
+RS_DEVICE rs_pages pages_of(const RS_PRIVATE rs_call *call) {
     rs_pages pages;
     pages.table = (const RS_GLOBAL uint32_t *)call->buffers[RS_BUFFER_PAGE_TABLE];
     for (uint32_t i = 0; i < RS_CACHE_BUFFERS; i++)
@@ -25,7 +25,7 @@ RS_DEVICE rs_pages pages_of(const rs_call *call) {
     return pages;
 }
 
-RS_DEVICE const RS_GLOBAL rs_page_header *page_in_slot(const rs_pages *pages, uint32_t slot) {
+RS_DEVICE const RS_GLOBAL rs_page_header *page_in_slot(const RS_PRIVATE rs_pages *pages, uint32_t slot) {
     const RS_GLOBAL char *buffer = pages->cache[0];
     for (uint32_t i = 1; i < RS_CACHE_BUFFERS && slot >= pages->buffer_slots;
          i++, slot -= pages->buffer_slots)

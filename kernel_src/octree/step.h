@@ -43,7 +43,7 @@ typedef struct rs_slabs {
     rs_vec3 low, high, in, out;
 } rs_slabs;
 
-RS_DEVICE rs_slabs slabs_of(const rs_voxel_ray *ray, rs_vec3 low, rs_vec3 high) {
+RS_DEVICE rs_slabs slabs_of(const RS_PRIVATE rs_voxel_ray *ray, rs_vec3 low, rs_vec3 high) {
     rs_slabs slabs;
     slabs.low = min3(mul3(low, ray->mirror), mul3(high, ray->mirror));
     slabs.high = max3(mul3(low, ray->mirror), mul3(high, ray->mirror));
@@ -58,7 +58,8 @@ RS_DEVICE int32_t first_voxel(float coordinate, bool enters, float low, float hi
 }
 
 /* Where the ray is at `t`, which is within the box or where it enters. */
-RS_DEVICE rs_voxel_place first_place(const rs_voxel_ray *ray, const rs_slabs *box, float t) {
+RS_DEVICE rs_voxel_place first_place(const RS_PRIVATE rs_voxel_ray *ray, const RS_PRIVATE rs_slabs *box,
+                                     float t) {
     const rs_vec3 point = add_scaled3(ray->origin, ray->direction, t);
     const rs_voxel_place place = {first_voxel(point.x, box->in.x == t, box->low.x, box->high.x),
                                   first_voxel(point.y, box->in.y == t, box->low.y, box->high.y),
@@ -77,7 +78,8 @@ RS_DEVICE int32_t next_voxel(int32_t voxel, int32_t last, uint32_t crosses, floa
 }
 
 /* Leaves the cell of edge 2^shift that the place is in. */
-RS_DEVICE rs_voxel_place next_place(const rs_voxel_ray *ray, rs_voxel_place place, uint32_t shift) {
+RS_DEVICE rs_voxel_place next_place(const RS_PRIVATE rs_voxel_ray *ray, rs_voxel_place place,
+                                    uint32_t shift) {
     const int32_t span = (1 << shift) - 1;
     const int32_t x = place.x | span;
     const int32_t y = place.y | span;
@@ -96,13 +98,13 @@ RS_DEVICE rs_voxel_place next_place(const rs_voxel_ray *ray, rs_voxel_place plac
 }
 
 /* The true coordinate of the face through which the ray came to the place. */
-RS_DEVICE int32_t entry_plane(const rs_voxel_ray *ray, rs_voxel_place place) {
+RS_DEVICE int32_t entry_plane(const RS_PRIVATE rs_voxel_ray *ray, rs_voxel_place place) {
     const int32_t mirrored = place.axis == 0 ? place.x : place.axis == 1 ? place.y : place.z;
     return ray->flipped >> (2 * place.axis) & 1 ? -mirrored : mirrored;
 }
 
 /* The place's cell in a node whose cells have edge 2^shift. */
-RS_DEVICE uint32_t cell_bit(const rs_voxel_ray *ray, rs_voxel_place place, uint32_t shift) {
+RS_DEVICE uint32_t cell_bit(const RS_PRIVATE rs_voxel_ray *ray, rs_voxel_place place, uint32_t shift) {
     return (((uint32_t)place.x >> shift & 3) + ((uint32_t)place.y >> shift & 3) * 4 +
             ((uint32_t)place.z >> shift & 3) * 16) ^
            ray->flipped;

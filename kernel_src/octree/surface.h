@@ -25,7 +25,7 @@ RS_DEVICE rs_vec3 octahedral_normal(uint32_t bytes) {
 /* The cells that a plane cuts reach as far from it as their diagonal does along its normal. Rays start beyond
  * that, or the steps of the voxels would shadow a surface that has none. */
 RS_DEVICE void smooth_voxel_surface(const RS_GLOBAL rs_instance_data *instance, rs_affine to_object,
-                                    rs_voxel_hit voxel, rs_vec3 view, rs_surface *surface) {
+                                    rs_voxel_hit voxel, rs_vec3 view, RS_PRIVATE rs_surface *surface) {
     const rs_vec3 stored = affine_transposed(to_object, octahedral_normal(voxel.normal));
     const float thickness = (float)(1 << voxel.shift) / length3(stored);
     /* Neither the face nor the view alone tells the side where it is nearly at right angles to the normal. */

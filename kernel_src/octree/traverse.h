@@ -54,7 +54,7 @@ typedef struct rs_octree_walk {
     uint32_t paint;
     /* The nodes around the place, from level `known` to `level`. */
     uint32_t known, level;
-    rs_open_node *nodes;
+    RS_PRIVATE rs_open_node *nodes;
 } rs_octree_walk;
 
 RS_DEVICE rs_octree_cursor octree_cursor_start(void) {
@@ -64,7 +64,8 @@ RS_DEVICE rs_octree_cursor octree_cursor_start(void) {
 }
 
 /* Makes a node the walk's current one, unless its page is absent. */
-RS_DEVICE bool enter_node(rs_octree_search *search, rs_octree_walk *walk, uint32_t page, uint32_t node) {
+RS_DEVICE bool enter_node(RS_PRIVATE rs_octree_search *search, RS_PRIVATE rs_octree_walk *walk, uint32_t page,
+                          uint32_t node) {
     const uint32_t entry = search->pages.table[page];
     if (entry == 0)
         return false;
@@ -78,8 +79,8 @@ RS_DEVICE bool enter_node(rs_octree_search *search, rs_octree_walk *walk, uint32
     return true;
 }
 
-RS_DEVICE void suspend_walk(const rs_octree_walk *walk, uint32_t page, uint32_t node,
-                            rs_octree_cursor *cursor) {
+RS_DEVICE void suspend_walk(const RS_PRIVATE rs_octree_walk *walk, uint32_t page, uint32_t node,
+                            RS_PRIVATE rs_octree_cursor *cursor) {
     const rs_octree_cursor stop = {cursor->bound,        walk->place.x,  walk->place.y,
                                    walk->place.z,        walk->place.t,  page,
                                    walk->paint,          (uint16_t)node, (uint8_t)walk->place.axis,
@@ -88,8 +89,8 @@ RS_DEVICE void suspend_walk(const rs_octree_walk *walk, uint32_t page, uint32_t 
 }
 
 /* Takes the face through which the walk came to its place as the hit, if that is the best so far. */
-RS_DEVICE void hit_face(const rs_octree_walk *walk, uint32_t paint, uint32_t normal, uint32_t shift,
-                        bool leaving, rs_hit *hit) {
+RS_DEVICE void hit_face(const RS_PRIVATE rs_octree_walk *walk, uint32_t paint, uint32_t normal,
+                        uint32_t shift, bool leaving, RS_PRIVATE rs_hit *hit) {
     const rs_voxel_hit voxel = {paint, normal, walk->place.axis, entry_plane(&walk->ray, walk->place),
                                 shift, leaving};
     if (walk->place.t < hit->t || (walk->place.t == hit->t && walk->instance < hit->instance))
@@ -97,8 +98,8 @@ RS_DEVICE void hit_face(const rs_octree_walk *walk, uint32_t paint, uint32_t nor
 }
 
 /* The walk has come to a cell that counts as a voxel. Returns whether it ends there. */
-RS_DEVICE bool meet_voxel(const rs_octree_search *search, rs_octree_walk *walk, uint32_t bit, uint32_t shift,
-                          rs_hit *hit) {
+RS_DEVICE bool meet_voxel(const RS_PRIVATE rs_octree_search *search, RS_PRIVATE rs_octree_walk *walk,
+                          uint32_t bit, uint32_t shift, RS_PRIVATE rs_hit *hit) {
     const bool ahead = walk->place.t > walk->t_min;
     if (search->any_hit && ahead && !walk->inside) {
         hit_face(walk, 0, 0, 0, false, hit);
@@ -118,7 +119,7 @@ RS_DEVICE bool meet_voxel(const rs_octree_search *search, rs_octree_walk *walk, 
 }
 
 /* The walk has come to an empty cell, or out of the octree. Returns whether it ends there. */
-RS_DEVICE bool meet_void(rs_octree_walk *walk, rs_hit *hit) {
+RS_DEVICE bool meet_void(RS_PRIVATE rs_octree_walk *walk, RS_PRIVATE rs_hit *hit) {
     const bool leaves = walk->inside && walk->place.t > walk->t_min;
     if (leaves)
         hit_face(walk, walk->paint, RS_NO_NORMAL, 0, true, hit);
@@ -127,18 +128,18 @@ RS_DEVICE bool meet_void(rs_octree_walk *walk, rs_hit *hit) {
 }
 
 /* Whether a filled cell of edge 2^shift is a node to enter, and no voxel. */
-RS_DEVICE bool cell_opens(const rs_octree_walk *walk, uint32_t shift) {
+RS_DEVICE bool cell_opens(const RS_PRIVATE rs_octree_walk *walk, uint32_t shift) {
     return shift > 0 &&
            !(walk->coarsens && cell_is_fine(&walk->detail, walk->ray.mirror, walk->place, shift));
 }
 
-RS_DEVICE bool walk_is_over(const rs_octree_walk *walk, float t_max) {
+RS_DEVICE bool walk_is_over(const RS_PRIVATE rs_octree_walk *walk, float t_max) {
     return (walk->place.t >= walk->t_end) | (walk->place.t > t_max);
 }
 
 /* Starts at the cursor's node. Returns false if it has to wait. */
-RS_DEVICE bool walk_octree(rs_octree_search *search, rs_octree_walk *walk, rs_octree_cursor *cursor,
-                           rs_hit *hit) {
+RS_DEVICE bool walk_octree(RS_PRIVATE rs_octree_search *search, RS_PRIVATE rs_octree_walk *walk,
+                           RS_PRIVATE rs_octree_cursor *cursor, RS_PRIVATE rs_hit *hit) {
     const uint32_t last_level = walk->octree.levels - 1;
     walk->known = last_level;
     if (!enter_node(search, walk, cursor->page, cursor->node)) {
@@ -187,7 +188,8 @@ RS_DEVICE bool walk_octree(rs_octree_search *search, rs_octree_walk *walk, rs_oc
 }
 
 /* Fills in what the walks of all rays through an instance share. */
-RS_DEVICE void walk_instance(const rs_octree_search *search, uint32_t number, rs_octree_walk *walk) {
+RS_DEVICE void walk_instance(const RS_PRIVATE rs_octree_search *search, uint32_t number,
+                             RS_PRIVATE rs_octree_walk *walk) {
     const RS_GLOBAL rs_scene_data *scene = search->scene;
     const RS_GLOBAL rs_instance_data *instance = &RS_SCENE_TABLE(rs_instance_data, scene, instances)[number];
     walk->octree = RS_SCENE_TABLE(rs_octree_data, scene, streaming.octrees)[instance->octree];
@@ -199,7 +201,8 @@ RS_DEVICE void walk_instance(const rs_octree_search *search, uint32_t number, rs
 
 /* Puts the walk where the ray enters the octree. Returns whether it does so by `t_max`. `origin` is the
  * octree's, in the world. */
-RS_DEVICE bool walk_ray(rs_affine to_object, rs_vec3 origin, rs_ray ray, float t_max, rs_octree_walk *walk) {
+RS_DEVICE bool walk_ray(rs_affine to_object, rs_vec3 origin, rs_ray ray, float t_max,
+                        RS_PRIVATE rs_octree_walk *walk) {
     walk->ray = voxel_ray(affine_vector(to_object, sub3(ray.origin, origin)),
                           affine_vector(to_object, ray.direction));
     const rs_slabs box = slabs_of(&walk->ray, walk->octree.low, walk->octree.high);
@@ -209,8 +212,8 @@ RS_DEVICE bool walk_ray(rs_affine to_object, rs_vec3 origin, rs_ray ray, float t
     return (walk->place.t < walk->t_end) & (walk->place.t <= t_max);
 }
 
-RS_DEVICE bool search_instance(rs_octree_search *search, uint32_t number, rs_ray ray,
-                               rs_octree_cursor *cursor, rs_hit *hit) {
+RS_DEVICE bool search_instance(RS_PRIVATE rs_octree_search *search, uint32_t number, rs_ray ray,
+                               RS_PRIVATE rs_octree_cursor *cursor, RS_PRIVATE rs_hit *hit) {
     rs_open_node nodes[RS_MOST_LEVELS];
     rs_octree_walk walk;
     walk.nodes = nodes;
@@ -240,7 +243,8 @@ RS_DEVICE bool ray_meets_bound(rs_ray ray, const RS_GLOBAL rs_octree_bound *boun
 }
 
 /* Improves on `hit`, which may be a triangle's. Returns false if it has to wait for cursor->page. */
-RS_DEVICE bool octree_intersect(rs_octree_search *search, rs_ray ray, rs_octree_cursor *cursor, rs_hit *hit) {
+RS_DEVICE bool octree_intersect(RS_PRIVATE rs_octree_search *search, rs_ray ray,
+                                RS_PRIVATE rs_octree_cursor *cursor, RS_PRIVATE rs_hit *hit) {
     const RS_GLOBAL rs_octree_bound *bounds =
         RS_SCENE_TABLE(rs_octree_bound, search->scene, streaming.bounds);
     while (cursor->bound < search->scene->streaming.bound_count &&

@@ -23,7 +23,8 @@ RS_DEVICE uint32_t waiting_record_bytes(uint32_t field_bytes) {
 }
 
 /* `kind` is RS_WAITING_PATHS or RS_WAITING_SHADOWS. The capacity is a multiple of 4. */
-RS_DEVICE rs_waiting_store waiting_store(const rs_call *call, uint32_t kind, uint32_t field_bytes) {
+RS_DEVICE rs_waiting_store waiting_store(const RS_PRIVATE rs_call *call, uint32_t kind,
+                                         uint32_t field_bytes) {
     const uint64_t capacity = call->values.trace.waiting_capacity;
     RS_GLOBAL uint32_t *lists = (RS_GLOBAL uint32_t *)call->buffers[RS_BUFFER_WAITING];
     const rs_waiting_store store = {
@@ -36,28 +37,30 @@ RS_DEVICE rs_waiting_store waiting_store(const rs_call *call, uint32_t kind, uin
     return store;
 }
 
-RS_DEVICE RS_GLOBAL rs_octree_cursor *waiting_cursor(const rs_waiting_store *store, uint32_t slot) {
+RS_DEVICE RS_GLOBAL rs_octree_cursor *waiting_cursor(const RS_PRIVATE rs_waiting_store *store,
+                                                     uint32_t slot) {
     return RS_AT(rs_octree_cursor, store->records, (uint64_t)slot * store->record_bytes);
 }
 
 /* A store of paths or shadow rays with a capacity of one. */
-RS_DEVICE RS_GLOBAL void *waiting_fields(const rs_waiting_store *store, uint32_t slot) {
+RS_DEVICE RS_GLOBAL void *waiting_fields(const RS_PRIVATE rs_waiting_store *store, uint32_t slot) {
     return waiting_cursor(store, slot) + 1;
 }
 
 /* No launch both takes and frees slots. The scheduler sees to it that one is free. */
-RS_DEVICE uint32_t waiting_take(const rs_waiting_store *store) {
+RS_DEVICE uint32_t waiting_take(const RS_PRIVATE rs_waiting_store *store) {
     const uint32_t position = rs_atomic_add_32(&store->counts->taken, 1);
     return store->stack[position] ^ position;
 }
 
-RS_DEVICE void waiting_free(const rs_waiting_store *store, uint32_t slot) {
+RS_DEVICE void waiting_free(const RS_PRIVATE rs_waiting_store *store, uint32_t slot) {
     const uint32_t position = rs_atomic_add_32(&store->counts->taken, 0xffffffffu) - 1;
     store->stack[position] = slot ^ position;
     store->wants[slot] = 0;
 }
 
-RS_DEVICE void waiting_hold(const rs_waiting_store *store, uint32_t slot, rs_octree_cursor cursor) {
+RS_DEVICE void waiting_hold(const RS_PRIVATE rs_waiting_store *store, uint32_t slot,
+                            rs_octree_cursor cursor) {
     *waiting_cursor(store, slot) = cursor;
     store->wants[slot] = cursor.page + 1;
 }

@@ -8,7 +8,7 @@
 #define RS_BLOCK_WORDS(call, buffer) ((RS_GLOBAL uint32_t *)(call)->buffers[buffer])
 #define RS_BLOCK_FLOATS(call, buffer) ((RS_GLOBAL float *)(call)->buffers[buffer])
 
-RS_DEVICE uint32_t block_count(const rs_call *call) {
+RS_DEVICE uint32_t block_count(const RS_PRIVATE rs_call *call) {
     const rs_block_values block = call->values.block;
     return block.count_offset == RS_NO_INDEX ? block.count
                                              : RS_BLOCK_WORDS(call, RS_BLOCK_COUNT)[block.count_offset];
@@ -20,7 +20,7 @@ typedef struct rs_run {
 } rs_run;
 
 /* Run `number` of those of one length that the elements are cut into; empty past the last. */
-RS_DEVICE rs_run block_run(const rs_call *call, uint32_t number, uint32_t length) {
+RS_DEVICE rs_run block_run(const RS_PRIVATE rs_call *call, uint32_t number, uint32_t length) {
     const uint32_t count = block_count(call);
     const uint64_t begin = (uint64_t)number * length;
     rs_run run = {count, count};

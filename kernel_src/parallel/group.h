@@ -32,7 +32,7 @@ RS_DEVICE rs_group group_of(RS_LOCAL rs_group_memory *memory, uint32_t tile, uin
     return group;
 }
 
-RS_DEVICE rs_run lane_run(const rs_call *call, rs_group group) {
+RS_DEVICE rs_run lane_run(const RS_PRIVATE rs_call *call, rs_group group) {
     return block_run(call, group.tile * group.size + group.lane, call->values.block.run);
 }
 

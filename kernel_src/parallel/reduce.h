@@ -17,7 +17,7 @@ RS_DEVICE uint32_t reduce_local(uint32_t operation, const RS_LOCAL uint32_t *bit
     return float_to_bits(result);
 }
 
-RS_DEVICE void kernel_reduce_tiles(const rs_call *call, rs_group group) {
+RS_DEVICE void kernel_reduce_tiles(const RS_PRIVATE rs_call *call, rs_group group) {
     const rs_block_values block = call->values.block;
     const rs_run tile = block_run(call, group.tile, block.run);
     const RS_GLOBAL float *values = RS_BLOCK_FLOATS(call, RS_BLOCK_INPUT) + block.first + tile.begin;

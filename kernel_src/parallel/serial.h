@@ -13,14 +13,14 @@ RS_DEVICE void scan_words(const RS_GLOBAL uint32_t *values, uint32_t count, RS_G
     }
 }
 
-RS_DEVICE void kernel_scan_serial(const rs_call *call, uint32_t item) {
+RS_DEVICE void kernel_scan_serial(const RS_PRIVATE rs_call *call, uint32_t item) {
     if (item == 0)
         scan_words(RS_BLOCK_WORDS(call, RS_BLOCK_INPUT), block_count(call),
                    RS_BLOCK_WORDS(call, RS_BLOCK_OUTPUT));
 }
 
 /* A stable counting sort; the scratch holds a word for each key. */
-RS_DEVICE void kernel_sort_serial(const rs_call *call, uint32_t item) {
+RS_DEVICE void kernel_sort_serial(const RS_PRIVATE rs_call *call, uint32_t item) {
     if (item != 0)
         return;
     const RS_GLOBAL uint32_t *keys = RS_BLOCK_WORDS(call, RS_BLOCK_INPUT);
@@ -37,7 +37,7 @@ RS_DEVICE void kernel_sort_serial(const rs_call *call, uint32_t item) {
 }
 
 /* The scratch's first word receives how many were kept. */
-RS_DEVICE void kernel_compact_serial(const rs_call *call, uint32_t item) {
+RS_DEVICE void kernel_compact_serial(const RS_PRIVATE rs_call *call, uint32_t item) {
     if (item != 0)
         return;
     const uint32_t count = block_count(call);
@@ -49,7 +49,7 @@ RS_DEVICE void kernel_compact_serial(const rs_call *call, uint32_t item) {
 }
 
 /* Each item reduces a run to one value. */
-RS_DEVICE void kernel_reduce_serial(const rs_call *call, uint32_t item) {
+RS_DEVICE void kernel_reduce_serial(const RS_PRIVATE rs_call *call, uint32_t item) {
     const rs_block_values block = call->values.block;
     const rs_run run = block_run(call, item, block.run);
     if (run.begin == run.end)

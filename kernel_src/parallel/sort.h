@@ -8,17 +8,17 @@
 
 #ifdef RS_LOCAL
 
-RS_DEVICE uint32_t sort_index(const rs_call *call, uint32_t place) {
+RS_DEVICE uint32_t sort_index(const RS_PRIVATE rs_call *call, uint32_t place) {
     const rs_block_values block = call->values.block;
     return block.shift == 0 ? place : RS_BLOCK_WORDS(call, RS_BLOCK_ORDER)[(uint64_t)block.first + place];
 }
 
-RS_DEVICE uint32_t sort_digit(const rs_call *call, uint32_t index) {
+RS_DEVICE uint32_t sort_digit(const RS_PRIVATE rs_call *call, uint32_t index) {
     return RS_BLOCK_WORDS(call, RS_BLOCK_INPUT)[index] >> call->values.block.shift & (RS_DIGITS - 1);
 }
 
 /* Leaves in digit_counts how many of the tile's keys go before each lane's first of each digit. */
-RS_DEVICE void sort_rank(const rs_call *call, rs_group group, rs_run run) {
+RS_DEVICE void sort_rank(const RS_PRIVATE rs_call *call, rs_group group, rs_run run) {
     RS_LOCAL uint32_t *counts = group.memory->digit_counts;
     for (uint32_t digit = 0; digit < RS_DIGITS; digit++)
         counts[digit * group.size + group.lane] = 0;
@@ -39,11 +39,12 @@ RS_DEVICE void sort_rank(const rs_call *call, rs_group group, rs_run run) {
 }
 
 /* The scratch has a word for each tile and digit, with each digit's words together. */
-RS_DEVICE RS_GLOBAL uint32_t *sort_table_entry(const rs_call *call, rs_group group, uint32_t digit) {
+RS_DEVICE RS_GLOBAL uint32_t *sort_table_entry(const RS_PRIVATE rs_call *call, rs_group group,
+                                               uint32_t digit) {
     return RS_BLOCK_WORDS(call, RS_BLOCK_SCRATCH) + digit * call->values.block.tiles + group.tile;
 }
 
-RS_DEVICE void kernel_sort_count(const rs_call *call, rs_group group) {
+RS_DEVICE void kernel_sort_count(const RS_PRIVATE rs_call *call, rs_group group) {
     sort_rank(call, group, lane_run(call, group));
     const uint32_t digit = group.lane;
     if (digit < RS_DIGITS) {
@@ -54,7 +55,7 @@ RS_DEVICE void kernel_sort_count(const rs_call *call, rs_group group) {
     }
 }
 
-RS_DEVICE void kernel_sort_place(const rs_call *call, rs_group group) {
+RS_DEVICE void kernel_sort_place(const RS_PRIVATE rs_call *call, rs_group group) {
     const rs_run run = lane_run(call, group);
     sort_rank(call, group, run);
     RS_LOCAL uint32_t *ranks = group.memory->digit_counts;

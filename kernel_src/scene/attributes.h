@@ -13,7 +13,7 @@ typedef struct rs_scene_buffers {
     float time;
 } rs_scene_buffers;
 
-RS_DEVICE rs_scene_buffers scene_buffers(const rs_queue *queue) {
+RS_DEVICE rs_scene_buffers scene_buffers(const RS_PRIVATE rs_queue *queue) {
     const rs_scene_buffers buffers = {queue->scene, queue->geometry, queue->texels, queue->time};
     return buffers;
 }

@@ -30,7 +30,7 @@ typedef struct rs_texel_square {
     float row_share;               /* Of the bottom row. */
 } rs_texel_square;
 
-RS_DEVICE float filter_values(const rs_texel_square *around, float top_left, float top_right,
+RS_DEVICE float filter_values(const RS_PRIVATE rs_texel_square *around, float top_left, float top_right,
                               float bottom_left, float bottom_right) {
     return mix_f(mix_f(top_left, top_right, around->top_share),
                  mix_f(bottom_left, bottom_right, around->bottom_share), around->row_share);
@@ -38,7 +38,7 @@ RS_DEVICE float filter_values(const rs_texel_square *around, float top_left, flo
 
 /* Bytes are by far the commonest, so the format is asked only once for them. */
 RS_DEVICE float filter_channel(rs_scene_buffers buffers, const RS_GLOBAL rs_texture_data *texture,
-                               const rs_texel_square *around, uint32_t channel) {
+                               const RS_PRIVATE rs_texel_square *around, uint32_t channel) {
     const bool srgb = texture->srgb != 0;
     if (texture->image.format != RS_TEXELS_BYTE)
         return filter_values(around,
@@ -57,7 +57,7 @@ RS_DEVICE float filter_channel(rs_scene_buffers buffers, const RS_GLOBAL rs_text
 /* Filters as if the colours were premultiplied, so that a transparent texel, which is often black, adds no
  * rim to its neighbours. */
 RS_DEVICE void weigh_by_alpha(rs_scene_buffers buffers, const RS_GLOBAL rs_texture_data *texture,
-                              rs_texel_square *around) {
+                              RS_PRIVATE rs_texel_square *around) {
     const float top_left = texel_component(buffers, texture, around->top_left + RS_TEXTURE_ALPHA, false);
     const float top_right = texel_component(buffers, texture, around->top_right + RS_TEXTURE_ALPHA, false);
     const float bottom_left =

@@ -24,7 +24,7 @@ RS_DEVICE void test_arithmetic(rs_test_operands in, RS_GLOBAL rs_test_results *o
     out->aligned_size = (uint32_t)sizeof zeroed + zeroed.word;
 }
 
-RS_DEVICE void kernel_self_test(const rs_call *call, uint32_t item) {
+RS_DEVICE void kernel_self_test(const RS_PRIVATE rs_call *call, uint32_t item) {
     const uint32_t word = call->values.words[RS_TEST_WORD];
     RS_GLOBAL uint32_t *output = RS_BLOCK_WORDS(call, RS_TEST_OUTPUT);
     RS_GLOBAL void *shared = call->buffers[RS_TEST_SHARED];
@@ -56,7 +56,7 @@ RS_DEVICE void kernel_self_test(const rs_call *call, uint32_t item) {
 
 /* Lanes pass words to each other through both ends of the local memory. Each gives its place, what came from
  * the lane opposite it, and what came from the next lane after the memory was used again. */
-RS_DEVICE void kernel_self_test_group(const rs_call *call, rs_group group) {
+RS_DEVICE void kernel_self_test_group(const RS_PRIVATE rs_call *call, rs_group group) {
     const uint32_t first = group.tile * group.size, opposite = group.size - 1 - group.lane;
     RS_LOCAL uint32_t *start = group.memory->lanes;
     RS_LOCAL uint32_t *end = group.memory->digit_counts + (RS_DIGITS - 1) * RS_GROUP_MOST;

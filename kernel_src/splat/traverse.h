@@ -16,7 +16,7 @@ typedef struct splat_walk {
     bvh_group stack[BVH_TREE_LEVELS];
 } splat_walk;
 
-RS_DEVICE void splat_walk_start(splat_walk *walk, const RS_GLOBAL bvh_node *nodes, rs_vec3 origin,
+RS_DEVICE void splat_walk_start(RS_PRIVATE splat_walk *walk, const RS_GLOBAL bvh_node *nodes, rs_vec3 origin,
                                 rs_vec3 direction) {
     walk->nodes = nodes;
     walk->ray = bvh_enter(origin, direction, RS_NO_INDEX).boxes;
@@ -27,11 +27,11 @@ RS_DEVICE void splat_walk_start(splat_walk *walk, const RS_GLOBAL bvh_node *node
 }
 
 /* Gives RS_NO_INDEX at the end. */
-RS_DEVICE uint32_t splat_walk_next(splat_walk *walk, float t_min, float t_max) {
+RS_DEVICE uint32_t splat_walk_next(RS_PRIVATE splat_walk *walk, float t_min, float t_max) {
     while (walk->leaves == 0) {
         if (walk->height == 0)
             return RS_NO_INDEX;
-        bvh_group *top = &walk->stack[walk->height - 1];
+        RS_PRIVATE bvh_group *top = &walk->stack[walk->height - 1];
         const RS_GLOBAL bvh_node *node = walk->nodes + bvh_take_record(top, walk->ray.octant);
         walk->height -= top->slots >> BVH_RECORD_SHIFT == 0;
         const uint32_t met = RS_BVH_TEST_CHILDREN(node, &walk->ray, t_min, t_max);
@@ -59,8 +59,8 @@ typedef struct rs_splat_search {
     bool leaves_surface;
 } rs_splat_search;
 
-RS_DEVICE void splat_search_instance(const rs_splat_search *search, rs_ray ray, uint32_t number,
-                                     rs_hit *hit) {
+RS_DEVICE void splat_search_instance(const RS_PRIVATE rs_splat_search *search, rs_ray ray, uint32_t number,
+                                     RS_PRIVATE rs_hit *hit) {
     const rs_scene_buffers buffers = search->filter.buffers;
     const RS_GLOBAL rs_instance_data *instance =
         &RS_SCENE_TABLE(rs_instance_data, buffers.scene, instances)[number];
@@ -94,7 +94,7 @@ RS_DEVICE void splat_search_instance(const rs_splat_search *search, rs_ray ray, 
 
 /* The better of `hit` and the ray's hit on a splat, whose `u` is the opacity there. With `any_hit`, `hit`
  * must be a miss. */
-RS_DEVICE rs_hit splat_search(const rs_splat_search *search, rs_ray ray, rs_hit hit) {
+RS_DEVICE rs_hit splat_search(const RS_PRIVATE rs_splat_search *search, rs_ray ray, rs_hit hit) {
     const RS_GLOBAL rs_scene_data *scene = search->filter.buffers.scene;
     splat_walk walk;
     splat_walk_start(&walk, RS_SCENE_TABLE(bvh_node, scene, splats.nodes), ray.origin, ray.direction);

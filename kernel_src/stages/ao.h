@@ -5,8 +5,8 @@
 #include "kernel_src/stages/shadow_ray.h"
 
 /* A ray off the surface, drawn by the cosine with a group of the path's extra numbers. */
-RS_DEVICE rs_ray occlusion_ray(const rs_queue *queue, const rs_path *path, const rs_surface *surface,
-                               uint32_t group, float length) {
+RS_DEVICE rs_ray occlusion_ray(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path,
+                               const RS_PRIVATE rs_surface *surface, uint32_t group, float length) {
     float random[4];
     sampler_draw(stream_sampler(queue, path, RS_STREAM_EXTRA_RAYS), group, 1, random);
     const rs_vec3 direction =
@@ -16,7 +16,8 @@ RS_DEVICE rs_ray occlusion_ray(const rs_queue *queue, const rs_path *path, const
     return ray;
 }
 
-RS_DEVICE void ao(const rs_queue *queue, const rs_path *path, const rs_surface *surface) {
+RS_DEVICE void ao(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path,
+                  const RS_PRIVATE rs_surface *surface) {
     if (!scene_uses(queue, RS_USES_OCCLUSION) || path->bounce > 0)
         return;
     const rs_surroundings none = RS_ZEROED;

@@ -5,7 +5,7 @@
 
 #include "kernel_src/state/queue.h"
 
-RS_DEVICE void blurring(const rs_queue *queue, rs_material_data *material) {
+RS_DEVICE void blurring(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_material_data *material) {
     const bool clear = (material->flags & RS_MATERIAL_CLEAR) && material->transmission > 0.0f &&
                        material->roughness < RS_CLEAR_ROUGHNESS;
     material->roughness = clear ? 0.0f : material->roughness;

@@ -17,11 +17,11 @@
 #define RS_TARGET_CATCHER 8u
 #define RS_TARGET_GATHERS 0x100u /* With the last: the ray also looks for the glow of splats. */
 
-RS_DEVICE RS_GLOBAL uint64_t *film_sums(const rs_queue *queue, uint32_t pixel) {
+RS_DEVICE RS_GLOBAL uint64_t *film_sums(const RS_PRIVATE rs_queue *queue, uint32_t pixel) {
     return queue->film + film_index(queue->values.film, pixel & 0xffffu, pixel >> 16);
 }
 
-RS_DEVICE void buffer_count_sample(const rs_queue *queue, uint32_t pixel) {
+RS_DEVICE void buffer_count_sample(const RS_PRIVATE rs_queue *queue, uint32_t pixel) {
     rs_atomic_add_64(film_sums(queue, pixel) + RS_CHANNEL_SAMPLES, 1);
 }
 
@@ -31,18 +31,21 @@ RS_DEVICE uint64_t fixed_point(float scaled) {
 }
 
 /* To a pass of either sign, if the film has it. */
-RS_DEVICE void buffer_add_pass(const rs_queue *queue, uint32_t pixel, uint32_t channel, float scaled) {
+RS_DEVICE void buffer_add_pass(const RS_PRIVATE rs_queue *queue, uint32_t pixel, uint32_t channel,
+                               float scaled) {
     if (scene_uses(queue, RS_USES_PASSES) && channel != 0)
         rs_atomic_add_64(film_sums(queue, pixel) + channel,
                          scaled < 0.0f ? 0 - fixed_point(-scaled) : fixed_point(scaled));
 }
 
-RS_DEVICE void buffer_add_pass3(const rs_queue *queue, uint32_t pixel, uint32_t channel, rs_vec3 scaled) {
+RS_DEVICE void buffer_add_pass3(const RS_PRIVATE rs_queue *queue, uint32_t pixel, uint32_t channel,
+                                rs_vec3 scaled) {
     for (uint32_t i = 0; channel != 0 && i < 3; i++)
         buffer_add_pass(queue, pixel, channel + i, component3(scaled, i));
 }
 
-RS_DEVICE void buffer_update(const rs_queue *queue, uint32_t pixel, rs_vec3 light, uint32_t target) {
+RS_DEVICE void buffer_update(const RS_PRIVATE rs_queue *queue, uint32_t pixel, rs_vec3 light,
+                             uint32_t target) {
     if (scene_uses(queue, RS_USES_TRAINING)) {
         record_light(queue, pixel, light);
         return;
@@ -67,27 +70,28 @@ RS_DEVICE void buffer_update(const rs_queue *queue, uint32_t pixel, rs_vec3 ligh
     buffer_add_pass(queue, pixel, target & RS_TARGET_EVEN ? film.even : 0, mean3(scaled));
 }
 
-RS_DEVICE uint32_t light_target(const rs_path *path, uint32_t scatterings) {
+RS_DEVICE uint32_t light_target(const RS_PRIVATE rs_path *path, uint32_t scatterings) {
     return (scatterings <= 1 ? RS_TARGET_DIRECT : 0) | (path->sample & 1 ? 0 : RS_TARGET_EVEN);
 }
 
 /* Applies render.clamp, keeping the hue, to light that has scattered more than once. */
-RS_DEVICE rs_vec3 clamp_indirect(const rs_queue *queue, rs_vec3 light, uint32_t scatterings) {
+RS_DEVICE rs_vec3 clamp_indirect(const RS_PRIVATE rs_queue *queue, rs_vec3 light, uint32_t scatterings) {
     const float peak = largest3(light);
     const float limit = queue->scene->view.clamp;
     return peak > limit && scatterings > 1 ? scale3(light, limit / peak) : light;
 }
 
 /* Adds light that a path's ray has run into, with the throughput applied. */
-RS_DEVICE void buffer_add_light(const rs_queue *queue, const rs_path *path, rs_vec3 light,
-                                uint32_t scatterings) {
+RS_DEVICE void buffer_add_light(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path,
+                                rs_vec3 light, uint32_t scatterings) {
     if (largest3(light) > 0.0f)
         buffer_update(queue, path->pixel, clamp_indirect(queue, light, scatterings),
                       light_target(path, scatterings));
 }
 
 /* The albedo and normal passes, once for a path. */
-RS_DEVICE void buffer_add_guides(const rs_queue *queue, rs_path *path, rs_vec3 albedo, rs_vec3 normal) {
+RS_DEVICE void buffer_add_guides(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_path *path, rs_vec3 albedo,
+                                 rs_vec3 normal) {
     if (!scene_uses(queue, RS_USES_PASSES) || (path->flags & RS_PATH_GAVE_ALBEDO))
         return;
     const rs_film_view film = queue->values.film;

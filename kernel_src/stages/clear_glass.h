@@ -9,8 +9,9 @@
 #include "kernel_src/stages/shader_eval.h"
 #include "kernel_src/volume/solids.h"
 
-RS_DEVICE void add_glass_face(const rs_queue *queue, rs_glazing *glazing, rs_vec3 direction, float t,
-                              const rs_surface *surface, const rs_bsdf *bsdf, const rs_crossing *crossing) {
+RS_DEVICE void add_glass_face(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_glazing *glazing,
+                              rs_vec3 direction, float t, const RS_PRIVATE rs_surface *surface,
+                              const RS_PRIVATE rs_bsdf *bsdf, const RS_PRIVATE rs_crossing *crossing) {
     if (!bsdf->thin)
         glazing_add_face(glazing, direction, t, bsdf->mapped ? bsdf->frame.z : surface->shading_normal,
                          smooth_curvature(scene_buffers(queue), surface->hit, surface->normal),
@@ -18,13 +19,14 @@ RS_DEVICE void add_glass_face(const rs_queue *queue, rs_glazing *glazing, rs_vec
 }
 
 /* Whether a shadow ray may have looked for the light that this path finds next. */
-RS_DEVICE bool path_shares_light(const rs_path *path) {
+RS_DEVICE bool path_shares_light(const RS_PRIVATE rs_path *path) {
     return path->scatter_pdf > 0.0f;
 }
 
 /* Notes a face that such a path is about to pass. */
-RS_DEVICE void add_to_detour(const rs_queue *queue, rs_path *path, const rs_surface *surface,
-                             const rs_bsdf *bsdf, const rs_crossing *crossing) {
+RS_DEVICE void add_to_detour(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_path *path,
+                             const RS_PRIVATE rs_surface *surface, const RS_PRIVATE rs_bsdf *bsdf,
+                             const RS_PRIVATE rs_crossing *crossing) {
     if (!(path->flags & RS_PATH_GLAZED)) {
         const rs_detour fresh = RS_ZEROED;
         path->detour = fresh;
@@ -37,7 +39,7 @@ RS_DEVICE void add_to_detour(const rs_queue *queue, rs_path *path, const rs_surf
 }
 
 /* The like of path_turn() for such a path. It keeps the density and the normal of its last scattering. */
-RS_DEVICE void path_pass_glass(rs_path *path, rs_vec3 origin, rs_vec3 direction) {
+RS_DEVICE void path_pass_glass(RS_PRIVATE rs_path *path, rs_vec3 origin, rs_vec3 direction) {
     const uint32_t kept = path->flags & (RS_PATH_SHADOWED | RS_PATH_LIGHT_ONLY);
     const float pdf = path->scatter_pdf;
     path_turn(path, origin, direction, 0.0f, path->scatter_normal);
@@ -51,8 +53,9 @@ RS_DEVICE float straight_eta(float near_index, float far_index) {
 }
 
 /* The share of a shadow ray's light that passes a surface as glass. */
-RS_DEVICE rs_vec3 shadow_pass_glass(const rs_queue *queue, rs_shadow *shadow, const rs_surface *surface,
-                                    const rs_crossing *crossing) {
+RS_DEVICE rs_vec3 shadow_pass_glass(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_shadow *shadow,
+                                    const RS_PRIVATE rs_surface *surface,
+                                    const RS_PRIVATE rs_crossing *crossing) {
     rs_material_data material = shader_eval(queue, surface);
     if (shadow->flags & RS_SHADOW_DIFFUSE)
         blurring(queue, &material);

@@ -11,18 +11,19 @@
 #include "kernel_src/volume/solids.h"
 
 /* A camera ray ends at the far plane, and any other nowhere. */
-RS_DEVICE float whole_ray_length(const rs_queue *queue, const rs_path *path) {
+RS_DEVICE float whole_ray_length(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path) {
     const rs_camera_data camera = queue->scene->view.camera;
     return path->bounce == 0 ? camera_ray_length(&camera, path->ray.direction) : RS_FAR;
 }
 
-RS_DEVICE bool path_is_touching(const rs_queue *queue, const rs_path *path) {
+RS_DEVICE bool path_is_touching(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path) {
     return scene_uses(queue, RS_USES_NESTING) && (path->flags & RS_PATH_TOUCHING);
 }
 
 /* Notes a face of a solid, and queues the path to look for another. */
-RS_DEVICE void touch_solid(const rs_queue *queue, rs_path *path, const rs_surface *surface, uint32_t solid) {
-    rs_contact *contact = &path->contact;
+RS_DEVICE void touch_solid(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_path *path,
+                           const RS_PRIVATE rs_surface *surface, uint32_t solid) {
+    RS_PRIVATE rs_contact *contact = &path->contact;
     rs_surroundings around = path_surroundings(path);
     if (!(path->flags & RS_PATH_TOUCHING)) {
         const rs_contact first = {path->hit, around, splat3(1.0f), surface_color(queue, surface)};
@@ -44,7 +45,7 @@ RS_DEVICE void touch_solid(const rs_queue *queue, rs_path *path, const rs_surfac
 }
 
 /* Takes the path back to before the faces. */
-RS_DEVICE void leave_contact(const rs_queue *queue, rs_path *path) {
+RS_DEVICE void leave_contact(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_path *path) {
     path_move_into(path, path->contact.before);
     path->flags &= ~RS_PATH_TOUCHING;
     path->ray.t_max = whole_ray_length(queue, path);
@@ -53,7 +54,8 @@ RS_DEVICE void leave_contact(const rs_queue *queue, rs_path *path) {
 /* For a path that has found no further face. Returns whether it has a hit to shade, of which `crossing`
  * tells. If the faces are buried in a solid that takes their place, they only tint the path, and it is queued
  * to go on. */
-RS_DEVICE bool settle_contact(const rs_queue *queue, rs_path *path, rs_crossing *crossing) {
+RS_DEVICE bool settle_contact(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_path *path,
+                              RS_PRIVATE rs_crossing *crossing) {
     const rs_contact contact = path->contact;
     crossing->beyond = path_surroundings(path);
     crossing->near_index = surrounding_index(queue, &contact.before);

@@ -18,7 +18,8 @@ RS_DEVICE uint32_t quantize(float value, float top_level, float threshold) {
 }
 
 /* Gives the four levels of pixel number `item`, or false past the last pixel. */
-RS_DEVICE bool display_levels(const rs_call *call, uint32_t item, float top_level, uint32_t *levels) {
+RS_DEVICE bool display_levels(const RS_PRIVATE rs_call *call, uint32_t item, float top_level,
+                              RS_PRIVATE uint32_t *levels) {
     const rs_convert_values convert = call->values.convert;
     float components[4];
     if (!film_components(call, item, components))
@@ -36,14 +37,14 @@ RS_DEVICE bool display_levels(const rs_call *call, uint32_t item, float top_leve
     return true;
 }
 
-RS_DEVICE void kernel_convert_to_byte(const rs_call *call, uint32_t item) {
+RS_DEVICE void kernel_convert_to_byte(const RS_PRIVATE rs_call *call, uint32_t item) {
     uint32_t levels[4];
     if (display_levels(call, item, 255.0f, levels))
         for (uint32_t i = 0; i < 4; i++)
             ((RS_GLOBAL uint8_t *)call->buffers[1])[(uint64_t)item * 4 + i] = (uint8_t)levels[i];
 }
 
-RS_DEVICE void kernel_convert_to_short(const rs_call *call, uint32_t item) {
+RS_DEVICE void kernel_convert_to_short(const RS_PRIVATE rs_call *call, uint32_t item) {
     uint32_t levels[4];
     if (display_levels(call, item, 65535.0f, levels))
         for (uint32_t i = 0; i < 4; i++)

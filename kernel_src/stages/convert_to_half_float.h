@@ -15,14 +15,14 @@ RS_DEVICE uint16_t nearest_half(float value) {
     return (uint16_t)(sign | ((rebiased + 0xfffu + ((rebiased >> 13) & 1u)) >> 13));
 }
 
-RS_DEVICE void kernel_convert_to_half_float(const rs_call *call, uint32_t item) {
+RS_DEVICE void kernel_convert_to_half_float(const RS_PRIVATE rs_call *call, uint32_t item) {
     float components[4];
     if (film_components(call, item, components))
         for (uint32_t i = 0; i < 4; i++)
             ((RS_GLOBAL uint16_t *)call->buffers[1])[(uint64_t)item * 4 + i] = nearest_half(components[i]);
 }
 
-RS_DEVICE void kernel_convert_to_float(const rs_call *call, uint32_t item) {
+RS_DEVICE void kernel_convert_to_float(const RS_PRIVATE rs_call *call, uint32_t item) {
     float components[4];
     if (film_components(call, item, components))
         for (uint32_t i = 0; i < 4; i++)

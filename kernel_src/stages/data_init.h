@@ -5,7 +5,7 @@
 
 #include "kernel_src/base/call.h"
 
-RS_DEVICE void kernel_data_init(const rs_call *call, uint32_t item) {
+RS_DEVICE void kernel_data_init(const RS_PRIVATE rs_call *call, uint32_t item) {
     if (item < call->values.block.count)
         ((RS_GLOBAL uint32_t *)call->buffers[0])[item] = 0;
 }

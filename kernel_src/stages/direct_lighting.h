@@ -9,14 +9,14 @@
 #include "kernel_src/stages/learning.h"
 #include "kernel_src/stages/shadow_ray.h"
 
-RS_DEVICE uint32_t light_estimate(const rs_queue *queue) {
+RS_DEVICE uint32_t light_estimate(const RS_PRIVATE rs_queue *queue) {
     return scene_uses(queue, RS_USES_EMITTERS) ? RS_ESTIMATE_EMITTERS
            : scene_uses(queue, RS_USES_SUNS)   ? RS_ESTIMATE_SUNS
                                                : RS_ESTIMATE_WORLD;
 }
 
 /* By masks, since gcc 12 puts no loop into vectors that has a choice of three in it. */
-RS_DEVICE float for_light_class(const rs_queue *queue, float emitters, float suns, float world) {
+RS_DEVICE float for_light_class(const RS_PRIVATE rs_queue *queue, float emitters, float suns, float world) {
     const uint32_t uses = queue->values.uses;
     return bits_to_float((float_to_bits(emitters) & (0 - uses / RS_USES_EMITTERS % 2)) |
                          (float_to_bits(suns) & (0 - uses / RS_USES_SUNS % 2)) |
@@ -24,26 +24,27 @@ RS_DEVICE float for_light_class(const rs_queue *queue, float emitters, float sun
 }
 
 /* Of sampling the class at all. */
-RS_DEVICE float light_chance(const rs_queue *queue, const rs_vertex *vertex) {
-    const rs_vertex_cell *cell = &vertex->cell;
+RS_DEVICE float light_chance(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
+    const RS_PRIVATE rs_vertex_cell *cell = &vertex->cell;
     return clamp_f(for_light_class(queue, cell->emitters_chance, cell->suns_chance, cell->world_chance),
                    RS_LEAST_SURVIVAL, 1.0f);
 }
 
 /* This holds from the first step on. */
-RS_DEVICE bool is_lit(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE bool is_lit(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     (void)queue;
     return vertex->work.warped.thinning > 0.0f;
 }
 
 /* Among several emitters, a warp's row chooses the emitter. */
-RS_DEVICE bool warps_choice(const rs_queue *queue) {
+RS_DEVICE bool warps_choice(const RS_PRIVATE rs_queue *queue) {
     return (queue->values.uses & (RS_USES_EMITTERS | RS_USES_LIGHT_TREE)) ==
            (RS_USES_EMITTERS | RS_USES_LIGHT_TREE);
 }
 
-RS_DEVICE rs_warped plain_light_numbers(const rs_queue *queue, const rs_vertex *vertex) {
-    const rs_bounce_numbers *numbers = &vertex->work.numbers;
+RS_DEVICE rs_warped plain_light_numbers(const RS_PRIVATE rs_queue *queue,
+                                        const RS_PRIVATE rs_vertex *vertex) {
+    const RS_PRIVATE rs_bounce_numbers *numbers = &vertex->work.numbers;
     const float chance = vertex_is(vertex, RS_VERTEX_LIT) ? light_chance(queue, vertex) : 0.0f;
     const rs_warped plain = {
         vec2(numbers->on_light.x, warps_choice(queue) ? numbers->which_light : numbers->on_light.y),
@@ -52,46 +53,48 @@ RS_DEVICE rs_warped plain_light_numbers(const rs_queue *queue, const rs_vertex *
 }
 
 /* A sun is too small for a warp to matter. */
-RS_DEVICE bool warps_light(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE bool warps_light(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     return !scene_uses(queue, RS_USES_SUNS) && is_lit(queue, vertex) &&
            vertex_is_warped(vertex, light_estimate(queue));
 }
 
-RS_DEVICE rs_warped warp_light_row(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE rs_warped warp_light_row(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     return warp_row(vertex_warp(queue, vertex, light_estimate(queue)), vertex->work.warped);
 }
 
-RS_DEVICE rs_warped warp_light_column(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE rs_warped warp_light_column(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     return warp_column(vertex_warp(queue, vertex, light_estimate(queue)), vertex->work.warped);
 }
 
 /* ---- Emitters ---- */
 
-RS_DEVICE rs_vec3 lit_point(const rs_vertex *vertex) {
+RS_DEVICE rs_vec3 lit_point(const RS_PRIVATE rs_vertex *vertex) {
     const rs_surface surface = vertex_surface(vertex);
     return surface_exit(&surface, false);
 }
 
-RS_DEVICE rs_vec2 place_on_emitter(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE rs_vec2 place_on_emitter(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     const rs_vec2 warped = vertex->work.warped.numbers;
     return vec2(warped.x, warps_choice(queue) ? vertex->work.numbers.on_light.y : warped.y);
 }
 
-RS_DEVICE bool samples_emitters(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE bool samples_emitters(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     return scene_uses(queue, RS_USES_EMITTERS) && is_lit(queue, vertex);
 }
 
-RS_DEVICE rs_light_descent enter_light_tree(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE rs_light_descent enter_light_tree(const RS_PRIVATE rs_queue *queue,
+                                            const RS_PRIVATE rs_vertex *vertex) {
     const rs_light_descent top = {scene_uses(queue, RS_USES_LIGHT_TREE) ? 0 : RS_LIGHT_LEAF, 1.0f,
                                   vertex->work.warped.numbers.y};
     return top;
 }
 
-RS_DEVICE bool is_in_light_tree(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE bool is_in_light_tree(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     return samples_emitters(queue, vertex) && !(vertex->work.descent.link & RS_LIGHT_LEAF);
 }
 
-RS_DEVICE rs_light_descent descend_light_tree(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE rs_light_descent descend_light_tree(const RS_PRIVATE rs_queue *queue,
+                                              const RS_PRIVATE rs_vertex *vertex) {
     const RS_GLOBAL rs_light_node *nodes = RS_SCENE_TABLE(rs_light_node, queue->scene, light_nodes);
     const rs_light_descent below = light_tree_step(
         nodes, receiver_at(lit_point(vertex), receiving_normal(vertex)), vertex->work.descent);
@@ -104,7 +107,8 @@ RS_DEVICE rs_light_descent descend_light_tree(const rs_queue *queue, const rs_ve
     return below;
 }
 
-RS_DEVICE rs_picked_emitter pick_emitter(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE rs_picked_emitter pick_emitter(const RS_PRIVATE rs_queue *queue,
+                                         const RS_PRIVATE rs_vertex *vertex) {
     const rs_light_choice choice =
         within_group(queue, light_tree_choice(vertex->work.descent),
                      receiver_at(lit_point(vertex), receiving_normal(vertex)), vertex->work.warped.numbers.y);
@@ -113,72 +117,74 @@ RS_DEVICE rs_picked_emitter pick_emitter(const rs_queue *queue, const rs_vertex 
     return picked;
 }
 
-RS_DEVICE bool samples_round_lamp(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE bool samples_round_lamp(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     return samples_emitters(queue, vertex) && (vertex->work.picked.emitter.kind & RS_EMITTER_ROUND);
 }
 
-RS_DEVICE rs_light_sample sample_round_lamp(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE rs_light_sample sample_round_lamp(const RS_PRIVATE rs_queue *queue,
+                                            const RS_PRIVATE rs_vertex *vertex) {
     return light_picked(
         sphere_sample(&vertex->work.picked.emitter, lit_point(vertex), place_on_emitter(queue, vertex)),
         vertex->work.picked.chance);
 }
 
-RS_DEVICE bool samples_polygon(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE bool samples_polygon(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     return samples_emitters(queue, vertex) && !(vertex->work.picked.emitter.kind & RS_EMITTER_ROUND);
 }
 
-RS_DEVICE rs_light_sample sample_polygon(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE rs_light_sample sample_polygon(const RS_PRIVATE rs_queue *queue,
+                                         const RS_PRIVATE rs_vertex *vertex) {
     return light_picked(even_polygon_sample(&vertex->work.picked.emitter, lit_point(vertex),
                                             2.0f * vertex->clearance, place_on_emitter(queue, vertex)),
                         vertex->work.picked.chance);
 }
 
-RS_DEVICE bool samples_varied_polygon(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE bool samples_varied_polygon(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     return samples_emitters(queue, vertex) && (vertex->work.picked.emitter.kind & RS_EMITTER_VARIED);
 }
 
-RS_DEVICE rs_light_sample vary_polygon(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE rs_light_sample vary_polygon(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     return varied_sample(scene_buffers(queue), &vertex->work.picked.emitter, lit_point(vertex),
                          vertex->work.sample);
 }
 
 /* ---- Suns ---- */
 
-RS_DEVICE bool samples_suns(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE bool samples_suns(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     return scene_uses(queue, RS_USES_SUNS) && is_lit(queue, vertex);
 }
 
-RS_DEVICE rs_sun pick_sun(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE rs_sun pick_sun(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     return suns_pick(scene_buffers(queue), vertex->work.numbers.which_light);
 }
 
-RS_DEVICE rs_light_sample sample_sun(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE rs_light_sample sample_sun(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     (void)queue;
     return light_picked(sun_sample(&vertex->work.sun, vertex->work.warped.numbers), vertex->work.sun.chance);
 }
 
 /* ---- The world ---- */
 
-RS_DEVICE bool samples_world(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE bool samples_world(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     return scene_uses(queue, RS_USES_WORLD_LIGHT) && is_lit(queue, vertex);
 }
 
-RS_DEVICE bool samples_world_image(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE bool samples_world_image(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     return samples_world(queue, vertex) &&
            picks_by_image(queue->values.world_evenness, vertex->work.warped.numbers);
 }
 
-RS_DEVICE bool samples_world_evenly(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE bool samples_world_evenly(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     return samples_world(queue, vertex) &&
            !picks_by_image(queue->values.world_evenness, vertex->work.warped.numbers);
 }
 
-RS_DEVICE rs_world_pick pick_world_row(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE rs_world_pick pick_world_row(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     return world_pick_row(&queue->scene->world, queue->texels, queue->values.world_evenness,
                           vertex->work.warped.numbers);
 }
 
-RS_DEVICE void prefetch_world_columns(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE void prefetch_world_columns(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     const RS_GLOBAL rs_world_data *world = &queue->scene->world;
     const RS_GLOBAL uint32_t *words = row_distribution_at(world, queue->texels, vertex->work.world_pick.row);
     const RS_GLOBAL uint32_t *guide =
@@ -187,19 +193,21 @@ RS_DEVICE void prefetch_world_columns(const rs_queue *queue, const rs_vertex *ve
     RS_PREFETCH(words + guide[1] + 1);
 }
 
-RS_DEVICE rs_world_pick pick_world_column(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE rs_world_pick pick_world_column(const RS_PRIVATE rs_queue *queue,
+                                          const RS_PRIVATE rs_vertex *vertex) {
     return world_pick_column(&queue->scene->world, queue->texels, vertex->work.world_pick);
 }
 
-RS_DEVICE rs_world_look look_at_world_pick(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE rs_world_look look_at_world_pick(const RS_PRIVATE rs_queue *queue,
+                                           const RS_PRIVATE rs_vertex *vertex) {
     return world_look_at_pick(&queue->scene->world, vertex->work.world_pick);
 }
 
-RS_DEVICE rs_world_look look_evenly(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE rs_world_look look_evenly(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     return world_look_evenly(&queue->scene->world, queue->values.world_evenness, vertex->work.warped.numbers);
 }
 
-RS_DEVICE void prefetch_world(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE void prefetch_world(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     const RS_GLOBAL rs_world_data *world = &queue->scene->world;
     const rs_world_place place = vertex->work.look.place;
     if (world->width == 0)
@@ -210,12 +218,12 @@ RS_DEVICE void prefetch_world(const rs_queue *queue, const rs_vertex *vertex) {
     RS_PREFETCH(world_row(world, queue->texels, place.y.second) + place.x.second);
 }
 
-RS_DEVICE rs_world_texel read_world(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE rs_world_texel read_world(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     return world_seen(&queue->scene->world, queue->texels, queue->values.world_evenness,
                       vertex->work.look.place);
 }
 
-RS_DEVICE rs_light_sample sample_world(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE rs_light_sample sample_world(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     (void)queue;
     return world_light(vertex->work.look.direction, vertex->work.sky);
 }
@@ -225,9 +233,9 @@ RS_DEVICE rs_light_sample sample_world(const rs_queue *queue, const rs_vertex *v
 /* A shadow catcher sends no path on, and only for the world has it another ray to share the light with.
  * What a normal map tips to the wrong side of the surface is mirrored back, so that no light is lost: a
  * direction then has a second term, that of its mirror image. */
-RS_DEVICE rs_connection connect_light(const rs_queue *queue, const rs_vertex *vertex) {
-    const rs_bsdf *bsdf = &vertex->bsdf;
-    const rs_light_sample *light = &vertex->work.sample;
+RS_DEVICE rs_connection connect_light(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
+    const RS_PRIVATE rs_bsdf *bsdf = &vertex->bsdf;
+    const RS_PRIVATE rs_light_sample *light = &vertex->work.sample;
     const rs_path path = vertex_path(vertex);
     const rs_surface surface = vertex_surface(vertex);
     const bool shared = ((~vertex->role & RS_VERTEX_CATCHES) | light->of_world) != 0;
@@ -260,13 +268,13 @@ RS_DEVICE rs_connection connect_light(const rs_queue *queue, const rs_vertex *ve
     return connection;
 }
 
-RS_DEVICE bool has_shadow_rates(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE bool has_shadow_rates(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     return !scene_uses(queue, RS_USES_TRAINING) && is_lit(queue, vertex) &&
            vertex_is(vertex, RS_VERTEX_LEARNED);
 }
 
 /* Roulette, for a ray that is dim or likely to be blocked. */
-RS_DEVICE rs_vec3 thin_out_shadow(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE rs_vec3 thin_out_shadow(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     const float rate =
         for_light_class(queue, vertex->cell.emitters_rate, vertex->cell.suns_rate, vertex->cell.world_rate);
     const rs_vec3 light = vertex->work.connection.light;
@@ -275,21 +283,21 @@ RS_DEVICE rs_vec3 thin_out_shadow(const rs_queue *queue, const rs_vertex *vertex
     return scale3(light, vertex->work.numbers.shadow_roulette < chance ? so_far / chance : 0.0f);
 }
 
-RS_DEVICE bool trains(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE bool trains(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     return scene_uses(queue, RS_USES_TRAINING) && is_lit(queue, vertex);
 }
 
-RS_DEVICE void record_light_sample(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE void record_light_sample(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     record_warp(queue, vertex, light_estimate(queue));
     last_record(queue, vertex->pixel)->offered[light_estimate(queue)] = mean3(vertex->work.connection.light);
 }
 
-RS_DEVICE bool has_found_light(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE bool has_found_light(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     return is_lit(queue, vertex) && largest3(vertex->work.connection.light) > 0.0f;
 }
 
-RS_DEVICE void send_connection(const rs_queue *queue, const rs_vertex *vertex) {
-    const rs_connection *connection = &vertex->work.connection;
+RS_DEVICE void send_connection(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
+    const RS_PRIVATE rs_connection *connection = &vertex->work.connection;
     const bool catches = scene_uses(queue, RS_USES_MATTES) && vertex_is(vertex, RS_VERTEX_CATCHES);
     rs_path path = vertex_whole_path(queue, vertex);
     if (scene_uses(queue, RS_USES_TRAINING))

@@ -6,7 +6,7 @@
 #include "kernel_src/stages/vertex.h"
 
 /* Its place in the spectrum, from 0 for violet to 1 for red. All branches of a path share it. */
-RS_DEVICE float path_hue(const rs_queue *queue, const rs_path *path) {
+RS_DEVICE float path_hue(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path) {
     rs_sampler sampler = sampler_start(path->pixel, path->sample, queue->scene->view.seed);
     sampler.key = hash_u32(sampler.key);
     float random[4];
@@ -23,7 +23,7 @@ RS_DEVICE rs_vec3 hue_color(float hue) {
 }
 
 /* The throughput that the path would have if nothing had dimmed it. */
-RS_DEVICE rs_vec3 path_white(const rs_queue *queue, const rs_path *path) {
+RS_DEVICE rs_vec3 path_white(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path) {
     return scene_uses(queue, RS_USES_RARE_MATERIALS) && (path->flags & RS_PATH_DISPERSED)
                ? hue_color(path_hue(queue, path))
                : splat3(1.0f);
@@ -41,20 +41,21 @@ RS_DEVICE float dispersed_index(float index, float dispersion, float nanometres)
 }
 
 /* Of one side of a crossing: the material's own, or else that of the solid which lies there. */
-RS_DEVICE float dispersion_in(const rs_queue *queue, rs_media solids, const rs_material_data *material,
-                              bool is_own) {
+RS_DEVICE float dispersion_in(const RS_PRIVATE rs_queue *queue, rs_media solids,
+                              const RS_PRIVATE rs_material_data *material, bool is_own) {
     return is_own                               ? material->dispersion
            : scene_uses(queue, RS_USES_NESTING) ? solid_data(queue, filling_solid(solids))->dispersion
                                                 : 0.0f;
 }
 
 /* For a vertex that has its lobes and its role. */
-RS_DEVICE void disperse(const rs_queue *queue, const rs_path *path, const rs_material_data *material,
-                        bool from_outside, rs_vertex *vertex) {
-    rs_bsdf *bsdf = &vertex->bsdf;
+RS_DEVICE void disperse(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path,
+                        const RS_PRIVATE rs_material_data *material, bool from_outside,
+                        RS_PRIVATE rs_vertex *vertex) {
+    RS_PRIVATE rs_bsdf *bsdf = &vertex->bsdf;
     if (!scene_uses(queue, RS_USES_RARE_MATERIALS) || !bsdf_has_glass(bsdf) || bsdf->thin)
         return;
-    const rs_crossing *crossing = &vertex->crossing;
+    const RS_PRIVATE rs_crossing *crossing = &vertex->crossing;
     const float near_side =
         dispersion_in(queue, path->solids, material, !from_outside && crossing->near_index == material->ior);
     const float far_side = dispersion_in(queue, crossing->beyond.solids, material,

@@ -11,7 +11,7 @@
 #include "kernel_src/volume/flight.h"
 #include "kernel_src/volume/phase.h"
 
-RS_DEVICE void add_lamps_through_media(const rs_queue *queue, const rs_path *path) {
+RS_DEVICE void add_lamps_through_media(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path) {
     rs_lamp_walk walk = lamp_walk_start(queue, path);
     if (walk.children == 0)
         return;
@@ -24,8 +24,8 @@ RS_DEVICE void add_lamps_through_media(const rs_queue *queue, const rs_path *pat
     }
 }
 
-RS_DEVICE void light_medium(const rs_queue *queue, const rs_path *path, rs_medium_point lit,
-                            const float *random) {
+RS_DEVICE void light_medium(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path,
+                            rs_medium_point lit, const RS_PRIVATE float *random) {
     const rs_vec3 point = add_scaled3(path->ray.origin, path->ray.direction, lit.t);
     const rs_vec2 on_light = vec2(random[0], random[1]);
     /* These stand outside the loop, from which a compiler would hoist all three, whichever the scene has. */
@@ -50,8 +50,8 @@ RS_DEVICE void light_medium(const rs_queue *queue, const rs_path *path, rs_mediu
     }
 }
 
-RS_DEVICE void scatter_in_medium(const rs_queue *queue, rs_path *path, rs_medium_point at,
-                                 const float *random) {
+RS_DEVICE void scatter_in_medium(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_path *path,
+                                 rs_medium_point at, const RS_PRIVATE float *random) {
     const rs_vec3 direction = phase_sample(at.anisotropy, path->ray.direction, vec2(random[0], random[1]));
     buffer_add_guides(queue, path, at.weight, negate3(path->ray.direction));
     path->throughput = at.weight;
@@ -62,7 +62,7 @@ RS_DEVICE void scatter_in_medium(const rs_queue *queue, rs_path *path, rs_medium
         enqueue_next_bounce(queue, path);
 }
 
-RS_DEVICE void kernel_do_volume(const rs_call *call, uint32_t item) {
+RS_DEVICE void kernel_do_volume(const RS_PRIVATE rs_call *call, uint32_t item) {
     rs_queue queue = queue_of(call);
     if (item >= queued_paths(&queue))
         return;

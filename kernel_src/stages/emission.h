@@ -6,8 +6,8 @@
 #include "kernel_src/stages/found_light.h"
 #include "kernel_src/stages/shader_setup.h"
 
-RS_DEVICE void emission(const rs_queue *queue, const rs_path *path, const rs_surface *surface,
-                        const rs_material_data *material) {
+RS_DEVICE void emission(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path,
+                        const RS_PRIVATE rs_surface *surface, const RS_PRIVATE rs_material_data *material) {
     if (!(material->flags & (RS_MATERIAL_EMITS | RS_MATERIAL_UNLIT)))
         return;
     const uint32_t map = hit_instance(queue, path->hit)->emitter_map;

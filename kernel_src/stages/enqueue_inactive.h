@@ -5,19 +5,19 @@
 
 #include "kernel_src/state/queue.h"
 
-RS_DEVICE void retire_shadows(const rs_queue *queue, uint32_t parity) {
+RS_DEVICE void retire_shadows(const RS_PRIVATE rs_queue *queue, uint32_t parity) {
     queue->control->shadow_rays += queue->control->shadow_count[parity];
     queue->control->shadow_count[parity] = 0;
 }
 
 /* Within an iteration, for shadow rays that take several rounds. */
-RS_DEVICE void kernel_retire_shadows(const rs_call *call, uint32_t item) {
+RS_DEVICE void kernel_retire_shadows(const RS_PRIVATE rs_call *call, uint32_t item) {
     const rs_queue queue = queue_of(call);
     if (item == 0)
         retire_shadows(&queue, queue.values.shadow_parity);
 }
 
-RS_DEVICE void kernel_enqueue_inactive(const rs_call *call, uint32_t item) {
+RS_DEVICE void kernel_enqueue_inactive(const RS_PRIVATE rs_call *call, uint32_t item) {
     if (item != 0)
         return;
     const rs_queue queue = queue_of(call);

@@ -12,13 +12,14 @@ typedef struct rs_found_light {
     float distance; /* From where the path last sampled the lights. */
 } rs_found_light;
 
-RS_DEVICE bool path_is_glazed(const rs_queue *queue, const rs_path *path) {
+RS_DEVICE bool path_is_glazed(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path) {
     return scene_uses(queue, RS_USES_GLASS) && (path->flags & RS_PATH_GLAZED);
 }
 
 /* Light that comes straight through glass has scattered no more often than it would have without the glass.
  */
-RS_DEVICE void add_found_light(const rs_queue *queue, const rs_path *path, rs_found_light found) {
+RS_DEVICE void add_found_light(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path,
+                               rs_found_light found) {
     if (scene_uses(queue, RS_USES_ALPHA) && (path->flags & RS_PATH_SHADOWED))
         return;
     uint32_t scatterings = path->bounce;
@@ -40,8 +41,8 @@ RS_DEVICE rs_found_light unsampled_light(rs_vec3 radiance) {
 }
 
 /* The light of an emitter that the path's ray meets at `t`. */
-RS_DEVICE rs_found_light emitter_light(const rs_queue *queue, const rs_path *path, const rs_emitter *emitter,
-                                       float t, rs_vec3 radiance) {
+RS_DEVICE rs_found_light emitter_light(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path,
+                                       const RS_PRIVATE rs_emitter *emitter, float t, rs_vec3 radiance) {
     rs_ray straight = {path->ray.origin, 0.0f, path->ray.direction, t};
     if (path_is_glazed(queue, path)) {
         const rs_vec3 to_light =

@@ -8,13 +8,14 @@
 #include "kernel_src/stages/indirect_background.h"
 #include "kernel_src/stages/shader_setup.h"
 
-RS_DEVICE bool camera_meets(const rs_queue *queue, const rs_path *path, uint32_t instance_flag) {
+RS_DEVICE bool camera_meets(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path,
+                            uint32_t instance_flag) {
     return scene_uses(queue, RS_USES_MATTES) && path_is_in_view(queue, path) &&
            (hit_instance(queue, path->hit)->flags & instance_flag);
 }
 
 /* Alpha has no colour, so it takes only the grey part of what tinted glass lets through. */
-RS_DEVICE float grey_share(const rs_queue *queue, const rs_path *path) {
+RS_DEVICE float grey_share(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path) {
     const rs_vec3 white = path_white(queue, path);
     const rs_vec3 passed =
         vec3(path->throughput.x / white.x, path->throughput.y / white.y, path->throughput.z / white.z);
@@ -22,7 +23,7 @@ RS_DEVICE float grey_share(const rs_queue *queue, const rs_path *path) {
 }
 
 /* Returns the rest of the throughput, which is to show what would be there without alpha. */
-RS_DEVICE rs_vec3 add_transparency(const rs_queue *queue, const rs_path *path) {
+RS_DEVICE rs_vec3 add_transparency(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path) {
     const float grey = grey_share(queue, path);
     buffer_add_pass(queue, path->pixel, queue->values.film.transparency,
                     grey * queue->values.film.unit_scale);
@@ -32,7 +33,7 @@ RS_DEVICE rs_vec3 add_transparency(const rs_queue *queue, const rs_path *path) {
 }
 
 /* Returns whether the path ends here. */
-RS_DEVICE bool holdout(const rs_queue *queue, const rs_path *path) {
+RS_DEVICE bool holdout(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path) {
     const bool held = camera_meets(queue, path, RS_INSTANCE_HOLDOUT);
     if (held)
         add_transparency(queue, path);
@@ -42,7 +43,8 @@ RS_DEVICE bool holdout(const rs_queue *queue, const rs_path *path) {
 /* To a ray that has only been mirrored, a catcher is the world behind it, darkened by what stands near.
  * Diffuse rays still find its surface, which lights an object from below. Returns whether the path ends here.
  */
-RS_DEVICE bool mirror_catcher(const rs_queue *queue, const rs_path *path, const rs_surface *surface) {
+RS_DEVICE bool mirror_catcher(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path,
+                              const RS_PRIVATE rs_surface *surface) {
     if (!scene_uses(queue, RS_USES_MATTES) || !queue->scene->view.transparent_glass ||
         queue->values.film.catcher_lit == 0 || path_is_in_view(queue, path) ||
         (path->flags & RS_PATH_DIFFUSE) ||
@@ -56,12 +58,12 @@ RS_DEVICE bool mirror_catcher(const rs_queue *queue, const rs_path *path, const 
     return true;
 }
 
-RS_DEVICE bool meets_catcher(const rs_queue *queue, const rs_path *path) {
+RS_DEVICE bool meets_catcher(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path) {
     return camera_meets(queue, path, RS_INSTANCE_CATCHER) && queue->values.film.catcher_lit != 0;
 }
 
 /* Adds a catcher's coverage, and what lies behind it. */
-RS_DEVICE void cover_with_catcher(const rs_queue *queue, const rs_path *path) {
+RS_DEVICE void cover_with_catcher(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path) {
     const rs_film_view film = queue->values.film;
     buffer_add_pass(queue, path->pixel, film.catcher_coverage, grey_share(queue, path) * film.unit_scale);
     const rs_vec3 shown = queue->scene->view.transparent ? add_transparency(queue, path) : path->throughput;

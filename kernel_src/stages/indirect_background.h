@@ -6,12 +6,13 @@
 #include "kernel_src/light/world.h"
 #include "kernel_src/stages/found_light.h"
 
-RS_DEVICE bool sees_backdrop(const rs_queue *queue, const rs_path *path) {
+RS_DEVICE bool sees_backdrop(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path) {
     return queue->scene->world.hidden && path_is_in_view(queue, path);
 }
 
 /* `sky` is the world in the ray's direction. */
-RS_DEVICE rs_found_light background_with(const rs_queue *queue, const rs_path *path, rs_world_texel sky) {
+RS_DEVICE rs_found_light background_with(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path,
+                                         rs_world_texel sky) {
     if (sees_backdrop(queue, path))
         return unsampled_light(queue->scene->world.backdrop);
     rs_found_light found = {
@@ -28,7 +29,7 @@ RS_DEVICE rs_found_light background_with(const rs_queue *queue, const rs_path *p
     return found;
 }
 
-RS_DEVICE rs_found_light background_light(const rs_queue *queue, const rs_path *path) {
+RS_DEVICE rs_found_light background_light(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path) {
     if (sees_backdrop(queue, path))
         return unsampled_light(queue->scene->world.backdrop);
     return background_with(

@@ -64,7 +64,8 @@ RS_DEVICE_COLD void write_centre_labels(rs_scene_buffers buffers, rs_film_view f
 }
 
 /* All but depth and the object's id. */
-RS_DEVICE void add_centre_labels(const rs_queue *queue, const rs_path *path, const rs_surface *surface) {
+RS_DEVICE void add_centre_labels(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path,
+                                 const RS_PRIVATE rs_surface *surface) {
     if (scene_uses(queue, RS_USES_PASSES) && film_has_labels(queue->values.film))
         write_centre_labels(
             scene_buffers(queue), queue->values.film, film_sums(queue, path->pixel), path->hit, *surface,
@@ -85,7 +86,8 @@ RS_DEVICE_COLD void count_id(RS_GLOBAL uint64_t *sums, uint32_t id, uint32_t sam
 }
 
 /* For Cryptomatte, at the first surface that stops a camera ray. */
-RS_DEVICE void count_ids(const rs_queue *queue, const rs_path *path, const rs_surface *surface) {
+RS_DEVICE void count_ids(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path,
+                         const RS_PRIVATE rs_surface *surface) {
     const rs_film_view film = queue->values.film;
     if (!scene_uses(queue, RS_USES_PASSES) || path->bounce > 0)
         return;

@@ -16,7 +16,7 @@ typedef struct rs_lamp_walk {
 } rs_lamp_walk;
 
 /* A bit for each child that holds lamps, and whose sphere the ray meets. */
-RS_DEVICE uint32_t lamp_children_near(const RS_GLOBAL rs_light_node *node, const rs_path *path) {
+RS_DEVICE uint32_t lamp_children_near(const RS_GLOBAL rs_light_node *node, const RS_PRIVATE rs_path *path) {
     const rs_ray ray = path->ray;
     const float end = path->hit.t;
     uint32_t near = 0;
@@ -31,7 +31,7 @@ RS_DEVICE uint32_t lamp_children_near(const RS_GLOBAL rs_light_node *node, const
     return near & node->solid_lamps;
 }
 
-RS_DEVICE rs_lamp_walk lamp_walk_start(const rs_queue *queue, const rs_path *path) {
+RS_DEVICE rs_lamp_walk lamp_walk_start(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path) {
     rs_lamp_walk walk = {0, 0};
     if (scene_uses(queue, RS_USES_SPHERE_LAMPS) && path->bounce > 0)
         walk.children = lamp_children_near(RS_SCENE_TABLE(rs_light_node, queue->scene, light_nodes), path);
@@ -39,7 +39,8 @@ RS_DEVICE rs_lamp_walk lamp_walk_start(const rs_queue *queue, const rs_path *pat
 }
 
 /* Some lamp that the ray enters, and that the walk has not given before. */
-RS_DEVICE rs_lamp_hit lamp_walk_next(const rs_queue *queue, const rs_path *path, rs_lamp_walk *walk) {
+RS_DEVICE rs_lamp_hit lamp_walk_next(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path,
+                                     RS_PRIVATE rs_lamp_walk *walk) {
     const RS_GLOBAL rs_light_node *nodes = RS_SCENE_TABLE(rs_light_node, queue->scene, light_nodes);
     while (walk->children != 0 || walk->node != 0) {
         uint32_t wanted = 0xffu;
@@ -67,7 +68,8 @@ RS_DEVICE rs_lamp_hit lamp_walk_next(const rs_queue *queue, const rs_path *path,
 }
 
 /* `passed` is the share of its light that the media on the way leave. */
-RS_DEVICE void add_lamp(const rs_queue *queue, const rs_path *path, rs_lamp_hit hit, rs_vec3 passed) {
+RS_DEVICE void add_lamp(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path, rs_lamp_hit hit,
+                        rs_vec3 passed) {
     const rs_emitter lamp = emitter_at(queue, hit.emitter);
     add_found_light(queue, path,
                     emitter_light(queue, path, &lamp, hit.t,
@@ -75,7 +77,7 @@ RS_DEVICE void add_lamp(const rs_queue *queue, const rs_path *path, rs_lamp_hit 
 }
 
 /* Adds them all, for a ray that nothing dims on its way. */
-RS_DEVICE void lamp_emission(const rs_queue *queue, const rs_path *path) {
+RS_DEVICE void lamp_emission(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path) {
     rs_lamp_walk walk = lamp_walk_start(queue, path);
     if (walk.children == 0)
         return; /* Or a compiler would prepare for the loop even so. */

@@ -10,7 +10,7 @@
 #define RS_LEAST_SURVIVAL 0.05f
 
 /* Training paths use the newest. */
-RS_DEVICE const RS_GLOBAL rs_generation *generation_of(const rs_queue *queue, uint32_t sample) {
+RS_DEVICE const RS_GLOBAL rs_generation *generation_of(const RS_PRIVATE rs_queue *queue, uint32_t sample) {
     const RS_GLOBAL rs_generation *generations = (const RS_GLOBAL rs_generation *)queue->learned;
     sample = scene_uses(queue, RS_USES_TRAINING) ? RS_NO_INDEX - 1 : sample;
     uint32_t index = 0;
@@ -19,13 +19,15 @@ RS_DEVICE const RS_GLOBAL rs_generation *generation_of(const rs_queue *queue, ui
     return generations + index;
 }
 
-RS_DEVICE const RS_GLOBAL uint16_t *grid_entry(const rs_queue *queue, const RS_GLOBAL rs_generation *tables,
-                                               rs_vec3 point, uint32_t axis) {
+RS_DEVICE const RS_GLOBAL uint16_t *grid_entry(const RS_PRIVATE rs_queue *queue,
+                                               const RS_GLOBAL rs_generation *tables, rs_vec3 point,
+                                               uint32_t axis) {
     return RS_OFFSET(uint16_t, queue->learned, tables->grid) + voxel_entry(tables, point, axis);
 }
 
-RS_DEVICE const RS_GLOBAL rs_cell *cell_at(const rs_queue *queue, const RS_GLOBAL rs_generation *tables,
-                                           rs_vec3 point, rs_vec3 normal) {
+RS_DEVICE const RS_GLOBAL rs_cell *cell_at(const RS_PRIVATE rs_queue *queue,
+                                           const RS_GLOBAL rs_generation *tables, rs_vec3 point,
+                                           rs_vec3 normal) {
     return RS_OFFSET(rs_cell, queue->learned, tables->cells) +
            *grid_entry(queue, tables, point, normal_axis(normal));
 }
@@ -35,13 +37,13 @@ RS_DEVICE uint32_t branch_ways(uint32_t branch) {
 }
 
 /* The branch that a copy goes on as. */
-RS_DEVICE uint32_t branch_of_copy(const rs_vertex *vertex) {
+RS_DEVICE uint32_t branch_of_copy(const RS_PRIVATE rs_vertex *vertex) {
     const uint32_t ways = branch_ways(vertex->branch);
     return ((vertex->branch & 0xffffu) + vertex->copy * ways) | (ways * vertex->copies - 1) << 16;
 }
 
 /* Starts the record of a training path, from which on its throughput is 1. */
-RS_DEVICE void record_vertex(const rs_queue *queue, rs_vertex *vertex, float albedo) {
+RS_DEVICE void record_vertex(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_vertex *vertex, float albedo) {
     vertex->pixel += RS_LOT_PATHS;
     RS_GLOBAL rs_record *record = last_record(queue, vertex->pixel);
     record->position = vertex->position;
@@ -54,7 +56,7 @@ RS_DEVICE void record_vertex(const rs_queue *queue, rs_vertex *vertex, float alb
         vertex->role &= ~RS_VERTEX_SCATTERS;
 }
 
-RS_DEVICE void prefetch_warps(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE void prefetch_warps(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     if (scene_uses(queue, RS_USES_EMITTERS))
         RS_PREFETCH(vertex_warp(queue, vertex, RS_ESTIMATE_EMITTERS)->rows);
     if (scene_uses(queue, RS_USES_WORLD_LIGHT))
@@ -63,7 +65,8 @@ RS_DEVICE void prefetch_warps(const rs_queue *queue, const rs_vertex *vertex) {
 }
 
 /* For a vertex that is lit, and reflects `albedo` of the light. */
-RS_DEVICE void apply_learning(const rs_queue *queue, rs_vertex *vertex, rs_vec3 albedo) {
+RS_DEVICE void apply_learning(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_vertex *vertex,
+                              rs_vec3 albedo) {
     const RS_GLOBAL rs_generation *tables = generation_of(queue, vertex->sample);
     const rs_cell cell = *cell_at(queue, tables, vertex->position, vertex->shading_normal);
     /* A record needs the bins of all its samples. */
@@ -95,7 +98,8 @@ RS_DEVICE void apply_learning(const rs_queue *queue, rs_vertex *vertex, rs_vec3 
     vertex->cell.world_chance = importance * cell.light_rates[RS_ESTIMATE_WORLD];
 }
 
-RS_DEVICE void record_warp(const rs_queue *queue, const rs_vertex *vertex, uint32_t estimate) {
+RS_DEVICE void record_warp(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex,
+                           uint32_t estimate) {
     RS_GLOBAL rs_record *record = last_record(queue, vertex->pixel);
     record->bins[estimate] = (uint8_t)vertex->work.warped.bin;
     record->thinning[estimate] = vertex->work.warped.thinning;

@@ -16,7 +16,7 @@
 #include "kernel_src/stages/next_iteration_setup.h"
 #include "kernel_src/stages/state_buffer_size.h"
 
-RS_DEVICE bool on_surface(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE bool on_surface(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     (void)queue;
     return !vertex_is(vertex, RS_VERTEX_ESCAPED);
 }
@@ -28,7 +28,8 @@ RS_DEVICE float shifted_number(float number, float shift) {
 
 /* The copies of a vertex shift the same numbers along a lattice, which stratifies them among each other. Its
  * steps are the inverse powers of the golden and the plastic ratio. */
-RS_DEVICE rs_bounce_numbers draw_numbers(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE rs_bounce_numbers draw_numbers(const RS_PRIVATE rs_queue *queue,
+                                         const RS_PRIVATE rs_vertex *vertex) {
     const rs_path path = vertex_path(vertex);
     float random[8];
     sampler_draw(path.flags & RS_PATH_EMERGING ? stream_sampler(queue, &path, RS_STREAM_EMERGING)
@@ -47,40 +48,41 @@ RS_DEVICE rs_bounce_numbers draw_numbers(const rs_queue *queue, const rs_vertex 
 }
 
 /* Such a ray has escaped, or is the one by which a shadow catcher looks for the world. */
-RS_DEVICE bool sees_world(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE bool sees_world(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     (void)queue;
     return vertex_is(vertex, RS_VERTEX_ESCAPED | RS_VERTEX_CATCHES);
 }
 
-RS_DEVICE rs_world_look look_along_ray(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE rs_world_look look_along_ray(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     return world_look_along(&queue->scene->world,
                             vertex_is(vertex, RS_VERTEX_ESCAPED)
                                 ? vertex->normal
                                 : mirrored_off_surface(vertex->work.diffuse.direction, vertex->normal));
 }
 
-RS_DEVICE void prefetch_along_ray(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE void prefetch_along_ray(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     prefetch_world(queue, vertex);
 }
 
-RS_DEVICE rs_world_texel read_world_along_ray(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE rs_world_texel read_world_along_ray(const RS_PRIVATE rs_queue *queue,
+                                              const RS_PRIVATE rs_vertex *vertex) {
     return read_world(queue, vertex);
 }
 
-RS_DEVICE bool has_escaped(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE bool has_escaped(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     return !on_surface(queue, vertex);
 }
 
-RS_DEVICE void indirect_background(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE void indirect_background(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     const rs_path path = path_load(path_pool(queue), vertex->item);
     add_found_light(queue, &path, background_with(queue, &path, vertex->work.sky));
 }
 
-RS_DEVICE bool catches(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE bool catches(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     return scene_uses(queue, RS_USES_MATTES) && vertex_is(vertex, RS_VERTEX_CATCHES);
 }
 
-RS_DEVICE void catch_world_light(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE void catch_world_light(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     const rs_path path = vertex_whole_path(queue, vertex);
     const rs_ray ray = {lit_point(vertex), 0.0f, vertex->work.look.direction, RS_FAR};
     const float weight = weight_of_world_hit(
@@ -167,13 +169,13 @@ RS_DEVICE void catch_world_light(const rs_queue *queue, const rs_vertex *vertex)
 
 /* Otherwise a compiler would keep the result of a step that may be skipped in registers, for the next round.
  */
-RS_DEVICE void forget_work(rs_vertex *vertex) {
+RS_DEVICE void forget_work(RS_PRIVATE rs_vertex *vertex) {
     rs_vertex_work fresh = RS_ZEROED;
     fresh.numbers = vertex->work.numbers;
     vertex->work = fresh;
 }
 
-RS_DEVICE void light_vertex(const rs_queue *queue, rs_vertex *vertex) {
+RS_DEVICE void light_vertex(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_vertex *vertex) {
     RS_LIGHTING(RS_RUN_STEP, vertex_is(vertex, RS_VERTEX_LIT), forget_work(vertex))
 }
 

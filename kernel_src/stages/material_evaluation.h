@@ -17,7 +17,7 @@
 
 /* Takes a path across one more boundary on the way to its camera ray's start or, if none is left, starts it.
  */
-RS_DEVICE void approach(const rs_queue *queue, rs_path *path) {
+RS_DEVICE void approach(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_path *path) {
     if (path->hit.instance == RS_NO_INDEX) {
         rs_path started = camera_path(queue, path->pixel, path->sample, false);
         path_move_into(&started, path_surroundings(path));
@@ -30,7 +30,8 @@ RS_DEVICE void approach(const rs_queue *queue, rs_path *path) {
     enqueue_past_hit(queue, path);
 }
 
-RS_DEVICE bool evaluate_miss(const rs_queue *queue, rs_path *path, rs_vertex *vertex) {
+RS_DEVICE bool evaluate_miss(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_path *path,
+                             RS_PRIVATE rs_vertex *vertex) {
     if (return_from_probe(queue, path))
         return false;
     if (path->flags & RS_PATH_CENTRE) {
@@ -55,7 +56,8 @@ RS_DEVICE bool evaluate_miss(const rs_queue *queue, rs_path *path, rs_vertex *ve
 }
 
 /* All that comes before scattering. Returns whether the path is still there to do so. */
-RS_DEVICE bool meet_surface(const rs_queue *queue, rs_path *path, const rs_surface *surface) {
+RS_DEVICE bool meet_surface(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_path *path,
+                            const RS_PRIVATE rs_surface *surface) {
     if (path->flags & RS_PATH_CENTRE) {
         const rs_camera_data camera = queue->scene->view.camera;
         add_centre_labels(queue, path, surface);
@@ -68,7 +70,7 @@ RS_DEVICE bool meet_surface(const rs_queue *queue, rs_path *path, const rs_surfa
     return !holdout(queue, path) && !mirror_catcher(queue, path, surface);
 }
 
-RS_DEVICE uint32_t vertex_role(const rs_bsdf *bsdf, bool catches, bool ends) {
+RS_DEVICE uint32_t vertex_role(const RS_PRIVATE rs_bsdf *bsdf, bool catches, bool ends) {
     return (catches ? RS_VERTEX_CATCHES : RS_VERTEX_SCATTERS) |
            (ends                  ? RS_VERTEX_ENDS
             : bsdf_is_broad(bsdf) ? RS_VERTEX_LIT
@@ -77,8 +79,8 @@ RS_DEVICE uint32_t vertex_role(const rs_bsdf *bsdf, bool catches, bool ends) {
 }
 
 /* The vertex has its crossing already if the hit is that of a `settled` contact. */
-RS_DEVICE bool evaluate_hit(const rs_queue *queue, rs_path *path, rs_surface surface, bool settled,
-                            rs_vertex *vertex) {
+RS_DEVICE bool evaluate_hit(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_path *path, rs_surface surface,
+                            bool settled, RS_PRIVATE rs_vertex *vertex) {
     const bool emerges = (path->flags & RS_PATH_EMERGING) != 0;
     if (emerges)
         surface = indirect_subsurface(surface);
@@ -104,12 +106,12 @@ RS_DEVICE bool evaluate_hit(const rs_queue *queue, rs_path *path, rs_surface sur
     path->flags |= meets_shadowless(queue, path) ? RS_PATH_SHADOWED : 0;
     if (path->flags & RS_PATH_DIFFUSE)
         blurring(queue, &material);
-    rs_crossing *crossing = &vertex->crossing;
+    RS_PRIVATE rs_crossing *crossing = &vertex->crossing;
     if (settled)
         surface.clearance += same_place_height(&surface, path->hit.t);
     else if (material.transmission > 0.0f || material.diffuse_transmission > 0.0f)
         *crossing = cross_surface(queue, path_surroundings(path), path->hit, &surface);
-    rs_bsdf *bsdf = &vertex->bsdf;
+    RS_PRIVATE rs_bsdf *bsdf = &vertex->bsdf;
     *bsdf =
         emerges || catches
             ? bsdf_lambert(surface.shading_normal, splat3(1.0f))
@@ -140,8 +142,8 @@ RS_DEVICE bool evaluate_hit(const rs_queue *queue, rs_path *path, rs_surface sur
 
 /* Returns whether the path at `item` has a vertex to light. If the caller has
  * `prepared` the surface of the hit's facet, that has the hit. */
-RS_DEVICE bool evaluate_material(const rs_queue *queue, uint32_t item, rs_surface prepared,
-                                 rs_vertex *vertex) {
+RS_DEVICE bool evaluate_material(const RS_PRIVATE rs_queue *queue, uint32_t item, rs_surface prepared,
+                                 RS_PRIVATE rs_vertex *vertex) {
     rs_path path = path_load(path_pool(queue), item);
     if (path.hit.instance == RS_HIT_GONE)
         return false;

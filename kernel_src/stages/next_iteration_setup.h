@@ -11,55 +11,59 @@
  * rough surface's rays that do so falls smoothly with its roughness. */
 #define RS_CLEAR_DENSITY 100.0f
 
-RS_DEVICE bool picks_diffuse(const rs_vertex *vertex) {
+RS_DEVICE bool picks_diffuse(const RS_PRIVATE rs_vertex *vertex) {
     return vertex->work.numbers.lobe < vertex->bsdf.diffuse_chance;
 }
 
-RS_DEVICE bool scatters(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE bool scatters(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     (void)queue;
     return vertex_is(vertex, RS_VERTEX_SCATTERS);
 }
 
-RS_DEVICE rs_warped plain_scatter_numbers(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE rs_warped plain_scatter_numbers(const RS_PRIVATE rs_queue *queue,
+                                          const RS_PRIVATE rs_vertex *vertex) {
     (void)queue;
     const rs_warped plain = {vertex->work.numbers.direction, 1.0f, 0};
     return plain;
 }
 
-RS_DEVICE bool warps_scatter(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE bool warps_scatter(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     return scatters(queue, vertex) && vertex_is_warped(vertex, RS_ESTIMATE_SCATTER) && picks_diffuse(vertex);
 }
 
-RS_DEVICE rs_warped warp_scatter_row(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE rs_warped warp_scatter_row(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     return warp_row(vertex_warp(queue, vertex, RS_ESTIMATE_SCATTER), vertex->work.warped);
 }
 
-RS_DEVICE rs_warped warp_scatter_column(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE rs_warped warp_scatter_column(const RS_PRIVATE rs_queue *queue,
+                                        const RS_PRIVATE rs_vertex *vertex) {
     return warp_column(vertex_warp(queue, vertex, RS_ESTIMATE_SCATTER), vertex->work.warped);
 }
 
-RS_DEVICE bool trains_scatter(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE bool trains_scatter(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     return scene_uses(queue, RS_USES_TRAINING) && warps_scatter(queue, vertex);
 }
 
-RS_DEVICE void record_scatter(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE void record_scatter(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     record_warp(queue, vertex, RS_ESTIMATE_SCATTER);
 }
 
-RS_DEVICE bool aims(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE bool aims(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     return scene_uses(queue, RS_USES_CAUSTIC_TARGETS) && scatters(queue, vertex) && picks_diffuse(vertex);
 }
 
-RS_DEVICE rs_aimed_direction aim_diffuse_ray(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE rs_aimed_direction aim_diffuse_ray(const RS_PRIVATE rs_queue *queue,
+                                             const RS_PRIVATE rs_vertex *vertex) {
     return aimed_direction(&queue->scene->caustic_targets, vertex->position, vertex->bsdf.frame.z,
                            vertex->work.warped.numbers);
 }
 
-RS_DEVICE bool does_not_aim(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE bool does_not_aim(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     return vertex_is(vertex, RS_VERTEX_SCATTERS | RS_VERTEX_CATCHES) && !aims(queue, vertex);
 }
 
-RS_DEVICE rs_aimed_direction draw_diffuse_ray(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE rs_aimed_direction draw_diffuse_ray(const RS_PRIVATE rs_queue *queue,
+                                              const RS_PRIVATE rs_vertex *vertex) {
     (void)queue;
     const rs_aimed_direction plain = {sample_cosine_around(vertex->bsdf.frame.z, vertex->work.warped.numbers),
                                       1.0f};
@@ -67,9 +71,9 @@ RS_DEVICE rs_aimed_direction draw_diffuse_ray(const rs_queue *queue, const rs_ve
 }
 
 /* A path that may scatter no more can still pass clear glass, as its shadow rays did. */
-RS_DEVICE rs_scattering scatter(const rs_queue *queue, const rs_vertex *vertex) {
-    const rs_bsdf *bsdf = &vertex->bsdf;
-    const rs_bounce_numbers *numbers = &vertex->work.numbers;
+RS_DEVICE rs_scattering scatter(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
+    const RS_PRIVATE rs_bsdf *bsdf = &vertex->bsdf;
+    const RS_PRIVATE rs_bounce_numbers *numbers = &vertex->work.numbers;
     const rs_surface surface = vertex_surface(vertex);
     const rs_bsdf_sample sample =
         bsdf_sample_with(bsdf, vertex->work.diffuse.direction, numbers->direction, numbers->lobe);
@@ -113,12 +117,12 @@ RS_DEVICE rs_scattering scatter(const rs_queue *queue, const rs_vertex *vertex) 
     return next;
 }
 
-RS_DEVICE bool goes_on(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE bool goes_on(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     return scatters(queue, vertex) && vertex->work.next.outcome != RS_NEXT_NONE;
 }
 
-RS_DEVICE void next_iteration_setup(const rs_queue *queue, const rs_vertex *vertex) {
-    const rs_scattering *next = &vertex->work.next;
+RS_DEVICE void next_iteration_setup(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
+    const RS_PRIVATE rs_scattering *next = &vertex->work.next;
     rs_path path = vertex_whole_path(queue, vertex);
     path.throughput = next->throughput;
     path.roulette_unit = next->roulette_unit;

@@ -7,7 +7,8 @@
 #include "kernel_src/octree/waiting.h"
 #include "kernel_src/stages/queue_enqueue.h"
 
-RS_DEVICE rs_octree_search octree_search(const rs_call *call, const rs_queue *queue, bool shadow) {
+RS_DEVICE rs_octree_search octree_search(const RS_PRIVATE rs_call *call, const RS_PRIVATE rs_queue *queue,
+                                         bool shadow) {
     const bool any_hit = shadow && !scene_uses(queue, RS_USES_PASSABLE);
     const rs_camera_data camera = queue->scene->view.camera;
     const rs_vec2 pixel = camera_pixel_size(
@@ -20,8 +21,9 @@ RS_DEVICE rs_octree_search octree_search(const rs_call *call, const rs_queue *qu
 }
 
 /* Returns whether the hit is final. */
-RS_DEVICE bool trace_octrees(const rs_call *call, const rs_queue *queue, uint32_t item, bool shadow,
-                             rs_ray ray, rs_octree_cursor *cursor, rs_hit *hit) {
+RS_DEVICE bool trace_octrees(const RS_PRIVATE rs_call *call, const RS_PRIVATE rs_queue *queue, uint32_t item,
+                             bool shadow, rs_ray ray, RS_PRIVATE rs_octree_cursor *cursor,
+                             RS_PRIVATE rs_hit *hit) {
     rs_octree_search search = octree_search(call, queue, shadow);
     hit->t = search.any_hit ? ray.t_max : hit->t; /* An intersector need not give it then. */
     const bool done = octree_intersect(&search, ray, cursor, hit);
@@ -34,7 +36,7 @@ RS_DEVICE bool trace_octrees(const rs_call *call, const rs_queue *queue, uint32_
 
 /* Defines the two kernels for a kind of ray: one for the pool's, and one for a batch of the woken. */
 #define RS_DEFINE_OCTREE_KERNELS(kind, KIND, count, enqueue)                                                \
-    RS_DEVICE void kernel_octree_##kind##_intersect(const rs_call *call, uint32_t item) {                   \
+    RS_DEVICE void kernel_octree_##kind##_intersect(const RS_PRIVATE rs_call *call, uint32_t item) {        \
         rs_queue queue = queue_of(call);                                                                    \
         if (item >= count(&queue))                                                                          \
             return;                                                                                         \
@@ -55,7 +57,7 @@ RS_DEVICE bool trace_octrees(const rs_call *call, const rs_queue *queue, uint32_
         }                                                                                                   \
         kind##_pool(&queue).hit[item] = hit;                                                                \
     }                                                                                                       \
-    RS_DEVICE void kernel_octree_##kind##_resume(const rs_call *call, uint32_t item) {                      \
+    RS_DEVICE void kernel_octree_##kind##_resume(const RS_PRIVATE rs_call *call, uint32_t item) {           \
         rs_queue queue = queue_of(call);                                                                    \
         if (item >= queue.values.batch_count)                                                               \
             return;                                                                                         \

@@ -8,7 +8,8 @@
 #include "kernel_src/stages/ray_filter.h"
 #include "kernel_src/stages/visibility.h"
 
-RS_DEVICE bool finds_hole(const rs_queue *queue, const rs_path *path, const rs_surface *surface) {
+RS_DEVICE bool finds_hole(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path,
+                          const RS_PRIVATE rs_surface *surface) {
     if (!scene_uses(queue, RS_USES_ALPHA) || was_filtered(queue, path->hit, surface_material(queue, surface)))
         return false;
     const float alpha = material_alpha(queue, surface);
@@ -19,12 +20,13 @@ RS_DEVICE bool finds_hole(const rs_queue *queue, const rs_path *path, const rs_s
     return random[0] >= alpha;
 }
 
-RS_DEVICE bool meets_single_back(const rs_queue *queue, const rs_surface *surface) {
+RS_DEVICE bool meets_single_back(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_surface *surface) {
     return scene_uses(queue, RS_USES_SINGLE_SIDED) && !surface->from_outside &&
            (surface_material(queue, surface)->flags & RS_MATERIAL_SINGLE_SIDED);
 }
 
-RS_DEVICE void path_cross(const rs_queue *queue, rs_path *path, const rs_surface *surface) {
+RS_DEVICE void path_cross(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_path *path,
+                          const RS_PRIVATE rs_surface *surface) {
     if (!scene_uses(queue, RS_USES_VOLUMES | RS_USES_NESTING))
         return;
     const rs_crossing crossing = cross_surface(queue, path_surroundings(path), path->hit, surface);
@@ -33,7 +35,8 @@ RS_DEVICE void path_cross(const rs_queue *queue, rs_path *path, const rs_surface
 }
 
 /* Returns whether it has queued the path to go on. */
-RS_DEVICE bool pass_through(const rs_queue *queue, rs_path *path, const rs_surface *surface) {
+RS_DEVICE bool pass_through(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_path *path,
+                            const RS_PRIVATE rs_surface *surface) {
     if (!scene_uses(queue, RS_USES_CROSSINGS))
         return false;
     const bool from_behind = meets_single_back(queue, surface);
@@ -69,7 +72,7 @@ RS_DEVICE bool pass_through(const rs_queue *queue, rs_path *path, const rs_surfa
 
 /* For a ray that has hit nothing. If it only looked for a front face, this sends it back to take the back
  * face. */
-RS_DEVICE bool return_from_probe(const rs_queue *queue, rs_path *path) {
+RS_DEVICE bool return_from_probe(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_path *path) {
     if (!(path->flags & RS_PATH_PROBING))
         return false;
     path->flags ^= RS_PATH_PROBING | RS_PATH_PROBED;

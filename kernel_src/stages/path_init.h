@@ -9,7 +9,7 @@
 #include "kernel_src/volume/solids.h"
 
 /* All of it but its ray. */
-RS_DEVICE rs_path fresh_path(const rs_queue *queue, uint32_t pixel, uint32_t sample) {
+RS_DEVICE rs_path fresh_path(const RS_PRIVATE rs_queue *queue, uint32_t pixel, uint32_t sample) {
     rs_path path = RS_ZEROED;
     path.pixel = pixel;
     path.sample = sample;
@@ -20,8 +20,8 @@ RS_DEVICE rs_path fresh_path(const rs_queue *queue, uint32_t pixel, uint32_t sam
 }
 
 /* `offset` is from the pixel's centre. */
-RS_DEVICE rs_ray pixel_ray(const rs_queue *queue, uint32_t pixel, rs_vec2 offset, rs_vec2 lens_random,
-                           float time) {
+RS_DEVICE rs_ray pixel_ray(const RS_PRIVATE rs_queue *queue, uint32_t pixel, rs_vec2 offset,
+                           rs_vec2 lens_random, float time) {
     const rs_vec2 at = vec2((float)(int32_t)(pixel & 0xffffu) + 0.5f + offset.x,
                             (float)(int32_t)(pixel >> 16) + 0.5f + offset.y);
     const rs_vec2 size =
@@ -30,12 +30,13 @@ RS_DEVICE rs_ray pixel_ray(const rs_queue *queue, uint32_t pixel, rs_vec2 offset
     return camera_ray(&camera, at, size, lens_random);
 }
 
-RS_DEVICE bool paths_have_times(const rs_queue *queue) {
+RS_DEVICE bool paths_have_times(const RS_PRIVATE rs_queue *queue) {
     return scene_uses(queue, RS_USES_MOTION) || queue->scene->view.camera_steps > 0;
 }
 
 /* A pinhole has a number of the lens to spare, which is stratified together with the place in the pixel. */
-RS_DEVICE float draw_time(const rs_queue *queue, const rs_path *path, float lens_random) {
+RS_DEVICE float draw_time(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path,
+                          float lens_random) {
     if (!paths_have_times(queue))
         return 0.0f;
     float random[4] = {lens_random, 0.0f, 0.0f, 0.0f};
@@ -45,7 +46,8 @@ RS_DEVICE float draw_time(const rs_queue *queue, const rs_path *path, float lens
     return random[0] - 0.5f;
 }
 
-RS_DEVICE rs_path camera_path(const rs_queue *queue, uint32_t pixel, uint32_t sample, bool centred) {
+RS_DEVICE rs_path camera_path(const RS_PRIVATE rs_queue *queue, uint32_t pixel, uint32_t sample,
+                              bool centred) {
     rs_path path = fresh_path(queue, pixel, sample);
     path.flags = centred ? RS_PATH_CENTRE : 0;
     float random[4] = {0.5f, 0.5f, 0.5f, 0.5f};
@@ -67,16 +69,17 @@ RS_DEVICE rs_path camera_path(const rs_queue *queue, uint32_t pixel, uint32_t sa
     return path;
 }
 
-RS_DEVICE bool paths_approach(const rs_queue *queue) {
+RS_DEVICE bool paths_approach(const RS_PRIVATE rs_queue *queue) {
     return scene_uses(queue, RS_USES_VOLUMES | RS_USES_NESTING) && queue->scene->camera_place.approach > 0.0f;
 }
 
-RS_DEVICE bool path_is_approaching(const rs_queue *queue, const rs_path *path) {
+RS_DEVICE bool path_is_approaching(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path) {
     return scene_uses(queue, RS_USES_VOLUMES | RS_USES_NESTING) && (path->flags & RS_PATH_APPROACHING);
 }
 
 /* A camera path or, if that may start in other media than its neighbours, its approach. */
-RS_DEVICE rs_path first_path(const rs_queue *queue, uint32_t pixel, uint32_t sample, bool centred) {
+RS_DEVICE rs_path first_path(const RS_PRIVATE rs_queue *queue, uint32_t pixel, uint32_t sample,
+                             bool centred) {
     rs_path path = camera_path(queue, pixel, sample, centred);
     if (centred || !paths_approach(queue))
         return path;
@@ -89,7 +92,8 @@ RS_DEVICE rs_path first_path(const rs_queue *queue, uint32_t pixel, uint32_t sam
 
 /* Sample 0 starts as the ray for depth and labels, and only then as itself: so it needs no room of its
  * own. */
-RS_DEVICE void end_centre_ray(const rs_queue *queue, const rs_path *centre, uint32_t object_id, float depth) {
+RS_DEVICE void end_centre_ray(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *centre,
+                              uint32_t object_id, float depth) {
     const rs_film_view film = queue->values.film;
     buffer_add_pass(queue, centre->pixel, film.depth, depth * film.depth_scale);
     if (film.object_id != 0)
@@ -103,7 +107,8 @@ typedef struct rs_path_start {
     uint32_t x, y, sample;
 } rs_path_start;
 
-RS_DEVICE rs_path_start path_start(const rs_call *call, const rs_queue *queue, uint32_t item) {
+RS_DEVICE rs_path_start path_start(const RS_PRIVATE rs_call *call, const RS_PRIVATE rs_queue *queue,
+                                   uint32_t item) {
     const uint32_t shift = queue->values.patch_shift;
     const uint32_t offset = queue->control->new_pixel + item;
     const uint32_t pass = queue->control->new_sample + (offset >> shift);
@@ -122,24 +127,24 @@ RS_DEVICE rs_path_start path_start(const rs_call *call, const rs_queue *queue, u
 }
 
 /* Training has one sample, and no tiles. */
-RS_DEVICE rs_path_start training_start(const rs_queue *queue, uint32_t item) {
+RS_DEVICE rs_path_start training_start(const RS_PRIVATE rs_queue *queue, uint32_t item) {
     const rs_path_start start = {(queue->control->new_patch << queue->values.patch_shift) +
                                      queue->control->new_pixel + item,
                                  0, queue->values.first_sample};
     return start;
 }
 
-RS_DEVICE bool starts_in_image(const rs_queue *queue, rs_path_start start) {
+RS_DEVICE bool starts_in_image(const RS_PRIVATE rs_queue *queue, rs_path_start start) {
     return start.x < queue->values.image_width && start.y < queue->values.image_height;
 }
 
-RS_DEVICE bool has_centre_rays(const rs_queue *queue) {
+RS_DEVICE bool has_centre_rays(const RS_PRIVATE rs_queue *queue) {
     return scene_uses(queue, RS_USES_PASSES) &&
            ((queue->values.film.depth | queue->values.film.object_id) != 0 ||
             film_has_labels(queue->values.film));
 }
 
-RS_DEVICE void path_init(const rs_call *call, uint32_t item, uint32_t compiled) {
+RS_DEVICE void path_init(const RS_PRIVATE rs_call *call, uint32_t item, uint32_t compiled) {
     const rs_queue queue = queue_using(call, compiled);
     if (item >= queue.control->new_count)
         return;
@@ -154,11 +159,11 @@ RS_DEVICE void path_init(const rs_call *call, uint32_t item, uint32_t compiled) 
     enqueue_new_path(&queue, &path);
 }
 
-RS_DEVICE void kernel_path_init_lean(const rs_call *call, uint32_t item) {
+RS_DEVICE void kernel_path_init_lean(const RS_PRIVATE rs_call *call, uint32_t item) {
     path_init(call, item, RS_USES_LEAN);
 }
 
-RS_DEVICE void kernel_path_init(const rs_call *call, uint32_t item) {
+RS_DEVICE void kernel_path_init(const RS_PRIVATE rs_call *call, uint32_t item) {
     path_init(call, item, RS_USES_ALL);
 }
 

@@ -20,13 +20,13 @@
 #define RS_LONG_PATH 256u
 
 /* The last ray that the limit allows may still find light, but does not scatter. */
-RS_DEVICE bool path_termination(const rs_queue *queue, const rs_path *path) {
+RS_DEVICE bool path_termination(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path) {
     return path->bounce > queue->scene->view.max_bounces ||
            (scene_uses(queue, RS_USES_ALPHA) && (path->flags & RS_PATH_LIGHT_ONLY));
 }
 
 /* Whether it sees what camera rays see: the backdrop, alpha, holdouts and shadow catchers. */
-RS_DEVICE bool path_is_in_view(const rs_queue *queue, const rs_path *path) {
+RS_DEVICE bool path_is_in_view(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path) {
     return path->bounce == 0 || (scene_uses(queue, RS_USES_MATTES) && (path->flags & RS_PATH_LOOKING));
 }
 
@@ -35,7 +35,7 @@ RS_DEVICE bool is_diffuse(float pdf) {
 }
 
 /* Counts a bounce, and keeps what weighting a light found along the new ray will need. */
-RS_DEVICE void path_turn(rs_path *path, rs_vec3 origin, rs_vec3 direction, float pdf,
+RS_DEVICE void path_turn(RS_PRIVATE rs_path *path, rs_vec3 origin, rs_vec3 direction, float pdf,
                          rs_vec3 receiving_normal) {
     const rs_ray ray = {origin, 0.0f, direction, RS_FAR};
     path->ray = ray;
@@ -48,11 +48,11 @@ RS_DEVICE void path_turn(rs_path *path, rs_vec3 origin, rs_vec3 direction, float
 }
 
 /* A path keeps it only in scenes where it changes. */
-RS_DEVICE float roulette_unit(const rs_queue *queue, const rs_path *path) {
+RS_DEVICE float roulette_unit(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path) {
     return scene_uses(queue, RS_USES_REFRACTION | RS_USES_LEARNING) ? path->roulette_unit : 1.0f;
 }
 
-RS_DEVICE float roulette_threshold(const rs_queue *queue, const rs_path *path) {
+RS_DEVICE float roulette_threshold(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path) {
     const bool open = scene_uses(queue, RS_USES_SUNS) || queue->scene->world.mean > 0.0f;
     const float first = open ? RS_OPEN_ROULETTE_THROUGHPUT : RS_CLOSED_ROULETTE_THROUGHPUT;
     const bool caustic =
@@ -64,12 +64,13 @@ RS_DEVICE float roulette_threshold(const rs_queue *queue, const rs_path *path) {
 
 /* By the path's brightness alone. What refraction has taken does not count, as it comes back outside the
  * glass. */
-RS_DEVICE float survival_by_throughput(const rs_queue *queue, const rs_path *path, float unit) {
+RS_DEVICE float survival_by_throughput(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path,
+                                       float unit) {
     return largest3(path->throughput) / (roulette_threshold(queue, path) * unit);
 }
 
 /* Called before a ray is traced, since that is the cost to save. */
-RS_DEVICE bool path_survives_roulette(rs_path *path, float wanted_chance, float random) {
+RS_DEVICE bool path_survives_roulette(RS_PRIVATE rs_path *path, float wanted_chance, float random) {
     const float chance =
         min_f(path->bounce < RS_LONG_PATH ? 1.0f : 1.0f - 2.0f / (float)(int32_t)path->bounce, wanted_chance);
     path->throughput = scale3(path->throughput, 1.0f / chance);

@@ -5,34 +5,34 @@
 #include "kernel_src/state/queue.h"
 
 /* For this iteration's scene_intersect. */
-RS_DEVICE void enqueue_new_path(const rs_queue *queue, const rs_path *path) {
+RS_DEVICE void enqueue_new_path(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path) {
     path_save(path_pool(queue), rs_atomic_add_32(&queue->control->path_count[queue->values.parity], 1), path);
 }
 
 /* For the next iteration's. */
-RS_DEVICE void enqueue_next_bounce(const rs_queue *queue, const rs_path *path) {
+RS_DEVICE void enqueue_next_bounce(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path) {
     path_save(paths_in(queue, queue->next_paths),
               rs_atomic_add_32(&queue->control->path_count[queue->values.parity ^ 1], 1), path);
 }
 
 /* The same ray once more, for what lies after its hit. It keeps its origin, by which lights weigh it. */
-RS_DEVICE void aim_past_hit(rs_path *path) {
+RS_DEVICE void aim_past_hit(RS_PRIVATE rs_path *path) {
     path->ray.t_min = path->hit.t;
     path->crossings++;
 }
 
-RS_DEVICE void enqueue_past_hit(const rs_queue *queue, rs_path *path) {
+RS_DEVICE void enqueue_past_hit(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_path *path) {
     aim_past_hit(path);
     enqueue_next_bounce(queue, path);
 }
 
-RS_DEVICE void enqueue_shadow(const rs_queue *queue, const rs_shadow *shadow) {
+RS_DEVICE void enqueue_shadow(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_shadow *shadow) {
     shadow_save(shadow_pool(queue),
                 rs_atomic_add_32(&queue->control->shadow_count[queue->values.shadow_parity], 1), shadow);
 }
 
 /* For the next round of this iteration's shadow rays. */
-RS_DEVICE void enqueue_later_shadow(const rs_queue *queue, const rs_shadow *shadow) {
+RS_DEVICE void enqueue_later_shadow(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_shadow *shadow) {
     shadow_save(shadows_in(queue, queue->next_shadows),
                 rs_atomic_add_32(&queue->control->shadow_count[queue->values.shadow_parity ^ 1], 1), shadow);
 }

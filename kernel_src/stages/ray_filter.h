@@ -5,7 +5,7 @@
 #include "kernel_src/geometry/hit_filter.h"
 
 /* One that stops a ray at everything, where that is at a time. */
-RS_DEVICE rs_hit_filter filter_at_time(const rs_queue *queue, float time) {
+RS_DEVICE rs_hit_filter filter_at_time(const RS_PRIVATE rs_queue *queue, float time) {
     rs_hit_filter filter = no_filter();
     filter.buffers = scene_buffers(queue);
     filter.buffers.time = time;
@@ -13,7 +13,7 @@ RS_DEVICE rs_hit_filter filter_at_time(const rs_queue *queue, float time) {
 }
 
 /* A walk under a surface ends at that surface, whether there is a hole in it or not. */
-RS_DEVICE rs_hit_filter path_filter(const rs_queue *queue, uint32_t item) {
+RS_DEVICE rs_hit_filter path_filter(const RS_PRIVATE rs_queue *queue, uint32_t item) {
     rs_hit_filter filter = filter_at_time(queue, path_time(queue, item));
     if (!scene_uses(queue, RS_USES_CUT_OUTS))
         return filter;
@@ -25,7 +25,7 @@ RS_DEVICE rs_hit_filter path_filter(const rs_queue *queue, uint32_t item) {
     return filter;
 }
 
-RS_DEVICE rs_hit_filter shadow_filter(const rs_queue *queue, uint32_t item) {
+RS_DEVICE rs_hit_filter shadow_filter(const RS_PRIVATE rs_queue *queue, uint32_t item) {
     rs_hit_filter filter = filter_at_time(queue, shadow_time(queue, item));
     if (!scene_uses(queue, RS_USES_CUT_OUTS))
         return filter;
@@ -35,7 +35,7 @@ RS_DEVICE rs_hit_filter shadow_filter(const rs_queue *queue, uint32_t item) {
 }
 
 /* The hook that raysplit/backend.h describes: whether a hit of a batch's ray counts. */
-RS_DEVICE bool rs_hit_counts(const rs_call *call, uint32_t ray, rs_hit hit) {
+RS_DEVICE bool rs_hit_counts(const RS_PRIVATE rs_call *call, uint32_t ray, rs_hit hit) {
     const rs_queue queue = queue_of(call);
     if (!instance_has_cut_outs(queue.scene, hit.instance))
         return true;
@@ -45,7 +45,8 @@ RS_DEVICE bool rs_hit_counts(const rs_call *call, uint32_t ray, rs_hit hit) {
 }
 
 /* Whether traversal has already decided that a ray stops at this hit, so that no stage may draw again. */
-RS_DEVICE bool was_filtered(const rs_queue *queue, rs_hit hit, const RS_GLOBAL rs_material_data *material) {
+RS_DEVICE bool was_filtered(const RS_PRIVATE rs_queue *queue, rs_hit hit,
+                            const RS_GLOBAL rs_material_data *material) {
     return scene_uses(queue, RS_USES_CUT_OUTS) && instance_has_cut_outs(queue->scene, hit.instance) &&
            material_is_cut_out(material);
 }

@@ -13,13 +13,13 @@ RS_DEVICE uint64_t passed_rank(const RS_GLOBAL rs_ray *ray, const RS_GLOBAL rs_h
 }
 
 /* A shadow ray needs no nearer hit than one on an instance with any of these flags. */
-RS_DEVICE uint32_t shadow_stop_flags(const rs_queue *queue) {
+RS_DEVICE uint32_t shadow_stop_flags(const RS_PRIVATE rs_queue *queue) {
     if (shadows_take_any_hit(queue->values.uses, queue->values.shadow_round))
         return RS_INSTANCE_MESH;
     return queue->values.shadow_round > 0 && scene_uses(queue, RS_USES_SINGLE_SIDED) ? 0 : RS_INSTANCE_OPAQUE;
 }
 
-RS_DEVICE bvh_block bvh_of(const rs_call *call) {
+RS_DEVICE bvh_block bvh_of(const RS_PRIVATE rs_call *call) {
     bvh_block block;
     for (uint32_t i = 0; i < RS_BVH_BUFFERS; i++)
         block.parts[i] = call->buffers[RS_BUFFER_BVH + i];
@@ -27,7 +27,7 @@ RS_DEVICE bvh_block bvh_of(const rs_call *call) {
     return block;
 }
 
-RS_DEVICE void intersect_item(const rs_call *call, uint32_t item, bool shadow, bool lean) {
+RS_DEVICE void intersect_item(const RS_PRIVATE rs_call *call, uint32_t item, bool shadow, bool lean) {
     const rs_queue queue = queue_of(call);
     if (item >= (shadow ? queued_shadows(&queue) : queued_paths(&queue)))
         return;
@@ -43,19 +43,19 @@ RS_DEVICE void intersect_item(const rs_call *call, uint32_t item, bool shadow, b
     *hit = bvh_search(&block, *ray, passed_rank(ray, hit), any_hit, &filter);
 }
 
-RS_DEVICE void kernel_scene_intersect_lean(const rs_call *call, uint32_t item) {
+RS_DEVICE void kernel_scene_intersect_lean(const RS_PRIVATE rs_call *call, uint32_t item) {
     intersect_item(call, item, false, true);
 }
 
-RS_DEVICE void kernel_scene_intersect(const rs_call *call, uint32_t item) {
+RS_DEVICE void kernel_scene_intersect(const RS_PRIVATE rs_call *call, uint32_t item) {
     intersect_item(call, item, false, false);
 }
 
-RS_DEVICE void kernel_shadow_intersect_lean(const rs_call *call, uint32_t item) {
+RS_DEVICE void kernel_shadow_intersect_lean(const RS_PRIVATE rs_call *call, uint32_t item) {
     intersect_item(call, item, true, true);
 }
 
-RS_DEVICE void kernel_shadow_intersect(const rs_call *call, uint32_t item) {
+RS_DEVICE void kernel_shadow_intersect(const RS_PRIVATE rs_call *call, uint32_t item) {
     intersect_item(call, item, true, false);
 }
 

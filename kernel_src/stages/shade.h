@@ -7,12 +7,12 @@
 #include "kernel_src/stages/material_evaluation.h"
 
 /* The place in the pool of the path that a launch's item shades. */
-RS_DEVICE uint32_t shaded_path(const rs_call *call, uint32_t item) {
+RS_DEVICE uint32_t shaded_path(const RS_PRIVATE rs_call *call, uint32_t item) {
     return call->values.trace.sorted ? ((const RS_GLOBAL uint32_t *)call->buffers[RS_BUFFER_ORDER])[item]
                                      : item;
 }
 
-RS_DEVICE void shade(const rs_call *call, uint32_t item, uint32_t compiled) {
+RS_DEVICE void shade(const RS_PRIVATE rs_call *call, uint32_t item, uint32_t compiled) {
     rs_queue queue = queue_using(call, compiled);
     rs_vertex vertex = RS_ZEROED;
     const rs_surface unprepared = surface_plain(splat3(0.0f), splat3(0.0f), 0.0f, 0);
@@ -25,11 +25,11 @@ RS_DEVICE void shade(const rs_call *call, uint32_t item, uint32_t compiled) {
         light_vertex(&queue, &vertex);
 }
 
-RS_DEVICE void kernel_shade_lean(const rs_call *call, uint32_t item) {
+RS_DEVICE void kernel_shade_lean(const RS_PRIVATE rs_call *call, uint32_t item) {
     shade(call, item, RS_USES_LEAN);
 }
 
-RS_DEVICE void kernel_shade(const rs_call *call, uint32_t item) {
+RS_DEVICE void kernel_shade(const RS_PRIVATE rs_call *call, uint32_t item) {
     shade(call, item, RS_USES_ALL);
 }
 

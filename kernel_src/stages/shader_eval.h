@@ -6,22 +6,22 @@
 #include "kernel_src/geometry/surface.h"
 #include "kernel_src/scene/tangents.h"
 
-RS_DEVICE rs_texture_point texture_point(const rs_surface *surface) {
+RS_DEVICE rs_texture_point texture_point(const RS_PRIVATE rs_surface *surface) {
     const rs_texture_point point = {surface->hit, surface->position};
     return point;
 }
 
-RS_DEVICE const RS_GLOBAL rs_material_data *surface_material(const rs_queue *queue,
-                                                             const rs_surface *surface) {
+RS_DEVICE const RS_GLOBAL rs_material_data *surface_material(const RS_PRIVATE rs_queue *queue,
+                                                             const RS_PRIVATE rs_surface *surface) {
     return &RS_SCENE_TABLE(rs_material_data, queue->scene, materials)[surface->material];
 }
 
 /* The chance that a ray stops at the surface. */
-RS_DEVICE float material_alpha(const rs_queue *queue, const rs_surface *surface) {
+RS_DEVICE float material_alpha(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_surface *surface) {
     return material_coverage(scene_buffers(queue), surface_material(queue, surface), texture_point(surface));
 }
 
-RS_DEVICE rs_vec3 surface_color(const rs_queue *queue, const rs_surface *surface) {
+RS_DEVICE rs_vec3 surface_color(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_surface *surface) {
     const RS_GLOBAL rs_material_data *material = surface_material(queue, surface);
     return times_texture(scene_buffers(queue), mul3(material->base_color, surface->tint),
                          material->base_color_texture, texture_point(surface));
@@ -35,7 +35,7 @@ RS_DEVICE rs_vec3 times_signed_texture(rs_scene_buffers buffers, rs_vec3 scale, 
     return mul3(scale, add_scaled3(splat3(-1.0f), texture_color(buffers, texture, point), 2.0f));
 }
 
-RS_DEVICE void apply_rich_textures(rs_scene_buffers buffers, rs_material_data *material,
+RS_DEVICE void apply_rich_textures(rs_scene_buffers buffers, RS_PRIVATE rs_material_data *material,
                                    rs_texture_point point) {
 #define APPLY(multiply, input) \
     material->input = multiply(buffers, material->input, material->input##_texture, point)
@@ -61,7 +61,8 @@ RS_DEVICE void apply_rich_textures(rs_scene_buffers buffers, rs_material_data *m
 }
 
 /* The directions in tangent space are left for shader_lobes(), which a path may never reach. */
-RS_DEVICE rs_material_data shader_eval(const rs_queue *queue, const rs_surface *surface) {
+RS_DEVICE rs_material_data shader_eval(const RS_PRIVATE rs_queue *queue,
+                                       const RS_PRIVATE rs_surface *surface) {
     const rs_scene_buffers buffers = scene_buffers(queue);
     const rs_texture_point point = texture_point(surface);
     rs_material_data material = *surface_material(queue, surface);
@@ -108,8 +109,8 @@ typedef struct rs_mapped_directions {
 } rs_mapped_directions;
 
 /* A normal that the map has tipped under the true surface is mirrored back out of it. */
-RS_DEVICE rs_vec3 mapped_normal(rs_scene_buffers buffers, const rs_surface *surface, rs_frame tangents,
-                                rs_vec3 scale, uint32_t texture) {
+RS_DEVICE rs_vec3 mapped_normal(rs_scene_buffers buffers, const RS_PRIVATE rs_surface *surface,
+                                rs_frame tangents, rs_vec3 scale, uint32_t texture) {
     const rs_vec3 mapped =
         frame_to_world(tangents, times_signed_texture(buffers, scale, texture, texture_point(surface),
                                                       vec3(0.0f, 0.0f, 1.0f)));
@@ -135,8 +136,8 @@ RS_DEVICE_COLD rs_mapped_directions map_directions(rs_scene_buffers buffers, rs_
 }
 
 /* `view` points away from the surface, and `eta` is that of rs_shading_point. */
-RS_DEVICE rs_bsdf shader_lobes(const rs_queue *queue, const rs_surface *surface,
-                               const rs_material_data *material, rs_vec3 view, float eta) {
+RS_DEVICE rs_bsdf shader_lobes(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_surface *surface,
+                               const RS_PRIVATE rs_material_data *material, rs_vec3 view, float eta) {
     const bool mapped = (material->flags & RS_MATERIAL_TANGENTS) != 0;
     rs_mapped_directions directions = {surface->shading_normal, surface->shading_normal, splat3(0.0f)};
     if (mapped)

@@ -6,15 +6,15 @@
 #include "kernel_src/geometry/surface.h"
 #include "kernel_src/scene/motion.h"
 
-RS_DEVICE const RS_GLOBAL rs_instance_data *hit_instance(const rs_queue *queue, rs_hit hit) {
+RS_DEVICE const RS_GLOBAL rs_instance_data *hit_instance(const RS_PRIVATE rs_queue *queue, rs_hit hit) {
     return &RS_SCENE_TABLE(rs_instance_data, queue->scene, instances)[hit.instance];
 }
 
-RS_DEVICE uint32_t hit_material(const rs_queue *queue, rs_hit hit) {
+RS_DEVICE uint32_t hit_material(const RS_PRIVATE rs_queue *queue, rs_hit hit) {
     return instance_material(hit_instance(queue, hit), queue->scene, queue->geometry, hit.primitive);
 }
 
-RS_DEVICE rs_facet facet_of_hit(const rs_queue *queue, rs_mesh_triangle triangle, rs_hit hit) {
+RS_DEVICE rs_facet facet_of_hit(const RS_PRIVATE rs_queue *queue, rs_mesh_triangle triangle, rs_hit hit) {
     const RS_GLOBAL rs_instance_data *instance = triangle.instance;
     const rs_scene_buffers buffers = scene_buffers(queue);
     const rs_corners corners = corner_positions(buffers, triangle);
@@ -38,7 +38,7 @@ RS_DEVICE rs_facet facet_of_hit(const rs_queue *queue, rs_mesh_triangle triangle
     return facet;
 }
 
-RS_DEVICE rs_vec3 tint_of_hit(const rs_queue *queue, rs_mesh_triangle triangle, rs_hit hit) {
+RS_DEVICE rs_vec3 tint_of_hit(const RS_PRIVATE rs_queue *queue, rs_mesh_triangle triangle, rs_hit hit) {
     const rs_scene_buffers buffers = scene_buffers(queue);
     if (triangle.instance->colors == RS_NO_INDEX)
         return splat3(1.0f);
@@ -48,7 +48,7 @@ RS_DEVICE rs_vec3 tint_of_hit(const rs_queue *queue, rs_mesh_triangle triangle, 
 }
 
 /* Adds what does not follow from the facet. */
-RS_DEVICE rs_surface with_attributes(const rs_queue *queue, rs_surface surface, rs_hit hit) {
+RS_DEVICE rs_surface with_attributes(const RS_PRIVATE rs_queue *queue, rs_surface surface, rs_hit hit) {
     surface.hit = hit;
     surface.tint = tint_of_hit(queue, hit_triangle(scene_buffers(queue), hit), hit);
     surface.material = hit_material(queue, hit);
@@ -56,7 +56,7 @@ RS_DEVICE rs_surface with_attributes(const rs_queue *queue, rs_surface surface, 
 }
 
 /* `direction` is the ray's. */
-RS_DEVICE rs_surface surface_of_hit(const rs_queue *queue, rs_hit hit, rs_vec3 direction) {
+RS_DEVICE rs_surface surface_of_hit(const RS_PRIVATE rs_queue *queue, rs_hit hit, rs_vec3 direction) {
     const rs_mesh_triangle triangle = hit_triangle(scene_buffers(queue), hit);
     const rs_facet facet = facet_of_hit(queue, triangle, hit);
     rs_surface surface = surface_of_facet(&facet, direction);

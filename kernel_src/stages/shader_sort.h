@@ -5,7 +5,7 @@
 
 #include "kernel_src/stages/surface_hit.h"
 
-RS_DEVICE void kernel_shader_sort(const rs_call *call, uint32_t item) {
+RS_DEVICE void kernel_shader_sort(const RS_PRIVATE rs_call *call, uint32_t item) {
     const rs_queue queue = queue_of(call);
     if (item >= queued_paths(&queue))
         return;

@@ -13,7 +13,7 @@
 #include "kernel_src/volume/mixture.h"
 
 /* Tells most hits from those that a shadow ray may pass, without a look at the surface. */
-RS_DEVICE bool may_pass(const rs_queue *queue, rs_hit hit, uint32_t shadow_flags) {
+RS_DEVICE bool may_pass(const RS_PRIVATE rs_queue *queue, rs_hit hit, uint32_t shadow_flags) {
     const RS_GLOBAL rs_instance_data *instance = hit_instance(queue, hit);
     return (RS_SCENE_TABLE(rs_material_data, queue->scene, materials)[material_at(queue, hit)].flags &
             (RS_MATERIAL_ALPHA | RS_MATERIAL_CLEAR)) ||
@@ -22,7 +22,7 @@ RS_DEVICE bool may_pass(const rs_queue *queue, rs_hit hit, uint32_t shadow_flags
 }
 
 /* Takes the ray to the far side of its hit, and returns the share of its light that gets there. */
-RS_DEVICE rs_vec3 shadow_cross(const rs_queue *queue, rs_shadow *shadow) {
+RS_DEVICE rs_vec3 shadow_cross(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_shadow *shadow) {
     const rs_surface surface = surface_at(queue, shadow->ray, shadow->hit);
     if (shadow_ignores(queue, shadow, &surface))
         return splat3(1.0f);
@@ -45,7 +45,7 @@ RS_DEVICE rs_vec3 shadow_cross(const rs_queue *queue, rs_shadow *shadow) {
 }
 
 /* Takes a ray to its light, or across its hit. Returns whether it goes on. */
-RS_DEVICE bool follow_shadow_ray(const rs_queue *queue, rs_shadow *shadow) {
+RS_DEVICE bool follow_shadow_ray(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_shadow *shadow) {
     const bool arrives = shadow->hit.instance == RS_NO_INDEX;
     const rs_media media = shadow->media;
     if (!arrives)
@@ -64,7 +64,7 @@ RS_DEVICE bool follow_shadow_ray(const rs_queue *queue, rs_shadow *shadow) {
     return largest3(shadow->light) > 0.0f;
 }
 
-RS_DEVICE void shadow_blocked(const rs_call *call, uint32_t item, uint32_t compiled) {
+RS_DEVICE void shadow_blocked(const RS_PRIVATE rs_call *call, uint32_t item, uint32_t compiled) {
     rs_queue queue = queue_using(call, compiled);
     if (item >= queued_shadows(&queue))
         return;
@@ -81,7 +81,7 @@ RS_DEVICE void shadow_blocked(const rs_call *call, uint32_t item, uint32_t compi
 
 /* All rounds after the first in one launch, so that the host need not ask how many there are. It serves where
  * the portable BVH holds the whole scene. */
-RS_DEVICE void kernel_shadow_finish(const rs_call *call, uint32_t item) {
+RS_DEVICE void kernel_shadow_finish(const RS_PRIVATE rs_call *call, uint32_t item) {
     rs_queue queue = queue_of(call);
     if (item >= queued_shadows(&queue))
         return;
@@ -97,11 +97,11 @@ RS_DEVICE void kernel_shadow_finish(const rs_call *call, uint32_t item) {
              follow_shadow_ray(&queue, &shadow));
 }
 
-RS_DEVICE void kernel_shadow_blocked_lean(const rs_call *call, uint32_t item) {
+RS_DEVICE void kernel_shadow_blocked_lean(const RS_PRIVATE rs_call *call, uint32_t item) {
     shadow_blocked(call, item, RS_USES_LEAN);
 }
 
-RS_DEVICE void kernel_shadow_blocked(const rs_call *call, uint32_t item) {
+RS_DEVICE void kernel_shadow_blocked(const RS_PRIVATE rs_call *call, uint32_t item) {
     shadow_blocked(call, item, RS_USES_ALL);
 }
 

@@ -7,14 +7,14 @@
 #include "kernel_src/volume/solids.h"
 
 /* `pdf` is the density with which the path would scatter along the shadow ray. */
-RS_DEVICE uint32_t shadow_flags(const rs_path *path, bool shared, float pdf) {
+RS_DEVICE uint32_t shadow_flags(const RS_PRIVATE rs_path *path, bool shared, float pdf) {
     return (shared ? RS_SHADOW_SHARED : 0) |
            ((path->flags & RS_PATH_DIFFUSE) || pdf < 1.0f ? RS_SHADOW_DIFFUSE : 0);
 }
 
 /* Queues a ray that brings `light` to a target, unless that is nothing and it gathers no other. */
-RS_DEVICE void send_shadow_ray(const rs_queue *queue, const rs_path *path, rs_ray ray, rs_surroundings around,
-                               rs_vec3 light, uint32_t target, uint32_t flags) {
+RS_DEVICE void send_shadow_ray(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path, rs_ray ray,
+                               rs_surroundings around, rs_vec3 light, uint32_t target, uint32_t flags) {
     if (!(largest3(light) > 0.0f) && !(scene_uses(queue, RS_USES_SPLATS) && (target & RS_TARGET_GATHERS)))
         return;
     if (target & RS_TARGET_CATCHER)

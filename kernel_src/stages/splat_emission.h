@@ -7,7 +7,8 @@
 
 /* The glow of a splat that `catches` shadows goes to the film as what lies behind a catcher, which they dim.
  */
-RS_DEVICE void splat_emission(const rs_queue *queue, rs_path *path, const rs_surface *surface, bool catches) {
+RS_DEVICE void splat_emission(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_path *path,
+                              const RS_PRIVATE rs_surface *surface, bool catches) {
     const rs_vec3 glow = splat_glow(scene_buffers(queue), path->ray.direction, path->hit);
     const rs_vec3 seen = mul3(path->throughput, glow);
     if (catches)

@@ -7,7 +7,7 @@
 #include "kernel_src/stages/buffer_update.h"
 
 /* The flags of the instances that a path would only pass, splat by splat: see visibility.h. */
-RS_DEVICE uint32_t ignored_splats(const rs_path *path) {
+RS_DEVICE uint32_t ignored_splats(const RS_PRIVATE rs_path *path) {
     return path->bounce == 0                  ? RS_INSTANCE_NO_CAMERA
            : path->flags & RS_PATH_LIGHT_ONLY ? RS_INSTANCE_NO_SHADOWS
                                               : 0;
@@ -15,7 +15,7 @@ RS_DEVICE uint32_t ignored_splats(const rs_path *path) {
 
 /* The ray for depth and ids draws nothing. It takes the splats in order, and stops at the one behind which
  * half of its light is gone. */
-RS_DEVICE void kernel_splat_intersect(const rs_call *call, uint32_t item) {
+RS_DEVICE void kernel_splat_intersect(const RS_PRIVATE rs_call *call, uint32_t item) {
     rs_queue queue = queue_of(call);
     if (item >= queued_paths(&queue))
         return;
@@ -48,7 +48,8 @@ RS_DEVICE void kernel_splat_intersect(const rs_call *call, uint32_t item) {
 
 /* Splats that catch shadows are a captured place, whose own shadows are in its colours already. So the light
  * that they block never reached the catcher, and a ray that gathers takes their glow in its stead. */
-RS_DEVICE void end_at_captured_place(const rs_queue *queue, rs_shadow *shadow, rs_hit hit) {
+RS_DEVICE void end_at_captured_place(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_shadow *shadow,
+                                     rs_hit hit) {
     const rs_film_view film = queue->values.film;
     buffer_add_pass(queue, shadow->pixel, film.catcher_unshadowed,
                     -mean3(scale3(shadow->light, film.radiance_scale)));
@@ -61,7 +62,7 @@ RS_DEVICE void end_at_captured_place(const rs_queue *queue, rs_shadow *shadow, r
 }
 
 /* A ray that is stopped keeps no light and no length, so the later launches have nothing to do for it. */
-RS_DEVICE void shadow_among_splats(rs_queue *queue, rs_shadow_store store, uint32_t item) {
+RS_DEVICE void shadow_among_splats(RS_PRIVATE rs_queue *queue, rs_shadow_store store, uint32_t item) {
     rs_shadow shadow = shadow_load(store, item);
     queue->time = shadow.time;
     const bool catches = (shadow.target & RS_TARGET_CATCHER) != 0;
@@ -91,7 +92,7 @@ RS_DEVICE void shadow_among_splats(rs_queue *queue, rs_shadow_store store, uint3
 }
 
 /* The rays of peering paths start in the store of the second round. */
-RS_DEVICE void kernel_splat_shadow(const rs_call *call, uint32_t item) {
+RS_DEVICE void kernel_splat_shadow(const RS_PRIVATE rs_call *call, uint32_t item) {
     rs_queue queue = queue_of(call);
     const uint32_t first_round = queued_shadows(&queue);
     const bool is_later = item >= first_round;

@@ -24,12 +24,13 @@ RS_DEVICE float single_scattering_albedo(float color) {
     return 1.0f - square(2.0f * loss / (slope + sqrtf(slope * slope - 0.556f * loss)));
 }
 
-RS_DEVICE rs_vec3 walk_chances(const rs_path *path) {
+RS_DEVICE rs_vec3 walk_chances(const RS_PRIVATE rs_path *path) {
     return channel_chances(mul3(path->throughput, path->walk.albedo));
 }
 
 /* Returns whether the path goes on. */
-RS_DEVICE bool next_walk_step(const rs_queue *queue, rs_path *path, rs_vec3 origin, bool turns) {
+RS_DEVICE bool next_walk_step(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_path *path, rs_vec3 origin,
+                              bool turns) {
     float random[8];
     path->crossings++;
     sampler_draw(stream_sampler(queue, path, RS_STREAM_WALK), bounce_group(path, 0), 2, random);
@@ -49,8 +50,9 @@ RS_DEVICE bool next_walk_step(const rs_queue *queue, rs_path *path, rs_vec3 orig
 }
 
 /* Takes the path under the surface. The walk and the way out count as one bounce together. */
-RS_DEVICE bool subsurface_enter(const rs_queue *queue, rs_path *path, const rs_surface *surface,
-                                rs_vec3 color, rs_vec3 mean_free_path, rs_vec3 direction) {
+RS_DEVICE bool subsurface_enter(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_path *path,
+                                const RS_PRIVATE rs_surface *surface, rs_vec3 color, rs_vec3 mean_free_path,
+                                rs_vec3 direction) {
     /* A shorter step would be lost to rounding. */
     const rs_vec3 radius = max3(mean_free_path, splat3(16.0f * surface->clearance));
     const rs_walk walk = {vec3(1.0f / radius.x, 1.0f / radius.y, 1.0f / radius.z),
@@ -65,7 +67,7 @@ RS_DEVICE bool subsurface_enter(const rs_queue *queue, rs_path *path, const rs_s
 
 /* Takes a walk to the end of its ray. Returns whether it has another ray; if not, it has emerged or is lost.
  */
-RS_DEVICE bool follow_walk_ray(const rs_queue *queue, rs_path *path) {
+RS_DEVICE bool follow_walk_ray(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_path *path) {
     const bool scatters = path->hit.instance == RS_NO_INDEX;
     if (!scatters && hit_instance(queue, path->hit)->object_id != path->walk.object_id) {
         aim_past_hit(path);
@@ -84,7 +86,7 @@ RS_DEVICE bool follow_walk_ray(const rs_queue *queue, rs_path *path) {
 }
 
 /* Stores only what a walk changes, so that the rest of the path need not stay in registers meanwhile. */
-RS_DEVICE void save_walk(rs_path_store pool, uint32_t item, const rs_path *path) {
+RS_DEVICE void save_walk(rs_path_store pool, uint32_t item, const RS_PRIVATE rs_path *path) {
     pool.ray[item] = path->ray;
     pool.hit[item] = path->hit;
     pool.throughput[item] = path->throughput;
@@ -93,7 +95,7 @@ RS_DEVICE void save_walk(rs_path_store pool, uint32_t item, const rs_path *path)
     pool.walk[item].steps = path->walk.steps;
 }
 
-RS_DEVICE void kernel_subsurface_scatter(const rs_call *call, uint32_t item) {
+RS_DEVICE void kernel_subsurface_scatter(const RS_PRIVATE rs_call *call, uint32_t item) {
     const rs_queue queue = queue_of(call);
     if (item >= queued_paths(&queue) || !(path_pool(&queue).flags[item] & RS_PATH_WALKING) ||
         path_pool(&queue).hit[item].instance == RS_HIT_GONE)

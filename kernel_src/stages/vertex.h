@@ -111,15 +111,16 @@ typedef struct rs_vertex {
     rs_vec3 base_color;   /* For a walk under the surface. */
 } rs_vertex;
 
-RS_DEVICE bool vertex_is(const rs_vertex *vertex, uint32_t role) {
+RS_DEVICE bool vertex_is(const RS_PRIVATE rs_vertex *vertex, uint32_t role) {
     return (vertex->role & role) != 0;
 }
 
-RS_DEVICE bool vertex_is_warped(const rs_vertex *vertex, uint32_t estimate) {
+RS_DEVICE bool vertex_is_warped(const RS_PRIVATE rs_vertex *vertex, uint32_t estimate) {
     return (vertex->role >> (RS_VERTEX_WARPED_SHIFT + estimate) & 1) != 0;
 }
 
-RS_DEVICE void set_vertex_path(const rs_queue *queue, rs_vertex *vertex, const rs_path *path) {
+RS_DEVICE void set_vertex_path(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_vertex *vertex,
+                               const RS_PRIVATE rs_path *path) {
     vertex->throughput = path->throughput;
     vertex->pixel = path->pixel;
     vertex->sample = path->sample;
@@ -132,7 +133,7 @@ RS_DEVICE void set_vertex_path(const rs_queue *queue, rs_vertex *vertex, const r
     vertex->worth = path->worth;
 }
 
-RS_DEVICE void apply_vertex_path(const rs_vertex *vertex, rs_path *path) {
+RS_DEVICE void apply_vertex_path(const RS_PRIVATE rs_vertex *vertex, RS_PRIVATE rs_path *path) {
     path->throughput = vertex->throughput;
     path->pixel = vertex->pixel;
     path->sample = vertex->sample;
@@ -146,26 +147,27 @@ RS_DEVICE void apply_vertex_path(const rs_vertex *vertex, rs_path *path) {
 }
 
 /* As much of its path as the vertex holds. */
-RS_DEVICE rs_path vertex_path(const rs_vertex *vertex) {
+RS_DEVICE rs_path vertex_path(const RS_PRIVATE rs_vertex *vertex) {
     rs_path path = RS_ZEROED;
     apply_vertex_path(vertex, &path);
     return path;
 }
 
-RS_DEVICE rs_path vertex_whole_path(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE rs_path vertex_whole_path(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     rs_path path = path_load(path_pool(queue), vertex->item);
     apply_vertex_path(vertex, &path);
     return path;
 }
 
 /* It has no hit. */
-RS_DEVICE rs_surface vertex_surface(const rs_vertex *vertex) {
+RS_DEVICE rs_surface vertex_surface(const RS_PRIVATE rs_vertex *vertex) {
     rs_surface surface = surface_plain(vertex->position, vertex->normal, vertex->clearance, 0);
     surface.shading_normal = vertex->shading_normal;
     return surface;
 }
 
-RS_DEVICE rs_surface vertex_whole_surface(const rs_queue *queue, const rs_vertex *vertex) {
+RS_DEVICE rs_surface vertex_whole_surface(const RS_PRIVATE rs_queue *queue,
+                                          const RS_PRIVATE rs_vertex *vertex) {
     rs_surface surface = vertex_surface(vertex);
     const rs_hit hit = path_pool(queue).hit[vertex->item];
     if (hits_triangle(queue, hit))
@@ -173,25 +175,26 @@ RS_DEVICE rs_surface vertex_whole_surface(const rs_queue *queue, const rs_vertex
     return surface;
 }
 
-RS_DEVICE rs_ray lifted_from_vertex(const rs_queue *queue, const rs_vertex *vertex, rs_ray ray) {
+RS_DEVICE rs_ray lifted_from_vertex(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex,
+                                    rs_ray ray) {
     const rs_surface surface = vertex_whole_surface(queue, vertex);
     return lifted_ray(scene_buffers(queue), &surface, ray);
 }
 
 /* The side that the light tree is to favour; zero if light may come from either. */
-RS_DEVICE rs_vec3 receiving_normal(const rs_vertex *vertex) {
+RS_DEVICE rs_vec3 receiving_normal(const RS_PRIVATE rs_vertex *vertex) {
     return vertex_is(vertex, RS_VERTEX_ALL_SIDES) ? splat3(0.0f) : vertex->bsdf.frame.z;
 }
 
 /* The density of a scattered ray, as multiple importance sampling takes it. */
-RS_DEVICE float weighing_pdf(const rs_vertex *vertex, rs_vec3 direction, float pdf) {
+RS_DEVICE float weighing_pdf(const RS_PRIVATE rs_vertex *vertex, rs_vec3 direction, float pdf) {
     const float diffuse =
         vertex->bsdf.diffuse_chance * max_f(dot3(direction, vertex->bsdf.frame.z), 0.0f) * RS_INV_PI;
     return pdf - (1.0f - vertex->cell.diffuse_share) * min_f(diffuse, pdf);
 }
 
-RS_DEVICE const RS_GLOBAL rs_warp *vertex_warp(const rs_queue *queue, const rs_vertex *vertex,
-                                               uint32_t estimate) {
+RS_DEVICE const RS_GLOBAL rs_warp *vertex_warp(const RS_PRIVATE rs_queue *queue,
+                                               const RS_PRIVATE rs_vertex *vertex, uint32_t estimate) {
     return RS_OFFSET(rs_warp, queue->learned, vertex->cell.warps) + estimate;
 }
 

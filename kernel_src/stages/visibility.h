@@ -9,8 +9,8 @@
 /* What the camera sees through the hidden back of a mesh would lie in the shadow of something that it cannot
  * see, like a room under its ceiling or a figure in the hull that draws its outline. So the whole path
  * ignores those faces of that mesh which turn their back on the camera, unless they give light. */
-RS_DEVICE bool is_peered_through(const rs_queue *queue, uint32_t peered, rs_hit hit,
-                                 const rs_surface *surface) {
+RS_DEVICE bool is_peered_through(const RS_PRIVATE rs_queue *queue, uint32_t peered, rs_hit hit,
+                                 const RS_PRIVATE rs_surface *surface) {
     const uint32_t flags = surface_material(queue, surface)->flags;
     if (hit.instance != peered ||
         (flags & (RS_MATERIAL_SINGLE_SIDED | RS_MATERIAL_EMITS)) != RS_MATERIAL_SINGLE_SIDED)
@@ -22,7 +22,7 @@ RS_DEVICE bool is_peered_through(const rs_queue *queue, uint32_t peered, rs_hit 
 }
 
 /* Whether the path's light samples have passed this surface, which the path itself has met. */
-RS_DEVICE bool meets_shadowless(const rs_queue *queue, const rs_path *path) {
+RS_DEVICE bool meets_shadowless(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path) {
     return scene_uses(queue, RS_USES_ALPHA) && path_shares_light(path) && !(path->flags & RS_PATH_SHADOWED) &&
            (hit_instance(queue, path->hit)->flags & RS_INSTANCE_NO_SHADOWS);
 }
@@ -30,7 +30,8 @@ RS_DEVICE bool meets_shadowless(const rs_queue *queue, const rs_path *path) {
 /* A path that shares its light with shadow rays must find that light just where they do. So it finds none
  * behind an object that only casts shadows. At one that casts none it tosses a coin, and either scatters
  * there or goes on for the light alone. `in_hole` says that it would pass anyway. */
-RS_DEVICE bool path_ignores(const rs_queue *queue, rs_path *path, const rs_surface *surface, bool in_hole) {
+RS_DEVICE bool path_ignores(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_path *path,
+                            const RS_PRIVATE rs_surface *surface, bool in_hole) {
     if (scene_uses(queue, RS_USES_SINGLE_SIDED) && (path->flags & RS_PATH_PEERING) && path->bounce > 0 &&
         is_peered_through(queue, path->peered, path->hit, surface))
         return true;
@@ -55,7 +56,8 @@ RS_DEVICE bool path_ignores(const rs_queue *queue, rs_path *path, const rs_surfa
     return random[0] < 0.5f;
 }
 
-RS_DEVICE bool shadow_ignores(const rs_queue *queue, const rs_shadow *shadow, const rs_surface *surface) {
+RS_DEVICE bool shadow_ignores(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_shadow *shadow,
+                              const RS_PRIVATE rs_surface *surface) {
     return (hit_instance(queue, shadow->hit)->flags & RS_INSTANCE_NO_SHADOWS) ||
            (scene_uses(queue, RS_USES_SINGLE_SIDED) && (shadow->flags & RS_SHADOW_PEERING) &&
             is_peered_through(queue, shadow->peered, shadow->hit, surface));

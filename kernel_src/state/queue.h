@@ -19,7 +19,7 @@ typedef struct rs_queue {
 } rs_queue;
 
 /* With a constant for `compiled`, the code of all other features falls away. */
-RS_DEVICE rs_queue queue_using(const rs_call *call, uint32_t compiled) {
+RS_DEVICE rs_queue queue_using(const RS_PRIVATE rs_call *call, uint32_t compiled) {
     rs_trace_values values = call->values.trace;
     values.uses &= compiled;
     const rs_queue queue = {values,
@@ -37,44 +37,44 @@ RS_DEVICE rs_queue queue_using(const rs_call *call, uint32_t compiled) {
     return queue;
 }
 
-RS_DEVICE rs_queue queue_of(const rs_call *call) {
+RS_DEVICE rs_queue queue_of(const RS_PRIVATE rs_call *call) {
     return queue_using(call, RS_USES_ALL);
 }
 
 /* A store's arrays are found where they are used: a kernel has too few registers to keep them all. */
-RS_DEVICE rs_path_store paths_in(const rs_queue *queue, RS_GLOBAL void *buffer) {
+RS_DEVICE rs_path_store paths_in(const RS_PRIVATE rs_queue *queue, RS_GLOBAL void *buffer) {
     return path_store(buffer, queue->values.path_capacity, queue->values.uses);
 }
 
-RS_DEVICE rs_shadow_store shadows_in(const rs_queue *queue, RS_GLOBAL void *buffer) {
+RS_DEVICE rs_shadow_store shadows_in(const RS_PRIVATE rs_queue *queue, RS_GLOBAL void *buffer) {
     return shadow_store(buffer, queue->values.shadow_capacity, queue->values.uses);
 }
 
-RS_DEVICE rs_path_store path_pool(const rs_queue *queue) {
+RS_DEVICE rs_path_store path_pool(const RS_PRIVATE rs_queue *queue) {
     return paths_in(queue, queue->paths);
 }
 
-RS_DEVICE rs_shadow_store shadow_pool(const rs_queue *queue) {
+RS_DEVICE rs_shadow_store shadow_pool(const RS_PRIVATE rs_queue *queue) {
     return shadows_in(queue, queue->shadows);
 }
 
-RS_DEVICE bool scene_uses(const rs_queue *queue, uint32_t features) {
+RS_DEVICE bool scene_uses(const RS_PRIVATE rs_queue *queue, uint32_t features) {
     return (queue->values.uses & features) != 0;
 }
 
-RS_DEVICE float path_time(const rs_queue *queue, uint32_t item) {
+RS_DEVICE float path_time(const RS_PRIVATE rs_queue *queue, uint32_t item) {
     return scene_uses(queue, RS_USES_MOTION) ? path_pool(queue).time[item] : 0.0f;
 }
 
-RS_DEVICE float shadow_time(const rs_queue *queue, uint32_t item) {
+RS_DEVICE float shadow_time(const RS_PRIVATE rs_queue *queue, uint32_t item) {
     return scene_uses(queue, RS_USES_MOTION) ? shadow_pool(queue).time[item] : 0.0f;
 }
 
-RS_DEVICE uint32_t queued_paths(const rs_queue *queue) {
+RS_DEVICE uint32_t queued_paths(const RS_PRIVATE rs_queue *queue) {
     return queue->control->path_count[queue->values.parity];
 }
 
-RS_DEVICE uint32_t queued_shadows(const rs_queue *queue) {
+RS_DEVICE uint32_t queued_shadows(const RS_PRIVATE rs_queue *queue) {
     return queue->control->shadow_count[queue->values.shadow_parity];
 }
 
@@ -96,7 +96,7 @@ enum {
 #define RS_GROUP_SHUTTER 0xfffffffeu
 
 /* Each branch of a split path has a sequence of its own. */
-RS_DEVICE rs_sampler path_sampler(const rs_queue *queue, const rs_path *path) {
+RS_DEVICE rs_sampler path_sampler(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path) {
     rs_sampler sampler = sampler_start(path->pixel, path->sample, queue->scene->view.seed);
     sampler.key += (path->branch & 0xffffu) * 0x632be5abu;
     return sampler;
@@ -114,7 +114,8 @@ enum {
     RS_STREAMS
 };
 
-RS_DEVICE rs_sampler stream_sampler(const rs_queue *queue, const rs_path *path, uint32_t stream) {
+RS_DEVICE rs_sampler stream_sampler(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path,
+                                    uint32_t stream) {
     rs_sampler sampler = path_sampler(queue, path);
     sampler.key = hash_u32(sampler.key + hash_u32(path->crossings * RS_STREAMS + stream));
     return sampler;
@@ -122,13 +123,14 @@ RS_DEVICE rs_sampler stream_sampler(const rs_queue *queue, const rs_path *path, 
 
 /* For the holes that the path's ray meets, or that its shadow rays do. A ray that goes on past a hit keeps
  * these numbers, and so meets the same holes. */
-RS_DEVICE rs_sampler filter_sampler(const rs_queue *queue, const rs_path *path, bool for_shadows) {
+RS_DEVICE rs_sampler filter_sampler(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path,
+                                    bool for_shadows) {
     rs_sampler sampler = path_sampler(queue, path);
     sampler.key = hash_u32(sampler.key + hash_u32(~(2 * path->bounce + (uint32_t)for_shadows)));
     return sampler;
 }
 
-RS_DEVICE uint32_t bounce_group(const rs_path *path, uint32_t group) {
+RS_DEVICE uint32_t bounce_group(const RS_PRIVATE rs_path *path, uint32_t group) {
     return 1 + path->bounce * RS_GROUPS_PER_BOUNCE + group;
 }
 

@@ -61,7 +61,8 @@
         FIELDS(RS_FIELD_LOAD)(void) array;                                                               \
         return record;                                                                                   \
     }                                                                                                    \
-    RS_DEVICE void kind##_save(rs_##kind##_store store, uint32_t index, const rs_##kind *record) {       \
+    RS_DEVICE void kind##_save(rs_##kind##_store store, uint32_t index,                                  \
+                               const RS_PRIVATE rs_##kind *record) {                                     \
         RS_GLOBAL char *array = (RS_GLOBAL char *)store.ray;                                             \
         FIELDS(RS_FIELD_SAVE)(void) array;                                                               \
     }

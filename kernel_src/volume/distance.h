@@ -81,12 +81,12 @@ RS_DEVICE rs_fan fan_from(rs_vec3 to_point, float least_height, rs_vec3 directio
     return fan;
 }
 
-RS_DEVICE float fan_sample(const rs_fan *fan, float random) {
+RS_DEVICE float fan_sample(const RS_PRIVATE rs_fan *fan, float random) {
     const rs_vec2 turn = unit_circle((fan->first_angle + random * fan->angle) * (0.5f * RS_INV_PI));
     return fan->foot + fan->height * turn.y / turn.x;
 }
 
-RS_DEVICE float fan_density(const rs_fan *fan, float distance) {
+RS_DEVICE float fan_density(const RS_PRIVATE rs_fan *fan, float distance) {
     const float along = distance - fan->foot;
     return along > 1e4f * fan->height ? 0.0f
                                       : fan->height / (fan->angle * (square(fan->height) + square(along)));

@@ -21,8 +21,9 @@ typedef struct rs_flight {
 
 /* Spectral tracking (Kutz et al. 2017), with absorption as a weight. The first step is by a stratified
  * number. */
-RS_DEVICE void fly_through_grids(const rs_queue *queue, const rs_path *path, float end, bool may_scatter,
-                                 float random, uint32_t seed, rs_flight *flight) {
+RS_DEVICE void fly_through_grids(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path, float end,
+                                 bool may_scatter, float random, uint32_t seed,
+                                 RS_PRIVATE rs_flight *flight) {
     const float dim = 0.05f * largest3(flight->passed);
     for (float t = path->ray.t_min; t < end && largest3(flight->passed) > 0.0f;) {
         const float bound = next_collision(scene_buffers(queue), path->media, path->ray,
@@ -49,7 +50,8 @@ RS_DEVICE void fly_through_grids(const rs_queue *queue, const rs_path *path, flo
 }
 
 /* Always gives a point, however thin the medium: by transmittance, or by angle as an emitter sees the ray. */
-RS_DEVICE rs_medium_point pick_lit_point(const rs_queue *queue, const rs_mixture *medium, rs_vec3 origin,
+RS_DEVICE rs_medium_point pick_lit_point(const RS_PRIVATE rs_queue *queue,
+                                         const RS_PRIVATE rs_mixture *medium, rs_vec3 origin,
                                          rs_vec3 direction, float length, rs_vec3 throughput, rs_vec2 random,
                                          float pick) {
     const rs_vec3 scattered = mul3(throughput, medium->scattering);
@@ -80,8 +82,9 @@ RS_DEVICE rs_medium_point pick_lit_point(const rs_queue *queue, const rs_mixture
 }
 
 /* In closed form. Distances follow scattering alone, so that absorption adds no noise. */
-RS_DEVICE void fly_homogeneous(const rs_queue *queue, const rs_path *path, float from, bool may_scatter,
-                               const float *random, rs_flight *flight) {
+RS_DEVICE void fly_homogeneous(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path, float from,
+                               bool may_scatter, const RS_PRIVATE float *random,
+                               RS_PRIVATE rs_flight *flight) {
     const rs_vec3 origin = add_scaled3(path->ray.origin, path->ray.direction, from);
     const rs_mixture medium = mixture_at(scene_buffers(queue), path->media, false, origin, random[4]);
     const float length = path->hit.t - from;
@@ -113,7 +116,7 @@ RS_DEVICE void fly_homogeneous(const rs_queue *queue, const rs_path *path, float
     flight->passed = t < length ? splat3(0.0f) : weight;
 }
 
-RS_DEVICE rs_flight fly(const rs_queue *queue, const rs_path *path, bool may_scatter) {
+RS_DEVICE rs_flight fly(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path, bool may_scatter) {
     const rs_sampler sampler = stream_sampler(queue, path, RS_STREAM_VOLUME);
     float random[8];
     sampler_draw(sampler, bounce_group(path, 0), 2, random);

@@ -75,7 +75,7 @@ RS_DEVICE rs_grid_ray grid_ray(rs_scene_buffers buffers, const RS_GLOBAL rs_volu
 
 /* Along one axis, the block that the ray is in just after `t`. Lowers `until` to where it leaves that. */
 RS_DEVICE int32_t grid_block_after(float origin, float direction, float inverse, int32_t blocks, float t,
-                                   float *until) {
+                                   RS_PRIVATE float *until) {
     const float way = inverse < 0.0f ? -1.0f : 1.0f;
     float block = floorf((origin + t * direction) * (1.0f / RS_GRID_BLOCK));
     float leaves = ((block + max_f(way, 0.0f)) * RS_GRID_BLOCK - origin) * inverse;
@@ -95,7 +95,7 @@ RS_DEVICE float grid_region_end(float origin, float inverse, int32_t block) {
 
 /* A bound on the density from `t` to `until`, which it lowers as need be. */
 RS_DEVICE float grid_bound(const RS_GLOBAL rs_volume_data *volume, const RS_GLOBAL void *texels,
-                           const rs_grid_ray *ray, float t, float *until) {
+                           const RS_PRIVATE rs_grid_ray *ray, float t, RS_PRIVATE float *until) {
     if (!(ray->t_in < ray->t_out && t < ray->t_out))
         return 0.0f;
     *until = min_f(*until, t < ray->t_in ? ray->t_in : ray->t_out);

@@ -13,7 +13,8 @@ RS_DEVICE const RS_GLOBAL rs_volume_data *medium_volume(const RS_GLOBAL rs_scene
 }
 
 /* Enters or leaves one medium. Returns whether that changed anything. */
-RS_DEVICE bool media_cross(const rs_queue *queue, rs_media *media, uint32_t medium, bool enters) {
+RS_DEVICE bool media_cross(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_media *media, uint32_t medium,
+                           bool enters) {
     if (medium == 0)
         return false;
     rs_media others = RS_ZEROED;
@@ -32,8 +33,8 @@ RS_DEVICE bool media_cross(const rs_queue *queue, rs_media *media, uint32_t medi
 
 /* Takes the media to the far side of a surface of an instance. Returns the last that changed, doubled, and
  * plus 1 if it was entered; or 0. */
-RS_DEVICE uint32_t media_pass(const rs_queue *queue, rs_media *media, uint32_t instance,
-                              const rs_surface *surface) {
+RS_DEVICE uint32_t media_pass(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_media *media, uint32_t instance,
+                              const RS_PRIVATE rs_surface *surface) {
     uint32_t change = 0;
     for (uint32_t i = 0; i < 2 && scene_uses(queue, RS_USES_VOLUMES); i++) {
         const uint32_t medium =
@@ -47,7 +48,8 @@ RS_DEVICE uint32_t media_pass(const rs_queue *queue, rs_media *media, uint32_t i
 
 /* A boundary that lies in a surface, like that of fog on a floor, may have been crossed first, though
  * whatever starts from the surface starts before it. This takes that crossing back. */
-RS_DEVICE void media_settle(const rs_queue *queue, rs_path *path, const rs_surface *surface) {
+RS_DEVICE void media_settle(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_path *path,
+                            const RS_PRIVATE rs_surface *surface) {
     if (scene_uses(queue, RS_USES_VOLUMES) && path->ray.t_min > 0.0f &&
         path->hit.t - path->ray.t_min <= same_place_distance(surface, path->ray, path->hit.t))
         media_cross(queue, &path->media, path->media_change / 2, path->media_change % 2 == 0);

@@ -54,7 +54,8 @@ RS_DEVICE rs_mixture mixture_at(rs_scene_buffers buffers, rs_media media, bool w
 
 /* Where the ray has left the last grid behind, between `from` and `to`. From there on the media are
  * homogeneous. */
-RS_DEVICE float end_of_grids(const rs_queue *queue, rs_media media, rs_ray ray, float from, float to) {
+RS_DEVICE float end_of_grids(const RS_PRIVATE rs_queue *queue, rs_media media, rs_ray ray, float from,
+                             float to) {
     float end = from;
     for (rs_media rest = media; scene_uses(queue, RS_USES_GRIDS) && media_first(rest) != 0;
          rest = media_rest(rest)) {
@@ -71,7 +72,7 @@ RS_DEVICE float end_of_grids(const rs_queue *queue, rs_media media, rs_ray ray, 
 /* Moves `t` on by an optical depth in a made-up medium that is nowhere thinner than the real ones, and
  * returns its extinction there; or 0 if `end` comes first. */
 RS_DEVICE_COLD float next_collision(rs_scene_buffers buffers, rs_media media, rs_ray ray, float depth,
-                                    float end, float *t) {
+                                    float end, RS_PRIVATE float *t) {
     while (*t < end) {
         float until = end;
         float bound = 0.0f;
@@ -101,7 +102,7 @@ RS_DEVICE_COLD float next_collision(rs_scene_buffers buffers, rs_media media, rs
 }
 
 /* Ends dim walks without bias, so that a thick medium is not tracked to its far side. */
-RS_DEVICE rs_vec3 thin_out(rs_vec3 weight, float threshold, uint32_t *seed) {
+RS_DEVICE rs_vec3 thin_out(rs_vec3 weight, float threshold, RS_PRIVATE uint32_t *seed) {
     const float chance = largest3(weight) / threshold;
     return chance >= 1.0f               ? weight
            : next_random(seed) < chance ? scale3(weight, 1.0f / chance)
@@ -109,8 +110,8 @@ RS_DEVICE rs_vec3 thin_out(rs_vec3 weight, float threshold, uint32_t *seed) {
 }
 
 /* From the ray's t_min to `to`: by ratio tracking through grids (Novak et al. 2014), and exact after them. */
-RS_DEVICE rs_vec3 media_transmittance(const rs_queue *queue, rs_media media, rs_ray ray, float to,
-                                      uint32_t *seed) {
+RS_DEVICE rs_vec3 media_transmittance(const RS_PRIVATE rs_queue *queue, rs_media media, rs_ray ray, float to,
+                                      RS_PRIVATE uint32_t *seed) {
     rs_vec3 left = splat3(1.0f);
     if (!scene_uses(queue, RS_USES_VOLUMES) || media_first(media) == 0)
         return left;

@@ -5,12 +5,12 @@
 
 #include "kernel_src/volume/media.h"
 
-RS_DEVICE const RS_GLOBAL rs_solid_data *solid_data(const rs_queue *queue, uint32_t solid) {
+RS_DEVICE const RS_GLOBAL rs_solid_data *solid_data(const RS_PRIVATE rs_queue *queue, uint32_t solid) {
     return &RS_SCENE_TABLE(rs_solid_data, queue->scene, media.solids)[solid];
 }
 
 /* The solid that a hit is a face of, or 0. */
-RS_DEVICE uint32_t solid_of_hit(const rs_queue *queue, rs_hit hit) {
+RS_DEVICE uint32_t solid_of_hit(const RS_PRIVATE rs_queue *queue, rs_hit hit) {
     const RS_GLOBAL rs_instance_data *instance =
         &RS_SCENE_TABLE(rs_instance_data, queue->scene, instances)[hit.instance];
     if (!scene_uses(queue, RS_USES_NESTING) || instance->solids == RS_NO_INDEX)
@@ -21,7 +21,8 @@ RS_DEVICE uint32_t solid_of_hit(const rs_queue *queue, rs_hit hit) {
     return RS_OFFSET(uint32_t, queue->scene, instance->solids)[slot];
 }
 
-RS_DEVICE float surrounding_index(const rs_queue *queue, const rs_surroundings *around) {
+RS_DEVICE float surrounding_index(const RS_PRIVATE rs_queue *queue,
+                                  const RS_PRIVATE rs_surroundings *around) {
     return scene_uses(queue, RS_USES_NESTING) ? solid_data(queue, filling_solid(around->solids))->ior : 1.0f;
 }
 
@@ -42,7 +43,7 @@ typedef struct rs_crossing {
     uint32_t media_change; /* What media_pass() gave. */
 } rs_crossing;
 
-RS_DEVICE rs_crossing cross_solid(const rs_queue *queue, rs_surroundings before, uint32_t solid,
+RS_DEVICE rs_crossing cross_solid(const RS_PRIVATE rs_queue *queue, rs_surroundings before, uint32_t solid,
                                   bool enters) {
     rs_crossing crossing = RS_ZEROED;
     crossing.beyond = before;
@@ -64,8 +65,8 @@ RS_DEVICE rs_crossing cross_solid(const rs_queue *queue, rs_surroundings before,
     return crossing;
 }
 
-RS_DEVICE rs_crossing cross_surface(const rs_queue *queue, rs_surroundings before, rs_hit hit,
-                                    const rs_surface *surface) {
+RS_DEVICE rs_crossing cross_surface(const RS_PRIVATE rs_queue *queue, rs_surroundings before, rs_hit hit,
+                                    const RS_PRIVATE rs_surface *surface) {
     const uint32_t solid = solid_of_hit(queue, hit);
     if (solid != 0)
         return cross_solid(queue, before, solid, surface->from_outside);
@@ -78,12 +79,12 @@ RS_DEVICE rs_crossing cross_surface(const rs_queue *queue, rs_surroundings befor
     return crossing;
 }
 
-RS_DEVICE rs_surroundings path_surroundings(const rs_path *path) {
+RS_DEVICE rs_surroundings path_surroundings(const RS_PRIVATE rs_path *path) {
     const rs_surroundings around = {path->media, path->solids};
     return around;
 }
 
-RS_DEVICE void path_move_into(rs_path *path, rs_surroundings around) {
+RS_DEVICE void path_move_into(RS_PRIVATE rs_path *path, rs_surroundings around) {
     path->media = around.media;
     path->solids = around.solids;
 }

@@ -6,6 +6,8 @@ if(CLANG_PROGRAM)
     -Wno-unused-const-variable -Werror -I${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/entry.cl)
   add_custom_target(check_opencl COMMAND ${check} VERBATIM)
   add_test(NAME kernels.opencl_c COMMAND ${check} -DRS_ATOMICS_64)
+  add_test(NAME kernels.address_spaces
+    COMMAND ${PROJECT_SOURCE_DIR}/tests/devices/address_spaces.sh ${CLANG_PROGRAM} ${PROJECT_SOURCE_DIR})
 endif()
 
 option(RAYSPLIT_USE_OPENCL "Build the OpenCL plugin, if OpenCL's headers and loader are found" ON)

@@ -29,6 +29,7 @@ typedef ulong uint64_t;
 #endif
 #define RS_DEVICE_COLD static __attribute__((noinline, unused))
 #define RS_GLOBAL __global
+#define RS_PRIVATE __private
 #define RS_TABLE __constant
 #define RS_ALIGNED(bytes) __attribute__((aligned(bytes)))
 #define RS_ZEROED \
