@@ -31,7 +31,7 @@ typedef struct rs_scene_data {
     uint32_t emitters, light_nodes;
     uint32_t suns, sun_count;
     uint32_t sun_keys; /* For each sun, the rs_keys of its `toward`. */
-    rs_caustic_targets targets;
+    rs_caustic_targets caustic_targets;
     uint32_t albedos;
     float srgb_to_linear[256];
 } rs_scene_data;
