@@ -26,24 +26,23 @@ static void set_position(ray_mesh *mesh, uint32_t vertex, double x, double y, do
 }
 
 /* Triangles that share no vertices, at random in a cube of edge 4. */
-static ray_mesh *add_soup(ray_fixture *fixture, uint32_t count, double size) {
-    ray_mesh *mesh = fixture_add_mesh(fixture, 3 * count, count);
+static ray_mesh *add_soup(ray_trial *rays, uint32_t count, double size) {
+    ray_mesh *mesh = rays_add_mesh(rays, 3 * count, count);
     for (uint32_t i = 0; mesh && i < count; i++)
         for (int axis = 0; axis < 3; axis++) {
-            const double centre = fixture_random(fixture, -2, 2);
+            const double centre = rays_random(rays, -2, 2);
             for (uint32_t corner = 0; corner < 3; corner++) {
                 mesh->triangles[i][corner] = 3 * i + corner;
-                mesh->positions[3 * i + corner][axis] =
-                    (float)(centre + fixture_random(fixture, -size, size));
+                mesh->positions[3 * i + corner][axis] = (float)(centre + rays_random(rays, -size, size));
             }
         }
     return mesh;
 }
 
 /* A flat square around the origin, which faces along Y, of cells that are each two triangles. */
-static ray_mesh *add_grid(ray_fixture *fixture, uint32_t cells, double cell_size) {
+static ray_mesh *add_grid(ray_trial *rays, uint32_t cells, double cell_size) {
     const uint32_t row = cells + 1;
-    ray_mesh *mesh = fixture_add_mesh(fixture, row * row, 2 * cells * cells);
+    ray_mesh *mesh = rays_add_mesh(rays, row * row, 2 * cells * cells);
     for (uint32_t z = 0; mesh && z < row; z++)
         for (uint32_t x = 0; x < row; x++)
             set_position(mesh, z * row + x, (x - cells / 2.0) * cell_size, 0, (z - cells / 2.0) * cell_size);
@@ -58,13 +57,13 @@ static ray_mesh *add_grid(ray_fixture *fixture, uint32_t cells, double cell_size
 
 /* A grid wrapped around the origin, at uneven distances of 1 or more. The vertices of its seam and of each
  * pole are equal to the bit. */
-static ray_mesh *add_closed_surface(ray_fixture *fixture, uint32_t cells) {
-    ray_mesh *mesh = add_grid(fixture, cells, 1);
+static ray_mesh *add_closed_surface(ray_trial *rays, uint32_t cells) {
+    ray_mesh *mesh = add_grid(rays, cells, 1);
     for (uint32_t ring = 0; mesh && ring <= cells; ring++)
         for (uint32_t step = 0; step <= cells; step++) {
             const bool pole = ring % cells == 0;
             const double turn = 2 * M_PI * (step % cells) / cells;
-            const double radius = pole || step % cells == 0 ? 1.05 : fixture_random(fixture, 1, 1.1);
+            const double radius = pole || step % cells == 0 ? 1.05 : rays_random(rays, 1, 1.1);
             const double across = pole ? 0 : radius * sin(M_PI * ring / cells);
             set_position(mesh, ring * (cells + 1) + step, across * cos(turn),
                          radius * cos(M_PI * ring / cells), across * sin(turn));
@@ -75,125 +74,124 @@ static ray_mesh *add_closed_surface(ray_fixture *fixture, uint32_t cells) {
 /* ---- Closest hits ---- */
 
 /* From inside and outside the scene. Some run along an axis, some in an axis' plane, and some end early. */
-static void add_solved_rays(ray_fixture *fixture, uint32_t count) {
-    for (uint32_t turn = 0; fixture->ray_count < count; turn++) {
+static void add_solved_rays(ray_trial *rays, uint32_t count) {
+    for (uint32_t turn = 0; rays->ray_count < count; turn++) {
         double from[3], through[3];
         for (uint32_t axis = 0; axis < 3; axis++) {
-            from[axis] = (float)fixture_random(fixture, -4, 4);
-            through[axis] =
-                turn % 11 < 7 && (turn % 11 >> axis & 1) ? from[axis] : fixture_random(fixture, -2, 2);
+            from[axis] = (float)rays_random(rays, -4, 4);
+            through[axis] = turn % 11 < 7 && (turn % 11 >> axis & 1) ? from[axis] : rays_random(rays, -2, 2);
         }
-        rs_batch_ray *ray = fixture_aim(fixture, vector_of(from), vector_of(through), (rs_batch_hit){0});
+        rs_batch_ray *ray = rays_aim(rays, vector_of(from), vector_of(through), (rs_batch_hit){0});
         for (int axis = 0; axis < 3; axis++)
             ray->direction[axis] *= turn % 2 ? -1.0F : 1.0F; /* Zeros come with both signs. */
         if (turn % 3 == 0)
-            ray->t_max = (float)fixture_random(fixture, 0.1, 4);
-        if (!fixture_solve(fixture, ray, &fixture->expected[fixture->ray_count - 1]))
-            fixture->ray_count--;
+            ray->t_max = (float)rays_random(rays, 0.1, 4);
+        if (!rays_solve(rays, ray, &rays->expected[rays->ray_count - 1]))
+            rays->ray_count--;
     }
 }
 
-static bool finds_closest_hits(ray_fixture *fixture) {
+static bool finds_closest_hits(ray_trial *rays) {
     static const uint32_t counts[] = {1, 0, 9, 200, 500};
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
-        const ray_mesh *mesh = add_soup(fixture, counts[i], 0.6);
+        const ray_mesh *mesh = add_soup(rays, counts[i], 0.6);
         if (!mesh)
             return false;
-        fixture_distort(fixture, fixture_place(fixture, mesh, 0.1, 0.2, 0.3));
+        rays_distort(rays, rays_place(rays, mesh, 0.1, 0.2, 0.3));
     }
-    add_solved_rays(fixture, 3000);
-    return fixture_load(fixture) &&
-           fixture_expect(fixture, "the intersector must find the closest hit, from either side");
+    add_solved_rays(rays, 3000);
+    return rays_load(rays) &&
+           rays_expect(rays, "the intersector must find the closest hit, from either side");
 }
 
-static bool follows_transforms(ray_fixture *fixture) {
-    const ray_mesh *mesh = add_soup(fixture, SHARED_TRIANGLES / 20, 0.2);
+static bool follows_transforms(ray_trial *rays) {
+    const ray_mesh *mesh = add_soup(rays, SHARED_TRIANGLES / 20, 0.2);
     if (!mesh)
         return false;
     for (int i = 0; i <= 20; i++)
-        fixture_distort(fixture, fixture_place(fixture, mesh, i % 3 - 1, 0.1 * i - 1, i % 4 - 1.5));
-    add_solved_rays(fixture, 400);
-    return fixture_load(fixture) &&
-           fixture_expect(
-               fixture, "the intersector must follow transforms that turn, stretch and mirror a shared mesh");
+        rays_distort(rays, rays_place(rays, mesh, i % 3 - 1, 0.1 * i - 1, i % 4 - 1.5));
+    add_solved_rays(rays, 400);
+    return rays_load(rays) &&
+           rays_expect(rays,
+                       "the intersector must follow transforms that turn, stretch and mirror a shared mesh");
 }
 
 /* Rays fall straight on two sheets, 1 apart, so that distances are exact. */
-static bool keeps_to_the_range(ray_fixture *fixture) {
-    const ray_mesh *sheet = add_grid(fixture, 4, 1);
+static bool keeps_to_the_range(ray_trial *rays) {
+    const ray_mesh *sheet = add_grid(rays, 4, 1);
     if (!sheet)
         return false;
-    fixture_place(fixture, sheet, 0, 0, 0);
-    fixture_place(fixture, sheet, 0, -1, 0);
+    rays_place(rays, sheet, 0, 0, 0);
+    rays_place(rays, sheet, 0, -1, 0);
     for (uint32_t i = 0; i < 2 * sheet->triangle_count; i++) {
         const uint32_t instance = i % 2;
-        const vector point = fixture_point(fixture, instance, i / 2, 0.25, 0.5);
-        fixture_aim(fixture, vector_add(point, (vector){0, 1, 0}), point, ANY_HIT_ON(instance));
+        const vector point = rays_point(rays, instance, i / 2, 0.25, 0.5);
+        rays_aim(rays, vector_add(point, (vector){0, 1, 0}), point, ANY_HIT_ON(instance));
     }
-    if (!fixture_load(fixture) ||
-        !fixture_expect(fixture, "the intersector must find flat sheets, but not count a hit at t = 0") ||
-        !fixture_trace(fixture, false))
+    if (!rays_load(rays) ||
+        !rays_expect(rays, "the intersector must find flat sheets, but not count a hit at t = 0") ||
+        !rays_trace(rays, false))
         return false;
-    for (uint32_t i = 0; i < fixture->ray_count; i++)
-        fixture->rays[i].t_max = fixture->found[i].t;
-    if (!fixture_expect(fixture, "the intersector must count a hit at t_max itself"))
+    for (uint32_t i = 0; i < rays->ray_count; i++)
+        rays->rays[i].t_max = rays->found[i].t;
+    if (!rays_expect(rays, "the intersector must count a hit at t_max itself"))
         return false;
-    for (uint32_t i = 0; i < fixture->ray_count; i++)
-        fixture->expected[i] = (rs_batch_hit){.t = fixture->rays[i].t_max *= 0.99999F, .instance = RS_NONE};
-    return fixture_expect(fixture, "the intersector must not count a hit beyond t_max");
+    for (uint32_t i = 0; i < rays->ray_count; i++)
+        rays->expected[i] = (rs_batch_hit){.t = rays->rays[i].t_max *= 0.99999F, .instance = RS_NONE};
+    return rays_expect(rays, "the intersector must not count a hit beyond t_max");
 }
 
 /* ---- Watertightness ---- */
 
 /* From inside each closed surface: at a point of each triangle's three edges, or at its first vertex. */
-static void aim_from_inside(ray_fixture *fixture, uint32_t surfaces, bool at_vertices) {
+static void aim_from_inside(ray_trial *rays, uint32_t surfaces, bool at_vertices) {
     for (uint32_t instance = 0; instance < surfaces; instance++) {
-        const rs_instance *placed = &fixture->instances[instance];
-        for (uint32_t i = 0; i < fixture->meshes[placed->geometry].triangle_count; i++)
+        const rs_instance *placed = &rays->instances[instance];
+        for (uint32_t i = 0; i < rays->meshes[placed->geometry].triangle_count; i++)
             for (int edge = 0; edge < (at_vertices ? 1 : 3); edge++) {
-                const double share = at_vertices ? 0 : fixture_random(fixture, 0.01, 0.99);
+                const double share = at_vertices ? 0 : rays_random(rays, 0.01, 0.99);
                 const double weights[3][2] = {{share, 0}, {0, share}, {share, 1 - share}};
-                fixture_aim(fixture, vector_add(column_of(placed, 3), fixture_random_vector(fixture, 0.1)),
-                            fixture_point(fixture, instance, i, weights[edge][0], weights[edge][1]),
-                            ANY_HIT_ON(instance));
+                rays_aim(rays, vector_add(column_of(placed, 3), rays_random_vector(rays, 0.1)),
+                         rays_point(rays, instance, i, weights[edge][0], weights[edge][1]),
+                         ANY_HIT_ON(instance));
             }
     }
 }
 
 /* Along Y, through the very vertices and edges of a grid of 8 by 8, and so within the faces of their boxes.
  */
-static void aim_at_grid_lines(ray_fixture *fixture, uint32_t instance, double height) {
+static void aim_at_grid_lines(ray_trial *rays, uint32_t instance, double height) {
     for (int x = -7; x <= 7; x++)
         for (int z = -7; z <= 7; z++)
-            fixture_aim(fixture, (vector){x / 2.0, height + 1, z / 2.0}, (vector){x / 2.0, height, z / 2.0},
-                        ANY_HIT_ON(instance));
+            rays_aim(rays, (vector){x / 2.0, height + 1, z / 2.0}, (vector){x / 2.0, height, z / 2.0},
+                     ANY_HIT_ON(instance));
 }
 
-static bool is_watertight(ray_fixture *fixture) {
-    const ray_mesh *lone = add_closed_surface(fixture, 64);
-    const ray_mesh *shared = lone ? add_closed_surface(fixture, 40) : NULL;
-    const ray_mesh *sheet = shared ? add_grid(fixture, 8, 1) : NULL;
+static bool is_watertight(ray_trial *rays) {
+    const ray_mesh *lone = add_closed_surface(rays, 64);
+    const ray_mesh *shared = lone ? add_closed_surface(rays, 40) : NULL;
+    const ray_mesh *sheet = shared ? add_grid(rays, 8, 1) : NULL;
     if (!sheet)
         return false;
-    fixture_place(fixture, lone, 0, 0, 0);
+    rays_place(rays, lone, 0, 0, 0);
     for (int i = 0; i < 4; i++)
-        fixture_distort(fixture, fixture_place(fixture, shared, i % 2 ? 3 : -3, 0, i < 2 ? 3 : -3));
-    const uint32_t surfaces = fixture->instance_count;
-    fixture_place(fixture, sheet, 0, -4, 0);
-    aim_from_inside(fixture, surfaces, false);
-    aim_at_grid_lines(fixture, surfaces, -4);
-    if (!fixture_load(fixture) ||
-        !fixture_expect(
-            fixture, "the intersector must be watertight: no ray may slip through a crack at a shared edge"))
+        rays_distort(rays, rays_place(rays, shared, i % 2 ? 3 : -3, 0, i < 2 ? 3 : -3));
+    const uint32_t surfaces = rays->instance_count;
+    rays_place(rays, sheet, 0, -4, 0);
+    aim_from_inside(rays, surfaces, false);
+    aim_at_grid_lines(rays, surfaces, -4);
+    if (!rays_load(rays) ||
+        !rays_expect(rays,
+                     "the intersector must be watertight: no ray may slip through a crack at a shared edge"))
         return false;
     /* Two triangles can agree about their edge and yet leave a hole of one rounding error where several edges
      * meet. Embree's robust mode does, and loses about one in a thousand of these rays. */
-    fixture->ray_count = 0;
-    aim_from_inside(fixture, surfaces, true);
-    fixture->wrong_rays_allowed = fixture->ray_count / 200;
-    return fixture_expect(
-        fixture, "the intersector must be watertight: of the rays that are aimed at a shared vertex, "
-                 "at most one in 200 may slip through a crack");
+    rays->ray_count = 0;
+    aim_from_inside(rays, surfaces, true);
+    rays->wrong_rays_allowed = rays->ray_count / 200;
+    return rays_expect(rays,
+                       "the intersector must be watertight: of the rays that are aimed at a shared vertex, "
+                       "at most one in 200 may slip through a crack");
 }
 
 /* ---- Ties ---- */
@@ -201,12 +199,12 @@ static bool is_watertight(ray_fixture *fixture) {
 /* The first triangles all cover the square from -1 to 1, at two heights. They differ in size and place, so
  * that a tree holds them in another order than their numbers', and their coordinates are such that a vertical
  * ray's distances are exact. The others are out of the way. */
-static ray_mesh *add_layers(ray_fixture *fixture, uint32_t layers, uint32_t others) {
-    ray_mesh *mesh = add_soup(fixture, layers + others, 0.5);
+static ray_mesh *add_layers(ray_trial *rays, uint32_t layers, uint32_t others) {
+    ray_mesh *mesh = add_soup(rays, layers + others, 0.5);
     for (uint32_t i = 3 * layers; mesh && i < mesh->vertex_count; i++)
         mesh->positions[i][0] += 8;
     for (uint32_t i = 0; mesh && i < layers; i++) {
-        const uint32_t choice = next_random(&fixture->random);
+        const uint32_t choice = next_random(&rays->random);
         const double x = choice & 1 ? 2 : -2, z = choice & 2 ? 2 : -2, y = choice & 4 ? 0 : -0.5;
         const double reach = choice & 8 ? -3 : -7;
         set_position(mesh, 3 * i, x, y, z);
@@ -223,115 +221,114 @@ static bool ranks_after(rs_batch_hit hit, rs_batch_hit before) {
 }
 
 /* A ray that goes on past each hit must meet every layer once. That holds however distances are rounded. */
-static bool walk_through_layers(ray_fixture *fixture, uint32_t layers) {
+static bool walk_through_layers(ray_trial *rays, uint32_t layers) {
     for (uint32_t met = 0; met <= layers; met++) {
-        if (!fixture_trace(fixture, false))
+        if (!rays_trace(rays, false))
             return false;
-        for (uint32_t i = 0; i < fixture->ray_count; i++) {
-            const rs_batch_hit hit = fixture->found[i];
+        for (uint32_t i = 0; i < rays->ray_count; i++) {
+            const rs_batch_hit hit = rays->found[i];
             if (met == layers
                     ? hit.instance != RS_NONE
-                    : hit.instance == RS_NONE || (met > 0 && !ranks_after(hit, fixture->expected[i]))) {
-                fixture_fail(fixture,
-                             "the intersector must settle ties by the lowest instance and then the lowest "
-                             "primitive, and go on past a hit to the next in that order",
-                             i);
-                trial_add(fixture->set.test, "\nafter it has met %u of the %u triangles in its way", met,
+                    : hit.instance == RS_NONE || (met > 0 && !ranks_after(hit, rays->expected[i]))) {
+                rays_fail(rays,
+                          "the intersector must settle ties by the lowest instance and then the lowest "
+                          "primitive, and go on past a hit to the next in that order",
+                          i);
+                trial_add(rays->set.test, "\nafter it has met %u of the %u triangles in its way", met,
                           layers);
                 return false;
             }
-            fixture->expected[i] = hit;
-            fixture->rays[i].t_min = hit.t;
+            rays->expected[i] = hit;
+            rays->rays[i].t_min = hit.t;
         }
     }
     return true;
 }
 
-static bool settles_ties(ray_fixture *fixture) {
+static bool settles_ties(ray_trial *rays) {
     enum {
         LAYERS = 14,
         INSTANCES = 6
     };
-    const ray_mesh *copied = add_layers(fixture, LAYERS, 0);
-    const ray_mesh *shared = copied ? add_layers(fixture, LAYERS, SHARED_TRIANGLES / 2) : NULL;
+    const ray_mesh *copied = add_layers(rays, LAYERS, 0);
+    const ray_mesh *shared = copied ? add_layers(rays, LAYERS, SHARED_TRIANGLES / 2) : NULL;
     if (!shared)
         return false;
     for (int i = 0; i < INSTANCES; i++)
-        fixture_place(fixture, i % 2 ? shared : copied, (i * 2 % 5 - 2) / 8.0, 0, (i * 3 % 4 - 2) / 8.0);
+        rays_place(rays, i % 2 ? shared : copied, (i * 2 % 5 - 2) / 8.0, 0, (i * 3 % 4 - 2) / 8.0);
     for (int i = 0; i < 64; i++) {
-        const double x = floor(fixture_random(fixture, -24, 24)) / 64,
-                     z = floor(fixture_random(fixture, -24, 24)) / 64;
-        const double slant = i % 4 < 2 ? 0 : fixture_random(fixture, -0.5, 0.5);
-        fixture_aim(fixture, (vector){x + slant, i % 2 ? 2 : -2, z - slant / 3}, (vector){x, 0, z},
-                    (rs_batch_hit){0});
+        const double x = floor(rays_random(rays, -24, 24)) / 64, z = floor(rays_random(rays, -24, 24)) / 64;
+        const double slant = i % 4 < 2 ? 0 : rays_random(rays, -0.5, 0.5);
+        rays_aim(rays, (vector){x + slant, i % 2 ? 2 : -2, z - slant / 3}, (vector){x, 0, z},
+                 (rs_batch_hit){0});
     }
-    return fixture_load(fixture) && walk_through_layers(fixture, LAYERS * INSTANCES);
+    return rays_load(rays) && walk_through_layers(rays, LAYERS * INSTANCES);
 }
 
 /* ---- Large numbers ---- */
 
 /* From close by, and nearly along the normal of a mesh that is flat in its own space. */
-static void aim_at_triangle(ray_fixture *fixture, uint32_t instance, uint32_t primitive) {
-    const float u = (float)fixture_random(fixture, 0.1, 0.45), v = (float)fixture_random(fixture, 0.1, 0.45);
+static void aim_at_triangle(ray_trial *rays, uint32_t instance, uint32_t primitive) {
+    const float u = (float)rays_random(rays, 0.1, 0.45), v = (float)rays_random(rays, 0.1, 0.45);
     const double side = primitive % 3 ? 0.3 : -0.3;
-    const vector through = fixture_point(fixture, instance, primitive, u, v);
-    const vector from = vector_step(vector_add(through, fixture_random_vector(fixture, 0.05)),
-                                    column_of(&fixture->instances[instance], 1), side);
-    fixture_aim(fixture, from, through, (rs_batch_hit){0, u, v, instance, primitive});
+    const vector through = rays_point(rays, instance, primitive, u, v);
+    const vector from = vector_step(vector_add(through, rays_random_vector(rays, 0.05)),
+                                    column_of(&rays->instances[instance], 1), side);
+    rays_aim(rays, from, through, (rs_batch_hit){0, u, v, instance, primitive});
 }
 
 /* More triangles than 17 bits can number, and more vertices than 16 can. */
-static bool numbers_many_triangles(ray_fixture *fixture) {
-    const ray_mesh *sheet = add_grid(fixture, 260, 0.5);
+static bool numbers_many_triangles(ray_trial *rays) {
+    const ray_mesh *sheet = add_grid(rays, 260, 0.5);
     if (!sheet)
         return false;
-    fixture_place(fixture, sheet, 0, 0, 0);
+    rays_place(rays, sheet, 0, 0, 0);
     for (uint32_t i = 0; i < sheet->triangle_count; i++)
-        aim_at_triangle(fixture, 0, i);
-    return fixture_load(fixture) &&
-           fixture_expect(
-               fixture, "the intersector must find and number each primitive of a mesh of 135,200 triangles");
+        aim_at_triangle(rays, 0, i);
+    return rays_load(rays) &&
+           rays_expect(rays,
+                       "the intersector must find and number each primitive of a mesh of 135,200 triangles");
 }
 
 /* More instances than 12 bits can number. A quarter are small, and so become meshes of their own. */
-static bool numbers_many_instances(ray_fixture *fixture) {
-    const ray_mesh *small = add_grid(fixture, 1, 1);
-    const ray_mesh *shared = small ? add_grid(fixture, 3, 0.4) : NULL;
+static bool numbers_many_instances(ray_trial *rays) {
+    const ray_mesh *small = add_grid(rays, 1, 1);
+    const ray_mesh *shared = small ? add_grid(rays, 3, 0.4) : NULL;
     if (!shared)
         return false;
     for (uint32_t i = 0; i < 4500; i++) {
         const ray_mesh *mesh = i % 4 == 0 ? small : shared;
         const div_t row = div((int)i, 17), sheet = div(row.quot, 17);
-        fixture_distort(fixture, fixture_place(fixture, mesh, 4 * (row.rem - 8), 4 * (sheet.quot - 8),
-                                               4 * (sheet.rem - 8)));
+        rays_distort(rays,
+                     rays_place(rays, mesh, 4 * (row.rem - 8), 4 * (sheet.quot - 8), 4 * (sheet.rem - 8)));
         for (int ray = 0; ray < 3; ray++)
-            aim_at_triangle(fixture, i, next_random(&fixture->random) % mesh->triangle_count);
+            aim_at_triangle(rays, i, next_random(&rays->random) % mesh->triangle_count);
     }
-    return fixture_load(fixture) &&
-           fixture_expect(fixture, "the intersector must find and number each of 4,500 instances");
+    return rays_load(rays) &&
+           rays_expect(rays, "the intersector must find and number each of 4,500 instances");
 }
 
-#define WITH_RIG(holds)                                                  \
-    static bool fixture_that_##holds(trial *test, const check *self) {   \
-        (void)self;                                                      \
-        ray_fixture fixture;                                             \
-        const bool ok = fixture_open(&fixture, test) && holds(&fixture); \
-        fixture_close(&fixture.set);                                     \
-        return ok;                                                       \
+#define WITH_RAYS(holds)                                            \
+    static bool rays_that_##holds(trial *test, const check *self) { \
+        (void)self;                                                 \
+        ray_trial rays;                                             \
+        const bool ok = rays_open(&rays, test) && holds(&rays);     \
+        fixture_close(&rays.set);                                   \
+        return ok;                                                  \
     }
 #define ROW(check_name, holds) \
-    { .name = "intersector." check_name, .run = fixture_that_##holds, .layer = LAYER_INTERSECTOR }
+    { .name = "intersector." check_name, .run = rays_that_##holds, .layer = LAYER_INTERSECTOR }
 
-WITH_RIG(finds_closest_hits)
-WITH_RIG(follows_transforms)
-WITH_RIG(keeps_to_the_range)
-WITH_RIG(is_watertight)
-WITH_RIG(settles_ties)
-WITH_RIG(numbers_many_triangles)
-WITH_RIG(numbers_many_instances)
+WITH_RAYS(finds_closest_hits)
+WITH_RAYS(follows_transforms)
+WITH_RAYS(keeps_to_the_range)
+WITH_RAYS(is_watertight)
+WITH_RAYS(settles_ties)
+WITH_RAYS(numbers_many_triangles)
+WITH_RAYS(numbers_many_instances)
 
 const check intersector_checks[] = {
-    {.name = "intersector.hits", .run = fixture_that_finds_closest_hits, .layer = LAYER_HITS},
+    {.name = "intersector.hits", .run = rays_that_finds_closest_hits, .layer = LAYER_HITS},
     ROW("transforms", follows_transforms),
     ROW("range", keeps_to_the_range),
     ROW("watertight", is_watertight),
