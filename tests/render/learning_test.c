@@ -129,7 +129,7 @@ TEST_ON_DEVICES(learning, it_keeps_the_light_of_a_furnace) {
 
 Test(learning, auto_leaves_an_open_scene_as_it_is) {
     put_text("open.ini",
-             "[render]\nwidth=32\nheight=32\nsamples=8\n[camera]\nposition=0 2 4\n[world]\ncolor=1\n"
+             "[render]\nwidth=64\nheight=64\nsamples=8\n[camera]\nposition=0 2 4\n[world]\ncolor=1\n"
              "[object floor]\nshape=quad\nscale=9\n[object ball]\nshape=sphere\n");
     RENDER("open.ini", "-o", "auto.exr", "--stats", "stats.json");
     cr_expect_eq(json_at(read_json("stats.json"), "learning.used"), 0);

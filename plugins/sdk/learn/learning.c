@@ -150,12 +150,14 @@ static bool train_generation(rs_device *device, const rs_job *job, bool *cancell
     return ok;
 }
 
-/* Training in an octree would read many pages for few rays, and its rays cannot split. */
+/* Training in an octree would read many pages for few rays, and its rays cannot split. For a tiny image, even
+ * the paths that decide would cost more than a sample. */
 static bool may_learn(const rs_device *device) {
     const rs_loaded_scene *scene = device->scene;
+    const rs_learning *learning = &device->tracer->learning;
     return scene->learn == RS_LEARN_ALWAYS ||
            (scene->learn == RS_LEARN_WHERE_IT_PAYS && !(scene->uses & RS_USES_OCTREES) &&
-            !device->tracer->learning.declined);
+            !learning->declined && (uint64_t)learning->width * learning->height >= FIRST_PATHS);
 }
 
 bool rs_learn(rs_device *device, const rs_job *job, bool *cancelled, rs_error *error) {
