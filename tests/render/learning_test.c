@@ -20,7 +20,9 @@ static const char room[] =
             WALL("sill", "0.2 1.7 4.3", "-2.1 0.8 0") WALL("pier", "0.21 2.2 3", "-2.1 1 0.7")
                 WALL("table", "1 0.7 1", "0.3 0.3 -0.8");
 
-static const char daylight[] = "[world]\ncolor=30\n";
+/* The camera does not see it, since the noise of the slit's edges has nothing to do with how light is
+ * sampled. */
+static const char daylight[] = "[world]\ncolor=30\nhidden=true\n";
 
 /* One light of each class, and things that paths pass or bounce off between two cells. */
 static const char everything[] =
