@@ -169,8 +169,11 @@ bool load_object(scene_builder *builder, size_t index) {
     if (*first_mesh == RS_NONE && !add_meshes(builder, placed.use, wanted, first_mesh))
         return false;
     placed.first_mesh = *first_mesh;
-    const placement *before = index > 0 ? &builder->placements.data[index - 1] : NULL;
-    placed.first_part_id = before ? before->first_part_id + (uint32_t)part_count(before->use->source) : 1;
+    placed.first_part_id = 1;
+    if (index > 0) {
+        const placement *before = &builder->placements.data[index - 1];
+        placed.first_part_id = before->first_part_id + (uint32_t)part_count(before->use->source);
+    }
     placed.class_id = (uint32_t)node_number(object, "class_id");
     return (ARRAY_PUSH(&builder->placements, placed) &&
             ARRAY_PUSH(&builder->out->object_names, object->name)) ||

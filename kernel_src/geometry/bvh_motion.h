@@ -14,7 +14,7 @@ RS_DEVICE bool bvh_is_elsewhere(const RS_PRIVATE rs_scene_buffers *buffers, uint
 
 RS_DEVICE bvh_instance bvh_instance_in_time(const RS_PRIVATE rs_scene_buffers *buffers,
                                             bvh_instance instance) {
-    if (!bvh_is_elsewhere(buffers, instance.number, RS_INSTANCE_MOVES))
+    if (!buffers->scene || !bvh_is_elsewhere(buffers, instance.number, RS_INSTANCE_MOVES))
         return instance;
     const rs_affine to_world = moving_to_world(
         *buffers, &RS_SCENE_TABLE(rs_instance_data, buffers->scene, instances)[instance.number]);
@@ -34,7 +34,7 @@ RS_DEVICE rs_vec3 corners_row(rs_corners corners, uint32_t axis) {
 RS_DEVICE bool triangle_intersect_in_time(const RS_PRIVATE rs_scene_buffers *buffers, uint32_t instance,
                                           const RS_PRIVATE triangle_ray *ray,
                                           const RS_GLOBAL bvh_triangle *triangle, RS_PRIVATE rs_vec3 *found) {
-    if (!bvh_is_elsewhere(buffers, instance, RS_INSTANCE_DEFORMS))
+    if (!buffers->scene || !bvh_is_elsewhere(buffers, instance, RS_INSTANCE_DEFORMS))
         return triangle_intersect(ray, triangle, found);
     const rs_hit named = {0.0f, 0.0f, 0.0f, instance, triangle->rows[0].tag};
     const rs_corners corners = corner_positions(*buffers, hit_triangle(*buffers, named));

@@ -77,7 +77,8 @@ TEST_EVERYWHERE(motion, objects_and_their_shadows_and_light_blur) {
 TEST_EVERYWHERE(motion, voxels_and_smoke_blur) {
     put_text("a.nrrd",
              "NRRD0004\ntype: float\ndimension: 3\nsizes: 2 2 2\nencoding: text\n\n1 0 1 0 1 1 0 0\n");
-    RENDER("voxelize", SOURCE_FOLDER "/scenes/meshes/knot.ply", "-o", "knot.svo", "--resolution", "32");
+    const char knot[] = SOURCE_FOLDER "/scenes/meshes/knot.ply";
+    RENDER("voxelize", knot, "-o", "knot.svo", "--resolution", "32");
 #define TUMBLING \
     "[pose a 1]\nrotate=0 0 0\ntranslate=-0.7 0.5 0\n[pose a 17]\nrotate=40 90 0\ntranslate=0.7 0.5 0\n"
     expect_mean_of_stills("a knot", FROM_ABOVE FLOOR SUN

@@ -203,7 +203,7 @@ static void fit_estimate(void *context, size_t estimate) {
     rs_lesson *lesson = all->lesson;
     tally *tallies = all->tallies[estimate];
     histogram *histograms = all->histograms[estimate];
-    if (!tallies)
+    if (!tallies || !histograms)
         return;
     count_records(lesson, (uint32_t)estimate, tallies, histograms);
     add_to_parents(lesson, tallies, histograms);

@@ -12,7 +12,7 @@
 #define MOST_FEATURES 512
 #define LONGEST_FEATURE 80
 
-#define VIEW_FEATURE(constant, name) "view_transform." name,
+#define VIEW_FEATURE(constant, name) ("view_transform." name),
 static const char *const plain_features[] = {"geometry.octree",
                                              "grid.sparse",
                                              "geometry.splats",
