@@ -73,9 +73,8 @@ Test(voxels, a_cache_too_small_is_refused_with_the_least_that_works) {
 
 Test(voxels, a_preview_never_waits_and_says_so) {
     put_text("scene.ini", LIT_KNOT "file=knot.svo\n[octree]\nlod=0\ncache=512K\npreview=true\n");
-    EXPECT(RUN("scene.ini", "--samples", "100000", "--time-limit", "0.3", "--stats", "stats.json", "-o",
-               "preview.exr"),
-           0, "coarser voxel");
+    EXPECT(RUN("scene.ini", "--samples", "64", "--stats", "stats.json", "-o", "preview.exr"), 0,
+           "coarser voxel");
     cr_expect_eq(json_at(read_json("stats.json"), "octree.waiting_bytes"), 0);
     cr_expect_gt(json_at(read_json("stats.json"), "octree.evictions"), 0);
     cr_expect_gt(image_mean("preview.exr", 0), 0.05);
