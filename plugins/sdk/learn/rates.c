@@ -11,10 +11,8 @@
 #define LIGHT_SAMPLE_COST 0.6f
 
 /* A sample's rays are scaled to this many times what the first few bounces would take without learning. As
- * those are not all, the two end up about equal, and a first image comes as soon. Later samples take more,
- * which spreads the cost of a camera ray and its hit over more branches. */
-#define FIRST_EFFORT 1.5
-#define LATER_EFFORT 2.25
+ * those are not all, the two end up about equal. */
+#define EFFORT 1.5
 
 /* At 1, light samples would be weighed by their true density. More leaves the scattered rays' warp free for
  * indirect light. */
@@ -96,10 +94,7 @@ bool rs_set_rates(rs_lesson *lesson, rs_error *error) {
     if (!lesson->cells)
         return false;
     const forecast sums = make_forecast(lesson);
-    const float rate = sums.noise > 0
-                           ? (float)((lesson->header.first_sample == 0 ? FIRST_EFFORT : LATER_EFFORT) *
-                                     sums.plain_rays / sums.noise)
-                           : 0;
+    const float rate = sums.noise > 0 ? (float)(EFFORT * sums.plain_rays / sums.noise) : 0;
     lesson->plain_variance = (float)(sums.plain_variance / max_u(lesson->path_count, 1));
     for (uint32_t region = 0; region < lesson->region_count; region++) {
         const size_t cell = lesson->regions[region].cell;
