@@ -18,7 +18,7 @@ target_compile_options(raysplit_sdk INTERFACE $<$<COMPILE_LANGUAGE:C,CXX>:-ffp-c
 install(TARGETS render raysplit_library raysplit_abi raysplit_sdk EXPORT raysplit
   RUNTIME DESTINATION bin LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
 install(DIRECTORY host/include/ plugins/include/ plugins/sdk/include/ DESTINATION include)
-install(DIRECTORY kernel_src DESTINATION include/raysplit/sdk)
+install(DIRECTORY kernel_src common DESTINATION include/raysplit/sdk FILES_MATCHING PATTERN *.h)
 
 # The archive and the wheel install this component after the rest.
 install(CODE "execute_process(COMMAND \"${PROJECT_SOURCE_DIR}/cmake/bundle_libraries.sh\" \"\${CMAKE_INSTALL_PREFIX}\"

@@ -1,7 +1,7 @@
-# Everything but main() is a static library, so that tests can call it. The thread loop is the SDK's.
+# Everything but main() is a static library, so that tests can call it.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
-add_library(raysplit_host STATIC ${sources} ${PROJECT_SOURCE_DIR}/plugins/sdk/base/threads.c)
+add_library(raysplit_host STATIC ${sources} ${PROJECT_SOURCE_DIR}/common/threads.c)
 target_include_directories(raysplit_host PUBLIC ${PROJECT_SOURCE_DIR} include)
 target_link_libraries(raysplit_host PUBLIC raysplit_abi Threads::Threads ${CMAKE_DL_LIBS} m)
 raysplit_strict(raysplit_host)

@@ -1,5 +1,5 @@
 include(${PROJECT_SOURCE_DIR}/cmake/RaysplitPlugin.cmake)
-file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernel_src/*.h)
+file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernel_src/*.h ${PROJECT_SOURCE_DIR}/common/*.h)
 
 add_library(raysplit_abi INTERFACE)
 add_library(raysplit::abi ALIAS raysplit_abi)

@@ -1,7 +1,7 @@
 #include "host/base/system.h"
 
+#include "common/threads.h"
 #include "host/base/scope.h"
-#include "plugins/sdk/base/threads.h"
 
 #include <dlfcn.h>
 #include <link.h>

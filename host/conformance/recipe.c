@@ -1,10 +1,10 @@
 #include "host/conformance/recipe.h"
 
+#include "common/channels.h"
 #include "host/base/abi_array.h"
 #include "host/base/number.h"
 #include "host/conformance/props.h"
 #include "host/octree/svo.h"
-#include "kernel_src/film/channels.h"
 
 #include <assert.h>
 #include <math.h>
@@ -132,7 +132,7 @@ static bool place(recipe *made, const rs_node *node, rs_error *error) {
     return true;
 }
 
-/* As kernel_src/film/channels.h spells it; empty for the channels that every film has. */
+/* As common/channels.h spells it; empty for the channels that every film has. */
 static const char *scale_of(const char *channel) {
 #define SCALE_ROW(field, bit, scale, first, second, third) {first, second, third, #scale},
     static const char *const rows[][4] = {RS_FILM_GROUPS(SCALE_ROW)};

@@ -6,7 +6,7 @@
 #ifndef HOST_FILM_ID_COUNTS_H
 #define HOST_FILM_ID_COUNTS_H
 
-#include "kernel_src/film/channels.h"
+#include "common/channels.h"
 
 #include <stdint.h>
 

@@ -2,8 +2,8 @@
 #ifndef HOST_FILM_LAYOUT_H
 #define HOST_FILM_LAYOUT_H
 
+#include "common/channels.h"
 #include "host/base/error.h"
-#include "kernel_src/film/channels.h"
 
 #include <stddef.h>
 

@@ -118,7 +118,7 @@ typedef struct model {
     ARRAY(const char *) variants;
     ARRAY(const char *) variant_materials;
     model_animation animation;
-    /* The rest, with the keys of scene files and of plugins/parameters.h. Materials, textures, volumes and
+    /* The rest, with the keys of scene files and of common/parameters.h. Materials, textures, volumes and
      * lights go wherever an object puts the model. `world.preset = model` takes its world, and the set-up
      * takes its [render], [film], [camera] and [animation] which scene_set() must fill, where the user leaves
      * them open. A texture's or the world's `image` is an index into `images`, where the world's must be

@@ -2,8 +2,8 @@
  * that it shares with devices. */
 #include "host/scene/schema.h"
 
+#include "common/parameters.h"
 #include "host/base/array.h"
-#include "plugins/parameters.h"
 
 #include <assert.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* The kinds of node that a scene has, and the keys of each. A node is a section of a scene file. The keys
- * that reach a device as they are come from plugins/parameters.h; docs/scenes.md lists all that a file can
+ * that reach a device as they are come from common/parameters.h; docs/scenes.md lists all that a file can
  * set. */
 #ifndef HOST_SCENE_SCHEMA_H
 #define HOST_SCENE_SCHEMA_H

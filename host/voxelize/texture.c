@@ -2,11 +2,15 @@
 
 #include "host/octree/voxel.h"
 
-#include "plugins/sdk/include/raysplit/compat_c.h"
-
-#include "kernel_src/scene/texels.h"
-
+#include <math.h>
 #include <string.h>
+
+#define RS_DEVICE static inline
+#include "common/texels.h"
+
+static inline float mix_f(float a, float b, float share) {
+    return a + (b - a) * share;
+}
 
 static bool is_alpha(const mip_texture *map, uint32_t channel) {
     return map->channels % 2 == 0 && channel + 1 == map->channels;

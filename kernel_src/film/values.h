@@ -2,8 +2,8 @@
 #ifndef KERNEL_FILM_VALUES_H
 #define KERNEL_FILM_VALUES_H
 
+#include "common/channels.h"
 #include "kernel_src/base/compat.h"
-#include "kernel_src/film/channels.h"
 
 #define RS_FILM_GROUP_FIELD(field, bit, scale, first, second, third) uint8_t field;
 

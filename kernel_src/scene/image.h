@@ -2,9 +2,9 @@
 #ifndef KERNEL_SCENE_IMAGE_H
 #define KERNEL_SCENE_IMAGE_H
 
+#include "common/texels.h"
 #include "kernel_src/film/srgb.h"
 #include "kernel_src/scene/attributes.h"
-#include "kernel_src/scene/texels.h"
 
 /* One component of a texel of 16 or 32 bits. */
 RS_DEVICE_COLD float wide_component(const RS_GLOBAL void *texels, const RS_GLOBAL rs_texture_data *texture,

@@ -1,9 +1,9 @@
 /* The CPU as a device: each thread is a queue, memory is the heap, and a launch is a loop that has run when
  * the call returns. */
+#include "common/threads.h"
 #include "plugins/cpu/embree.h"
 #include "plugins/cpu/handles.h"
 #include "plugins/cpu/instructions.h"
-#include "plugins/sdk/base/threads.h"
 
 #include <sched.h>
 #include <stdio.h>

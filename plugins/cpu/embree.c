@@ -4,11 +4,11 @@
 
 #include <raysplit/compat_c.h>
 
+#include "common/threads.h"
 #include "kernel_src/stages/ray_filter.h"
 #include "plugins/cpu/embree_scenes.h"
 #include "plugins/cpu/handles.h"
 #include "plugins/cpu/instructions.h"
-#include "plugins/sdk/base/threads.h"
 
 #include <float.h>
 #include <math.h>

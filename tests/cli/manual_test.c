@@ -4,7 +4,7 @@
 #include "host/scene/value.h"
 #include "tests/support/program.h"
 
-#include "kernel_src/film/channels.h"
+#include "common/channels.h"
 #include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
  * programme of Ylitie, Karras and Laine 2017. This file owns the bound on depth. */
 #include "plugins/sdk/bvh/binary.h"
 
-#include "plugins/sdk/base/threads.h"
+#include "common/threads.h"
 #include "plugins/sdk/bvh/split.h"
 
 #include <stdlib.h>

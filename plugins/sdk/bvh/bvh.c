@@ -2,8 +2,8 @@
  * block: a copy of the top's root, each tree's records and triangles, and then the top. */
 #include "plugins/sdk/bvh/bvh.h"
 
+#include "common/threads.h"
 #include "plugins/sdk/base/keys.h"
-#include "plugins/sdk/base/threads.h"
 #include "plugins/sdk/bvh/instance.h"
 #include "plugins/sdk/bvh/plan.h"
 #include "plugins/sdk/bvh/refit.h"

@@ -1,7 +1,7 @@
 /* Reads triangles out of meshes: as boxes for the builder, and again for the finished tree. */
 #include "plugins/sdk/bvh/soup.h"
 
-#include "plugins/sdk/base/threads.h"
+#include "common/threads.h"
 #include "plugins/sdk/bvh/refit.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
  * write them at once to places that do not depend on timing. */
 #include "plugins/sdk/bvh/tree.h"
 
-#include "plugins/sdk/base/threads.h"
+#include "common/threads.h"
 #include "plugins/sdk/bvh/binary.h"
 
 #include <assert.h>

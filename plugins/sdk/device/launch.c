@@ -1,6 +1,6 @@
 #include "plugins/sdk/device/launch.h"
 
-#include "plugins/sdk/base/threads.h"
+#include "common/threads.h"
 
 #include <assert.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 
 #include "plugins/sdk/device/device.h"
 
-/* What RS_DEVICE_OPTIONS in plugins/parameters.h fills in. */
+/* What RS_DEVICE_OPTIONS in common/parameters.h fills in. */
 typedef struct rs_options {
     double max_allocation;
     uint32_t pool, sort, accelerator;

@@ -1,6 +1,6 @@
 #include "plugins/sdk/learn/learning.h"
 
-#include "plugins/sdk/base/threads.h"
+#include "common/threads.h"
 #include "plugins/sdk/film/film.h"
 #include "plugins/sdk/learn/lesson.h"
 #include "plugins/sdk/scene/scene.h"

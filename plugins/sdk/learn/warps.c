@@ -2,7 +2,7 @@
  * find. */
 #include "plugins/sdk/learn/lesson.h"
 
-#include "plugins/sdk/base/threads.h"
+#include "common/threads.h"
 
 #include "kernel_src/scene/uses.h"
 

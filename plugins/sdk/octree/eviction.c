@@ -2,7 +2,7 @@
  * the deepest, so a page outlasts the children that rays have reached through it. */
 #include "plugins/sdk/octree/cache.h"
 
-#include "plugins/sdk/base/threads.h"
+#include "common/threads.h"
 
 #include <stdlib.h>
 

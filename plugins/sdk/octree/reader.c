@@ -1,6 +1,6 @@
 #include "plugins/sdk/octree/reader.h"
 
-#include "plugins/sdk/base/threads.h"
+#include "common/threads.h"
 
 #include <stddef.h>
 

@@ -1,9 +1,9 @@
 /* Integrates the tables of kernel_src/bsdf/albedo.h: only the rows that the scene's materials will read. */
 #include "plugins/sdk/scene/pack.h"
 
+#include "common/threads.h"
 #include "kernel_src/base/sampler.h"
 #include "kernel_src/bsdf/bsdf.h"
-#include "plugins/sdk/base/threads.h"
 
 #include <stdlib.h>
 

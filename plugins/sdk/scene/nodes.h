@@ -1,9 +1,9 @@
-/* Reads a node's named parameters into a struct, by the table in plugins/parameters.h. The same table gives
+/* Reads a node's named parameters into a struct, by the table in common/parameters.h. The same table gives
  * the plugin's features. */
 #ifndef SDK_SCENE_NODES_H
 #define SDK_SCENE_NODES_H
 
-#include "plugins/parameters.h"
+#include "common/parameters.h"
 
 #include <raysplit/backend.h>
 

@@ -1,7 +1,7 @@
 /* Loads a scene, or of a changed one what the device does not hold yet. */
 #include "plugins/sdk/scene/scene.h"
 
-#include "plugins/sdk/base/threads.h"
+#include "common/threads.h"
 #include "plugins/sdk/octree/cache.h"
 #include "plugins/sdk/scene/accelerator.h"
 #include "plugins/sdk/schedule/tracer.h"

@@ -1,6 +1,6 @@
 #include "plugins/sdk/scene/splat_set.h"
 
-#include "plugins/sdk/base/threads.h"
+#include "common/threads.h"
 #include "plugins/sdk/bvh/tree.h"
 
 #include <assert.h>

@@ -4,7 +4,7 @@
  * compensation, Karlik et al. 2019). So a constant world costs no shadow rays at all. */
 #include "plugins/sdk/scene/pack.h"
 
-#include "plugins/sdk/base/threads.h"
+#include "common/threads.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
  * the pages that have been read, the queues say what they want next, and that is read while they trace. */
 #include "plugins/sdk/schedule/rounds.h"
 
-#include "plugins/sdk/base/threads.h"
+#include "common/threads.h"
 #include "plugins/sdk/octree/cache.h"
 #include "plugins/sdk/scene/scene.h"
 #include "plugins/sdk/schedule/waiting.h"

@@ -1,8 +1,8 @@
 /* The film's channels, and the passes that are made of them. The kernels, the SDK with its list of features,
  * the host and the check of the docs all follow from these rows. A new pass needs its rows here, and a stage
  * that adds to its channels. This file holds only macros, since the host includes it too. */
-#ifndef KERNEL_FILM_CHANNELS_H
-#define KERNEL_FILM_CHANNELS_H
+#ifndef COMMON_CHANNELS_H
+#define COMMON_CHANNELS_H
 
 /* The channels that may follow `samples`, `red`, `green` and `blue`: X(field, bit, scale, up to three names).
  *   field   The member of rs_film_view that tells a kernel where the first of them lies.

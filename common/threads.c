@@ -1,4 +1,4 @@
-#include "plugins/sdk/base/threads.h"
+#include "common/threads.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

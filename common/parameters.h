@@ -9,8 +9,8 @@
  * A parameter with a range for its key can be set in a scene file, under its own name. The host works out the
  * others. An input belongs to a material, and has a second key for its texture, such as `roughness_texture`.
  * One number as a default stands for all components. NULL for the node types means all of them. */
-#ifndef PLUGINS_PARAMETERS_H
-#define PLUGINS_PARAMETERS_H
+#ifndef COMMON_PARAMETERS_H
+#define COMMON_PARAMETERS_H
 
 /* clang-format off */
 #define RS_RANGE(low, high) {low, high}

@@ -1,6 +1,6 @@
-/* Fork and join, the only form of threading that the SDK's builders need. */
-#ifndef SDK_BASE_THREADS_H
-#define SDK_BASE_THREADS_H
+/* Fork and join, the only form of threading that the host and the SDK need. */
+#ifndef COMMON_THREADS_H
+#define COMMON_THREADS_H
 
 #include <stddef.h>
 #include <stdint.h>

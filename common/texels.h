@@ -1,8 +1,7 @@
-/* Which texels a bilinear filter takes, and how much each counts. The host's voxelizer shares this. */
-#ifndef KERNEL_SCENE_TEXELS_H
-#define KERNEL_SCENE_TEXELS_H
-
-#include "kernel_src/base/scalar.h"
+/* Which texels a bilinear filter takes, and how much each counts.
+ * The kernels and the host's voxelizer both use this. Whoever includes it defines RS_DEVICE first. */
+#ifndef COMMON_TEXELS_H
+#define COMMON_TEXELS_H
 
 #define RS_WRAP_REPEAT 0u
 #define RS_WRAP_CLAMP 1u
@@ -14,9 +13,15 @@ typedef struct rs_texel_pair {
     float share; /* Of the second. */
 } rs_texel_pair;
 
+/* Between 0 and `last`; NaN gives 0. */
+RS_DEVICE float texel_clamp(float position, float last) {
+    const float above = position > 0.0f ? position : 0.0f;
+    return above < last ? above : last;
+}
+
 RS_DEVICE rs_texel_pair texels_repeating(float coordinate, uint32_t size) {
     /* The clamp keeps NaN and infinity inside the image. */
-    const float shifted = clamp_f(coordinate - floorf(coordinate), 0.0f, 1.0f) * (float)(int32_t)size + 0.5f;
+    const float shifted = texel_clamp(coordinate - floorf(coordinate), 1.0f) * (float)(int32_t)size + 0.5f;
     const uint32_t second = (uint32_t)(int32_t)shifted;
     const rs_texel_pair pair = {(second == 0 ? size : second) - 1, second >= size ? 0 : second,
                                 shifted - (float)(int32_t)second};
@@ -24,10 +29,10 @@ RS_DEVICE rs_texel_pair texels_repeating(float coordinate, uint32_t size) {
 }
 
 RS_DEVICE rs_texel_pair texels_clamped(float coordinate, uint32_t size) {
-    const float position =
-        clamp_f(coordinate * (float)(int32_t)size - 0.5f, 0.0f, (float)(int32_t)(size - 1));
+    const float position = texel_clamp(coordinate * (float)(int32_t)size - 0.5f, (float)(int32_t)(size - 1));
     const uint32_t first = (uint32_t)(int32_t)position;
-    const rs_texel_pair pair = {first, min_u(first + 1, size - 1), position - (float)(int32_t)first};
+    const rs_texel_pair pair = {first, first + 1 < size - 1 ? first + 1 : size - 1,
+                                position - (float)(int32_t)first};
     return pair;
 }
 
