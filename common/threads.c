@@ -1,5 +1,6 @@
 #include "common/threads.h"
 
+#include <locale.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -10,10 +11,12 @@ typedef struct loop {
     size_t count;
     void (*work)(void *context, size_t index);
     void *context;
+    locale_t locale;
 } loop;
 
 static void *run_loop(void *argument) {
     loop *shared = argument;
+    uselocale(shared->locale);
     for (size_t i; (i = atomic_fetch_add(&shared->next, 1)) < shared->count;)
         shared->work(shared->context, i);
     return NULL;
@@ -21,7 +24,7 @@ static void *run_loop(void *argument) {
 
 void rs_parallel_for(uint32_t threads, size_t count, void (*work)(void *context, size_t index),
                      void *context) {
-    loop shared = {.count = count, .work = work, .context = context};
+    loop shared = {.count = count, .work = work, .context = context, .locale = uselocale((locale_t)0)};
     const size_t wanted = threads < count ? threads : count;
     pthread_t *others = wanted > 1 ? calloc(wanted - 1, sizeof *others) : NULL;
     size_t started = 0;

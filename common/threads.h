@@ -6,7 +6,8 @@
 #include <stdint.h>
 
 /* Calls work(context, i) once for each i below `count`, in rising order of start, on up to `threads` threads
- * of which the caller's is one. If threads cannot be started, fewer do the work. */
+ * of which the caller's is one. They all have the caller's locale. If threads cannot be started, fewer do the
+ * work. */
 void rs_parallel_for(uint32_t threads, size_t count, void (*work)(void *context, size_t index),
                      void *context);
 

@@ -19,7 +19,8 @@ void scope_enter(call_scope *scope, const rs_callbacks *callbacks, rs_text_list 
                           .outer = current,
                           .locale = newlocale(LC_ALL_MASK, "C", (locale_t)0),
                           .outer_locale = uselocale((locale_t)0)};
-    scope_join(scope);
+    uselocale(scope->locale);
+    current = scope;
 }
 
 void scope_leave(call_scope *scope) {
@@ -40,8 +41,6 @@ call_scope *scope_current(void) {
 }
 
 void scope_join(call_scope *scope) {
-    if (scope && scope != current)
-        uselocale(scope->locale);
     current = scope;
 }
 

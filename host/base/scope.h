@@ -16,7 +16,8 @@
 typedef struct call_scope {
     rs_callbacks callbacks;
     rs_text_list allowed_folders;
-    warnings sink; /* Logs warnings about the input, and counts them. */
+    struct texture_cache *textures; /* Borrowed, and set by the caller of scope_enter(); may be NULL. */
+    warnings sink;                  /* Logs warnings about the input, and counts them. */
     _Atomic size_t warning_count;
 
     pthread_mutex_t lock;        /* Guards the next five. */
@@ -27,7 +28,7 @@ typedef struct call_scope {
     arena memory;
 
     struct call_scope *outer;
-    locale_t locale, outer_locale; /* Within a scope, numbers are printed as in the C locale. */
+    locale_t locale, outer_locale; /* Within a scope, text is read and printed as in the C locale. */
 } call_scope;
 
 /* `callbacks` may be NULL. The scope must not move. */
@@ -37,7 +38,7 @@ void scope_leave(call_scope *scope);
 /* NULL outside any. */
 call_scope *scope_current(void);
 
-/* Makes a new thread part of the scope, which may be NULL, until the thread ends. */
+/* Makes a thread of rs_parallel_for() part of the scope, which may be NULL, until the thread ends. */
 void scope_join(call_scope *scope);
 
 /* With `strict`, fails if there have been warnings. */

@@ -32,7 +32,7 @@ const char command_examples[] =
 
 static const char closing_words[] =
     "\nCtrl-C writes the image so far.\n"
-    "Exit status: 0 done, 1 failed while running, 2 bad usage or input, 130 or 143 interrupted.\n"
+    "Exit status: 0 done, 1 failed while running, 2 bad usage or input, 129, 130 or 143 interrupted.\n"
     "The keys of scene files are in docs/scenes.md.\n";
 
 const command *command_find(const char *word) {

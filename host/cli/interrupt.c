@@ -16,6 +16,7 @@ static void note_signal(int number) {
     if (!first_signal) {
         first_second = now.tv_sec;
         first_signal = number;
+        signal(SIGPIPE, SIG_IGN); /* The same signal may have ended the reader of our messages. */
     } else if (now.tv_sec - first_second > 1) {
         signal(number, SIG_DFL);
         raise(number);
@@ -26,6 +27,9 @@ void interrupt_catch(void) {
     const struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+    struct sigaction hangup; /* Under nohup it is ignored, and stays so. */
+    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
+        sigaction(SIGHUP, &action, NULL);
 }
 
 int interrupt_signal(void) {

@@ -1,4 +1,4 @@
-/* Turns SIGINT and SIGTERM into a request to stop, so that the image so far can be written. */
+/* Turns SIGHUP, SIGINT and SIGTERM into a request to stop, so that the image so far can be written. */
 #ifndef HOST_CLI_INTERRUPT_H
 #define HOST_CLI_INTERRUPT_H
 

@@ -6,6 +6,7 @@
 #include "host/cli/interrupt.h"
 #include "host/cli/progress.h"
 #include "host/film/denoiser.h"
+#include "host/image/shared.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -23,6 +24,7 @@ static bool run_in_scope(const command *chosen, const options *given, rs_error *
     call_scope scope;
     scope_enter(&scope, console_callbacks(option_given(given, "--quiet")),
                 option_list(given, "--allow-path"));
+    scope.textures = &EMPTY_TEXTURE_CACHE;
     const bool done = named_files_check_folders(scope.allowed_folders, error) && chosen->run(given, error);
     scope_leave(&scope);
     progress_erase();

@@ -14,7 +14,8 @@ static const char closing_sections[] =
     ".TP\n.B 0\nDone.\n"
     ".TP\n.B 1\nFailed while running.\n"
     ".TP\n.B 2\nBad usage or input.\n"
-    ".TP\n.BR 130 \", \" 143\nInterrupted by SIGINT or SIGTERM, after the checkpoint and the image so far "
+    ".TP\n.BR 129 \", \" 130 \", \" 143\nInterrupted by SIGHUP, SIGINT or SIGTERM, after the checkpoint and "
+    "the image so far "
     "were written.\n"
     ".SH SEE ALSO\nThe keys of scene files are in \\fIscenes.md\\fP, among raysplit's documents.\n";
 

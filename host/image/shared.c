@@ -1,10 +1,10 @@
-/* Holds each texture's pixels once in the process, however many models and paths lead to its file. An image
+/* Holds each texture's pixels once in a cache, however many models and paths lead to its file. An image
  * is known by a hash of the file's bytes, and is freed with its last user. */
 #include "host/image/shared.h"
 
+#include "host/base/scope.h"
 #include "host/image/decoders.h"
 
-#include <pthread.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,42 +14,48 @@ typedef struct shared_image {
     XXH128_hash_t key;
     image picture;
     size_t users;
+    texture_cache *cache;
 } shared_image;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static void *by_key;
+static texture_cache *current_cache(void) {
+    return scope_current() ? scope_current()->textures : NULL;
+}
 
 static int compare_keys(const void *first, const void *second) {
     return XXH128_cmp(&((const shared_image *)first)->key, &((const shared_image *)second)->key);
 }
 
 static bool find(XXH128_hash_t key, image *out) {
-    pthread_mutex_lock(&lock);
-    shared_image **found = (shared_image **)tfind(&(shared_image){.key = key}, &by_key, compare_keys);
+    texture_cache *cache = current_cache();
+    if (!cache)
+        return false;
+    pthread_mutex_lock(&cache->lock);
+    shared_image **found = (shared_image **)tfind(&(shared_image){.key = key}, &cache->by_key, compare_keys);
     if (found) {
         (*found)->users++;
         *out = (*found)->picture;
     }
-    pthread_mutex_unlock(&lock);
+    pthread_mutex_unlock(&cache->lock);
     return found != NULL;
 }
 
 /* If another thread has just added the same image, that one takes this one's place. If memory has run out,
  * the picture stays its caller's alone. */
 static void add(XXH128_hash_t key, image *picture) {
-    shared_image *added = malloc(sizeof *added);
+    texture_cache *cache = current_cache();
+    shared_image *added = cache ? malloc(sizeof *added) : NULL;
     if (!added)
         return;
-    *added = (shared_image){key, *picture, 0};
+    *added = (shared_image){key, *picture, 0, cache};
     added->picture.shared = added;
-    pthread_mutex_lock(&lock);
-    shared_image **found = (shared_image **)tsearch(added, &by_key, compare_keys);
+    pthread_mutex_lock(&cache->lock);
+    shared_image **found = (shared_image **)tsearch(added, &cache->by_key, compare_keys);
     shared_image *kept = found ? *found : NULL;
     if (kept) {
         kept->users++;
         *picture = kept->picture;
     }
-    pthread_mutex_unlock(&lock);
+    pthread_mutex_unlock(&cache->lock);
     if (kept && kept != added)
         free(added->picture.pixels);
     if (kept != added)
@@ -57,11 +63,12 @@ static void add(XXH128_hash_t key, image *picture) {
 }
 
 void image_release_shared(shared_image *entry) {
-    pthread_mutex_lock(&lock);
+    texture_cache *cache = entry->cache;
+    pthread_mutex_lock(&cache->lock);
     const bool was_last = --entry->users == 0;
     if (was_last)
-        tdelete(entry, &by_key, compare_keys);
-    pthread_mutex_unlock(&lock);
+        tdelete(entry, &cache->by_key, compare_keys);
+    pthread_mutex_unlock(&cache->lock);
     if (was_last) {
         free(entry->picture.pixels);
         free(entry);

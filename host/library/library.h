@@ -3,6 +3,7 @@
 #ifndef HOST_LIBRARY_LIBRARY_H
 #define HOST_LIBRARY_LIBRARY_H
 
+#include "host/image/shared.h"
 #include "host/library/provenance.h"
 #include "host/session/run.h"
 
@@ -20,6 +21,7 @@ struct rs_renderer {
     device_group group;
     rs_text_list allowed_folders;
     bool strict;
+    texture_cache textures;
     double opening_seconds; /* Until the first call's statistics take them. */
     prepared_scene kept;    /* The last scene of rs_render(), which the devices hold. */
     uint64_t kept_hash;     /* Of its revision and its overrides. */

@@ -34,9 +34,15 @@ bool rs_renderer_open(const rs_renderer_request *request, rs_renderer **renderer
         return FAIL_MEMORY(error, "the renderer");
     *made = (rs_renderer){.group = {.threads = given.threads ? given.threads : cpu_count(),
                                     .callbacks = ABI_READ(rs_callbacks, given.callbacks)},
-                          .strict = given.strict};
-    if (!keep_folders(made, given.allowed_folders, error) ||
-        !choose_devices(&made->group, given.devices ? given.devices : "cpu", given.plugin_folders, error)) {
+                          .strict = given.strict,
+                          .textures = EMPTY_TEXTURE_CACHE};
+    call_scope scope;
+    scope_enter(&scope, NULL, (rs_text_list){0});
+    const bool opened =
+        keep_folders(made, given.allowed_folders, error) &&
+        choose_devices(&made->group, given.devices ? given.devices : "cpu", given.plugin_folders, error);
+    scope_leave(&scope);
+    if (!opened) {
         rs_renderer_close(made);
         return false;
     }
@@ -61,6 +67,7 @@ void call_begin(library_call *call, rs_renderer *renderer) {
                            .run = {.group = &renderer->group, .totals.timer = timer, .share = WHOLE_SHARD}};
     renderer->opening_seconds = 0;
     scope_enter(&call->scope, &renderer->group.callbacks, renderer->allowed_folders);
+    call->scope.textures = &renderer->textures;
 }
 
 void call_end(library_call *call) {

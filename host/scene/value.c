@@ -5,7 +5,6 @@
 #include "host/base/suggest.h"
 
 #include <ctype.h>
-#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -220,28 +219,17 @@ bool value_parse(const scene_key *key, const char *text, double number[3], rs_er
     }
 }
 
-/* Rounds to so many digits, and writes the result in any locale. */
-static double print_rounded(char *text, double value, int digits) {
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), callers = uselocale(plain);
-    sprintf(text, "%.*g", digits, value);
-    const double rounded = strtod(text, NULL);
-    uselocale(callers);
-    freelocale(plain);
-    return rounded;
-}
-
 double value_round(double value, int digits) {
-    return print_rounded((char[32]){0}, value, digits);
+    char text[32];
+    snprintf(text, sizeof text, "%.*g", digits, value);
+    return strtod(text, NULL);
 }
 
 number_text value_format(const double *numbers, size_t count) {
     number_text out = {""};
     char *at = out.text;
-    for (size_t i = 0; i < count; i++, at += strlen(at)) {
-        if (i)
-            *at++ = ' ';
-        if (print_rounded(at, numbers[i], 15) != numbers[i])
-            print_rounded(at, numbers[i], 17);
-    }
+    for (size_t i = 0; i < count; i++)
+        at += sprintf(at, "%s%.*g", i ? " " : "", value_round(numbers[i], 15) == numbers[i] ? 15 : 17,
+                      numbers[i]);
     return out;
 }

@@ -39,6 +39,22 @@ Test(runs, a_signal_stops_a_converter_and_removes_its_folder) {
     cr_assert_eq(glob("tmp/*", 0, NULL, &found), GLOB_NOMATCH);
 }
 
+/* The second run's messages go into a pipe that nobody reads any more. */
+Test(runs, a_hangup_saves_the_work_unless_it_is_ignored) {
+    put_text("long.ini", "[render]\nwidth = 64\nheight = 64\nsamples = 400\n[world]\ncolor = 1\n");
+    signal(SIGHUP, SIG_DFL);
+    signal(SIGPIPE, SIG_DFL);
+    plan_mishap("cpu", "1", "100");
+    EXPECT(RUN("long.ini", "--device", "mishap", "--checkpoint", "c", "-o", "a.exr"), 128 + SIGHUP,
+           "goes on");
+    cr_assert(file_exists("c") && file_exists("a.exr"));
+    EXPECT(
+        run_script("mkfifo log; : <log & exec 2>log; wait; exec \"$0\" long.ini --device mishap -q -o b.exr"),
+        128 + SIGHUP, "");
+    cr_assert(file_exists("b.exr"));
+    EXPECT(run_script("trap '' HUP; exec \"$0\" long.ini --device mishap -o c.exr"), 0, "400 samples");
+}
+
 Test(runs, a_written_scene_holds_any_name_or_is_refused) {
     const char *name = "Bob's 2\" #1/\"a\" b's.obj";
     cr_assert(mkdir("Bob's 2\" #1", 0700) == 0);

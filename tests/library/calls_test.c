@@ -2,10 +2,12 @@
 #include "host/base/abi_array.h"
 #include "tests/support/program.h"
 
+#include <locale.h>
 #include <math.h>
 #include <raysplit/raysplit.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #define OK(call) cr_assert(call, "%s", error.message)
 #define REFUSED(call, words) cr_assert(!(call) && strstr(error.message, words), "%s", error.message)
@@ -207,4 +209,51 @@ Test(library, bad_input_is_refused_and_loses_nothing) {
     REFUSED(rs_frame_save(renderer, frame, "before.png", NO_OVERRIDES, &error), "one of the inputs");
     const rs_override late = {"test", "film.filter=box"};
     REFUSED(rs_frame_save(renderer, frame, "b.png", ABI_ARRAY(&late, 1), &error), "cannot change");
+}
+
+/* Turkish has a decimal comma, and a capital I that is not that of i. */
+static void enter_turkish_locale(void) {
+    const char *const definition[] = {"-i", "tr_TR", "-f", "ISO-8859-9", "./comma", NULL};
+    EXPECT(program_finish(program_start_other("localedef", definition)), 0, "");
+    char *folder = realpath(".", NULL);
+    setenv("LOCPATH", folder, 1);
+    cr_assert(setlocale(LC_ALL, "comma") && *localeconv()->decimal_point == ',');
+    unsetenv("LOCPATH");
+    free(folder);
+}
+
+Test(library, the_locale_of_the_program_changes_nothing) {
+    put_text("m.gltf",
+             "{\"asset\":{\"version\":\"2.0\"},\"nodes\":[{\"mesh\":0,\"translation\":[0.1,0.25,0]}],"
+             "\"meshes\":[{\"primitives\":[{\"attributes\":{\"POSITION\":0}}]}],"
+             "\"accessors\":[{\"bufferView\":0,\"componentType\":5121,\"count\":3,\"type\":\"VEC3\"}],"
+             "\"bufferViews\":[{\"buffer\":0,\"byteLength\":9}],"
+             "\"buffers\":[{\"byteLength\":9,\"uri\":\"data:,%00%00%00%01%00%00%00%01%00\"}]}");
+    put_text("b.ini", "[render]\nwidth=8\nheight=8\nsamples=1\n[film]\ndenoise=false\nview_transform=FILMIC\n"
+                      "exposure=0.12345678901234567890123\n[animation]\nturntable=3\n");
+    RENDER("m.gltf", "b.ini", "--frames", "2", "-o", "a.part", "-o", "a.png", "--cameras", "plain.json",
+           "--write-scene", "plain.ini");
+    cr_assert(rename("a.part", "plain.part") == 0 && rename("a.png", "plain.png") == 0);
+    set("world", "strength", "0.7");
+    render_to("plain.exr");
+
+    enter_turkish_locale();
+    const rs_scene_request files = {sizeof files, .files = {(const char *[]){"m.gltf", "b.ini"}, 2}};
+    const rs_files_request request = {sizeof request,
+                                      &files,
+                                      .outputs = {(const char *[]){"a.part", "a.png"}, 2},
+                                      .cameras = "a.json",
+                                      .statistics = "times.json",
+                                      .written_scene = "written.ini",
+                                      .frames = "2"};
+    OK(rs_render_files(renderer, &request, &error));
+    cr_assert(same_bytes("a.part", "plain.part") && same_bytes("a.png", "plain.png"));
+    cr_assert(same_bytes("a.json", "plain.json") && same_bytes("written.ini", "plain.ini"));
+    OK(rs_scene_set_numbers(scene, "world", "strength", &(double){0.7}, 1, &error));
+    render_to("a.exr");
+    cr_assert(same_bytes("a.exr", "plain.exr"));
+    REFUSED(rs_scene_set(scene, "film", "shadow_fade", "0.6", &error), "from 0 to 0.5");
+    cr_assert(*localeconv()->decimal_point == ',');
+    setlocale(LC_ALL, "C");
+    cr_assert(json_at(read_json("times.json"), "seconds.total") > 0);
 }

@@ -2,6 +2,7 @@
  * built here, from the formats' specifications or by their own libraries. */
 #include "files.h"
 #include "host/base/converter.h"
+#include "host/base/scope.h"
 #include "host/image/shared.h"
 
 #include <jpeglib.h>
@@ -79,6 +80,24 @@ Test(image_meaning, an_exr_is_premultiplied_which_only_a_texture_undoes) {
     expect_pixel(0, 1, 0.5F, 4, 0.5F);
     load("a.exr", false);
     expect_pixel(0, 0.5F, 0.25F, 2, 0.5F);
+}
+
+Test(image_meaning, textures_are_shared_within_one_cache_alone) {
+    begin_exr(0);
+    end_exr(1, 1, 1, 1);
+    texture_cache caches[2] = {EMPTY_TEXTURE_CACHE, EMPTY_TEXTURE_CACHE};
+    image loaded[3];
+    for (size_t i = 0; i < 3; i++) {
+        call_scope scope;
+        scope_enter(&scope, NULL, (rs_text_list){0});
+        scope.textures = &caches[i % 2];
+        cr_assert(texture_load("a.exr", 1, &loaded[i], &NO_ERROR));
+        scope_leave(&scope);
+    }
+    cr_assert(loaded[0].pixels == loaded[2].pixels && loaded[0].pixels != loaded[1].pixels);
+    for (size_t i = 0; i < 3; i++)
+        image_free(&loaded[i]);
+    cr_assert(!caches[0].by_key && !caches[1].by_key);
 }
 
 Test(image_meaning, an_exr_lies_in_its_display_window) {
@@ -213,6 +232,9 @@ Test(image_meaning, a_profile_other_than_srgb_warns_where_the_image_gives_colour
 }
 
 Test(image_meaning, models_share_the_pixels_of_equal_files_until_the_last_is_freed) {
+    call_scope scope;
+    scope_enter(&scope, NULL, (rs_text_list){0});
+    scope.textures = &EMPTY_TEXTURE_CACHE;
     put_png("a.png", 2, PNG_FORMAT_GRAY, "ab");
     put_png("copy.png", 2, PNG_FORMAT_GRAY, "ab");
     put_png("other.png", 2, PNG_FORMAT_GRAY, "ac");
@@ -229,4 +251,5 @@ Test(image_meaning, models_share_the_pixels_of_equal_files_until_the_last_is_fre
     model_free(&first);
     model_free(&second);
     cr_assert_arr_eq(picture.pixels, "ab", 2);
+    scope_leave(&scope);
 }
