@@ -71,7 +71,7 @@ static double light_variance(const film_layout *layout, const int64_t *sums) {
     return square(even / even_count - odd / odd_count) * even_count * odd_count / square(samples);
 }
 
-/* A sample of a shadow or of an outline is all or nothing, so its mean tells its variance. */
+/* A sample of a shadow or of alpha is all or nothing, so its mean tells its variance. */
 static double binary_variance(double mean, double samples) {
     return fmax(mean * (1 - mean), 0) / samples;
 }
@@ -82,8 +82,8 @@ static void measure_noise(const film_layout *layout, const int64_t *sums, pixel_
                        ? ldexp(light_variance(layout, sums), -2 * TYPICAL_SUM_BITS)
                        : UNKNOWN_VARIANCE;
     double alpha = 0;
-    if (layout_has(layout, GROUP_transparency)) /* Stratified samples find an edge by the power of 1.5. */
-        alpha = binary_variance((double)sums[layout->first[GROUP_transparency]] / unit, pow(samples, 1.5));
+    if (layout_has(layout, GROUP_transparency))
+        alpha = binary_variance((double)sums[layout->first[GROUP_transparency]] / unit, samples);
     if (layout_has(layout, GROUP_catcher)) {
         const int64_t *catcher = sums + layout->first[GROUP_catcher], *behind = catcher + CATCHER_BEHIND;
         const double shadow = samples > 1 ? binary_variance(catcher_lit_share(catcher), samples) : 1;

@@ -13,10 +13,17 @@ double catcher_lit_share(const int64_t *catcher) {
     return (double)catcher[CATCHER_LIT] / (double)catcher[CATCHER_UNSHADOWED];
 }
 
-/* Rises smoothly from 0 at either end of a side, to 1 at `band` pixels from it. */
+/* Rises from 0 at either end of a side, and levels out at 1, `band` pixels from it. */
 static double away_from_ends(uint32_t at, uint32_t length, double band) {
     const double t = fmin(fmin(at, length - 1 - at) / band, 1);
-    return t * t * (3 - 2 * t);
+    return t * (2 - t);
+}
+
+/* A shadow that was only scaled would take the shape of the frame. Under a power its faint parts go first, so
+ * it shrinks along its own contours, and stays deep where an object stands. Scaling ends what is left. */
+static double faded_shadow(double depth, double inwardness) {
+    const double t = fmin(2 * inwardness, 1);
+    return t > 0 ? t * t * (3 - 2 * t) * pow(depth, 1 / inwardness) : 0;
 }
 
 void catcher_fade_shadow(const film_layout *layout, double share, uint32_t x, uint32_t y, int64_t *sums) {
@@ -24,11 +31,13 @@ void catcher_fade_shadow(const film_layout *layout, double share, uint32_t x, ui
         return;
     const film_shape *shape = &layout->shape;
     const double band = share * fmin(shape->width, shape->height);
-    const double kept = away_from_ends(x, shape->width, band) * away_from_ends(y, shape->height, band);
+    const double inwardness = away_from_ends(x, shape->width, band) * away_from_ends(y, shape->height, band);
+    if (inwardness == 1)
+        return;
     int64_t *catcher = sums + layout->first[GROUP_catcher];
-    const double blocked = (1 - catcher_lit_share(catcher)) * (double)catcher[CATCHER_UNSHADOWED];
-    if (kept < 1)
-        catcher[CATCHER_LIT] = add(catcher[CATCHER_UNSHADOWED], -llround(kept * fmin(blocked, 0x1p62)));
+    const double depth = faded_shadow(fmin(1 - catcher_lit_share(catcher), 1), inwardness);
+    const double blocked = fmin(depth * (double)catcher[CATCHER_UNSHADOWED], 0x1p62);
+    catcher[CATCHER_LIT] = add(catcher[CATCHER_UNSHADOWED], -llround(blocked));
 }
 
 /* The part of a sum that the shadow catcher lets through. */

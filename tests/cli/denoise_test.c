@@ -56,6 +56,29 @@ TEST_ON_DEVICES(denoise, it_cleans_the_shadow_in_colour_and_in_alpha) {
     }
 }
 
+static double error_from_half(const char *path) {
+    size_t count;
+    float *alpha = read_channel(path, "A", &count);
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += pow(alpha[i] - 0.5, 2);
+    free(alpha);
+    return sum;
+}
+
+/* Four faces let half of the rays pass, by chance, which leaves far more noise than an outline does. */
+Test(denoise, it_cleans_the_alpha_of_half_transparent_layers) {
+    need_denoiser();
+    put_text("veil.ini", "[render]\nwidth=16\nheight=16\nsamples=256\n[film]\ntransparent=true\n"
+                         "[camera]\ntype=orthographic\nposition=0 2 0\nlook_at=0 0 0\nview_height=0.2\n"
+                         "[world]\ncolor=1\n[material m]\nalpha=0.1591\n[object a]\nshape=cube\nmaterial=m\n"
+                         "[object b]\nshape=cube\nscale=0.5\nmaterial=m\n");
+    RENDER("veil.ini", "-o", "plain.exr");
+    RENDER("veil.ini", ALWAYS, "-o", "clean.exr");
+    cr_expect(error_from_half("clean.exr") < 0.2 * error_from_half("plain.exr"), "%g, %g",
+              error_from_half("clean.exr"), error_from_half("plain.exr"));
+}
+
 /* The squares are whole pixels, so the plain picture has next to no noise. They only glow, so no guide shows
  * them. One sample cannot tell its noise, and so shows what the denoiser would do alone. */
 Test(denoise, detail_that_is_not_noise_is_kept) {

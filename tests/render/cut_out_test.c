@@ -59,3 +59,26 @@ Test(cut_out, a_models_shadow_ends_inside_the_frame) {
     RENDER("merge", "a.part", "--set", "film.shadow_fade=0", "-o", "measured.exr");
     cr_expect(mean_alpha() > faded && mean_alpha() < 1.2 * faded, "%g, %g", mean_alpha(), faded);
 }
+
+/* A half-transparent roof shades the whole ground evenly. A seventh of the way into the picture, a deep
+ * shadow is still nearly whole and a faint one nearly gone, so the outline of a real one follows its
+ * contours. */
+Test(cut_out, a_faint_shadow_fades_before_a_deep_one) {
+    put_text("scene.ini",
+             "[render]\nwidth=21\nheight=21\nsamples=256\n[film]\ntransparent=true\nshadow_fade=0.5\n"
+             "[camera]\ntype=orthographic\nposition=0 1 0\nlook_at=0 0 0\nview_height=0.1\n"
+             "[light sun]\ntype=sun\ndirection=0 -1 0\n[material roof]\n"
+             "[object roof]\nshape=quad\ntranslate=0 2 0\nmaterial=roof\n"
+             "[object ground]\nshape=quad\nshadow_catcher=true\n");
+    for (int is_deep = 0; is_deep < 2; is_deep++) {
+        RENDER("scene.ini", "--set", is_deep ? "material roof.alpha=0.95" : "material roof.alpha=0.25", "-o",
+               "measured.exr");
+        size_t count;
+        float *alpha = read_channel("measured.exr", "A", &count);
+        const float *row = alpha + count / 2 - 10;
+        cr_expect_float_eq(row[10], is_deep ? 0.95 : 0.25, 0.08);
+        cr_expect(is_deep ? row[3] > 0.8 : row[3] < 0.1, "%g", row[3]);
+        cr_expect(row[0] == 0 && row[1] < row[3]);
+        free(alpha);
+    }
+}
