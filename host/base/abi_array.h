@@ -4,6 +4,7 @@
 
 #include <raysplit/device.h>
 #include <string.h>
+#include <sys/param.h>
 
 #define ABI_ARRAY(elements, element_count) ((rs_array){elements, element_count, sizeof *(elements)})
 
@@ -19,8 +20,16 @@
 
 static inline void *abi_read(void *copy, size_t size, const void *given) {
     if (given)
-        memcpy(copy, given, *(const uint32_t *)given < size ? *(const uint32_t *)given : size);
+        memcpy(copy, given, MIN(*(const uint32_t *)given, size));
     return copy;
+}
+
+/* NULL if the node leaves the parameter at its default. */
+static inline const rs_parameter *find_parameter(const rs_node *node, const char *name) {
+    for (uint64_t i = 0; i < node->parameters.count; i++)
+        if (strcmp(ABI_ELEMENT(rs_parameter, node->parameters, i).name, name) == 0)
+            return &ABI_ELEMENT(rs_parameter, node->parameters, i);
+    return NULL;
 }
 
 #endif

@@ -44,3 +44,12 @@ void blocks_free(block_list *list) {
         free(list->data[i]);
     ARRAY_FREE(list);
 }
+
+static int compare_numbers(const void *first, const void *second) {
+    const double a = *(const double *)first, b = *(const double *)second;
+    return (a > b) - (a < b);
+}
+
+void sort_numbers(double *values, size_t count) {
+    qsort(values, count, sizeof *values, compare_numbers);
+}

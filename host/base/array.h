@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #define COUNT_OF(fixed_array) (sizeof(fixed_array) / sizeof((fixed_array)[0]))
 
@@ -36,6 +37,9 @@ void *allocate_array(size_t count, size_t size);
 
 /* Gives back the memory past a block's first `size` bytes. Cannot fail. */
 void *shrink_block(void *block, size_t size);
+
+/* Into rising order. None may be NaN. */
+void sort_numbers(double *values, size_t count);
 
 /* Blocks from malloc() that are freed together. Unlike an arena's, each keeps its own bounds for a sanitizer.
  */

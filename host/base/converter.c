@@ -1,8 +1,8 @@
 #include "host/base/converter.h"
 
+#include "common/threads.h"
 #include "host/base/path.h"
 #include "host/base/scope.h"
-#include "host/base/system.h"
 #include "host/base/text.h"
 
 #include <errno.h>
@@ -31,8 +31,7 @@ static bool find_program(const char *program, char path[PATH_MAX]) {
         return join(path, span_of(""), program + 1);
     const char *folders = getenv("PATH");
     for (span rest = span_of(folders ? folders : ""); !span_is_empty(rest);) {
-        const span folder = span_before(rest, ':');
-        rest.at = folder.end + (folder.end < rest.end);
+        const span folder = span_take_before(&rest, ':');
         if (*folder.at == '/' && join(path, folder, program) && path_is_file(path) && access(path, X_OK) == 0)
             return true;
     }
@@ -100,24 +99,24 @@ static bool is_cancelled(void) {
 static bool may_go_on(const char *title, double since_seconds, rs_error *error) {
     if (is_cancelled())
         return FAIL_RUNTIME(error, "'%s' was interrupted", title);
-    return clock_seconds() < since_seconds + CONVERTER_MAX_SECONDS ||
+    return rs_seconds() < since_seconds + CONVERTER_MAX_SECONDS ||
            FAIL_INPUT(error, "'%s' is past the limit of %d seconds", title, CONVERTER_MAX_SECONDS);
 }
 
 static bool fail_quoting(const converter_stream *run, rs_error *error) {
     char tail[4096];
     const off_t skipped = lseek(run->log, 0, SEEK_END) - (off_t)sizeof tail;
-    const ssize_t size = pread(run->log, tail, sizeof tail, skipped > 0 ? skipped : 0);
+    const ssize_t size = pread(run->log, tail, sizeof tail, MAX(skipped, 0));
     span last = span_of("it gave no result");
     line_scanner scanner = scanner_over(tail, size > 0 ? (size_t)size : 0);
     for (span line; scanner_next_line(&scanner, &line);)
         last = span_is_empty(span_trim(line)) ? last : span_trim(line);
-    return FAIL_INPUT(error, "'%s' could not convert it: %.*s", run->title,
-                      (int)(span_length(last) < 700 ? span_length(last) : 700), last.at);
+    return FAIL_INPUT(error, "'%s' could not convert it: %.*s", run->title, (int)MIN(span_length(last), 700),
+                      last.at);
 }
 
 static bool await(converter_stream *run, rs_error *error) {
-    const double since_seconds = clock_seconds();
+    const double since_seconds = rs_seconds();
     int status = 0;
     for (pid_t ended; (ended = waitpid(run->child, &status, WNOHANG)) != run->child; usleep(2000)) {
         if (ended < 0 && errno != EINTR) {
@@ -151,7 +150,7 @@ bool converter_start(const conversion *job, converter_stream *stream, rs_error *
 }
 
 bool converter_read(converter_stream *stream, void *bytes, size_t room, size_t *count, rs_error *error) {
-    const double since_seconds = clock_seconds();
+    const double since_seconds = rs_seconds();
     while (poll(&(struct pollfd){stream->output, POLLIN, 0}, 1, 100) <= 0)
         if (!may_go_on(stream->title, since_seconds, error))
             return false;
@@ -204,7 +203,7 @@ static void tell_caller(bool begins) {
 
 bool converter_run(const conversion *job, input_file *result, rs_error *error) {
     tell_caller(true);
-    const bool ok = may_go_on(title_of(job), clock_seconds(), error) && run_in_new_folder(job, result, error);
+    const bool ok = may_go_on(title_of(job), rs_seconds(), error) && run_in_new_folder(job, result, error);
     tell_caller(false);
     return ok;
 }

@@ -23,6 +23,10 @@ static inline size_t cursor_left(const byte_cursor *cursor) {
     return (size_t)(cursor->end - cursor->at);
 }
 
+static inline bool cursor_starts_with(const byte_cursor *cursor, const char *magic) {
+    return cursor_left(cursor) >= strlen(magic) && memcmp(cursor->at, magic, strlen(magic)) == 0;
+}
+
 /* Steps over `size` bytes and returns them, or NULL if there are fewer. */
 static inline const uint8_t *cursor_take(byte_cursor *cursor, uint64_t size) {
     if (size > cursor_left(cursor)) {

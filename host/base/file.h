@@ -49,15 +49,17 @@ bool file_starts_with(const input_file *file, const char *magic);
 
 void file_close(input_file *file);
 
-/* False, with an input error of the form "path:line: message". A line of 0 is left out. */
-#define FAIL_IN_FILE(error, path, line, ...) \
-    (error_set(error, RS_ERROR_INPUT, __VA_ARGS__), error_locate(error, path, line), false)
-
-static inline void error_locate(rs_error *error, const char *path, size_t line) {
+/* Puts "path:line: " before the error's message, and is false. A line of 0 is left out. */
+static inline bool error_locate(rs_error *error, const char *path, size_t line) {
     if (line)
         error_prefix(error, "%s:%zu: ", path, line);
     else
         error_prefix(error, "%s: ", path);
+    return false;
 }
+
+/* False, with an input error that starts so. */
+#define FAIL_IN_FILE(error, path, line, ...) \
+    (error_set(error, RS_ERROR_INPUT, __VA_ARGS__), error_locate(error, path, line), false)
 
 #endif

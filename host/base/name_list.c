@@ -6,14 +6,9 @@
 
 #include <string.h>
 
-static span without_quotes(span text) {
-    const bool is_quoted = span_length(text) >= 2 && *text.at == '"' && text.end[-1] == '"';
-    return is_quoted ? (span){text.at + 1, text.end - 1} : text;
-}
-
 /* False when memory runs out. */
 static bool add_line(span line, const char *referrer, arena *memory, text_array *names) {
-    char *written = span_copy(without_quotes(line));
+    char *written = span_copy(span_unquote(line));
     char *found = written ? path_find(referrer, written) : NULL;
     const char *name = found ? arena_text(memory, found) : NULL;
     free(written);

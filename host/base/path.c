@@ -78,32 +78,34 @@ char *path_find(const char *referrer, const char *path) {
     return path_beside(referrer, path);
 }
 
-/* Absolute, without links, and with a final slash. */
-static char *real_folder(const char *path) {
-    char *dot = path_beside(path, ".");
-    char *real = dot ? realpath(dot, NULL) : NULL;
-    char *folder = NULL;
-    if (real && asprintf(&folder, "%s%s", real, real[1] ? "/" : "") < 0)
-        folder = NULL;
-    free(real);
-    free(dot);
-    return folder;
+bool path_real_folder(const char *path, char folder[PATH_MAX]) {
+    char dot[PATH_MAX];
+    if (snprintf(dot, sizeof dot, "%.*s.", (int)(path_name(path) - path), path) >= PATH_MAX ||
+        !realpath(dot, folder))
+        return false;
+    if (strcmp(folder, "/") == 0)
+        *folder = '\0';
+    return true;
 }
 
-char *path_relative(const char *referrer, const char *path) {
-    char *from = real_folder(referrer), *to = real_folder(path), *relative = NULL;
+char *path_relative(const char *referrer, const char *path, bool through_root) {
+    char from[PATH_MAX], to[PATH_MAX], *relative = NULL;
     size_t shared = 0, size;
-    FILE *text = from && to ? open_memstream(&relative, &size) : NULL;
-    if (text) {
-        for (size_t i = 0; from[i] && from[i] == to[i]; i++)
-            shared = from[i] == '/' ? i + 1 : shared;
-        for (const char *slash = from + shared; (slash = strchr(slash, '/')); slash++)
-            fputs("../", text);
-        fprintf(text, "%s%s", to + shared, path_name(path));
-        fclose(text);
-    }
-    free(from);
-    free(to);
+    FILE *text = path_real_folder(referrer, from) && path_real_folder(path, to)
+                     ? open_memstream(&relative, &size)
+                     : NULL;
+    if (!text)
+        return NULL;
+    /* strchr() finds a text's end too, so `shared` ends where both have a whole part. */
+    for (size_t i = 1; from[i - 1] && from[i - 1] == to[i - 1]; i++)
+        shared = strchr("/", from[i]) && strchr("/", to[i]) ? i : shared;
+    const bool is_relative = shared > 0 || through_root;
+    for (const char *slash = from + shared; is_relative && (slash = strchr(slash, '/')); slash++)
+        fputs("../", text);
+    if (!is_relative || to[shared])
+        fprintf(text, "%s/", to + shared + is_relative);
+    fputs(path_name(path), text);
+    fclose(text);
     return relative;
 }
 
@@ -151,12 +153,9 @@ char *path_canonical(const char *path) {
 }
 
 char *path_absolute(const char *path) {
-    char *folder = path_beside(path, "."), *real = folder ? path_canonical(folder) : NULL, *joined = NULL;
-    if (real && asprintf(&joined, "%s/%s", strcmp(real, "/") ? real : "", path_name(path)) < 0)
-        joined = NULL;
-    free(folder);
-    free(real);
-    return joined;
+    char folder[PATH_MAX], *joined;
+    return path_real_folder(path, folder) && asprintf(&joined, "%s/%s", folder, path_name(path)) >= 0 ? joined
+                                                                                                      : NULL;
 }
 
 void path_make_folders(const char *path) {

@@ -2,6 +2,7 @@
 #ifndef HOST_BASE_PATH_H
 #define HOST_BASE_PATH_H
 
+#include <limits.h>
 #include <stdbool.h>
 
 /* What follows the last slash. */
@@ -20,15 +21,20 @@ char *path_beside(const char *referrer, const char *path);
  * separate folders and letter case is ignored. If that finds none either, the result is path_beside()'s. */
 char *path_find(const char *referrer, const char *path);
 
-/* `path` as the file at `referrer` should name it. Both must be in folders that exist. */
-char *path_relative(const char *referrer, const char *path);
+/* Gives the folder that holds `path`: absolute, without links, and with no final slash, so the root is "".
+ * False if it does not exist. */
+bool path_real_folder(const char *path, char folder[PATH_MAX]);
+
+/* `path` as the file at `referrer` should name it. Without `through_root`, it is absolute if the two share
+ * only the root. Both must be in folders that exist. */
+char *path_relative(const char *referrer, const char *path, bool through_root);
 
 /* One spelling for all that lead to the same place: absolute, and with links followed, even to a file or into
  * folders that are not there yet. */
 char *path_canonical(const char *path);
 
 /* For a program that runs in another folder. Links are followed in the folder, but the file keeps its name,
- * which may tell its format. */
+ * which may tell its format. The folder must exist. */
 char *path_absolute(const char *path);
 
 /* Makes the folders that lead to a file, as far as it can. */

@@ -84,9 +84,7 @@ static bool prepare(const reader_request *request, const char *path, reader_call
 
 static bool finish(reader_call *call, const char *path, bool ok, rs_error *error) {
     arena_free(&call->memory);
-    if (!ok)
-        error_locate(error, path, 0);
-    return ok;
+    return ok || error_locate(error, path, 0);
 }
 
 bool reader_run(const reader_request *request, input_file *answer, rs_error *error) {

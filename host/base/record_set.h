@@ -33,6 +33,7 @@ void record_set_prefetch(const record_set *set, const void *record);
 /* Empties the set, and hands its records to the caller to free. */
 void *record_set_release(record_set *set);
 
+/* Empties it too. */
 void record_set_free(record_set *set);
 
 #endif

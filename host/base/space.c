@@ -2,21 +2,11 @@
 
 #include <string.h>
 
-static double lesser(double a, double b) {
-    return b < a ? b : a;
-}
-
-static double greater(double a, double b) {
-    return b > a ? b : a;
-}
-
+/* In this order of operands, a coordinate that is NaN leaves the box as it was. */
 void box_add_box(box *bounds, box other) {
-    const vector low = bounds->low;
-    const vector high = bounds->high;
-    bounds->low =
-        (vector){lesser(low.x, other.low.x), lesser(low.y, other.low.y), lesser(low.z, other.low.z)};
-    bounds->high =
-        (vector){greater(high.x, other.high.x), greater(high.y, other.high.y), greater(high.z, other.high.z)};
+    const vector low = bounds->low, high = bounds->high;
+    bounds->low = (vector){MIN(other.low.x, low.x), MIN(other.low.y, low.y), MIN(other.low.z, low.z)};
+    bounds->high = (vector){MAX(other.high.x, high.x), MAX(other.high.y, high.y), MAX(other.high.z, high.z)};
 }
 
 void box_add_point(box *bounds, vector point) {
@@ -24,8 +14,8 @@ void box_add_point(box *bounds, vector point) {
 }
 
 box box_overlap(box a, box b) {
-    return (box){{greater(a.low.x, b.low.x), greater(a.low.y, b.low.y), greater(a.low.z, b.low.z)},
-                 {lesser(a.high.x, b.high.x), lesser(a.high.y, b.high.y), lesser(a.high.z, b.high.z)}};
+    return (box){{MAX(b.low.x, a.low.x), MAX(b.low.y, a.low.y), MAX(b.low.z, a.low.z)},
+                 {MIN(b.high.x, a.high.x), MIN(b.high.y, a.high.y), MIN(b.high.z, a.high.z)}};
 }
 
 bool box_is_empty(box bounds) {

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <sys/param.h>
 
 typedef struct vector {
     double x, y, z;

@@ -3,6 +3,7 @@
 #include "host/base/array.h"
 
 #include <string.h>
+#include <xxhash.h>
 
 typedef struct string_map_entry {
     char *key; /* NULL in a free entry. */
@@ -10,17 +11,9 @@ typedef struct string_map_entry {
     uint32_t value;
 } string_map_entry;
 
-/* FNV-1a (Fowler, Noll and Vo), folded because its low bits are the weakest. */
-static size_t hash_text(span text) {
-    uint64_t hash = 0xcbf29ce484222325U;
-    for (; text.at < text.end; text.at++)
-        hash = (hash ^ (uint8_t)*text.at) * 0x100000001b3U;
-    return (size_t)(hash ^ hash >> 32);
-}
-
 /* The key's entry, or the free one where it belongs. */
 static string_map_entry *probe(const string_map *map, span key) {
-    for (size_t i = hash_text(key);; i++) {
+    for (size_t i = XXH3_64bits(key.at, span_length(key));; i++) {
         string_map_entry *entry = &map->entries[i & (map->capacity - 1)];
         if (!entry->key ||
             (entry->length == span_length(key) && memcmp(entry->key, key.at, entry->length) == 0))

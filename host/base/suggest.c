@@ -3,15 +3,12 @@
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum {
     COMPARED_LENGTH = 63,
     LISTED_WORDS = 16
 };
-
-static size_t smaller(size_t a, size_t b) {
-    return a < b ? a : b;
-}
 
 /* Insertions, deletions, changes and swaps of neighbours, in any letter case (Damerau 1964). */
 static size_t edit_distance(const char *a, const char *b) {
@@ -23,10 +20,10 @@ static size_t edit_distance(const char *a, const char *b) {
             size_t best = i + j;
             if (i && j) {
                 const size_t differs = tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1]);
-                best = smaller(table[i - 1][j - 1] + differs, smaller(table[i - 1][j], table[i][j - 1]) + 1);
+                best = MIN(table[i - 1][j - 1] + differs, MIN(table[i - 1][j], table[i][j - 1]) + 1);
             }
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                best = smaller(best, (size_t)table[i - 2][j - 2] + 1);
+                best = MIN(best, (size_t)table[i - 2][j - 2] + 1);
             table[i][j] = (unsigned char)best;
         }
     return table[rows][columns];
@@ -36,7 +33,7 @@ void suggestion_offer(suggestion *guess, const char *word) {
     size_t distance = edit_distance(guess->typed, word);
     /* Part of a name, such as "color" for "base_color", is a near miss however much is absent. */
     if (strlen(guess->typed) > 2 && strcasestr(word, guess->typed))
-        distance = smaller(distance, 2);
+        distance = MIN(distance, 2);
     if (!guess->nearest || distance < guess->distance) {
         guess->nearest = word;
         guess->distance = distance;

@@ -17,10 +17,6 @@ uint32_t cpu_count(void) {
     return (uint32_t)CPU_COUNT_S(sizeof allowed, allowed);
 }
 
-double clock_seconds(void) {
-    return rs_seconds();
-}
-
 typedef struct scoped_work {
     call_scope *scope;
     void (*work)(void *context, size_t index);

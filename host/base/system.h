@@ -1,4 +1,4 @@
-/* Processors, time and libraries. */
+/* Processors and libraries. */
 #ifndef HOST_BASE_SYSTEM_H
 #define HOST_BASE_SYSTEM_H
 
@@ -9,9 +9,6 @@
 
 /* How many processors this process's affinity lets it use; at least 1. */
 uint32_t cpu_count(void);
-
-/* Seconds on a clock that never goes back. */
-double clock_seconds(void);
 
 /* Calls work(context, i) once for each i below `count`, on up to `threads` threads, the caller's among them.
  * If threads cannot be started, fewer do the work. */

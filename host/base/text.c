@@ -13,9 +13,21 @@ span span_trim(span text) {
     return text;
 }
 
+span span_unquote(span text) {
+    text = span_trim(text);
+    const bool is_quoted = span_length(text) >= 2 && *text.at == '"' && text.end[-1] == '"';
+    return is_quoted ? (span){text.at + 1, text.end - 1} : text;
+}
+
 span span_before(span text, char mark) {
     const char *found = span_is_empty(text) ? NULL : memchr(text.at, mark, span_length(text));
     return (span){text.at, found ? found : text.end};
+}
+
+span span_take_before(span *text, char mark) {
+    const span item = span_before(*text, mark);
+    text->at = item.end + (item.end < text->end);
+    return item;
 }
 
 static int lower_case(char c) {
@@ -71,7 +83,7 @@ bool scanner_next_line(line_scanner *scanner, span *line) {
     *line = (span){rest->at, rest->at};
     for (bool ended = false; !ended;) {
         const size_t left = (size_t)(rest->end - line->end);
-        const span window = {line->end, line->end + (left < window_bytes ? left : window_bytes)};
+        const span window = {line->end, line->end + MIN(left, window_bytes)};
         line->end = span_before(span_before(window, '\n'), '\r').end;
         ended = line->end < window.end || line->end == rest->end;
     }

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/param.h>
 
 /* Borrowed text, not terminated. */
 typedef struct span {
@@ -11,7 +12,7 @@ typedef struct span {
 } span;
 
 /* The arguments for "%.*s", cut to a length that suits a message. */
-#define SPAN_FORMAT(text) (int)(span_length(text) < 80 ? span_length(text) : 80), (text).at
+#define SPAN_FORMAT(text) (int)MIN(span_length(text), 80), (text).at
 
 static inline size_t span_length(span text) {
     return (size_t)(text.end - text.at);
@@ -47,8 +48,14 @@ static inline span span_next_word(span *text) {
 span span_of(const char *text);
 span span_trim(span text);
 
+/* Trims it, and takes off any double quotes round it. */
+span span_unquote(span text);
+
 /* What comes before the first `mark`, or all of it. */
 span span_before(span text, char mark);
+
+/* The same, and takes that and the mark off the front of `text`. */
+span span_take_before(span *text, char mark);
 
 /* Passes over those of UTF-8. There are several where a program took one for text and added its own. */
 span span_after_byte_order_marks(span text);

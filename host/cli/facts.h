@@ -33,8 +33,6 @@ static inline void add_bounds(cJSON *out, box bounds) {
 /* Closes the reader, which is NULL after a failure to open it. */
 bool describe_points(point_reader *reader, const char *path, cJSON *out, rs_error *error);
 
-bool describe_splats(input_file *file, const warnings *sink, cJSON *out, rs_error *error);
-
 /* Describes an .svo, a .vox, splats, a point cloud or a grid. For any other file it adds nothing. */
 bool describe_voxel_file(input_file *file, uint32_t threads, const warnings *sink, cJSON *out,
                          rs_error *error);

@@ -1,12 +1,12 @@
 /* `render voxelize`: turns the options into a request, and reports on the file that it makes. */
 #include "host/voxelize/voxelize.h"
 
+#include "common/threads.h"
 #include "host/base/name_list.h"
 #include "host/base/number.h"
 #include "host/base/output.h"
 #include "host/base/path.h"
 #include "host/base/scope.h"
-#include "host/base/system.h"
 #include "host/cli/commands.h"
 #include "host/cli/console.h"
 #include "host/cli/interrupt.h"
@@ -104,7 +104,7 @@ static bool read_paths(voxelize_run *run, rs_error *error) {
 static bool follow_progress(void *context, double share) {
     voxelize_run *run = context;
     if (!option_given(run->given, "--quiet"))
-        progress_show(share, clock_seconds() - run->start_seconds);
+        progress_show(share, rs_seconds() - run->start_seconds);
     return !interrupt_signal();
 }
 
@@ -217,14 +217,14 @@ static bool write_output(voxelize_run *run, voxelizer *job, rs_error *error) {
     if (!output_commit(&output, error))
         return false;
     if (option_given(run->given, "--json"))
-        return write_report(&report, clock_seconds() - run->start_seconds, error);
+        return write_report(&report, rs_seconds() - run->start_seconds, error);
     if (!option_given(run->given, "--quiet"))
-        print_report(run, &report, clock_seconds() - run->start_seconds);
+        print_report(run, &report, rs_seconds() - run->start_seconds);
     return true;
 }
 
 static bool run_voxelize(const options *given, rs_error *error) {
-    voxelize_run run = {.given = given, .request = voxelize_defaults(), .start_seconds = clock_seconds()};
+    voxelize_run run = {.given = given, .request = voxelize_defaults(), .start_seconds = rs_seconds()};
     run.request.is_model = model_is_known;
     run.request.decode_model = model_decode;
     voxelizer *job = read_request(&run, error) ? voxelizer_prepare(&run.request, error) : NULL;

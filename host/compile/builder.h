@@ -220,9 +220,6 @@ const rs_node *draft_finish(scene_builder *builder, node_draft *draft);
          : OUT_OF_MEMORY(builder))
 bool draft_finish_into(scene_builder *builder, node_draft *draft, rs_node *node);
 
-/* NULL if the node leaves the parameter at its default. */
-const rs_parameter *find_parameter(const rs_node *node, const char *name);
-
 /* The parameter's value, or else its default. */
 vector parameter_value(node_kind kind, const rs_node *node, const char *name);
 
@@ -230,7 +227,6 @@ vector parameter_value(node_kind kind, const rs_node *node, const char *name);
 
 /* Takes over a picture, also when it fails. */
 bool add_own_image(scene_builder *builder, const char *source, image picture, uint32_t *index);
-bool load_image(scene_builder *builder, const scene_value *path, image *picture);
 bool use_texture(scene_builder *builder, const scene_value *reference, uint32_t *index);
 bool add_model_textures(scene_builder *builder, const model *source, uint32_t *first);
 

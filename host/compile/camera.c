@@ -87,12 +87,10 @@ bool read_camera_path(scene_builder *builder) {
     if (builder->path.keyframes.count)
         return FAIL_AT(builder->error, source->place,
                        "'poses' and [keyframe] both move the camera; remove one");
-    if (read_poses(source->text, strcmp(node_text(camera, "pose_axes"), "opencv") == 0,
-                   image_size(builder, "width"), image_size(builder, "height"), &builder->path.poses,
-                   builder->options.sink, builder->error))
-        return true;
-    error_at_place(builder->error, source->place);
-    return false;
+    return read_poses(source->text, strcmp(node_text(camera, "pose_axes"), "opencv") == 0,
+                      image_size(builder, "width"), image_size(builder, "height"), &builder->path.poses,
+                      builder->options.sink, builder->error) ||
+           error_at_place(builder->error, source->place);
 }
 
 /* Of `fov` and the focal lengths, the later layer's counts. */

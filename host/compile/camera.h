@@ -38,9 +38,11 @@ typedef struct view_axes {
     vector forward, right, up;
 } view_axes;
 
+/* A [keyframe], or a [pose]. */
 typedef struct keyframe {
     uint32_t frame; /* From 0. */
     const scene_node *source;
+    size_t object; /* Of a pose. */
 } keyframe;
 
 /* The keys that a [keyframe] can set. */
@@ -88,6 +90,9 @@ bool outline_bounds(struct scene_builder *builder, box *bounds);
 bool frame_scene(struct scene_builder *builder, vector direction, bool has_target, shot *framed);
 
 /* ---- keyframes.c ---- */
+
+/* For qsort(): by object, then by frame, and then in the scene's order. */
+int compare_keyframes(const void *first, const void *second);
 
 bool read_keyframes(struct scene_builder *builder);
 void free_keyframes(camera_path *path);

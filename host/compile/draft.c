@@ -86,13 +86,6 @@ const rs_node *draft_finish(scene_builder *builder, node_draft *draft) {
     return (node ? draft_finish_into(builder, draft, node) : OUT_OF_MEMORY(builder)) ? node : NULL;
 }
 
-const rs_parameter *find_parameter(const rs_node *node, const char *name) {
-    for (uint64_t i = 0; i < node->parameters.count; i++)
-        if (strcmp(ABI_ELEMENT(rs_parameter, node->parameters, i).name, name) == 0)
-            return &ABI_ELEMENT(rs_parameter, node->parameters, i);
-    return NULL;
-}
-
 vector parameter_value(node_kind kind, const rs_node *node, const char *name) {
     const rs_parameter *found = find_parameter(node, name);
     return vector_of(found ? found->value : parameter_default(kind, name)->number);

@@ -35,9 +35,8 @@ static uint64_t mix_array(uint64_t hash, rs_array array) {
 }
 
 static uint64_t mix_parameter(uint64_t hash, const rs_parameter *parameter) {
-    if (strcmp(parameter->name, "learn") == 0)
-        return hash; /* Samples with and without it have the same mean, and may be added. */
-    if (strcmp(parameter->name, "cache") == 0)
+    /* Samples with and without these have the same mean, and may be added. */
+    if (strcmp(parameter->name, "learn") == 0 || strcmp(parameter->name, "cache") == 0)
         return hash;
     hash = mix_text(mix_text(hash, parameter->name), parameter->text);
     return MIX(MIX(hash, parameter->texture), parameter->value);
@@ -94,7 +93,7 @@ static void add_part(fingerprint *print, scene_part part) {
         scene_part *merged = &print->parts.data[index];
         merged->hash = MIX(merged->hash, part.hash);
         merged->first_hash = MIX(merged->first_hash, part.first_hash);
-        merged->doubt = part.doubt > merged->doubt ? part.doubt : merged->doubt;
+        merged->doubt = MAX(part.doubt, merged->doubt);
     } else if (!part.name || !string_map_put(&print->by_name, span_of(part.name), index) ||
                !ARRAY_PUSH(&print->parts, part)) {
         print->failed = true;

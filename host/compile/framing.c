@@ -33,7 +33,7 @@ static void extend(void *context, vector point) {
                         vector_length(vector_cross(offset, found->spin_axis)) *
                             vector_length(vector_cross(normal, found->spin_axis))
                   : vector_dot(offset, normal);
-        found->reach[side] = reach > found->reach[side] ? reach : found->reach[side];
+        found->reach[side] = MAX(reach, found->reach[side]);
     }
 }
 

@@ -11,10 +11,11 @@ static const char *const moving_keys[MOVING_KEY_COUNT] = {[MOVING_POSITION] = "p
                                                           [MOVING_FOCUS_DISTANCE] = "focus_distance",
                                                           [MOVING_VIEW_HEIGHT] = "view_height"};
 
-static int compare_frames(const void *first, const void *second) {
-    const keyframe *a = first;
-    const keyframe *b = second;
-    return a->frame != b->frame ? (a->frame > b->frame) - (a->frame < b->frame)
+int compare_keyframes(const void *first, const void *second) {
+    const keyframe *a = first, *b = second;
+    if (a->object != b->object)
+        return a->object > b->object ? 1 : -1;
+    return a->frame != b->frame ? (a->frame > b->frame ? 1 : -1)
                                 : (a->source > b->source) - (a->source < b->source);
 }
 
@@ -40,11 +41,11 @@ bool read_keyframes(scene_builder *builder) {
             return FAIL_AT(builder->error, source->place,
                            NODE_FORMAT " must be named by a frame from 1 to %d", NODE_TITLE(source),
                            MAX_FRAMES);
-        if (!ARRAY_PUSH(&path->keyframes, (keyframe){(uint32_t)number - 1, source}))
+        if (!ARRAY_PUSH(&path->keyframes, (keyframe){(uint32_t)number - 1, source, 0}))
             return OUT_OF_MEMORY(builder);
     }
     if (path->keyframes.count)
-        qsort(path->keyframes.data, path->keyframes.count, sizeof(keyframe), compare_frames);
+        qsort(path->keyframes.data, path->keyframes.count, sizeof(keyframe), compare_keyframes);
     for (size_t i = 1; i < path->keyframes.count; i++)
         if (path->keyframes.data[i].frame == path->keyframes.data[i - 1].frame)
             return FAIL_AT(builder->error, path->keyframes.data[i].source->place,

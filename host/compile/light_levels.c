@@ -20,7 +20,7 @@ static image_sums sum_image(const rs_image *picture, size_t colors) {
         for (uint32_t x = 0; x < picture->width; x++, texel += picture->channels)
             for (size_t i = 0; i < colors; i++) {
                 sums.sum += texel[i];
-                sums.brightest = texel[i] > sums.brightest ? texel[i] : sums.brightest;
+                sums.brightest = MAX(texel[i], sums.brightest);
             }
     }
     return sums;

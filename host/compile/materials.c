@@ -98,13 +98,6 @@ bool use_stock_material(scene_builder *builder, stock_material which, uint32_t *
     return true;
 }
 
-/* Takes the next name off a list with commas between them. */
-static span next_name(span *list) {
-    const span name = span_before(*list, ',');
-    list->at = name.end + (name.end < list->end);
-    return span_trim(name);
-}
-
 /* The key under which a name is kept: in lower case, and without the commas that a list could not hold. */
 static char *fold_name(scene_builder *builder, span name) {
     char *folded = arena_allocate(&builder->out->memory, span_length(name) + 1, 1);
@@ -119,7 +112,7 @@ static bool read_names(scene_builder *builder, uint32_t section, const char *key
     const scene_node *materials = builder->all->nodes[NODE_MATERIAL].data;
     const scene_value *given = node_given(&materials[section], key);
     for (span list = span_of(given ? given->text : ""); given && !span_is_empty(list);) {
-        const char *name = fold_name(builder, next_name(&list));
+        const char *name = fold_name(builder, span_trim(span_take_before(&list, ',')));
         if (!name)
             return OUT_OF_MEMORY(builder);
         uint32_t other;
@@ -194,7 +187,7 @@ static bool is_in_a_file(scene_builder *builder, const file_names *names, span n
 static bool check_names(scene_builder *builder, const file_names *names, const scene_value *given,
                         rs_error *note) {
     for (span list = span_of(given ? given->text : ""); given && !span_is_empty(list);) {
-        const span name = next_name(&list);
+        const span name = span_trim(span_take_before(&list, ','));
         if (is_in_a_file(builder, names, name))
             continue;
         const char *typed = fold_name(builder, name);

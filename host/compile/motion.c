@@ -49,14 +49,8 @@ static bool check_keys(const scene_node *source, rs_error *error) {
 
 /* ---- Reading ---- */
 
-typedef struct pose_section {
-    size_t object;
-    uint32_t frame; /* From 0. */
-    const scene_node *source;
-} pose_section;
-
 /* The frame is the last word, since an object's name may have several. */
-static bool read_title(scene_builder *builder, const scene_node *source, pose_section *pose) {
+static bool read_title(scene_builder *builder, const scene_node *source, keyframe *pose) {
     const span title = span_of(source->name);
     const char *last = title.end;
     while (last > title.at && !is_space(last[-1]))
@@ -73,16 +67,8 @@ static bool read_title(scene_builder *builder, const scene_node *source, pose_se
     const scene_node *object = scene_resolve(
         builder->all, NODE_OBJECT, &(scene_value){.text = name, .place = source->place}, builder->error);
     free(name);
-    *pose = (pose_section){object ? object->index : 0, (uint32_t)number - 1, source};
+    *pose = (keyframe){(uint32_t)number - 1, source, object ? object->index : 0};
     return object && check_keys(source, builder->error);
-}
-
-static int compare_poses(const void *first, const void *second) {
-    const pose_section *a = first, *b = second;
-    if (a->object != b->object)
-        return a->object > b->object ? 1 : -1;
-    return a->frame != b->frame ? (a->frame > b->frame ? 1 : -1)
-                                : (a->source > b->source) - (a->source < b->source);
 }
 
 static bool refuse_mirroring(scene_builder *builder, const scene_value *value) {
@@ -113,7 +99,7 @@ static bool add_matrix(scene_builder *builder, object_motion *motion, double fra
     return added || OUT_OF_MEMORY(builder);
 }
 
-static bool add_parts(scene_builder *builder, object_motion *motion, const pose_section *pose) {
+static bool add_parts(scene_builder *builder, object_motion *motion, const keyframe *pose) {
     for (part i = 0; i < PART_COUNT; i++) {
         const scene_value *given = in_force(pose->source, part_keys[i]);
         if (!given)
@@ -130,7 +116,7 @@ static bool add_parts(scene_builder *builder, object_motion *motion, const pose_
 }
 
 /* `before` is the pose that comes before it in order, or NULL. */
-static bool add_pose(scene_builder *builder, const pose_section *pose, const pose_section *before) {
+static bool add_pose(scene_builder *builder, const keyframe *pose, const keyframe *before) {
     object_motion **motion = &builder->placements.data[pose->object].motion;
     const scene_node *object = &builder->all->nodes[NODE_OBJECT].data[pose->object];
     const scene_value *matrix = in_force(pose->source, "matrix");
@@ -154,13 +140,13 @@ static bool add_pose(scene_builder *builder, const pose_section *pose, const pos
 
 bool read_motions(scene_builder *builder) {
     const node_list *nodes = &builder->all->nodes[NODE_POSE];
-    pose_section *poses = arena_allocate(&builder->out->memory, nodes->count, sizeof *poses);
+    keyframe *poses = arena_allocate(&builder->out->memory, nodes->count, sizeof *poses);
     if (!poses)
         return OUT_OF_MEMORY(builder);
     for (size_t i = 0; i < nodes->count; i++)
         if (!read_title(builder, &nodes->data[i], &poses[i]))
             return false;
-    qsort(poses, nodes->count, sizeof *poses, compare_poses);
+    qsort(poses, nodes->count, sizeof *poses, compare_keyframes);
     for (size_t i = 0; i < nodes->count; i++)
         if (!add_pose(builder, &poses[i], i ? &poses[i - 1] : NULL))
             return false;

@@ -34,12 +34,10 @@ static bool load_model(scene_builder *builder, const scene_node *object, span na
     *out = shape || file ? model_create() : model_share(object->model);
     if (!*out)
         return OUT_OF_MEMORY(builder);
-    if (file ? model_load_variant(file->text, variant ? variant->text : NULL, grid_name_of(object),
-                                  builder->options.threads, builder->options.sink, *out, builder->error)
-             : !shape || shape_make(shape->text, *out, builder->error))
-        return true;
-    error_at_place(builder->error, (file ? file : shape)->place);
-    return false;
+    return (file ? model_load(file->text, variant ? variant->text : NULL, grid_name_of(object),
+                              builder->options.threads, builder->options.sink, *out, builder->error)
+                 : !shape || shape_make(shape->text, *out, builder->error)) ||
+           error_at_place(builder->error, (file ? file : shape)->place);
 }
 
 static bool use_model(scene_builder *builder, const scene_node *object, model_use **use) {

@@ -28,13 +28,13 @@ box instances_bounds(const scene_builder *builder, bool with_catchers, double la
 static bool find_far_subject(const scene_builder *builder, box *subject) {
     const compiled_scene *out = builder->out;
     const scene_value *eye = node_given(scene_single(builder->all, NODE_CAMERA), "position");
+    if (!eye)
+        return false;
     double smallest = INFINITY;
-    for (size_t i = 0; eye && i < out->instances.count; i++) {
+    for (size_t i = 0; i < out->instances.count; i++) {
         const double radius = box_radius(instance_bounds(out, &out->instances.data[i]));
         smallest = radius > 0 ? fmin(smallest, radius) : smallest;
     }
-    if (!eye)
-        return false;
     *subject = instances_bounds(builder, false, GROUND_RATIO * smallest);
     const double out_there = vector_length(box_center(*subject));
     return out_there > FAR_RADII_ON_GROUND * box_radius(*subject) &&

@@ -134,7 +134,7 @@ static bool visit_pose(scene_builder *builder, visitor *guest, size_t poses) {
 bool visit_outline(scene_builder *builder, void (*visit)(void *context, vector point), void *context) {
     visitor guest = {.visit = visit, .context = context};
     const uint32_t frames = objects_move(builder) ? builder->out->frame_count : 1;
-    const uint32_t poses = frames < OUTLINE_FRAMES ? frames : OUTLINE_FRAMES;
+    const uint32_t poses = MIN(frames, OUTLINE_FRAMES);
     for (uint32_t i = poses; i-- > 0;)
         if ((poses > 1 && !pose_models(builder, (frames - 1) * i / (poses - 1))) ||
             !visit_pose(builder, &guest, poses))

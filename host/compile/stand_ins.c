@@ -47,14 +47,14 @@ static bool is_of_part(const rs_parameter *parameter, const char *part) {
     return strncmp(parameter->name, part, strlen(part)) == 0;
 }
 
-static bool devices_lack(const compile_options *options, const node_draft *draft, const char *part) {
+static bool devices_lack(const compiled_scene *built, const node_draft *draft, const char *part) {
     for (const rs_parameter *each = draft->parameters; each < draft->parameters + draft->count; each++) {
         if (!is_of_part(each, part))
             continue;
         char feature[100];
         snprintf(feature, sizeof feature, "material.pbr.%s%s", each->name,
                  each->texture == RS_NONE ? "" : ":texture");
-        if (options->devices_offer && !options->devices_offer(options->devices, feature))
+        if (!scene_is_offered(built, feature))
             return true;
     }
     return false;
@@ -63,7 +63,7 @@ static bool devices_lack(const compile_options *options, const node_draft *draft
 void fit_material_to_devices(scene_builder *builder, node_draft *draft, const scene_node *source) {
     static const char *const parts[] = {"iridescence", "dispersion", "diffuse_transmission"};
     for (uint32_t part = 0; part < COUNT_OF(parts); part++) {
-        if (!devices_lack(&builder->options, draft, parts[part]))
+        if (!devices_lack(builder->out, draft, parts[part]))
             continue;
         for (size_t i = draft->count; i-- > 0;)
             if (is_of_part(&draft->parameters[i], parts[part]))

@@ -17,25 +17,6 @@ bool add_own_image(scene_builder *builder, const char *source, image picture, ui
            OUT_OF_MEMORY(builder);
 }
 
-static bool load_texture(scene_builder *builder, const scene_value *path, image *picture) {
-    if (!texture_load(path->text, builder->options.threads, picture, builder->error)) {
-        error_at_place(builder->error, path->place);
-        return false;
-    }
-    image_warn_of_values(picture, path->text, builder->options.sink);
-    return true;
-}
-
-bool load_image(scene_builder *builder, const scene_value *path, image *picture) {
-    if (!image_load(path->text, builder->options.threads, builder->options.sink, picture, builder->error)) {
-        error_at_place(builder->error, path->place);
-        return false;
-    }
-    if (picture->tags.has_other_profile)
-        warn_input(builder->options.sink, OTHER_PROFILE_MESSAGE, path->text);
-    return true;
-}
-
 /* Gives its index among the scene's images. `as_srgb` is whether it is taken as that without being told. */
 static bool use_image(scene_builder *builder, const scene_value *path, bool as_srgb, uint32_t *index) {
     image picture;
@@ -44,17 +25,15 @@ static bool use_image(scene_builder *builder, const scene_value *path, bool as_s
     const char *source = file_source(builder, "texture", path->text, NULL);
     if (!source)
         return OUT_OF_MEMORY(builder);
-    if (!take_earlier_image(builder, source, &picture) && !load_texture(builder, path, &picture))
-        return false;
+    if (!take_earlier_image(builder, source, &picture)) {
+        if (!texture_load(path->text, builder->options.threads, &picture, builder->error))
+            return error_at_place(builder->error, path->place);
+        image_warn_of_values(&picture, path->text, builder->options.sink);
+    }
     if (as_srgb && picture.tags.has_other_profile)
         warn_input(builder->options.sink, OTHER_PROFILE_MESSAGE, path->text);
     return add_own_image(builder, source, picture, index) &&
            (string_map_put(&builder->image_by_path, span_of(path->text), *index) || OUT_OF_MEMORY(builder));
-}
-
-static void set_image(const scene_builder *builder, node_draft *draft, uint32_t index, bool srgb) {
-    draft_number(draft, "image", index);
-    draft_number(draft, "srgb", srgb && builder->out->images.data[index].format != RS_FORMAT_FLOAT);
 }
 
 static bool is_for_alpha(const scene_value *reference) {
@@ -73,8 +52,9 @@ static bool draft_image(scene_builder *builder, const scene_value *reference, co
     if (!use_image(builder, file, !space && reference->key->type == VALUE_COLOR_TEXTURE, &index))
         return false;
     const bool has_alpha = builder->out->images.data[index].channels % 2 == 0;
-    set_image(builder, draft, index,
-              space ? strcmp(space->text, "srgb") == 0 : reference->key->type == VALUE_COLOR_TEXTURE);
+    const bool srgb = space ? strcmp(space->text, "srgb") == 0 : reference->key->type == VALUE_COLOR_TEXTURE;
+    draft_number(draft, "image", index);
+    draft_number(draft, "srgb", srgb && builder->out->images.data[index].format != RS_FORMAT_FLOAT);
     if (has_alpha && is_for_alpha(reference) && !(source && node_given(source, "channel")))
         draft_text(draft, "channel", "a");
     const char *wrap = source ? node_text(source, "wrap") : "repeat";

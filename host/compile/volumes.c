@@ -17,10 +17,8 @@ static bool use_grid(scene_builder *builder, const scene_node *source, uint32_t 
     grid *cells = &out->grids.data[*index];
     /* The values of a detached header may change without it. */
     if ((path_has_extension(path->text, "nhdr") || !take_earlier_grid(builder, origin, cells)) &&
-        !grid_load(path->text, grid_name, builder->options.sink, cells, builder->error)) {
-        error_at_place(builder->error, path->place);
-        return false;
-    }
+        !grid_load(path->text, grid_name, builder->options.sink, cells, builder->error))
+        return error_at_place(builder->error, path->place);
     return (ARRAY_PUSH(&out->grid_views, grid_view(cells)) &&
             string_map_put(&builder->grid_by_path, span_of(key), *index) &&
             string_map_put(&builder->grid_by_source, span_of(origin), *index)) ||

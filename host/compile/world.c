@@ -32,11 +32,18 @@ static const char *image_source(scene_builder *builder, const scene_node *world,
                         ground.z);
 }
 
+static bool load_image(scene_builder *builder, const scene_value *path, image *picture) {
+    if (!image_load(path->text, builder->options.threads, builder->options.sink, picture, builder->error))
+        return error_at_place(builder->error, path->place);
+    if (picture->tags.has_other_profile)
+        warn_input(builder->options.sink, OTHER_PROFILE_MESSAGE, path->text);
+    return image_to_linear_float(picture, path->text, builder->error);
+}
+
 static bool make_image(scene_builder *builder, const scene_node *world, const scene_value *source,
                        image *picture) {
     if (source->key->type == VALUE_PATH)
-        return load_image(builder, source, picture) &&
-               image_to_linear_float(picture, source->text, builder->error);
+        return load_image(builder, source, picture);
     const sky_request sky = sky_of(world);
     return is_sky(source)
                ? sky_bake(&sky, builder->options.threads, picture, &builder->sky_irradiance, builder->error)

@@ -2,10 +2,6 @@
  * or scheduled. */
 #include "host/conformance/fixture.h"
 
-#include "host/base/abi_array.h"
-
-#include <stdio.h>
-
 enum {
     SAMPLES = 3
 };
@@ -27,12 +23,6 @@ static bool render_at_once(fixture *set) {
     return fixture_render(set, RS_CHANGED_ALL, SAMPLES);
 }
 
-static bool whatever_the_options(trial *test, const check *self) {
-    char change[128];
-    snprintf(change, sizeof change, "with %s", self->options);
-    return fixture_same_as_plain(test, self, SAMPLES, render_at_once, change);
-}
-
 /* Later samples first; odd tiles before even ones; and the film taken out and put back between. */
 static bool render_in_jobs(fixture *set) {
     const rs_array odd = {set->tiles + 1, set->tile_count / 2, 2 * sizeof *set->tiles};
@@ -44,10 +34,6 @@ static bool render_in_jobs(fixture *set) {
                         film->width * film->channels.count * sizeof *set->sums) &&
            fixture_trace_tiles(set, odd, 0, 2) && fixture_trace_tiles(set, even, 1, SAMPLES - 1) &&
            fixture_read(set);
-}
-
-static bool whatever_the_jobs(trial *test, const check *self) {
-    return fixture_same_as_plain(test, self, SAMPLES, render_in_jobs, "from several jobs as from one");
 }
 
 /* A column of tiles at a time. */
@@ -65,10 +51,6 @@ static bool render_in_windows(fixture *set) {
     return ok;
 }
 
-static bool whatever_the_window(trial *test, const check *self) {
-    return fixture_same_as_plain(test, self, SAMPLES, render_in_windows, "from several windows as from one");
-}
-
 /* Starts from a scene with another view, and then from one with an instance and a light elsewhere. */
 static bool render_after_changes(fixture *set) {
     recipe *made = &set->scene;
@@ -84,25 +66,25 @@ static bool render_after_changes(fixture *set) {
     return ok && fixture_render(set, RS_CHANGED_INSTANCES, SAMPLES);
 }
 
-static bool whatever_came_before(trial *test, const check *self) {
-    return fixture_same_as_plain(test, self, SAMPLES, render_after_changes,
-                                 "from an updated scene as from a fresh one");
-}
+#define WITH(check_name, text, given)                                                                   \
+    {                                                                                                   \
+        .name = "bits." check_name, .run = fixture_same_as_plain, .recipe = (text), .options = (given), \
+        .values = {SAMPLES}, .render = render_at_once, .change = "with " given                          \
+    }
 
-#define WITH(check_name, text, given) \
-    { .name = "bits." check_name, .run = whatever_the_options, .recipe = (text), .options = (given) }
-
-const check bit_checks[] = {{.name = "bits.jobs", .run = whatever_the_jobs, .recipe = LEAN_SCENE},
-                            {.name = "bits.windows", .run = whatever_the_window, .recipe = LEAN_SCENE},
-                            {.name = "bits.updates", .run = whatever_came_before, .recipe = LEAN_SCENE},
-                            WITH("threads", LEAN_SCENE, "threads=5"),
-                            WITH("small_pool", LEAN_SCENE, "pool=333"),
-                            WITH("large_pool", LEAN_SCENE, "pool=200000"),
-                            WITH("sorted", LEAN_SCENE, "sort=true"),
-                            WITH("unsorted", LEAN_SCENE, "sort=false"),
-                            WITH("max_allocation", LEAN_SCENE, "max_allocation=400000"),
-                            WITH("atomics", LEAN_SCENE, "atomics=32"),
-                            {.name = "bits.full.jobs", .run = whatever_the_jobs, .recipe = FULL_SCENE},
-                            WITH("full.sorted", FULL_SCENE, "pool=333 sort=true threads=3"),
-                            WITH("full.unsorted", FULL_SCENE, "pool=5000 sort=false"),
-                            {0}};
+const check bit_checks[] = {
+    SAME_AS_PLAIN("bits.jobs", LEAN_SCENE, SAMPLES, render_in_jobs, "from several jobs as from one"),
+    SAME_AS_PLAIN("bits.windows", LEAN_SCENE, SAMPLES, render_in_windows, "from several windows as from one"),
+    SAME_AS_PLAIN("bits.updates", LEAN_SCENE, SAMPLES, render_after_changes,
+                  "from an updated scene as from a fresh one"),
+    WITH("threads", LEAN_SCENE, "threads=5"),
+    WITH("small_pool", LEAN_SCENE, "pool=333"),
+    WITH("large_pool", LEAN_SCENE, "pool=200000"),
+    WITH("sorted", LEAN_SCENE, "sort=true"),
+    WITH("unsorted", LEAN_SCENE, "sort=false"),
+    WITH("max_allocation", LEAN_SCENE, "max_allocation=400000"),
+    WITH("atomics", LEAN_SCENE, "atomics=32"),
+    SAME_AS_PLAIN("bits.full.jobs", FULL_SCENE, SAMPLES, render_in_jobs, "from several jobs as from one"),
+    WITH("full.sorted", FULL_SCENE, "pool=333 sort=true threads=3"),
+    WITH("full.unsorted", FULL_SCENE, "pool=5000 sort=false"),
+    {0}};

@@ -112,7 +112,7 @@ static bool reduces(block_case *c) {
 }
 
 /* The check's first value is 1 for the long lengths. */
-static bool at_each_length(trial *test, const check *self, bool (*holds)(block_case *c)) {
+static bool at_each_length(trial *test, const check *self) {
     const rs_plugin *table = &test->target.plugin;
     if (!table->sort || !table->scan || !table->compact || !table->reduce)
         return SKIP_CHECK(test, "the plugin's table lacks the building blocks");
@@ -126,7 +126,7 @@ static bool at_each_length(trial *test, const check *self, bool (*holds)(block_c
         ok = (c.input && c.output) || FAIL_MEMORY(&test->error, "the inputs");
         for (uint32_t i = 0; ok && i <= c.length; i++)
             c.output[i] = GUARD;
-        ok = ok && holds(&c) &&
+        ok = ok && self->blocks_hold(&c) &&
              (c.output[c.length] == GUARD || FAIL_CHECK(test, "it wrote past an output of %u", c.length));
         free(c.input);
         free(c.output);
@@ -135,25 +135,18 @@ static bool at_each_length(trial *test, const check *self, bool (*holds)(block_c
     return ok;
 }
 
-#define AT_EACH_LENGTH(holds)                                    \
-    static bool always_##holds(trial *test, const check *self) { \
-        return at_each_length(test, self, holds);                \
-    }
-AT_EACH_LENGTH(sorts)
-AT_EACH_LENGTH(scans)
-AT_EACH_LENGTH(compacts)
-AT_EACH_LENGTH(reduces)
-
-const check block_checks[] = {{.name = "blocks.short.sort", .run = always_sorts},
-                              {.name = "blocks.short.scan", .run = always_scans},
-                              {.name = "blocks.short.compact", .run = always_compacts},
-                              {.name = "blocks.short.reduce", .run = always_reduces},
-                              {.name = "blocks.long.sort", .run = always_sorts, .values = {1}},
-                              {.name = "blocks.long.scan", .run = always_scans, .values = {1}},
-                              {.name = "blocks.long.compact", .run = always_compacts, .values = {1}},
-                              {.name = "blocks.long.reduce", .run = always_reduces, .values = {1}},
-                              {.name = "blocks.long.reduce_in_pieces",
-                               .run = always_reduces,
-                               .options = "max_allocation=1000000",
-                               .values = {1}},
-                              {0}};
+const check block_checks[] = {
+    {.name = "blocks.short.sort", .run = at_each_length, .blocks_hold = sorts},
+    {.name = "blocks.short.scan", .run = at_each_length, .blocks_hold = scans},
+    {.name = "blocks.short.compact", .run = at_each_length, .blocks_hold = compacts},
+    {.name = "blocks.short.reduce", .run = at_each_length, .blocks_hold = reduces},
+    {.name = "blocks.long.sort", .run = at_each_length, .blocks_hold = sorts, .values = {1}},
+    {.name = "blocks.long.scan", .run = at_each_length, .blocks_hold = scans, .values = {1}},
+    {.name = "blocks.long.compact", .run = at_each_length, .blocks_hold = compacts, .values = {1}},
+    {.name = "blocks.long.reduce", .run = at_each_length, .blocks_hold = reduces, .values = {1}},
+    {.name = "blocks.long.reduce_in_pieces",
+     .run = at_each_length,
+     .blocks_hold = reduces,
+     .options = "max_allocation=1000000",
+     .values = {1}},
+    {0}};

@@ -28,6 +28,10 @@ typedef enum check_layer {
     LAYER_INTERSECTOR
 } check_layer;
 
+struct fixture;
+struct block_case;
+struct ray_trial;
+
 /* A table of these ends with {0}. */
 typedef struct check {
     const char *name;
@@ -36,6 +40,13 @@ typedef struct check {
     const char *options;
     double values[4];
     check_layer layer;
+    union { /* The part that varies among the checks with one `run`. */
+        bool (*render)(struct fixture *set);
+        bool (*agree)(struct fixture *found, struct fixture *expected);
+        bool (*blocks_hold)(struct block_case *inputs);
+        bool (*rays_hold)(struct ray_trial *rays);
+    };
+    const char *change; /* For messages: how `render` departs from a plain one. */
 } check;
 
 extern const check backend_checks[], intersector_checks[], table_checks[], block_checks[], film_checks[],

@@ -3,6 +3,7 @@
 #include "host/conformance/fixture.h"
 
 #include "host/base/abi_array.h"
+#include "host/film/layout.h"
 #include "host/loader/features.h"
 
 #include <math.h>
@@ -41,10 +42,6 @@ static bool open_filled(fixture *set, trial *test, const device *which, const ch
     return restore(set);
 }
 
-static bool inside(rs_rect rect, size_t x, size_t y) {
-    return x >= rect.x && x < rect.x + rect.width && y >= rect.y && y < rect.y + rect.height;
-}
-
 /* Restores a rectangle of noise into a cleared film, which must then hold that and zeros. */
 static bool keeps_sums(trial *test, const check *self) {
     fixture given = {0};
@@ -53,8 +50,9 @@ static bool keeps_sums(trial *test, const check *self) {
     const rs_film *film = &given.scene.film;
     const size_t row = (size_t)film->width * FIXED_SUMS;
     for (size_t i = 0; ok && i < given.sum_count; i++)
-        given.sums[i] *=
-            inside(inner_rect, i % row / FIXED_SUMS, i / row) ? 1 - 2 * (int64_t)(i % 7 == 3) : 0;
+        given.sums[i] *= rect_contains(inner_rect, (uint32_t)(i % row / FIXED_SUMS), (uint32_t)(i / row))
+                             ? 1 - 2 * (int64_t)(i % 7 == 3)
+                             : 0;
     ok =
         ok && FIXTURE_CALL(&held, clear_film, film) &&
         FIXTURE_CALL(&held, restore_film, inner_rect,
@@ -159,23 +157,15 @@ static bool measures_alike(fixture *found, fixture *expected) {
     return true;
 }
 
-static bool on_both(trial *test, const check *self, bool (*agree)(fixture *found, fixture *expected)) {
+static bool on_both(trial *test, const check *self) {
     fixture found = {0};
     fixture expected = {0};
     const bool ok = open_filled(&found, test, &test->target, self) &&
-                    open_filled(&expected, test, &test->reference, self) && agree(&found, &expected) &&
+                    open_filled(&expected, test, &test->reference, self) && self->agree(&found, &expected) &&
                     fixture_read(&found) && fixture_same_bits(&expected, &found, "in the film afterwards");
     fixture_close(&found);
     fixture_close(&expected);
     return ok;
-}
-
-static bool converts(trial *test, const check *self) {
-    return on_both(test, self, converts_each_way);
-}
-
-static bool measures(trial *test, const check *self) {
-    return on_both(test, self, measures_alike);
 }
 
 /* A row of tiles fits this, and the film does not. */
@@ -184,8 +174,15 @@ static bool measures(trial *test, const check *self) {
 const check film_checks[] = {
     {.name = "film.restore", .run = keeps_sums, .recipe = FILM ";"},
     {.name = "film.restore_in_pieces", .run = keeps_sums, .recipe = FILM ";", .options = IN_PIECES},
-    {.name = "film.convert", .run = converts, .recipe = FILM ";"},
-    {.name = "film.convert_alpha", .run = converts, .recipe = FILM "transparency;"},
-    {.name = "film.convert_in_pieces", .run = converts, .recipe = FILM ";", .options = IN_PIECES},
-    {.name = "film.measure", .run = measures, .recipe = FILM "transparency even;"},
+    {.name = "film.convert", .run = on_both, .agree = converts_each_way, .recipe = FILM ";"},
+    {.name = "film.convert_alpha",
+     .run = on_both,
+     .agree = converts_each_way,
+     .recipe = FILM "transparency;"},
+    {.name = "film.convert_in_pieces",
+     .run = on_both,
+     .agree = converts_each_way,
+     .recipe = FILM ";",
+     .options = IN_PIECES},
+    {.name = "film.measure", .run = on_both, .agree = measures_alike, .recipe = FILM "transparency even;"},
     {0}};

@@ -148,15 +148,14 @@ bool fixture_same_bits(const fixture *plain, const fixture *other, const char *c
     return false;
 }
 
-bool fixture_same_as_plain(trial *test, const check *self, uint32_t samples, bool (*render)(fixture *set),
-                           const char *change) {
+bool fixture_same_as_plain(trial *test, const check *self) {
     fixture plain = {0};
     fixture other = {0};
     bool same = fixture_open(&plain, test, &test->target, self->recipe, NULL) &&
-                fixture_render(&plain, RS_CHANGED_ALL, samples);
+                fixture_render(&plain, RS_CHANGED_ALL, (uint32_t)self->values[0]);
     device_close(&plain.on);
-    same = same && fixture_open(&other, test, &test->target, self->recipe, self->options) && render(&other) &&
-           fixture_same_bits(&plain, &other, change);
+    same = same && fixture_open(&other, test, &test->target, self->recipe, self->options) &&
+           self->render(&other) && fixture_same_bits(&plain, &other, self->change);
     fixture_close(&plain);
     fixture_close(&other);
     return same;

@@ -44,10 +44,15 @@ bool fixture_render(fixture *set, uint32_t changed, uint32_t samples);
  * "with two threads". */
 bool fixture_same_bits(const fixture *plain, const fixture *other, const char *change);
 
-/* Renders the check's recipe plainly, closes the device, opens it with the check's options, and holds what
- * `render` makes of the same recipe and number of samples to the same bits. */
-bool fixture_same_as_plain(trial *test, const check *self, uint32_t samples, bool (*render)(fixture *set),
-                           const char *change);
+/* Renders the check's recipe plainly, with as many samples as its first value says. Then it closes the
+ * device, opens it with the check's options, and holds what the check's `render` makes to the same bits. */
+bool fixture_same_as_plain(trial *test, const check *self);
+
+#define SAME_AS_PLAIN(check_name, text, samples, how, words)                                       \
+    {                                                                                              \
+        .name = (check_name), .run = fixture_same_as_plain, .recipe = (text), .values = {samples}, \
+        .render = (how), .change = (words)                                                         \
+    }
 
 /* Saves each channel's mean as an EXR, and adds its path to the trial's error. `sums` has the fixture's
  * layout.

@@ -308,27 +308,18 @@ static bool numbers_many_instances(ray_trial *rays) {
            rays_expect(rays, "the intersector must find and number each of 4,500 instances");
 }
 
-#define WITH_RAYS(holds)                                            \
-    static bool rays_that_##holds(trial *test, const check *self) { \
-        (void)self;                                                 \
-        ray_trial rays;                                             \
-        const bool ok = rays_open(&rays, test) && holds(&rays);     \
-        fixture_close(&rays.set);                                   \
-        return ok;                                                  \
-    }
-#define ROW(check_name, holds) \
-    { .name = "intersector." check_name, .run = rays_that_##holds, .layer = LAYER_INTERSECTOR }
+static bool with_rays(trial *test, const check *self) {
+    ray_trial rays;
+    const bool ok = rays_open(&rays, test) && self->rays_hold(&rays);
+    fixture_close(&rays.set);
+    return ok;
+}
 
-WITH_RAYS(finds_closest_hits)
-WITH_RAYS(follows_transforms)
-WITH_RAYS(keeps_to_the_range)
-WITH_RAYS(is_watertight)
-WITH_RAYS(settles_ties)
-WITH_RAYS(numbers_many_triangles)
-WITH_RAYS(numbers_many_instances)
+#define ROW(check_name, holds) \
+    { .name = "intersector." check_name, .run = with_rays, .rays_hold = (holds), .layer = LAYER_INTERSECTOR }
 
 const check intersector_checks[] = {
-    {.name = "intersector.hits", .run = rays_that_finds_closest_hits, .layer = LAYER_HITS},
+    {.name = "intersector.hits", .run = with_rays, .rays_hold = finds_closest_hits, .layer = LAYER_HITS},
     ROW("transforms", follows_transforms),
     ROW("range", keeps_to_the_range),
     ROW("watertight", is_watertight),

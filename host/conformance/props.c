@@ -54,13 +54,6 @@ static bool make_attribute(const attribute_kind *kind, const model_mesh *shape, 
     return values != NULL;
 }
 
-static bool has_word(const rs_node *node, const char *word) {
-    for (uint64_t i = 0; i < node->parameters.count; i++)
-        if (strcmp(ABI_ELEMENT(rs_parameter, node->parameters, i).name, word) == 0)
-            return true;
-    return false;
-}
-
 bool prop_mesh(const rs_node *node, arena *memory, model *shape, rs_mesh *mesh, rs_error *error) {
     if (!shape_make(node->type, shape, error))
         return false;
@@ -70,14 +63,14 @@ bool prop_mesh(const rs_node *node, arena *memory, model *shape, rs_mesh *mesh, 
     bool ok = attributes && slots;
     size_t count = 0;
     for (size_t i = 0; ok && i < COUNT_OF(attribute_kinds); i++)
-        if (i == 0 || has_word(node, attribute_kinds[i].word))
+        if (i == 0 || find_parameter(node, attribute_kinds[i].word))
             ok = make_attribute(&attribute_kinds[i], source, memory, &attributes[count++]);
     for (size_t i = 0; ok && i < source->triangle_count; i++)
         slots[i] = i % 2;
     *mesh = (rs_mesh){.size = sizeof *mesh,
                       .attributes = ABI_ARRAY(attributes, count),
                       .triangles = {source->triangles, source->triangle_count, sizeof(uint32_t[3])},
-                      .slots = ABI_ARRAY(slots, has_word(node, "slots") ? source->triangle_count : 0)};
+                      .slots = ABI_ARRAY(slots, find_parameter(node, "slots") ? source->triangle_count : 0)};
     return ok || FAIL_MEMORY(error, "a mesh");
 }
 

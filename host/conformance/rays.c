@@ -16,10 +16,10 @@ bool rays_open(ray_trial *rays, trial *test) {
     if (!rays->diagnostics || !fixture_open(&rays->set, test, &test->target, "material pbr;", NULL))
         return false;
     arena *memory = &rays->set.scene.memory;
-    rays->instances = arena_allocate(memory, RIG_MOST_INSTANCES, sizeof *rays->instances);
-    rays->rays = arena_allocate(memory, RIG_MOST_RAYS, sizeof *rays->rays);
-    rays->expected = arena_allocate(memory, RIG_MOST_RAYS, sizeof *rays->expected);
-    rays->found = arena_allocate(memory, RIG_MOST_RAYS, sizeof *rays->found);
+    rays->instances = arena_allocate(memory, TRIAL_MOST_INSTANCES, sizeof *rays->instances);
+    rays->rays = arena_allocate(memory, TRIAL_MOST_RAYS, sizeof *rays->rays);
+    rays->expected = arena_allocate(memory, TRIAL_MOST_RAYS, sizeof *rays->expected);
+    rays->found = arena_allocate(memory, TRIAL_MOST_RAYS, sizeof *rays->found);
     return (rays->instances && rays->rays && rays->expected && rays->found) ||
            FAIL_MEMORY(&test->error, "rays");
 }
@@ -56,7 +56,7 @@ ray_mesh *rays_add_mesh(ray_trial *rays, uint32_t vertex_count, uint32_t triangl
 
 rs_instance *rays_place(ray_trial *rays, const ray_mesh *mesh, double x, double y, double z) {
     static const uint32_t material = 0;
-    assert(rays->instance_count < RIG_MOST_INSTANCES);
+    assert(rays->instance_count < TRIAL_MOST_INSTANCES);
     rs_instance *instance = &rays->instances[rays->instance_count++];
     *instance = (rs_instance){.size = sizeof *instance,
                               .geometry_kind = RS_GEOMETRY_MESH,
@@ -90,7 +90,7 @@ vector rays_point(const ray_trial *rays, uint32_t instance, uint32_t primitive, 
 }
 
 rs_batch_ray *rays_aim(ray_trial *rays, vector from, vector through, rs_batch_hit hit) {
-    assert(rays->ray_count < RIG_MOST_RAYS);
+    assert(rays->ray_count < TRIAL_MOST_RAYS);
     rs_batch_ray *ray = &rays->rays[rays->ray_count];
     *ray = (rs_batch_ray){.t_max = FAR};
     vector_store_floats(from, ray->origin);

@@ -27,8 +27,8 @@ typedef struct ray_trial {
 } ray_trial;
 
 enum {
-    RIG_MOST_INSTANCES = 5000,
-    RIG_MOST_RAYS = 150000
+    TRIAL_MOST_INSTANCES = 5000,
+    TRIAL_MOST_RAYS = 150000
 };
 
 /* Opens the device with an empty scene. fixture_close() of `set` is due even after a failure. */

@@ -17,14 +17,6 @@
 /* A few samples carry into a sum's high word. */
 #define FILM_EXPONENT 30
 
-static rs_parameter *find_parameter(const rs_node *node, const char *name) {
-    rs_parameter *parameters = (rs_parameter *)node->parameters.data;
-    for (uint64_t i = 0; i < node->parameters.count; i++)
-        if (strcmp(parameters[i].name, name) == 0)
-            return &parameters[i];
-    return NULL;
-}
-
 static rs_parameter *add_parameter(rs_node *node, const char *name) {
     assert(node->parameters.count < RECIPE_LIST_LENGTH);
     rs_parameter *added = (rs_parameter *)node->parameters.data + node->parameters.count++;
@@ -33,7 +25,7 @@ static rs_parameter *add_parameter(rs_node *node, const char *name) {
 }
 
 void recipe_set(rs_node *node, const char *name, double value) {
-    rs_parameter *parameter = find_parameter(node, name);
+    rs_parameter *parameter = (rs_parameter *)find_parameter(node, name);
     (parameter ? parameter : add_parameter(node, name))->value[0] = value;
 }
 

@@ -1,6 +1,6 @@
 #include "host/conformance/runner.h"
 
-#include "host/base/system.h"
+#include "common/threads.h"
 #include "host/conformance/fixture.h"
 
 #include <errno.h>
@@ -69,7 +69,7 @@ static finding run_here(const check_plan *plan, const check *chosen) {
 /* Returns whether the child ended by itself, and otherwise ends it. */
 static bool await(pid_t child, double deadline, int *status) {
     while (waitpid(child, status, WNOHANG) == 0) {
-        if (clock_seconds() > deadline) {
+        if (rs_seconds() > deadline) {
             kill(child, SIGKILL);
             waitpid(child, status, 0);
             return false;
@@ -95,7 +95,7 @@ static finding run_in_child(const check_plan *plan, const check *chosen, finding
     int status = 0;
     if (child < 0)
         error_set(&failure.reason, RS_ERROR_RUNTIME, "cannot start a process: %s", strerror(errno));
-    else if (!await(child, clock_seconds() + plan->timeout_seconds, &status))
+    else if (!await(child, rs_seconds() + plan->timeout_seconds, &status))
         error_set(&failure.reason, RS_ERROR_RUNTIME,
                   "it hangs: no answer within %g s; if the device is only slow, raise --timeout",
                   plan->timeout_seconds);
@@ -108,7 +108,7 @@ static finding run_in_child(const check_plan *plan, const check *chosen, finding
 }
 
 finding check_run(const check_plan *plan, const check *chosen) {
-    const double start = clock_seconds();
+    const double start = rs_seconds();
     finding result = {.verdict = VERDICT_FAILED, .reason = NO_ERROR};
     finding *shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (shared == MAP_FAILED) {
@@ -118,6 +118,6 @@ finding check_run(const check_plan *plan, const check *chosen) {
     result = plan->in_process ? run_here(plan, chosen) : run_in_child(plan, chosen, shared);
     munmap(shared, sizeof *shared);
     result.reason.message[sizeof result.reason.message - 1] = '\0';
-    result.seconds = clock_seconds() - start;
+    result.seconds = rs_seconds() - start;
     return result;
 }

@@ -94,10 +94,6 @@ static bool render_as_later_host(fixture *set) {
            fixture_trace_tiles(set, ABI_ARRAY(set->tiles, set->tile_count), 0, SAMPLES) && fixture_read(set);
 }
 
-static bool reads_longer_structs(trial *test, const check *self) {
-    return fixture_same_as_plain(test, self, SAMPLES, render_as_later_host, "from longer structs");
-}
-
 /* Takes the outcome of a call that had to fail. */
 static bool refused(trial *test, bool succeeded, const char *what) {
     const rs_error error = test->error;
@@ -129,10 +125,6 @@ static bool render_after_errors(fixture *set) {
            refused(test, fixture_trace_tiles(set, ABI_ARRAY(&set->tile_count, 1), 0, 1),
                    "a tile outside the window") &&
            fixture_render(set, RS_CHANGED_ALL, SAMPLES);
-}
-
-static bool survives_errors(trial *test, const check *self) {
-    return fixture_same_as_plain(test, self, SAMPLES, render_after_errors, "after refused calls");
 }
 
 typedef struct canceller {
@@ -170,11 +162,6 @@ static bool render_cancelled(fixture *set) {
            fixture_read(set);
 }
 
-static bool can_be_cancelled(trial *test, const check *self) {
-    return fixture_same_as_plain(test, self, SAMPLES, render_cancelled,
-                                 "from cancelled jobs and their remainders");
-}
-
 static void *render_on_thread(void *set) {
     return fixture_render(set, RS_CHANGED_ALL, SAMPLES) ? set : NULL;
 }
@@ -197,11 +184,6 @@ static bool render_beside_another(fixture *set) {
     ok = ok && fixture_same_bits(set, &other, "from two devices that are open at once");
     fixture_close(&other);
     return ok && fixture_render(set, RS_CHANGED_ALL, SAMPLES);
-}
-
-static bool opens_twice(trial *test, const check *self) {
-    return fixture_same_as_plain(test, self, SAMPLES, render_beside_another,
-                                 "after another device was closed");
 }
 
 static bool counts_stages(trial *test, const check *self) {
@@ -229,9 +211,10 @@ static bool counts_stages(trial *test, const check *self) {
 const check table_checks[] = {
     {.name = "table.entries", .run = is_complete},
     {.name = "table.shorter_structs", .run = writes_within_sizes},
-    {.name = "table.longer_structs", .run = reads_longer_structs, .recipe = SCENE},
-    {.name = "table.errors", .run = survives_errors, .recipe = SCENE},
-    {.name = "table.cancel", .run = can_be_cancelled, .recipe = SCENE "film sums size=264,200;"},
-    {.name = "table.reopen", .run = opens_twice, .recipe = SCENE},
+    SAME_AS_PLAIN("table.longer_structs", SCENE, SAMPLES, render_as_later_host, "from longer structs"),
+    SAME_AS_PLAIN("table.errors", SCENE, SAMPLES, render_after_errors, "after refused calls"),
+    SAME_AS_PLAIN("table.cancel", SCENE "film sums size=264,200;", SAMPLES, render_cancelled,
+                  "from cancelled jobs and their remainders"),
+    SAME_AS_PLAIN("table.reopen", SCENE, SAMPLES, render_beside_another, "after another device was closed"),
     {.name = "table.statistics", .run = counts_stages, .recipe = SCENE},
     {0}};

@@ -37,10 +37,8 @@ static differences compare_parts(const film *part, const film *first, difference
  * they add for denoising. Both films take the coarser scale, and those channels that both have. */
 static bool share_shape(film *a, film *b, rs_error *error) {
     film_shape x = a->layout.shape, y = b->layout.shape;
-    x.light_exponent = y.light_exponent =
-        x.light_exponent < y.light_exponent ? x.light_exponent : y.light_exponent;
-    x.depth_exponent = y.depth_exponent =
-        x.depth_exponent < y.depth_exponent ? x.depth_exponent : y.depth_exponent;
+    x.light_exponent = y.light_exponent = MIN(x.light_exponent, y.light_exponent);
+    x.depth_exponent = y.depth_exponent = MIN(x.depth_exponent, y.depth_exponent);
     x.groups &= y.groups | ~DENOISING_GROUPS;
     y.groups &= x.groups | ~DENOISING_GROUPS;
     return film_reduce(a, x, error) && film_reduce(b, y, error);
@@ -74,7 +72,7 @@ static void add_part(assembly *work, const char *path, film *part) {
     if (part != whole && film_has_samples(part) && part->samples_done > work->most_samples)
         work->most_samples = part->samples_done;
     whole->finished &= part->finished;
-    whole->samples_done = part->samples_done < whole->samples_done ? part->samples_done : whole->samples_done;
+    whole->samples_done = MIN(part->samples_done, whole->samples_done);
     for (uint32_t i = 0; part != whole && i < layout_tile_limit(&whole->layout); i++)
         if (part->tiles[i].samples) {
             whole->tiles[i] = part->tiles[i];

@@ -136,7 +136,7 @@ static void count_range(layer_job *layer) {
     for (size_t i = 0; i < (size_t)all.width * all.height; i++, pixel += layer->layout.channel_count) {
         double largest = 0;
         for (size_t c = LAYER_FIRST; c < LAYER_FIRST + 3; c++)
-            largest = fabs((double)pixel[c]) > largest ? fabs((double)pixel[c]) : largest;
+            largest = MAX(fabs((double)pixel[c]), largest);
         const double unit = one * (double)pixel[LAYER_SAMPLES];
         layer->range.lit += largest > 0;
         layer->range.too_dim += largest > 0 && largest < DIMMEST_GOOD_HALF * unit;

@@ -3,6 +3,7 @@
 #include "host/base/array.h"
 
 #include <math.h>
+#include <sys/param.h>
 
 typedef enum channel_scale {
     COUNT,
@@ -22,10 +23,6 @@ static const struct known_group {
                     {GROUP_color, LIGHT, {"red", "green", "blue"}},
                     RS_FILM_GROUPS(GROUP_ROW)};
 
-static uint32_t smaller(uint32_t a, uint32_t b) {
-    return a < b ? a : b;
-}
-
 static uint32_t tiles_over(uint32_t pixels) {
     return (pixels + RS_TILE_SIZE - 1) / RS_TILE_SIZE;
 }
@@ -43,7 +40,7 @@ film_layout layout_of(film_shape shape) {
     for (const struct known_group *row = known_groups; row < known_groups + COUNT_OF(known_groups); row++) {
         if (!(shape.groups >> row->group & 1))
             continue;
-        layout.first[row->group] = smaller(layout.first[row->group], layout.channel_count);
+        layout.first[row->group] = MIN(layout.first[row->group], layout.channel_count);
         for (size_t i = 0; i < 3 && *row->names[i]; i++)
             layout.channels[layout.channel_count++] =
                 (rs_film_channel){sizeof(rs_film_channel), exponents[row->scale], row->names[i]};
@@ -78,7 +75,7 @@ rs_rect layout_tile_rect(const film_layout *layout, uint32_t tile) {
 
 rs_rect layout_window(const film_layout *layout, uint32_t most_tiles, uint32_t tile) {
     const rs_rect all = layout->tiles;
-    const uint32_t width = smaller(all.width, most_tiles), height = most_tiles / width;
+    const uint32_t width = MIN(all.width, most_tiles), height = most_tiles / width;
     const uint32_t x = tile % layout->across, y = tile / layout->across;
     return rect_overlap((rs_rect){x - (x - all.x) % width, y - (y - all.y) % height, width, height}, all);
 }
@@ -98,8 +95,7 @@ bool rect_contains(rs_rect rect, uint32_t x, uint32_t y) {
 }
 
 rs_rect rect_overlap(rs_rect a, rs_rect b) {
-    const uint32_t left = a.x > b.x ? a.x : b.x, top = a.y > b.y ? a.y : b.y;
-    const uint32_t right = smaller(a.x + a.width, b.x + b.width),
-                   bottom = smaller(a.y + a.height, b.y + b.height);
+    const uint32_t left = MAX(a.x, b.x), top = MAX(a.y, b.y);
+    const uint32_t right = MIN(a.x + a.width, b.x + b.width), bottom = MIN(a.y + a.height, b.y + b.height);
     return (rs_rect){left, top, right > left ? right - left : 0, bottom > top ? bottom - top : 0};
 }

@@ -43,8 +43,7 @@ stamp stamp_of(const film *sums) {
 }
 
 static bool holds(const input_file *file, const char *text, size_t length) {
-    return memmem(file->data, file->size < SEARCHED_BYTES ? file->size : SEARCHED_BYTES, text, length) !=
-           NULL;
+    return memmem(file->data, MIN(file->size, SEARCHED_BYTES), text, length) != NULL;
 }
 
 static bool is_ours(const input_file *file) {

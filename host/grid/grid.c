@@ -130,8 +130,8 @@ bool grid_summarize(input_file *file, grid_summary *summary, rs_error *error) {
         for (size_t i = 0; ok && i < slice; i++) {
             summary->non_finite_values += isnan(values[i]) != 0;
             sum += isnan(values[i]) ? 0 : values[i];
-            summary->least = values[i] < summary->least ? values[i] : summary->least;
-            summary->most = values[i] > summary->most ? values[i] : summary->most;
+            summary->least = MIN(values[i], summary->least);
+            summary->most = MAX(values[i], summary->most);
         }
     }
     summary->mean = sum / (double)(slice * summary->shape.counts[2] - summary->non_finite_values);

@@ -111,8 +111,8 @@ static bool start_data(grid_reader *reader, rs_error *error) {
     reader->inflating = reader->row && inflateInit2(&reader->inflater, MAX_WBITS + 32) == Z_OK;
     if (!reader->inflating)
         return FAIL_MEMORY(error, reader->file->path);
-    for (uint64_t skip = (uint64_t)reader->skip; skip; skip -= skip < row_bytes ? skip : row_bytes)
-        if (!inflate_row(reader, skip < row_bytes ? skip : row_bytes, error))
+    for (uint64_t skip = (uint64_t)reader->skip; skip; skip -= MIN(skip, row_bytes))
+        if (!inflate_row(reader, MIN(skip, row_bytes), error))
             return false;
     return true;
 }

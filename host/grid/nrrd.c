@@ -1,7 +1,6 @@
 /* The header of an NRRD file, attached or detached (Teem's "Definition of NRRD File Format"). */
 #include "host/base/named_files.h"
 #include "host/base/number.h"
-#include "host/base/path.h"
 #include "host/grid/grid_reader.h"
 
 #include <math.h>
@@ -188,12 +187,10 @@ static bool open_detached(const nrrd_header *header, grid_reader *reader) {
         return FAIL_FIELD(header, "data file", header->datafile,
                           "one file ('unu save -f nrrd' joins several)");
     reader->file = &reader->detached;
-    if (named_file_find(header->path, header->path, header->datafile, &reader->detached_path,
-                        header->error) &&
-        file_open(reader->detached_path, reader->file, header->error))
-        return true;
-    error_prefix(header->error, "%s: ", header->path);
-    return false;
+    return (named_file_find(header->path, header->path, header->datafile, &reader->detached_path,
+                            header->error) &&
+            file_open(reader->detached_path, reader->file, header->error)) ||
+           error_locate(header->error, header->path, 0);
 }
 
 bool nrrd_read_header(grid_reader *reader, rs_error *error) {

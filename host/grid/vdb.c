@@ -5,7 +5,6 @@
 
 #include <assert.h>
 #include <inttypes.h>
-#include <math.h>
 #include <strings.h>
 
 static_assert(sizeof(vdb_brick) == sizeof(rs_brick) &&

@@ -29,7 +29,7 @@ static int64_t on_read(exr_const_context_t context, void *user_data, void *buffe
     const exr_reader *reader = user_data;
     byte_cursor cursor = cursor_over(reader->file->data, reader->file->size);
     cursor_take(&cursor, offset);
-    const size_t count = size < cursor_left(&cursor) ? size : cursor_left(&cursor);
+    const size_t count = MIN(size, cursor_left(&cursor));
     if (count)
         memcpy(buffer, cursor.at, count);
     return (int64_t)count;
@@ -168,18 +168,14 @@ static exr_result_t decode_chunk(const exr_reader *reader, const exr_chunk_info_
     return result;
 }
 
-static uint32_t clipped(int32_t size, uint32_t start, uint32_t limit) {
-    return (uint32_t)size < limit - start ? (uint32_t)size : limit - start;
-}
-
 /* Fails unless all of the chunk is in the file. */
 static exr_result_t find_chunk(const exr_reader *reader, size_t index, exr_chunk_info_t *chunk,
                                rs_rect *rect) {
     const int column = (int)(index % reader->chunks_across), row = (int)(index / reader->chunks_across);
     *rect =
         (rs_rect){.x = (uint32_t)(column * reader->chunk_width), .y = (uint32_t)(row * reader->chunk_height)};
-    rect->width = clipped(reader->chunk_width, rect->x, reader->out->width);
-    rect->height = clipped(reader->chunk_height, rect->y, reader->out->height);
+    rect->width = MIN((uint32_t)reader->chunk_width, reader->out->width - rect->x);
+    rect->height = MIN((uint32_t)reader->chunk_height, reader->out->height - rect->y);
     const exr_result_t result =
         reader->storage == EXR_STORAGE_TILED
             ? exr_read_tile_chunk_info(reader->context, 0, column, row, 0, 0, chunk)

@@ -1,6 +1,5 @@
 /* Writes scanline OpenEXR with OpenEXRCore, compressing a batch of chunks side by side and then writing them
  * in order. */
-#include "host/base/array.h"
 #include "host/base/output.h"
 #include "host/base/system.h"
 #include "host/image/exr_options.h"

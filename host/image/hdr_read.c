@@ -30,11 +30,11 @@ static void read_primaries(span numbers, image *out) {
 static bool read_header(line_scanner *scanner, image *out, hdr_layout *layout, rs_error *error) {
     span line = {0};
     while (scanner_next_line(scanner, &line) && !span_is_empty(line)) {
-        const span key = span_before(line, '=');
-        if (span_is(key, "PRIMARIES") && key.end < line.end)
-            read_primaries((span){key.end + 1, line.end}, out);
-        if (span_is(key, "FORMAT") && key.end < line.end &&
-            !span_is(span_trim((span){key.end + 1, line.end}), "32-bit_rle_rgbe"))
+        span value = line;
+        const span key = span_take_before(&value, '=');
+        if (span_is(key, "PRIMARIES"))
+            read_primaries(value, out);
+        if (span_is(key, "FORMAT") && key.end < line.end && !span_is(span_trim(value), "32-bit_rle_rgbe"))
             return FAIL_INPUT(error, "%.*s cannot be read; only 32-bit_rle_rgbe can", SPAN_FORMAT(line));
     }
     if (!scanner_next_line(scanner, &line) || span_is_empty(scanner->rest))

@@ -41,8 +41,7 @@ static const image_format *find_format(const input_file *file) {
 
 static bool discard(image *picture, const char *path, rs_error *error) {
     image_free(picture);
-    error_prefix(error, "%s: ", path);
-    return false;
+    return error_locate(error, path, 0);
 }
 
 bool image_decode(const input_file *file, uint32_t threads, image *out, rs_error *error) {

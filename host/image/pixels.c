@@ -50,8 +50,7 @@ bool image_to_linear_float(image *picture, const char *path, rs_error *error) {
         image wanted = *picture;
         wanted.format = RS_FORMAT_FLOAT;
         image_fail_memory(&wanted, error);
-        error_prefix(error, "%s: ", path);
-        return false;
+        return error_locate(error, path, 0);
     }
     for (size_t i = 0; i < count; i++)
         linear[i] = is_alpha(picture, i) ? value_at(picture, i) : srgb_to_linear(value_at(picture, i));

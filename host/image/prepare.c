@@ -21,8 +21,8 @@ static bool fill_display_window(image *picture, rs_error *error) {
         return image_fail_memory(&framed, error);
     const int64_t pixel_bytes = (int64_t)(format_bytes(picture->format) * picture->channels);
     const int64_t shift = tags->data_offset[0];
-    const int64_t left = shift > 0 ? shift : 0;
-    const int64_t right = shift + picture->width < framed.width ? shift + picture->width : framed.width;
+    const int64_t left = MAX(shift, 0);
+    const int64_t right = MIN(shift + picture->width, framed.width);
     for (int64_t y = 0; y < picture->height && left < right; y++) {
         const int64_t row = y + tags->data_offset[1];
         if (row >= 0 && row < framed.height)

@@ -13,8 +13,7 @@
 #define AGREES(file, offset, literal) agrees(file, offset, literal, sizeof(literal) - 1)
 
 static bool agrees(const input_file *file, size_t offset, const char *bytes, size_t size) {
-    return offset >= file->size ||
-           memcmp(file->data + offset, bytes, size < file->size - offset ? size : file->size - offset) == 0;
+    return offset >= file->size || memcmp(file->data + offset, bytes, MIN(size, file->size - offset)) == 0;
 }
 
 /* png_write.c follows the header with an sRGB chunk, perhaps the comment, and a chunk of data that holds

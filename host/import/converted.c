@@ -8,10 +8,8 @@
 #define ADVICE "export the model as glTF instead"
 
 static bool run(importer *job, const char *const *command, const char *output_name, input_file *result) {
-    if (converter_run(&(conversion){.command = command, .output_name = output_name}, result, job->error))
-        return true;
-    error_locate(job->error, job->file->path, 0);
-    return false;
+    return converter_run(&(conversion){.command = command, .output_name = output_name}, result, job->error) ||
+           error_locate(job->error, job->file->path, 0);
 }
 
 static void warn_of_count(importer *job, span line, const char *label, size_t kept, const char *what) {

@@ -104,12 +104,8 @@ bool model_decode(input_file *file, uint32_t threads, const warnings *sink, mode
     return decode(file, NULL, threads, sink, out, error);
 }
 
-bool model_load(const char *path, uint32_t threads, const warnings *sink, model *out, rs_error *error) {
-    return model_load_variant(path, NULL, NULL, threads, sink, out, error);
-}
-
-bool model_load_variant(const char *path, const char *variant, const char *grid_name, uint32_t threads,
-                        const warnings *sink, model *out, rs_error *error) {
+bool model_load(const char *path, const char *variant, const char *grid_name, uint32_t threads,
+                const warnings *sink, model *out, rs_error *error) {
     *out = (model){0};
     input_file file;
     importer job = {.file = &file, .threads = threads, .sink = sink, .model = out, .error = error};
@@ -128,7 +124,7 @@ bool model_list_variants(const char *path, model *out, rs_error *error) {
     *out = (model){0};
     const file_format *format = find_format(path);
     if (format && format->import == import_usd)
-        return model_load(path, 1, NULL, out, error);
+        return model_load(path, NULL, NULL, 1, NULL, out, error);
     if (!format || format->import != import_gltf)
         return true;
     input_file file;

@@ -12,14 +12,11 @@ bool scene_load(scene *all, const char *path, rs_error *error);
 /* Whether the file is in a format that model_load() reads, as against a scene file. */
 bool model_is_known(const char *path);
 
-/* Gives the rest pose, with something to render. After a failure `out` is empty, and the message starts with
- * a path. */
-bool model_load(const char *path, uint32_t threads, const warnings *sink, model *out, rs_error *error);
-
-/* The same with the materials of a variant, given by its name or number. NULL gives the file's default.
- * `grid_name` is as in input_file. */
-bool model_load_variant(const char *path, const char *variant, const char *grid_name, uint32_t threads,
-                        const warnings *sink, model *out, rs_error *error);
+/* Gives the rest pose, with something to render. `variant` is a name or a number, or NULL for the file's
+ * default materials. `grid_name` is as in input_file. After a failure `out` is empty, and the message starts
+ * with a path. */
+bool model_load(const char *path, const char *variant, const char *grid_name, uint32_t threads,
+                const warnings *sink, model *out, rs_error *error);
 
 /* Gives a model that may have nothing but `variants`, which is quick for glTF. model_free() is due even after
  * a failure. */

@@ -91,11 +91,8 @@ static bool search_file(inline_search *search, const char *path) {
     input_file file;
     if (!file_open(path, &file, search->error))
         return false;
-    bool sound = file_decode_text(&file, search->error);
-    if (sound && !search_text(search, path, file_text(&file))) {
-        error_locate(search->error, path, 0);
-        sound = false;
-    }
+    const bool sound = file_decode_text(&file, search->error) &&
+                       (search_text(search, path, file_text(&file)) || error_locate(search->error, path, 0));
     file_close(&file);
     return sound;
 }

@@ -2,7 +2,6 @@
 #include "host/base/abi_array.h"
 #include "host/base/path.h"
 #include "host/film/labels.h"
-#include "host/film/outputs.h"
 #include "host/library/library.h"
 #include "host/session/cameras.h"
 

@@ -14,11 +14,12 @@ static void log_fault(void *callbacks, const char *message) {
 }
 
 static bool check_override(const char *place, const char *assignment, rs_error *error) {
-    const span name = span_trim(span_before(span_of(assignment), '=')), kind = span_before(name, '.');
+    const span name = span_trim(span_before(span_of(assignment), '='));
+    span rest = name;
+    const span kind = span_take_before(&rest, '.');
     char known[200] = "";
     for (const char *const *key = look_keys; *key; key++) {
-        if (span_is(kind, "device") ||
-            (span_is(kind, "film") && kind.end < name.end && span_is((span){kind.end + 1, name.end}, *key)))
+        if (span_is(kind, "device") || (span_is(kind, "film") && span_is(rest, *key)))
             return true;
         snprintf(known + strlen(known), sizeof known - strlen(known), "%s%s", *known ? ", " : "", *key);
     }

@@ -1,5 +1,4 @@
 /* Reads the keys of [render], [film] and [device] into the plain structs that a session takes. */
-#include "host/base/abi_array.h"
 #include "host/base/number.h"
 #include "host/base/suggest.h"
 #include "host/film/passes.h"
@@ -21,7 +20,7 @@ static span next_item(const char **rest) {
 
 static bool refuse_pass(const scene_value *list, span word, rs_error *error) {
     char typed[81] = "";
-    memcpy(typed, word.at, span_length(word) < 80 ? span_length(word) : 80);
+    memcpy(typed, word.at, MIN(span_length(word), 80));
     suggestion guess = {.typed = typed};
     for (size_t i = 0; i < PASS_COUNT; i++)
         suggestion_offer(&guess, film_passes[i].name);

@@ -31,18 +31,13 @@ static bool shapes_samples(const scene_node *owner, const scene_value *value) {
            !(owner->kind == NODE_OCTREE && strcmp(value->name, "cache") == 0);
 }
 
-static bool names_file(const scene *all, const scene_value *value) {
-    return value_is_path(value->key->type) &&
-           !(value_is_texture(value->key->type) && scene_find(all, NODE_TEXTURE, value->written));
-}
-
 /* Of keys that exclude each other the later one counts, so the order of their layers is hashed too. */
 static uint64_t hash_setting(const scene *all, const scene_node *owner, const scene_value *value) {
     double earlier = 0;
     for (const scene_value *other = owner->first; other; other = other->next)
         earlier += other->layer < value->layer && shapes_samples(owner, other);
     return mix_text(mix_text(mix_number(0, earlier), value->name),
-                    names_file(all, value) ? "" : value->written);
+                    value_names_file(all, value) ? "" : value->written);
 }
 
 /* A mesh from memory has no file to stand for it. */
@@ -62,7 +57,7 @@ static uint64_t hash_section(provenance *given, const scene *all, const scene_no
         if (!shapes_samples(source, value))
             continue;
         sum += hash_setting(all, source, value);
-        if (names_file(all, value)) {
+        if (value_names_file(all, value)) {
             sum = mix_text(sum, value->name);
             given->is_incomplete |= !ARRAY_PUSH(&given->named_paths, value->text);
         }
@@ -100,7 +95,7 @@ static uint64_t hash_file(const char *path) {
         path_has_extension(path, "svo") && size > SVO_HASHED_BYTES ? size - SVO_HASHED_BYTES : 0;
     uint64_t hash = mix_number(0, (double)file.size);
     for (size_t at = start; at < size; at += CHUNK_BYTES) {
-        hash = XXH3_64bits_withSeed(file.data + at, size - at < CHUNK_BYTES ? size - at : CHUNK_BYTES, hash);
+        hash = XXH3_64bits_withSeed(file.data + at, MIN(size - at, CHUNK_BYTES), hash);
         file_release_before(&file, file.data + at);
     }
     file_close(&file);

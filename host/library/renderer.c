@@ -1,4 +1,5 @@
 /* Opens and closes renderers, and does what all calls on one have in common. */
+#include "common/threads.h"
 #include "host/base/abi_array.h"
 #include "host/base/named_files.h"
 #include "host/base/system.h"
@@ -27,7 +28,7 @@ static bool choose_devices(device_group *group, const char *names, rs_text_list 
 
 bool rs_renderer_open(const rs_renderer_request *request, rs_renderer **renderer, rs_error *error) {
     const rs_renderer_request given = ABI_READ(rs_renderer_request, request);
-    const double start = clock_seconds();
+    const double start = rs_seconds();
     rs_renderer *made = malloc(sizeof *made);
     *renderer = NULL;
     if (!made)
@@ -46,7 +47,7 @@ bool rs_renderer_open(const rs_renderer_request *request, rs_renderer **renderer
         rs_renderer_close(made);
         return false;
     }
-    made->opening_seconds = clock_seconds() - start;
+    made->opening_seconds = rs_seconds() - start;
     *renderer = made;
     return true;
 }
@@ -62,7 +63,7 @@ void rs_renderer_close(rs_renderer *renderer) {
 
 void call_begin(library_call *call, rs_renderer *renderer) {
     const phase_timer timer = {.seconds[PHASE_DEVICE_SETUP] = renderer->opening_seconds,
-                               .mark = clock_seconds()};
+                               .mark = rs_seconds()};
     *call = (library_call){.renderer = renderer,
                            .run = {.group = &renderer->group, .totals.timer = timer, .share = WHOLE_SHARD}};
     renderer->opening_seconds = 0;

@@ -1,6 +1,5 @@
 #include "host/loader/device.h"
 
-#include "host/base/abi_array.h"
 #include "host/base/number.h"
 #include "host/base/suggest.h"
 #include "host/base/text.h"
@@ -62,9 +61,8 @@ static bool choose_fastest(const plugin_catalog *catalog, device_list *devices, 
         device_list_add(devices, &catalog->files.data[i], &NO_ERROR);
     const device *best = NULL;
     for (size_t i = 0; i < devices->count; i++)
-        if (!devices->data[i].info.unusable[0] && (!best || devices->data[i].info.speed > best->info.speed)) {
+        if (!devices->data[i].info.unusable[0] && (!best || devices->data[i].info.speed > best->info.speed))
             best = &devices->data[i];
-        }
     if (!best)
         return FAIL_INPUT(error, "no device is usable; 'render devices' says why");
     *chosen = *best;

@@ -1,14 +1,11 @@
 #include "host/loader/plugin.h"
 
-#include "host/base/path.h"
 #include "host/base/system.h"
-#include "host/base/text.h"
 
 #include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <limits.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -147,14 +144,11 @@ bool plugin_load(const plugin_file *file, rs_plugin *table, rs_error *error) {
             cause += length + strspn(cause + length, ": ");
         return FAIL_INPUT(error, "%s: cannot be loaded as a plugin: %s", file->path, cause);
     }
-    const union {
-        void *address;
-        const rs_plugin *(*function)(void);
-    } entry = {dlsym(library, RS_PLUGIN_ENTRY_NAME)};
-    if (!entry.function)
+    const rs_plugin *(*entry)(void);
+    if (!library_function(library, RS_PLUGIN_ENTRY_NAME, (void *)&entry))
         return FAIL_INPUT(error, "%s: not a raysplit plugin: it does not export " RS_PLUGIN_ENTRY_NAME,
                           file->path);
-    return copy_table(file, entry.function(), table, error);
+    return copy_table(file, entry(), table, error);
 }
 
 void plugin_catalog_try(const plugin_catalog *catalog) {

@@ -15,7 +15,7 @@ cell_rounding rounding_make(uint32_t color_tolerance, uint32_t normal_bits) {
     const double normal_step = 127.0 / ((1 << (normal_bits - 1)) - 1);
     for (uint32_t i = 0; i < 256; i++) {
         const uint32_t color = (i + color_tolerance) / color_step * color_step;
-        rounding.color[i] = (uint8_t)(color < 255 ? color : 255);
+        rounding.color[i] = (uint8_t)MIN(color, 255);
         rounding.normal[i] = (uint8_t)lround(127 + round(((double)i - 127) / normal_step) * normal_step);
     }
     rounding.normal[NO_NORMAL] = NO_NORMAL;
@@ -79,7 +79,7 @@ static void widen_bounds(subtree *out, uint32_t leaf, uint64_t mask) {
         for (uint32_t layer = 0; layer < 4; layer++) {
             if (!(mask & first_layers[axis] << (layer << (2 * axis))))
                 continue;
-            out->low[axis] = start + layer < out->low[axis] ? start + layer : out->low[axis];
+            out->low[axis] = MIN(start + layer, out->low[axis]);
             out->high[axis] = start + layer >= out->high[axis] ? start + layer + 1 : out->high[axis];
         }
     }

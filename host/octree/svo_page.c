@@ -120,7 +120,7 @@ static bool restore_materials(const uint8_t *restrict plain, size_t count, uint3
     uint8_t material = 0, highest = 0;
     for (size_t i = 0; i < count; i++) {
         materials[i] = material = (uint8_t)(material + plain[i]);
-        highest = material > highest ? material : highest;
+        highest = MAX(material, highest);
     }
     return highest < material_count;
 }

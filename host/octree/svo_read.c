@@ -96,9 +96,9 @@ static bool read_pages(void *context, const uint64_t *ids, void *const *pages, u
 
 static bool check_preamble(const svo *tree, uint64_t size, rs_error *error) {
     uint8_t preamble[SVO_PREAMBLE_BYTES] = {0};
-    if (!read_at(tree, 0, preamble, size < sizeof preamble ? size : sizeof preamble, error))
+    if (!read_at(tree, 0, preamble, MIN(size, sizeof preamble), error))
         return false;
-    if (memcmp(preamble, SVO_MAGIC, size < SVO_MAGIC_BYTES ? size : SVO_MAGIC_BYTES) != 0)
+    if (memcmp(preamble, SVO_MAGIC, MIN(size, SVO_MAGIC_BYTES)) != 0)
         return FAIL_INPUT(error, "%s: not an octree that 'render voxelize' wrote: it starts with other bytes",
                           tree->path);
     if (size < SVO_PREAMBLE_BYTES + SVO_TRAILER_BYTES)

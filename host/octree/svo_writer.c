@@ -44,7 +44,7 @@ svo_writer *svo_writer_start(const svo_target *target, const svo_description *de
         return NULL;
     }
     writer->target = *target;
-    writer->target.threads = target->threads < MAX_COMPRESSORS ? target->threads : MAX_COMPRESSORS;
+    writer->target.threads = MIN(target->threads, MAX_COMPRESSORS);
     svo_description *about = &writer->directory.description;
     *about = *description;
     about->has[SVO_MASKS] = true;
@@ -230,8 +230,7 @@ static void choose_root(svo_description *about, bool may_move_origin) {
         about->origin[axis] += start * about->voxel_size;
         about->low[axis] -= start;
         about->high[axis] -= start;
-        longest =
-            about->high[axis] - about->low[axis] > longest ? about->high[axis] - about->low[axis] : longest;
+        longest = MAX(about->high[axis] - about->low[axis], longest);
     }
     about->resolution = about->resolution ? about->resolution : longest;
 }

@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <stddef.h>
+#include <sys/param.h>
 
 /* Coordinates are below this. */
 #define VOXEL_RANGE (1U << (2 * RS_OCTREE_MAX_LEVELS))
@@ -93,8 +94,8 @@ const srgb_tables *srgb_get_tables(void);
 
 /* Clips to the range from 0 to 1. */
 static inline uint8_t srgb_encode(const srgb_tables *tables, float linear) {
-    const float low = linear > 0 ? linear : 0;
-    return tables->from_linear[(uint32_t)((low < 1 ? low : 1) * LINEAR_FULL + 0.5F)];
+    const float low = MAX(linear, 0);
+    return tables->from_linear[(uint32_t)(MIN(low, 1) * LINEAR_FULL + 0.5F)];
 }
 
 /* The unrounded value that srgb_encode() stands for, from 0 to 255. */

@@ -1,42 +1,21 @@
 #include "host/scene/mesh.h"
 
-#include <string.h>
+#include "host/base/record_set.h"
 
-static size_t hash_position(const float position[3]) {
-    uint64_t hash = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        const float value = position[axis] + 0.0F; /* Makes -0 into 0. */
-        uint32_t bits;
-        memcpy(&bits, &value, sizeof bits);
-        hash = (hash ^ hash >> 29 ^ bits) * 0x9e3779b97f4a7c15; /* Fibonacci hashing (Knuth) */
-    }
-    return (size_t)(hash >> 32);
-}
-
-static bool same_position(const float a[3], const float b[3]) {
-    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
-}
-
-/* For each vertex, the first one at its position. */
+/* Gives each vertex the number of its position among the different ones, which is never above its own. */
 static uint32_t *weld_vertices(const model_mesh *mesh) {
-    size_t capacity = 16;
-    while (capacity < 2 * mesh->vertex_count)
-        capacity *= 2;
-    uint32_t *table = allocate_array(capacity, sizeof *table);
-    uint32_t *first = table ? calloc(mesh->vertex_count, sizeof *first) : NULL;
-    if (first)
-        memset(table, 0xff, capacity * sizeof *table);
-    for (size_t vertex = 0; first && vertex < mesh->vertex_count; vertex++) {
-        const float *position = &mesh->positions[3 * vertex];
-        size_t slot = hash_position(position) & (capacity - 1);
-        while (table[slot] != RS_NONE && !same_position(position, &mesh->positions[3 * (size_t)table[slot]]))
-            slot = (slot + 1) & (capacity - 1);
-        if (table[slot] == RS_NONE)
-            table[slot] = (uint32_t)vertex;
-        first[vertex] = table[slot];
+    record_set different = {.record_size = sizeof(float[3])};
+    uint32_t *numbers = allocate_array(mesh->vertex_count, sizeof *numbers);
+    for (size_t vertex = 0; numbers && vertex < mesh->vertex_count; vertex++) {
+        const float *given = &mesh->positions[3 * vertex];
+        const float position[3] = {given[0] + 0.0F, given[1] + 0.0F, given[2] + 0.0F}; /* Makes -0 into 0. */
+        if (!record_set_intern(&different, position, &numbers[vertex])) {
+            free(numbers);
+            numbers = NULL;
+        }
     }
-    free(table);
-    return first;
+    record_set_free(&different);
+    return numbers;
 }
 
 static void add_triangle_normal(const model_mesh *mesh, size_t triangle, const uint32_t *welded,

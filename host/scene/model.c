@@ -87,12 +87,11 @@ bool scene_add_mesh(scene *all, const char *name, const model_mesh *mesh, rs_err
         return false;
     }
     model *made = model_create();
-    bool added = made != NULL;
-    if (made) {
-        const bool copied = model_mesh_copy(&given, &copy);
-        added = model_of_mesh(made, copy) && copied;
-    }
-    added = added ? scene_add_model(all, name, made, error) : FAIL_MEMORY(error, "a mesh");
+    if (!made)
+        return FAIL_MEMORY(error, "a mesh");
+    const bool copied = model_mesh_copy(&given, &copy);
+    const bool added = model_of_mesh(made, copy) && copied ? scene_add_model(all, name, made, error)
+                                                           : FAIL_MEMORY(error, "a mesh");
     model_release(made);
     return added;
 }

@@ -7,23 +7,14 @@ typedef struct extent {
     box bounds;
 } extent;
 
-static inline double lesser(double a, double b) {
-    return b < a ? b : a;
-}
-
-static inline double greater(double a, double b) {
-    return b > a ? b : a;
-}
-
 /* `area` is doubled here. */
 __attribute__((always_inline)) static inline extent add_triangle(extent sum, vector a, vector b, vector c) {
     const vector low = sum.bounds.low, high = sum.bounds.high;
-    return (extent){
-        sum.area + vector_length(vector_cross(vector_subtract(b, a), vector_subtract(c, a))),
-        {{lesser(low.x, lesser(a.x, lesser(b.x, c.x))), lesser(low.y, lesser(a.y, lesser(b.y, c.y))),
-          lesser(low.z, lesser(a.z, lesser(b.z, c.z)))},
-         {greater(high.x, greater(a.x, greater(b.x, c.x))), greater(high.y, greater(a.y, greater(b.y, c.y))),
-          greater(high.z, greater(a.z, greater(b.z, c.z)))}}};
+    return (extent){sum.area + vector_length(vector_cross(vector_subtract(b, a), vector_subtract(c, a))),
+                    {{MIN(MIN(MIN(c.x, b.x), a.x), low.x), MIN(MIN(MIN(c.y, b.y), a.y), low.y),
+                      MIN(MIN(MIN(c.z, b.z), a.z), low.z)},
+                     {MAX(MAX(MAX(c.x, b.x), a.x), high.x), MAX(MAX(MAX(c.y, b.y), a.y), high.y),
+                      MAX(MAX(MAX(c.z, b.z), a.z), high.z)}}};
 }
 
 /* `map` may be NULL. */

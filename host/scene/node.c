@@ -1,5 +1,4 @@
 /* Reads and checks a scene's nodes. */
-#include "host/base/file.h"
 #include "host/base/path.h"
 #include "host/base/suggest.h"
 #include "host/scene/scene.h"
@@ -60,11 +59,6 @@ bool parameter_is_default(node_kind kind, const char *name, const double number[
     return number[0] == usual[0] && number[1] == usual[1] && number[2] == usual[2];
 }
 
-void error_at_place(rs_error *error, source_place place) {
-    if (*place.file)
-        error_locate(error, place.file, place.line);
-}
-
 const scene_node *scene_single(const scene *all, node_kind kind) {
     assert(!kind_schemas[kind].named);
     need_defaults();
@@ -120,6 +114,11 @@ uint32_t node_texture(const scene_node *material, const char *input) {
         if (value_is_texture(value->key->type) && strcmp(value->key->parameter, input) == 0)
             return (uint32_t)value->number[0];
     return RS_NONE;
+}
+
+bool value_names_file(const scene *all, const scene_value *value) {
+    return value->key && value_is_path(value->key->type) &&
+           !(value_is_texture(value->key->type) && scene_find(all, NODE_TEXTURE, value->written));
 }
 
 /* No type's name is part of another's. */
@@ -194,10 +193,9 @@ static bool check_sky_key(const scene_node *world, const scene_value *value, rs_
 }
 
 static bool check_path(const scene *all, const scene_value *value, rs_error *error) {
-    const bool is_texture = value_is_texture(value->key->type);
-    if (path_is_file(value->text) || (is_texture && scene_find(all, NODE_TEXTURE, value->written)))
+    if (!value_names_file(all, value) || path_is_file(value->text))
         return true;
-    if (!is_texture || *path_extension(value->written))
+    if (!value_is_texture(value->key->type) || *path_extension(value->written))
         return FAIL_AT(error, value->place, "%s: no such file", value->text);
     const scene_value name = {.text = value->written, .place = value->place};
     return scene_resolve(all, NODE_TEXTURE, &name, error);
@@ -214,7 +212,7 @@ static bool check_value(const scene *all, const scene_node *owner, const scene_v
     }
     if (is_for_absent_sky(owner, value))
         return check_sky_key(owner, value, error);
-    return !value_is_path(value->key->type) || check_path(all, value, error);
+    return check_path(all, value, error);
 }
 
 static bool check_node(const scene *all, const scene_node *source, rs_error *error) {

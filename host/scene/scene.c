@@ -2,9 +2,9 @@
  * for ever does not grow. */
 #include "host/scene/scene.h"
 
+#include "common/threads.h"
 #include "host/base/path.h"
 #include "host/base/suggest.h"
-#include "host/base/system.h"
 #include "host/scene/model.h"
 #include "host/scene/value.h"
 
@@ -16,7 +16,7 @@
 
 /* Revisions follow the clock's nanoseconds, so that two scenes do not share one. */
 static void note_edit(scene *all) {
-    const uint64_t now = (uint64_t)(clock_seconds() * 1e9);
+    const uint64_t now = (uint64_t)(rs_seconds() * 1e9);
     all->revision = now > all->revision ? now : all->revision + 1;
 }
 

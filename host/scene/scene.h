@@ -7,6 +7,7 @@
 #include "host/base/arena.h"
 #include "host/base/array.h"
 #include "host/base/error.h"
+#include "host/base/file.h"
 #include "host/base/space.h"
 #include "host/base/string_map.h"
 #include "host/scene/schema.h"
@@ -136,6 +137,9 @@ vector node_vector(const scene_node *source, const char *key);
 /* Among a model's textures, the one that multiplies an input of one of its materials, or RS_NONE. */
 uint32_t node_texture(const scene_node *material, const char *input);
 
+/* Whether the value is a file's path, and not the name of a [texture]. */
+bool value_names_file(const scene *all, const scene_value *value);
+
 /* Whether the node's `type` takes the key. */
 bool node_takes(const scene_node *source, const scene_key *key);
 
@@ -158,8 +162,10 @@ bool node_overrides(const scene_node *source, const scene_value *value);
 const scene_value *parameter_default(node_kind kind, const char *name);
 bool parameter_is_default(node_kind kind, const char *name, const double number[3]);
 
-/* Puts "file:line: " before the error's message. */
-void error_at_place(rs_error *error, source_place place);
+/* Puts "file:line: " before the error's message, and is false. */
+static inline bool error_at_place(rs_error *error, source_place place) {
+    return *place.file && error_locate(error, place.file, place.line);
+}
 
 /* Is false, after filling in an input error that starts with the place. */
 #define FAIL_AT(error, place, ...) \

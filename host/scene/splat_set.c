@@ -13,14 +13,9 @@
 /* Of an object, splats are strays beyond this many times the radius that holds nine in ten. */
 #define STRAY_DISTANCE 2.0
 
-static int compare_numbers(const void *first, const void *second) {
-    const double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
-}
-
 /* Sorts the values. */
 static double quantile(double *values, size_t count, double share) {
-    qsort(values, count, sizeof *values, compare_numbers);
+    sort_numbers(values, count);
     return values[(size_t)(share * (double)count)];
 }
 

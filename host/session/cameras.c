@@ -81,7 +81,7 @@ bool cameras_add(cJSON *document, const char *path, const scene_camera *whole, r
         return FAIL_INPUT(
             error, "%s: --cameras describes perspective and fisheye cameras, and this scene has another kind",
             path);
-    char *relative = path_relative(path, image_path);
+    char *relative = path_relative(path, image_path, true);
     if (!relative)
         return FAIL_RUNTIME(error, "%s: cannot find the way from it to %s", path, image_path);
     cJSON *frames = cJSON_GetObjectItem(document, "frames");

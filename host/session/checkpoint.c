@@ -1,8 +1,8 @@
 #include "host/session/checkpoint.h"
 
+#include "common/threads.h"
 #include "host/base/output.h"
 #include "host/base/path.h"
-#include "host/base/system.h"
 #include "host/film/film_file.h"
 
 #define DEFAULT_INTERVAL_SECONDS 60.0
@@ -24,7 +24,7 @@ static bool check_fit(const char *path, const film *stored, const film *sums, di
                           path, found.text);
     uint32_t most = 0;
     for (uint32_t i = 0; i < layout_tile_limit(&stored->layout); i++)
-        most = stored->tiles[i].samples > most ? stored->tiles[i].samples : most;
+        most = MAX(stored->tiles[i].samples, most);
     return most <= sums->samples_wanted || FAIL_INPUT(error,
                                                       "%s: the checkpoint has up to %u samples, more than "
                                                       "the %u asked for; give --samples %u or more",
@@ -50,8 +50,7 @@ bool checkpoint_resume(const char *path, film *sums, uint32_t *sampler, differen
         film_tile *empty = sums->tiles;
         sums->tiles = stored.tiles;
         sums->layout = stored.layout; /* Another release may have chosen another scale for the sums. */
-        sums->samples_done =
-            stored.samples_done < sums->samples_wanted ? stored.samples_done : sums->samples_wanted;
+        sums->samples_done = MIN(stored.samples_done, sums->samples_wanted);
         stored.tiles = empty;
         *sampler = stored.sampler;
     }
@@ -61,13 +60,13 @@ bool checkpoint_resume(const char *path, film *sums, uint32_t *sampler, differen
 
 checkpoint checkpoint_start(const char *path, double interval_seconds) {
     const double wait = interval_seconds > 0 ? interval_seconds : DEFAULT_INTERVAL_SECONDS;
-    return (checkpoint){path, interval_seconds, path ? clock_seconds() + wait : INFINITY, 0};
+    return (checkpoint){path, interval_seconds, path ? rs_seconds() + wait : INFINITY, 0};
 }
 
 bool checkpoint_save(checkpoint *saver, const film *sums, rs_error *error) {
-    const double start = clock_seconds();
+    const double start = rs_seconds();
     const bool saved = film_file_write(saver->path, sums, error);
-    const double end = clock_seconds();
+    const double end = rs_seconds();
     saver->saves += saved;
     saver->due_seconds = end + (saver->interval_seconds > 0
                                     ? saver->interval_seconds

@@ -7,7 +7,7 @@
 typedef struct checkpoint {
     const char *path;        /* NULL if there is none to keep. */
     double interval_seconds; /* 0 for the default. */
-    double due_seconds;      /* On clock_seconds(); infinite without a path. */
+    double due_seconds;      /* On rs_seconds(); infinite without a path. */
     uint32_t saves;
 } checkpoint;
 

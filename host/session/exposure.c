@@ -22,12 +22,8 @@ static bool needs_metering(const render_run *run, const compiled_scene *built, c
     return may_be_shown && device_group_check(run->group, &needs, &NO_ERROR);
 }
 
-static int by_value(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static bool meter(render_run *run, compiled_scene *built, const film *sums, double *median, rs_error *error) {
-    const uint32_t count = built->frame_count < METERED_FRAMES ? built->frame_count : METERED_FRAMES;
+    const uint32_t count = MIN(built->frame_count, METERED_FRAMES);
     double stops[METERED_FRAMES];
     size_t lit = 0;
     for (uint32_t i = 0, changed; i < count && !run_is_cancelled(run); i++) {
@@ -37,7 +33,7 @@ static bool meter(render_run *run, compiled_scene *built, const film *sums, doub
             return false;
         lit += isnan(stops[lit]) ? 0U : 1U;
     }
-    qsort(stops, lit, sizeof *stops, by_value);
+    sort_numbers(stops, lit);
     *median = lit ? stops[(lit - 1) / 2] : 0;
     return true;
 }

@@ -14,8 +14,8 @@ bool render_plan_frames(render_run *run, scene_job *job, rs_error *error) {
     const uint32_t count = job->built.frame_count;
     int64_t first = 1, last = count;
     if (text) {
-        const span whole = span_of(text), start = span_before(whole, '-');
-        const span end = start.end < whole.end ? (span){start.end + 1, whole.end} : start;
+        span rest = span_of(text);
+        const span start = span_take_before(&rest, '-'), end = start.end < rest.end ? rest : start;
         if (!parse_integer(start, &first) || (!span_is_empty(end) && !parse_integer(end, &last)) ||
             first < 1 || (first > last && !span_is_empty(end)))
             return FAIL_INPUT(

@@ -1,5 +1,5 @@
 /* Traces one image to its end, saving its checkpoint and refreshing its files on the way. */
-#include "host/base/system.h"
+#include "common/threads.h"
 #include "host/session/checkpoint.h"
 #include "host/session/prepass.h"
 #include "host/session/run.h"
@@ -28,15 +28,15 @@ static void do_chores(image_run *current) {
     const film *sums = current->job.sums;
     const double refresh_seconds = current->run->request.refresh_seconds;
     rs_error cause = NO_ERROR;
-    if (clock_seconds() >= current->saver.due_seconds && !save(current, &cause))
+    if (rs_seconds() >= current->saver.due_seconds && !save(current, &cause))
         RUN_LOG(current->run, RS_LOG_WARNING, "%s; the render goes on, and the last checkpoint stands",
                 cause.message);
-    if (refresh_seconds == 0 || clock_seconds() < current->next_refresh_seconds || !sums->samples_done)
+    if (refresh_seconds == 0 || rs_seconds() < current->next_refresh_seconds || !sums->samples_done)
         return;
     if (!run_deliver(current->run, sums, current->options, NULL, current->files->outputs, true, &cause))
         RUN_LOG(current->run, RS_LOG_WARNING, "%s; the render goes on", cause.message);
     /* Passes are paced to the interval, so one that ends a little early counts too. */
-    current->next_refresh_seconds = clock_seconds() + 0.6 * refresh_seconds;
+    current->next_refresh_seconds = rs_seconds() + 0.6 * refresh_seconds;
 }
 
 static bool trace(image_run *current, rs_error *error) {

@@ -7,15 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The name of the folder that holds the file. */
-static void put_folder(FILE *text, const char *path) {
-    char *dot = path_beside(path, ".");
-    char *real = dot ? realpath(dot, NULL) : NULL;
-    fputs(real ? path_name(real) : "", text);
-    free(real);
-    free(dot);
-}
-
 /* Where a name's extension starts, with its dot, or else where the name ends. */
 static const char *stem_end(const char *path) {
     return *path_extension(path) ? path_extension(path) - 1 : path + strlen(path);
@@ -29,12 +20,13 @@ static void put_variant(FILE *text, const char *name) {
 
 static bool put_field(FILE *text, span word, const name_fields *fields) {
     const char *name = path_name(fields->subject);
+    char folder[PATH_MAX];
     if (span_is(word, "name"))
         fwrite(name, 1, (size_t)(stem_end(name) - name), text);
     else if (span_is(word, "ext"))
         fputs(path_extension(name), text);
     else if (span_is(word, "folder"))
-        put_folder(text, fields->subject);
+        fputs(path_real_folder(fields->subject, folder) ? path_name(folder) : "", text);
     else if (span_is(word, "frame"))
         fprintf(text, "%04u", fields->frame);
     else if (span_is(word, "variant"))

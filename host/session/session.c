@@ -1,6 +1,6 @@
 #include "host/session/session.h"
 
-#include "host/base/system.h"
+#include "common/threads.h"
 #include "host/session/round.h"
 
 typedef struct survey {
@@ -15,12 +15,12 @@ static survey survey_tiles(const film *sums) {
     survey found = {.fewest = sums->samples_wanted};
     for (uint32_t i = 0; i < layout_tile_limit(&sums->layout); i++) {
         const film_tile *tile = &sums->tiles[i];
-        found.most = tile->samples > found.most ? tile->samples : found.most;
+        found.most = MAX(tile->samples, found.most);
         found.work_done += tile->samples;
         if (tile->settled || !film_owns(sums, i))
             continue;
         found.active++;
-        found.fewest = tile->samples < found.fewest ? tile->samples : found.fewest;
+        found.fewest = MIN(tile->samples, found.fewest);
         found.work_left += sums->samples_wanted - tile->samples;
     }
     return found;
@@ -28,7 +28,7 @@ static survey survey_tiles(const film *sums) {
 
 static double seconds_left(const session *job) {
     const double limit = job->control.time_limit_seconds;
-    return limit > 0 ? job->start_seconds + limit - clock_seconds() : INFINITY;
+    return limit > 0 ? job->start_seconds + limit - rs_seconds() : INFINITY;
 }
 
 /* Called when no pass is under way. The film is finished if no further one is wanted, or fits. */
@@ -68,7 +68,7 @@ bool session_begin(session *job, device_group *group, film *sums, trace_control 
                                    control.longest_pass_seconds > 0 ? control.longest_pass_seconds : INFINITY,
                                .threads = group->threads,
                                .streams = control.streams},
-                     .start_seconds = clock_seconds(),
+                     .start_seconds = rs_seconds(),
                      .work_at_start = found.work_left};
     for (size_t i = 0; i < group->workers.count; i++)
         worker_begin(&group->workers.data[i], &sums->layout);
@@ -86,7 +86,7 @@ void session_end(session *job) {
 static bool follow_round(void *context, double tile_samples) {
     session *job = context;
     const trace_control *control = &job->control;
-    const double now = clock_seconds(), seconds = now - job->start_seconds;
+    const double now = rs_seconds(), seconds = now - job->start_seconds;
     double share = 1 - (job->work_left - tile_samples) / job->work_at_start;
     if (control->time_limit_seconds > 0)
         share = fmax(share, seconds / control->time_limit_seconds);
@@ -108,13 +108,13 @@ bool session_advance(session *job, double pause_seconds, rs_error *error) {
             job->tiles[plan.count++] = i;
     job->pause_seconds = pause_seconds;
     job->work_left = before.work_left;
-    const double start = clock_seconds();
+    const double start = rs_seconds();
     if (!round_run(job->group, sums, &plan, error))
         return false;
     const survey after = survey_tiles(sums);
     if (after.work_done > before.work_done)
         job->speed.tile_samples_per_second =
-            (after.work_done - before.work_done) / fmax(clock_seconds() - start, 1e-9);
+            (after.work_done - before.work_done) / fmax(rs_seconds() - start, 1e-9);
     if (after.fewest >= job->pass_end) {
         job->passes++;
         plan_pass(job, &after);

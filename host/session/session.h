@@ -23,7 +23,7 @@ typedef struct session {
     uint32_t *tiles; /* Those of the present round. */
     uint32_t pass_end;
     pace speed;
-    double start_seconds, pause_seconds; /* On clock_seconds(). */
+    double start_seconds, pause_seconds; /* On rs_seconds(). */
     double work_at_start, work_left;     /* Samples of tiles, before the first round and the present one. */
 } session;
 
@@ -35,7 +35,7 @@ static inline bool session_is_over(const session *job) {
     return job->sums->finished || job->cancelled;
 }
 
-/* Traces until the pass ends, or until soon after clock_seconds() reaches `pause_seconds`. */
+/* Traces until the pass ends, or until soon after rs_seconds() reaches `pause_seconds`. */
 bool session_advance(session *job, double pause_seconds, rs_error *error);
 
 #endif

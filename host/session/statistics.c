@@ -1,13 +1,13 @@
 #include "host/session/statistics.h"
 
+#include "common/threads.h"
 #include "host/base/abi_array.h"
 #include "host/base/json.h"
-#include "host/base/system.h"
 
 #include <sys/resource.h>
 
 void phase_ended(phase_timer *timer, host_phase phase) {
-    const double now = clock_seconds();
+    const double now = rs_seconds();
     timer->seconds[phase] += now - timer->mark;
     timer->mark = now;
 }

@@ -16,7 +16,7 @@ typedef enum host_phase {
 
 typedef struct phase_timer {
     double seconds[PHASE_COUNT];
-    double mark; /* On clock_seconds(). */
+    double mark; /* On rs_seconds(). */
 } phase_timer;
 
 /* Adds the time since the last mark to a phase. */

@@ -1,5 +1,6 @@
 #include "host/session/worker.h"
 
+#include "common/threads.h"
 #include "host/base/abi_array.h"
 #include "host/base/system.h"
 #include "host/session/pacing.h"
@@ -72,7 +73,7 @@ static rs_rect strip_rect(const strip *row) {
 
 static void for_each_tile(strip *row, void (*work)(void *context, size_t index)) {
     const uint32_t useful = (uint32_t)(row->count / TILES_FOR_A_THREAD) + 1;
-    parallel_for(row->member->threads < useful ? row->member->threads : useful, row->count, work, row);
+    parallel_for(MIN(row->member->threads, useful), row->count, work, row);
 }
 
 static void load_tile(void *context, size_t index) {
@@ -154,7 +155,7 @@ static bool run_job(strip *row, double *noise, rs_error *error) {
                          ABI_ARRAY(job->tiles, job->count),
                          job->progress,
                          job->context};
-    const double start = clock_seconds();
+    const double start = rs_seconds();
     uint64_t done = 0;
     if (!hold_window(member, &row->sums->layout, job->window, error) ||
         !for_each_strip(row, job->count, NULL, restore_strip, error) ||
@@ -169,7 +170,7 @@ static bool run_job(strip *row, double *noise, rs_error *error) {
         !for_each_strip(row, done, noise, store_strip, error))
         return false;
     member->recent_work = member->recent_work / 2 + (double)done * work.sample_count;
-    member->recent_seconds = member->recent_seconds / 2 + clock_seconds() - start;
+    member->recent_seconds = member->recent_seconds / 2 + rs_seconds() - start;
     return true;
 }
 

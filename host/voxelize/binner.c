@@ -25,8 +25,8 @@ static void cast_shadows(double corners[3][3], double half_side, shadow shadows[
         shadows[i] = (shadow){axis, INFINITY, -INFINITY};
         for (size_t c = 0; c < 3; c++) {
             const double along = vector_dot(axis, vector_of(corners[c]));
-            shadows[i].low = along - reach < shadows[i].low ? along - reach : shadows[i].low;
-            shadows[i].high = along + reach > shadows[i].high ? along + reach : shadows[i].high;
+            shadows[i].low = MIN(along - reach, shadows[i].low);
+            shadows[i].high = MAX(along + reach, shadows[i].high);
         }
     }
 }
@@ -49,12 +49,12 @@ static uint64_t touched_cells(const surfaces *all, uint32_t triangle, const int3
     for (size_t axis = 0; axis < 3; axis++) {
         int32_t low = INT32_MAX, high = -1;
         for (size_t c = 0; c < 3; c++) {
-            low = lesser(low, floor_clamped(corners[c][axis] - margin));
-            high = greater(high, floor_clamped(corners[c][axis] + margin));
+            low = MIN(low, floor_clamped(corners[c][axis] - margin));
+            high = MAX(high, floor_clamped(corners[c][axis] + margin));
             corners[c][axis] -= start[axis];
         }
-        low = greater(greater(low, all->cells->low[axis]), start[axis]);
-        high = lesser(lesser(high, all->cells->high[axis] - 1), start[axis] + 4 * side - 1);
+        low = MAX(MAX(low, all->cells->low[axis]), start[axis]);
+        high = MIN(MIN(high, all->cells->high[axis] - 1), start[axis] + 4 * side - 1);
         if (low > high)
             return 0;
         first[axis] = (low - start[axis]) / side;
@@ -108,7 +108,7 @@ static bool deal(binner *bins, const uint32_t *triangles, size_t count) {
 
 bool binner_start(binner *bins, const surfaces *all) {
     *bins = (binner){.all = all};
-    const int32_t *high = all->cells->high, longest = greater(high[0], greater(high[1], high[2]));
+    const int32_t *high = all->cells->high, longest = MAX(high[0], MAX(high[1], high[2]));
     while (bins->top + 1 < BIN_LEVELS && longest <= cell_side(bins->top))
         bins->top++;
     bins->level = bins->top;

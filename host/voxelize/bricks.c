@@ -53,19 +53,18 @@ static bool add_job(brick_batch *batch, brick_job *job, rs_error *error) {
 static uint64_t job_bytes(const brick_job *job, const point_style *style) {
     const uint64_t bytes_a_voxel = 8, overhead = 512, width = 2 * (uint64_t)style->thicken + 1;
     const uint64_t voxels = job->triangle_count * BRICK_SIDE * BRICK_SIDE + job->sample_count * width * width;
-    return overhead + bytes_a_voxel * (voxels < BRICK_VOXELS ? voxels : BRICK_VOXELS) +
-           job->triangle_count * sizeof(uint32_t) + job->sample_count * sizeof(voxel);
+    return overhead + bytes_a_voxel * MIN(voxels, BRICK_VOXELS) + job->triangle_count * sizeof(uint32_t) +
+           job->sample_count * sizeof(voxel);
 }
 
 static bool fill_batch(brick_batch *batch, rs_error *error) {
     const brick_plan *plan = batch->plan;
     /* Enough that threads seldom wait for the last brick of a batch. */
-    const uint64_t wanted = (uint64_t)plan->threads << 24,
-                   most = wanted < plan->memory_bytes ? wanted : plan->memory_bytes;
+    const uint64_t wanted = (uint64_t)plan->threads << 24, most = MIN(wanted, plan->memory_bytes);
     batch->jobs.count = batch->triangles.count = batch->samples.count = 0;
     for (uint64_t bytes = 0; bytes < most;) {
         const uint64_t sample_key = next_sample_brick(batch);
-        brick_job job = {.key = sample_key < batch->bins.key ? sample_key : batch->bins.key,
+        brick_job job = {.key = MIN(sample_key, batch->bins.key),
                          .first_triangle = batch->triangles.count,
                          .first_sample = batch->samples.count};
         if (job.key == UINT64_MAX)
@@ -82,8 +81,8 @@ static bool draw_job(const brick_batch *batch, brick_job *job, brick *block) {
     brick_frame frame = {.cells = plan->meshes->cells};
     for (unsigned axis = 0; axis < 3; axis++) {
         frame.start[axis] = BRICK_SIDE * (int32_t)key_coordinate(job->key, axis);
-        frame.low[axis] = greater(frame.start[axis], plan->meshes->cells->low[axis]);
-        frame.high[axis] = lesser(frame.start[axis] + BRICK_SIDE, plan->meshes->cells->high[axis]);
+        frame.low[axis] = MAX(frame.start[axis], plan->meshes->cells->low[axis]);
+        frame.high[axis] = MIN(frame.start[axis] + BRICK_SIDE, plan->meshes->cells->high[axis]);
     }
     for (size_t i = 0; i < job->triangle_count; i++)
         surfaces_draw(plan->meshes, batch->triangles.data[job->first_triangle + i], &frame, block);
@@ -106,8 +105,7 @@ static void draw_jobs(void *context, size_t thread) {
 static bool run_batch(brick_batch *batch, double *voxels, rs_error *error) {
     const brick_plan *plan = batch->plan;
     batch->next_job = 0;
-    parallel_for(plan->threads, plan->threads < batch->jobs.count ? plan->threads : batch->jobs.count,
-                 draw_jobs, batch);
+    parallel_for(plan->threads, MIN(plan->threads, batch->jobs.count), draw_jobs, batch);
     bool ok = !batch->out_of_memory || FAIL_BRICKS(error);
     for (size_t i = 0; i < batch->jobs.count; i++) {
         brick_job *job = &batch->jobs.data[i];

@@ -20,8 +20,8 @@ static bool centres_within(const lattice *cells, box bounds, bool at_least_one, 
         last[axis] = floor_clamped(high[axis] + 0.5 - LATTICE_SLACK) - 1;
         if (at_least_one && high[axis] - low[axis] < 1)
             first[axis] = last[axis] = floor_clamped((low[axis] + high[axis]) / 2);
-        first[axis] = greater(first[axis], cells->low[axis]);
-        last[axis] = lesser(last[axis], cells->high[axis] - 1);
+        first[axis] = MAX(first[axis], cells->low[axis]);
+        last[axis] = MIN(last[axis], cells->high[axis] - 1);
     }
     return first[0] <= last[0] && first[1] <= last[1] && first[2] <= last[2];
 }
@@ -151,9 +151,9 @@ typedef struct grid_feed {
 /* Beyond the grid, its edge goes on. */
 static float value_at(const grid_feed *feed, int32_t x, int32_t y, int32_t z) {
     const uint32_t *counts = feed->shape.counts;
-    const size_t i = (size_t)lesser(greater(x, 0), (int32_t)counts[0] - 1),
-                 j = (size_t)lesser(greater(y, 0), (int32_t)counts[1] - 1);
-    const size_t k = (size_t)lesser(greater(z, 0), (int32_t)counts[2] - 1) % SLICES;
+    const size_t i = (size_t)MIN(MAX(x, 0), (int32_t)counts[0] - 1),
+                 j = (size_t)MIN(MAX(y, 0), (int32_t)counts[1] - 1);
+    const size_t k = (size_t)MIN(MAX(z, 0), (int32_t)counts[2] - 1) % SLICES;
     return feed->slices[(k * counts[1] + j) * counts[0] + i];
 }
 
@@ -249,8 +249,8 @@ static bool read_slice(grid_feed *feed, grid_reader *reader, size_t z, rs_error 
 /* Most rows of a sparse grid are far from any solid. */
 static bool is_near_solid(const grid_feed *feed, int32_t y, int32_t z) {
     const uint32_t *counts = feed->shape.counts;
-    for (int32_t k = greater(z - 1, 0); k <= lesser(z + 1, (int32_t)counts[2] - 1); k++)
-        for (int32_t j = greater(y - 1, 0); j <= lesser(y + 1, (int32_t)counts[1] - 1); j++)
+    for (int32_t k = MAX(z - 1, 0); k <= MIN(z + 1, (int32_t)counts[2] - 1); k++)
+        for (int32_t j = MAX(y - 1, 0); j <= MIN(y + 1, (int32_t)counts[1] - 1); j++)
             if (feed->rows_reach[(size_t)k % SLICES * counts[1] + (size_t)j])
                 return true;
     return false;

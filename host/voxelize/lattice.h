@@ -31,21 +31,13 @@ static inline affine lattice_from(const lattice *cells, const double rows[3][4],
 /* Rounds down, and clamps to just outside the range of voxels. */
 static inline int32_t floor_clamped(double coordinate) {
     const double raised = coordinate > -1 ? coordinate + 1 : 0;
-    return (int32_t)(raised < VOXEL_RANGE + 1 ? raised : VOXEL_RANGE + 1) - 1;
+    return (int32_t)MIN(raised, VOXEL_RANGE + 1) - 1;
 }
 
 /* The voxel that holds a coordinate. The lattice's upper face belongs to the voxels below it. */
 static inline int32_t lattice_index(const lattice *cells, double coordinate, size_t axis) {
     const int32_t index = floor_clamped(coordinate + LATTICE_SLACK);
     return index - (index == cells->high[axis] && coordinate < index + 2 * LATTICE_SLACK);
-}
-
-static inline int32_t lesser(int32_t a, int32_t b) {
-    return a < b ? a : b;
-}
-
-static inline int32_t greater(int32_t a, int32_t b) {
-    return a > b ? a : b;
 }
 
 /* A brick's first voxel, and the range of those that the lattice keeps. */

@@ -103,7 +103,7 @@ static bool place_axis(voxelizer *job, const extent *bounds, size_t axis, rs_err
         return FAIL_INPUT(error, "%s: voxels of %g are too small to tell apart at a distance of %g from 0",
                           job->sources->path, size, fabs(origin));
     cells->origin[axis] = job->description.origin[axis] = origin;
-    cells->low[axis] = greater(floor_clamped((keep[0][axis] - origin) / size + LATTICE_SLACK), 0);
+    cells->low[axis] = MAX(floor_clamped((keep[0][axis] - origin) / size + LATTICE_SLACK), 0);
     cells->high[axis] = (int32_t)count;
     return true;
 }
@@ -138,7 +138,7 @@ bool voxelizer_plan(voxelizer *job, rs_error *error) {
         return false;
     const double longest = box_longest((box){vector_of(bounds.low), vector_of(bounds.high)});
     const double spacing = survey_spacing(&job->points);
-    job->style.thicken = greater(request->thicken, 0);
+    job->style.thicken = MAX(request->thicken, 0);
     double size = request->voxel_size > 0 ? request->voxel_size
                   : request->resolution   ? longest / request->resolution
                                           : bounds.own_voxel_size;

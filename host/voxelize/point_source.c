@@ -96,7 +96,7 @@ bool points_source_measure(voxelizer *job, source *input, rs_error *error) {
     point_pass pass = {.job = job, .input = input};
     const bool is_repeated = input->survey.most_samples != 0;
     survey_free(&input->survey);
-    input->survey = survey_start(samples > 64 ? samples : 64);
+    input->survey = survey_start(MAX(samples, 64));
     bool ok = start_pass(&pass, is_repeated ? NULL : request->sink, error);
     while (ok && !pass.ended && input->held.count < most_held)
         ok = read_batch(&pass, error) && ((survey_add(&input->survey, pass.batch, pass.count) &&
@@ -155,10 +155,10 @@ static bool send_points(const point_pass *pass, const scan_point *points, size_t
                     job->floats
                         ? "too many voxels away from the first ones; give --box, or a larger --voxel-size"
                         : "outside the bounds that the header gave; give --voxel-size");
-            at[axis] = lesser(greater(floor_clamped(coordinate), cells->low[axis]), cells->high[axis] - 1);
-            spare |= (uint32_t)lesser(greater(floor_clamped((coordinate - at[axis]) * SAMPLE_STEPS), 0),
-                                      SAMPLE_STEPS - 1)
-                     << (5 * axis);
+            at[axis] = MIN(MAX(floor_clamped(coordinate), cells->low[axis]), cells->high[axis] - 1);
+            spare |=
+                (uint32_t)MIN(MAX(floor_clamped((coordinate - at[axis]) * SAMPLE_STEPS), 0), SAMPLE_STEPS - 1)
+                << (5 * axis);
         }
         cell_value value = {.material = job->point_material};
         normal_encode(next->normal, value.normal);

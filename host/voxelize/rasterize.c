@@ -127,9 +127,8 @@ static void scan(const drawing *work, unsigned d, bool is_main) {
     const plane depth = {-work->cross[u] * scale, -work->cross[v] * scale};
     const double slack =
         1e-9 * (fabs(first.across) + fabs(first.down) + fabs(second.across) + fabs(second.down));
-    const int32_t last_row =
-        lesser(frame->high[v] - 1, floor_clamped(origin[v] + fmax(0, fmax(e1[v], e2[v]))));
-    for (int32_t row = greater(frame->low[v], floor_clamped(origin[v] + fmin(0, fmin(e1[v], e2[v]))));
+    const int32_t last_row = MIN(frame->high[v] - 1, floor_clamped(origin[v] + fmax(0, fmax(e1[v], e2[v]))));
+    for (int32_t row = MAX(frame->low[v], floor_clamped(origin[v] + fmin(0, fmin(e1[v], e2[v]))));
          row <= last_row; row++) {
         const double down = row + 0.5 - origin[v], shift = 0.5 - origin[u];
         const double row_first = first.down * down, row_second = second.down * down,

@@ -30,8 +30,8 @@ bool sample_send(sample_sender *sender, const int32_t at[3], cell_value value, u
     uint64_t parts[3][2];
     size_t counts[3] = {0};
     for (unsigned axis = 0; axis < 3; axis++) {
-        const int32_t last = lesser(at[axis] + margin, sender->cells->high[axis] - 1) / BRICK_SIDE;
-        for (int32_t b = greater(at[axis] - margin, sender->cells->low[axis]) / BRICK_SIDE; b <= last; b++)
+        const int32_t last = MIN(at[axis] + margin, sender->cells->high[axis] - 1) / BRICK_SIDE;
+        for (int32_t b = MAX(at[axis] - margin, sender->cells->low[axis]) / BRICK_SIDE; b <= last; b++)
             parts[axis][counts[axis]++] = key_spread((uint32_t)b) << (2 * axis + SAMPLE_LOCAL_BITS) |
                                           local_key_part(at[axis] - b * BRICK_SIDE + SAMPLE_MARGIN, axis);
     }
@@ -105,8 +105,8 @@ static void gather_row(const neighbourhood *near, int32_t row, const int32_t cub
 static moments gather(const neighbourhood *near, const float centre[3], float radius) {
     int32_t cubes[3][2];
     for (size_t axis = 0; axis < 3; axis++) {
-        cubes[axis][0] = greater((int32_t)(centre[axis] - radius) / 4, 0);
-        cubes[axis][1] = lesser((int32_t)(centre[axis] + radius) / 4, CUBES - 1);
+        cubes[axis][0] = MAX((int32_t)(centre[axis] - radius) / 4, 0);
+        cubes[axis][1] = MIN((int32_t)(centre[axis] + radius) / 4, CUBES - 1);
     }
     moments sums = {0};
     for (int32_t z = cubes[2][0]; z <= cubes[2][1]; z++)
@@ -199,8 +199,8 @@ static void thicken(brick *block, const window *kept, const float centre[3], con
                 continue;
             const float half_height = is_ball ? sqrtf(limit * limit - squared) : 0;
             /* A hilltop between points lies above them all. Cutting it off there would open a hole. */
-            const int32_t last = greater((int32_t)(centre[d] + rise + half_height), kept->first[d]);
-            for (at[d] = lesser((int32_t)(centre[d] + rise - half_height), kept->last[d]); at[d] <= last;
+            const int32_t last = MAX((int32_t)(centre[d] + rise + half_height), kept->first[d]);
+            for (at[d] = MIN((int32_t)(centre[d] + rise - half_height), kept->last[d]); at[d] <= last;
                  at[d]++)
                 put(block, kept, at, sample, 0.1F / ((1 + squared) * (1 + squared)));
         }

@@ -41,7 +41,7 @@ sorter *sorter_start(uint64_t memory_bytes, const char *spill_folder, uint32_t t
     pthread_mutex_init(&samples->lock, NULL);
     samples->store = (run_store){.folder = spill_folder, .memory_left = memory_bytes / 3, .descriptor = -1};
     pthread_mutex_init(&samples->store.lock, NULL);
-    samples->threads = threads < MOST_SHARES ? threads : MOST_SHARES;
+    samples->threads = MIN(threads, MOST_SHARES);
     samples->capacity = capacity < longest_run ? capacity + 1 : longest_run;
     samples->most_readers = memory_bytes / 3 / sizeof(run_reader) + 2;
     return samples;
@@ -126,7 +126,7 @@ static bool add_locked(sorter *samples, const voxel *added, size_t count, rs_err
         return FAIL_MEMORY(error, "sorting voxels; lower --memory");
     samples->count += count;
     while (count) {
-        const size_t room = samples->capacity - samples->held, taken = count < room ? count : room;
+        const size_t room = samples->capacity - samples->held, taken = MIN(count, room);
         memcpy(samples->buffer + samples->held, added, taken * sizeof *added);
         samples->held += taken;
         added += taken;

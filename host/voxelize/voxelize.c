@@ -133,9 +133,7 @@ static bool measure_all(voxelizer *job, rs_error *error) {
 
 static bool feed_all(voxelizer *job, rs_error *error) {
     const voxelize_request *request = job->request;
-    const uint64_t left =
-        request->memory_bytes -
-        (job->resident_bytes < request->memory_bytes / 2 ? job->resident_bytes : request->memory_bytes / 2);
+    const uint64_t left = request->memory_bytes - MIN(job->resident_bytes, request->memory_bytes / 2);
     size_t resident_count = 0;
     for (size_t i = 0; i < request->input_count; i++) {
         resident_count += job->sources[i].is_resident;

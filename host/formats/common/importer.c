@@ -23,10 +23,8 @@ void import_warn_once(importer *job, const char *path, size_t line, const char *
 }
 
 bool import_find_file(const importer *job, const char *referrer, size_t line, span name, char **path) {
-    if (named_file_find(job->file->path, referrer, name, path, job->error))
-        return true;
-    error_locate(job->error, referrer, line);
-    return false;
+    return named_file_find(job->file->path, referrer, name, path, job->error) ||
+           error_locate(job->error, referrer, line);
 }
 
 bool import_node(importer *job, node_kind kind, span name) {

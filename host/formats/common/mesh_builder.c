@@ -72,10 +72,6 @@ bool builder_intern(mesh_builder *builder, size_t attribute, const double value[
     return import_allocated(builder->job, record_set_intern(&builder->values[attribute], &stored, index));
 }
 
-static int compare_doubles(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static inline triple load_point(const char *points, size_t record_size, size_t index) {
     triple point;
     float floats[3];
@@ -90,11 +86,11 @@ static void choose_origin(const record_set *points, double origin[3]) {
     const size_t count = points->count;
     const double far_in_extents = 8; /* Nearer than this, moving would gain at most three bits. */
     double sample[256], extent = 0;
-    const size_t taken = count < COUNT_OF(sample) ? count : COUNT_OF(sample);
+    const size_t taken = MIN(count, COUNT_OF(sample));
     for (size_t axis = 0; axis < 3 && taken; axis++) {
         for (size_t i = 0; i < taken; i++)
             sample[i] = load_point(points->records, points->record_size, i * count / taken).v[axis];
-        qsort(sample, taken, sizeof *sample, compare_doubles);
+        sort_numbers(sample, taken);
         origin[axis] = sample[taken / 2];
         extent = fmax(extent, sample[taken - 1 - taken / 4] - sample[taken / 4]);
     }

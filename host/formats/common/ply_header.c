@@ -1,6 +1,5 @@
 /* Parses a PLY header, and checks its counts against the length of the file. */
 #include "host/base/number.h"
-#include "host/formats/common/importer.h"
 #include "host/formats/common/ply_stream.h"
 
 #include <inttypes.h>
@@ -83,10 +82,8 @@ static bool read_header(ply_stream *ply, rs_error *error) {
             return has_format || FAIL_IN_FILE(error, path, 0, "the header has no 'format' line");
         }
         has_format = has_format || span_is(keyword, "format");
-        if (!parse_line(ply, keyword, line, error)) {
-            error_locate(error, path, scanner->line);
-            return false;
-        }
+        if (!parse_line(ply, keyword, line, error))
+            return error_locate(error, path, scanner->line);
     }
     return FAIL_IN_FILE(error, path, 0, "the file is cut off: it ends before any data");
 }

@@ -1,6 +1,5 @@
 /* Reads one record of a PLY element into doubles, which hold any of its 32-bit values exactly. */
 #include "host/base/number.h"
-#include "host/formats/common/importer.h"
 #include "host/formats/common/ply_stream.h"
 
 #include <inttypes.h>
@@ -159,6 +158,5 @@ bool ply_read_record(ply_stream *ply, ply_element *element, uint64_t index, rs_e
     error_set(error, result == RECORD_NO_MEMORY ? RS_ERROR_MEMORY : RS_ERROR_INPUT,
               "%.*s %" PRIu64 " of %" PRIu64 ": %s%.*s", SPAN_FORMAT(element->name), index + 1,
               element->count, causes[result], SPAN_FORMAT(culprit));
-    error_locate(error, ply->file->path, ply_line(ply));
-    return false;
+    return error_locate(error, ply->file->path, ply_line(ply));
 }

@@ -40,13 +40,14 @@ bool import_add_image(importer *job, image *picture, uint32_t *image_index) {
     return import_allocated(job, ok);
 }
 
-static bool load_image(importer *job, const char *referrer, size_t line, const char *path,
+bool import_load_image(importer *job, const char *referrer, size_t line, const input_file *file,
                        uint32_t *image_index) {
     image picture;
     rs_error cause = NO_ERROR;
     *image_index = RS_NONE;
-    if (texture_load(path, job->threads, &picture, &cause)) {
-        image_warn_of_values(&picture, path, job->sink);
+    if (file->data ? texture_decode(file, job->threads, &picture, &cause)
+                   : texture_load(file->path, job->threads, &picture, &cause)) {
+        image_warn_of_values(&picture, file->path, job->sink);
         return import_add_image(job, &picture, image_index);
     }
     if (cause.kind != RS_ERROR_INPUT) {
@@ -64,7 +65,7 @@ bool import_image(importer *job, const char *referrer, size_t line, span name, t
         return false;
     const bool ok =
         string_map_get(&job->images_by_path, span_of(path), image_index) ||
-        (load_image(job, referrer, line, path, image_index) &&
+        (import_load_image(job, referrer, line, &(input_file){.path = path}, image_index) &&
          import_allocated(job, string_map_put(&job->images_by_path, span_of(path), *image_index)));
     if (ok && settings->is_color && *image_index != RS_NONE &&
         job->model->images.data[*image_index].tags.has_other_profile)

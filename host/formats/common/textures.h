@@ -36,8 +36,12 @@ bool import_texture(importer *job, const texture_settings *settings, uint32_t *t
 /* Takes over the picture, whatever the result. */
 bool import_add_image(importer *job, image *picture, uint32_t *image_index);
 
-/* Gives the settings the image that line `line` of the file `referrer` names. One that cannot be read only
- * warns, and gives RS_NONE. */
+/* Adds the image in the file's data, or if it has none, at its path. One that cannot be read only warns, for
+ * line `line` of the file `referrer`, and gives RS_NONE. */
+bool import_load_image(importer *job, const char *referrer, size_t line, const input_file *file,
+                       uint32_t *image_index);
+
+/* Likewise, gives the settings the image that this line names. */
 bool import_image(importer *job, const char *referrer, size_t line, span name, texture_settings *settings);
 
 /* If the image is grey, and so holds heights, replaces the index with that of a normal map made of it. */

@@ -84,7 +84,7 @@ static void gather_colors(shape_builder *builder, model_mesh *mesh) {
         const shape_part *part = &builder->parts.data[p];
         const size_t components =
             color_components(builder, part, open_attribute(builder, part, part->attributes, "COLOR_0", 3, 4));
-        width = components > width ? components : width;
+        width = MAX(components, width);
     }
     uint16_t *values = mesh->colors = width ? allocate_values(builder, false, width * sizeof *values) : NULL;
     if (!values)

@@ -1,6 +1,5 @@
 /* Moves a mesh's vertices: by morph targets first, and then by the weighted mean of its joints' transforms.
  */
-#include "host/formats/common/importer.h"
 #include "host/formats/gltf/scene_graph.h"
 
 #include <string.h>

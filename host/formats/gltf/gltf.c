@@ -100,8 +100,8 @@ bool gltf_import(importer *job, input_file *file, gltf_conversion *conversion) {
                     allocate_tables(&reader) && gltf_read_variants(&reader) && gltf_read_nodes(&reader) &&
                     gltf_read_animations(&reader) && gltf_read_materials(&reader) &&
                     gltf_read_instances(&reader) && gltf_read_cameras_and_lights(&reader) &&
-                    graph_rest(reader.graph, job->model, job->error) && gltf_read_points(&reader) &&
-                    check_content(&reader);
+                    graph_place(reader.graph, job->model, MODEL_REST_CLIP, 0, job->error) &&
+                    gltf_read_points(&reader) && check_content(&reader);
     hand_over_graph(&reader, ok);
     for (size_t i = 0; reader.meshes && i < reader.document->lists[GLTF_MESHES].count; i++)
         free(reader.meshes[i].materials.data);

@@ -35,7 +35,7 @@ static bool fail_parsing(const importer *job, span text, size_t offset) {
         quoted ^= c == '"';
         depth += !quoted && (c == '{' || c == '[');
         depth -= !quoted && depth && (c == '}' || c == ']');
-        deepest = depth > deepest ? depth : deepest;
+        deepest = MAX(depth, deepest);
     }
     const char *path = job->file->path;
     if (deepest > CJSON_NESTING_LIMIT)
@@ -44,8 +44,8 @@ static bool fail_parsing(const importer *job, span text, size_t offset) {
     if (depth || quoted)
         return FAIL_IN_FILE(job->error, path, line, "the file is cut off: its JSON is not closed");
     const span near = span_before((span){text.at + offset, text.end}, '\n');
-    return FAIL_IN_FILE(job->error, path, line, "not valid JSON at '%.*s'",
-                        (int)(span_length(near) < 24 ? span_length(near) : 24), near.at);
+    return FAIL_IN_FILE(job->error, path, line, "not valid JSON at '%.*s'", (int)MIN(span_length(near), 24),
+                        near.at);
 }
 
 /* A cJSON array is a linked list, in which following each index would take quadratic time. */

@@ -8,7 +8,7 @@ static bool survey_meshes(gltf_reader *reader) {
         mesh->shapes[0] = mesh->shapes[1] = RS_NONE;
         GLTF_EACH(primitive, gltf_get(gltf_item(reader->document, GLTF_MESHES, i), "primitives")) {
             const size_t count = gltf_length(gltf_get(primitive, "targets"));
-            mesh->target_count = count > mesh->target_count ? count : mesh->target_count;
+            mesh->target_count = MAX(count, mesh->target_count);
         }
     }
     return !reader->document->failed;

@@ -1,5 +1,4 @@
 /* Poses a glTF model: samples its channels, works out each node's transform, and moves what hangs on it. */
-#include "host/formats/common/importer.h"
 #include "host/formats/common/placing.h"
 #include "host/formats/gltf/scene_graph.h"
 
@@ -68,19 +67,9 @@ static bool place_all(scene_graph *graph, model *posed, rs_error *error) {
     return true;
 }
 
-static void reset_values(scene_graph *graph) {
+bool graph_place(scene_graph *graph, model *posed, uint32_t clip, double seconds, rs_error *error) {
     for (size_t i = 0; i < graph->rest_values.count; i++)
         graph->values[i] = graph->rest_values.data[i];
-}
-
-bool graph_rest(scene_graph *graph, model *posed, rs_error *error) {
-    reset_values(graph);
-    return place_all(graph, posed, error);
-}
-
-bool graph_pose(model *posed, uint32_t clip, double seconds, rs_error *error) {
-    scene_graph *graph = posed->animation.context;
-    reset_values(graph);
     for (size_t i = 0; i < graph->channels.count; i++) {
         const graph_channel *channel = &graph->channels.data[i];
         if (clip == MODEL_DEFAULT_CLIP ? channel->is_default : channel->clip == clip)
@@ -89,6 +78,10 @@ bool graph_pose(model *posed, uint32_t clip, double seconds, rs_error *error) {
                              graph_offset(channel->path));
     }
     return place_all(graph, posed, error);
+}
+
+bool graph_pose(model *posed, uint32_t clip, double seconds, rs_error *error) {
+    return graph_place(posed->animation.context, posed, clip, seconds, error);
 }
 
 void graph_release(void *context) {

@@ -64,7 +64,7 @@ bool gltf_read_animations(gltf_reader *reader);
 bool gltf_read_materials(gltf_reader *reader);
 bool gltf_read_instances(gltf_reader *reader);
 bool gltf_read_cameras_and_lights(gltf_reader *reader);
-bool gltf_read_points(gltf_reader *reader); /* After graph_rest(). */
+bool gltf_read_points(gltf_reader *reader); /* After graph_place(). */
 
 /* For gltf_read_materials(): note each image that a texture's use needs, decode all at once, and then look
  * the uses up. A use that has no image gives settings with the image RS_NONE. */

@@ -114,8 +114,8 @@ void graph_sample(const graph_channel *channel, double seconds, double *values);
  * its instances. False if a vertex is then out of bounds. */
 bool graph_deform(scene_graph *graph, const graph_deformer *deformer, model_mesh *mesh, affine *to_model);
 
-/* Poses the model by scene_graph.rest_values alone. */
-bool graph_rest(scene_graph *graph, model *posed, rs_error *error);
+/* As model_pose(). */
+bool graph_place(scene_graph *graph, model *posed, uint32_t clip, double seconds, rs_error *error);
 
 /* For model_animation, whose context is a scene graph from malloc(). */
 bool graph_pose(model *posed, uint32_t clip, double seconds, rs_error *error);

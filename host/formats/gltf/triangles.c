@@ -43,7 +43,7 @@ static size_t corner_place(size_t mode, size_t triangle, size_t corner) {
 
 static bool make_room(shape_builder *builder, size_t triangles, size_t source_count) {
     gltf_reader *reader = builder->reader;
-    const size_t most_vertices = source_count < 3 * triangles ? source_count : 3 * triangles;
+    const size_t most_vertices = MIN(source_count, 3 * triangles);
     if (builder->corners.count / 3 + triangles > MODEL_MAX_COUNT ||
         builder->sources.count + most_vertices > MODEL_MAX_COUNT)
         return GLTF_FAIL(gltf_root(reader->document), "a mesh is past the limit of %u triangles or vertices",

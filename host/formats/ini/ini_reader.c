@@ -156,10 +156,8 @@ bool ini_read_assignment(scene *all, const char *origin, const char *assignment,
     scene_layer layer = scene_begin_layer(all, origin);
     char *copy = strdup(assignment);
     const bool read = copy ? take_assignment(&layer, copy, error) : FAIL_MEMORY(error, "a key");
-    if (!read)
-        error_at_place(error, layer.place);
     free(copy);
-    return read;
+    return read || error_at_place(error, layer.place);
 }
 
 bool ini_starts_file(const char *path) {

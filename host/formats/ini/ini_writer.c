@@ -3,24 +3,14 @@
 #include "host/base/path.h"
 #include "host/formats/ini/ini.h"
 
-#include <limits.h>
 #include <string.h>
 
 typedef struct writer {
     const scene *all;
     FILE *stream;
-    char folder[PATH_MAX + 1]; /* Of the file being written, with its final slash; empty if unknown. */
-    const char *unwritable;    /* Text that a scene file has no way to hold, if any was met. */
+    const char *path;       /* Of the file being written. */
+    const char *unwritable; /* Text that a scene file has no way to hold, if any was met. */
 } writer;
-
-static void find_folder(const char *path, char folder[PATH_MAX + 1]) {
-    char *beside = path_beside(path, ".");
-    if (!beside || !realpath(beside, folder))
-        *folder = '\0';
-    else if (strcmp(folder, "/") != 0)
-        memcpy(folder + strlen(folder), "/", 2);
-    free(beside);
-}
 
 /* For within double quotes. */
 static void write_escaped(writer *out, const char *text, const char *whole) {
@@ -35,21 +25,13 @@ static void write_escaped(writer *out, const char *text, const char *whole) {
 
 /* Relative, so that the two can move together, unless they share only the root. */
 static void write_path(writer *out, const char *path) {
-    char folder[PATH_MAX + 1];
-    find_folder(path, folder);
-    size_t shared = 0;
-    for (size_t i = 0; folder[i] && folder[i] == out->folder[i]; i++)
-        shared = folder[i] == '/' ? i + 1 : shared;
-    for (const char *rest = out->folder + shared; shared > 1 && *rest; rest++)
-        fputs(*rest == '/' ? "../" : "", out->stream);
-    write_escaped(out, folder + (shared > 1 ? shared : 0), path);
-    write_escaped(out, *folder ? path_name(path) : path, path);
+    char *relative = path_relative(out->path, path, false);
+    write_escaped(out, relative ? relative : path, path);
+    free(relative);
 }
 
 static void write_value(writer *out, const scene_value *value) {
-    const value_type type = value->key ? value->key->type : VALUE_TEXT;
-    const bool is_path = value_is_path(type) &&
-                         !(value_is_texture(type) && scene_find(out->all, NODE_TEXTURE, value->written));
+    const bool is_path = value_names_file(out->all, value);
     const char *text = is_path ? value->text : value->written;
     const bool has_edge_spaces = span_length(span_trim(span_of(text))) != strlen(text);
     const char *quote = is_path || has_edge_spaces || strpbrk(text, "#;'\"\xa0") ? "\"" : "";
@@ -83,8 +65,7 @@ bool ini_write_scene(const scene *all, const char *path, rs_error *error) {
     output_file file;
     if (!output_open(path, &file, error))
         return false;
-    writer out = {.all = all, .stream = file.stream};
-    find_folder(path, out.folder);
+    writer out = {.all = all, .stream = file.stream, .path = path};
     fputs("# A raysplit scene. Its keys are described in docs/scenes.md.\n", file.stream);
     for (size_t kind = 0; kind < NODE_KIND_COUNT; kind++)
         for (size_t i = 0; i < all->nodes[kind].count; i++)

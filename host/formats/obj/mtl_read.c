@@ -150,17 +150,17 @@ static bool read_map(mtl_reader *reader, mtl_map **out) {
         name.end = span_next_word(&rest).end;
     while (take_map_option(&reader->text, &rest, &map)) {
     }
-    if (span_is_empty(obj_name(name)))
+    if (span_is_empty(span_unquote(name)))
         return true;
-    map.name = blocks_keep(&reader->library->blocks, span_copy(obj_name(name)));
+    map.name = blocks_keep(&reader->library->blocks, span_copy(span_unquote(name)));
     *out = map.name ? blocks_keep(&reader->library->blocks, malloc(sizeof map)) : NULL;
     return import_allocated(reader->text.job, *out && memcpy(*out, &map, sizeof map));
 }
 
 static bool begin_material(mtl_reader *reader) {
     mtl_library *library = reader->library;
-    const span name = obj_name(reader->text.arguments);
-    const span bare_name = obj_name(obj_before_comment(reader->text.arguments));
+    const span name = span_unquote(reader->text.arguments);
+    const span bare_name = span_unquote(obj_before_comment(reader->text.arguments));
     const mtl_material material = {.path = reader->text.file->path,
                                    .line = reader->text.scanner.line,
                                    .says_blender = reader->says_blender};
@@ -177,7 +177,7 @@ static bool begin_material(mtl_reader *reader) {
 }
 
 const mtl_material *mtl_find(const mtl_library *library, span *name) {
-    const span whole = obj_name(*name), bare = obj_name(obj_before_comment(*name));
+    const span whole = span_unquote(*name), bare = span_unquote(obj_before_comment(*name));
     uint32_t index;
     if (string_map_get(&library->materials_by_name, whole, &index)) {
         *name = whole;
@@ -257,10 +257,11 @@ static bool read_library(mtl_library *library, obj_text *statement, char *path) 
 /* Takes one name off a list, where it ends with ".mtl" and may hold spaces, bare or after a backslash. */
 static bool take_library_path(const obj_text *statement, span *list, char **path) {
     span name = span_next_word(list);
-    while (!span_is_empty(*list) && !(span_length(obj_name(name)) >= 4 &&
-                                      span_is((span){obj_name(name).end - 4, obj_name(name).end}, ".mtl")))
+    while (!span_is_empty(*list) &&
+           !(span_length(span_unquote(name)) >= 4 &&
+             span_is((span){span_unquote(name).end - 4, span_unquote(name).end}, ".mtl")))
         name.end = span_next_word(list).end;
-    char *written = span_copy(obj_name(name));
+    char *written = span_copy(span_unquote(name));
     if (!written)
         return import_allocated(statement->job, false);
     size_t length = 0;

@@ -132,9 +132,3 @@ bool obj_read_numbers(obj_text *text, double *values, size_t least, size_t most,
     return *count >= least || FAIL_STATEMENT(text, "'%.*s' needs %zu numbers, not %zu",
                                              SPAN_FORMAT(text->keyword), least, *count);
 }
-
-span obj_name(span arguments) {
-    const span name = span_trim(arguments);
-    const bool quoted = span_length(name) >= 2 && *name.at == '"' && name.end[-1] == '"';
-    return quoted ? (span){name.at + 1, name.end - 1} : name;
-}

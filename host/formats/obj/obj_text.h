@@ -38,7 +38,4 @@ bool obj_read_numbers(obj_text *text, double *values, size_t least, size_t most,
 span obj_before_comment(span arguments);
 span obj_files_before_comment(span arguments);
 
-/* Trims a name or a path, and takes off any quotes round it. */
-span obj_name(span arguments);
-
 #endif

@@ -1,6 +1,5 @@
 /* Makes a mesh of a PLY file's vertices and its faces or strips. */
 #include "host/formats/common/mesh_builder.h"
-#include "host/formats/common/octrees.h"
 #include "host/formats/common/ply_stream.h"
 #include "host/formats/common/textures.h"
 
@@ -278,7 +277,7 @@ static bool read_faces(ply_reader *reader) {
         builder->triangles.capacity = builder->triangles.data ? 3 * reader->faces->count : 0;
     }
     for (uint64_t i = 0; i < reader->faces->count;) {
-        const size_t most = reader->faces->count - i < batch ? reader->faces->count - i : batch;
+        const size_t most = MIN(reader->faces->count - i, batch);
         size_t taken = 0;
         if (is_plain && builder->triangles.count / 3 + most <= MODEL_MAX_COUNT) {
             if (!import_allocated(reader->job,

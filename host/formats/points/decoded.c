@@ -44,7 +44,7 @@ static void keep(decoded_copy *copy, uint64_t position, const uint8_t *bytes, si
 bool decoded_read(decoded_points *points, uint8_t *bytes, size_t room, size_t *count, rs_error *error) {
     decoded_copy *copy = points->copy;
     if (copy && copy->is_whole) {
-        *count = copy->size - points->position < room ? copy->size - points->position : room;
+        *count = MIN(copy->size - points->position, room);
         const char *cause =
             read_exactly(copy->store->descriptor, copy->start + points->position, bytes, *count);
         if (cause)

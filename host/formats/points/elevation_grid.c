@@ -1,6 +1,5 @@
 /* Elevation grids in text, as ESRI and GRASS write them: a header of keys, and then the heights row by row
  * from the north-west corner. Each cell that has data is a point at its centre. */
-#include "host/base/number.h"
 #include "host/formats/common/importer.h"
 #include "host/formats/points/point_reader.h"
 
@@ -38,8 +37,6 @@ static const char *const key_names[KEY_COUNT] = {"ncols cols",
                                                  "nodata_value nodata null",
                                                  "multiplier",
                                                  "type"};
-
-#define FAIL_HERE(reader, error, ...) FAIL_IN_FILE(error, (reader)->path, (reader)->text.line, __VA_ARGS__)
 
 /* Takes the key off a line of the header; KEY_COUNT if it has none. */
 static size_t take_key(span *line) {

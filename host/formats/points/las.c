@@ -38,7 +38,7 @@ static bool skip_to(point_reader *reader, uint64_t offset, rs_error *error) {
         const uint64_t left = cursor_left(&reader->bytes), wanted = offset - position_of(reader);
         if (!left)
             break;
-        cursor_take(&reader->bytes, wanted < left ? wanted : left);
+        cursor_take(&reader->bytes, MIN(wanted, left));
     }
     return true;
 }
@@ -62,7 +62,7 @@ static bool read_header(point_reader *reader, rs_error *error) {
         return false;
     const byte_cursor header = reader->bytes;
     const uint64_t start = position_of(reader);
-    if (cursor_left(&header) < 4 || memcmp(header.at, "LASF", 4) != 0)
+    if (!cursor_starts_with(&header, "LASF"))
         return FAIL_INPUT(error, "%s: not a LAS file: it does not start with 'LASF'", reader->path);
     if (cursor_left(&header) < SHORTEST_HEADER)
         return FAIL_INPUT(error, "%s: the file is cut off within its header", reader->path);
@@ -99,10 +99,6 @@ static bool read_header(point_reader *reader, rs_error *error) {
     return skip_to(reader, start + points_at, error);
 }
 
-static bool is_at_header(const point_reader *reader) {
-    return cursor_left(&reader->bytes) >= 4 && memcmp(reader->bytes.at, "LASF", 4) == 0;
-}
-
 /* Passes over what follows the points, and starts the next file or ends. */
 static bool finish_file(point_reader *reader, rs_error *error) {
     const las_state *las = &reader->las;
@@ -118,7 +114,7 @@ static bool finish_file(point_reader *reader, rs_error *error) {
     }
     if (!points_fill(reader, 4, error))
         return false;
-    if (is_at_header(reader))
+    if (cursor_starts_with(&reader->bytes, "LASF"))
         return read_header(reader, error);
     reader->ended = true;
     return skip_to(reader, UINT64_MAX, error);
@@ -129,7 +125,7 @@ static bool next_point(point_reader *reader, scan_point *out, rs_error *error) {
     for (;;) {
         if (!points_fill(reader, las->record_bytes, error))
             return false;
-        const bool at_end = !cursor_left(&reader->bytes) || is_at_header(reader);
+        const bool at_end = !cursor_left(&reader->bytes) || cursor_starts_with(&reader->bytes, "LASF");
         if (las->count == UINT64_MAX ? !at_end : las->read < las->count)
             break;
         if (!finish_file(reader, error))

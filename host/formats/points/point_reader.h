@@ -106,6 +106,9 @@ struct point_reader {
     uint64_t vertices_read;
 };
 
+/* For the formats in text. */
+#define FAIL_HERE(reader, error, ...) FAIL_IN_FILE(error, (reader)->path, (reader)->text.line, __VA_ARGS__)
+
 #define POINT_BUFFER_BYTES (1U << 20)
 
 /* Makes `bytes` hold `wanted` bytes, at most POINT_BUFFER_BYTES, unless the input has fewer. */

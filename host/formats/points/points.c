@@ -1,6 +1,7 @@
 /* Picks a point cloud's reader, and feeds it from a file, a pipe or memory. */
 #include "host/base/path.h"
 #include "host/formats/points/point_reader.h"
+#include "host/scene/model.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -24,7 +25,7 @@ bool points_are_in(input_file *file) {
 }
 
 static float moderate(double value) {
-    return fabs(value) <= 1e18 ? (float)value : 0;
+    return is_coordinate(value) ? (float)value : 0;
 }
 
 scan_point point_from_fields(const double *values) {
@@ -54,21 +55,14 @@ bool points_fill(point_reader *reader, size_t wanted, rs_error *error) {
     memmove(reader->buffer, reader->bytes.at, held);
     while (held < wanted && !reader->drained) {
         size_t count;
-        if (!receive(reader, reader->buffer + held, POINT_BUFFER_BYTES - held, &count, error)) {
-            error_locate(error, reader->path, 0);
-            return false;
-        }
+        if (!receive(reader, reader->buffer + held, POINT_BUFFER_BYTES - held, &count, error))
+            return error_locate(error, reader->path, 0);
         reader->drained = count == 0;
         reader->received += count;
         held += count;
     }
     reader->bytes = cursor_over(reader->buffer, held);
     return true;
-}
-
-static bool starts_with(const point_reader *reader, const char *magic) {
-    return cursor_left(&reader->bytes) >= strlen(magic) &&
-           memcmp(reader->bytes.at, magic, strlen(magic)) == 0;
 }
 
 static bool start_as_text(point_reader *reader, const char *columns, rs_error *error) {
@@ -116,11 +110,12 @@ static bool start(point_reader *reader, const char *columns, rs_error *error) {
                           reader->file ? "the file is empty" : "nothing came through the pipe");
     if (reader->file && reader->file->is_text) /* An earlier pass has found it so. */
         return start_as_text(reader, columns, error);
-    if (starts_with(reader, "LASF") && las_is_compressed(reader->bytes))
+    if (cursor_starts_with(&reader->bytes, "LASF") && las_is_compressed(reader->bytes))
         return start_decoder(reader, READER_LAZ, "LAZ", error);
-    if (starts_with(reader, "LASF") || path_has_extension(path, "las") || path_has_extension(path, "laz"))
+    if (cursor_starts_with(&reader->bytes, "LASF") || path_has_extension(path, "las") ||
+        path_has_extension(path, "laz"))
         return las_start(reader, error);
-    if (starts_with(reader, "ASTM-E57") || path_has_extension(path, "e57"))
+    if (cursor_starts_with(&reader->bytes, "ASTM-E57") || path_has_extension(path, "e57"))
         return start_decoder(reader, READER_E57, "E57", error);
     return start_as_text(reader, columns, error);
 }
@@ -206,14 +201,13 @@ const point_format *points_format(const point_reader *reader) {
 }
 
 bool points_read(point_reader *reader, scan_point *points, size_t room, size_t *count, rs_error *error) {
-    const double farthest = 1e18; /* Scanners also mark a missing return with the largest float. */
+    /* Scanners also mark a missing return with the largest float. */
     *count = 0;
     while (*count < room && !reader->ended) {
         if (!reader->next(reader, &points[*count], error))
             return false;
         const double *at = points[*count].position;
-        *count +=
-            !reader->ended && fabs(at[0]) <= farthest && fabs(at[1]) <= farthest && fabs(at[2]) <= farthest;
+        *count += !reader->ended && is_coordinate(at[0]) && is_coordinate(at[1]) && is_coordinate(at[2]);
     }
     reader->given_count += *count;
     if (reader->file && !reader->vertices)

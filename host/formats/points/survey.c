@@ -12,15 +12,10 @@ point_survey survey_start(size_t most_samples) {
                           .most_samples = most_samples};
 }
 
-static void forget_positions(record_set *positions) {
-    record_set_free(positions);
-    *positions = NO_POSITIONS;
-}
-
 void survey_free(point_survey *survey) {
     ARRAY_FREE(&survey->points.samples);
     ARRAY_FREE(&survey->places.samples);
-    forget_positions(&survey->positions);
+    record_set_free(&survey->positions);
 }
 
 /* The finaliser of SplitMix64. Taking every n-th point instead would beat against the scanner's own rhythm.
@@ -43,7 +38,7 @@ static bool halve_samples(sample_set *set, record_set *positions) {
     set->highest_rank /= 2;
     set->samples.count = 0;
     if (positions)
-        forget_positions(positions);
+        record_set_free(positions);
     for (size_t i = 0; i < count; i++)
         if (set->samples.data[i].rank <= set->highest_rank &&
             !keep_sample(set, positions, set->samples.data[i], &(uint32_t){0}))
@@ -61,7 +56,7 @@ bool survey_add(point_survey *survey, const scan_point *points, size_t count) {
         box_add_point(&survey->bounds, vector_of(next->position));
         for (size_t i = 0; i < 3; i++) {
             survey->color_sum[i] += next->color[i];
-            survey->brightest = next->color[i] > survey->brightest ? next->color[i] : survey->brightest;
+            survey->brightest = MAX(next->color[i], survey->brightest);
         }
         survey->classes[next->classification / 64] |= (uint64_t)1 << (next->classification % 64);
         const double *at = next->position;
@@ -158,11 +153,6 @@ void survey_range(point_survey *all, size_t value, double share, double range[2]
     }
 }
 
-static int by_size(const void *first, const void *second) {
-    const double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
-}
-
 /* On a surface, the disc that reaches a sample's k-th neighbour holds about k samples, whether the points lie
  * in a grid or at random. The upper quartile is taken, so that the sparser parts close too. */
 double survey_spacing(const point_survey *all) {
@@ -170,7 +160,7 @@ double survey_spacing(const point_survey *all) {
         PROBES = 256,
         NEIGHBOURS = 6
     };
-    const size_t count = all->points.samples.count, probes = count < PROBES ? count : PROBES;
+    const size_t count = all->points.samples.count, probes = MIN(count, PROBES);
     if (count <= NEIGHBOURS)
         return 0;
     double areas[PROBES];
@@ -188,7 +178,7 @@ double survey_spacing(const point_survey *all) {
         }
         areas[p] = M_PI * nearest[NEIGHBOURS] / NEIGHBOURS / probe->weight;
     }
-    qsort(areas, probes, sizeof *areas, by_size);
+    sort_numbers(areas, probes);
     return sqrt(areas[probes * 3 / 4]);
 }
 

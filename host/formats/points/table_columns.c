@@ -1,6 +1,5 @@
 /* Decides which columns of a table hold the coordinates. A wrong choice would pass unnoticed, so where
  * neither the header nor the numbers settle it, the table is refused. */
-#include "host/formats/common/importer.h"
 #include "host/formats/points/table.h"
 
 #define ADVICE "name the columns in a first line, such as '%s', or with 'render voxelize --columns'"
@@ -93,7 +92,7 @@ static void align_header(const point_reader *reader, const table_sample *sample,
     const size_t labels = count_label_columns(sample);
     size_t first = NO_COLUMN;
     for (size_t field = FIELD_X; field <= FIELD_Z; field++)
-        first = named.of[field] < first ? named.of[field] : first;
+        first = MIN(named.of[field], first);
     if (header->count + 1 == sample->column_count && labels > 0 &&
         (!name_is_of_labels(header->cells[0]) || labels > first || sample->starts_quoted)) {
         memmove(header->cells + 1, header->cells, header->count++ * sizeof(span));
@@ -101,7 +100,7 @@ static void align_header(const point_reader *reader, const table_sample *sample,
     } else if (reader->text.separator == ' ' && header->count > sample->column_count && first != NO_COLUMN &&
                first > labels) {
         const size_t surplus = header->count - sample->column_count;
-        const size_t dropped = first - labels < surplus ? first - labels : surplus;
+        const size_t dropped = MIN(first - labels, surplus);
         header->count -= dropped;
         memmove(header->cells, header->cells + dropped, header->count * sizeof(span));
     }

@@ -1,12 +1,9 @@
 /* Points as rows of text: XYZ, PTS and CSV. The start of the table sets the separator, the columns and the
  * decimal mark, and a later row that does not fit them is an error, never a guess. */
 #include "host/base/number.h"
-#include "host/formats/common/importer.h"
 #include "host/formats/points/table.h"
 
 #include <inttypes.h>
-
-#define FAIL_HERE(reader, error, ...) FAIL_IN_FILE(error, (reader)->path, (reader)->text.line, __VA_ARGS__)
 
 static bool read_given_names(const char *text, point_columns *columns, rs_error *error) {
     table_row names;

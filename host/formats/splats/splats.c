@@ -105,7 +105,7 @@ static bool narrow_harmonics(const stored_splat *stored, size_t count, splat_rec
         const double size = fabs(stored->harmonics[i / 3][i % 3]);
         if (!is_coordinate(size))
             return false;
-        largest = size > largest ? size : largest;
+        largest = MAX(size, largest);
     }
     out->splat.harmonic_scale = (float)(largest / INT8_MAX);
     for (size_t i = 0; i < 3 * count; i++)

@@ -49,8 +49,7 @@ static int inflate_batch(attribute *from, size_t size) {
     int status = Z_OK;
     while (status == Z_OK && stream->avail_out > 0) {
         stream->next_in = from->input.at;
-        stream->avail_in =
-            (uInt)(cursor_left(&from->input) < UINT_MAX ? cursor_left(&from->input) : UINT_MAX);
+        stream->avail_in = (uInt)MIN(cursor_left(&from->input), UINT_MAX);
         status = inflate(stream, Z_NO_FLUSH);
         from->input.at = stream->next_in;
     }
@@ -109,8 +108,7 @@ static bool next_splat(splat_reader *reader, stored_splat *out, rs_error *error)
     const uint8_t *of[ATTRIBUTES];
     for (size_t i = 0; i < ATTRIBUTES; i++) {
         attribute *from = &own->attributes[i];
-        if (place == 0 && from->bytes &&
-            !fill_batch(from, (left < BATCH_SPLATS ? left : BATCH_SPLATS) * from->bytes))
+        if (place == 0 && from->bytes && !fill_batch(from, MIN(left, BATCH_SPLATS) * from->bytes))
             return fail_damaged(reader, error);
         of[i] = from->batch + place * from->bytes;
     }
@@ -171,7 +169,7 @@ static bool start_gzip(splat_reader *reader, spz_file *own, rs_error *error) {
         if (inflateCopy(&next->gzip, &next[-1].gzip) != Z_OK)
             return FAIL_MEMORY(error, reader->file->path);
         for (uint64_t left = reader->format.count * next[-1].bytes, size; left > 0; left -= size) {
-            size = left < sizeof next->batch ? left : sizeof next->batch;
+            size = MIN(left, sizeof next->batch);
             if (!fill_batch(next, size))
                 return fail_damaged(reader, error);
         }

@@ -1,7 +1,6 @@
 /* Reads the images, the materials and the world of USD's answer. */
 #include "host/formats/common/textures.h"
 #include "host/formats/usd/answer.h"
-#include "host/image/shared.h"
 
 typedef struct usd_image {
     const cJSON *record;
@@ -11,25 +10,6 @@ typedef struct usd_image {
 
 typedef ARRAY(usd_image) usd_images;
 
-static bool decode_packed(usd_answer *answer, usd_image *source) {
-    importer *job = answer->job;
-    const rs_array bytes = usd_array(answer, source->record, "bytes", 1);
-    const input_file file = {
-        .path = usd_text(source->record, "name"), .data = bytes.data, .size = bytes.count};
-    image picture;
-    rs_error cause = NO_ERROR;
-    source->is_decoded = true;
-    if (texture_decode(&file, job->threads, &picture, &cause)) {
-        image_warn_of_values(&picture, file.path, job->sink);
-        return import_add_image(job, &picture, &source->index);
-    }
-    if (cause.kind == RS_ERROR_INPUT)
-        import_warn_once(job, job->file->path, 0, "a texture is left out: %s", cause.message);
-    else
-        *job->error = cause;
-    return cause.kind == RS_ERROR_INPUT;
-}
-
 /* Gives the settings the image that a record names, or RS_NONE if it cannot be read. */
 static bool find_image(usd_answer *answer, const usd_images *images, const cJSON *user,
                        texture_settings *settings) {
@@ -37,10 +17,14 @@ static bool find_image(usd_answer *answer, const usd_images *images, const cJSON
     if (!usd_fits(answer, number >= 0 && number < (double)images->count))
         return false;
     usd_image *source = &images->data[(size_t)number];
-    if (!usd_array(answer, source->record, "bytes", 1).data)
-        return import_image(answer->job, answer->job->file->path, 0,
-                            span_of(usd_text(source->record, "name")), settings);
-    const bool ok = source->is_decoded || decode_packed(answer, source);
+    importer *job = answer->job;
+    const rs_array bytes = usd_array(answer, source->record, "bytes", 1);
+    const input_file file = {
+        .path = usd_text(source->record, "name"), .data = bytes.data, .size = bytes.count};
+    if (!file.data)
+        return import_image(job, job->file->path, 0, span_of(file.path), settings);
+    const bool ok = source->is_decoded || import_load_image(job, job->file->path, 0, &file, &source->index);
+    source->is_decoded = true;
     settings->image = source->index;
     return ok;
 }

@@ -53,10 +53,8 @@ static bool check_files(const usd_answer *answer) {
     USD_EACH(file, answer->root, "files") {
         if (!usd_fits(answer, cJSON_IsString(file)))
             return false;
-        if (!named_file_check(job->file->path, file->valuestring, job->error)) {
-            error_locate(job->error, job->file->path, 0);
-            return false;
-        }
+        if (!named_file_check(job->file->path, file->valuestring, job->error))
+            return error_locate(job->error, job->file->path, 0);
         file_count_as_input(file->valuestring);
     }
     USD_EACH(warning, answer->root, "warnings")

@@ -78,10 +78,9 @@ static bool build_part(importer *job, const vox_file *vox, vox_cells *cells, vox
     part->first_material = (uint32_t)model_count(out, NODE_MATERIAL);
     part->material_count = description.material_count;
     memcpy(part->low, cells->low, sizeof part->low);
-    for (size_t slot = 0; slot < description.material_count; slot++) {
+    for (size_t slot = 0; slot < description.material_count; slot++)
         if (!import_octree_material(job, &description.materials[slot]))
             return false;
-    }
     model_mesh lights;
     if (!vox_emissive_mesh(vox, cells, slots, &lights) ||
         (lights.triangle_count && !ARRAY_PUSH(&out->meshes, lights))) {

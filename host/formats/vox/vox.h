@@ -105,6 +105,9 @@ bool vox_emissive_mesh(const vox_file *vox, const vox_cells *cells, const uint8_
 
 /* Between the chunks' readers. */
 
+/* Of two nodes. */
+int vox_compare_ids(const void *first, const void *second);
+
 /* Steps over a dictionary, and returns a cursor at its start. */
 byte_cursor vox_take_dictionary(byte_cursor *bytes);
 

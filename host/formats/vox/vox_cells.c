@@ -15,11 +15,6 @@ typedef struct graph_walk {
     rs_error *error;
 } graph_walk;
 
-static int has_id(const void *id, const void *node) {
-    const uint32_t a = *(const uint32_t *)id, b = ((const vox_node *)node)->id;
-    return (a > b) - (a < b);
-}
-
 static vox_transform compose(const vox_transform *outer, const vox_transform *inner) {
     vox_transform both;
     for (size_t row = 0; row < 3; row++) {
@@ -57,7 +52,8 @@ static bool is_hidden(const vox_file *vox, const vox_node *node) {
 
 static bool visit(graph_walk *walk, uint32_t id, vox_placement above, uint32_t depth) {
     const vox_file *vox = walk->vox;
-    const vox_node *node = bsearch(&id, vox->nodes.data, vox->nodes.count, sizeof *node, has_id);
+    const vox_node *node =
+        bsearch(&(vox_node){.id = id}, vox->nodes.data, vox->nodes.count, sizeof *node, vox_compare_ids);
     if (!node)
         return FAIL_INPUT(walk->error, "%s: the scene graph names node %u, which the file lacks", vox->path,
                           id);
@@ -115,7 +111,7 @@ static void add_placement(const vox_file *vox, const vox_placement *placement, v
         int64_t cell[3];
         locate(placement, solid, stored, cell);
         for (size_t axis = 0; axis < 3 && !out->voxels; axis++) {
-            out->low[axis] = cell[axis] < out->low[axis] ? cell[axis] : out->low[axis];
+            out->low[axis] = MIN(cell[axis], out->low[axis]);
             out->high[axis] = cell[axis] >= out->high[axis] ? cell[axis] + 1 : out->high[axis];
         }
         if (!out->voxels)

@@ -187,7 +187,7 @@ static bool read_chunks(const input_file *file, byte_cursor chunks, vox_file *vo
     return true;
 }
 
-static int by_id(const void *first, const void *second) {
+int vox_compare_ids(const void *first, const void *second) {
     const uint32_t a = ((const vox_node *)first)->id, b = ((const vox_node *)second)->id;
     return (a > b) - (a < b);
 }
@@ -205,7 +205,7 @@ static bool check_graph(vox_file *vox, rs_error *error) {
     for (size_t i = 0; i < vox->models.count; i++)
         if (!vox->models.data[i].voxels)
             return FAIL_INPUT(error, "%s: the file is damaged: model %zu has no chunk 'XYZI'", vox->path, i);
-    qsort(vox->nodes.data, vox->nodes.count, sizeof(vox_node), by_id);
+    qsort(vox->nodes.data, vox->nodes.count, sizeof(vox_node), vox_compare_ids);
     vox->frame_count = 1;
     for (const vox_node *node = vox->nodes.data; node < vox->nodes.data + vox->nodes.count; node++) {
         for (size_t k = 0; k < node->key_count; k++) {

@@ -89,7 +89,7 @@ static inline const warnings *fresh_warnings(void) {
 static inline model expect_model(const char *path, uint64_t triangles, double area) {
     model loaded;
     rs_error error = NO_ERROR;
-    cr_assert(model_load(path, 1, fresh_warnings(), &loaded, &error), "%s", error.message);
+    cr_assert(model_load(path, NULL, NULL, 1, fresh_warnings(), &loaded, &error), "%s", error.message);
     const model_summary summary = model_summarize(&loaded);
     cr_assert_eq(summary.triangles, triangles);
     cr_assert(fabs(summary.area - area) <= 1e-5 * area, "area %.9g, not %.9g", summary.area, area);
@@ -104,7 +104,7 @@ static inline void expect_shape(const char *path, uint64_t triangles, double are
 static inline void expect_refusal(const char *path, const char *cause) {
     model loaded;
     rs_error error = NO_ERROR;
-    cr_assert(!model_load(path, 1, NULL, &loaded, &error), "expected '%s'", cause);
+    cr_assert(!model_load(path, NULL, NULL, 1, NULL, &loaded, &error), "expected '%s'", cause);
     cr_assert(error.kind == RS_ERROR_INPUT && strstr(error.message, cause), "%s", error.message);
 }
 

@@ -131,7 +131,7 @@ Test(image_limits, a_texture_that_does_not_fit_fails_its_model) {
     for (size_t i = 0; i < 2; i++) {
         model loaded;
         rs_error error = NO_ERROR;
-        cr_assert(!model_load(i ? "a.gltf" : "a.obj", 1, NULL, &loaded, &error));
+        cr_assert(!model_load(i ? "a.gltf" : "a.obj", NULL, NULL, 1, NULL, &loaded, &error));
         cr_assert(error.kind == RS_ERROR_MEMORY && strstr(error.message, "a.webp: out of memory"), "%s",
                   error.message);
     }
