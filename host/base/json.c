@@ -1,8 +1,10 @@
 #include "host/base/json.h"
 
+#include "host/base/file.h"
 #include "host/base/output.h"
 #include "host/base/utf8.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -54,4 +56,41 @@ bool json_write(cJSON *root, const char *path, rs_error *error) {
         fprintf(output.stream, "%s\n", text);
     free(text);
     return opened && output_commit(&output, error);
+}
+
+/* cJSON tells only where it stopped. */
+static bool fail_parsing(const char *path, span text, size_t offset, rs_error *error) {
+    size_t line = 1, depth = 0, deepest = 0;
+    bool quoted = false;
+    for (size_t i = 0; i < span_length(text); i++) {
+        const char c = text.at[i];
+        line += c == '\n' && i < offset;
+        i += quoted && c == '\\';
+        quoted ^= c == '"';
+        depth += !quoted && (c == '{' || c == '[');
+        depth -= !quoted && depth && (c == '}' || c == ']');
+        deepest = MAX(depth, deepest);
+    }
+    if (deepest > CJSON_NESTING_LIMIT)
+        return FAIL_IN_FILE(error, path, line, "the JSON is past the limit of %d levels of nesting",
+                            CJSON_NESTING_LIMIT);
+    if (depth || quoted)
+        return FAIL_IN_FILE(error, path, line, "the file is cut off: its JSON is not closed");
+    const span near = span_before((span){text.at + offset, text.end}, '\n');
+    return FAIL_IN_FILE(error, path, line, "not valid JSON at '%.*s'", (int)MIN(span_length(near), 24),
+                        near.at);
+}
+
+cJSON *json_parse(const char *path, span text, rs_error *error) {
+    /* Some versions of cJSON read a byte past text that is not terminated. */
+    char *terminated = span_copy(text);
+    const char *end = terminated;
+    errno = 0;
+    cJSON *root = terminated ? cJSON_ParseWithOpts(terminated, &end, true) : NULL;
+    if (!root && (!terminated || errno == ENOMEM))
+        (void)FAIL_MEMORY(error, path);
+    else if (!root)
+        fail_parsing(path, text, (size_t)(end - terminated), error);
+    free(terminated);
+    return root;
 }

@@ -79,6 +79,25 @@ Test(runs, a_lens_that_is_left_out_warns) {
     EXPECT(RUN("info", "posed.ini", "--strict"), 2, "'p2' is left out");
 }
 
+Test(runs, poses_are_read_as_spreadsheets_save_them_and_never_in_part) {
+    put_text("posed.ini", "[world]\ncolor = 1\n[camera]\nposes = t.txt\n");
+    put_text("t.txt",
+             "1;0;0;0.5;0;1;0;0;0;0;1;4;0;0;0;1\n\"1\",\"0\",\"0\",\"-2.5\",0,1,0,0,0,0,1,4,0,0,0,1\n");
+    RENDER("posed.ini", "--size", "4x4", "--samples", "1", "--cameras", "c.json", "-o", "a.exr");
+    cr_assert(json_at(read_json("c.json"), "frames.0.transform_matrix.0.3") == 0.5);
+    cr_assert(json_at(read_json("c.json"), "frames.1.transform_matrix.0.3") == -2.5);
+    static const char *const faults[][2] = {
+        {"1;0;0;0,5;0;1;0;0;0;0;1;4;0;0;0;1", "t.txt:1: expected a number, not '0,5"},
+        {"{\"fl_x\":\"500\",\"frames\":[{" POSE "}]}", "'fl_x' of frame 1 is not a number"},
+        {"{\"frames\":[{" POSE "},{\"k1\":null," POSE "}]}", "'k1' of frame 2"},
+        {"{\"distortion_params\":[\"0.1\"],\"frames\":[{" POSE "}]}", "'distortion_params' of frame 1"},
+        {"{\"frames\":[{" POSE "}]}\n{\"frames\":[{" POSE "}]}", "t.txt:2: not valid JSON"}};
+    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) {
+        put_text("t.txt", faults[i][0]);
+        EXPECT(RUN("info", "posed.ini"), 2, faults[i][1]);
+    }
+}
+
 /* The limit is over at once, so just the first pass is traced: one sample for the tiles that are behind. */
 Test(runs, a_time_limit_holds_for_a_pass_that_a_checkpoint_left_half_done) {
     put_text("long.ini", "[render]\nwidth = 256\nheight = 256\nsamples = 200\n[world]\ncolor = 1\n");

@@ -127,7 +127,7 @@ Test(scene_frames, bad_poses_and_keyframes_are_refused) {
                                            {"9 0 4 0 0 9 3 0 0 0 1 0 0 0 0 1", "no rotation"},
                                            {"1 0 0 nan 0 1 0 0 0 0 1 0 0 0 0 1", "finite"},
                                            {"{\"frames\": [{}]}", "transform_matrix"},
-                                           {"{\"frames\": [", "broken"}};
+                                           {"{\"frames\": [", "p.txt:1: the file is cut off"}};
     put_text("a.ini", "[camera]\nposes = p.txt\n");
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         put_text("p.txt", cases[i][0]);

@@ -1,6 +1,7 @@
 #include "host/formats/gltf/json.h"
 
-#include <errno.h>
+#include "host/base/json.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -24,30 +25,6 @@ void gltf_fail(gltf_value place, const char *format, ...) {
     error_locate(job->error, job->file->path, 0);
 }
 
-/* cJSON tells only where it stopped. */
-static bool fail_parsing(const importer *job, span text, size_t offset) {
-    size_t line = 1, depth = 0, deepest = 0;
-    bool quoted = false;
-    for (size_t i = 0; i < span_length(text); i++) {
-        const char c = text.at[i];
-        line += c == '\n' && i < offset;
-        i += quoted && c == '\\';
-        quoted ^= c == '"';
-        depth += !quoted && (c == '{' || c == '[');
-        depth -= !quoted && depth && (c == '}' || c == ']');
-        deepest = MAX(depth, deepest);
-    }
-    const char *path = job->file->path;
-    if (deepest > CJSON_NESTING_LIMIT)
-        return FAIL_IN_FILE(job->error, path, line, "the JSON is past the limit of %d levels of nesting",
-                            CJSON_NESTING_LIMIT);
-    if (depth || quoted)
-        return FAIL_IN_FILE(job->error, path, line, "the file is cut off: its JSON is not closed");
-    const span near = span_before((span){text.at + offset, text.end}, '\n');
-    return FAIL_IN_FILE(job->error, path, line, "not valid JSON at '%.*s'", (int)MIN(span_length(near), 24),
-                        near.at);
-}
-
 /* A cJSON array is a linked list, in which following each index would take quadratic time. */
 static bool index_lists(gltf_document *document) {
     const gltf_value root = gltf_root(document);
@@ -64,22 +41,11 @@ static bool index_lists(gltf_document *document) {
 
 bool gltf_parse(gltf_document *document, span text) {
     const importer *job = document->job;
-    text = span_trim(text);
-    if (span_is_empty(text) || *text.at != '{')
+    if (span_is_empty(span_trim(text)) || *span_trim(text).at != '{')
         return FAIL_IN_FILE(job->error, job->file->path, 0,
                             "not a glTF file: it starts with neither '{' nor 'glTF'");
-    /* Some versions of cJSON read a byte past text that is not terminated. */
-    char *terminated = span_copy(text);
-    if (!terminated)
-        return import_allocated(job, false);
-    const char *end = terminated;
-    errno = 0;
-    document->root = cJSON_ParseWithOpts(terminated, &end, true);
-    const bool ok = document->root ? index_lists(document)
-                                   : import_allocated(job, errno != ENOMEM) &&
-                                         fail_parsing(job, text, (size_t)(end - terminated));
-    free(terminated);
-    return ok;
+    document->root = json_parse(job->file->path, text, job->error);
+    return document->root && index_lists(document);
 }
 
 void gltf_document_free(gltf_document *document) {

@@ -1,6 +1,7 @@
 /* Reads lists of camera-to-world matrices, as data sets give them. */
 #include "host/formats/poses/poses.h"
 #include "host/base/file.h"
+#include "host/base/json.h"
 #include "host/base/number.h"
 #include "host/scene/schema.h"
 
@@ -54,21 +55,32 @@ static bool add_pose(pose_reader *reader, const double numbers[16], camera_pose 
     return ARRAY_PUSH(reader->poses, pose) || FAIL_MEMORY(reader->error, "the camera's poses");
 }
 
+/* A spreadsheet may put a number in quotes. */
+static bool take_cell(span *line, double *number) {
+    if (*line->at != '"')
+        return take_double(line, number);
+    line->at++;
+    return parse_double(span_take_before(line, '"'), number);
+}
+
 static bool read_numbers(pose_reader *reader) {
     line_scanner lines = scanner_over(reader->file->data, reader->file->size);
     double numbers[16];
     size_t count = 0;
     for (span line; scanner_next_line(&lines, &line);) {
-        for (line = span_before(line, '#'); !span_is_empty(line);) {
-            if (is_space(*line.at) || *line.at == ',') {
+        line = span_before(line, '#');
+        /* Beside semicolons, a comma would be a decimal mark. */
+        const char separator = span_before(line, ';').end < line.end ? ';' : ',';
+        while (!span_is_empty(line)) {
+            if (is_space(*line.at) || *line.at == separator) {
                 line.at++;
                 continue;
             }
             const span start = line;
-            if (!take_double(&line, &numbers[count]) ||
-                !(span_is_empty(line) || is_space(*line.at) || *line.at == ','))
-                return FAIL_INPUT(reader->error, "%s:%zu: expected a number, not '%.*s'", reader->file->path,
-                                  lines.line, SPAN_FORMAT(start));
+            if (!take_cell(&line, &numbers[count]) ||
+                !(span_is_empty(line) || is_space(*line.at) || *line.at == separator))
+                return FAIL_IN_FILE(reader->error, reader->file->path, lines.line,
+                                    "expected a number, not '%.*s'", SPAN_FORMAT(start));
             count = (count + 1) % 16;
             if (!count && !add_pose(reader, numbers, (camera_pose){0}))
                 return false;
@@ -86,7 +98,23 @@ static const cJSON *json_item(const cJSON *root, const cJSON *frame, const char 
 
 static double json_value(const cJSON *root, const cJSON *frame, const char *key, double fallback) {
     const cJSON *value = json_item(root, frame, key);
-    return value && cJSON_IsNumber(value) && isfinite(value->valuedouble) ? value->valuedouble : fallback;
+    return value ? value->valuedouble : fallback;
+}
+
+/* The first key of a frame's lens that holds something other than numbers, or NULL. */
+static const char *find_non_number(const cJSON *root, const cJSON *frame) {
+    static const char *const intrinsics[] = {"w", "h", "camera_angle_x", "fl_x", "fl_y", "cx", "cy"};
+    for (size_t i = 0; i < COUNT_OF(intrinsics) + LENS_COEFFICIENTS; i++) {
+        const char *key = i < LENS_COEFFICIENTS ? coefficient_names[i] : intrinsics[i - LENS_COEFFICIENTS];
+        const cJSON *value = json_item(root, frame, key);
+        if (value && !isfinite(cJSON_GetNumberValue(value)))
+            return key;
+    }
+    const cJSON *list = json_item(root, frame, "distortion_params");
+    for (const cJSON *value = list ? list->child : NULL; value; value = value->next)
+        if (!cJSON_IsNumber(value))
+            return list->string;
+    return NULL;
 }
 
 /* Stretched from the file's image size to ours. */
@@ -151,6 +179,12 @@ static bool json_matrix(const cJSON *rows, double numbers[16]) {
 static bool read_frames(pose_reader *reader, const cJSON *root) {
     const cJSON *frames = cJSON_IsArray(root) ? root : cJSON_GetObjectItemCaseSensitive(root, "frames");
     for (const cJSON *frame = frames ? frames->child : NULL; frame; frame = frame->next) {
+        const char *wrong = find_non_number(root, frame);
+        if (wrong)
+            return FAIL_IN_FILE(
+                reader->error, reader->file->path, 0,
+                "the '%s' of frame %zu is not a number; write one without quotes, or leave the key out",
+                wrong, reader->poses->count + 1);
         camera_pose pose = {0};
         const char *lost = read_distortion(root, frame, &pose);
         reader->lost_lens = reader->lost_lens ? reader->lost_lens : lost;
@@ -172,11 +206,8 @@ static bool read_file(pose_reader *reader) {
     const span text = span_trim(file_text(reader->file));
     if (span_is_empty(text) || (*text.at != '{' && *text.at != '['))
         return read_numbers(reader);
-    const char *stop = text.at;
-    cJSON *root = cJSON_ParseWithLengthOpts(text.at, span_length(text), &stop, false);
-    const bool read = root ? read_frames(reader, root)
-                           : FAIL_INPUT(reader->error, "%s: the JSON is broken at byte %td",
-                                        reader->file->path, stop - (const char *)reader->file->data);
+    cJSON *root = json_parse(reader->file->path, file_text(reader->file), reader->error);
+    const bool read = root && read_frames(reader, root);
     cJSON_Delete(root);
     return read;
 }
