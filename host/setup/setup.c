@@ -15,8 +15,8 @@
 #define BACKDROP ((vector){0.24, 0.265, 0.31})
 
 /* A cut-out's shadow fades over this share of the picture's shorter side. The framed model keeps out of the
- * outer quarter of that band, so the shadow where it stands keeps most of its depth. */
-#define SHADOW_FADE "0.35"
+ * outer third of that band, so the shadow where it stands keeps most of its depth. */
+#define SHADOW_FADE "0.2"
 
 /* Shows the front, the right side and the top. */
 #define USUAL_VIEW "32 22"
