@@ -60,8 +60,7 @@ static void develop_tile(void *context, size_t index) {
     const label_job *job = context;
     const film_layout *layout = &job->sums->layout;
     const rs_rect tiles = layout->tiles, crop = layout->shape.crop;
-    const uint32_t tile =
-        (uint32_t)((tiles.y + index / tiles.width) * layout->across + tiles.x + index % tiles.width);
+    const uint32_t tile = layout_window_tile(layout, tiles, index);
     const rs_rect rect = layout_tile_rect(layout, tile), shown = rect_overlap(rect, crop);
     int64_t loaded[RS_TILE_SIZE * RS_TILE_SIZE * MAX_CHANNELS];
     film_load_tile(job->sums, tile, loaded, (size_t)rect.width * layout->channel_count);

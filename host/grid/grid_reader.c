@@ -67,7 +67,7 @@ static bool inflate_bytes(grid_reader *reader, uint8_t *out, size_t size, size_t
     stream->next_out = out;
     stream->avail_out = (uInt)size;
     while (stream->avail_out) {
-        const size_t offered = cursor_left(&reader->bytes) < 1 << 20 ? cursor_left(&reader->bytes) : 1 << 20;
+        const size_t offered = MIN(cursor_left(&reader->bytes), 1 << 20);
         stream->next_in = (Bytef *)reader->bytes.at;
         stream->avail_in = (uInt)offered;
         const int status = inflate(stream, Z_NO_FLUSH);

@@ -40,9 +40,7 @@ void pile_add(pile *sum, const pile *part) {
     if (sum->count == 1)
         sums_of(sum, sum->sums);
     for (size_t i = 0; i < PILE_SUMS; i++)
-        sum->sums[i] = i < SUM_MATERIAL          ? sum->sums[i] + added[i]
-                       : added[i] > sum->sums[i] ? added[i]
-                                                 : sum->sums[i];
+        sum->sums[i] = i < SUM_MATERIAL ? sum->sums[i] + added[i] : MAX(added[i], sum->sums[i]);
     sum->count += part->count;
 }
 
