@@ -3,6 +3,8 @@
 #include "host/compile/builder.h"
 #include "host/procedural/blackbody.h"
 
+#include <assert.h>
+
 static bool use_grid(scene_builder *builder, const scene_node *source, uint32_t *index) {
     compiled_scene *out = builder->out;
     const scene_value *path = node_given(source, "grid"), *name = node_given(source, "grid_name");
@@ -58,6 +60,7 @@ void carry_grids(scene_builder *builder) {
         const affine to_cube = world_to_cube(builder, &builder->out->grids.data[index], &to_user);
         for (int row = 0; row < 3; row++) {
             rs_parameter *own = (rs_parameter *)find_parameter(volume, row_names[row]);
+            assert(own);
             memcpy(own->value, to_cube.rows[row], sizeof own->value);
         }
     }
