@@ -9,22 +9,22 @@
 
 #include "kernel_src/kernel_list.h"
 
-/* Of these, only lighting gains from sixteen lanes. It gives the same bits as with eight. */
+/* Some of these gain from sixteen lanes. They give the same bits as with eight. */
 /* clang-format off */
-#define BATCHED_KERNELS(shade_kernel) {                                       \
+#define BATCHED_KERNELS(set) {                                                \
     [RS_KERNEL_path_init_lean] = {rs_batched_path_init},                      \
     [RS_KERNEL_path_init] = {rs_batched_path_init},                           \
     [RS_KERNEL_octree_path_intersect] = {rs_batched_octree_paths},            \
-    [RS_KERNEL_scene_intersect_lean] = {rs_batched_scene_intersect_avx2},     \
-    [RS_KERNEL_scene_intersect] = {rs_batched_scene_intersect_avx2},          \
-    [RS_KERNEL_shadow_intersect_lean] = {rs_batched_shadow_intersect_avx2},   \
-    [RS_KERNEL_shadow_intersect] = {rs_batched_shadow_intersect_avx2},        \
-    [RS_KERNEL_shade_lean] = {shade_kernel},                                  \
-    [RS_KERNEL_shade] = {shade_kernel},                                       \
+    [RS_KERNEL_scene_intersect_lean] = {rs_batched_scene_intersect_##set},    \
+    [RS_KERNEL_scene_intersect] = {rs_batched_scene_intersect_##set},         \
+    [RS_KERNEL_shadow_intersect_lean] = {rs_batched_shadow_intersect_##set},  \
+    [RS_KERNEL_shadow_intersect] = {rs_batched_shadow_intersect_##set},       \
+    [RS_KERNEL_shade_lean] = {rs_batched_shade_##set},                        \
+    [RS_KERNEL_shade] = {rs_batched_shade_##set},                             \
     [RS_KERNEL_octree_shadow_intersect] = {rs_batched_octree_shadows}}
 /* clang-format on */
-static const rs_cpu_kernel batched_avx2[RS_KERNEL_COUNT] = BATCHED_KERNELS(rs_batched_shade_avx2);
-static const rs_cpu_kernel batched_avx512[RS_KERNEL_COUNT] = BATCHED_KERNELS(rs_batched_shade_avx512);
+static const rs_cpu_kernel batched_avx2[RS_KERNEL_COUNT] = BATCHED_KERNELS(avx2);
+static const rs_cpu_kernel batched_avx512[RS_KERNEL_COUNT] = BATCHED_KERNELS(avx512);
 
 /* Embree's hits differ between its instruction sets, of which it would choose the widest. */
 #define EMBREE_BASELINE ",max_isa=sse2"

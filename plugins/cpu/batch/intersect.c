@@ -1,417 +1,324 @@
-/* Walks the portable BVH with many rays in turn.
+/* Walks the portable BVH with a ray in each lane of a few vectors.
  *
  * A ray that walks alone waits for memory at every node, and for a mispredicted branch at every other. Here
- * each ray takes one step and asks for its next node, and then the others take theirs. The steps have no
- * branches and do not depend on each other, so the processor overlaps them. Triangles are put aside, and
- * tested eight at a time. The hits are those of bvh_intersect(), which do not depend on the order of a walk.
- * A BVH that `max_allocation` has cut into several buffers is left to the plain kernels.
- */
+ * all rays take one step, ask for their next nodes, and test the triangles that they have met while those
+ * arrive. The hits are those of bvh_intersect(), which do not depend on the order of a walk.
+ * Motion, and a BVH that `max_allocation` has cut into several buffers, are left to the plain kernels. */
 #include "plugins/cpu/batch/lanes.h"
 
 #include "kernel_src/kernel_list.h"
 #include "kernel_src/stages/scene_intersect.h"
+#include "plugins/cpu/batch/box_lanes.h"
 #include "plugins/cpu/batch/kernels.h"
+#include "plugins/cpu/batch/triangle_lanes.h"
 
-#include <immintrin.h>
-#include <pthread.h>
-
-/* Their state, and the nodes that they have asked for, stay in the first-level cache. */
+/* A mask has a bit for each. Their state, and what they have asked for, stay in the first-level cache. */
 #define WALKS 64
-#define LANES 8
-#define MOST_PAIRS (WALKS * BVH_WIDTH * BVH_LEAF_TRIANGLES)
+#define MOST_PAIRS (WALKS * BVH_WIDTH * BVH_LEAF_TRIANGLES + WIDE_LANES)
 
+/* The first two rows of four words are a lane of sheared_rays, and the second and third one of box_rays. */
 typedef struct RS_ALIGNED(64) walk {
-    __m128 origin, inverse;
-    /* For triangles: the origin with its axes permuted, the two slopes, and the inverse along the third axis.
-     */
-    float sheared[6], t_min, t;
-    const bvh_record *next;
-    uint8_t near_planes[3], far_planes[3], rows[3]; /* Offsets in bytes, into a node and a triangle. */
-    uint32_t octant;
-    uint32_t height;       /* Of its stack, whose entry 0 stands for the end. */
-    uint32_t level;        /* The entry that `next` came from. */
-    uint32_t world_height; /* Inside an instance, the entries that belong to the world; otherwise 0. */
-    uint32_t instance, item;
-    float u, v;
+    float slope_x, slope_y, inverse_z;
+    uint32_t axis_z;
+    rs_vec3 origin;
+    float t_max;
+    rs_vec3 inverse;
+    float t_min;
+    uint32_t item, instance;
+    uint32_t passed_low, passed_high; /* The rank of the hit that it goes on past. */
 } walk;
 
-typedef struct walker {
+/* For each walk, some records of one node that it has yet to visit. */
+typedef struct groups {
+    uint32_t first_record[WALKS];
+    uint32_t slots[WALKS]; /* The low byte: those to visit. The next: those that hold a record. */
+} groups;
+
+/* The walks are the first `count` of each array. */
+typedef struct RS_ALIGNED(64) walker {
+    walk walks[WALKS];
+    const void *nodes[WALKS];
+    uint32_t next[WALKS], contents[WALKS], first_triangle[WALKS];
+    /* A stack's top is never empty, and is held apart. Its lowest group leads to the root, which ends the
+     * walk. */
+    groups top, pushed;
+    uint32_t free_entry[WALKS];
+    bvh_group stacks[(BVH_STACK_SIZE + 2) * WALKS]; /* Level after level. */
+
+    /* For each pair of a walk and a triangle: the walk, and the triangle as the lowest bit of its node's
+     * contents. */
+    uint32_t pair_walks[MOST_PAIRS], pair_bits[MOST_PAIRS];
+    const void *pair_triangles[MOST_PAIRS], *pair_rays[MOST_PAIRS];
+    uint32_t candidates[MOST_PAIRS];
+    float t[MOST_PAIRS], u[MOST_PAIRS], v[MOST_PAIRS];
+
+    walk prepared[BATCH_ITEMS];
+    uint32_t count, started, ray_count;
+    uint64_t pushing, popping, ended;
+
     const bvh_record *records;
     const rs_ray *rays;
     rs_hit *hits;
     const rs_instance_data *instances;
     uint32_t stop_flags;   /* A hit on an instance with one of these ends a walk. */
     const rs_call *filter; /* NULL if every hit counts. */
-
-    walk walks[WALKS];
-    uint64_t stacks[WALKS][BVH_STACK_SIZE + 3]; /* An odd length spreads them over the cache's sets. */
-    const bvh_triangle *found[WALKS];
-    uint32_t found_instance[WALKS];
-    /* For each step of this round: its node, the contents that it has met, and the entry that it goes on
-     * from. */
-    const bvh_node *nodes[WALKS];
-    uint32_t met[WALKS], levels[WALKS];
-    /* For each pair of a walk and a triangle: its step, and its triangle as the lowest bit of the node's
-     * contents. */
-    uint32_t pair_steps[MOST_PAIRS + LANES], pair_bits[MOST_PAIRS + LANES];
-    uint32_t pair_walks[MOST_PAIRS + LANES];
-    const bvh_triangle *pair_triangles[MOST_PAIRS + LANES];
-    /* The pairs that hit within their ray's range, and all pairs' distances and weights. */
-    uint32_t candidates[MOST_PAIRS + LANES];
-    float t[MOST_PAIRS + LANES], u[MOST_PAIRS + LANES], v[MOST_PAIRS + LANES];
 } walker;
 
-/* By a bit for each child or lane. */
-static uint32_t contents_of_slots[256];
-static uint8_t visiting_orders[8][256];
-static uint64_t lanes_of_bits[256];
+static const bvh_node empty_node;
 
-static void fill_tables(void) {
-    for (uint32_t bits = 0; bits < 256; bits++) {
-        for (uint32_t i = 8; i-- > 0;) {
-            contents_of_slots[bits] |= bits >> i & 1 ? bvh_slot_bits(i) : 0;
-            lanes_of_bits[bits] = bits >> i & 1 ? lanes_of_bits[bits] << 8 | i : lanes_of_bits[bits];
-            visiting_orders[i][bits] = (uint8_t)(bvh_visiting_order(bits, i) >> BVH_RECORD_SHIFT);
-        }
-    }
-}
+#define EACH_BIT(index, mask) \
+    for (uint64_t left = (mask), index; index = _tzcnt_u64(left), left != 0; left &= left - 1)
 
 RS_DEVICE void enter_space(walk *own, bvh_space space) {
-    const bvh_box_ray boxes = space.boxes;
-    const triangle_ray triangles = space.triangles;
-    own->origin = _mm_setr_ps(boxes.origin.x, boxes.origin.y, boxes.origin.z, 0);
-    own->inverse = _mm_setr_ps(boxes.inverse.x, boxes.inverse.y, boxes.inverse.z, 0);
-    own->octant = boxes.octant;
-    const uint32_t axes[3] = {triangles.axis_x, triangles.axis_y, triangles.axis_z};
-    for (uint32_t i = 0; i < 3; i++) {
-        const size_t planes = offsetof(bvh_node, planes) + i * sizeof(bvh_planes);
-        const size_t down = (boxes.octant >> i & 1) * offsetof(bvh_planes, high);
-        own->near_planes[i] = (uint8_t)(planes + down);
-        own->far_planes[i] = (uint8_t)(planes + offsetof(bvh_planes, high) - down);
-        own->rows[i] = (uint8_t)(axes[i] * sizeof(bvh_row));
-        own->sheared[i] = component3(triangles.origin, i);
-    }
-    own->sheared[3] = triangles.slope_x;
-    own->sheared[4] = triangles.slope_y;
-    own->sheared[5] = triangles.inverse_z;
+    own->slope_x = space.triangles.slope_x;
+    own->slope_y = space.triangles.slope_y;
+    own->inverse_z = space.triangles.inverse_z;
+    own->axis_z = space.triangles.axis_z;
+    own->origin.x = space.boxes.origin.x;
+    own->origin.y = space.boxes.origin.y;
+    own->origin.z = space.boxes.origin.z;
+    own->inverse.x = clamp_f(space.boxes.inverse.x, -LARGEST_INVERSE, LARGEST_INVERSE);
+    own->inverse.y = clamp_f(space.boxes.inverse.y, -LARGEST_INVERSE, LARGEST_INVERSE);
+    own->inverse.z = clamp_f(space.boxes.inverse.z, -LARGEST_INVERSE, LARGEST_INVERSE);
     own->instance = space.instance;
 }
 
-RS_DEVICE void start_walk(walker *all, uint32_t index, uint32_t item) {
-    walk *own = &all->walks[index];
-    const rs_ray *ray = &all->rays[item];
-    enter_space(own, bvh_enter(ray->origin, ray->direction, RS_NO_INDEX));
+RS_DEVICE void prepare_walk(const rs_ray *ray, walk *own) {
+    enter_space(own, bvh_enter(vec3(ray->origin.x, ray->origin.y, ray->origin.z),
+                               vec3(ray->direction.x, ray->direction.y, ray->direction.z), RS_NO_INDEX));
     own->t_min = ray->t_min;
-    own->t = ray->t_max;
-    own->next = all->records;
-    own->height = own->level = 1;
-    own->world_height = 0;
+    own->t_max = ray->t_max;
+    own->item = 0;
+    own->passed_low = own->passed_high = 0;
+}
+
+/* A store's capacity is a whole number of vectors. */
+RS_DEVICE_COLD void prepare_walks(const rs_ray *restrict rays, walk *restrict walks, uint32_t count) {
+    IN_LANES(count, prepare_walk(rays + lane, walks + lane));
+}
+
+RS_DEVICE void start_walk(walker *all, size_t index) {
+    const uint32_t item = all->started++;
+    if (item % BATCH_ITEMS == 0)
+        prepare_walks(all->rays + item, all->prepared, all->ray_count - item);
+    walk *own = &all->walks[index];
+    *own = all->prepared[item % BATCH_ITEMS];
     own->item = item;
-    own->u = own->v = 0;
-    all->found[index] = NULL;
-    all->stacks[index][0] = (uint64_t)1 << 63;
+    const uint64_t passed = passed_rank(&all->rays[item], &all->hits[item]);
+    own->passed_low = (uint32_t)passed;
+    own->passed_high = (uint32_t)(passed >> 32);
+    all->hits[item] = (rs_hit){all->rays[item].t_max, 0, 0, RS_NO_INDEX, RS_NO_INDEX};
+    all->nodes[index] = all->records;
+    all->top.first_record[index] = 0;
+    all->top.slots[index] = 1;
+    all->free_entry[index] %= WALKS;
 }
 
-RS_DEVICE uint32_t instance_of(const bvh_triangle *triangle, uint32_t entered) {
-    return entered == RS_NO_INDEX ? triangle->rows[1].tag : entered;
+RS_DEVICE void push_group(walker *all, const groups *from, size_t index, uint32_t entry) {
+    all->stacks[entry] = (bvh_group){from->first_record[index], from->slots[index]};
 }
 
-RS_DEVICE rs_hit hit_of_walk(const walker *all, uint32_t index) {
-    static const bvh_triangle none = {{{.tag = RS_NO_INDEX}}};
-    const walk *own = &all->walks[index];
-    const bvh_triangle *found = all->found[index] ? all->found[index] : &none;
-    return (rs_hit){own->t, own->u, own->v, all->found[index] ? all->found_instance[index] : RS_NO_INDEX,
-                    found->rows[0].tag};
-}
-
-/* Leaves the instance that the walk has come to the end of, and enters one that it has come to. */
-RS_DEVICE_COLD void change_space(const walker *all, walk *own) {
+/* A walk that enters an instance notes it in its stack, and so comes to it again when it is to leave. */
+RS_DEVICE_COLD void change_space(walker *all, size_t index) {
+    walk *own = &all->walks[index];
+    const bvh_record *record = all->nodes[index];
     const rs_ray *ray = &all->rays[own->item];
-    own->world_height = 0;
-    if (own->next->node.contents != BVH_INSTANCE) {
+    if (own->instance != RS_NO_INDEX) {
         enter_space(own, bvh_enter(ray->origin, ray->direction, RS_NO_INDEX));
+        all->nodes[index] = &empty_node;
         return;
     }
-    enter_space(own, bvh_enter_instance(own->next->instance, *ray));
-    own->world_height = own->height;
-    own->next = all->records + own->next->instance.root;
+    enter_space(own, bvh_enter_instance(record->instance, *ray));
+    push_group(all, &all->top, index, all->free_entry[index]);
+    all->free_entry[index] += WALKS;
+    all->top.first_record[index] = (uint32_t)(record - all->records);
+    all->top.slots[index] = 1;
+    all->nodes[index] = all->records + record->instance.root;
 }
 
-RS_DEVICE __m256 crossings(const bvh_node *node, uint32_t offset, __m256 start, __m256 step) {
-    const __m128i planes = _mm_loadl_epi64((const void *)((const char *)node + offset));
-    return _mm256_fmadd_ps(_mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(planes)), step, start);
+/* Picks each walk's next record: of those that it has just met, or else of its stack's top. */
+RS_DEVICE void choose_records(walker *all, uint32_t first, const wide_float *node, wide_int met,
+                              const box_rays *rays) {
+    const wide_int top_first = wide_load(all->top.first_record + first),
+                   top_slots = wide_load(all->top.slots + first);
+    const wide_int met_slots = (wide_int)((wide_uint)met >> BVH_RECORD_SHIFT);
+    const wide_int held = (wide_int)((wide_uint)node[NODE_WORD(contents)] >> BVH_RECORD_SHIFT);
+    const wide_mask descends = met_slots != 0;
+    const wide_int first_record = wide_int_pick(descends, (wide_int)node[NODE_WORD(first_record)], top_first);
+    const wide_int slots = wide_int_pick(descends, met_slots | held << 8, top_slots);
+    const wide_int taken = nearest_slot(slots & 255, rays);
+    const wide_int next = first_record + count_bits_of_byte(slots >> 8 & (taken - 1));
+    const wide_mask has_rest = (slots & 255) != taken;
+    wide_store(all->next + first, next);
+    wide_store(all->pushed.first_record + first, top_first);
+    wide_store(all->pushed.slots + first, top_slots);
+    wide_store(all->top.first_record + first, wide_int_pick(has_rest, first_record, top_first));
+    wide_store(all->top.slots + first, wide_int_pick(has_rest, slots ^ taken, top_slots));
+    const uint32_t down = wide_bits(descends), rest = wide_bits(has_rest),
+                   live = live_lanes(first, all->count);
+    const uint32_t ended = wide_bits(next == 0) & live;
+    all->pushing |= (uint64_t)(down & rest) << first;
+    all->popping |= (uint64_t)(live & ~(down | rest | ended)) << first;
+    all->ended |= (uint64_t)ended << first;
 }
 
-/* A bit for each child whose box the ray meets. It rounds less than bvh_test_children(), so it loses no hit.
- */
-RS_DEVICE uint32_t meet_children(const bvh_node *node, const walk *own) {
-    const __m128 corner = _mm_blend_ps(_mm_load_ps(&node->origin.x), _mm_setzero_ps(), 8);
-    const __m128i grid = _mm_unpacklo_epi16(_mm_setzero_si128(), _mm_loadl_epi64((const void *)node->step));
-    const __m256 starts = _mm256_castps128_ps256((corner - own->origin) * own->inverse);
-    const __m256 steps = _mm256_castps128_ps256(_mm_castsi128_ps(grid) * own->inverse);
-    __m256 t_in = _mm256_broadcast_ss(&own->t_min);
-    __m256 t_out = _mm256_broadcast_ss(&own->t);
-#pragma GCC unroll 3
-    for (int axis = 0; axis < 3; axis++) {
-        const __m256 start = _mm256_permutevar8x32_ps(starts, _mm256_set1_epi32(axis));
-        const __m256 step = _mm256_permutevar8x32_ps(steps, _mm256_set1_epi32(axis));
-        t_in = _mm256_max_ps(crossings(node, own->near_planes[axis], start, step), t_in);
-        t_out = _mm256_min_ps(crossings(node, own->far_planes[axis], start, step), t_out);
-    }
-    return (uint32_t)_mm256_movemask_ps(_mm256_cmp_ps(t_in, t_out * (1.0f + BVH_SLACK), _CMP_LE_OQ));
-}
-
-typedef struct walk_list {
-    uint32_t count;
-    uint32_t walks[WALKS + LANES];
-} walk_list;
-
-/* Appends those of eight numbers that have their bit set. The others are written too, and later overwritten.
- */
-RS_DEVICE void append_lanes(uint32_t *list, uint32_t *count, __m256i numbers, uint32_t bits) {
-    const __m256i lanes = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)&lanes_of_bits[bits]));
-    _mm256_storeu_si256((void *)(list + *count), _mm256_permutevar8x32_epi32(numbers, lanes));
-    *count += rs_count_bits(bits);
-}
-
-RS_DEVICE __m256i load_lanes(const uint32_t *numbers) {
-    return _mm256_loadu_si256((const void *)numbers);
-}
-
-RS_DEVICE __m256i counting_from(uint32_t first) {
-    return _mm256_add_epi32(_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7), _mm256_set1_epi32((int)first));
-}
-
-RS_DEVICE uint32_t zero_lanes(__m256i numbers) {
-    return (uint32_t)_mm256_movemask_ps(
-        _mm256_castsi256_ps(_mm256_cmpeq_epi32(numbers, _mm256_setzero_si256())));
-}
-
-/* A bit for each lane from `first` on that lies below `count`. */
-RS_DEVICE uint32_t live_lanes(uint32_t first, uint32_t count) {
-    return _bzhi_u32(0xff, min_u(count - first, LANES));
-}
-
-/* The loops from here on are short, and the addresses that they store to are known early. A processor
- * overlaps many more rounds of such a loop than of one that does it all. */
-
-RS_DEVICE void test_boxes(walker *all, const walk_list *going) {
-    const uint32_t count = going->count;
-    for (uint32_t i = 0; i < count; i++) {
-        walk *own = &all->walks[going->walks[i]];
-        if (__builtin_expect(own->next->node.contents == BVH_INSTANCE || own->level < own->world_height, 0))
-            change_space(all, own);
-        const bvh_node *node = &own->next->node;
-        all->nodes[i] = node;
-        all->met[i] = contents_of_slots[meet_children(node, own)] & node->contents;
-    }
-}
-
-/* Takes each walk to its next node, and asks for that. A group in a stack has the octant that it was ordered
- * by between its two bytes of slots. */
-RS_DEVICE void advance(walker *all, const walk_list *going) {
-    const uint32_t count = going->count;
-    const bvh_record *records = all->records;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t index = going->walks[i];
-        const walk *own = &all->walks[index];
-        const uint32_t met = all->met[i] >> BVH_RECORD_SHIFT;
-        const uint64_t slots = (uint32_t)visiting_orders[own->octant][met] << BVH_RECORD_SHIFT |
-                               own->octant << 8 | all->nodes[i]->contents >> BVH_RECORD_SHIFT;
-        all->stacks[index][own->height] = slots << 32 | all->nodes[i]->first_record;
-        all->levels[i] = own->height - (met == 0);
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t index = going->walks[i];
-        const uint32_t level = all->levels[i];
-        uint64_t *entry = &all->stacks[index][level];
-        bvh_group group = {(uint32_t)*entry, (uint32_t)(*entry >> 32)};
-        const bvh_record *next = records + bvh_take_record(&group, group.slots >> 8 & 7);
-        __builtin_prefetch(next);
-        __builtin_prefetch((const char *)next + sizeof *next - 1);
-        *entry = (uint64_t)group.slots << 32 | group.first_record;
-        walk *own = &all->walks[index];
-        own->next = next;
-        own->level = level;
-        own->height = level + (group.slots > BVH_TRIANGLE_BITS);
-    }
-}
-
-RS_DEVICE void sort_out_ended(const walker *all, walk_list *going, walk_list *ended) {
-    uint32_t going_count = 0;
-    uint32_t ended_count = 0;
-    for (uint32_t first = 0; first < going->count; first += LANES) {
-        const __m256i walks = load_lanes(going->walks + first);
-        const uint32_t live = live_lanes(first, going->count);
-        const uint32_t at_end = zero_lanes(load_lanes(all->levels + first)) & live;
-        append_lanes(ended->walks, &ended_count, walks, at_end);
-        append_lanes(going->walks, &going_count, walks, live & ~at_end);
-    }
-    going->count = going_count;
-    ended->count = ended_count;
-}
-
-/* Lists each walk with each triangle whose box it has met, and returns the number of those pairs. A node
- * gives its first triangle, and goes to the back of the line with the rest. */
-RS_DEVICE uint32_t list_pairs(walker *all, const walk_list *going) {
-    uint32_t count = 0;
-    for (uint32_t first = 0; first < going->count; first += LANES) {
-        const __m256i met = load_lanes(all->met + first) & _mm256_set1_epi32(BVH_TRIANGLE_BITS);
-        const uint32_t bits = live_lanes(first, going->count) & ~zero_lanes(met);
-        append_lanes(all->pair_steps, &(uint32_t){count}, counting_from(first), bits);
-        append_lanes(all->pair_bits, &count, met, bits);
-    }
-    for (uint32_t first = 0, end = count; first < count; end = count) {
-        for (; first < end; first += LANES) {
-            const __m256i met = load_lanes(all->pair_bits + first);
-            const __m256i steps = load_lanes(all->pair_steps + first);
-            const __m256i rest = met & _mm256_add_epi32(met, _mm256_set1_epi32(-1));
-            const uint32_t bits = live_lanes(first, end) & ~zero_lanes(rest);
-            append_lanes(all->pair_steps, &(uint32_t){count}, steps, bits);
-            append_lanes(all->pair_bits, &count, rest, bits);
+/* Returns the number of walks that have met triangles, and lists them as pairs. */
+RS_DEVICE uint32_t visit_nodes(walker *all) {
+    uint32_t pair_count = 0;
+    all->pushing = all->popping = all->ended = 0;
+    for (uint32_t first = 0; first < all->count; first += WIDE_LANES) {
+        wide_float node[NODE_WORDS];
+        for (;;) {
+            load_columns(all->nodes + first, 0, NODE_WORDS, node);
+            const uint32_t instances =
+                wide_bits((wide_int)node[NODE_WORD(contents)] == (int32_t)BVH_INSTANCE);
+            if (__builtin_expect(instances == 0, 1))
+                break;
+            EACH_BIT(lane, instances)
+            change_space(all, first + lane);
         }
-        first = end;
+        const void *walks[WIDE_LANES];
+#pragma GCC unroll 16
+        for (uint32_t lane = 0; lane < WIDE_LANES; lane++)
+            walks[lane] = all->walks + first + lane;
+        wide_float words[8];
+        load_columns(walks, offsetof(walk, origin) / sizeof(float), 8, words);
+        const box_rays rays = {
+            {words[0], words[1], words[2]}, words[3], {words[4], words[5], words[6]}, words[7]};
+        const wide_int met = meet_children(node, &rays);
+        choose_records(all, first, node, met, &rays);
+
+        const uint32_t leaves = wide_bits((met & BVH_TRIANGLE_BITS) != 0);
+        wide_store(all->contents + first, (wide_int)node[NODE_WORD(contents)]);
+        wide_store(all->first_triangle + first, (wide_int)node[NODE_WORD(first_triangle)]);
+        wide_store(all->pair_walks + pair_count, wide_compress(lane_numbers() + (int32_t)first, leaves));
+        wide_store(all->pair_bits + pair_count, wide_compress(met & BVH_TRIANGLE_BITS, leaves));
+        pair_count += rs_count_bits(leaves);
+    }
+    return pair_count;
+}
+
+/* A pair keeps its first triangle, and goes to the back of the line with the rest. Returns their number. */
+RS_DEVICE uint32_t list_pairs(walker *all, uint32_t count) {
+    for (uint32_t first = 0; first < count;) {
+        const wide_int bits = wide_load(all->pair_bits + first), rest = bits & (bits - 1);
+        const wide_int walks = wide_load(all->pair_walks + first);
+        const uint32_t more = wide_bits(rest != 0) & live_lanes(first, count);
+        wide_store(all->pair_walks + count, wide_compress(walks, more));
+        wide_store(all->pair_bits + count, wide_compress(rest, more));
+        first = min_u(first + WIDE_LANES, count);
+        count += rs_count_bits(more);
     }
     const bvh_triangle *triangles = (const void *)all->records;
     for (uint32_t i = 0; i < count; i++) {
-        const bvh_node *node = all->nodes[all->pair_steps[i]];
+        const uint32_t index = all->pair_walks[i];
         const bvh_triangle *triangle =
-            triangles + node->first_triangle +
-            rs_count_bits(_bzhi_u32(node->contents, _tzcnt_u32(all->pair_bits[i])));
-        __builtin_prefetch(triangle);
-        __builtin_prefetch((const char *)triangle + sizeof *triangle - 1);
-        all->pair_walks[i] = going->walks[all->pair_steps[i]];
+            triangles + all->first_triangle[index] +
+            rs_count_bits(all->contents[index] & _blsmsk_u32(all->pair_bits[i]) >> 1);
+        RS_PREFETCH(triangle);
+        RS_PREFETCH((const char *)(triangle + 1) - 1);
         all->pair_triangles[i] = triangle;
+        all->pair_rays[i] = &all->walks[index];
     }
-    for (uint32_t i = count; count > 0 && i < count + LANES; i++) {
-        all->pair_walks[i] = all->pair_walks[0];
-        all->pair_triangles[i] = all->pair_triangles[0];
-    }
+#pragma GCC unroll 16
+    for (uint32_t lane = 0; lane < WIDE_LANES; lane++)
+        all->pair_triangles[count + lane] = all->pair_rays[count + lane] = &empty_node;
     return count;
 }
 
-/* Four floats from each lane's address, as a vector of the first, one of the second, and so on. */
-typedef struct columns {
-    __m256 a, b, c, d;
-} columns;
-
-RS_DEVICE columns load_columns(const float *const rows[LANES]) {
-    const __m256 first = _mm256_loadu2_m128(rows[4], rows[0]);
-    const __m256 second = _mm256_loadu2_m128(rows[5], rows[1]);
-    const __m256 third = _mm256_loadu2_m128(rows[6], rows[2]);
-    const __m256 fourth = _mm256_loadu2_m128(rows[7], rows[3]);
-    const __m256 low[2] = {_mm256_unpacklo_ps(first, second), _mm256_unpacklo_ps(third, fourth)};
-    const __m256 high[2] = {_mm256_unpackhi_ps(first, second), _mm256_unpackhi_ps(third, fourth)};
-    return (columns){_mm256_shuffle_ps(low[0], low[1], 0x44), _mm256_shuffle_ps(low[0], low[1], 0xee),
-                     _mm256_shuffle_ps(high[0], high[1], 0x44), _mm256_shuffle_ps(high[0], high[1], 0xee)};
-}
-
-RS_DEVICE __m256 least(__m256 a, __m256 b, __m256 c) {
-    return _mm256_min_ps(_mm256_min_ps(a, b), c);
-}
-
-RS_DEVICE __m256 most(__m256 a, __m256 b, __m256 c) {
-    return _mm256_max_ps(_mm256_max_ps(a, b), c);
-}
-
-/* triangle_intersect() for eight pairs, with its very operations. Returns a bit for each that may hit. Where
- * the ray runs along an edge, which takes exact arithmetic, the distance is NaN. */
-RS_DEVICE uint32_t test_pairs(walker *all, uint32_t first) {
-    const float *rows[5][LANES];
-#pragma GCC unroll 8
-    for (uint32_t lane = 0; lane < LANES; lane++) {
-        const walk *own = &all->walks[all->pair_walks[first + lane]];
-        for (int axis = 0; axis < 3; axis++)
-            rows[axis][lane] =
-                (const void *)((const char *)all->pair_triangles[first + lane] + own->rows[axis]);
-        rows[3][lane] = own->sheared;
-        rows[4][lane] = own->sheared + 4;
+RS_DEVICE void advance(walker *all) {
+    const bvh_record *records = all->records;
+    for (uint32_t index = 0, count = all->count; index < count; index++) {
+        const bvh_record *next = records + all->next[index];
+        RS_PREFETCH(next);
+        RS_PREFETCH((const char *)(next + 1) - 1);
+        all->nodes[index] = next;
     }
-    const columns xs = load_columns(rows[0]), ys = load_columns(rows[1]), zs = load_columns(rows[2]);
-    const columns origin = load_columns(rows[3]), rest = load_columns(rows[4]);
-    const __m256 slope_x = origin.d, slope_y = rest.a, inverse_z = rest.b, t_min = rest.c, t_max = rest.d;
-    const __m256 az = zs.a - origin.c, bz = zs.b - origin.c, cz = zs.c - origin.c;
-    const __m256 ax = (xs.a - origin.a) - az * slope_x, ay = (ys.a - origin.b) - az * slope_y;
-    const __m256 bx = (xs.b - origin.a) - bz * slope_x, by = (ys.b - origin.b) - bz * slope_y;
-    const __m256 cx = (xs.c - origin.a) - cz * slope_x, cy = (ys.c - origin.b) - cz * slope_y;
-    const __m256 a = bx * cy - cx * by, b = cx * ay - ax * cy, c = ax * by - bx * ay;
-    const __m256 nearest_edge = _mm256_max_ps(least(a, b, c), -most(a, b, c));
-
-    const __m256 ux = xs.b - xs.a, uy = ys.b - ys.a, uz = zs.b - zs.a;
-    const __m256 vx = xs.c - xs.a, vy = ys.c - ys.a, vz = zs.c - zs.a;
-    const __m256 nx = uy * vz - uz * vy, ny = uz * vx - ux * vz, nz = ux * vy - uy * vx;
-    const __m256 depth =
-        (nx * (xs.a - origin.a) + ny * (ys.a - origin.b) + nz * az) / (nx * slope_x + ny * slope_y + nz);
-    const __m256 t = _mm256_min_ps(_mm256_max_ps(depth, least(az, bz, cz)), most(az, bz, cz)) * inverse_z;
-    const __m256 zero = _mm256_setzero_ps();
-    _mm256_storeu_ps(all->t + first, _mm256_or_ps(t, _mm256_cmp_ps(nearest_edge, zero, _CMP_NGT_UQ)));
-    _mm256_storeu_ps(all->u + first, b / (a + b + c));
-    _mm256_storeu_ps(all->v + first, c / (a + b + c));
-    return (uint32_t)_mm256_movemask_ps(_mm256_and_ps(
-        _mm256_cmp_ps(nearest_edge, zero, _CMP_NLT_UQ),
-        _mm256_and_ps(_mm256_cmp_ps(t, t_min, _CMP_GE_OQ), _mm256_cmp_ps(t, t_max, _CMP_LE_OQ))));
+    EACH_BIT(index, all->pushing) {
+        push_group(all, &all->pushed, index, all->free_entry[index]);
+        all->free_entry[index] += WALKS;
+    }
+    EACH_BIT(index, all->popping) {
+        const bvh_group group = all->stacks[all->free_entry[index] -= WALKS];
+        all->top.first_record[index] = group.first_record;
+        all->top.slots[index] = group.slots;
+    }
 }
 
-/* For a pair on an edge, or at the distance of another hit. Returns whether its hit is the better. */
-RS_DEVICE_COLD bool settle_pair(walker *all, uint32_t pair) {
-    const uint32_t index = all->pair_walks[pair];
-    const walk *own = &all->walks[index];
-    const uint32_t row = sizeof(bvh_row);
-    const float *sheared = own->sheared;
-    const bvh_space space = {.triangles = {own->rows[0] / row, own->rows[1] / row, own->rows[2] / row,
-                                           vec3(sheared[0], sheared[1], sheared[2]), sheared[3], sheared[4],
-                                           sheared[5]},
+/* For a triangle that the ray meets on an edge, or at an end of its range. Returns whether `hit` is better.
+ */
+RS_DEVICE_COLD bool settle_hit(const walk *own, const bvh_triangle *triangle, rs_hit before, rs_hit *hit) {
+    const uint32_t x = (own->axis_z + 1) % 3, y = (own->axis_z + 2) % 3, z = own->axis_z;
+    const rs_vec3 origin =
+        vec3(component3(own->origin, x), component3(own->origin, y), component3(own->origin, z));
+    const bvh_space space = {.triangles = {x, y, z, origin, own->slope_x, own->slope_y, own->inverse_z},
                              .instance = own->instance};
-    const rs_hit before = hit_of_walk(all, index);
-    rs_hit hit = before;
     const rs_hit_filter filter = no_filter();
-    bvh_test_triangle(all->pair_triangles[pair], &space, own->t_min,
-                      passed_rank(&all->rays[own->item], &all->hits[own->item]), &filter, &hit);
-    all->t[pair] = hit.t;
-    all->u[pair] = hit.u;
-    all->v[pair] = hit.v;
-    return hit.instance != before.instance || hit.primitive != before.primitive;
-}
-
-RS_DEVICE_COLD bool pair_counts(const walker *all, uint32_t pair) {
-    const walk *own = &all->walks[all->pair_walks[pair]];
-    const bvh_triangle *triangle = all->pair_triangles[pair];
-    const rs_hit hit = {all->t[pair], all->u[pair], all->v[pair], instance_of(triangle, own->instance),
-                        triangle->rows[0].tag};
-    return rs_hit_counts(all->filter, own->item, hit);
+    *hit = before;
+    bvh_test_triangle(triangle, &space, own->t_min, (uint64_t)own->passed_high << 32 | own->passed_low,
+                      &filter, hit);
+    return hit->instance != before.instance || hit->primitive != before.primitive;
 }
 
 RS_DEVICE void test_triangles(walker *all, uint32_t pair_count) {
-    for (uint32_t first = 0; first < pair_count; first += LANES)
-        all->pair_bits[first] = test_pairs(all, first) & live_lanes(first, pair_count);
     uint32_t count = 0;
-    for (uint32_t first = 0; first < pair_count; first += LANES)
-        append_lanes(all->candidates, &count, counting_from(first), all->pair_bits[first]);
+    for (uint32_t first = 0; first < pair_count; first += WIDE_LANES) {
+        wide_float triangles[TRIANGLE_WORDS], words[8];
+        load_columns(all->pair_triangles + first, 0, TRIANGLE_WORDS, triangles);
+        load_columns(all->pair_rays + first, 0, 8, words);
+        const sheared_rays rays = {words[0], words[1], words[2], words[3], {words[4], words[5], words[6]},
+                                   words[7]};
+        const wide_hits hits = meet_triangles(triangles, &rays);
+        const uint32_t lanes = hits.lanes & live_lanes(first, pair_count);
+        wide_store(all->t + first, (wide_int)hits.t);
+        wide_store(all->u + first, (wide_int)hits.u);
+        wide_store(all->v + first, (wide_int)hits.v);
+        wide_store(all->candidates + count, wide_compress(lane_numbers() + (int32_t)first, lanes));
+        count += rs_count_bits(lanes);
+    }
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t pair = all->candidates[i];
-        const uint32_t index = all->pair_walks[pair];
-        walk *own = &all->walks[index];
-        const float t = all->t[pair];
-        if (t > own->t || (!(t < own->t && t > own->t_min) && !settle_pair(all, pair)) ||
-            (all->filter && !pair_counts(all, pair)))
+        walk *own = &all->walks[all->pair_walks[pair]];
+        const bvh_triangle *triangle = all->pair_triangles[pair];
+        rs_hit hit = {all->t[pair], all->u[pair], all->v[pair],
+                      own->instance == RS_NO_INDEX ? triangle->rows[1].tag : own->instance,
+                      triangle->rows[0].tag};
+        if (hit.t > own->t_max)
             continue;
-        own->t = all->t[pair];
-        own->u = all->u[pair];
-        own->v = all->v[pair];
-        all->found[index] = all->pair_triangles[pair];
-        all->found_instance[index] = instance_of(all->found[index], own->instance);
-        if (all->stop_flags != 0 && (all->instances[all->found_instance[index]].flags & all->stop_flags)) {
-            /* With no range left, its next step meets nothing and ends it. */
-            own->t_min = RS_FAR;
-            own->height = 1;
+        if (__builtin_expect(!(hit.t < own->t_max && hit.t > own->t_min), 0)) {
+            rs_hit settled;
+            if (!settle_hit(own, triangle, all->hits[own->item], &settled))
+                continue;
+            hit = settled;
         }
+        if (all->filter && !rs_hit_counts(all->filter, own->item, hit))
+            continue;
+        own->t_max = hit.t;
+        all->hits[own->item] = hit;
+        if (all->stop_flags != 0 && (all->instances[hit.instance].flags & all->stop_flags))
+            all->ended |= (uint64_t)1 << all->pair_walks[pair];
+    }
+}
+
+/* Once no ray is left to start, the last walk takes the place of one that has ended. */
+RS_DEVICE void replace_ended(walker *all) {
+    uint64_t ended = all->ended;
+    for (; ended != 0 && all->started < all->ray_count; ended &= ended - 1)
+        start_walk(all, _tzcnt_u64(ended));
+    while (ended != 0) {
+        const size_t index = 63 - _lzcnt_u64(ended), last = --all->count;
+        ended ^= (uint64_t)1 << index;
+        all->walks[index] = all->walks[last];
+        all->nodes[index] = all->nodes[last];
+        all->top.first_record[index] = all->top.first_record[last];
+        all->top.slots[index] = all->top.slots[last];
+        all->free_entry[index] = all->free_entry[last];
+        all->nodes[last] = &empty_node;
     }
 }
 
 static void walk_rays(const rs_call *call, const rs_ray *rays, rs_hit *hits, uint32_t count,
                       uint32_t stop_flags) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, fill_tables);
     walker all;
     all.records = call->buffers[RS_BUFFER_BVH];
     all.rays = rays;
@@ -419,27 +326,23 @@ static void walk_rays(const rs_call *call, const rs_ray *rays, rs_hit *hits, uin
     all.instances = RS_SCENE_TABLE(rs_instance_data, queue_of(call).scene, instances);
     all.stop_flags = stop_flags;
     all.filter = call->values.trace.uses & RS_USES_CUT_OUTS ? call : NULL;
-    walk_list going = {0};
-    walk_list ended;
-    uint32_t started = 0;
-    for (; started < min_u(count, WALKS); started++) {
-        start_walk(&all, started, started);
-        going.walks[going.count++] = started;
+    all.ray_count = count;
+    all.started = 0;
+    all.count = min_u(count, WALKS);
+    for (uint32_t index = 0; index < all.count; index++) {
+        all.free_entry[index] = index;
+        start_walk(&all, index);
     }
-    while (going.count > 0) {
-        test_boxes(&all, &going);
-        const uint32_t pair_count = list_pairs(&all, &going);
-        advance(&all, &going);
-        sort_out_ended(&all, &going, &ended);
+    for (uint32_t index = all.count; index % WIDE_LANES != 0; index++) {
+        all.walks[index] = all.walks[0];
+        all.nodes[index] = &empty_node;
+        all.top.first_record[index] = all.top.slots[index] = 0;
+    }
+    while (all.count > 0) {
+        const uint32_t pair_count = list_pairs(&all, visit_nodes(&all));
+        advance(&all);
         test_triangles(&all, pair_count);
-        for (uint32_t i = 0; i < ended.count; i++) {
-            const uint32_t index = ended.walks[i];
-            hits[all.walks[index].item] = hit_of_walk(&all, index);
-            if (started == count)
-                continue;
-            start_walk(&all, index, started++);
-            going.walks[going.count++] = index;
-        }
+        replace_ended(&all);
     }
 }
 
