@@ -23,6 +23,59 @@ WIDE wide_int lane_numbers(void) {
     return wide_load(numbers);
 }
 
+/* What a comparison gives. With sixteen lanes that is a register of bits, which gcc's own comparisons would
+ * take through a vector. */
+#if WIDE_LANES == 16
+typedef __mmask16 lane_mask;
+#define COMPARE(a, predicate, b) _mm512_cmp_ps_mask(a, b, _CMP_##predicate##_OQ)
+
+WIDE lane_mask lanes_equal(wide_int a, wide_int b) {
+    return _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b);
+}
+
+WIDE lane_mask lanes_lack(wide_int values, wide_int bits) {
+    return _mm512_testn_epi32_mask((__m512i)values, (__m512i)bits);
+}
+
+WIDE uint32_t lane_bits(lane_mask mask) {
+    return mask;
+}
+
+WIDE wide_float blend(lane_mask mask, wide_float yes, wide_float no) {
+    return _mm512_mask_blend_ps(mask, no, yes);
+}
+
+WIDE wide_int with_bits(lane_mask mask, wide_int values, wide_int bits) {
+    return (wide_int)_mm512_mask_or_epi32((__m512i)values, mask, (__m512i)values, (__m512i)bits);
+}
+#else
+typedef wide_mask lane_mask;
+#define COMPARE(a, predicate, b) ((lane_mask)_mm256_cmp_ps(a, b, _CMP_##predicate##_OQ))
+#define lane_bits wide_bits
+#define blend wide_pick
+
+WIDE lane_mask lanes_equal(wide_int a, wide_int b) {
+    return a == b;
+}
+
+WIDE lane_mask lanes_lack(wide_int values, wide_int bits) {
+    return (values & bits) == 0;
+}
+
+WIDE wide_int with_bits(lane_mask mask, wide_int values, wide_int bits) {
+    return values | (bits & mask);
+}
+#endif
+
+WIDE wide_int blend_int(lane_mask mask, wide_int yes, wide_int no) {
+    return (wide_int)blend(mask, (wide_float)yes, (wide_float)no);
+}
+
+/* A bit for each lane that is not 0. */
+WIDE uint32_t set_lanes(wide_int values) {
+    return lane_bits(lanes_lack(values, values)) ^ ((1u << WIDE_LANES) - 1);
+}
+
 /* A bit for each lane from `first` on that lies below `count`. */
 WIDE uint32_t live_lanes(uint32_t first, uint32_t count) {
     return _bzhi_u32((1u << WIDE_LANES) - 1, count - first < WIDE_LANES ? count - first : WIDE_LANES);

@@ -45,8 +45,9 @@ typedef struct RS_ALIGNED(64) walker {
     uint32_t free_entry[WALKS];
     bvh_group stacks[(BVH_STACK_SIZE + 2) * WALKS]; /* Level after level. */
 
-    /* For each pair of a walk and a triangle: the walk, and the triangle as the lowest bit of its node's
-     * contents. */
+    /* The walks that have met triangles, with those bits of their nodes' contents. */
+    uint32_t leaf_walks[WALKS + WIDE_LANES], leaf_bits[WALKS + WIDE_LANES];
+    /* For each pair of a walk and a triangle: the walk, and the bits below the triangle's. */
     uint32_t pair_walks[MOST_PAIRS], pair_bits[MOST_PAIRS];
     const void *pair_triangles[MOST_PAIRS], *pair_rays[MOST_PAIRS];
     uint32_t candidates[MOST_PAIRS];
@@ -143,40 +144,39 @@ RS_DEVICE void choose_records(walker *all, uint32_t first, const wide_float *nod
                    top_slots = wide_load(all->top.slots + first);
     const wide_int met_slots = (wide_int)((wide_uint)met >> BVH_RECORD_SHIFT);
     const wide_int held = (wide_int)((wide_uint)node[NODE_WORD(contents)] >> BVH_RECORD_SHIFT);
-    const wide_mask descends = met_slots != 0;
-    const wide_int first_record = wide_int_pick(descends, (wide_int)node[NODE_WORD(first_record)], top_first);
-    const wide_int slots = wide_int_pick(descends, met_slots | held << 8, top_slots);
+    const lane_mask ascends = lanes_lack(met_slots, met_slots);
+    const wide_int first_record = blend_int(ascends, top_first, (wide_int)node[NODE_WORD(first_record)]);
+    const wide_int slots = blend_int(ascends, top_slots, met_slots | held << 8);
     const wide_int taken = nearest_slot(slots & 255, rays);
     const wide_int next = first_record + count_bits_of_byte(slots >> 8 & (taken - 1));
-    const wide_mask has_rest = (slots & 255) != taken;
+    const lane_mask is_last = lanes_equal(slots & 255, taken);
     wide_store(all->next + first, next);
     wide_store(all->pushed.first_record + first, top_first);
     wide_store(all->pushed.slots + first, top_slots);
-    wide_store(all->top.first_record + first, wide_int_pick(has_rest, first_record, top_first));
-    wide_store(all->top.slots + first, wide_int_pick(has_rest, slots ^ taken, top_slots));
-    const uint32_t down = wide_bits(descends), rest = wide_bits(has_rest),
-                   live = live_lanes(first, all->count);
-    const uint32_t ended = wide_bits(next == 0) & live;
-    all->pushing |= (uint64_t)(down & rest) << first;
-    all->popping |= (uint64_t)(live & ~(down | rest | ended)) << first;
+    wide_store(all->top.first_record + first, blend_int(is_last, top_first, first_record));
+    wide_store(all->top.slots + first, blend_int(is_last, top_slots, slots ^ taken));
+    const uint32_t up = lane_bits(ascends), last = lane_bits(is_last), live = live_lanes(first, all->count);
+    const uint32_t ended = ~set_lanes(next) & live;
+    all->pushing |= (uint64_t)(live & ~(up | last)) << first;
+    all->popping |= (uint64_t)(live & up & last & ~ended) << first;
     all->ended |= (uint64_t)ended << first;
 }
 
-/* Returns the number of walks that have met triangles, and lists them as pairs. */
+/* Returns the number of walks that have met triangles, and lists them. */
 RS_DEVICE uint32_t visit_nodes(walker *all) {
-    uint32_t pair_count = 0;
+    uint32_t leaf_count = 0;
     all->pushing = all->popping = all->ended = 0;
     for (uint32_t first = 0; first < all->count; first += WIDE_LANES) {
         wide_float node[NODE_WORDS];
         for (;;) {
-            load_columns(all->nodes + first, 0, NODE_WORDS, node);
-            const uint32_t instances =
-                wide_bits((wide_int)node[NODE_WORD(contents)] == (int32_t)BVH_INSTANCE);
+            load_columns(all->nodes + first, 0, 4, node);
+            const uint32_t instances = set_lanes((wide_int)node[NODE_WORD(contents)] ^ (int32_t)BVH_INSTANCE) ^ ((1u << WIDE_LANES) - 1);
             if (__builtin_expect(instances == 0, 1))
                 break;
             EACH_BIT(lane, instances)
             change_space(all, first + lane);
         }
+        load_columns(all->nodes + first, 4, NODE_WORDS - 4, node + 4);
         const void *walks[WIDE_LANES];
 #pragma GCC unroll 16
         for (uint32_t lane = 0; lane < WIDE_LANES; lane++)
@@ -188,33 +188,35 @@ RS_DEVICE uint32_t visit_nodes(walker *all) {
         const wide_int met = meet_children(node, &rays);
         choose_records(all, first, node, met, &rays);
 
-        const uint32_t leaves = wide_bits((met & BVH_TRIANGLE_BITS) != 0);
+        const uint32_t leaves = set_lanes(met & BVH_TRIANGLE_BITS);
         wide_store(all->contents + first, (wide_int)node[NODE_WORD(contents)]);
         wide_store(all->first_triangle + first, (wide_int)node[NODE_WORD(first_triangle)]);
-        wide_store(all->pair_walks + pair_count, wide_compress(lane_numbers() + (int32_t)first, leaves));
-        wide_store(all->pair_bits + pair_count, wide_compress(met & BVH_TRIANGLE_BITS, leaves));
-        pair_count += rs_count_bits(leaves);
+        wide_store(all->leaf_walks + leaf_count, wide_compress(lane_numbers() + (int32_t)first, leaves));
+        wide_store(all->leaf_bits + leaf_count, wide_compress(met & BVH_TRIANGLE_BITS, leaves));
+        leaf_count += rs_count_bits(leaves);
     }
-    return pair_count;
+    return leaf_count;
 }
 
-/* A pair keeps its first triangle, and goes to the back of the line with the rest. Returns their number. */
-RS_DEVICE uint32_t list_pairs(walker *all, uint32_t count) {
-    for (uint32_t first = 0; first < count;) {
-        const wide_int bits = wide_load(all->pair_bits + first), rest = bits & (bits - 1);
-        const wide_int walks = wide_load(all->pair_walks + first);
-        const uint32_t more = wide_bits(rest != 0) & live_lanes(first, count);
-        wide_store(all->pair_walks + count, wide_compress(walks, more));
-        wide_store(all->pair_bits + count, wide_compress(rest, more));
-        first = min_u(first + WIDE_LANES, count);
-        count += rs_count_bits(more);
+/* Returns the number of pairs. */
+RS_DEVICE size_t list_pairs(walker *all, uint32_t leaf_count) {
+    size_t count = 0;
+    wide_store(all->leaf_bits + leaf_count, wide_int_splat(0));
+    for (uint32_t first = 0; first < leaf_count; first += WIDE_LANES) {
+        const wide_int walks = wide_load(all->leaf_walks + first);
+        wide_int bits = wide_load(all->leaf_bits + first);
+        for (uint32_t lanes; (lanes = set_lanes(bits)) != 0; bits &= bits - 1) {
+            wide_store(all->pair_walks + count, wide_compress(walks, lanes));
+            wide_store(all->pair_bits + count, wide_compress(~bits & (bits - 1), lanes));
+            count += rs_count_bits(lanes);
+        }
     }
     const bvh_triangle *triangles = (const void *)all->records;
-    for (uint32_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         const uint32_t index = all->pair_walks[i];
         const bvh_triangle *triangle =
             triangles + all->first_triangle[index] +
-            rs_count_bits(all->contents[index] & _blsmsk_u32(all->pair_bits[i]) >> 1);
+            rs_count_bits(all->contents[index] & all->pair_bits[i]);
         RS_PREFETCH(triangle);
         RS_PREFETCH((const char *)(triangle + 1) - 1);
         all->pair_triangles[i] = triangle;
@@ -339,7 +341,7 @@ static void walk_rays(const rs_call *call, const rs_ray *rays, rs_hit *hits, uin
         all.top.first_record[index] = all.top.slots[index] = 0;
     }
     while (all.count > 0) {
-        const uint32_t pair_count = list_pairs(&all, visit_nodes(&all));
+        const uint32_t pair_count = (uint32_t)list_pairs(&all, visit_nodes(&all));
         advance(&all);
         test_triangles(&all, pair_count);
         replace_ended(&all);
