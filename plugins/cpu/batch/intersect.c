@@ -285,7 +285,8 @@ RS_DEVICE void test_triangles(walker *all, uint32_t pair_count) {
         rs_hit hit = {all->t[pair], all->u[pair], all->v[pair],
                       own->instance == RS_NO_INDEX ? triangle->rows[1].tag : own->instance,
                       triangle->rows[0].tag};
-        if (hit.t > own->t_max)
+        /* A triangle that has been cut into pieces may be met again. */
+        if (hit.t > own->t_max || (hit.primitive == all->hits[own->item].primitive && hit.instance == all->hits[own->item].instance))
             continue;
         if (__builtin_expect(!(hit.t < own->t_max && hit.t > own->t_min), 0)) {
             rs_hit settled;

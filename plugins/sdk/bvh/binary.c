@@ -13,7 +13,7 @@ enum {
     MAX_HEIGHT = FORKS_PER_LEVEL * BVH_TREE_LEVELS
 };
 
-static const float triangle_cost = 0.4f; /* The time of a triangle test, in node tests. */
+static const float triangle_cost = 0.7f; /* The time of a triangle test, in node tests. */
 
 typedef struct plan {
     float costs[BVH_WIDTH]; /* Of a subtree in at most 1 + i slots. */

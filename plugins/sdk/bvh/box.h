@@ -51,6 +51,10 @@ static inline bvh_box box_empty(void) {
     return (bvh_box){{FLT_MAX, FLT_MAX, FLT_MAX, 0}, {-FLT_MAX, -FLT_MAX, -FLT_MAX, 0}};
 }
 
+static inline bool box_is_empty(bvh_box box) {
+    return lanes_largest(box.low - box.high) > 0;
+}
+
 static inline bvh_box box_join(bvh_box a, bvh_box b) {
     return (bvh_box){lanes_min(a.low, b.low), lanes_max(a.high, b.high)};
 }

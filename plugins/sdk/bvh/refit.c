@@ -32,7 +32,7 @@ static void bound_leaf(refit *job, const uint32_t *triangles, child *leaf) {
     leaf->box = box_empty();
     for (uint32_t i = 0; i < leaf->triangle_count; i++) {
         const bvh_box box = bvh_soup_box(job->soup, leaf->triangles[i] = triangles[i]);
-        job->failed |= !(box.low[0] <= box.high[0]);
+        job->failed |= box_is_empty(box);
         job->triangles_area += box_half_area(box);
         leaf->box = box_join(leaf->box, box);
     }
@@ -92,7 +92,7 @@ static bvh_box refit_node(refit *job, bvh_node *node) {
 }
 
 bool bvh_soup_refit(bvh_soup *soup) {
-    if (soup->tree.item_count != soup->triangle_count)
+    if (!soup->can_refit)
         return false;
     refit job = {.soup = soup};
     soup->tree.bounds = refit_node(&job, &soup->tree.records[0].node);

@@ -2,13 +2,15 @@
 #include "plugins/sdk/bvh/soup.h"
 
 #include "common/threads.h"
+#include "plugins/sdk/bvh/pieces.h"
 #include "plugins/sdk/bvh/refit.h"
 
 #include <stdlib.h>
 
 enum {
-    CHUNK_TRIANGLES = 16384
-}; /* Enough to be worth a thread. */
+    CHUNK_TRIANGLES = 16384, /* Enough to be worth a thread. */
+    TRIANGLES_PER_CUT = 10   /* More cuts make no faster trees. */
+};
 
 typedef struct source_triangle {
     const float *a, *b, *c;
@@ -89,26 +91,62 @@ static void run_pass(pass *all, uint32_t threads, void (*work)(void *context, si
     rs_parallel_for(threads, (all->count + CHUNK_TRIANGLES - 1) / CHUNK_TRIANGLES, work, all);
 }
 
-void bvh_soup_build(bvh_soup *soup, uint32_t threads) {
-    bvh_tree_free(&soup->tree);
-    soup->tree = (bvh_tree){0};
-    bvh_box *boxes = malloc(soup->triangle_count * sizeof *boxes);
-    if (!boxes) {
-        soup->failed = true;
-        return;
+static bvh_corners corners_of(const bvh_soup *soup, bvh_box box) {
+    const source_triangle triangle = find_triangle(soup, box_number(box));
+    return (bvh_corners){{lanes_of(triangle.a), lanes_of(triangle.b), lanes_of(triangle.c)}};
+}
+
+/* Appends the further pieces of `count` boxes, at most `most_cuts` of them. Returns the new count. */
+static uint32_t cut_boxes(const bvh_soup *soup, bvh_box *boxes, uint32_t count, uint32_t most_cuts, float *priorities) {
+    bvh_box bounds = box_empty();
+    for (uint32_t i = 0; i < count; i++)
+        bounds = box_join(bounds, boxes[i]);
+    const bvh_cutting_grid grid = bvh_grid_over(bounds);
+    double total = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const bvh_corners corners = corners_of(soup, boxes[i]);
+        total += priorities[i] = bvh_cutting_priority(&corners, boxes[i]);
     }
-    run_pass(&(pass){.soup = soup, .count = (uint32_t)soup->triangle_count, .boxes = boxes}, threads,
-             bound_chunk);
+    bvh_box *end = boxes + count;
+    for (uint32_t i = 0; total > 0 && i < count; i++) {
+        const uint32_t cuts = (uint32_t)(priorities[i] / total * most_cuts), number = box_number(boxes[i]);
+        if (cuts == 0)
+            continue;
+        const bvh_corners corners = corners_of(soup, boxes[i]);
+        for (const bvh_box *last = bvh_cut(&grid, &corners, boxes[i], cuts, end) - 1; end <= last; end++)
+            *end = box_numbered(*end, number);
+        boxes[i] = *--end;
+    }
+    return (uint32_t)(end - boxes);
+}
+
+static bool build_over(bvh_soup *soup, uint32_t threads, uint32_t most_cuts, bvh_box *boxes, float *priorities) {
+    run_pass(&(pass){.soup = soup, .count = (uint32_t)soup->triangle_count, .boxes = boxes}, threads, bound_chunk);
     uint32_t kept = 0;
     double area = 0;
     for (uint32_t i = 0; i < soup->triangle_count; i++)
-        if (boxes[i].low[0] <= boxes[i].high[0]) {
+        if (!box_is_empty(boxes[i])) {
             area += box_half_area(boxes[i]);
             boxes[kept++] = boxes[i];
         }
-    soup->failed = kept > 0 && !bvh_tree_build(boxes, kept, false, threads, &soup->tree);
-    soup->built_looseness = soup->failed || kept == 0 ? 0 : bvh_looseness(&soup->tree, area);
+    const uint32_t count = most_cuts > 0 ? cut_boxes(soup, boxes, kept, most_cuts, priorities) : kept;
+    if (count > 0 && !bvh_tree_build(boxes, count, false, threads, &soup->tree))
+        return false;
+    soup->can_refit = kept == soup->triangle_count && count == kept;
+    soup->built_looseness = count == 0 ? 0 : bvh_looseness(&soup->tree, area);
+    return true;
+}
+
+void bvh_soup_build(bvh_soup *soup, uint32_t threads) {
+    bvh_tree_free(&soup->tree);
+    soup->tree = (bvh_tree){0};
+    /* A tree that is to be refitted keeps its triangles whole. */
+    const uint32_t most_cuts = soup->moves || deforms(soup) ? 0 : (uint32_t)(soup->triangle_count / TRIANGLES_PER_CUT);
+    bvh_box *boxes = malloc((soup->triangle_count + most_cuts + 1) * sizeof *boxes);
+    float *priorities = malloc(soup->triangle_count * sizeof *priorities);
+    soup->failed = !boxes || !priorities || !build_over(soup, threads, most_cuts, boxes, priorities);
     free(boxes);
+    free(priorities);
 }
 
 void bvh_soup_write(const bvh_soup *soup, uint32_t threads, bvh_triangle *triangles) {

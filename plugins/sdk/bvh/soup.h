@@ -27,6 +27,7 @@ typedef struct bvh_soup {
     uint64_t triangle_count;
     /* Then its tree also holds the triangles that have no area, since they may gain some. */
     bool moves;
+    bool can_refit;         /* Its tree holds each triangle once. */
     double built_looseness; /* See refit.h. */
     bool failed;            /* For lack of memory. */
 } bvh_soup;
