@@ -37,11 +37,10 @@ RS_DEVICE rs_texel_pair texels_clamped(float coordinate, uint32_t size) {
 }
 
 RS_DEVICE rs_texel_pair texels_wrapped(float coordinate, uint32_t size, uint32_t wrap) {
-    if (wrap == RS_WRAP_REPEAT)
-        return texels_repeating(coordinate, size);
-    if (wrap == RS_WRAP_MIRROR)
-        coordinate = fabsf(coordinate - 2.0f * floorf(0.5f * coordinate + 0.5f));
-    return texels_clamped(coordinate, size);
+    const float mirrored = fabsf(coordinate - 2.0f * floorf(0.5f * coordinate + 0.5f));
+    const rs_texel_pair bounded = texels_clamped(wrap & RS_WRAP_MIRROR ? mirrored : coordinate, size);
+    const rs_texel_pair repeating = texels_repeating(coordinate, size);
+    return wrap == RS_WRAP_REPEAT ? repeating : bounded;
 }
 
 /* The second one's share of a mix of two colours, once each counts by its alpha. */

@@ -25,7 +25,6 @@ typedef struct rs_trace_values {
     uint32_t sorted;          /* Whether RS_BUFFER_ORDER is filled. */
     uint32_t tracing_shadows; /* Whether an intersector's batch is that of the shadow store. */
     uint32_t walk_steps;      /* The most steps that subsurface_scatter traces by itself. */
-    uint32_t scene_is_large;  /* Whether it is worth prefetching. */
     uint32_t most_branches;   /* Into which one camera path may split. */
     uint32_t recorded_paths;  /* How many training paths the buffer of records holds: a power of two. */
     float world_evenness;     /* The share of the world's light samples that ignore its image. */

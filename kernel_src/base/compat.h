@@ -41,9 +41,19 @@
 #ifdef RS_ITEMS_IN_LANES
 #define RS_SHORT_LOOP _Pragma("GCC unroll 8")
 #define RS_LOOP_IN_LANE RS_SHORT_LOOP
+#define RS_DEVICE_SHARED RS_DEVICE
 #else
 #define RS_SHORT_LOOP RS_VECTOR_LOOP
 #define RS_LOOP_IN_LANE
+/* Starts a function that many steps call. It is inlined only where each step is a function of its own. */
+#define RS_DEVICE_SHARED RS_DEVICE_COLD
+#endif
+
+/* Precedes a loop that picks among variables, which stay in registers only once it is unrolled. */
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__CUDACC__)
+#define RS_UNROLLED _Pragma("GCC unroll 8")
+#else
+#define RS_UNROLLED _Pragma("unroll")
 #endif
 
 #ifndef RS_PRIVATE
@@ -65,6 +75,9 @@
 #ifndef RS_PREFETCH
 #define RS_PREFETCH(address) (void)(address)
 #endif
+
+/* Declares one entry of a list of fields. */
+#define RS_FIELD(type, name) type name; /* NOLINT(bugprone-macro-parentheses) */
 
 #define RS_NO_INDEX 0xffffffffu
 

@@ -14,6 +14,7 @@
 
 /* Simpler materials need only the first fields, and the CPU keeps no more of them than that. */
 typedef struct rs_bsdf {
+    rs_vec3 albedo; /* Of all lobes. */
     rs_frame frame;
     rs_vec3 diffuse;
     float diffuse_chance;
@@ -27,7 +28,8 @@ typedef struct rs_bsdf {
 
     uint32_t mapped; /* A map may have tipped the frame away from the surface's own normal. */
 
-    uint32_t thin; /* Glass lets light through unbent. */
+    uint32_t thin;      /* Glass lets light through unbent. */
+    uint32_t disperses; /* What passes it takes the colour of the path's wavelength. */
     uint32_t covered;
     float glass, subsurface; /* The lobes' weights. */
     float glass_chance, subsurface_chance;
@@ -35,7 +37,6 @@ typedef struct rs_bsdf {
     float glass_specular;
     float eta;
     rs_cover cover;
-    rs_vec3 albedo; /* Of all lobes. */
 
     rs_vec3 translucent;
     float translucent_chance;
@@ -68,6 +69,7 @@ typedef struct rs_shading_point {
 RS_DEVICE rs_bsdf bsdf_lambert(rs_vec3 normal, rs_vec3 color) {
     rs_bsdf bsdf = RS_ZEROED;
     bsdf.frame.z = normal;
+    bsdf.albedo = color;
     bsdf.diffuse = color;
     bsdf.lambert = true;
     bsdf.diffuse_chance = 1.0f;
@@ -78,6 +80,11 @@ RS_DEVICE rs_bsdf bsdf_lambert(rs_vec3 normal, rs_vec3 color) {
 typedef struct rs_gloss_albedo {
     float kept, grazing;
 } rs_gloss_albedo;
+
+RS_DEVICE rs_gloss_albedo smooth_gloss_albedo(rs_vec3 view) {
+    const rs_gloss_albedo albedo = {1.0f, schlick_weight(view.z)};
+    return albedo;
+}
 
 RS_DEVICE rs_gloss_albedo rough_gloss_albedo(const RS_PRIVATE rs_material_data *material,
                                              const RS_GLOBAL float *albedos, rs_vec3 view) {
@@ -179,16 +186,22 @@ RS_DEVICE float usable_eta(const RS_PRIVATE rs_bsdf *bsdf, float eta) {
     return !bsdf->smooth && fabsf(eta - 1.0f) < RS_LEAST_CONTRAST ? 1.0f + RS_LEAST_CONTRAST : eta;
 }
 
-/* `material` has its textures applied. */
-RS_DEVICE rs_bsdf bsdf_layered(const RS_PRIVATE rs_material_data *material, const RS_GLOBAL float *albedos,
-                               const RS_PRIVATE rs_shading_point *point) {
+/* With the frame, the view and the roughness, but no weights yet. */
+RS_DEVICE rs_bsdf bsdf_unweighed(const RS_PRIVATE rs_material_data *material,
+                                 const RS_PRIVATE rs_shading_point *point) {
     rs_bsdf bsdf = RS_ZEROED;
     bsdf.frame = point->frame;
     bsdf.view = view_in_frame(point->frame, point->view);
     bsdf.alpha = ggx_alpha(material->roughness, material->anisotropy);
     bsdf.smooth = ggx_is_smooth(bsdf.alpha);
     bsdf.thin = (material->flags & RS_MATERIAL_THIN) != 0;
+    return bsdf;
+}
 
+/* `material` has its textures applied. */
+RS_DEVICE rs_bsdf bsdf_layered(const RS_PRIVATE rs_material_data *material, const RS_GLOBAL float *albedos,
+                               const RS_PRIVATE rs_shading_point *point) {
+    rs_bsdf bsdf = bsdf_unweighed(material, point);
     const bool inside_solid = !point->from_outside && !bsdf.thin && material->transmission > 0.0f;
     bsdf.glass_tint = material->base_color;
     bsdf.glass_facing_tint = inside_solid ? splat3(1.0f) : min3(material->specular_color, splat3(1.0f));
@@ -201,9 +214,8 @@ RS_DEVICE rs_bsdf bsdf_layered(const RS_PRIVATE rs_material_data *material, cons
     if (bsdf.covered)
         bsdf.cover = cover_of(material, albedos, frame_to_local(point->frame, point->coat_normal), bsdf.view);
 
-    rs_gloss_albedo single = {1.0f, schlick_weight(bsdf.view.z)};
-    if (!bsdf.smooth)
-        single = rough_gloss_albedo(material, albedos, bsdf.view);
+    const rs_gloss_albedo single =
+        bsdf.smooth ? smooth_gloss_albedo(bsdf.view) : rough_gloss_albedo(material, albedos, bsdf.view);
     const float glass_kept =
         material->transmission > 0.0f && material->metallic < 1.0f && !bsdf.smooth && !bsdf.thin
             ? glass_albedo(albedos, material->glass_albedos, bsdf.eta, material->specular,
@@ -219,26 +231,12 @@ RS_DEVICE bool bsdf_is_broad(const RS_PRIVATE rs_bsdf *bsdf) {
            (!bsdf->smooth && bsdf->gloss_chance + bsdf->glass_chance > 0.0f) || cover_is_broad(&bsdf->cover);
 }
 
-/* Whether it needs any of the fields after `albedo`. */
-RS_DEVICE bool bsdf_is_rare(const RS_PRIVATE rs_bsdf *bsdf) {
-    return bsdf->translucent_chance > 0.0f || bsdf->thin_film.share > 0.0f;
-}
-
-/* Whether it needs none of the fields after `mapped`. */
-RS_DEVICE bool bsdf_is_plain(const RS_PRIVATE rs_bsdf *bsdf) {
-    return bsdf->glass == 0.0f && bsdf->subsurface == 0.0f && !bsdf->covered && !bsdf_is_rare(bsdf);
-}
-
 RS_DEVICE bool bsdf_has_glass(const RS_PRIVATE rs_bsdf *bsdf) {
     return bsdf->glass_chance > 0.0f;
 }
 
 RS_DEVICE bool bsdf_transmits(const RS_PRIVATE rs_bsdf *bsdf) {
     return bsdf->glass_chance + bsdf->translucent_chance > 0.0f;
-}
-
-RS_DEVICE rs_vec3 bsdf_albedo(const RS_PRIVATE rs_bsdf *bsdf) {
-    return bsdf->lambert ? bsdf->diffuse : bsdf->albedo;
 }
 
 /* What one facet of gloss and glass does with light. */

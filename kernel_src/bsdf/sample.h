@@ -84,8 +84,4 @@ RS_DEVICE rs_bsdf_sample bsdf_sample_with(const RS_PRIVATE rs_bsdf *bsdf, rs_vec
     return sample;
 }
 
-RS_DEVICE rs_bsdf_sample bsdf_sample(const RS_PRIVATE rs_bsdf *bsdf, rs_vec2 random, float pick) {
-    return bsdf_sample_with(bsdf, sample_cosine_around(bsdf->frame.z, random), random, pick);
-}
-
 #endif

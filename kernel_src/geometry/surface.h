@@ -10,7 +10,7 @@ typedef struct rs_surface {
     rs_vec3 normal;
     rs_vec3 shading_normal;
     float clearance; /* Rays start this far along the normal, on either side. */
-    bool from_outside;
+    uint32_t from_outside;
     rs_hit hit;   /* Where its other attributes are found; without an instance, it has none. */
     rs_vec3 tint; /* The vertex colour. */
     uint32_t material;
@@ -55,7 +55,7 @@ typedef struct rs_facet {
     rs_vec3 position, edge_u, edge_v;
     rs_vec3 smooth_normal; /* Of any length; zero if there is none. */
     float transform_error;
-    bool mirrored;
+    uint32_t mirrored;
 } rs_facet;
 
 RS_DEVICE float facet_extent(const RS_PRIVATE rs_facet *facet) {
@@ -86,7 +86,7 @@ RS_DEVICE rs_surface surface_of_facet(const RS_PRIVATE rs_facet *facet, rs_vec3 
     rs_surface surface = surface_plain(
         facet->position, scale3(wound, times_sign(1.0f, facing)),
         plane_error(facet->position, wound, facet->edge_u, facet->edge_v) + facet->transform_error, 0);
-    surface.from_outside = (facing >= 0.0f) != facet->mirrored;
+    surface.from_outside = (uint32_t)(facing >= 0.0f) ^ facet->mirrored;
     return surface;
 }
 

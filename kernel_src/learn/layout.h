@@ -20,7 +20,8 @@ enum {
 
 /* A distribution over the unit square, constant in each of its bins: where each row ends, and then where each
  * column ends within its row. */
-#define RS_WARP_SIDE 16
+#define RS_WARP_LEVELS 4
+#define RS_WARP_SIDE (1 << RS_WARP_LEVELS)
 #define RS_WARP_BINS (RS_WARP_SIDE * RS_WARP_SIDE)
 #define RS_WARP_END 0x7fff
 typedef struct rs_warp {
@@ -64,8 +65,10 @@ RS_DEVICE float pixel_worth(float value, float darkest) {
 
 RS_DEVICE uint32_t normal_axis(rs_vec3 normal) {
     const rs_vec3 size = abs3(normal);
-    const uint32_t axis = (uint32_t)(size.x < largest3(size)) << (uint32_t)(size.y < size.z);
-    return 2 * axis + (uint32_t)(component3(normal, axis) < 0.0f);
+    const float largest = largest3(size);
+    const uint32_t beyond_x = size.x < largest ? ~0u : 0u, beyond_y = size.y < size.z ? ~0u : 0u;
+    const uint32_t x = normal.x < 0.0f ? 1 : 0, y = normal.y < 0.0f ? 3 : 2, z = normal.z < 0.0f ? 5 : 4;
+    return (x & ~beyond_x) | (((y & ~beyond_y) | (z & beyond_y)) & beyond_x);
 }
 
 RS_DEVICE uint32_t grid_step(float offset, float voxels_per_unit, uint32_t size) {
@@ -73,7 +76,7 @@ RS_DEVICE uint32_t grid_step(float offset, float voxels_per_unit, uint32_t size)
 }
 
 /* A point outside the grid belongs to the nearest voxel. */
-RS_DEVICE uint32_t voxel_entry(const RS_GLOBAL rs_generation *tables, rs_vec3 point, uint32_t axis) {
+RS_DEVICE uint32_t voxel_entry(const RS_PRIVATE rs_generation *tables, rs_vec3 point, uint32_t axis) {
     const rs_vec3 offset = sub3(point, tables->grid_origin);
     const uint32_t x = grid_step(offset.x, tables->voxels_per_unit, tables->size_x);
     const uint32_t y = grid_step(offset.y, tables->voxels_per_unit, tables->size_y);

@@ -2,6 +2,7 @@
 #ifndef KERNEL_LEARN_WARP_H
 #define KERNEL_LEARN_WARP_H
 
+#include "kernel_src/base/call.h"
 #include "kernel_src/learn/layout.h"
 
 typedef struct rs_warped {
@@ -10,33 +11,43 @@ typedef struct rs_warped {
     uint32_t bin;
 } rs_warped;
 
-/* Returns the bin. `thinning` is multiplied by 1 over its density. */
-RS_DEVICE uint32_t warp_number(const RS_GLOBAL int16_t *ends, RS_PRIVATE float *number,
+/* The ends of one row of bins, two in each word. */
+typedef struct rs_warp_row {
+    uint32_t pairs[RS_WARP_SIDE / 2];
+} rs_warp_row;
+
+RS_DEVICE const RS_GLOBAL rs_warp_row *warp_row_at(const RS_GLOBAL int16_t *ends) {
+    return RS_AT(const rs_warp_row, ends, 0);
+}
+
+/* Returns the bin. `thinning` is multiplied by 1 over its density. The search halves the row by selections,
+ * and so needs no address of its own in each lane. */
+RS_DEVICE uint32_t warp_number(const RS_PRIVATE rs_warp_row *row, RS_PRIVATE float *number,
                                RS_PRIVATE float *thinning) {
     const float scaled = *number * (float)RS_WARP_END;
-    const int16_t whole = (int16_t)min_f(scaled, RS_WARP_END - 1.0f);
-    int16_t bin = 0;
-    RS_VECTOR_LOOP
-    for (uint32_t i = 0; i < RS_WARP_SIDE; i++)
-        bin = (int16_t)(bin + (ends[i] <= whole));
-    const int32_t start = ends[(bin + RS_WARP_SIDE - 1) & (RS_WARP_SIDE - 1)] % RS_WARP_END;
-    const float narrowness = 1.0f / (float)(ends[bin] - start);
+    const int32_t whole = (int32_t)min_f(scaled, RS_WARP_END - 1.0f);
+    uint32_t pairs[RS_WARP_SIDE / 2];
+    RS_UNROLLED
+    for (uint32_t i = 0; i < RS_WARP_SIDE / 2; i++)
+        pairs[i] = row->pairs[i];
+    int32_t bin = 0, start = 0, stop = RS_WARP_END;
+    RS_UNROLLED
+    for (uint32_t level = 1; level <= RS_WARP_LEVELS; level++) {
+        const uint32_t half = RS_WARP_SIDE >> level;
+        const int32_t end = (int32_t)(half > 1 ? pairs[half / 2 - 1] >> 16 : pairs[0] & 0xffffu);
+        const uint32_t above = (uint32_t)((end - whole - 1) >> 31);
+        bin += (int32_t)(half & above);
+        start += (end - start) & (int32_t)above;
+        stop = end + ((stop - end) & (int32_t)above);
+        RS_UNROLLED
+        for (uint32_t i = 0; i < RS_WARP_SIDE / 4; i++)
+            pairs[i] = (pairs[i + half / 2] & above) | (pairs[i] & ~above);
+    }
+    const float narrowness = 1.0f / (float)(stop - start);
     *number =
         min_f(((float)bin + (scaled - (float)start) * narrowness) * (1.0f / RS_WARP_SIDE), RS_BELOW_ONE);
     *thinning *= narrowness * ((float)RS_WARP_END / RS_WARP_SIDE);
     return (uint32_t)bin;
-}
-
-/* The two halves of a warp. Between them, a CPU starts the look-ups of other paths. */
-RS_DEVICE rs_warped warp_row(const RS_GLOBAL rs_warp *warp, rs_warped warped) {
-    warped.bin = RS_WARP_SIDE * warp_number(warp->rows, &warped.numbers.y, &warped.thinning);
-    RS_PREFETCH(warp->columns[warped.bin / RS_WARP_SIDE]);
-    return warped;
-}
-
-RS_DEVICE rs_warped warp_column(const RS_GLOBAL rs_warp *warp, rs_warped warped) {
-    warped.bin += warp_number(warp->columns[warped.bin / RS_WARP_SIDE], &warped.numbers.x, &warped.thinning);
-    return warped;
 }
 
 #endif

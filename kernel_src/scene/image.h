@@ -71,16 +71,31 @@ RS_DEVICE void weigh_by_alpha(rs_scene_buffers buffers, const RS_GLOBAL rs_textu
     around->bottom_share = share_by_alpha(bottom_left, bottom_right, around->bottom_share);
 }
 
+/* Where a point lies among an image's texels. */
+typedef struct rs_texel_place {
+    rs_texel_pair x, y;
+} rs_texel_place;
+
+RS_DEVICE rs_texel_pair texels_taken(float coordinate, uint32_t size, uint32_t wrap, uint32_t nearest) {
+    const rs_texel_pair around = texels_wrapped(coordinate, size, wrap);
+    const uint32_t nearer = around.share < 0.5f ? around.first : around.second, takes_one = 0 - nearest;
+    const rs_texel_pair taken = {(nearer & takes_one) | (around.first & ~takes_one),
+                                 (nearer & takes_one) | (around.second & ~takes_one), around.share};
+    return taken;
+}
+
 /* (0, 0) is the image's bottom left corner. */
-RS_DEVICE rs_vec3 image_color(rs_scene_buffers buffers, const RS_GLOBAL rs_texture_data *texture,
-                              rs_vec2 uv) {
+RS_DEVICE rs_texel_place texel_place(const RS_PRIVATE rs_texture_mapping *mapping, rs_vec2 uv) {
+    const rs_texel_place place = {
+        texels_taken(uv.x, mapping->image.width, mapping->wrap_u, mapping->nearest),
+        texels_taken(1.0f - uv.y, mapping->image.height, mapping->wrap_v, mapping->nearest)};
+    return place;
+}
+
+RS_DEVICE_SHARED rs_vec3 image_color(rs_scene_buffers buffers, const RS_GLOBAL rs_texture_data *texture,
+                                     rs_texel_place place) {
     const uint64_t width = texture->image.width;
-    rs_texel_pair x = texels_wrapped(uv.x, texture->image.width, texture->wrap_u);
-    rs_texel_pair y = texels_wrapped(1.0f - uv.y, texture->image.height, texture->wrap_v);
-    if (texture->nearest) {
-        x.first = x.second = x.share < 0.5f ? x.first : x.second;
-        y.first = y.second = y.share < 0.5f ? y.first : y.second;
-    }
+    const rs_texel_pair x = place.x, y = place.y;
     rs_texel_square around = {4 * (y.first * width + x.first),
                               4 * (y.first * width + x.second),
                               4 * (y.second * width + x.first),

@@ -30,14 +30,25 @@
 
 #define RS_UV_SETS 4
 
+/* clang-format off */
+#define RS_MESH_FIELDS(X)                                                                                   \
+    X(uint32_t, flags)                                                                                      \
+    X(uint32_t, positions) X(uint32_t, indices)                /* Offsets into RS_BUFFER_GEOMETRY. */       \
+    X(uint32_t, normals) X(uint32_t, colors) X(uint32_t, slots) /* Likewise, or RS_NO_INDEX. */             \
+    X(uint32_t, material)       /* With slots, the offset in the scene of a material for each. */           \
+    X(float, transform_error)   /* Bounds what the transforms add to the error of a position. */            \
+    X(uint32_t, uvs[RS_UV_SETS]) /* Like `normals`. */
+/* clang-format on */
+
+/* The start of an rs_instance_data. */
+typedef struct rs_mesh_tables {
+    RS_MESH_FIELDS(RS_FIELD)
+} rs_mesh_tables;
+
 typedef struct RS_ALIGNED(16) rs_instance_data {
-    uint32_t flags;
-    uint32_t positions, indices;     /* Offsets into RS_BUFFER_GEOMETRY. */
-    uint32_t normals, colors, slots; /* Likewise, or RS_NO_INDEX. */
-    uint32_t material;               /* With slots, the offset in the scene of a material for each. */
-    float transform_error;           /* Bounds what the transforms add to the error of a position. */
+    RS_MESH_FIELDS(RS_FIELD)
     rs_affine to_world, to_object;
-    uint32_t tangents, uvs[RS_UV_SETS]; /* Like `normals`. */
+    uint32_t tangents; /* Like `normals`. */
     /* Likewise, the tangents that were made for each corner of each triangle; and from which coordinates. */
     uint32_t corner_tangents, corner_tangent_set;
     /* The offset in the scene of an emitter, or RS_NO_INDEX, for each triangle; RS_NO_INDEX if none emits. */

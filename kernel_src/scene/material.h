@@ -14,27 +14,46 @@
 #define RS_MATERIAL_ALPHA 0x80u /* Its coverage is below 1 somewhere; an invisible one has this too. */
 #define RS_MATERIAL_SINGLE_SIDED 0x100u
 #define RS_MATERIAL_UNLIT 0x200u
-#define RS_MATERIAL_RICH 0x400u  /* It needs RS_USES_RICH_MATERIALS. */
-#define RS_MATERIAL_CLEAR 0x800u /* It may be smooth glass somewhere. */
+#define RS_MATERIAL_RICH 0x400u   /* It needs RS_USES_RICH_MATERIALS. */
+#define RS_MATERIAL_CLEAR 0x800u  /* It may be smooth glass somewhere. */
+#define RS_MATERIAL_BASIC 0x1000u /* Its lobes follow from rs_basic_material and its normal map alone. */
+#define RS_MATERIAL_RARE 0x2000u  /* It needs RS_USES_RARE_MATERIALS. */
 
 /* Glass below this roughness spreads light by about the width of the sun. It counts as smooth once a path has
  * scattered diffusely, so that shadow rays can pass it. */
 #define RS_CLEAR_ROUGHNESS 0.08f
 
-/* A texture is an index, or RS_NO_INDEX. */
+/* The inputs of diffuse, gloss, metal and emission. A texture is an index, or RS_NO_INDEX. */
+/* clang-format off */
+#define RS_BASIC_MATERIAL_FIELDS(X)                                                             \
+    X(rs_vec3, base_color) X(uint32_t, flags)                                                   \
+    X(rs_vec3, emission) X(float, metallic)                                                     \
+    X(rs_vec3, specular_color) X(float, specular)                                               \
+    X(float, roughness) X(float, ior) X(uint32_t, base_color_texture) X(uint32_t, emission_texture)
+
+#define RS_BASIC_MAP_FIELDS(X)                                                                  \
+    X(uint32_t, metallic_texture) X(uint32_t, roughness_texture) X(uint32_t, normal_texture)    \
+    X(rs_vec3, normal) /* In tangent space. */
+/* clang-format on */
+
+/* The start of an rs_material_data, and what follows that. */
+typedef struct rs_basic_material {
+    RS_BASIC_MATERIAL_FIELDS(RS_FIELD)
+} rs_basic_material;
+
+typedef struct rs_basic_maps {
+    RS_BASIC_MAP_FIELDS(RS_FIELD)
+} rs_basic_maps;
+
 typedef struct RS_ALIGNED(16) rs_material_data {
-    rs_vec3 base_color;
-    uint32_t flags;
-    rs_vec3 emission;
-    float metallic;
-    float roughness, specular, ior, transmission;
-    uint32_t base_color_texture, emission_texture;
+    RS_BASIC_MATERIAL_FIELDS(RS_FIELD)
+    RS_BASIC_MAP_FIELDS(RS_FIELD)
+    float transmission;
     /* The first of the gloss' tables among the albedos, and the list of those of glass. */
     uint32_t gloss_albedos, glass_albedos;
 
     /* The lean kernel reads nothing below. */
     float alpha, alpha_cutoff;
-    rs_vec3 specular_color;
     rs_vec3 attenuation; /* Absorption for a unit of length. */
     float subsurface;
     rs_vec3 subsurface_radius;
@@ -50,14 +69,14 @@ typedef struct RS_ALIGNED(16) rs_material_data {
     /* In tangent space. */
     rs_vec2 anisotropy_turn; /* (cos, sin) of the angle by which the direction is turned. */
     rs_vec2 anisotropy_direction;
-    rs_vec3 normal, clearcoat_normal;
+    rs_vec3 clearcoat_normal;
 
-    uint32_t alpha_texture, metallic_texture, roughness_texture, specular_texture, specular_color_texture;
+    uint32_t alpha_texture, specular_texture, specular_color_texture;
     uint32_t transmission_texture, subsurface_texture, clearcoat_texture, clearcoat_roughness_texture;
     uint32_t sheen_color_texture, sheen_roughness_texture, anisotropy_texture, anisotropy_direction_texture;
     uint32_t iridescence_texture, iridescence_thickness_texture;
     uint32_t diffuse_transmission_texture, diffuse_transmission_color_texture;
-    uint32_t normal_texture, clearcoat_normal_texture;
+    uint32_t clearcoat_normal_texture;
 } rs_material_data;
 
 /* Whether a ray can pass the material's holes unchanged. Through a hole in solid glass it enters the solid.
@@ -95,13 +114,22 @@ typedef struct rs_image_data {
 /* Patterns repeat after this many squares or bumps. */
 #define RS_PATTERN_PERIOD 1024u
 
-typedef struct rs_texture_data {
-    uint32_t kind; /* RS_TEXTURE_... */
-    uint32_t uv_set;
-    rs_vec3 u_row, v_row;
+/* All that decides which texels a point takes. */
+/* clang-format off */
+#define RS_TEXTURE_MAPPING_FIELDS(X)                                       \
+    X(uint32_t, kind) /* RS_TEXTURE_... */ X(uint32_t, uv_set)             \
+    X(rs_vec3, u_row) X(rs_vec3, v_row) X(rs_image_data, image)            \
+    X(uint32_t, wrap_u) X(uint32_t, wrap_v) X(uint32_t, nearest)
+/* clang-format on */
 
-    rs_image_data image;
-    uint32_t srgb, channel, wrap_u, wrap_v, nearest;
+/* The start of an rs_texture_data. */
+typedef struct rs_texture_mapping {
+    RS_TEXTURE_MAPPING_FIELDS(RS_FIELD)
+} rs_texture_mapping;
+
+typedef struct rs_texture_data {
+    RS_TEXTURE_MAPPING_FIELDS(RS_FIELD)
+    uint32_t srgb, channel;
     uint32_t weighs_by_alpha; /* Its image's alpha is the coverage of the surface that it colours. */
     float invert;
 

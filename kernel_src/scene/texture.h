@@ -11,18 +11,27 @@ typedef struct rs_texture_point {
     rs_vec3 position;
 } rs_texture_point;
 
+RS_DEVICE const RS_GLOBAL rs_texture_mapping *mapping_of(const RS_GLOBAL rs_texture_data *texture) {
+    return RS_AT(const rs_texture_mapping, texture, 0);
+}
+
+RS_DEVICE rs_vec2 mapped_coordinates(rs_vec3 u_row, rs_vec3 v_row, rs_vec2 uv) {
+    return vec2(dot3(u_row, vec3(uv.x, uv.y, 1.0f)), dot3(v_row, vec3(uv.x, uv.y, 1.0f)));
+}
+
 RS_DEVICE rs_vec2 texture_coordinates(rs_scene_buffers buffers, const RS_GLOBAL rs_texture_data *texture,
                                       rs_hit hit) {
-    const rs_vec2 uv = hit_uv(buffers, hit, texture->uv_set);
-    return vec2(dot3(texture->u_row, vec3(uv.x, uv.y, 1.0f)), dot3(texture->v_row, vec3(uv.x, uv.y, 1.0f)));
+    return mapped_coordinates(texture->u_row, texture->v_row, hit_uv(buffers, hit, texture->uv_set));
 }
 
 RS_DEVICE_COLD rs_vec3 texture_color(rs_scene_buffers buffers, uint32_t index, rs_texture_point point) {
     const RS_GLOBAL rs_texture_data *texture =
         &RS_SCENE_TABLE(rs_texture_data, buffers.scene, textures)[index];
     const rs_vec2 uv = texture_coordinates(buffers, texture, point.hit);
-    if (texture->kind == RS_TEXTURE_IMAGE)
-        return image_color(buffers, texture, uv);
+    if (texture->kind == RS_TEXTURE_IMAGE) {
+        const rs_texture_mapping mapping = *mapping_of(texture);
+        return image_color(buffers, texture, texel_place(&mapping, uv));
+    }
     const rs_vec3 at = texture->in_world ? add_scaled3(texture->shift, point.position, texture->scale)
                                          : scale3(vec3(uv.x, uv.y, 0.0f), texture->scale);
     return mix3(texture->color_a, texture->color_b,
@@ -35,10 +44,13 @@ RS_DEVICE rs_vec3 times_texture(rs_scene_buffers buffers, rs_vec3 color, uint32_
 }
 
 /* For an input from 0 to 1. */
+RS_DEVICE float share_times(float share, rs_vec3 color) {
+    return clamp_f(share * color.x, 0.0f, 1.0f);
+}
+
 RS_DEVICE float share_times_texture(rs_scene_buffers buffers, float share, uint32_t texture,
                                     rs_texture_point point) {
-    return texture == RS_NO_INDEX ? share
-                                  : clamp_f(share * texture_color(buffers, texture, point).x, 0.0f, 1.0f);
+    return texture == RS_NO_INDEX ? share : share_times(share, texture_color(buffers, texture, point));
 }
 
 /* The chance that a ray stops here. */

@@ -51,24 +51,34 @@ RS_DEVICE void leave_contact(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_pat
     path->ray.t_max = whole_ray_length(queue, path);
 }
 
-/* For a path that has found no further face. Returns whether it has a hit to shade, of which `crossing`
- * tells. If the faces are buried in a solid that takes their place, they only tint the path, and it is queued
- * to go on. */
-RS_DEVICE bool settle_contact(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_path *path,
-                              RS_PRIVATE rs_crossing *crossing) {
+/* For a path that has found no further face. Returns whether it has a hit to shade. If the faces are buried
+ * in a solid that takes their place, they only tint the path, and it is queued to go on. */
+RS_DEVICE bool settle_contact(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_path *path) {
     const rs_contact contact = path->contact;
-    crossing->beyond = path_surroundings(path);
-    crossing->near_index = surrounding_index(queue, &contact.before);
-    crossing->far_index = surrounding_index(queue, &crossing->beyond);
+    const rs_surroundings beyond = path_surroundings(path);
     leave_contact(queue, path);
-    if (filling_solid(contact.before.solids) != filling_solid(crossing->beyond.solids)) {
+    if (filling_solid(contact.before.solids) != filling_solid(beyond.solids)) {
         path->hit = contact.hit;
+        path->contact.before = beyond;
+        path->flags |= RS_PATH_SETTLED;
         return true;
     }
-    path_move_into(path, crossing->beyond);
+    path_move_into(path, beyond);
     path->throughput = mul3(path->throughput, mul3(contact.tint, contact.other_tint));
     enqueue_past_hit(queue, path);
     return false;
+}
+
+RS_DEVICE bool path_is_settled(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path) {
+    return scene_uses(queue, RS_USES_NESTING) && (path->flags & RS_PATH_SETTLED);
+}
+
+/* Of all the faces of a settled contact at once. */
+RS_DEVICE rs_crossing cross_contact(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path) {
+    const rs_surroundings before = path_surroundings(path);
+    const rs_crossing crossing = {path->contact.before, surrounding_index(queue, &before),
+                                  surrounding_index(queue, &path->contact.before), false, 0};
+    return crossing;
 }
 
 #endif

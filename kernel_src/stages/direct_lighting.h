@@ -58,12 +58,14 @@ RS_DEVICE bool warps_light(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs
            vertex_is_warped(vertex, light_estimate(queue));
 }
 
-RS_DEVICE rs_warped warp_light_row(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
-    return warp_row(vertex_warp(queue, vertex, light_estimate(queue)), vertex->work.warped);
+RS_DEVICE const RS_GLOBAL rs_warp_row *light_warp_rows(const RS_PRIVATE rs_queue *queue,
+                                                       const RS_PRIVATE rs_vertex *vertex) {
+    return warp_row_at(vertex_warp(queue, vertex, light_estimate(queue))->rows);
 }
 
-RS_DEVICE rs_warped warp_light_column(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
-    return warp_column(vertex_warp(queue, vertex, light_estimate(queue)), vertex->work.warped);
+RS_DEVICE const RS_GLOBAL rs_warp_row *light_warp_columns(const RS_PRIVATE rs_queue *queue,
+                                                          const RS_PRIVATE rs_vertex *vertex) {
+    return light_warp_rows(queue, vertex) + 1 + vertex->work.warped.bin / RS_WARP_SIDE;
 }
 
 /* ---- Emitters ---- */
@@ -107,14 +109,36 @@ RS_DEVICE rs_light_descent descend_light_tree(const RS_PRIVATE rs_queue *queue,
     return below;
 }
 
+RS_DEVICE const RS_GLOBAL rs_emitter *emitter_at_leaf(const RS_PRIVATE rs_queue *queue,
+                                                      const RS_PRIVATE rs_vertex *vertex) {
+    return RS_SCENE_TABLE(rs_emitter, queue->scene, emitters) + (vertex->work.descent.link & ~RS_LIGHT_LEAF);
+}
+
+RS_DEVICE float chance_of_leaf(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
+    (void)queue;
+    return vertex->work.descent.chance;
+}
+
+RS_DEVICE bool samples_stand_in(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
+    return scene_uses(queue, RS_USES_RICH_LIGHTS | RS_USES_MOTION) && samples_emitters(queue, vertex) &&
+           (vertex->work.picked.emitter.kind &
+            (RS_EMITTER_GROUP | RS_EMITTER_MOVING_LAMP | RS_EMITTER_MOVING_FACE));
+}
+
+/* For a leaf that stands for a group, or for an emitter that moves. */
 RS_DEVICE rs_picked_emitter pick_emitter(const RS_PRIVATE rs_queue *queue,
                                          const RS_PRIVATE rs_vertex *vertex) {
     const rs_light_choice choice =
         within_group(queue, light_tree_choice(vertex->work.descent),
                      receiver_at(lit_point(vertex), receiving_normal(vertex)), vertex->work.warped.numbers.y);
-    rs_picked_emitter picked = {chosen_emitter(queue, choice), choice.chance};
-    picked.emitter.kind &= scene_uses(queue, RS_USES_RICH_LIGHTS) ? ~0u : RS_EMITTER_LEAN;
+    const rs_picked_emitter picked = {chosen_emitter(queue, choice), choice.chance};
     return picked;
+}
+
+RS_DEVICE rs_emitter picked_emitter(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
+    rs_emitter emitter = vertex->work.picked.emitter;
+    emitter.kind &= scene_uses(queue, RS_USES_RICH_LIGHTS) ? ~0u : RS_EMITTER_LEAN;
+    return emitter;
 }
 
 RS_DEVICE bool samples_round_lamp(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
@@ -123,9 +147,9 @@ RS_DEVICE bool samples_round_lamp(const RS_PRIVATE rs_queue *queue, const RS_PRI
 
 RS_DEVICE rs_light_sample sample_round_lamp(const RS_PRIVATE rs_queue *queue,
                                             const RS_PRIVATE rs_vertex *vertex) {
-    return light_picked(
-        sphere_sample(&vertex->work.picked.emitter, lit_point(vertex), place_on_emitter(queue, vertex)),
-        vertex->work.picked.chance);
+    const rs_emitter lamp = picked_emitter(queue, vertex);
+    return light_picked(sphere_sample(&lamp, lit_point(vertex), place_on_emitter(queue, vertex)),
+                        vertex->work.picked.chance);
 }
 
 RS_DEVICE bool samples_polygon(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
@@ -134,8 +158,9 @@ RS_DEVICE bool samples_polygon(const RS_PRIVATE rs_queue *queue, const RS_PRIVAT
 
 RS_DEVICE rs_light_sample sample_polygon(const RS_PRIVATE rs_queue *queue,
                                          const RS_PRIVATE rs_vertex *vertex) {
-    return light_picked(even_polygon_sample(&vertex->work.picked.emitter, lit_point(vertex),
-                                            2.0f * vertex->clearance, place_on_emitter(queue, vertex)),
+    const rs_emitter polygon = picked_emitter(queue, vertex);
+    return light_picked(even_polygon_sample(&polygon, lit_point(vertex), 2.0f * vertex->surface.clearance,
+                                            place_on_emitter(queue, vertex)),
                         vertex->work.picked.chance);
 }
 
@@ -269,8 +294,7 @@ RS_DEVICE rs_connection connect_light(const RS_PRIVATE rs_queue *queue, const RS
 }
 
 RS_DEVICE bool has_shadow_rates(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
-    return !scene_uses(queue, RS_USES_TRAINING) && is_lit(queue, vertex) &&
-           vertex_is(vertex, RS_VERTEX_LEARNED);
+    return !scene_uses(queue, RS_USES_TRAINING) && is_lit(queue, vertex) && vertex_has_cell(vertex);
 }
 
 /* Roulette, for a ray that is dim or likely to be blocked. */
@@ -289,7 +313,8 @@ RS_DEVICE bool trains(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vert
 
 RS_DEVICE void record_light_sample(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     record_warp(queue, vertex, light_estimate(queue));
-    last_record(queue, vertex->pixel)->offered[light_estimate(queue)] = mean3(vertex->work.connection.light);
+    last_record(queue, vertex->path.pixel)->offered[light_estimate(queue)] =
+        mean3(vertex->work.connection.light);
 }
 
 RS_DEVICE bool has_found_light(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {

@@ -3,7 +3,8 @@
 #ifndef KERNEL_STAGES_DISPERSION_H
 #define KERNEL_STAGES_DISPERSION_H
 
-#include "kernel_src/stages/vertex.h"
+#include "kernel_src/bsdf/bsdf.h"
+#include "kernel_src/volume/solids.h"
 
 /* Its place in the spectrum, from 0 for violet to 1 for red. All branches of a path share it. */
 RS_DEVICE float path_hue(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path) {
@@ -48,14 +49,11 @@ RS_DEVICE float dispersion_in(const RS_PRIVATE rs_queue *queue, rs_media solids,
                                                 : 0.0f;
 }
 
-/* For a vertex that has its lobes and its role. */
 RS_DEVICE void disperse(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path,
                         const RS_PRIVATE rs_material_data *material, bool from_outside,
-                        RS_PRIVATE rs_vertex *vertex) {
-    RS_PRIVATE rs_bsdf *bsdf = &vertex->bsdf;
+                        const RS_PRIVATE rs_crossing *crossing, RS_PRIVATE rs_bsdf *bsdf) {
     if (!scene_uses(queue, RS_USES_RARE_MATERIALS) || !bsdf_has_glass(bsdf) || bsdf->thin)
         return;
-    const RS_PRIVATE rs_crossing *crossing = &vertex->crossing;
     const float near_side =
         dispersion_in(queue, path->solids, material, !from_outside && crossing->near_index == material->ior);
     const float far_side = dispersion_in(queue, crossing->beyond.solids, material,
@@ -67,7 +65,7 @@ RS_DEVICE void disperse(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_pa
                                      dispersed_index(crossing->near_index, near_side, hue_nanometres(hue)));
     if (path->flags & RS_PATH_DISPERSED)
         return;
-    vertex->role |= RS_VERTEX_DISPERSES;
+    bsdf->disperses = true;
     bsdf->glass_tint = mul3(bsdf->glass_tint, hue_color(hue));
     bsdf->translucent = mul3(bsdf->translucent, hue_color(hue));
 }

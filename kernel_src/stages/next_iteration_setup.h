@@ -31,13 +31,14 @@ RS_DEVICE bool warps_scatter(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE 
     return scatters(queue, vertex) && vertex_is_warped(vertex, RS_ESTIMATE_SCATTER) && picks_diffuse(vertex);
 }
 
-RS_DEVICE rs_warped warp_scatter_row(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
-    return warp_row(vertex_warp(queue, vertex, RS_ESTIMATE_SCATTER), vertex->work.warped);
+RS_DEVICE const RS_GLOBAL rs_warp_row *scatter_warp_rows(const RS_PRIVATE rs_queue *queue,
+                                                         const RS_PRIVATE rs_vertex *vertex) {
+    return warp_row_at(vertex_warp(queue, vertex, RS_ESTIMATE_SCATTER)->rows);
 }
 
-RS_DEVICE rs_warped warp_scatter_column(const RS_PRIVATE rs_queue *queue,
-                                        const RS_PRIVATE rs_vertex *vertex) {
-    return warp_column(vertex_warp(queue, vertex, RS_ESTIMATE_SCATTER), vertex->work.warped);
+RS_DEVICE const RS_GLOBAL rs_warp_row *scatter_warp_columns(const RS_PRIVATE rs_queue *queue,
+                                                            const RS_PRIVATE rs_vertex *vertex) {
+    return scatter_warp_rows(queue, vertex) + 1 + vertex->work.warped.bin / RS_WARP_SIDE;
 }
 
 RS_DEVICE bool trains_scatter(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
@@ -54,7 +55,7 @@ RS_DEVICE bool aims(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex
 
 RS_DEVICE rs_aimed_direction aim_diffuse_ray(const RS_PRIVATE rs_queue *queue,
                                              const RS_PRIVATE rs_vertex *vertex) {
-    return aimed_direction(&queue->scene->caustic_targets, vertex->position, vertex->bsdf.frame.z,
+    return aimed_direction(&queue->scene->caustic_targets, vertex->surface.position, vertex->bsdf.frame.z,
                            vertex->work.warped.numbers);
 }
 
@@ -112,7 +113,7 @@ RS_DEVICE rs_scattering scatter(const RS_PRIVATE rs_queue *queue, const RS_PRIVA
         outcome, path.ray.origin, direction, path.throughput,
         passes_glass ? path.scatter_pdf : weighing_pdf(vertex, sample.direction, sample.pdf),
         /* What a cell has judged to be worth its cost is at full brightness for the mirrors that follow. */
-        vertex_is(vertex, RS_VERTEX_LEARNED) ? largest3(path.throughput) : unit, path.flags, sample.through,
+        vertex_has_cell(vertex) ? largest3(path.throughput) : unit, path.flags, sample.through,
         dips_into(&surface, direction, sample.through)};
     return next;
 }
@@ -129,11 +130,10 @@ RS_DEVICE void next_iteration_setup(const RS_PRIVATE rs_queue *queue, const RS_P
     path.branch = branch_of_copy(vertex);
     if (scene_uses(queue, RS_USES_SUBSURFACE) && next->outcome == RS_NEXT_UNDER_SURFACE) {
         const rs_surface surface = vertex_surface(vertex);
-        const uint32_t material = material_at(queue, path.hit);
-        if (subsurface_enter(
-                queue, &path, &surface, vertex->base_color,
-                RS_SCENE_TABLE(rs_material_data, queue->scene, materials)[material].subsurface_radius,
-                mirrored_off_surface(next->direction, negate3(surface.normal))))
+        const rs_surface painted = surface_at(queue, path.ray, path.hit);
+        if (subsurface_enter(queue, &path, &surface, surface_color(queue, &painted),
+                             surface_material(queue, &painted)->subsurface_radius,
+                             mirrored_off_surface(next->direction, negate3(surface.normal))))
             enqueue_next_bounce(queue, &path);
         return;
     }
@@ -147,7 +147,7 @@ RS_DEVICE void next_iteration_setup(const RS_PRIVATE rs_queue *queue, const RS_P
     }
     path_turn(&path, next->origin, next->direction, next->pdf, path.scatter_normal);
     path.flags = next->flags;
-    if (scene_uses(queue, RS_USES_RARE_MATERIALS) && next->through && vertex_is(vertex, RS_VERTEX_DISPERSES))
+    if (scene_uses(queue, RS_USES_RARE_MATERIALS) && next->through && vertex->bsdf.disperses)
         path.flags |= RS_PATH_DISPERSED;
     if (next->dips)
         path.ray = lifted_from_vertex(queue, vertex, path.ray);

@@ -3,6 +3,7 @@
 #ifndef KERNEL_STAGES_SHADE_H
 #define KERNEL_STAGES_SHADE_H
 
+#include "kernel_src/stages/arrival.h"
 #include "kernel_src/stages/lighting.h"
 #include "kernel_src/stages/material_evaluation.h"
 
@@ -15,13 +16,19 @@ RS_DEVICE uint32_t shaded_path(const RS_PRIVATE rs_call *call, uint32_t item) {
 RS_DEVICE void shade(const RS_PRIVATE rs_call *call, uint32_t item, uint32_t compiled) {
     rs_queue queue = queue_using(call, compiled);
     rs_vertex vertex = RS_ZEROED;
-    const rs_surface unprepared = surface_plain(splat3(0.0f), splat3(0.0f), 0.0f, 0);
     if (item >= queued_paths(&queue))
         return;
-    queue.time = path_time(&queue, shaded_path(call, item));
-    if (!evaluate_material(&queue, shaded_path(call, item), unprepared, &vertex))
+    vertex.item = shaded_path(call, item);
+    queue.time = path_time(&queue, vertex.item);
+    pass_lamps(&queue, vertex.item);
+    if (arrival_is_eventful(&queue, vertex.item) && !arrive(&queue, vertex.item))
         return;
-    for (; vertex.copy < vertex.copies; vertex.copy++)
+    const rs_arrival arrival = arrival_of(&queue, vertex.item);
+    vertex.role = arrival.role;
+    vertex.surface.material = arrival.material;
+    vertex.cell.copies = 1;
+    evaluate_material(&queue, &vertex);
+    for (; vertex.role != 0 && vertex.copy < vertex.cell.copies; vertex.copy++)
         light_vertex(&queue, &vertex);
 }
 

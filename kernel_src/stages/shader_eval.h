@@ -28,11 +28,15 @@ RS_DEVICE rs_vec3 surface_color(const RS_PRIVATE rs_queue *queue, const RS_PRIVA
 }
 
 /* A texture's 0 to 1 stand for -1 to 1. */
+RS_DEVICE rs_vec3 times_signed(rs_vec3 scale, rs_vec3 color) {
+    return mul3(scale, add_scaled3(splat3(-1.0f), color, 2.0f));
+}
+
 RS_DEVICE rs_vec3 times_signed_texture(rs_scene_buffers buffers, rs_vec3 scale, uint32_t texture,
                                        rs_texture_point point, rs_vec3 otherwise) {
     if (texture == RS_NO_INDEX)
         return otherwise;
-    return mul3(scale, add_scaled3(splat3(-1.0f), texture_color(buffers, texture, point), 2.0f));
+    return times_signed(scale, texture_color(buffers, texture, point));
 }
 
 RS_DEVICE void apply_rich_textures(rs_scene_buffers buffers, RS_PRIVATE rs_material_data *material,
@@ -109,12 +113,16 @@ typedef struct rs_mapped_directions {
 } rs_mapped_directions;
 
 /* A normal that the map has tipped under the true surface is mirrored back out of it. */
+RS_DEVICE rs_vec3 tipped_normal(const RS_PRIVATE rs_surface *surface, rs_frame tangents, rs_vec3 tipped) {
+    return direction_or(mirrored_off_surface(frame_to_world(tangents, tipped), surface->normal),
+                        surface->shading_normal);
+}
+
 RS_DEVICE rs_vec3 mapped_normal(rs_scene_buffers buffers, const RS_PRIVATE rs_surface *surface,
                                 rs_frame tangents, rs_vec3 scale, uint32_t texture) {
-    const rs_vec3 mapped =
-        frame_to_world(tangents, times_signed_texture(buffers, scale, texture, texture_point(surface),
-                                                      vec3(0.0f, 0.0f, 1.0f)));
-    return direction_or(mirrored_off_surface(mapped, surface->normal), surface->shading_normal);
+    return tipped_normal(
+        surface, tangents,
+        times_signed_texture(buffers, scale, texture, texture_point(surface), vec3(0.0f, 0.0f, 1.0f)));
 }
 
 RS_DEVICE_COLD rs_mapped_directions map_directions(rs_scene_buffers buffers, rs_surface surface) {
@@ -136,6 +144,24 @@ RS_DEVICE_COLD rs_mapped_directions map_directions(rs_scene_buffers buffers, rs_
 }
 
 /* `view` points away from the surface, and `eta` is that of rs_shading_point. */
+RS_DEVICE rs_shading_point shading_point(const RS_PRIVATE rs_surface *surface,
+                                         const RS_PRIVATE rs_material_data *material,
+                                         rs_mapped_directions directions, rs_vec3 view, float eta) {
+    rs_shading_point point;
+    point.view = view;
+    point.from_outside = surface->from_outside != 0;
+    point.eta = eta;
+    point.frame = frame_around(normal_for_reflection(directions.normal, surface->normal, view));
+    if (material->anisotropy > 0.0f) {
+        point.frame.y = direction_or(cross3(point.frame.z, directions.rougher_axis), point.frame.y);
+        point.frame.x = cross3(point.frame.y, point.frame.z);
+    }
+    point.coat_normal = material->clearcoat > 0.0f
+                            ? normal_for_reflection(directions.coat_normal, surface->normal, view)
+                            : point.frame.z;
+    return point;
+}
+
 RS_DEVICE rs_bsdf shader_lobes(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_surface *surface,
                                const RS_PRIVATE rs_material_data *material, rs_vec3 view, float eta) {
     const bool mapped = (material->flags & RS_MATERIAL_TANGENTS) != 0;
@@ -144,18 +170,7 @@ RS_DEVICE rs_bsdf shader_lobes(const RS_PRIVATE rs_queue *queue, const RS_PRIVAT
         directions = map_directions(scene_buffers(queue), *surface);
     rs_bsdf bsdf = bsdf_lambert(directions.normal, material->base_color);
     if (!(material->flags & RS_MATERIAL_LAMBERT)) {
-        rs_shading_point point;
-        point.view = view;
-        point.from_outside = surface->from_outside;
-        point.eta = eta;
-        point.frame = frame_around(normal_for_reflection(directions.normal, surface->normal, view));
-        if (material->anisotropy > 0.0f) {
-            point.frame.y = direction_or(cross3(point.frame.z, directions.rougher_axis), point.frame.y);
-            point.frame.x = cross3(point.frame.y, point.frame.z);
-        }
-        point.coat_normal = material->clearcoat > 0.0f
-                                ? normal_for_reflection(directions.coat_normal, surface->normal, view)
-                                : point.frame.z;
+        const rs_shading_point point = shading_point(surface, material, directions, view, eta);
         bsdf = bsdf_layered(material, RS_SCENE_TABLE(float, queue->scene, albedos), &point);
     }
     bsdf.mapped = mapped && material->normal_texture != RS_NO_INDEX;

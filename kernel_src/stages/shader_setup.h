@@ -14,28 +14,27 @@ RS_DEVICE uint32_t hit_material(const RS_PRIVATE rs_queue *queue, rs_hit hit) {
     return instance_material(hit_instance(queue, hit), queue->scene, queue->geometry, hit.primitive);
 }
 
-RS_DEVICE rs_facet facet_of_hit(const RS_PRIVATE rs_queue *queue, rs_mesh_triangle triangle, rs_hit hit) {
-    const RS_GLOBAL rs_instance_data *instance = triangle.instance;
-    const rs_scene_buffers buffers = scene_buffers(queue);
-    const rs_corners corners = corner_positions(buffers, triangle);
-    rs_facet facet = {interpolate3(corners.a, corners.b, corners.c, hit),
-                      sub3(corners.b, corners.a),
-                      sub3(corners.c, corners.a),
-                      splat3(0.0f),
-                      instance->transform_error,
-                      (instance->flags & RS_INSTANCE_MIRRORED) != 0};
-    if (!(instance->flags & RS_INSTANCE_IN_WORLD)) {
-        const rs_affine to_world = instance_to_world(buffers, instance);
-        facet.position = affine_point(to_world, facet.position);
-        facet.edge_u = affine_vector(to_world, facet.edge_u);
-        facet.edge_v = affine_vector(to_world, facet.edge_v);
-    }
-    if (instance->normals != RS_NO_INDEX) {
-        const rs_corners normals = corner_normals(buffers, triangle);
-        facet.smooth_normal = affine_transposed(instance_to_object(buffers, instance),
-                                                interpolate3(normals.a, normals.b, normals.c, hit));
-    }
+/* In the mesh's space, and with no smooth normal. */
+RS_DEVICE rs_facet facet_between(rs_corners corners, rs_hit hit, uint32_t instance_flags,
+                                 float transform_error) {
+    const rs_facet facet = {interpolate3(corners.a, corners.b, corners.c, hit),
+                            sub3(corners.b, corners.a),
+                            sub3(corners.c, corners.a),
+                            splat3(0.0f),
+                            transform_error,
+                            instance_flags / RS_INSTANCE_MIRRORED % 2};
     return facet;
+}
+
+RS_DEVICE rs_facet facet_in_world(rs_facet facet, rs_affine to_world) {
+    facet.position = affine_point(to_world, facet.position);
+    facet.edge_u = affine_vector(to_world, facet.edge_u);
+    facet.edge_v = affine_vector(to_world, facet.edge_v);
+    return facet;
+}
+
+RS_DEVICE rs_vec3 smooth_normal_between(rs_corners normals, rs_hit hit, rs_affine to_object) {
+    return affine_transposed(to_object, interpolate3(normals.a, normals.b, normals.c, hit));
 }
 
 RS_DEVICE rs_vec3 tint_of_hit(const RS_PRIVATE rs_queue *queue, rs_mesh_triangle triangle, rs_hit hit) {
@@ -47,25 +46,28 @@ RS_DEVICE rs_vec3 tint_of_hit(const RS_PRIVATE rs_queue *queue, rs_mesh_triangle
                         vertex_color(buffers, triangle.instance, triangle.c), hit);
 }
 
-/* Adds what does not follow from the facet. */
-RS_DEVICE rs_surface with_attributes(const RS_PRIVATE rs_queue *queue, rs_surface surface, rs_hit hit) {
-    surface.hit = hit;
-    surface.tint = tint_of_hit(queue, hit_triangle(scene_buffers(queue), hit), hit);
-    surface.material = hit_material(queue, hit);
-    return surface;
-}
-
 /* `direction` is the ray's. */
 RS_DEVICE rs_surface surface_of_hit(const RS_PRIVATE rs_queue *queue, rs_hit hit, rs_vec3 direction) {
-    const rs_mesh_triangle triangle = hit_triangle(scene_buffers(queue), hit);
-    const rs_facet facet = facet_of_hit(queue, triangle, hit);
+    const rs_scene_buffers buffers = scene_buffers(queue);
+    const rs_mesh_triangle triangle = hit_triangle(buffers, hit);
+    const RS_GLOBAL rs_instance_data *instance = triangle.instance;
+    rs_facet facet =
+        facet_between(corner_positions(buffers, triangle), hit, instance->flags, instance->transform_error);
+    if (!(instance->flags & RS_INSTANCE_IN_WORLD))
+        facet = facet_in_world(facet, instance_to_world(buffers, instance));
     rs_surface surface = surface_of_facet(&facet, direction);
     if (near_edge(&facet, hit))
         surface.position = add3(surface.position, step_from_edges(vertex_weights(hit), facet.edge_u,
                                                                   facet.edge_v, edge_margin(&facet)));
-    if (triangle.instance->normals != RS_NO_INDEX)
+    if (instance->normals != RS_NO_INDEX) {
+        facet.smooth_normal = smooth_normal_between(corner_normals(buffers, triangle), hit,
+                                                    instance_to_object(buffers, instance));
         surface.shading_normal = facet_shading_normal(&facet, surface.normal);
-    return with_attributes(queue, surface, hit);
+    }
+    surface.hit = hit;
+    surface.tint = tint_of_hit(queue, triangle, hit);
+    surface.material = hit_material(queue, hit);
+    return surface;
 }
 
 #endif

@@ -1,8 +1,8 @@
 /* A vertex: the small, fixed record that material evaluation makes of a hit, and that lighting takes.
  *
- * Lighting is a list of steps (see lighting.h), each of which reads the vertex and sets one part of its
- * `work`. All fields are 32 bits wide, so that the CPU can keep each in an array and give a vertex to each
- * lane of a vector. Whatever is rare about a path is not here: it stays in the pool. */
+ * Both are lists of steps (see steps.h), each of which reads the vertex and sets one part of it. All fields
+ * are 32 bits wide, so that the CPU can keep each in an array and give a vertex to each lane of a vector.
+ * Whatever is rare about a path is not here: it stays in the pool. */
 #ifndef KERNEL_STAGES_VERTEX_H
 #define KERNEL_STAGES_VERTEX_H
 
@@ -16,17 +16,49 @@
 #include "kernel_src/stages/surface_hit.h"
 #include "kernel_src/volume/solids.h"
 
-/* What is to be done at a vertex. */
-#define RS_VERTEX_LIT 0x1u          /* Lights are sampled. */
-#define RS_VERTEX_SCATTERS 0x2u     /* A direction is sampled... */
-#define RS_VERTEX_ENDS 0x4u         /* ...but the path may only pass clear glass. */
-#define RS_VERTEX_CATCHES 0x8u      /* It is on a shadow catcher. */
-#define RS_VERTEX_ESCAPED 0x10u     /* The ray has hit nothing, and `normal` is its direction. */
-#define RS_VERTEX_LEARNED 0x20u     /* It has a cell. */
-#define RS_VERTEX_ALL_SIDES 0x40u   /* Light may come from behind its normal. */
-#define RS_VERTEX_DISPERSES 0x8000u /* What passes it takes the colour of the path's wavelength. */
+/* What a vertex is. One with no role has nothing left to do. */
+#define RS_VERTEX_ESCAPED 0x1u /* Its ray has hit nothing. */
+#define RS_VERTEX_HIT 0x2u
+#define RS_VERTEX_STILL 0x4u     /* The hit is on a triangle that stands still. */
+#define RS_VERTEX_CATCHES 0x8u   /* It is on a shadow catcher. */
+#define RS_VERTEX_EMERGES 0x10u  /* It ends a walk under the surface. */
+#define RS_VERTEX_EVENTFUL 0x20u /* It may be passed, or change its path: see surface_events.h. */
+#define RS_VERTEX_BASIC 0x40u    /* Its lobes are those of its rs_basic_material... */
+#define RS_VERTEX_GENERAL 0x80u  /* ...or take the whole material. With neither, it is white and matte. */
+/* What is to be done there. */
+#define RS_VERTEX_ENDS 0x100u       /* The path may only pass clear glass. */
+#define RS_VERTEX_GUIDES 0x200u     /* It is broad enough to give the denoiser an albedo. */
+#define RS_VERTEX_LIT 0x400u        /* Lights are sampled. */
+#define RS_VERTEX_SCATTERS 0x800u   /* A direction is sampled. */
+#define RS_VERTEX_ALL_SIDES 0x1000u /* Light may come from behind its normal. */
 
-#define RS_VERTEX_WARPED_SHIFT 8 /* From here on are the bits of its cell's `warped`. */
+typedef struct rs_corner_numbers {
+    uint32_t a, b, c;
+} rs_corner_numbers;
+
+/* What material evaluation needs on its way. */
+typedef struct rs_evaluation_work {
+    rs_mesh_tables mesh;
+    rs_corner_numbers corners;
+    rs_corners values; /* Their positions, and then their normals. */
+    rs_affine map;
+    rs_facet facet;
+    rs_vec2 uv_a, uv_b, uv_c;
+
+    rs_basic_material material;
+    rs_basic_maps maps;
+    uint32_t texture; /* The one in hand, or RS_NO_INDEX. */
+    rs_texture_mapping mapping;
+    rs_texel_place texels;
+    rs_vec3 texture_color;
+    rs_frame tangents;
+    rs_vec3 normal; /* With its map applied. */
+    rs_gloss_albedo gloss;
+
+    rs_generation tables;
+    uint32_t entry; /* In the grid, and then among the cells. */
+    rs_cell cell;
+} rs_evaluation_work;
 
 typedef struct rs_bounce_numbers {
     rs_vec2 direction;
@@ -66,10 +98,11 @@ typedef struct rs_scattering {
     uint32_t through, dips;
 } rs_scattering;
 
-typedef struct rs_vertex_work {
+typedef struct rs_lighting_work {
     rs_picked_emitter picked;
     rs_light_descent descent;
     rs_bounce_numbers numbers;
+    rs_warp_row warp_row;
     rs_warped warped;
     rs_sun sun;
     rs_world_pick world_pick;
@@ -79,90 +112,85 @@ typedef struct rs_vertex_work {
     rs_connection connection;
     rs_aimed_direction diffuse;
     rs_scattering next;
-} rs_vertex_work;
+} rs_lighting_work;
 
 /* What a vertex takes from its cell. The rates include its path's worth. */
 typedef struct rs_vertex_cell {
+    uint32_t copies; /* A path that splits is lit once for each. */
     uint32_t warps;
+    uint32_t flags; /* The bits of the cell's `warped`, and this one if there is a cell at all: */
+#define RS_CELL_FOUND (1u << RS_ESTIMATES)
     float scatter_rate, emitters_rate, suns_rate, world_rate;
     float emitters_chance, suns_chance, world_chance; /* Of being sampled at all. */
     float diffuse_share;
 } rs_vertex_cell;
 
+/* clang-format off */
+#define RS_VERTEX_PATH_FIELDS(X)                                                               \
+    X(rs_vec3, throughput) X(uint32_t, pixel) X(uint32_t, sample) X(uint32_t, bounce)          \
+    X(uint32_t, crossings) X(uint32_t, flags) X(uint32_t, branch) X(float, scatter_pdf)        \
+    X(float, roulette_unit) X(float, worth)
+/* clang-format on */
+
+typedef struct rs_vertex_path {
+    RS_VERTEX_PATH_FIELDS(RS_FIELD)
+} rs_vertex_path;
+
 typedef struct rs_vertex {
-    rs_vertex_work work;
+    rs_evaluation_work hit;
+    rs_lighting_work work;
 
-    uint32_t role; /* RS_VERTEX_... */
-    uint32_t item; /* Its path's place in the pool. */
-    rs_vec3 normal;
-
-    rs_vec3 position, shading_normal;
-    float clearance;
-    /* These are those of its path. */
-    rs_vec3 throughput;
-    uint32_t pixel, sample, bounce, crossings, flags, branch;
-    float scatter_pdf, roulette_unit, worth;
-    /* A path that splits is lit once for each copy. */
-    uint32_t copy, copies;
+    rs_surface surface; /* Lighting reads nothing after its clearance. */
+    rs_vec3 direction;  /* Of the ray. Lighting reads it only if that has escaped. */
+    uint32_t role;      /* RS_VERTEX_... */
+    uint32_t item;      /* Its path's place in the pool. */
+    uint32_t copy;
+    rs_vertex_path path;
     rs_vertex_cell cell;
     rs_bsdf bsdf;
-
     rs_crossing crossing; /* For glass. */
-    rs_vec3 base_color;   /* For a walk under the surface. */
 } rs_vertex;
 
 RS_DEVICE bool vertex_is(const RS_PRIVATE rs_vertex *vertex, uint32_t role) {
     return (vertex->role & role) != 0;
 }
 
+RS_DEVICE bool vertex_has_cell(const RS_PRIVATE rs_vertex *vertex) {
+    return (vertex->cell.flags & RS_CELL_FOUND) != 0;
+}
+
 RS_DEVICE bool vertex_is_warped(const RS_PRIVATE rs_vertex *vertex, uint32_t estimate) {
-    return (vertex->role >> (RS_VERTEX_WARPED_SHIFT + estimate) & 1) != 0;
+    return (vertex->cell.flags >> estimate & 1) != 0;
 }
 
-RS_DEVICE void set_vertex_path(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_vertex *vertex,
-                               const RS_PRIVATE rs_path *path) {
-    vertex->throughput = path->throughput;
-    vertex->pixel = path->pixel;
-    vertex->sample = path->sample;
-    vertex->bounce = path->bounce;
-    vertex->crossings = path->crossings;
-    vertex->flags = path->flags;
-    vertex->branch = path->branch;
-    vertex->scatter_pdf = path->scatter_pdf;
-    vertex->roulette_unit = roulette_unit(queue, path);
-    vertex->worth = path->worth;
+#define RS_TAKE_FIELD(type, name) to.name = from->name;
+
+RS_DEVICE rs_vertex_path path_for_vertex(const RS_PRIVATE rs_path *from) {
+    rs_vertex_path to;
+    RS_VERTEX_PATH_FIELDS(RS_TAKE_FIELD)
+    return to;
 }
 
-RS_DEVICE void apply_vertex_path(const RS_PRIVATE rs_vertex *vertex, RS_PRIVATE rs_path *path) {
-    path->throughput = vertex->throughput;
-    path->pixel = vertex->pixel;
-    path->sample = vertex->sample;
-    path->bounce = vertex->bounce;
-    path->crossings = vertex->crossings;
-    path->flags = vertex->flags;
-    path->branch = vertex->branch;
-    path->scatter_pdf = vertex->scatter_pdf;
-    path->roulette_unit = vertex->roulette_unit;
-    path->worth = vertex->worth;
+RS_DEVICE rs_path path_with(rs_path to, const RS_PRIVATE rs_vertex_path *from) {
+    RS_VERTEX_PATH_FIELDS(RS_TAKE_FIELD)
+    return to;
 }
 
 /* As much of its path as the vertex holds. */
 RS_DEVICE rs_path vertex_path(const RS_PRIVATE rs_vertex *vertex) {
-    rs_path path = RS_ZEROED;
-    apply_vertex_path(vertex, &path);
-    return path;
+    const rs_path none = RS_ZEROED;
+    return path_with(none, &vertex->path);
 }
 
 RS_DEVICE rs_path vertex_whole_path(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
-    rs_path path = path_load(path_pool(queue), vertex->item);
-    apply_vertex_path(vertex, &path);
-    return path;
+    return path_with(path_load(path_pool(queue), vertex->item), &vertex->path);
 }
 
 /* It has no hit. */
 RS_DEVICE rs_surface vertex_surface(const RS_PRIVATE rs_vertex *vertex) {
-    rs_surface surface = surface_plain(vertex->position, vertex->normal, vertex->clearance, 0);
-    surface.shading_normal = vertex->shading_normal;
+    rs_surface surface =
+        surface_plain(vertex->surface.position, vertex->surface.normal, vertex->surface.clearance, 0);
+    surface.shading_normal = vertex->surface.shading_normal;
     return surface;
 }
 

@@ -30,6 +30,7 @@
 #define RS_PATH_LIGHT_ONLY 0x1000u /* It has passed one that casts none, and finds only light. */
 #define RS_PATH_LOOKING \
     0x2000u /* Under transparent_glass, it has only passed clear glass since the camera. */
+#define RS_PATH_SETTLED 0x4000u   /* Its hit stands for those faces. */
 #define RS_PATH_DISPERSED 0x8000u /* Its throughput has the colour of its wavelength. */
 /* The others end with a ray. */
 #define RS_PATH_LASTING (RS_PATH_GAVE_ALBEDO | RS_PATH_DIFFUSE | RS_PATH_PEERING | RS_PATH_DISPERSED)
@@ -59,8 +60,8 @@ typedef struct rs_detour {
 
 /* Faces of solids that lie in one place, and act as one. */
 typedef struct rs_contact {
-    rs_hit hit; /* On the solid with the highest number. */
-    rs_surroundings before;
+    rs_hit hit;               /* On the solid with the highest number. */
+    rs_surroundings before;   /* Once it is settled, the path is back there, and this has what lies beyond. */
     rs_vec3 other_tint, tint; /* Of the other faces, and of that one. */
 } rs_contact;
 
@@ -92,7 +93,7 @@ typedef struct rs_walk {
     X(rs_media,   media,          RS_USES_VOLUMES, 0)                                                         \
     X(uint32_t,   media_change,   RS_USES_VOLUMES, 0)    /* What media_pass() gave where it last crossed. */  \
     X(rs_media,   solids,         RS_USES_NESTING, 0)                                                         \
-    X(rs_contact, contact,        RS_USES_NESTING, RS_PATH_TOUCHING)                                          \
+    X(rs_contact, contact,        RS_USES_NESTING, RS_PATH_TOUCHING | RS_PATH_SETTLED)                        \
     X(rs_detour,  detour,         RS_USES_GLASS, RS_PATH_GLAZED)                                              \
     X(uint32_t,   peered,         RS_USES_SINGLE_SIDED, RS_PATH_PEERING) /* The instance of that face. */     \
     X(rs_walk,    walk,           RS_USES_SUBSURFACE, RS_PATH_WALKING)

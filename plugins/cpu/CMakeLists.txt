@@ -25,19 +25,20 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
   raysplit_cpu_code(avx2 SOURCES entry.c large_triangles/first_pass.c ${batched}
     FLAGS -mavx2 -mbmi -mbmi2 -mlzcnt -mpopcnt -mno-fma)
   set_source_files_properties(batch/intersect.c PROPERTIES COMPILE_OPTIONS -mfma)
+  set(steps batch/evaluation.c batch/lighting.c)
   # A vertex has more fields than gcc would otherwise keep apart.
-  set_property(SOURCE batch/lighting.c batch/shade.c APPEND PROPERTY COMPILE_OPTIONS
-    "$<$<C_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=1024;--param=sra-max-propagations=512>")
+  set_property(SOURCE ${steps} APPEND PROPERTY COMPILE_OPTIONS
+    "$<$<C_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=2048;--param=sra-max-propagations=1024>")
   # UBSan's checks, and those of scopes, come before the optimiser has dropped a vertex's unused words, and would take many
   # minutes to compile. The baseline kernels run the same steps with them.
   if(RAYSPLIT_SANITIZE MATCHES address)
-    set_property(SOURCE batch/lighting.c batch/shade.c APPEND PROPERTY COMPILE_OPTIONS
+    set_property(SOURCE ${steps} APPEND PROPERTY COMPILE_OPTIONS
       -fno-sanitize=undefined -fno-sanitize-address-use-after-scope)
   endif()
   # These two passes turn conditions into values, which gcc 12 cannot put into vectors.
-  set_property(SOURCE batch/lighting.c APPEND PROPERTY COMPILE_OPTIONS
+  set_property(SOURCE ${steps} APPEND PROPERTY COMPILE_OPTIONS
     "$<$<C_COMPILER_ID:GNU>:-fno-tree-pre;-fno-thread-jumps>")
-  raysplit_cpu_code(avx512 SOURCES batch/intersect.c batch/lighting.c large_triangles/first_pass.c
+  raysplit_cpu_code(avx512 SOURCES batch/intersect.c batch/shade.c ${steps} large_triangles/first_pass.c
     FLAGS -mavx512f -mavx512vl -mavx512bw -mavx512dq -mprefer-vector-width=512 -mbmi -mbmi2 -mlzcnt -mpopcnt)
   target_compile_definitions(raysplit_cpu PRIVATE RAYSPLIT_AVX2)
 endif()

@@ -14,6 +14,8 @@
 
 /* With its shadow rays, a pool of this many paths takes a third of a small L2 cache. */
 #define POOL_PATHS 512
+/* The batched kernels read small records in whole vectors, and so a little past a buffer's end. */
+#define SPARE_BYTES 16
 #define HUGE_PAGE_BYTES ((size_t)2 << 20)
 
 #ifdef RAYSPLIT_EMBREE
@@ -113,7 +115,8 @@ static bool allocate(rs_context *context, uint64_t bytes, rs_buffer **buffer, rs
     const bool large = bytes >= 2 * HUGE_PAGE_BYTES;
     void *memory = NULL;
     *buffer = malloc(sizeof **buffer);
-    if (!*buffer || posix_memalign(&memory, large ? HUGE_PAGE_BYTES : 128, (bytes + 127) / 128 * 128) != 0) {
+    if (!*buffer || posix_memalign(&memory, large ? HUGE_PAGE_BYTES : 128,
+                                   (bytes + SPARE_BYTES + 127) / 128 * 128) != 0) {
         free(*buffer);
         return rs_fail(error, RS_ERROR_MEMORY, "out of memory");
     }

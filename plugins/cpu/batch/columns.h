@@ -131,13 +131,21 @@ WIDE void load_columns(const void *const records[WIDE_LANES], size_t first, size
 static const uint32_t numbers_of_bits[256] = {BIT_NUMBERS_7(0u), BIT_NUMBERS_7(7u)};
 #endif
 
+/* Gives each lane the value of the one that the low bits of `sources` name. */
+WIDE wide_int wide_permute(wide_int values, wide_int sources) {
+#if WIDE_LANES == 16
+    return (wide_int)_mm512_permutexvar_epi32((__m512i)sources, (__m512i)values);
+#else
+    return (wide_int)_mm256_permutevar8x32_epi32((__m256i)values, (__m256i)sources);
+#endif
+}
+
 /* Moves the lanes that have their bit set to the front. */
 WIDE wide_int wide_compress(wide_int values, uint32_t bits) {
 #if WIDE_LANES == 16
     return (wide_int)_mm512_mask_compress_epi32((__m512i)values, (__mmask16)bits, (__m512i)values);
 #else
-    const wide_int lanes = wide_int_splat((int32_t)numbers_of_bits[bits]) >> 4 * lane_numbers();
-    return (wide_int)_mm256_permutevar8x32_epi32((__m256i)values, (__m256i)lanes);
+    return wide_permute(values, wide_int_splat((int32_t)numbers_of_bits[bits]) >> 4 * lane_numbers());
 #endif
 }
 

@@ -73,9 +73,16 @@ RS_DEVICE rs_call call_of(const void *values, void *const *buffers) {
 /* The queue of the loops in lanes. Its scene is a copy, on the stack, of those parts of the header that
  * arithmetic reads: a compiler reads that under any condition, as it knows that doing so cannot fault. */
 RS_DEVICE rs_queue queue_in_lanes(const rs_queue *queue, rs_scene_data *header) {
-    memcpy(&header->view, &queue->scene->view, offsetof(rs_view_data, filter));
-    header->world = queue->scene->world;
-    header->caustic_targets = queue->scene->caustic_targets;
+#define TAKE(field) header->field = queue->scene->field
+    TAKE(view.seed);
+    TAKE(view.max_bounces);
+    TAKE(view.clamp);
+    TAKE(view.blur_glossy);
+    TAKE(view.transparent_glass);
+    TAKE(view.camera);
+    TAKE(world);
+    TAKE(caustic_targets);
+#undef TAKE
     rs_queue own = *queue;
     own.scene = header;
     return own;

@@ -1,140 +1,167 @@
-/* The shade kernel in batches. It evaluates one material after the other, and gathers the vertices by their
- * lobes. A batch is lit when it is full. */
+/* The shade kernel in batches. It sorts the paths by the lobes that they have hit, and takes each kind
+ * through material evaluation and lighting. The further copies of the vertices that split gather in a second
+ * batch. */
 #include "plugins/cpu/batch/vertices.h"
 
 #include "kernel_src/stages/shade.h"
+#include "plugins/cpu/batch/columns.h"
 #include "plugins/cpu/batch/kernels.h"
-#include "plugins/cpu/batch/prefetch.h"
 
-/* What a picture of an opaque product uses. Without the state for glass and media, a hit takes a quarter less
- * work. */
-#define OPAQUE_USES                                                                                        \
-    (RS_LIGHT_CLASSES | RS_USES_LIGHT_TREE | RS_USES_CAUSTIC_TARGETS | RS_USES_CUT_OUTS | RS_USES_MATTES | \
-     RS_USES_PASSES | RS_USES_SINGLE_SIDED | RS_USES_RICH_MATERIALS)
+/* So many paths are sorted at once. */
+#define SORTED_PATHS 2048
 
-typedef struct batches {
-    vertex_batch of_kind[BATCH_KINDS];
-    batch_work work;
-    rs_vertex vertex; /* It is made in memory, since it is far larger than the registers. */
-    batch_lighting *light;
-} batches;
+typedef struct arrivals {
+    uint32_t items[SORTED_PATHS], roles[SORTED_PATHS], materials[SORTED_PATHS];
+} arrivals;
 
-/* A batch is first cleared here, so that its idle lanes compute with harmless numbers. */
-RS_DEVICE_COLD void start_batch(vertex_batch *batch, batch_kind kind) {
-    memset(batch->words, 0,
-           (max_u((uint32_t)words_kept(kind), (uint32_t)words_kept(MATTE)) - WORK_WORDS) *
-               sizeof(word_lanes));
-    batch->kind = kind;
+typedef struct shader {
+    vertex_batch first, further;
+    arrivals of_kind[BATCH_KINDS];
+    uint32_t counts[BATCH_KINDS];
+} shader;
+
+/* It lasts, because clearing it would take longer than a small launch. */
+static _Thread_local shader own_shader;
+
+RS_DEVICE batch_kind kind_of(const rs_queue *queue, rs_arrival arrival) {
+    const rs_material_data *material =
+        &RS_SCENE_TABLE(rs_material_data, queue->scene, materials)[arrival.material];
+    if (arrival.role & RS_VERTEX_GENERAL)
+        return material->flags & RS_MATERIAL_RARE ? RARE : GENERAL;
+    if (!(arrival.role & RS_VERTEX_BASIC))
+        return arrival.role & RS_VERTEX_HIT ? MATTE : ESCAPED;
+    return scene_uses(queue, RS_USES_RICH_MATERIALS) && material->normal_texture != RS_NO_INDEX ? MAPPED
+           : material->flags & RS_MATERIAL_LAMBERT                                              ? MATTE
+                                                                                                : GLOSSY;
 }
 
-/* The copies of a vertex differ only in their number. */
-RS_DEVICE_COLD void append_copies(const rs_queue *queue, vertex_batch *batch, batches *all, uint32_t copies) {
-    const size_t words = words_kept(batch->kind) - WORK_WORDS;
-    for (uint32_t copy = 1; copy < copies;) {
-        const uint32_t model = batch->count - 1;
-        if (batch->count == BATCH_VERTICES)
-            all->light(queue, batch, &all->work);
-        const uint32_t count = min_u(copies - copy, BATCH_VERTICES - batch->count);
-        for (uint32_t lane = batch->count; lane < batch->count + count; lane++) {
-            for (size_t word = 0; word < words; word++)
-                batch->words[word].lanes[lane] = batch->words[word].lanes[model];
-            batch->words[WORDS_BEFORE(copy) - WORK_WORDS].lanes[lane] = copy++;
+RS_DEVICE_COLD bool arrive_apart(const rs_call *call, uint32_t item) {
+    rs_queue queue = queue_of(call);
+    queue.time = path_time(&queue, item);
+    return arrive(&queue, item);
+}
+
+RS_DEVICE_COLD void pass_all_lamps(const rs_call *call, uint32_t count) {
+    rs_queue queue = queue_of(call);
+    for (uint32_t item = 0; item < count; item++) {
+        queue.time = path_time(&queue, item);
+        pass_lamps(&queue, item);
+    }
+}
+
+RS_DEVICE void sort_paths(const rs_call *call, uint32_t first, uint32_t end, uint32_t compiled,
+                          shader *restrict all) {
+    const rs_queue queue = queue_using(call, compiled);
+    memset(all->counts, 0, sizeof all->counts);
+    for (uint32_t i = first; i < end; i++) {
+        const uint32_t item = shaded_path(call, i);
+        if (arrival_is_eventful(&queue, item) && !arrive_apart(call, item))
+            continue;
+        const rs_arrival arrival = arrival_of(&queue, item);
+        if (arrival.role & RS_VERTEX_STILL) {
+            const rs_hit hit = path_pool(&queue).hit[item];
+            RS_PREFETCH(RS_OFFSET(rs_corner_numbers, queue.geometry, hit_instance(&queue, hit)->indices) +
+                        hit.primitive);
         }
-        batch->count += count;
+        const batch_kind kind = kind_of(&queue, arrival);
+        const uint32_t place = all->counts[kind]++;
+        all->of_kind[kind].items[place] = item;
+        all->of_kind[kind].roles[place] = arrival.role;
+        all->of_kind[kind].materials[place] = arrival.material;
     }
 }
 
-/* Each call of append_vertex() has its kind as a constant. */
-RS_DEVICE_COLD void add_vertex(const rs_queue *queue, const rs_vertex *vertex, batches *all) {
-    const batch_kind kind = kind_of(vertex);
-    vertex_batch *batch = &all->of_kind[kind];
-    if (batch->kind != kind)
-        start_batch(batch, kind);
-    if (kind == ESCAPED)
-        append_vertex(batch, ESCAPED, vertex);
-    else if (kind == MATTE)
-        append_vertex(batch, MATTE, vertex);
-    else if (kind < GENERAL)
-        append_vertex(batch, MAPPED, vertex);
-    else if (kind == GENERAL)
-        append_vertex(batch, GENERAL, vertex);
-    else
-        append_vertex(batch, RARE, vertex);
-    if (vertex->copies > 1)
-        append_copies(queue, batch, all, vertex->copies);
-    if (batch->count == BATCH_VERTICES)
-        all->light(queue, batch, &all->work);
-}
-
-/* Lists the places of some items' paths, first those that have hit triangles, and returns the number of
- * those. */
-RS_DEVICE uint32_t order_paths(const rs_call *call, const rs_queue *queue, uint32_t first, uint32_t count,
-                               uint32_t *places) {
-    uint32_t front = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t place = shaded_path(call, first + i);
-        const rs_hit hit = path_pool(queue).hit[place];
-        /* Only one of the two is kept, and no branch is mispredicted. */
-        places[front] = places[count - 1 - (i - front)] = place;
-        front += hit.instance < RS_HIT_GONE && hits_triangle(queue, hit);
+RS_DEVICE void move_words(vertex_batch *to, size_t to_first, const vertex_batch *from, size_t from_first,
+                          wide_int sources, lane_mask moved, size_t first_word, size_t end_word) {
+#pragma GCC unroll 4
+    for (size_t word = first_word; word < end_word; word++) {
+        uint32_t *lanes = &to->words[word][to_first];
+        wide_store(lanes, blend_int(moved, wide_permute(wide_load(&from->words[word][from_first]), sources),
+                                    wide_load(lanes)));
     }
-    return front;
 }
 
-RS_DEVICE void shade_in_batches(const void *values, void *const *buffers, uint32_t items,
-                                batch_lighting *light, uint32_t compiled) {
+/* Appends copies of the vertices in one vector, from the copy `least` on. They differ only in their number.
+ */
+RS_DEVICE void append_copies(const rs_queue *queue, const vertex_batch *from, size_t first, uint32_t least,
+                             vertex_batch *to) {
+    /* These have room in front, so that they can be read in step with the lanes of `to`. */
+    uint32_t sources[(RS_MOST_BRANCHES + 2) * WIDE_LANES + RS_MOST_BRANCHES],
+        numbers[sizeof sources / sizeof *sources];
+    const wide_int copies = wide_load(&from->words[WORDS_BEFORE(cell.copies)][first]);
+    uint32_t lanes = set_lanes(wide_load(&from->words[WORDS_BEFORE(role)][first])) &
+                     set_lanes(copies - (int32_t)least) & live_lanes((uint32_t)first, from->count);
+    size_t done = to->count % WIDE_LANES, end = done;
+    wide_store(sources, wide_int_splat(0));
+    wide_store(numbers, wide_int_splat(0));
+    for (; lanes != 0; lanes &= lanes - 1) {
+        const uint32_t lane = _tzcnt_u32(lanes);
+        for (uint32_t copy = 0; copy < RS_MOST_BRANCHES; copy += WIDE_LANES) {
+            wide_store(sources + end + copy, wide_int_splat((int32_t)lane));
+            wide_store(numbers + end + copy, lane_numbers() + (int32_t)(least + copy));
+        }
+        end += from->words[WORDS_BEFORE(cell.copies)][first + lane] - least;
+    }
+    wide_store(sources + end, wide_int_splat(0));
+    wide_store(numbers + end, wide_int_splat(0));
+    while (done < end) {
+        const size_t start = done / WIDE_LANES * WIDE_LANES, to_first = to->count / WIDE_LANES * WIDE_LANES;
+        const lane_mask moved =
+            lanes_lack(lane_numbers() - (int32_t)(done - start), wide_int_splat(INT32_MIN));
+        const wide_int picks = wide_load(sources + start);
+        move_words(to, to_first, from, first, picks, moved, WORDS_BEFORE(surface),
+                   WORDS_BEFORE(surface.from_outside));
+        move_words(to, to_first, from, first, picks, moved, WORDS_BEFORE(role), WORDS_BEFORE(copy));
+        move_words(to, to_first, from, first, picks, moved, WORDS_BEFORE(path), words_kept(from->kind));
+        uint32_t *copy = &to->words[WORDS_BEFORE(copy)][to_first];
+        wide_store(copy, blend_int(moved, wide_load(numbers + start), wide_load(copy)));
+        const size_t stop = end < start + WIDE_LANES ? end : start + WIDE_LANES;
+        to->count += (uint32_t)(stop - done);
+        done = stop;
+        if (to->count == BATCH_VERTICES) {
+            RS_FOR_INSTRUCTIONS(rs_light_batch)(queue, to);
+            to->count = 0;
+        }
+    }
+}
+
+RS_DEVICE_COLD void shade_kind(const rs_queue *queue, batch_kind kind, shader *all) {
+    vertex_batch *batch = &all->first, *further = &all->further;
+    const arrivals *listed = &all->of_kind[kind];
+    const bool splits = queue->values.most_branches > 1 && kind != ESCAPED;
+    batch->kind = further->kind = kind;
+    further->count = 0;
+    for (uint32_t first = 0; first < all->counts[kind]; first += BATCH_VERTICES) {
+        batch->count = min_u(all->counts[kind] - first, BATCH_VERTICES);
+        memcpy(batch->words[WORDS_BEFORE(item)], listed->items + first, sizeof *batch->words);
+        memcpy(batch->words[WORDS_BEFORE(role)], listed->roles + first, sizeof *batch->words);
+        memcpy(batch->words[WORDS_BEFORE(surface.material)], listed->materials + first, sizeof *batch->words);
+        RS_FOR_INSTRUCTIONS(rs_evaluate_batch)(queue, batch);
+        /* A batch that is far from full joins the copies. */
+        const bool joins = splits && batch->count <= BATCH_VERTICES / 2;
+        for (size_t lane = 0; splits && lane < batch->count; lane += WIDE_LANES)
+            append_copies(queue, batch, lane, joins ? 0 : 1, further);
+        if (!joins)
+            RS_FOR_INSTRUCTIONS(rs_light_batch)(queue, batch);
+    }
+    if (further->count > 0)
+        RS_FOR_INSTRUCTIONS(rs_light_batch)(queue, further);
+}
+
+void RS_FOR_INSTRUCTIONS(rs_batched_shade)(const void *values, void *const *buffers, uint32_t items) {
     const rs_call call = call_of(values, buffers);
-    /* No other function sees the first, so the compiler knows which features it lacks. */
-    rs_queue queue = queue_using(&call, compiled);
-    const rs_queue shared = queue;
-    batches all;
-    all.light = light;
-    all.vertex = (rs_vertex){0};
-    memset(&all.work, 0, sizeof all.work);
-    for (int kind = 0; kind < BATCH_KINDS; kind++) {
-        all.of_kind[kind].count = 0;
-        all.of_kind[kind].kind = BATCH_KINDS;
-    }
-    facets surfaces = {0};
+    const rs_queue queue = queue_of(&call);
+    shader *all = &own_shader;
     items = min_u(items, queued_paths(&queue));
-    for (uint32_t first = 0; first < items; first += BATCH_ITEMS) {
-        const uint32_t count = min_u(items - first, BATCH_ITEMS);
-        uint32_t places[BATCH_ITEMS];
-        const uint32_t on_triangles = order_paths(&call, &queue, first, count, places);
-        if (queue.values.scene_is_large)
-            prefetch_hits(&shared, places, on_triangles);
-        prepare_facets(&shared, places, on_triangles, &surfaces);
-        if (scene_uses(&queue, RS_USES_LEARNING))
-            prefetch_cells(&shared, places, on_triangles, &surfaces);
-        for (uint32_t i = 0; i < count; i++) {
-            queue.time = path_time(&queue, places[i]);
-            if (evaluate_material(&queue, places[i], prepared_surface(&surfaces, i, on_triangles),
-                                  &all.vertex))
-                add_vertex(&shared, &all.vertex, &all);
-        }
+    if (scene_uses(&queue, RS_USES_SPHERE_LAMPS))
+        pass_all_lamps(&call, items);
+    for (uint32_t first = 0; first < items; first += SORTED_PATHS) {
+        const uint32_t end = min_u(first + SORTED_PATHS, items);
+        if (scene_uses(&queue, ~RS_USES_LEAN))
+            sort_paths(&call, first, end, RS_USES_ALL, all);
+        else
+            sort_paths(&call, first, end, RS_USES_LEAN, all);
+        for (batch_kind kind = ESCAPED; kind < BATCH_KINDS; kind++)
+            shade_kind(&queue, kind, all);
     }
-    for (int kind = 0; kind < BATCH_KINDS; kind++)
-        if (all.of_kind[kind].count > 0)
-            all.light(&shared, &all.of_kind[kind], &all.work);
-}
-
-RS_DEVICE_COLD void shade_with(const void *values, void *const *buffers, uint32_t items,
-                               batch_lighting *light) {
-    const uint32_t uses = ((const rs_values *)values)->trace.uses;
-    if (!(uses & ~RS_USES_LEAN))
-        shade_in_batches(values, buffers, items, light, RS_USES_LEAN);
-    else if (!(uses & ~OPAQUE_USES))
-        shade_in_batches(values, buffers, items, light, OPAQUE_USES);
-    else if (!(uses & RS_USES_RARE_MATERIALS))
-        shade_in_batches(values, buffers, items, light, ~RS_USES_RARE_MATERIALS);
-    else
-        shade_in_batches(values, buffers, items, light, RS_USES_ALL);
-}
-
-void rs_batched_shade_avx2(const void *values, void *const *buffers, uint32_t items) {
-    shade_with(values, buffers, items, rs_light_batch_avx2);
-}
-
-void rs_batched_shade_avx512(const void *values, void *const *buffers, uint32_t items) {
-    shade_with(values, buffers, items, rs_light_batch_avx512);
 }

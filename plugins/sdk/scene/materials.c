@@ -64,6 +64,13 @@ static bool is_rare(const rs_material_data *material) {
            (rs_is_solid_glass(material) && material->dispersion > 0);
 }
 
+static bool is_basic(const rs_material_data *material) {
+    return (material->flags & RS_MATERIAL_LAMBERT) ||
+           (material->transmission == 0 && material->subsurface == 0 && material->clearcoat == 0 &&
+            largest3(material->sheen_color) == 0 && material->anisotropy == 0 && !is_rare(material) &&
+            (material->specular_texture & material->specular_color_texture) == RS_NONE);
+}
+
 static bool may_be_clear(const rs_material_data *material) {
     return material->transmission > 0 && !(material->flags & RS_MATERIAL_UNLIT) &&
            (material->roughness < RS_CLEAR_ROUGHNESS || material->roughness_texture != RS_NONE) &&
@@ -73,7 +80,9 @@ static bool may_be_clear(const rs_material_data *material) {
 static rs_material_data finish_material(const pbr_node *node) {
     rs_material_data material = node->data;
     material.flags = material_flags(node);
-    material.flags |= flag_if(is_rich(&material), RS_MATERIAL_RICH);
+    material.flags |= flag_if(is_rich(&material), RS_MATERIAL_RICH) |
+                      flag_if(is_rare(&material), RS_MATERIAL_RARE) |
+                      flag_if(is_basic(&material), RS_MATERIAL_BASIC);
     material.ior = material.ior == 0 ? 1e6f : max_f(material.ior, 1e-3f);
     material.flags |= flag_if(may_be_clear(&material), RS_MATERIAL_CLEAR);
     if (material.transmission > 0 && !node->thin)
@@ -87,7 +96,7 @@ static rs_material_data finish_material(const pbr_node *node) {
 
 static uint32_t material_uses(const rs_material_data *material) {
     return flag_if(rs_is_solid_glass(material), RS_USES_REFRACTION) |
-           flag_if(is_rare(material), RS_USES_RARE_MATERIALS) |
+           flag_if(material->flags & RS_MATERIAL_RARE, RS_USES_RARE_MATERIALS) |
            flag_if(material->flags & RS_MATERIAL_RICH, RS_USES_RICH_MATERIALS) |
            flag_if((material->flags & RS_MATERIAL_ALPHA) && !material_is_cut_out(material), RS_USES_ALPHA) |
            flag_if(material->flags & RS_MATERIAL_CLEAR, RS_USES_GLASS) |

@@ -2,7 +2,7 @@
  * has a twin in the second half of the table, which filters by alpha. */
 #include "plugins/sdk/scene/pack.h"
 
-#include "kernel_src/scene/image.h"
+#include "kernel_src/scene/texture.h"
 
 #include <stdlib.h>
 
@@ -84,8 +84,10 @@ static float estimate_mean(const rs_packed_scene *packed, const rs_texture_data 
     float sum = 0;
     for (int y = 0; y < grid; y++)
         for (int x = 0; x < grid; x++)
-            sum += mean3(image_color(buffers, texture,
-                                     vec2(((float)x + 0.5f) / (float)grid, ((float)y + 0.5f) / (float)grid)));
+            sum +=
+                mean3(image_color(buffers, texture,
+                                  texel_place(mapping_of(texture), vec2(((float)x + 0.5f) / (float)grid,
+                                                                        ((float)y + 0.5f) / (float)grid))));
     return max_f(sum / (float)(grid * grid), 1e-3f);
 }
 

@@ -16,8 +16,6 @@
 
 /* So that a path's number within a job of 2^32 pixels fits 64 bits with room to spare. */
 #define MOST_SAMPLES_PER_JOB (1u << 25)
-/* So much of a scene stays in a second-level cache. */
-#define CACHED_BYTES (256u << 10)
 
 bool rs_tracer_create(rs_device *device, rs_error *error) {
     rs_tracer *tracer = device->tracer = rs_allocate(1, sizeof *tracer, "queues", error);
@@ -126,7 +124,6 @@ static rs_arguments shared_arguments(const rs_device *device, const rs_job *job,
     values->image_width = device->film->width;
     values->image_height = device->film->height;
     values->film = rs_film_slab_view(device->film, slab);
-    values->scene_is_large = scene->geometry.bytes + scene->texels.bytes > CACHED_BYTES;
     values->patch_shift = patch_shift(device);
     arguments.buffers[RS_BUFFER_LEARNED] = device->tracer->learning.memory.buffer;
     /* An image is sampled only where it is brighter than its mean, and that may not be where the windows

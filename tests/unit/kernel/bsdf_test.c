@@ -245,8 +245,7 @@ static rs_vec3 albedo_of(rs_node material, float cosine) {
     const rs_queue queue = pack_material(material);
     const rs_bsdf bsdf = lobes_seen(&queue, view_at(cosine, 0), true);
     const rs_vec3 sampled = sampled_albedo(&bsdf, 20000);
-    cr_expect(near3(bsdf_albedo(&bsdf), sampled, 0.01f),
-              "the albedo pass would differ from what is scattered");
+    cr_expect(near3(bsdf.albedo, sampled, 0.01f), "the albedo pass would differ from what is scattered");
     return sampled;
 }
 

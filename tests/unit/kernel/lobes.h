@@ -7,6 +7,10 @@
 #include "kernel_src/bsdf/sample.h"
 #include "kernel_src/stages/shader_eval.h"
 
+static inline rs_bsdf_sample bsdf_sample(const rs_bsdf *bsdf, rs_vec2 random, float pick) {
+    return bsdf_sample_with(bsdf, sample_cosine_around(bsdf->frame.z, random), random, pick);
+}
+
 #define WHITE SET(base_color, 1, 1, 1)
 
 static inline rs_queue pack_material(rs_node material) {
