@@ -38,9 +38,13 @@ RS_DEVICE rs_texel_pair texels_clamped(float coordinate, uint32_t size) {
 
 RS_DEVICE rs_texel_pair texels_wrapped(float coordinate, uint32_t size, uint32_t wrap) {
     const float mirrored = fabsf(coordinate - 2.0f * floorf(0.5f * coordinate + 0.5f));
-    const rs_texel_pair bounded = texels_clamped(wrap & RS_WRAP_MIRROR ? mirrored : coordinate, size);
+    const rs_texel_pair bounded = texels_clamped(choose_f(wrap / RS_WRAP_MIRROR, mirrored, coordinate), size);
     const rs_texel_pair repeating = texels_repeating(coordinate, size);
-    return wrap == RS_WRAP_REPEAT ? repeating : bounded;
+    const uint32_t is_bounded = min_u(wrap, 1);
+    const rs_texel_pair pair = {choose_u(is_bounded, bounded.first, repeating.first),
+                                choose_u(is_bounded, bounded.second, repeating.second),
+                                choose_f(is_bounded, bounded.share, repeating.share)};
+    return pair;
 }
 
 /* The second one's share of a mix of two colours, once each counts by its alpha. */

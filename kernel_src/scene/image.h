@@ -78,9 +78,9 @@ typedef struct rs_texel_place {
 
 RS_DEVICE rs_texel_pair texels_taken(float coordinate, uint32_t size, uint32_t wrap, uint32_t nearest) {
     const rs_texel_pair around = texels_wrapped(coordinate, size, wrap);
-    const uint32_t nearer = around.share < 0.5f ? around.first : around.second, takes_one = 0 - nearest;
-    const rs_texel_pair taken = {(nearer & takes_one) | (around.first & ~takes_one),
-                                 (nearer & takes_one) | (around.second & ~takes_one), around.share};
+    const uint32_t nearer = choose_u(float_to_bits(around.share - 0.5f) >> 31, around.first, around.second);
+    const rs_texel_pair taken = {choose_u(nearest, nearer, around.first),
+                                 choose_u(nearest, nearer, around.second), around.share};
     return taken;
 }
 

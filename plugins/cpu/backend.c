@@ -12,8 +12,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* With its shadow rays, a pool of this many paths takes a third of a small L2 cache. */
-#define POOL_PATHS 512
+/* With its shadow rays, a pool of this many paths takes a third of an L2 cache of 1 MB. */
+#define POOL_PATHS 1024
 /* The batched kernels read small records in whole vectors, and so a little past a buffer's end. */
 #define SPARE_BYTES 16
 #define HUGE_PAGE_BYTES ((size_t)2 << 20)
