@@ -36,14 +36,15 @@ RS_DEVICE rs_texel_pair texels_clamped(float coordinate, uint32_t size) {
     return pair;
 }
 
+/* It chooses by arithmetic, which a compiler can put into the lanes of a vector. */
 RS_DEVICE rs_texel_pair texels_wrapped(float coordinate, uint32_t size, uint32_t wrap) {
     const float mirrored = fabsf(coordinate - 2.0f * floorf(0.5f * coordinate + 0.5f));
-    const rs_texel_pair bounded = texels_clamped(choose_f(wrap / RS_WRAP_MIRROR, mirrored, coordinate), size);
+    const rs_texel_pair bounded = texels_clamped(wrap == RS_WRAP_MIRROR ? mirrored : coordinate, size);
     const rs_texel_pair repeating = texels_repeating(coordinate, size);
-    const uint32_t is_bounded = min_u(wrap, 1);
-    const rs_texel_pair pair = {choose_u(is_bounded, bounded.first, repeating.first),
-                                choose_u(is_bounded, bounded.second, repeating.second),
-                                choose_f(is_bounded, bounded.share, repeating.share)};
+    const uint32_t ends = (wrap + 1) / 2, repeats = 1 - ends;
+    const rs_texel_pair pair = {
+        ends * bounded.first + repeats * repeating.first, ends * bounded.second + repeats * repeating.second,
+        (float)(int32_t)ends * bounded.share + (float)(int32_t)repeats * repeating.share};
     return pair;
 }
 

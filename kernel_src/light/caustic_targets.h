@@ -19,6 +19,11 @@ typedef struct rs_aim {
     float total_odds;
 } rs_aim;
 
+/* 1 - cos, by the start of its series, with a last term that makes it 1 at a right angle. */
+RS_DEVICE float cone_height(float sine_squared) {
+    return max_f(sine_squared * (0.5f + sine_squared * (0.125f + 0.375f * square(sine_squared))), 1e-12f);
+}
+
 RS_DEVICE void aim_from(const RS_GLOBAL rs_caustic_targets *targets, rs_vec3 point, rs_vec3 normal,
                         RS_PRIVATE rs_aim *aim) {
     RS_SHORT_LOOP
@@ -30,7 +35,7 @@ RS_DEVICE void aim_from(const RS_GLOBAL rs_caustic_targets *targets, rs_vec3 poi
         aim->x[i] = to_centre.x * nearness;
         aim->y[i] = to_centre.y * nearness;
         aim->z[i] = to_centre.z * nearness;
-        aim->height[i] = max_f(sine * sine / (1.0f + sqrtf(1.0f - sine * sine)), 1e-12f);
+        aim->height[i] = cone_height(sine * sine);
         /* The share of the cosine's rays that would meet the sphere. */
         const float share = sine < 1.0f ? sine * sine * max_f(cosine, 0.0f) : 0.0f;
         aim->odds[i] = min_f(targets->boost[i] * share, RS_MOST_AIM_ODDS);

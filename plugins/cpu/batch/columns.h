@@ -8,6 +8,9 @@
 #include <stddef.h>
 #include <string.h>
 
+/* Runs `statement` for each `lane` of one vector, as IN_LANES does. */
+#define IN_VECTOR(statement) _Pragma("omp simd") for (size_t lane = 0; lane < WIDE_LANES; lane++) statement
+
 WIDE wide_int wide_load(const void *values) {
     wide_int loaded;
     memcpy(&loaded, values, sizeof loaded);
@@ -105,6 +108,12 @@ WIDE void transpose_squares(wide_float rows[4]) {
     rows[3] = WIDE_X86(shuffle_ps)(high[0], high[1], 0xee);
 }
 
+WIDE void list_records(const void *first, size_t stride, const void *records[WIDE_LANES]) {
+#pragma GCC unroll 16
+    for (size_t lane = 0; lane < WIDE_LANES; lane++)
+        records[lane] = (const char *)first + lane * stride;
+}
+
 /* Gives each lane a record, and makes a vector of each of `count` words from the word `first` on. The count
  * is a constant, and a multiple of four. */
 WIDE void load_columns(const void *const records[WIDE_LANES], size_t first, size_t count,
@@ -117,6 +126,16 @@ WIDE void load_columns(const void *const records[WIDE_LANES], size_t first, size
 #pragma GCC unroll 8
     for (size_t word = 0; word < count; word += 4)
         transpose_squares(columns + word);
+}
+
+/* The reverse, for four words of records that lie `stride` bytes apart. */
+WIDE void store_columns(void *records, size_t stride, wide_float a, wide_float b, wide_float c,
+                        wide_float d) {
+    wide_float rows[4] = {a, b, c, d};
+    transpose_squares(rows);
+#pragma GCC unroll 16
+    for (size_t lane = 0; lane < WIDE_LANES; lane++)
+        memcpy((char *)records + lane * stride, (const char *)&rows[lane % 4] + lane / 4 * 16, 16);
 }
 
 #if WIDE_LANES == 8

@@ -25,7 +25,7 @@ typedef struct RS_ALIGNED(64) walk {
     rs_vec3 inverse;
     float t_min;
     uint32_t item, instance;
-    uint32_t passed_low, passed_high; /* The rank of the hit that it goes on past. */
+    uint64_t passed_rank;
 } walk;
 
 /* For each walk, some records of one node that it has yet to visit. */
@@ -53,7 +53,7 @@ typedef struct RS_ALIGNED(64) walker {
     uint32_t candidates[MOST_PAIRS];
     float t[MOST_PAIRS], u[MOST_PAIRS], v[MOST_PAIRS];
 
-    walk prepared[BATCH_ITEMS];
+    walk prepared[WIDE_LANES];
     uint32_t count, started, ray_count;
     uint64_t pushing, popping, ended;
 
@@ -84,30 +84,46 @@ RS_DEVICE void enter_space(walk *own, bvh_space space) {
     own->instance = space.instance;
 }
 
-RS_DEVICE void prepare_walk(const rs_ray *ray, walk *own) {
-    enter_space(own, bvh_enter(vec3(ray->origin.x, ray->origin.y, ray->origin.z),
-                               vec3(ray->direction.x, ray->direction.y, ray->direction.z), RS_NO_INDEX));
-    own->t_min = ray->t_min;
-    own->t_max = ray->t_max;
-    own->item = 0;
-    own->passed_low = own->passed_high = 0;
+RS_DEVICE void prepare_in_lane(float words[][WIDE_LANES], size_t lane) {
+    walk own;
+    enter_space(&own, bvh_enter(vec3(words[0][lane], words[1][lane], words[2][lane]),
+                                vec3(words[4][lane], words[5][lane], words[6][lane]), RS_NO_INDEX));
+    words[4][lane] = own.inverse.x;
+    words[5][lane] = own.inverse.y;
+    words[6][lane] = own.inverse.z;
+    words[8][lane] = own.slope_x;
+    words[9][lane] = own.slope_y;
+    words[10][lane] = own.inverse_z;
+    words[11][lane] = bits_to_float(own.axis_z);
 }
 
-/* A store's capacity is a whole number of vectors. */
-RS_DEVICE_COLD void prepare_walks(const rs_ray *restrict rays, walk *restrict walks, uint32_t count) {
-    IN_LANES(count, prepare_walk(rays + lane, walks + lane));
+/* Fills in the first three rows of a vector of walks. A store's capacity is a whole number of vectors. */
+RS_DEVICE_COLD void prepare_walks(const rs_ray *rays, walk *walks) {
+    const void *records[WIDE_LANES];
+    union {
+        wide_float columns[12];
+        float words[12][WIDE_LANES];
+    } all;
+    list_records(rays, sizeof *rays, records);
+    load_columns(records, 0, 8, all.columns);
+    IN_VECTOR(prepare_in_lane(all.words, lane));
+    const wide_float *c = all.columns;
+    store_columns(&walks->slope_x, sizeof *walks, c[8], c[9], c[10], c[11]);
+    store_columns(&walks->origin, sizeof *walks, c[0], c[1], c[2], c[7]);
+    store_columns(&walks->inverse, sizeof *walks, c[4], c[5], c[6], c[3]);
 }
 
 RS_DEVICE void start_walk(walker *all, size_t index) {
     const uint32_t item = all->started++;
-    if (item % BATCH_ITEMS == 0)
-        prepare_walks(all->rays + item, all->prepared, all->ray_count - item);
+    if (item % WIDE_LANES == 0)
+        prepare_walks(all->rays + item, all->prepared);
     walk *own = &all->walks[index];
-    *own = all->prepared[item % BATCH_ITEMS];
+#pragma GCC unroll 3
+    for (size_t row = 0; row < offsetof(walk, item); row += 16)
+        memcpy((char *)own + row, (const char *)&all->prepared[item % WIDE_LANES] + row, 16);
     own->item = item;
-    const uint64_t passed = passed_rank(&all->rays[item], &all->hits[item]);
-    own->passed_low = (uint32_t)passed;
-    own->passed_high = (uint32_t)(passed >> 32);
+    own->instance = RS_NO_INDEX;
+    own->passed_rank = passed_rank(&all->rays[item], &all->hits[item]);
     all->hits[item] = (rs_hit){all->rays[item].t_max, 0, 0, RS_NO_INDEX, RS_NO_INDEX};
     all->nodes[index] = all->records;
     all->top.first_record[index] = 0;
@@ -170,7 +186,9 @@ RS_DEVICE uint32_t visit_nodes(walker *all) {
         wide_float node[NODE_WORDS];
         for (;;) {
             load_columns(all->nodes + first, 0, 4, node);
-            const uint32_t instances = set_lanes((wide_int)node[NODE_WORD(contents)] ^ (int32_t)BVH_INSTANCE) ^ ((1u << WIDE_LANES) - 1);
+            const uint32_t instances =
+                set_lanes((wide_int)node[NODE_WORD(contents)] ^ (int32_t)BVH_INSTANCE) ^
+                ((1u << WIDE_LANES) - 1);
             if (__builtin_expect(instances == 0, 1))
                 break;
             EACH_BIT(lane, instances)
@@ -178,9 +196,7 @@ RS_DEVICE uint32_t visit_nodes(walker *all) {
         }
         load_columns(all->nodes + first, 4, NODE_WORDS - 4, node + 4);
         const void *walks[WIDE_LANES];
-#pragma GCC unroll 16
-        for (uint32_t lane = 0; lane < WIDE_LANES; lane++)
-            walks[lane] = all->walks + first + lane;
+        list_records(all->walks + first, sizeof(walk), walks);
         wide_float words[8];
         load_columns(walks, offsetof(walk, origin) / sizeof(float), 8, words);
         const box_rays rays = {
@@ -215,8 +231,7 @@ RS_DEVICE size_t list_pairs(walker *all, uint32_t leaf_count) {
     for (size_t i = 0; i < count; i++) {
         const uint32_t index = all->pair_walks[i];
         const bvh_triangle *triangle =
-            triangles + all->first_triangle[index] +
-            rs_count_bits(all->contents[index] & all->pair_bits[i]);
+            triangles + all->first_triangle[index] + rs_count_bits(all->contents[index] & all->pair_bits[i]);
         RS_PREFETCH(triangle);
         RS_PREFETCH((const char *)(triangle + 1) - 1);
         all->pair_triangles[i] = triangle;
@@ -257,8 +272,7 @@ RS_DEVICE_COLD bool settle_hit(const walk *own, const bvh_triangle *triangle, rs
                              .instance = own->instance};
     const rs_hit_filter filter = no_filter();
     *hit = before;
-    bvh_test_triangle(triangle, &space, own->t_min, (uint64_t)own->passed_high << 32 | own->passed_low,
-                      &filter, hit);
+    bvh_test_triangle(triangle, &space, own->t_min, own->passed_rank, &filter, hit);
     return hit->instance != before.instance || hit->primitive != before.primitive;
 }
 
@@ -286,7 +300,8 @@ RS_DEVICE void test_triangles(walker *all, uint32_t pair_count) {
                       own->instance == RS_NO_INDEX ? triangle->rows[1].tag : own->instance,
                       triangle->rows[0].tag};
         /* A triangle that has been cut into pieces may be met again. */
-        if (hit.t > own->t_max || (hit.primitive == all->hits[own->item].primitive && hit.instance == all->hits[own->item].instance))
+        if (hit.t > own->t_max || (hit.primitive == all->hits[own->item].primitive &&
+                                   hit.instance == all->hits[own->item].instance))
             continue;
         if (__builtin_expect(!(hit.t < own->t_max && hit.t > own->t_min), 0)) {
             rs_hit settled;

@@ -44,9 +44,6 @@ RS_DEVICE void write_words(vertex_batch *batch, batch_kind kind, size_t lane, co
 
 #define STEP_PARAMETERS const rs_queue *queue, vertex_batch *restrict batch, vertex_mask lanes
 
-/* Runs `statement` for each `lane` of a vector. */
-#define IN_VECTOR(statement) _Pragma("omp simd") for (size_t lane = 0; lane < WIDE_LANES; lane++) statement
-
 /* Of those that have any of the `lanes`. */
 #define EACH_VECTOR                                                     \
     for (size_t first = 0; first < BATCH_VERTICES; first += WIDE_LANES) \
