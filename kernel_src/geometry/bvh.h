@@ -122,6 +122,12 @@ RS_DEVICE uint32_t bvh_visiting_order(uint32_t slots, uint32_t octant) {
     return ((slots * 0x01010000u) << (flip & 4)) & 0xff000000u;
 }
 
+/* A ray that needs only some hit starts at its far end. Near its origin it grazes the boxes of its own
+ * surface, which seldom stop it, while a wall that hides the light does. */
+RS_DEVICE uint32_t bvh_order_octant(const RS_PRIVATE bvh_space *space, bool any_hit) {
+    return space->boxes.octant ^ (any_hit ? 7u : 0u);
+}
+
 /* Takes the nearest record out of a group that has one to visit. */
 RS_DEVICE uint32_t bvh_take_record(RS_PRIVATE bvh_group *group, uint32_t octant) {
     const uint32_t place = rs_leading_zeros(group->slots);
@@ -155,7 +161,7 @@ RS_DEVICE bvh_group bvh_visit(const RS_PRIVATE bvh_block *block, const RS_GLOBAL
     const uint32_t met = RS_BVH_TEST_CHILDREN(node, &space->boxes, t_min, hit->t);
     const uint32_t contents = node->contents;
     const bvh_group group = {node->first_record,
-                             bvh_visiting_order(met >> BVH_RECORD_SHIFT, space->boxes.octant) |
+                             bvh_visiting_order(met >> BVH_RECORD_SHIFT, bvh_order_octant(space, any_hit)) |
                                  (contents >> BVH_RECORD_SHIFT)};
     const uint32_t first = node->first_triangle;
     for (uint32_t left = met & BVH_TRIANGLE_BITS; left; left &= left - 1) {
@@ -196,7 +202,7 @@ RS_DEVICE rs_hit bvh_search(const RS_PRIVATE bvh_block *block, rs_ray ray, uint6
             }
             group = stack[--height];
         }
-        record = BVH_ELEMENT(bvh_record, block, bvh_take_record(&group, space.boxes.octant));
+        record = BVH_ELEMENT(bvh_record, block, bvh_take_record(&group, bvh_order_octant(&space, any_hit)));
         stack[height] =
             group; /* Written even if it is spent, which saves a branch that is hard to predict. */
         height += group.slots >> BVH_RECORD_SHIFT != 0;

@@ -36,12 +36,11 @@ WIDE wide_slabs slabs_of_axis(const wide_float *node, const box_rays *rays, size
     const wide_float unbiased = WIDE_X86(fmadd_ps)(step, wide_splat(-PLANE_BIAS), start);
     const lane_mask down = COMPARE(rays->inverse[axis], LT, wide_splat(0));
     const wide_float *low = node + NODE_WORD(planes) + 4 * axis, *high = low + 2;
-    return (wide_slabs){
-        {(wide_int)blend(down, high[0], low[0]), (wide_int)blend(down, high[1], low[1])},
-        {(wide_int)blend(down, low[0], high[0]), (wide_int)blend(down, low[1], high[1])},
-        unbiased - margin,
-        unbiased + margin,
-        step};
+    return (wide_slabs){{(wide_int)blend(down, high[0], low[0]), (wide_int)blend(down, high[1], low[1])},
+                        {(wide_int)blend(down, low[0], high[0]), (wide_int)blend(down, low[1], high[1])},
+                        unbiased - margin,
+                        unbiased + margin,
+                        step};
 }
 
 WIDE wide_float plane_crossing(const wide_int planes[2], int slot, wide_float start, wide_float step) {
@@ -69,17 +68,19 @@ WIDE wide_int meet_children(const wide_float node[NODE_WORDS], const box_rays *r
             t_in = wide_max(plane_crossing(own->near, slot, own->near_start, own->step), t_in);
             t_out = wide_min(plane_crossing(own->far, slot, own->far_start, own->step), t_out);
         }
-        met = with_bits(COMPARE(t_in, LE, t_out), met, wide_int_splat((int32_t)bvh_slot_bits((uint32_t)slot)));
+        met =
+            with_bits(COMPARE(t_in, LE, t_out), met, wide_int_splat((int32_t)bvh_slot_bits((uint32_t)slot)));
     }
     return met & (wide_int)node[NODE_WORD(contents)];
 }
 
-/* Of some slots, a bit each, the one that bvh_visiting_order() puts first. */
-WIDE wide_int nearest_slot(wide_int slots, const box_rays *rays) {
+/* Of some slots, a bit each, the one that bvh_visiting_order() puts first. `reversal` is 0, or all ones to
+ * start at the far end. */
+WIDE wide_int first_slot(wide_int slots, const box_rays *rays, int32_t reversal) {
     static const int32_t low_sides[3] = {0x55, 0x33, 0x0f};
 #pragma GCC unroll 3
     for (int axis = 2; axis >= 0; axis--) {
-        const wide_int near = low_sides[axis] ^ ((wide_int)rays->inverse[axis] >> 31);
+        const wide_int near = (low_sides[axis] ^ reversal) ^ ((wide_int)rays->inverse[axis] >> 31);
         slots = blend_int(lanes_lack(slots, near), slots, slots & near);
     }
     return slots;

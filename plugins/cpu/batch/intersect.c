@@ -163,7 +163,7 @@ RS_DEVICE void choose_records(walker *all, uint32_t first, const wide_float *nod
     const lane_mask ascends = lanes_lack(met_slots, met_slots);
     const wide_int first_record = blend_int(ascends, top_first, (wide_int)node[NODE_WORD(first_record)]);
     const wide_int slots = blend_int(ascends, top_slots, met_slots | held << 8);
-    const wide_int taken = nearest_slot(slots & 255, rays);
+    const wide_int taken = first_slot(slots & 255, rays, all->stop_flags != 0 ? -1 : 0);
     const wide_int next = first_record + count_bits_of_byte(slots >> 8 & (taken - 1));
     const lane_mask is_last = lanes_equal(slots & 255, taken);
     wide_store(all->next + first, next);
