@@ -113,7 +113,7 @@ RS_DEVICE rs_scattering scatter(const RS_PRIVATE rs_queue *queue, const RS_PRIVA
         outcome, path.ray.origin, direction, path.throughput,
         passes_glass ? path.scatter_pdf : weighing_pdf(vertex, sample.direction, sample.pdf),
         /* What a cell has judged to be worth its cost is at full brightness for the mirrors that follow. */
-        vertex_has_cell(vertex) ? largest3(path.throughput) : unit, path.flags, sample.through,
+        vertex->cell.scatter_rate > 0.0f ? largest3(path.throughput) : unit, path.flags, sample.through,
         dips_into(&surface, direction, sample.through)};
     return next;
 }

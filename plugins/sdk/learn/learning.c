@@ -6,6 +6,7 @@
 #include "plugins/sdk/scene/scene.h"
 #include "plugins/sdk/schedule/tracer.h"
 
+#include <stdio.h> //TEMP
 #include <stdlib.h>
 
 /* The first generation is trained on this many paths, and each further one, with the tables of the last, on
@@ -16,8 +17,7 @@
 #define SAMPLES_AT_ONCE 1.5f
 #define PATIENCE 3
 /* A scene is enclosed if at least this share of its scattered rays meets another surface. Most of its light
- * then comes from a few directions, and by way of other surfaces. In the open, the usual sampling is hard to
- * beat. */
+ * then comes from a few directions, and by way of other surfaces. */
 #define ENCLOSED_SHARE 0.7
 
 /* Learning pays from about this relative variance of one sample on: below, stratified numbers have removed
@@ -26,6 +26,11 @@
 #define LEAST_VARIANCE 2
 #define LEAST_VARIANCE_OF_SMALL_SCENE 6
 #define SMALL_SCENE_BYTES (2u << 20)
+
+/* In the open it pays only by the light samples that it spares: from this many for each vertex on. */
+#define LEAST_SPARED_SAMPLES 0.5f
+/* That takes fewer generations. */
+#define OPEN_GENERATIONS 3u
 
 static uint32_t training_paths(uint32_t generation) {
     return FIRST_PATHS << 2 * generation;
@@ -91,6 +96,7 @@ static bool add_generation(rs_device *device, rs_lesson *lesson, rs_error *error
     rs_learning *learning = &device->tracer->learning;
     lesson->uses = rs_learning_uses(device);
     lesson->threads = device->threads;
+    lesson->is_open = learning->is_open;
     lesson->header.first_sample = first_sample(learning, learning->generations);
     if (!rs_learn_lesson(lesson, &learning->tables, error))
         return false;
@@ -119,22 +125,27 @@ static void decline(rs_device *device) {
     rs_memory_release(device, &learning->memory);
 }
 
+static bool learning_pays(const rs_device *device, const rs_lesson *first) {
+    const bool is_small = device->scene->geometry.bytes < SMALL_SCENE_BYTES;
+    if (getenv("WHY"))
+        fprintf(stderr, "open %d spared %.2f var %.2f small %d\n", first->is_open, first->spared_samples,
+                first->plain_variance, is_small); // TEMP
+    return first->is_open
+               ? first->spared_samples >= LEAST_SPARED_SAMPLES
+               : first->plain_variance >= (is_small ? LEAST_VARIANCE_OF_SMALL_SCENE : LEAST_VARIANCE);
+}
+
 /* Makes the next generation. The first also decides for all of them how, and whether, to go on. */
 static bool take_lesson(rs_device *device, rs_lesson *lesson, rs_error *error) {
     rs_learning *learning = &device->tracer->learning;
-    const bool may_decline = learning->generations == 0 && device->scene->learn == RS_LEARN_WHERE_IT_PAYS;
-    const bool is_open = learning->generations == 0 && !is_enclosed(lesson);
+    const bool decides = learning->generations == 0;
     learning->paths += lesson->path_count;
-    learning->seeks_windows &= !is_open;
-    if (may_decline && is_open) {
-        decline(device);
-        return true;
-    }
+    learning->is_open |= decides && !is_enclosed(lesson);
+    learning->seeks_windows &= !learning->is_open;
     if (!add_generation(device, lesson, error))
         return false;
     learning->generations++;
-    const bool is_small = device->scene->geometry.bytes < SMALL_SCENE_BYTES;
-    if (may_decline && lesson->plain_variance < (is_small ? LEAST_VARIANCE_OF_SMALL_SCENE : LEAST_VARIANCE))
+    if (decides && device->scene->learn == RS_LEARN_WHERE_IT_PAYS && !learning_pays(device, lesson))
         decline(device);
     return true;
 }
@@ -168,7 +179,8 @@ bool rs_learn(rs_device *device, const rs_job *job, bool *cancelled, rs_error *e
     learning->height = device->film->height;
     const double start_time = rs_seconds();
     bool ok = !may_learn(device) || learning->tables.size > 0 || start(device, error);
-    while (ok && !*cancelled && may_learn(device) && learning->generations < RS_GENERATIONS &&
+    while (ok && !*cancelled && may_learn(device) &&
+           learning->generations < (learning->is_open ? OPEN_GENERATIONS : RS_GENERATIONS) &&
            first_sample(learning, learning->generations) < job->first_sample + job->sample_count)
         ok = train_generation(device, job, cancelled, error);
     learning->seconds += rs_seconds() - start_time;

@@ -13,6 +13,7 @@
 typedef struct rs_learning {
     uint32_t width, height; /* Of the image that it is for. */
     uint32_t generations;
+    bool is_open;
     bool declined;      /* It would not pay. */
     bool seeks_windows; /* Some of the world's light samples go evenly over the sphere, for the warps to aim.
                          */

@@ -32,6 +32,7 @@ typedef struct rs_lesson {
     uint32_t record_count, path_count;
     uint32_t uses; /* RS_USES_... */
     uint32_t threads;
+    bool is_open; /* Then paths neither split nor end by what is learned. */
 
     /* From rs_find_cells(). */
     rs_generation header;
@@ -52,6 +53,7 @@ typedef struct rs_lesson {
     /* From rs_set_rates(). */
     rs_cell *cells;
     float plain_variance; /* Of one sample without learning, relative to its pixel. */
+    float spared_samples; /* How many light samples a vertex will skip, on average. */
 } rs_lesson;
 
 bool rs_find_cells(rs_lesson *lesson, rs_error *error);

@@ -13,6 +13,9 @@
 /* A sample's rays are scaled to this many times what the first few bounces would take without learning. As
  * those are not all, the two end up about equal. */
 #define EFFORT 1.5
+/* In the open, stratified numbers remove much of the noise, and roulette would undo that. So only the light
+ * samples that bring next to nothing are skipped. */
+#define OPEN_EFFORT 5.0
 
 /* At 1, light samples would be weighed by their true density. More leaves the scattered rays' warp free for
  * indirect light. */
@@ -32,8 +35,18 @@ static float light_deviation(const rs_noise *noise) {
 typedef struct forecast {
     double plain_rays, plain_variance; /* Without learning. */
     double noise;                      /* With it, the rays go as this. */
+    double skipped;
 } forecast;
 
+/* Of the light samples that a vertex takes without learning. */
+static float skipped_samples(const rs_lesson *lesson, const rs_cell *cell, float importance) {
+    const float emitters = 1 - min_f(importance * cell->light_rates[RS_ESTIMATE_EMITTERS], 1);
+    const float world = 1 - min_f(importance * cell->light_rates[RS_ESTIMATE_WORLD], 1);
+    return (lesson->uses & RS_USES_EMITTERS ? emitters : 0) +
+           (lesson->uses & RS_USES_WORLD_LIGHT ? world : 0);
+}
+
+/* The skipped samples follow from the lesson's cells, and so mean nothing until those have their rates. */
 static forecast make_forecast(const rs_lesson *lesson) {
     forecast sums = {0};
     /* Of the path as it would be without warps: how likely it is beside the one that was traced, and its
@@ -55,6 +68,9 @@ static forecast make_forecast(const rs_lesson *lesson) {
         const float survival = clamp_f(throughput * record->albedo / RS_ROULETTE_THROUGHPUT, 1e-6f, 1);
         sums.noise += likelihood * importance *
                       max_f(sqrtf(scatter->warped_square), light_deviation(noise) * sqrtf(LIGHT_SAMPLE_COST));
+        sums.skipped += likelihood * survival *
+                        skipped_samples(lesson, &lesson->cells[lesson->regions[region].cell],
+                                        importance / lesson->header.darkest);
         sums.plain_rays += likelihood * survival;
         for (const rs_noise *each = noise; each <= scatter; each++)
             sums.plain_variance += likelihood * square(importance) *
@@ -94,7 +110,8 @@ bool rs_set_rates(rs_lesson *lesson, rs_error *error) {
     if (!lesson->cells)
         return false;
     const forecast sums = make_forecast(lesson);
-    const float rate = sums.noise > 0 ? (float)(EFFORT * sums.plain_rays / sums.noise) : 0;
+    const float rate =
+        sums.noise > 0 ? (float)((lesson->is_open ? OPEN_EFFORT : EFFORT) * sums.plain_rays / sums.noise) : 0;
     lesson->plain_variance = (float)(sums.plain_variance / max_u(lesson->path_count, 1));
     for (uint32_t region = 0; region < lesson->region_count; region++) {
         const size_t cell = lesson->regions[region].cell;
@@ -106,6 +123,10 @@ bool rs_set_rates(rs_lesson *lesson, rs_error *error) {
                                   : (rs_cell){.light_rates = {RS_FAR, RS_FAR, RS_FAR},
                                               .shadow_rates = {RS_FAR, RS_FAR, RS_FAR},
                                               .diffuse_share = 1};
+        if (lesson->is_open)
+            lesson->cells[cell].copy_rate = lesson->cells[cell].scatter_rate = 0;
     }
+    if (lesson->is_open && sums.plain_rays > 0)
+        lesson->spared_samples = (float)(make_forecast(lesson).skipped / sums.plain_rays);
     return true;
 }
