@@ -55,10 +55,14 @@ RS_DEVICE float safe_sqrt(float value) {
     return sqrtf(max_f(value, 0.0f));
 }
 
-/* Chooses by a number that is 1 or 0. Unlike a condition, that never keeps gcc from putting a loop into
+/* These choose by a number that is 1 or 0. Unlike a condition, that never keeps gcc from putting a loop into
  * vectors. */
 RS_DEVICE uint32_t choose_u(uint32_t first, uint32_t a, uint32_t b) {
     return (a & (0 - first)) | (b & (first - 1));
+}
+
+RS_DEVICE float choose_f(uint32_t first, float a, float b) {
+    return bits_to_float(choose_u(first, float_to_bits(a), float_to_bits(b)));
 }
 
 /* `value`, negated if `sign` has its sign bit set. */

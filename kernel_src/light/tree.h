@@ -62,8 +62,8 @@ RS_DEVICE void weigh_for_point(const RS_GLOBAL rs_light_node *node, rs_vec3 poin
         const bool in_beam =
             square(max_f(ahead + node->depth[i], 0.0f)) >= node->beam[i] * dot3(to_box, to_box);
 
-        importance[i] = (in_beam ? node->power[i] : 0.0f) * received * sent /
-                        (dot3(to_centre, to_centre) + 0.25f * radius_squared);
+        const float falloff = node->power[i] / (dot3(to_centre, to_centre) + 0.25f * radius_squared);
+        importance[i] = (in_beam ? falloff : 0.0f) * received * sent;
     }
 }
 
@@ -83,16 +83,24 @@ RS_DEVICE void weigh_for_segment(const RS_GLOBAL rs_light_node *node, rs_receive
     }
 }
 
-/* Writes each child's importance, and returns their sum. */
-RS_DEVICE float weigh_light_children(const RS_GLOBAL rs_light_node *node, rs_receiver receiver,
-                                     RS_PRIVATE float *importance) {
+typedef struct rs_light_weights {
+    float importance[RS_LIGHT_CHILDREN];
+} rs_light_weights;
+
+RS_DEVICE rs_light_weights weigh_light_children(const RS_GLOBAL rs_light_node *node, rs_receiver receiver) {
+    rs_light_weights weights;
     if (receiver.length < 0.0f)
-        weigh_for_point(node, receiver.point, receiver.direction, importance);
+        weigh_for_point(node, receiver.point, receiver.direction, weights.importance);
     else
-        weigh_for_segment(node, receiver, importance);
+        weigh_for_segment(node, receiver, weights.importance);
+    return weights;
+}
+
+RS_DEVICE float total_importance(const RS_PRIVATE rs_light_weights *weights) {
     float total = 0.0f;
+    RS_UNROLLED
     for (uint32_t i = 0; i < RS_LIGHT_CHILDREN; i++)
-        total += importance[i];
+        total += weights->importance[i];
     return total;
 }
 
@@ -102,24 +110,31 @@ typedef struct rs_light_descent {
     float chance, random;
 } rs_light_descent;
 
-RS_DEVICE rs_light_descent light_tree_step(const RS_GLOBAL rs_light_node *nodes, rs_receiver receiver,
-                                           rs_light_descent at) {
-    float importance[RS_LIGHT_CHILDREN];
-    const float total = weigh_light_children(&nodes[at.link], receiver, importance);
+/* The link that it gives is the child's place, like an emitter's `leaf`. */
+RS_DEVICE rs_light_descent choose_light_child(const RS_PRIVATE rs_light_weights *weights,
+                                              rs_light_descent at) {
+    const float total = total_importance(weights);
     const float target = at.random * total;
     uint32_t child = 0;
-    float sum = 0.0f;
-    float before = 0.0f;
-    for (uint32_t i = 0; i + 1 < RS_LIGHT_CHILDREN; i++) {
-        sum += importance[i];
-        child += (uint32_t)(sum <= target);
-        before = max_f(before, sum <= target ? sum : 0.0f);
+    float sum = 0.0f, before = 0.0f, own = weights->importance[0];
+    RS_UNROLLED
+    for (uint32_t i = 1; i < RS_LIGHT_CHILDREN; i++) {
+        sum += weights->importance[i - 1];
+        const uint32_t passed = sum <= target ? 1 : 0;
+        child += passed;
+        before = choose_f(passed, sum, before);
+        own = choose_f(passed, weights->importance[i], own);
     }
-    const float own = importance[child];
-    const rs_light_descent none = {RS_LIGHT_LEAF, 0.0f, 0.0f};
-    const rs_light_descent below = {nodes[at.link].child[child], at.chance * (own / total),
+    const rs_light_descent below = {at.link * RS_LIGHT_CHILDREN + child,
+                                    max_f(at.chance * (own / total), 0.0f),
                                     min_f((target - before) / own, RS_BELOW_ONE)};
-    return own > 0.0f ? below : none;
+    return below;
+}
+
+/* What lies at the place that a descent has chosen. One with no chance ends at the first emitter. */
+RS_DEVICE uint32_t light_child_link(const RS_GLOBAL rs_light_node *nodes, rs_light_descent at) {
+    return at.chance > 0.0f ? nodes[at.link / RS_LIGHT_CHILDREN].child[at.link % RS_LIGHT_CHILDREN]
+                            : RS_LIGHT_LEAF;
 }
 
 /* For a descent that has come to a leaf. */
@@ -131,8 +146,11 @@ RS_DEVICE rs_light_choice light_tree_choice(rs_light_descent at) {
 RS_DEVICE rs_light_choice light_tree_pick(const RS_GLOBAL rs_light_node *nodes, rs_receiver receiver,
                                           float random) {
     rs_light_descent at = {0, 1.0f, random};
-    while (!(at.link & RS_LIGHT_LEAF))
-        at = light_tree_step(nodes, receiver, at);
+    while (!(at.link & RS_LIGHT_LEAF)) {
+        const rs_light_weights weights = weigh_light_children(&nodes[at.link], receiver);
+        at = choose_light_child(&weights, at);
+        at.link = light_child_link(nodes, at);
+    }
     return light_tree_choice(at);
 }
 
@@ -141,9 +159,9 @@ RS_DEVICE_COLD float light_tree_chance(const RS_GLOBAL rs_light_node *nodes, rs_
                                        uint32_t leaf) {
     float chance = 1.0f;
     for (uint32_t place = leaf; place != RS_NO_INDEX; place = nodes[place / RS_LIGHT_CHILDREN].parent) {
-        float importance[RS_LIGHT_CHILDREN];
-        const float total = weigh_light_children(&nodes[place / RS_LIGHT_CHILDREN], receiver, importance);
-        chance *= total > 0.0f ? importance[place % RS_LIGHT_CHILDREN] / total : 0.0f;
+        const rs_light_weights weights = weigh_light_children(&nodes[place / RS_LIGHT_CHILDREN], receiver);
+        const float total = total_importance(&weights);
+        chance *= total > 0.0f ? weights.importance[place % RS_LIGHT_CHILDREN] / total : 0.0f;
     }
     return chance;
 }

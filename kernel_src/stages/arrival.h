@@ -87,8 +87,10 @@ RS_DEVICE bool hit_is_eventful(const RS_PRIVATE rs_queue *queue, const RS_PRIVAT
                                uint32_t material_flags) {
     const RS_GLOBAL rs_instance_data *instance = hit_instance(queue, path->hit);
     const uint32_t odd_paths = RS_PATH_CENTRE | RS_PATH_TOUCHING | RS_PATH_SETTLED | RS_PATH_PEERING;
-    const uint32_t odd_instances = RS_INSTANCE_HOLDOUT | RS_INSTANCE_CATCHER | RS_INSTANCE_SPLATS |
-                                   RS_INSTANCE_NO_CAMERA | RS_INSTANCE_NO_SHADOWS | RS_INSTANCE_NO_BOUNCES;
+    const bool may_mirror = path->bounce > 0 && !(path->flags & RS_PATH_DIFFUSE);
+    const uint32_t odd_instances = RS_INSTANCE_HOLDOUT | (may_mirror ? RS_INSTANCE_CATCHER : 0) |
+                                   RS_INSTANCE_SPLATS | RS_INSTANCE_NO_CAMERA | RS_INSTANCE_NO_SHADOWS |
+                                   RS_INSTANCE_NO_BOUNCES;
     const rs_film_view film = queue->values.film;
     return scene_uses(queue, ~RS_USES_LEAN) &&
            ((path->flags & odd_paths) || (instance->flags & odd_instances) ||
@@ -114,10 +116,10 @@ RS_DEVICE rs_arrival arrival_of(const RS_PRIVATE rs_queue *queue, uint32_t item)
     arrival.role = RS_VERTEX_HIT | (is_still ? RS_VERTEX_STILL : 0);
     if (scene_uses(queue, RS_USES_SUBSURFACE) && (path.flags & RS_PATH_EMERGING))
         arrival.role |= RS_VERTEX_EMERGES;
-    else if (meets_catcher(queue, &path))
-        arrival.role |= RS_VERTEX_CATCHES | RS_VERTEX_EVENTFUL;
     else
-        arrival.role |= (material & RS_MATERIAL_BASIC ? RS_VERTEX_BASIC : RS_VERTEX_GENERAL) |
+        arrival.role |= (meets_catcher(queue, &path)    ? RS_VERTEX_CATCHES
+                         : material & RS_MATERIAL_BASIC ? RS_VERTEX_BASIC
+                                                        : RS_VERTEX_GENERAL) |
                         (hit_is_eventful(queue, &path, material) ? RS_VERTEX_EVENTFUL : 0);
     return arrival;
 }

@@ -25,9 +25,10 @@ RS_DEVICE void buffer_count_sample(const RS_PRIVATE rs_queue *queue, uint32_t pi
     rs_atomic_add_64(film_sums(queue, pixel) + RS_CHANNEL_SAMPLES, 1);
 }
 
-/* NaN counts as nothing. */
+/* NaN counts as nothing. The clamp is on the bits, or gcc would make branches of it. */
 RS_DEVICE uint64_t fixed_point(float scaled) {
-    return (uint64_t)(int64_t)(clamp_f(scaled, 0.0f, RS_CONTRIBUTION_LIMIT) + 0.5f);
+    const uint32_t positive = choose_u((uint32_t)(scaled > 0.0f), float_to_bits(scaled), 0);
+    return (uint64_t)(int64_t)(bits_to_float(min_u(positive, float_to_bits(RS_CONTRIBUTION_LIMIT))) + 0.5f);
 }
 
 /* To a pass of either sign, if the film has it. */

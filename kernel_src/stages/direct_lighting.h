@@ -95,18 +95,22 @@ RS_DEVICE bool is_in_light_tree(const RS_PRIVATE rs_queue *queue, const RS_PRIVA
     return samples_emitters(queue, vertex) && !(vertex->work.descent.link & RS_LIGHT_LEAF);
 }
 
-RS_DEVICE rs_light_descent descend_light_tree(const RS_PRIVATE rs_queue *queue,
-                                              const RS_PRIVATE rs_vertex *vertex) {
+RS_DEVICE rs_light_weights weigh_light_node(const RS_PRIVATE rs_queue *queue,
+                                            const RS_PRIVATE rs_vertex *vertex) {
+    return weigh_light_children(RS_SCENE_TABLE(rs_light_node, queue->scene, light_nodes) +
+                                    vertex->work.descent.link,
+                                receiver_at(lit_point(vertex), receiving_normal(vertex)));
+}
+
+RS_DEVICE rs_light_descent choose_in_light_node(const RS_PRIVATE rs_queue *queue,
+                                                const RS_PRIVATE rs_vertex *vertex) {
+    (void)queue;
+    return choose_light_child(&vertex->work.weights, vertex->work.descent);
+}
+
+RS_DEVICE uint32_t follow_light_link(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     const RS_GLOBAL rs_light_node *nodes = RS_SCENE_TABLE(rs_light_node, queue->scene, light_nodes);
-    const rs_light_descent below = light_tree_step(
-        nodes, receiver_at(lit_point(vertex), receiving_normal(vertex)), vertex->work.descent);
-    if (below.link & RS_LIGHT_LEAF) {
-        RS_PREFETCH(RS_SCENE_TABLE(rs_emitter, queue->scene, emitters) + (below.link & ~RS_LIGHT_LEAF));
-    } else {
-        for (uint32_t offset = 0; offset < sizeof(rs_light_node); offset += 64)
-            RS_PREFETCH(RS_AT(const char, nodes + below.link, offset));
-    }
-    return below;
+    return light_child_link(nodes, vertex->work.descent);
 }
 
 RS_DEVICE const RS_GLOBAL rs_emitter *emitter_at_leaf(const RS_PRIVATE rs_queue *queue,
@@ -323,15 +327,15 @@ RS_DEVICE bool has_found_light(const RS_PRIVATE rs_queue *queue, const RS_PRIVAT
 
 RS_DEVICE void send_connection(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     const RS_PRIVATE rs_connection *connection = &vertex->work.connection;
-    const bool catches = scene_uses(queue, RS_USES_MATTES) && vertex_is(vertex, RS_VERTEX_CATCHES);
+    const bool caught = catches(queue, vertex);
     rs_path path = vertex_whole_path(queue, vertex);
     if (scene_uses(queue, RS_USES_TRAINING))
         path.pixel = pixel_of_shadow(path.pixel, light_estimate(queue));
     send_shadow_ray(queue, &path,
                     connection->dips ? lifted_from_vertex(queue, vertex, connection->ray) : connection->ray,
                     connection->through ? vertex->crossing.beyond : path_surroundings(&path),
-                    connection->light, catches ? RS_TARGET_CATCHER : light_target(&path, path.bounce + 1),
-                    catches ? RS_SHADOW_DIFFUSE : connection->flags);
+                    connection->light, caught ? RS_TARGET_CATCHER : light_target(&path, path.bounce + 1),
+                    caught ? RS_SHADOW_DIFFUSE : connection->flags);
 }
 
 #endif

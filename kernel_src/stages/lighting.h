@@ -64,10 +64,6 @@ RS_DEVICE void indirect_background(const RS_PRIVATE rs_queue *queue, const RS_PR
                                                    : background_light(queue, &path));
 }
 
-RS_DEVICE bool catches(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
-    return scene_uses(queue, RS_USES_MATTES) && vertex_is(vertex, RS_VERTEX_CATCHES);
-}
-
 RS_DEVICE void catch_world_light(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     const rs_path path = vertex_whole_path(queue, vertex);
     const rs_ray ray = {lit_point(vertex), 0.0f, vertex->work.look.direction, RS_FAR};
@@ -83,15 +79,22 @@ RS_DEVICE void catch_world_light(const RS_PRIVATE rs_queue *queue, const RS_PRIV
 #define RS_FIRST_STEPS(X)                                                                    \
     X(ARITHMETIC,     on_surface,             work.numbers,          draw_numbers)
 
-/* These run once for each class of lights. */
-#define RS_LIGHT_STEPS(X)                                                                    \
+/* The next three lists run once for each class of lights. */
+#define RS_CHOICE_STEPS(X)                                                                   \
     X(ARITHMETIC,     always,                 work.warped,           plain_light_numbers)    \
     X(FETCH,          warps_light,            work.warp_row,         light_warp_rows)        \
     X(ARITHMETIC,     warps_light,            work.warped,           choose_row)             \
     X(FETCH,          warps_light,            work.warp_row,         light_warp_columns)     \
     X(ARITHMETIC,     warps_light,            work.warped,           choose_column)          \
-    X(ARITHMETIC,     samples_emitters,       work.descent,          enter_light_tree)       \
-    X(REPEATED,       is_in_light_tree,       work.descent,          descend_light_tree)     \
+    X(ARITHMETIC,     samples_emitters,       work.descent,          enter_light_tree)
+
+/* These run for each level of the light tree. */
+#define RS_TREE_STEPS(X)                                                                     \
+    X(LOOK_UP,        is_in_light_tree,       work.weights,          weigh_light_node)       \
+    X(ARITHMETIC,     is_in_light_tree,       work.descent,          choose_in_light_node)   \
+    X(LOOK_UP,        is_in_light_tree,       work.descent.link,     follow_light_link)
+
+#define RS_SAMPLE_STEPS(X)                                                                   \
     X(FETCH,          samples_emitters,       work.picked.emitter,   emitter_at_leaf)        \
     X(ARITHMETIC,     samples_emitters,       work.picked.chance,    chance_of_leaf)         \
     X(LOOK_UP,        samples_stand_in,       work.picked,           pick_emitter)           \
@@ -131,15 +134,19 @@ RS_DEVICE void catch_world_light(const RS_PRIVATE rs_queue *queue, const RS_PRIV
     X(EFFECT,         goes_on,                ,                      next_iteration_setup)
 /* clang-format on */
 
-/* The body of a function of a `queue`, which runs the steps as RUN says. They find a queue in `own`. `lit` is
- * false if no vertex is. `between` runs after each list, where nothing of the work is needed any more but its
- * numbers. */
-#define RS_LIGHTING(RUN, lit, between)                                                                       \
+/* The body of a function of a `queue`, which runs the steps as RUN says. They find a queue in `own`. ANY says
+ * whether a condition holds for any vertex. `lit` is false if no vertex is. `between` runs after each list,
+ * where nothing of the work is needed any more but its numbers. */
+#define RS_LIGHTING(RUN, ANY, lit, between)                                                                  \
     rs_queue own = *queue;                                                                                   \
     RS_FIRST_STEPS(RUN)                                                                                      \
     for (uint32_t left = (lit) ? queue->values.uses & RS_LIGHT_CLASSES : 0; left != 0; left &= left - 1) {   \
         own.values.uses = (queue->values.uses & ~RS_LIGHT_CLASSES) | (left & (0 - left) & RS_LIGHT_CLASSES); \
-        RS_LIGHT_STEPS(RUN)                                                                                  \
+        RS_CHOICE_STEPS(RUN)                                                                                 \
+        while (ANY(is_in_light_tree)) {                                                                      \
+            RS_TREE_STEPS(RUN)                                                                               \
+        }                                                                                                    \
+        RS_SAMPLE_STEPS(RUN)                                                                                 \
         between;                                                                                             \
     }                                                                                                        \
     own.values.uses = queue->values.uses;                                                                    \
@@ -155,7 +162,7 @@ RS_DEVICE void forget_work(RS_PRIVATE rs_vertex *vertex) {
 }
 
 RS_DEVICE void light_vertex(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_vertex *vertex) {
-    RS_LIGHTING(RS_RUN_STEP, vertex_is(vertex, RS_VERTEX_LIT), forget_work(vertex))
+    RS_LIGHTING(RS_RUN_STEP, RS_HOLDS, vertex_is(vertex, RS_VERTEX_LIT), forget_work(vertex))
 }
 
 #endif

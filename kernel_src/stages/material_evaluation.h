@@ -169,7 +169,8 @@ RS_DEVICE uint32_t give_guides(const RS_PRIVATE rs_queue *queue, const RS_PRIVAT
 #define RS_MEETING_STEPS(X)                                                \
     X(FETCH,      has_hit,           hit.material,      material_of_hit)   \
     X(LOOK_UP,    has_events,        role,              meet_surface)      \
-    X(LOOK_UP,    has_hit,           path,              read_path)
+    X(LOOK_UP,    has_hit,           path,              read_path)         \
+    X(EFFECT,     catches,           ,                  show_catcher)
 
 #define RS_LOBE_STEPS(X)                                                   \
     X(ARITHMETIC, is_unlit,          hit.material,      glow_in_own_color) \

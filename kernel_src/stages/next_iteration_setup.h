@@ -147,6 +147,8 @@ RS_DEVICE void next_iteration_setup(const RS_PRIVATE rs_queue *queue, const RS_P
     }
     path_turn(&path, next->origin, next->direction, next->pdf, path.scatter_normal);
     path.flags = next->flags;
+    const rs_hit none = RS_ZEROED; /* It is not read again, and so need not be loaded. */
+    path.hit = none;
     if (scene_uses(queue, RS_USES_RARE_MATERIALS) && next->through && vertex->bsdf.disperses)
         path.flags |= RS_PATH_DISPERSED;
     if (next->dips)

@@ -10,7 +10,6 @@
  * - BASIC does too, and makes the BSDF of a basic material.
  * - FETCH does too, and gives the address of its result.
  * - LOOK_UP reads tables.
- * - REPEATED does too, and runs for as long as its condition holds.
  * - EFFECT writes to the queues or the film, and has no result. */
 #ifndef KERNEL_STAGES_STEPS_H
 #define KERNEL_STAGES_STEPS_H
@@ -23,13 +22,9 @@ RS_DEVICE bool always(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vert
     return true;
 }
 
-#define RS_WHEN_ARITHMETIC if
-#define RS_WHEN_LOBES if
-#define RS_WHEN_BASIC if
-#define RS_WHEN_FETCH if
-#define RS_WHEN_LOOK_UP if
-#define RS_WHEN_REPEATED while
-#define RS_WHEN_EFFECT if
+RS_DEVICE bool catches(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
+    return scene_uses(queue, RS_USES_MATTES) && vertex_is(vertex, RS_VERTEX_CATCHES);
+}
 
 /* These run a step for one `vertex`, with the queue `own`. */
 #define RS_RUN_ARITHMETIC(result, step) vertex->result = step(&own, vertex);
@@ -37,9 +32,10 @@ RS_DEVICE bool always(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vert
 #define RS_RUN_BASIC RS_RUN_ARITHMETIC
 #define RS_RUN_FETCH(result, step) vertex->result = *step(&own, vertex);
 #define RS_RUN_LOOK_UP RS_RUN_ARITHMETIC
-#define RS_RUN_REPEATED RS_RUN_ARITHMETIC
 #define RS_RUN_EFFECT(result, step) step(&own, vertex);
+#define RS_HOLDS(condition) condition(&own, vertex)
 #define RS_RUN_STEP(kind, condition, result, step) \
-    RS_WHEN_##kind(condition(&own, vertex)) RS_RUN_##kind(result, step)
+    if (RS_HOLDS(condition))                       \
+    RS_RUN_##kind(result, step)
 
 #endif

@@ -15,12 +15,13 @@ RS_DEVICE bool has_events(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_
         vertex->surface.from_outside ? 0 : vertex->hit.material.flags & RS_MATERIAL_SINGLE_SIDED;
     return scene_uses(queue, ~RS_USES_LEAN) &&
            (vertex_is(vertex, RS_VERTEX_EVENTFUL) ||
-            (vertex_is(vertex, RS_VERTEX_BASIC | RS_VERTEX_GENERAL) && (single_back != 0)));
+            (vertex_is(vertex, RS_VERTEX_BASIC | RS_VERTEX_GENERAL | RS_VERTEX_CATCHES) &&
+             (single_back != 0)));
 }
 
 /* Returns whether the path is still there to scatter. */
 RS_DEVICE bool path_meets(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_path *path,
-                          const RS_PRIVATE rs_surface *surface, bool catches) {
+                          const RS_PRIVATE rs_surface *surface, bool caught) {
     if (!path_is_settled(queue, path) && pass_through(queue, path, surface))
         return false;
     if (path->flags & RS_PATH_CENTRE) {
@@ -35,13 +36,10 @@ RS_DEVICE bool path_meets(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_path *
     if (holdout(queue, path) || mirror_catcher(queue, path, surface))
         return false;
     count_ids(queue, path, surface);
-    if (hits_splat(queue, path->hit)) {
-        splat_emission(queue, path, surface, catches);
-        return catches;
-    }
-    if (catches)
-        cover_with_catcher(queue, path);
-    return true;
+    if (!hits_splat(queue, path->hit))
+        return true;
+    splat_emission(queue, path, surface, caught);
+    return caught;
 }
 
 /* Gives the vertex's role. What has changed of its path goes back into the pool. */
@@ -51,6 +49,12 @@ RS_DEVICE uint32_t meet_surface(const RS_PRIVATE rs_queue *queue, const RS_PRIVA
         return 0;
     path_save(path_pool(queue), vertex->item, &path);
     return vertex->role;
+}
+
+RS_DEVICE void show_catcher(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
+    const rs_path path = vertex_whole_path(queue, vertex);
+    if (!hits_splat(queue, path.hit))
+        cover_with_catcher(queue, &path);
 }
 
 /* This follows the surface's own light, which the path does find. */

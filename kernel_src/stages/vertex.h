@@ -101,6 +101,7 @@ typedef struct rs_scattering {
 typedef struct rs_lighting_work {
     rs_picked_emitter picked;
     rs_light_descent descent;
+    rs_light_weights weights;
     rs_bounce_numbers numbers;
     rs_warp_row warp_row;
     rs_warped warped;

@@ -38,7 +38,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
   # These two passes turn conditions into values, which gcc 12 cannot put into vectors.
   set_property(SOURCE ${steps} APPEND PROPERTY COMPILE_OPTIONS
     "$<$<C_COMPILER_ID:GNU>:-fno-tree-pre;-fno-thread-jumps>")
-  raysplit_cpu_code(avx512 SOURCES batch/intersect.c batch/shade.c ${steps} large_triangles/first_pass.c
+  raysplit_cpu_code(avx512 SOURCES batch/intersect.c batch/path_init.c batch/shade.c ${steps} large_triangles/first_pass.c
     FLAGS -mavx512f -mavx512vl -mavx512bw -mavx512dq -mprefer-vector-width=512 -mbmi -mbmi2 -mlzcnt -mpopcnt)
   target_compile_definitions(raysplit_cpu PRIVATE RAYSPLIT_AVX2)
 endif()

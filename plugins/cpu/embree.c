@@ -182,7 +182,7 @@ static bool intersect(rs_stream *stream, const rs_accelerator *accelerator, cons
 }
 
 /* A smaller scene stays in the caches, and much of it is in the list of large triangles. */
-#define FEW_PLACED_TRIANGLES (1u << 15)
+#define FEW_PLACED_TRIANGLES (1u << 13)
 /* Embree builds a tree sooner and in less memory, which counts from here on. */
 #define MANY_TRIANGLES (1u << 21)
 

@@ -12,8 +12,8 @@
 /* Some of these gain from sixteen lanes. They give the same bits as with eight. */
 /* clang-format off */
 #define BATCHED_KERNELS(set) {                                                \
-    [RS_KERNEL_path_init_lean] = {rs_batched_path_init},                      \
-    [RS_KERNEL_path_init] = {rs_batched_path_init},                           \
+    [RS_KERNEL_path_init_lean] = {rs_batched_path_init_##set},                \
+    [RS_KERNEL_path_init] = {rs_batched_path_init_##set},                     \
     [RS_KERNEL_octree_path_intersect] = {rs_batched_octree_paths},            \
     [RS_KERNEL_scene_intersect_lean] = {rs_batched_scene_intersect_##set},    \
     [RS_KERNEL_scene_intersect] = {rs_batched_scene_intersect_##set},         \

@@ -8,7 +8,8 @@ void rs_batched_scene_intersect_avx2(const void *values, void *const *buffers, u
 void rs_batched_shadow_intersect_avx2(const void *values, void *const *buffers, uint32_t items);
 void rs_batched_scene_intersect_avx512(const void *values, void *const *buffers, uint32_t items);
 void rs_batched_shadow_intersect_avx512(const void *values, void *const *buffers, uint32_t items);
-void rs_batched_path_init(const void *values, void *const *buffers, uint32_t items);
+void rs_batched_path_init_avx2(const void *values, void *const *buffers, uint32_t items);
+void rs_batched_path_init_avx512(const void *values, void *const *buffers, uint32_t items);
 void rs_batched_shade_avx2(const void *values, void *const *buffers, uint32_t items);
 void rs_batched_shade_avx512(const void *values, void *const *buffers, uint32_t items);
 void rs_batched_octree_paths(const void *values, void *const *buffers, uint32_t items);

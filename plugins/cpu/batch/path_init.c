@@ -39,7 +39,7 @@ RS_DEVICE void aim_rays(const rs_queue *queue, rs_camera_data *camera, new_paths
     }
 }
 
-void rs_batched_path_init(const void *values, void *const *buffers, uint32_t items) {
+void RS_FOR_INSTRUCTIONS(rs_batched_path_init)(const void *values, void *const *buffers, uint32_t items) {
     const rs_call call = call_of(values, buffers);
     const rs_queue queue = queue_of(&call);
     if ((has_centre_rays(&queue) && queue.values.first_sample == 0) || paths_approach(&queue) ||

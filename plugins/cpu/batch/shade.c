@@ -7,8 +7,9 @@
 #include "plugins/cpu/batch/columns.h"
 #include "plugins/cpu/batch/kernels.h"
 
-/* So many paths are sorted at once. */
-#define SORTED_PATHS 2048
+/* So many paths are sorted at once. With a power of two, the lists would compete for the same sets of the
+ * cache. */
+#define SORTED_PATHS (65 * BATCH_VERTICES)
 
 typedef struct arrivals {
     uint32_t items[SORTED_PATHS], roles[SORTED_PATHS], materials[SORTED_PATHS];
@@ -152,6 +153,7 @@ void RS_FOR_INSTRUCTIONS(rs_batched_shade)(const void *values, void *const *buff
     const rs_call call = call_of(values, buffers);
     const rs_queue queue = queue_of(&call);
     shader *all = &own_shader;
+    __asm__("" : "+r"(all)); /* Or gcc would look the address up again at each use. */
     items = min_u(items, queued_paths(&queue));
     if (scene_uses(&queue, RS_USES_SPHERE_LAMPS))
         pass_all_lamps(&call, items);

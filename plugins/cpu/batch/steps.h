@@ -169,8 +169,6 @@ RS_DEVICE void fetch_columns(vertex_batch *batch, const void *const *records, si
         step##_one_by_one(queue, batch, lanes, RS_USES_ALL);                                            \
     }
 
-#define DEFINE_REPEATED DEFINE_LOOK_UP
-
 #define DEFINE_EFFECT(result, step)                               \
     DEFINE_ONE_BY_ONE(step, step(&own, &vertex)) {                \
         if (scene_uses(queue, ~RS_USES_LEAN))                     \
@@ -184,16 +182,6 @@ RS_DEVICE void fetch_columns(vertex_batch *batch, const void *const *records, si
 #define DEFINE_NOTHING(kind, condition, result, step)
 #define DEFINE_CONDITION_ONLY(kind, condition, result, step) DEFINE_CONDITION(condition, condition##_##step)
 
-enum {
-    STEP_ARITHMETIC,
-    STEP_LOBES,
-    STEP_BASIC,
-    STEP_FETCH,
-    STEP_LOOK_UP,
-    STEP_REPEATED,
-    STEP_EFFECT
-};
-
 /* The lanes of the last condition, which serve a row of steps that share it. */
 typedef struct step_lanes {
     bool (*condition)(const rs_queue *queue, const rs_vertex *vertex);
@@ -205,13 +193,15 @@ RS_DEVICE step_lanes all_lanes(const vertex_batch *batch) {
     return (step_lanes){always, all, all};
 }
 
-#define RUN_STEP(kind, wanted, result, step)                                           \
-    if (last.condition != (wanted))                                                    \
-        last = (step_lanes){wanted, last.all, wanted##_##step(&own, batch, last.all)}; \
-    RS_WHEN_##kind(last.lanes != 0) {                                                  \
-        run_##step(&own, batch, last.lanes);                                           \
-        if (STEP_##kind == STEP_REPEATED)                                              \
-            last.lanes = wanted##_##step(&own, batch, last.lanes);                     \
-    }
+#define FIND_LANES(wanted, name) (last = (step_lanes){wanted, last.all, name(&own, batch, last.all)})
+
+/* For a condition that DEFINE_CONDITION has been given with the name any_CONDITION. */
+#define ANY_LANE(wanted) (FIND_LANES(wanted, any_##wanted).lanes != 0)
+
+#define RUN_STEP(kind, wanted, result, step) \
+    if (last.condition != (wanted))          \
+        FIND_LANES(wanted, wanted##_##step); \
+    if (last.lanes != 0)                     \
+        run_##step(&own, batch, last.lanes);
 
 #endif

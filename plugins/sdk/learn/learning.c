@@ -6,7 +6,6 @@
 #include "plugins/sdk/scene/scene.h"
 #include "plugins/sdk/schedule/tracer.h"
 
-#include <stdio.h> //TEMP
 #include <stdlib.h>
 
 /* The first generation is trained on this many paths, and each further one, with the tables of the last, on
@@ -19,12 +18,13 @@
 /* A scene is enclosed if at least this share of its scattered rays meets another surface. Most of its light
  * then comes from a few directions, and by way of other surfaces. */
 #define ENCLOSED_SHARE 0.7
+#define ENCLOSED_RECORDS 2.5 /* Its paths also have at least this many vertices, on average. */
 
 /* Learning pays from about this relative variance of one sample on: below, stratified numbers have removed
  * most noise anyway. Where all geometry stays in a cache, rays are so cheap that its look-ups weigh several
  * times as much. */
-#define LEAST_VARIANCE 2
-#define LEAST_VARIANCE_OF_SMALL_SCENE 6
+#define LEAST_VARIANCE 1
+#define LEAST_VARIANCE_OF_SMALL_SCENE 3
 #define SMALL_SCENE_BYTES (2u << 20)
 
 /* In the open it pays only by the light samples that it spares: from this many for each vertex on. */
@@ -56,7 +56,6 @@ static uint32_t gather_records(rs_record *records, uint32_t paths) {
     return count;
 }
 
-/* A scene whose paths end in the sky or in a medium before their second surface is not. */
 static bool is_enclosed(const rs_lesson *lesson) {
     double sent = 0, arrived = 0;
     for (const rs_record *record = lesson->records; record < lesson->records + lesson->record_count;
@@ -64,7 +63,7 @@ static bool is_enclosed(const rs_lesson *lesson) {
         sent += rs_record_scatters(record) ? record->albedo : 0;
         arrived += record->continues ? record[1].arrived : 0;
     }
-    return lesson->record_count >= 2 * lesson->path_count && arrived >= ENCLOSED_SHARE * sent;
+    return lesson->record_count >= ENCLOSED_RECORDS * lesson->path_count && arrived >= ENCLOSED_SHARE * sent;
 }
 
 /* Fills `records` for the lesson's paths. */
@@ -127,9 +126,6 @@ static void decline(rs_device *device) {
 
 static bool learning_pays(const rs_device *device, const rs_lesson *first) {
     const bool is_small = device->scene->geometry.bytes < SMALL_SCENE_BYTES;
-    if (getenv("WHY"))
-        fprintf(stderr, "open %d spared %.2f var %.2f small %d\n", first->is_open, first->spared_samples,
-                first->plain_variance, is_small); // TEMP
     return first->is_open
                ? first->spared_samples >= LEAST_SPARED_SAMPLES
                : first->plain_variance >= (is_small ? LEAST_VARIANCE_OF_SMALL_SCENE : LEAST_VARIANCE);
