@@ -33,15 +33,15 @@ RS_DEVICE uint32_t warp_number(const RS_PRIVATE rs_warp_row *row, RS_PRIVATE flo
     int32_t bin = 0, start = 0, stop = RS_WARP_END;
     RS_UNROLLED
     for (uint32_t level = 1; level <= RS_WARP_LEVELS; level++) {
-        const uint32_t half = RS_WARP_SIDE >> level;
-        const int32_t end = (int32_t)(half > 1 ? pairs[half / 2 - 1] >> 16 : pairs[0] & 0xffffu);
+        const uint32_t bins = RS_WARP_SIDE >> level;
+        const int32_t end = (int32_t)(bins > 1 ? pairs[bins / 2 - 1] >> 16 : pairs[0] & 0xffffu);
         const uint32_t above = (uint32_t)((end - whole - 1) >> 31);
-        bin += (int32_t)(half & above);
+        bin += (int32_t)(bins & above);
         start += (end - start) & (int32_t)above;
         stop = end + ((stop - end) & (int32_t)above);
         RS_UNROLLED
         for (uint32_t i = 0; i < RS_WARP_SIDE / 4; i++)
-            pairs[i] = (pairs[i + half / 2] & above) | (pairs[i] & ~above);
+            pairs[i] = (pairs[i + bins / 2] & above) | (pairs[i] & ~above);
     }
     const float narrowness = 1.0f / (float)(stop - start);
     *number =
