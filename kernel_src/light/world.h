@@ -38,17 +38,27 @@ RS_DEVICE const RS_GLOBAL rs_world_texel *world_row(const RS_GLOBAL rs_world_dat
     return RS_OFFSET(rs_world_texel, texels, world->texels) + (uint64_t)row * world->width;
 }
 
+/* The texels around a place. */
+typedef struct rs_world_square {
+    rs_world_texel upper_left, upper_right, lower_left, lower_right;
+} rs_world_square;
+
 /* The density is by solid angle. */
-RS_DEVICE rs_world_texel world_at(const RS_GLOBAL rs_world_data *world, const RS_GLOBAL void *texels,
-                                  rs_world_place place) {
-    const rs_texel_pair x = place.x;
-    const RS_GLOBAL rs_world_texel *upper = world_row(world, texels, place.y.first);
-    const RS_GLOBAL rs_world_texel *lower = world_row(world, texels, place.y.second);
-    rs_world_texel texel =
-        mix_world_texels(mix_world_texels(upper[x.first], upper[x.second], x.share),
-                         mix_world_texels(lower[x.first], lower[x.second], x.share), place.y.share);
+RS_DEVICE rs_world_texel world_between(const RS_PRIVATE rs_world_square *around, rs_world_place place) {
+    rs_world_texel texel = mix_world_texels(
+        mix_world_texels(around->upper_left, around->upper_right, place.x.share),
+        mix_world_texels(around->lower_left, around->lower_right, place.x.share), place.y.share);
     texel.density /= 2.0f * RS_PI * RS_PI * max_f(place.sine, 1e-8f);
     return texel;
+}
+
+RS_DEVICE rs_world_texel world_at(const RS_GLOBAL rs_world_data *world, const RS_GLOBAL void *texels,
+                                  rs_world_place place) {
+    const RS_GLOBAL rs_world_texel *upper = world_row(world, texels, place.y.first);
+    const RS_GLOBAL rs_world_texel *lower = world_row(world, texels, place.y.second);
+    const rs_world_square around = {upper[place.x.first], upper[place.x.second], lower[place.x.first],
+                                    lower[place.x.second]};
+    return world_between(&around, place);
 }
 
 RS_DEVICE const RS_GLOBAL uint32_t *distribution_guide(const RS_GLOBAL uint32_t *words, uint32_t bins,
@@ -62,11 +72,16 @@ RS_DEVICE uint32_t distribution_pick(const RS_GLOBAL uint32_t *words, uint32_t b
                                      RS_PRIVATE float *random) {
     const RS_GLOBAL uint32_t *guide = distribution_guide(words, bins, *random);
     uint32_t bin = guide[0];
-    for (uint32_t candidates = guide[1] - bin + 1; candidates > 1;) {
-        const uint32_t step = candidates / 2;
-        bin += bits_to_float(words[bin + step]) <= *random ? step : 0;
-        candidates -= step;
-    }
+    /* Three halvings nearly always do, and further ones change nothing. So a CPU can predict this loop. */
+    uint32_t candidates = guide[1] - bin + 1;
+    do {
+        RS_UNROLLED
+        for (uint32_t i = 0; i < 3; i++) {
+            const uint32_t step = candidates / 2;
+            bin += choose_u((uint32_t)(bits_to_float(words[bin + step]) <= *random), step, 0);
+            candidates -= step;
+        }
+    } while (candidates > 1);
     const float start = bits_to_float(words[bin]);
     *random = (*random - start) / (bits_to_float(words[bin + 1]) - start);
     return bin;
@@ -144,14 +159,16 @@ RS_DEVICE rs_world_look world_look_evenly(const RS_GLOBAL rs_world_data *world, 
     return world_look_along(world, sample_sphere(vec2(random.y / evenness, random.x)));
 }
 
-/* The radiance from there, and the density of world_sample(). */
-RS_DEVICE rs_world_texel world_seen(const RS_GLOBAL rs_world_data *world, const RS_GLOBAL void *texels,
-                                    float evenness, rs_world_place place) {
-    rs_world_texel texel = {world->radiance, 0.0f};
-    if (world->width != 0)
-        texel = world_at(world, texels, place);
+/* Gives a texel the density of world_sample(). */
+RS_DEVICE rs_world_texel with_even_samples(rs_world_texel texel, float evenness) {
     texel.density = mix_f(texel.density, 0.25f * RS_INV_PI, evenness);
     return texel;
+}
+
+RS_DEVICE rs_world_texel world_seen(const RS_GLOBAL rs_world_data *world, const RS_GLOBAL void *texels,
+                                    float evenness, rs_world_place place) {
+    const rs_world_texel plain = {world->radiance, 0.0f};
+    return with_even_samples(world->width != 0 ? world_at(world, texels, place) : plain, evenness);
 }
 
 RS_DEVICE rs_world_texel world_toward(const RS_GLOBAL rs_world_data *world, const RS_GLOBAL void *texels,

@@ -236,20 +236,26 @@ RS_DEVICE rs_world_look look_evenly(const RS_PRIVATE rs_queue *queue, const RS_P
     return world_look_evenly(&queue->scene->world, queue->values.world_evenness, vertex->work.warped.numbers);
 }
 
-RS_DEVICE void prefetch_world(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
-    const RS_GLOBAL rs_world_data *world = &queue->scene->world;
-    const rs_world_place place = vertex->work.look.place;
-    if (world->width == 0)
-        return;
-    RS_PREFETCH(world_row(world, queue->texels, place.y.first) + place.x.first);
-    RS_PREFETCH(world_row(world, queue->texels, place.y.first) + place.x.second);
-    RS_PREFETCH(world_row(world, queue->texels, place.y.second) + place.x.first);
-    RS_PREFETCH(world_row(world, queue->texels, place.y.second) + place.x.second);
+RS_DEVICE bool samples_textured_world(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
+    return queue->scene->world.width != 0 && samples_world(queue, vertex);
 }
 
-RS_DEVICE rs_world_texel read_world(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
-    return world_seen(&queue->scene->world, queue->texels, queue->values.world_evenness,
-                      vertex->work.look.place);
+#define RS_DEFINE_SKY_TEXEL(name, row, column)                                                 \
+    RS_DEVICE const RS_GLOBAL rs_world_texel *sky_##name(const RS_PRIVATE rs_queue *queue,     \
+                                                         const RS_PRIVATE rs_vertex *vertex) { \
+        return world_row(&queue->scene->world, queue->texels, vertex->work.look.place.y.row) + \
+               vertex->work.look.place.x.column;                                               \
+    }
+RS_DEFINE_SKY_TEXEL(upper_left, first, first)
+RS_DEFINE_SKY_TEXEL(upper_right, first, second)
+RS_DEFINE_SKY_TEXEL(lower_left, second, first)
+RS_DEFINE_SKY_TEXEL(lower_right, second, second)
+
+/* Does what world_seen() does, with the texels in hand. */
+RS_DEVICE rs_world_texel mix_sky(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
+    const rs_world_texel plain = {queue->scene->world.radiance, 0.0f};
+    const rs_world_texel mixed = world_between(&vertex->work.sky_texels, vertex->work.look.place);
+    return with_even_samples(queue->scene->world.width != 0 ? mixed : plain, queue->values.world_evenness);
 }
 
 RS_DEVICE rs_light_sample sample_world(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {

@@ -45,6 +45,10 @@ RS_DEVICE bool sees_world(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_
                                                             : RS_VERTEX_CATCHES);
 }
 
+RS_DEVICE bool sees_textured_world(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
+    return queue->scene->world.width != 0 && sees_world(queue, vertex);
+}
+
 RS_DEVICE rs_world_look look_along_ray(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     return world_look_along(&queue->scene->world, vertex_is(vertex, RS_VERTEX_ESCAPED)
                                                       ? vertex->direction
@@ -76,62 +80,67 @@ RS_DEVICE void catch_world_light(const RS_PRIVATE rs_queue *queue, const RS_PRIV
 }
 
 /* clang-format off */
-#define RS_FIRST_STEPS(X)                                                                    \
-    X(ARITHMETIC,     on_surface,             work.numbers,          draw_numbers)
+#define RS_SKY_STEPS(X, in_image, in_any_world)                                                    \
+    X(FETCH,          in_image,               work.sky_texels.upper_left,  sky_upper_left)         \
+    X(FETCH,          in_image,               work.sky_texels.upper_right, sky_upper_right)        \
+    X(FETCH,          in_image,               work.sky_texels.lower_left,  sky_lower_left)         \
+    X(FETCH,          in_image,               work.sky_texels.lower_right, sky_lower_right)        \
+    X(ARITHMETIC,     in_any_world,           work.sky,                    mix_sky)
+
+#define RS_FIRST_STEPS(X)                                                                          \
+    X(ARITHMETIC,     on_surface,             work.numbers,                draw_numbers)
 
 /* The next three lists run once for each class of lights. */
-#define RS_CHOICE_STEPS(X)                                                                   \
-    X(ARITHMETIC,     always,                 work.warped,           plain_light_numbers)    \
-    X(FETCH,          warps_light,            work.warp_row,         light_warp_rows)        \
-    X(ARITHMETIC,     warps_light,            work.warped,           choose_row)             \
-    X(FETCH,          warps_light,            work.warp_row,         light_warp_columns)     \
-    X(ARITHMETIC,     warps_light,            work.warped,           choose_column)          \
-    X(ARITHMETIC,     samples_emitters,       work.descent,          enter_light_tree)
+#define RS_CHOICE_STEPS(X)                                                                         \
+    X(ARITHMETIC,     always,                 work.warped,                 plain_light_numbers)    \
+    X(FETCH,          warps_light,            work.warp_row,               light_warp_rows)        \
+    X(ARITHMETIC,     warps_light,            work.warped,                 choose_row)             \
+    X(FETCH,          warps_light,            work.warp_row,               light_warp_columns)     \
+    X(ARITHMETIC,     warps_light,            work.warped,                 choose_column)          \
+    X(ARITHMETIC,     samples_emitters,       work.descent,                enter_light_tree)
 
 /* These run for each level of the light tree. */
-#define RS_TREE_STEPS(X)                                                                     \
-    X(LOOK_UP,        is_in_light_tree,       work.weights,          weigh_light_node)       \
-    X(ARITHMETIC,     is_in_light_tree,       work.descent,          choose_in_light_node)   \
-    X(LOOK_UP,        is_in_light_tree,       work.descent.link,     follow_light_link)
+#define RS_TREE_STEPS(X)                                                                           \
+    X(LOOK_UP,        is_in_light_tree,       work.weights,                weigh_light_node)       \
+    X(ARITHMETIC,     is_in_light_tree,       work.descent,                choose_in_light_node)   \
+    X(LOOK_UP,        is_in_light_tree,       work.descent.link,           follow_light_link)
 
-#define RS_SAMPLE_STEPS(X)                                                                   \
-    X(FETCH,          samples_emitters,       work.picked.emitter,   emitter_at_leaf)        \
-    X(ARITHMETIC,     samples_emitters,       work.picked.chance,    chance_of_leaf)         \
-    X(LOOK_UP,        samples_stand_in,       work.picked,           pick_emitter)           \
-    X(ARITHMETIC,     samples_round_lamp,     work.sample,           sample_round_lamp)      \
-    X(ARITHMETIC,     samples_polygon,        work.sample,           sample_polygon)         \
-    X(LOOK_UP,        samples_varied_polygon, work.sample,           vary_polygon)           \
-    X(LOOK_UP,        samples_suns,           work.sun,              pick_sun)               \
-    X(ARITHMETIC,     samples_suns,           work.sample,           sample_sun)             \
-    X(LOOK_UP,        samples_world_image,    work.world_pick,       pick_world_row)         \
-    X(EFFECT,         samples_world_image,    ,                      prefetch_world_columns) \
-    X(LOOK_UP,        samples_world_image,    work.world_pick,       pick_world_column)      \
-    X(ARITHMETIC,     samples_world_image,    work.look,             look_at_world_pick)     \
-    X(ARITHMETIC,     samples_world_evenly,   work.look,             look_evenly)            \
-    X(EFFECT,         samples_world,          ,                      prefetch_world)         \
-    X(LOOK_UP,        samples_world,          work.sky,              read_world)             \
-    X(ARITHMETIC,     samples_world,          work.sample,           sample_world)           \
-    X(LOBES,          is_lit,                 work.connection,       connect_light)          \
-    X(ARITHMETIC,     has_shadow_rates,       work.connection.light, thin_out_shadow)        \
-    X(EFFECT,         trains,                 ,                      record_light_sample)    \
-    X(EFFECT,         has_found_light,        ,                      send_connection)
+#define RS_SAMPLE_STEPS(X)                                                                         \
+    X(FETCH,          samples_emitters,       work.picked.emitter,         emitter_at_leaf)        \
+    X(ARITHMETIC,     samples_emitters,       work.picked.chance,          chance_of_leaf)         \
+    X(LOOK_UP,        samples_stand_in,       work.picked,                 pick_emitter)           \
+    X(ARITHMETIC,     samples_round_lamp,     work.sample,                 sample_round_lamp)      \
+    X(ARITHMETIC,     samples_polygon,        work.sample,                 sample_polygon)         \
+    X(LOOK_UP,        samples_varied_polygon, work.sample,                 vary_polygon)           \
+    X(LOOK_UP,        samples_suns,           work.sun,                    pick_sun)               \
+    X(ARITHMETIC,     samples_suns,           work.sample,                 sample_sun)             \
+    X(LOOK_UP,        samples_world_image,    work.world_pick,             pick_world_row)         \
+    X(EFFECT,         samples_world_image,    ,                            prefetch_world_columns) \
+    X(LOOK_UP,        samples_world_image,    work.world_pick,             pick_world_column)      \
+    X(ARITHMETIC,     samples_world_image,    work.look,                   look_at_world_pick)     \
+    X(ARITHMETIC,     samples_world_evenly,   work.look,                   look_evenly)            \
+    RS_SKY_STEPS(X, samples_textured_world, samples_world)                                         \
+    X(ARITHMETIC,     samples_world,          work.sample,                 sample_world)           \
+    X(LOBES,          is_lit,                 work.connection,             connect_light)          \
+    X(ARITHMETIC,     has_shadow_rates,       work.connection.light,       thin_out_shadow)        \
+    X(EFFECT,         trains,                 ,                            record_light_sample)    \
+    X(EFFECT,         has_found_light,        ,                            send_connection)
 
-#define RS_LAST_STEPS(X, AGAIN)                                                              \
-    X(ARITHMETIC,     on_surface,             work.warped,           plain_scatter_numbers)  \
-    X(FETCH,          warps_scatter,          work.warp_row,         scatter_warp_rows)      \
-    AGAIN(ARITHMETIC, warps_scatter,          work.warped,           choose_row)             \
-    X(FETCH,          warps_scatter,          work.warp_row,         scatter_warp_columns)   \
-    AGAIN(ARITHMETIC, warps_scatter,          work.warped,           choose_column)          \
-    X(EFFECT,         trains_scatter,         ,                      record_scatter)         \
-    X(ARITHMETIC,     aims,                   work.diffuse,          aim_diffuse_ray)        \
-    X(ARITHMETIC,     does_not_aim,           work.diffuse,          draw_diffuse_ray)       \
-    X(ARITHMETIC,     sees_world,             work.look,             look_along_ray)         \
-    AGAIN(EFFECT,     sees_world,             ,                      prefetch_world)         \
-    AGAIN(LOOK_UP,    sees_world,             work.sky,              read_world)             \
-    X(EFFECT,         has_escaped,            ,                      indirect_background)    \
-    X(EFFECT,         catches,                ,                      catch_world_light)      \
-    X(LOBES,          scatters,               work.next,             scatter)                \
-    X(EFFECT,         goes_on,                ,                      next_iteration_setup)
+#define RS_LAST_STEPS(X, AGAIN)                                                                    \
+    X(ARITHMETIC,     on_surface,             work.warped,                 plain_scatter_numbers)  \
+    X(FETCH,          warps_scatter,          work.warp_row,               scatter_warp_rows)      \
+    AGAIN(ARITHMETIC, warps_scatter,          work.warped,                 choose_row)             \
+    X(FETCH,          warps_scatter,          work.warp_row,               scatter_warp_columns)   \
+    AGAIN(ARITHMETIC, warps_scatter,          work.warped,                 choose_column)          \
+    X(EFFECT,         trains_scatter,         ,                            record_scatter)         \
+    X(ARITHMETIC,     aims,                   work.diffuse,                aim_diffuse_ray)        \
+    X(ARITHMETIC,     does_not_aim,           work.diffuse,                draw_diffuse_ray)       \
+    X(ARITHMETIC,     sees_world,             work.look,                   look_along_ray)         \
+    RS_SKY_STEPS(AGAIN, sees_textured_world, sees_world)                                           \
+    X(EFFECT,         has_escaped,            ,                            indirect_background)    \
+    X(EFFECT,         catches,                ,                            catch_world_light)      \
+    X(LOBES,          scatters,               work.next,                   scatter)                \
+    X(EFFECT,         goes_on,                ,                            next_iteration_setup)
 /* clang-format on */
 
 /* The body of a function of a `queue`, which runs the steps as RUN says. They find a queue in `own`. ANY says

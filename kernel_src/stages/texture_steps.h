@@ -40,6 +40,14 @@ RS_DEVICE bool has_plain_image(const RS_PRIVATE rs_queue *queue, const RS_PRIVAT
            (vertex->hit.mapping.kind == RS_TEXTURE_IMAGE) && (vertex->hit.mapping.uv_set == 0);
 }
 
+RS_DEVICE void prefetch_texels(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
+    const rs_image_data image = vertex->hit.mapping.image;
+    const rs_texel_place place = vertex->hit.texels;
+    const RS_GLOBAL char *texels = RS_OFFSET(char, queue->texels, image.texels);
+    RS_PREFETCH(texels + (((uint64_t)place.y.first * image.width + place.x.first) << (2 + image.format)));
+    RS_PREFETCH(texels + (((uint64_t)place.y.second * image.width + place.x.first) << (2 + image.format)));
+}
+
 RS_DEVICE rs_vec3 filter_texels(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     return image_color(scene_buffers(queue), texture_in_hand(queue, vertex), vertex->hit.texels);
 }
@@ -121,6 +129,7 @@ RS_DEFINE_INPUT(rs_vec3, normal, has_maps, maps,
 #define RS_TEXEL_STEPS(X)                                                         \
     X(FETCH,      has_texture,       hit.mapping,             mapping_of_texture) \
     X(ARITHMETIC, has_plain_image,   hit.texels,              find_texels)        \
+    X(EFFECT,     has_plain_image,   ,                        prefetch_texels)    \
     X(LOOK_UP,    has_plain_image,   hit.texture_color,       filter_texels)      \
     X(LOOK_UP,    has_other_texture, hit.texture_color,       read_other_texture)
 

@@ -108,6 +108,7 @@ typedef struct rs_lighting_work {
     rs_sun sun;
     rs_world_pick world_pick;
     rs_world_look look;
+    rs_world_square sky_texels;
     rs_world_texel sky;
     rs_light_sample sample;
     rs_connection connection;

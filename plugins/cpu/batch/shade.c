@@ -9,7 +9,7 @@
 
 /* So many paths are sorted at once. With a power of two, the lists would compete for the same sets of the
  * cache. */
-#define SORTED_PATHS (65 * BATCH_VERTICES)
+#define SORTED_PATHS (33 * BATCH_VERTICES)
 
 typedef struct arrivals {
     uint32_t items[SORTED_PATHS], roles[SORTED_PATHS], materials[SORTED_PATHS];

@@ -11,7 +11,7 @@
 #include "kernel_src/stages/vertex.h"
 
 /* A mask has a bit for each. */
-#define BATCH_VERTICES 32
+#define BATCH_VERTICES 64
 typedef uint64_t vertex_mask;
 
 typedef enum batch_kind {
