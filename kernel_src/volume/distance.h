@@ -18,11 +18,8 @@ RS_DEVICE float attenuated(float depth) {
 }
 
 RS_DEVICE rs_vec3 beer_lambert(rs_vec3 extinction, float distance) {
-    float values[4] = {extinction.x, extinction.y, extinction.z, 0.0f};
-    RS_VECTOR_LOOP
-    for (uint32_t i = 0; i < 4; i++)
-        values[i] = attenuated(values[i] * distance);
-    return vec3(values[0], values[1], values[2]);
+    return vec3(attenuated(extinction.x * distance), attenuated(extinction.y * distance),
+                attenuated(extinction.z * distance));
 }
 
 /* The integral of the transmittance over `length`, without cancellation in a thin medium. */
@@ -33,11 +30,8 @@ RS_DEVICE float visible_length(float extinction, float length) {
 }
 
 RS_DEVICE rs_vec3 visible_lengths(rs_vec3 extinction, float length) {
-    float values[4] = {extinction.x, extinction.y, extinction.z, 0.0f};
-    RS_VECTOR_LOOP
-    for (uint32_t i = 0; i < 4; i++)
-        values[i] = visible_length(values[i], length);
-    return vec3(values[0], values[1], values[2]);
+    return vec3(visible_length(extinction.x, length), visible_length(extinction.y, length),
+                visible_length(extinction.z, length));
 }
 
 RS_DEVICE float sample_free_flight(float extinction, float random) {

@@ -138,3 +138,16 @@ Test(learning, auto_leaves_an_open_scene_as_it_is) {
     RENDER("open.ini", "-o", "plain.exr", "--set", "render.learn=false");
     cr_expect(same_pixels("auto.exr", "plain.exr"));
 }
+
+/* Many faint emitters beside a bright sky cost much to sample, and bring next to nothing. */
+Test(learning, in_the_open_it_spares_the_samples_of_faint_lights) {
+    put_text("room.ini", "[film]\nprecision=float\n[camera]\nposition=0 3 2\n[world]\ncolor=1\n"
+                         "[object floor]\nshape=quad\nscale=19\n[object box]\nshape=cube\n");
+    put_text("lights.ini", "[material glow]\nemission=0.05\n"
+                           "[object glow]\nshape=sphere\nmaterial=glow\nscale=0.3\ntranslate=1 0.5 0\n");
+    const estimate plain = from_two_seeds("render.learn=false"),
+                   learned = from_two_seeds("render.learn=auto");
+    expect_same_mean(plain, learned);
+    cr_expect_lt(learned.rays, 0.8 * plain.rays);
+    cr_expect_lt(learned.variance, 1.15 * plain.variance);
+}

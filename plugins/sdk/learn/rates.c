@@ -11,15 +11,11 @@
 #define LIGHT_SAMPLE_COST 0.6f
 
 /* A sample's rays are scaled to this many times what the first few bounces would take without learning. As
- * those are not all, the two end up about equal. */
-#define EFFORT 1.5
+ * those are not all, it ends up with about a third more, which spreads the cost of training. */
+#define EFFORT 2.0
 /* In the open, stratified numbers remove much of the noise, and roulette would undo that. So only the light
  * samples that bring next to nothing are skipped. */
 #define OPEN_EFFORT 5.0
-
-/* At 1, light samples would be weighed by their true density. More leaves the scattered rays' warp free for
- * indirect light. */
-#define LIGHT_SAMPLE_PREFERENCE 1.5f
 
 static float deviation(const rs_noise *noise) {
     return safe_sqrt(noise->warped_square - square(noise->mean));
@@ -92,7 +88,7 @@ static rs_cell cell_of(const rs_noise *noise, float radiance, float darkest, flo
                     .copy_rate = rate * darkest *
                                  max_f(deviation(scatter), light_deviation(noise) / sqrtf(LIGHT_SAMPLE_COST)),
                     .scatter_rate = rate * darkest * sqrtf(scatter->warped_square),
-                    .diffuse_share = powf(max_f(main_light->concentration, 1), -LIGHT_SAMPLE_PREFERENCE)};
+                    .diffuse_share = 1 / max_f(main_light->concentration, 1)};
     for (int i = 0; i < RS_LIGHT_ESTIMATES; i++) {
         cell.light_rates[i] =
             rate * darkest * sqrtf((noise[i].warped_square + noise[i].unseen_square) / SHADOW_RAY_COST);

@@ -11,7 +11,7 @@
 /* This share of the samples stays even, for the light that training has missed. */
 #define EVEN_SHARE 0.2f
 /* A region counts its parent as this many records that have found light. */
-#define PARENT_FINDS 16.0f
+#define PARENT_FINDS 48.0f
 /* Its mean counts its parent's as this many records. */
 #define PARENT_RECORDS 16.0f
 /* Each bin gives this share to each neighbour. */

@@ -165,6 +165,52 @@ Test(bvh, lets_no_ray_through_an_edge_or_a_vertex) {
     free(bvh.data);
 }
 
+static uint32_t count_triangles(const bvh_record *records, const bvh_node *node) {
+    uint32_t count = rs_count_bits(node->contents & BVH_TRIANGLE_BITS);
+    for (uint32_t i = 0; i < rs_count_bits(node->contents >> BVH_RECORD_SHIFT); i++)
+        count += count_triangles(records, &records[node->first_record + i].node);
+    return count;
+}
+
+/* A few slanted splinters among many specks, far enough from the origin for rounding to matter. */
+Test(bvh, cuts_splinters_into_pieces_that_leave_no_gap) {
+    enum {
+        SPLINTERS = 10
+    };
+    uint64_t state = 5;
+    rs_vec3 *positions = (void *)mesh.positions;
+    for (uint32_t i = 0; i < 3 * TRIANGLES; i++) {
+        const bool is_tip = i % 3 == 2 && i < 3 * SPLINTERS;
+        positions[i] = i % 3 == 0 || is_tip ? add3(splat3(50), random_point(&state, 1))
+                                            : add3(positions[i / 3 * 3], random_point(&state, 0.01f));
+        mesh.indices[i / 3][i % 3] = i;
+    }
+    const rs_bvh bvh = build(TRIANGLES, three, 1, 1);
+    const uint32_t pieces = count_triangles(bvh.data, bvh.data);
+    cr_expect(pieces > TRIANGLES + 10 * SPLINTERS && pieces <= TRIANGLES + TRIANGLES / 10, "%u pieces",
+              pieces);
+    uint32_t hits = 0;
+    for (uint32_t i = 0; i < 200000; i++) {
+        const rs_vec3 *corners = positions + (size_t)(i % SPLINTERS) * 3;
+        const rs_vec3 target = mix3(mix3(corners[0], corners[1], (float)(i / SPLINTERS % 3) / 2), corners[2],
+                                    (float)random_unit(&state));
+        const rs_vec3 origin = add3(target, random_point(&state, 0.1f));
+        const rs_ray ray = {origin, 0, normalize3(sub3(target, origin)), RS_FAR};
+        const triangle_ray sheared = triangle_prepare(ray.origin, ray.direction);
+        const bvh_triangle whole = {{{corners[0].x, corners[1].x, corners[2].x, 0},
+                                     {corners[0].y, corners[1].y, corners[2].y, 0},
+                                     {corners[0].z, corners[1].z, corners[2].z, 0}}};
+        rs_vec3 found;
+        if (!triangle_intersect(&sheared, &whole, &found) || found.x <= 0)
+            continue;
+        hits++;
+        if (first_hit(bvh, ray, false).t > found.x)
+            cr_assert_fail("ray %u slips between two pieces", i);
+    }
+    cr_expect_gt(hits, 100000);
+    free(bvh.data);
+}
+
 Test(bvh, gives_surfaces_in_one_place_one_by_one) {
     uint64_t state = 4;
     const rs_placement same[] = {three[0], three[0], three[0]};
