@@ -8,11 +8,6 @@
 #include "kernel_src/stages/next_iteration_setup.h"
 #include "kernel_src/stages/state_buffer_size.h"
 
-RS_DEVICE bool on_surface(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
-    (void)queue;
-    return vertex_is(vertex, RS_VERTEX_HIT);
-}
-
 RS_DEVICE float shifted_number(float number, float shift) {
     const float sum = number + shift;
     return min_f(sum - floorf(sum), RS_BELOW_ONE);
@@ -88,7 +83,7 @@ RS_DEVICE void catch_world_light(const RS_PRIVATE rs_queue *queue, const RS_PRIV
     X(ARITHMETIC,     in_any_world,           work.sky,                    mix_sky)
 
 #define RS_FIRST_STEPS(X)                                                                          \
-    X(ARITHMETIC,     on_surface,             work.numbers,                draw_numbers)
+    X(ARITHMETIC,     has_hit,                work.numbers,                draw_numbers)
 
 /* The next three lists run once for each class of lights. */
 #define RS_CHOICE_STEPS(X)                                                                         \
@@ -127,7 +122,7 @@ RS_DEVICE void catch_world_light(const RS_PRIVATE rs_queue *queue, const RS_PRIV
     X(EFFECT,         has_found_light,        ,                            send_connection)
 
 #define RS_LAST_STEPS(X, AGAIN)                                                                    \
-    X(ARITHMETIC,     on_surface,             work.warped,                 plain_scatter_numbers)  \
+    X(ARITHMETIC,     has_hit,                work.warped,                 plain_scatter_numbers)  \
     X(FETCH,          warps_scatter,          work.warp_row,               scatter_warp_rows)      \
     AGAIN(ARITHMETIC, warps_scatter,          work.warped,                 choose_row)             \
     X(FETCH,          warps_scatter,          work.warp_row,               scatter_warp_columns)   \

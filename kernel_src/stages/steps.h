@@ -22,6 +22,11 @@ RS_DEVICE bool always(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vert
     return true;
 }
 
+RS_DEVICE bool has_hit(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
+    (void)queue;
+    return vertex_is(vertex, RS_VERTEX_HIT);
+}
+
 RS_DEVICE bool catches(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     return scene_uses(queue, RS_USES_MATTES) && vertex_is(vertex, RS_VERTEX_CATCHES);
 }

@@ -6,11 +6,6 @@
 #include "kernel_src/stages/indirect_subsurface.h"
 #include "kernel_src/stages/steps.h"
 
-RS_DEVICE bool has_hit(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
-    (void)queue;
-    return vertex_is(vertex, RS_VERTEX_HIT);
-}
-
 RS_DEVICE bool has_ray(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     (void)queue;
     return vertex_is(vertex, RS_VERTEX_HIT | RS_VERTEX_ESCAPED);

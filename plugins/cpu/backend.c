@@ -134,13 +134,19 @@ static void release(rs_context *context, rs_buffer *buffer) {
 
 static bool create_stream(rs_context *context, rs_stream **stream, rs_error *error) {
     *stream = malloc(sizeof **stream);
-    if (!*stream)
+    void *scratch = aligned_alloc(128, RS_SCRATCH_BYTES);
+    if (!*stream || !scratch) {
+        free(*stream);
+        free(scratch);
+        *stream = NULL;
         return rs_fail(error, RS_ERROR_MEMORY, "out of memory for a stream");
-    (*stream)->context = context;
+    }
+    **stream = (rs_stream){context, memset(scratch, 0, RS_SCRATCH_BYTES)};
     return true;
 }
 
 static void destroy_stream(rs_stream *stream) {
+    free(stream->scratch);
     free(stream);
 }
 
@@ -162,7 +168,8 @@ static bool download(rs_stream *stream, void *to, rs_buffer *from, uint64_t offs
 
 static bool launch(rs_stream *stream, const rs_launch *request, rs_error *error) {
     (void)error;
-    void *addresses[RS_LAUNCH_BUFFERS];
+    _Static_assert(RS_SCRATCH_BUFFER == RS_LAUNCH_BUFFERS, "it follows the others");
+    void *addresses[RS_LAUNCH_BUFFERS + 1] = {[RS_SCRATCH_BUFFER] = stream->scratch};
     for (int i = 0; i < RS_LAUNCH_BUFFERS; i++)
         addresses[i] = request->buffers[i] ? request->buffers[i]->bytes : NULL;
     const double start = request->seconds ? rs_seconds() : 0;

@@ -16,6 +16,7 @@ struct rs_buffer {
 
 struct rs_stream {
     rs_context *context;
+    void *scratch;
 };
 
 #endif

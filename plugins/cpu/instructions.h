@@ -9,7 +9,12 @@
 #define RS_NAME_FOR_SET(name, set) RS_JOIN_NAMES(name, set)
 #define RS_FOR_INSTRUCTIONS(name) RS_NAME_FOR_SET(name, RS_INSTRUCTIONS)
 
-/* Runs all of a launch's items on the calling thread. `buffers` has RS_LAUNCH_BUFFERS addresses. */
+/* After a launch's own buffers comes some memory of its stream, which starts as zeros and keeps what kernels
+ * leave there. */
+#define RS_SCRATCH_BUFFER 32
+#define RS_SCRATCH_BYTES ((size_t)512 << 10)
+
+/* Runs all of a launch's items on the calling thread. */
 typedef struct rs_cpu_kernel {
     void (*run)(const void *values, void *const *buffers, uint32_t items);
 } rs_cpu_kernel;

@@ -89,6 +89,22 @@ Test(instructions, agree_on_every_lobe_in_media_and_under_learning) {
                      "device.accelerator=portable");
 }
 
+Test(instructions, agree_on_images_however_they_wrap) {
+    put_text("stage.ini", stage);
+    RENDER("stage.ini", "--set", "world.preset=studio", "-o", "bytes.png");
+    RENDER("stage.ini", "--set", "world.preset=studio", "-o", "floats.exr");
+    const char objects[] =
+        "[texture repeats]\nfile=bytes.png\nuv_scale=3\nuv_rotation=20\n"
+        "[texture mirrors]\nfile=floats.exr\nwrap=mirror\nuv_scale=-2.5\n"
+        "[texture ends]\nfile=bytes.png\nwrap=clamp\nfilter=nearest\nuv_scale=2\nuv_offset=-0.5\n"
+        "[material matte]\nbase_color_texture=mirrors\nnormal_texture=repeats\n"
+        "[material mapped]\nbase_color_texture=ends\nmetallic=1\nmetallic_texture=repeats\n"
+        "roughness_texture=mirrors\nnormal_texture=ends\nemission=1\nemission_texture=repeats\n"
+        "[object a]\nshape=sphere\nmaterial=mapped\ntranslate=0 0.5 0\n"
+        "[object b]\nshape=sphere\nmaterial=mapped\nscale=1 0.6 -1\ntranslate=-1.2 0.5 0\n";
+    expect_same_bits(objects, SUN "[world]\nimage=floats.exr\n", "device.accelerator=portable");
+}
+
 Test(instructions, agree_among_large_triangles) {
     expect_same_bits("", PANEL, "device.accelerator=own");
     expect_same_bits("[material veil]\nalpha=0.5\ntransmission=1\n[object "

@@ -21,8 +21,7 @@ typedef struct shader {
     uint32_t counts[BATCH_KINDS];
 } shader;
 
-/* It lasts, because clearing it would take longer than a small launch. */
-static _Thread_local shader own_shader;
+_Static_assert(sizeof(shader) <= RS_SCRATCH_BYTES, "it lives in the stream's scratch memory");
 
 RS_DEVICE batch_kind kind_of(const rs_queue *queue, rs_arrival arrival) {
     const rs_material_data *material =
@@ -152,8 +151,7 @@ RS_DEVICE_COLD void shade_kind(const rs_queue *queue, batch_kind kind, shader *a
 void RS_FOR_INSTRUCTIONS(rs_batched_shade)(const void *values, void *const *buffers, uint32_t items) {
     const rs_call call = call_of(values, buffers);
     const rs_queue queue = queue_of(&call);
-    shader *all = &own_shader;
-    __asm__("" : "+r"(all)); /* Or gcc would look the address up again at each use. */
+    shader *all = buffers[RS_SCRATCH_BUFFER];
     items = min_u(items, queued_paths(&queue));
     if (scene_uses(&queue, RS_USES_SPHERE_LAMPS))
         pass_all_lamps(&call, items);

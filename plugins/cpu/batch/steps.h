@@ -54,7 +54,7 @@ RS_DEVICE wide_int vector_mask(vertex_mask lanes, size_t first) {
     return (wide_int_splat((int32_t)(lanes >> first)) << (31 - lane_numbers())) >> 31;
 }
 
-/* Defines STEP_lanes(), which gives those of the `lanes` that the step is for. */
+/* Defines a function that gives those of the `lanes` for which the condition holds. */
 #define DEFINE_CONDITION(condition, name)                                                              \
     RS_DEVICE uint32_t name##_in_lane(const rs_queue *queue, const vertex_batch *batch, size_t lane) { \
         rs_vertex vertex;                                                                              \
