@@ -25,8 +25,7 @@ typedef struct wide_vec3 {
 WIDE wide_vec3 in_ray_axes(const sheared_rays *rays, wide_float x, wide_float y, wide_float z) {
     const lane_mask along_x = lanes_equal((wide_int)rays->axis_z, wide_int_splat(0));
     const lane_mask along_y = lanes_equal((wide_int)rays->axis_z, wide_int_splat(1));
-    return (wide_vec3){blend(along_x, y, blend(along_y, z, x)),
-                       blend(along_x, z, blend(along_y, x, y)),
+    return (wide_vec3){blend(along_x, y, blend(along_y, z, x)), blend(along_x, z, blend(along_y, x, y)),
                        blend(along_x, x, blend(along_y, y, z))};
 }
 
@@ -65,8 +64,9 @@ WIDE wide_hits meet_triangles(const wide_float words[TRIANGLE_WORDS], const shea
         wide_min(wide_max(depth, least(a.z, b.z, c.z)), most(a.z, b.z, c.z)) * rays->inverse_z;
     const wide_float whole = areas[0] + areas[1] + areas[2];
     const wide_float zero = wide_splat(0);
-    return (wide_hits){lane_bits(COMPARE(t, GE, zero) & COMPARE(t, LE, rays->t_max) & COMPARE(nearest_edge, GE, zero)),
-                       blend(COMPARE(nearest_edge, GT, zero), t, wide_splat(NAN)), areas[1] / whole, areas[2] / whole};
+    return (wide_hits){
+        lane_bits(COMPARE(t, GE, zero) & COMPARE(t, LE, rays->t_max) & COMPARE(nearest_edge, GE, zero)),
+        blend(COMPARE(nearest_edge, GT, zero), t, wide_splat(NAN)), areas[1] / whole, areas[2] / whole};
 }
 
 #endif

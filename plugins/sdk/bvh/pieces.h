@@ -1,5 +1,6 @@
 /* Gives a long or slanted triangle several boxes, which hug it better than one and overlap its neighbours'
- * less. After Karras and Aila 2013, "Fast Parallel Construction of High-Quality Bounding Volume Hierarchies". */
+ * less. After Karras and Aila 2013, "Fast Parallel Construction of High-Quality Bounding Volume Hierarchies".
+ */
 #ifndef SDK_BVH_PIECES_H
 #define SDK_BVH_PIECES_H
 
@@ -21,7 +22,9 @@ bvh_cutting_grid bvh_grid_over(bvh_box bounds);
 /* A triangle's share of all cuts goes by this. */
 float bvh_cutting_priority(const bvh_corners *triangle, bvh_box box);
 
-/* Writes at most `cuts` + 1 boxes that together hold all of the triangle within `box`, and returns their end. */
-bvh_box *bvh_cut(const bvh_cutting_grid *grid, const bvh_corners *triangle, bvh_box box, uint32_t cuts, bvh_box *pieces);
+/* Writes at most `cuts` + 1 boxes that together hold all of the triangle within `box`, and returns their end.
+ */
+bvh_box *bvh_cut(const bvh_cutting_grid *grid, const bvh_corners *triangle, bvh_box box, uint32_t cuts,
+                 bvh_box *pieces);
 
 #endif

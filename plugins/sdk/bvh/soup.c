@@ -97,7 +97,8 @@ static bvh_corners corners_of(const bvh_soup *soup, bvh_box box) {
 }
 
 /* Appends the further pieces of `count` boxes, at most `most_cuts` of them. Returns the new count. */
-static uint32_t cut_boxes(const bvh_soup *soup, bvh_box *boxes, uint32_t count, uint32_t most_cuts, float *priorities) {
+static uint32_t cut_boxes(const bvh_soup *soup, bvh_box *boxes, uint32_t count, uint32_t most_cuts,
+                          float *priorities) {
     bvh_box bounds = box_empty();
     for (uint32_t i = 0; i < count; i++)
         bounds = box_join(bounds, boxes[i]);
@@ -120,8 +121,10 @@ static uint32_t cut_boxes(const bvh_soup *soup, bvh_box *boxes, uint32_t count, 
     return (uint32_t)(end - boxes);
 }
 
-static bool build_over(bvh_soup *soup, uint32_t threads, uint32_t most_cuts, bvh_box *boxes, float *priorities) {
-    run_pass(&(pass){.soup = soup, .count = (uint32_t)soup->triangle_count, .boxes = boxes}, threads, bound_chunk);
+static bool build_over(bvh_soup *soup, uint32_t threads, uint32_t most_cuts, bvh_box *boxes,
+                       float *priorities) {
+    run_pass(&(pass){.soup = soup, .count = (uint32_t)soup->triangle_count, .boxes = boxes}, threads,
+             bound_chunk);
     uint32_t kept = 0;
     double area = 0;
     for (uint32_t i = 0; i < soup->triangle_count; i++)
@@ -141,7 +144,8 @@ void bvh_soup_build(bvh_soup *soup, uint32_t threads) {
     bvh_tree_free(&soup->tree);
     soup->tree = (bvh_tree){0};
     /* A tree that is to be refitted keeps its triangles whole. */
-    const uint32_t most_cuts = soup->moves || deforms(soup) ? 0 : (uint32_t)(soup->triangle_count / TRIANGLES_PER_CUT);
+    const uint32_t most_cuts =
+        soup->moves || deforms(soup) ? 0 : (uint32_t)(soup->triangle_count / TRIANGLES_PER_CUT);
     bvh_box *boxes = malloc((soup->triangle_count + most_cuts + 1) * sizeof *boxes);
     float *priorities = malloc(soup->triangle_count * sizeof *priorities);
     soup->failed = !boxes || !priorities || !build_over(soup, threads, most_cuts, boxes, priorities);
