@@ -234,7 +234,9 @@ Test(image_meaning, a_profile_other_than_srgb_warns_where_the_image_gives_colour
 Test(image_meaning, models_share_the_pixels_of_equal_files_until_the_last_is_freed) {
     call_scope scope;
     scope_enter(&scope, NULL, (rs_text_list){0});
-    scope.textures = &EMPTY_TEXTURE_CACHE;
+    static texture_cache cache; /* It must outlast `picture`, which the suite frees. */
+    cache = EMPTY_TEXTURE_CACHE;
+    scope.textures = &cache;
     put_png("a.png", 2, PNG_FORMAT_GRAY, "ab");
     put_png("copy.png", 2, PNG_FORMAT_GRAY, "ab");
     put_png("other.png", 2, PNG_FORMAT_GRAY, "ac");
