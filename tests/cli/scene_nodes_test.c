@@ -64,9 +64,11 @@ Test(scene_nodes, texture_coordinates_are_scaled_then_turned_then_moved) {
 
 static vector grid_point(const rs_node *volume, vector world) {
     double rows[3][4];
-    for (int i = 0; i < 3; i++)
-        memcpy(rows[i], find_parameter(volume, (const char *[]){"x_row", "y_row", "z_row"}[i])->value,
-               sizeof rows[i]);
+    for (int i = 0; i < 3; i++) {
+        const rs_parameter *row = find_parameter(volume, (const char *[]){"x_row", "y_row", "z_row"}[i]);
+        cr_assert(row);
+        memcpy(rows[i], row->value, sizeof rows[i]);
+    }
     const affine map = affine_of(rows);
     return affine_point(&map, vector_subtract(world, vector_of(built.description.origin)));
 }
