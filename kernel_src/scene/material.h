@@ -79,6 +79,39 @@ typedef struct RS_ALIGNED(16) rs_material_data {
     uint32_t clearcoat_normal_texture;
 } rs_material_data;
 
+RS_DEVICE bool material_is_solid_glass(const RS_GLOBAL rs_material_data *material) {
+    return material->transmission > 0.0f && !(material->flags & RS_MATERIAL_THIN);
+}
+
+/* The SDK sets a material's flags by these four. A new input that has an effect must be asked for here, or
+ * the short ways through shading ignore it. */
+
+RS_DEVICE bool material_is_lambert(const RS_GLOBAL rs_material_data *material) {
+    return material->metallic == 0.0f && material->specular == 0.0f && material->transmission == 0.0f &&
+           material->subsurface == 0.0f && material->clearcoat == 0.0f &&
+           largest3(material->sheen_color) == 0.0f && material->diffuse_transmission == 0.0f;
+}
+
+RS_DEVICE bool material_is_rich(const RS_GLOBAL rs_material_data *material) {
+    return (material->flags & (RS_MATERIAL_RICH_TEXTURES | RS_MATERIAL_TANGENTS | RS_MATERIAL_UNLIT)) ||
+           material->subsurface > 0.0f || material->clearcoat > 0.0f ||
+           largest3(material->sheen_color) > 0.0f || largest3(material->specular_color) != 1.0f ||
+           smallest3(material->specular_color) != 1.0f;
+}
+
+RS_DEVICE bool material_is_rare(const RS_GLOBAL rs_material_data *material) {
+    return material->iridescence > 0.0f || material->diffuse_transmission > 0.0f ||
+           (material_is_solid_glass(material) && material->dispersion > 0.0f);
+}
+
+RS_DEVICE bool material_is_basic(const RS_GLOBAL rs_material_data *material) {
+    return (material->flags & RS_MATERIAL_LAMBERT) ||
+           (material->transmission == 0.0f && material->subsurface == 0.0f && material->clearcoat == 0.0f &&
+            largest3(material->sheen_color) == 0.0f && material->anisotropy == 0.0f &&
+            !material_is_rare(material) &&
+            (material->specular_texture & material->specular_color_texture) == RS_NO_INDEX);
+}
+
 /* Whether a ray can pass the material's holes unchanged. Through a hole in solid glass it enters the solid.
  */
 RS_DEVICE bool material_is_cut_out(const RS_GLOBAL rs_material_data *material) {

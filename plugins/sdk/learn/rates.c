@@ -11,7 +11,7 @@
 #define LIGHT_SAMPLE_COST 0.6f
 
 /* A sample's rays are scaled to this many times what the first few bounces would take without learning. As
- * those are not all, it ends up with about a third more, which spreads the cost of training. */
+ * those are not all, it ends up with about a quarter more, which spreads the cost of training. */
 #define EFFORT 2.0
 /* In the open, stratified numbers remove much of the noise, and roulette would undo that. So only the light
  * samples that bring next to nothing are skipped. */

@@ -178,7 +178,7 @@ static void note_needs(albedo_builder *builder, rs_material_data *material, floa
                   &builder->anisotropic_gloss);
         material->gloss_albedos = builder->anisotropic_gloss;
     }
-    if (rs_is_solid_glass(material))
+    if (material_is_solid_glass(material))
         need_glass(builder, material, rows, nested);
 }
 

@@ -180,7 +180,8 @@ static bool add_instance(rs_packed_scene *packed, uint32_t instance, uint32_t *p
     uint32_t count = 1;
     for (uint64_t slot = 0; slot < materials.count; slot++) {
         const uint32_t material = *RS_ELEMENT(uint32_t, materials, slot);
-        if (material >= packed->source.materials.count || !rs_is_solid_glass(&packed->materials[material]))
+        if (material >= packed->source.materials.count ||
+            !material_is_solid_glass(&packed->materials[material]))
             continue;
         if (part_of_material[material] == 0)
             part_of_material[material] = count++;
@@ -214,8 +215,8 @@ bool rs_pack_bodies(rs_packed_scene *packed, rs_error *error) {
     bool ok = known && part_of_material;
     for (uint32_t i = 0; ok && i < packed->source.instances.count; i++) {
         const uint32_t mesh = packed->placements[i].mesh;
-        if (mesh != RS_NONE &&
-            (packed->instances[i].interior != RS_NONE || rs_mesh_instance_has(packed, i, rs_is_solid_glass)))
+        if (mesh != RS_NONE && (packed->instances[i].interior != RS_NONE ||
+                                rs_mesh_instance_has(packed, i, material_is_solid_glass)))
             ok = add_instance(packed, i, part_of_material, &known[mesh], error);
     }
     for (uint32_t i = 0; known && i < packed->mesh_count; i++)

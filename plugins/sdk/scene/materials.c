@@ -25,9 +25,6 @@ static uint32_t flag_if(bool condition, uint32_t flag) {
 
 static uint32_t material_flags(const pbr_node *node) {
     const rs_material_data *data = &node->data;
-    const bool lambert = data->metallic == 0 && data->specular == 0 && data->transmission == 0 &&
-                         data->subsurface == 0 && data->clearcoat == 0 && largest3(data->sheen_color) == 0 &&
-                         data->diffuse_transmission == 0;
     /* RS_NONE has every bit set. */
     const uint32_t lobe_textures =
         data->metallic_texture & data->roughness_texture & data->specular_texture &
@@ -36,7 +33,7 @@ static uint32_t material_flags(const pbr_node *node) {
         data->sheen_roughness_texture & data->anisotropy_texture & data->iridescence_texture &
         data->iridescence_thickness_texture & data->diffuse_transmission_texture &
         data->diffuse_transmission_color_texture;
-    return flag_if(lambert || node->unlit, RS_MATERIAL_LAMBERT) |
+    return flag_if(material_is_lambert(data) || node->unlit, RS_MATERIAL_LAMBERT) |
            flag_if(largest3(data->emission) > 0 && !node->unlit, RS_MATERIAL_EMITS) |
            flag_if(node->thin, RS_MATERIAL_THIN) |
            flag_if((data->base_color_texture & data->emission_texture) != RS_NONE, RS_MATERIAL_TEXTURED) |
@@ -53,24 +50,6 @@ static float absorption(float color, float distance) {
     return (float)fmin(fabs(log(fmax(color, 1e-12))) / distance, 1e30);
 }
 
-static bool is_rich(const rs_material_data *material) {
-    return (material->flags & (RS_MATERIAL_RICH_TEXTURES | RS_MATERIAL_TANGENTS | RS_MATERIAL_UNLIT)) ||
-           material->subsurface > 0 || material->clearcoat > 0 || largest3(material->sheen_color) > 0 ||
-           largest3(material->specular_color) != 1 || smallest3(material->specular_color) != 1;
-}
-
-static bool is_rare(const rs_material_data *material) {
-    return material->iridescence > 0 || material->diffuse_transmission > 0 ||
-           (rs_is_solid_glass(material) && material->dispersion > 0);
-}
-
-static bool is_basic(const rs_material_data *material) {
-    return (material->flags & RS_MATERIAL_LAMBERT) ||
-           (material->transmission == 0 && material->subsurface == 0 && material->clearcoat == 0 &&
-            largest3(material->sheen_color) == 0 && material->anisotropy == 0 && !is_rare(material) &&
-            (material->specular_texture & material->specular_color_texture) == RS_NONE);
-}
-
 static bool may_be_clear(const rs_material_data *material) {
     return material->transmission > 0 && !(material->flags & RS_MATERIAL_UNLIT) &&
            (material->roughness < RS_CLEAR_ROUGHNESS || material->roughness_texture != RS_NONE) &&
@@ -80,9 +59,9 @@ static bool may_be_clear(const rs_material_data *material) {
 static rs_material_data finish_material(const pbr_node *node) {
     rs_material_data material = node->data;
     material.flags = material_flags(node);
-    material.flags |= flag_if(is_rich(&material), RS_MATERIAL_RICH) |
-                      flag_if(is_rare(&material), RS_MATERIAL_RARE) |
-                      flag_if(is_basic(&material), RS_MATERIAL_BASIC);
+    material.flags |= flag_if(material_is_rich(&material), RS_MATERIAL_RICH) |
+                      flag_if(material_is_rare(&material), RS_MATERIAL_RARE) |
+                      flag_if(material_is_basic(&material), RS_MATERIAL_BASIC);
     material.ior = material.ior == 0 ? 1e6f : max_f(material.ior, 1e-3f);
     material.flags |= flag_if(may_be_clear(&material), RS_MATERIAL_CLEAR);
     if (material.transmission > 0 && !node->thin)
@@ -95,7 +74,7 @@ static rs_material_data finish_material(const pbr_node *node) {
 }
 
 static uint32_t material_uses(const rs_material_data *material) {
-    return flag_if(rs_is_solid_glass(material), RS_USES_REFRACTION) |
+    return flag_if(material_is_solid_glass(material), RS_USES_REFRACTION) |
            flag_if(material->flags & RS_MATERIAL_RARE, RS_USES_RARE_MATERIALS) |
            flag_if(material->flags & RS_MATERIAL_RICH, RS_USES_RICH_MATERIALS) |
            flag_if((material->flags & RS_MATERIAL_ALPHA) && !material_is_cut_out(material), RS_USES_ALPHA) |

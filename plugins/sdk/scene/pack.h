@@ -77,10 +77,6 @@ bool rs_pack_lights(rs_packed_scene *packed, rs_error *error);
 /* For the portable BVH, once the scene is packed. */
 bool rs_group_placements(rs_packed_scene *packed, rs_error *error);
 
-static inline bool rs_is_solid_glass(const rs_material_data *material) {
-    return material->transmission > 0 && !(material->flags & RS_MATERIAL_THIN);
-}
-
 /* Checks and copies the description of one of the scene's images. */
 bool rs_scene_image(const rs_scene *scene, uint32_t index, rs_image *image, rs_error *error);
 uint64_t rs_image_key(const rs_packed_scene *packed, const rs_image *image);
