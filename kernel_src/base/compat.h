@@ -16,6 +16,7 @@
  *
  * A device may also define these, whose defaults are plain C:
  *
+ *   RS_ON_GPU                            if registers are many, and memory is far
  *   RS_PRIVATE                           qualifies a pointer to an item's own variables: Metal's `thread`
  *   rs_native_min(a, b), rs_native_max(a, b)   its quickest, which may give either argument for a NaN
  *   rs_multiply_add(a, b, c)             a * b + c, fused or not

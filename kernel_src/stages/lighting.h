@@ -158,11 +158,15 @@ RS_DEVICE void catch_world_light(const RS_PRIVATE rs_queue *queue, const RS_PRIV
     between;
 
 /* Otherwise a compiler would keep the result of a step that may be skipped in registers, for the next round.
- */
+ * A CPU has the vertex in memory anyway, where this would only take time. */
 RS_DEVICE void forget_work(RS_PRIVATE rs_vertex *vertex) {
+#ifdef RS_ON_GPU
     rs_lighting_work fresh = RS_ZEROED;
     fresh.numbers = vertex->work.numbers;
     vertex->work = fresh;
+#else
+    (void)vertex;
+#endif
 }
 
 RS_DEVICE void light_vertex(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_vertex *vertex) {

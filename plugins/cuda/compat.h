@@ -6,6 +6,7 @@
 
 #define RS_DEVICE static __device__ __forceinline__
 #define RS_DEVICE_COLD static __device__ __noinline__
+#define RS_ON_GPU
 #define RS_GLOBAL
 #define RS_TABLE static __device__ const
 #define RS_ALIGNED(bytes) __align__(bytes)
