@@ -14,8 +14,12 @@
 #include <string.h>
 
 #define RS_ITEMS_IN_LANES
+#ifdef __clang__
+#define RS_PREFETCH(address) __builtin_prefetch(address)
+#else
 /* gcc would drop a function that does nothing but call __builtin_prefetch(). */
 #define RS_PREFETCH(address) __asm__ volatile("prefetcht0 %a0" : : "p"(address))
+#endif
 
 #include "kernel_src/state/queue.h"
 #include "plugins/cpu/instructions.h"
