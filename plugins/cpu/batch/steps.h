@@ -10,7 +10,13 @@
 #include "kernel_src/stages/steps.h"
 #include "plugins/cpu/batch/columns.h"
 
-#define EACH_WORD(first, end) _Pragma("GCC unroll 512") for (size_t word = (first); word < (end); word++)
+/* Given a count, clang would unroll a loop before inlining has made its bounds constant. */
+#ifdef __clang__
+#define WHOLLY_UNROLLED _Pragma("clang loop unroll(full)")
+#else
+#define WHOLLY_UNROLLED _Pragma("GCC unroll 512")
+#endif
+#define EACH_WORD(first, end) WHOLLY_UNROLLED for (size_t word = (first); word < (end); word++)
 
 RS_DEVICE uint32_t get_word(const rs_vertex *vertex, size_t word) {
     uint32_t value;
