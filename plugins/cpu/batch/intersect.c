@@ -186,9 +186,8 @@ RS_DEVICE uint32_t visit_nodes(walker *all) {
         wide_float node[NODE_WORDS];
         for (;;) {
             load_columns(all->nodes + first, 0, 4, node);
-            const uint32_t instances =
-                set_lanes((wide_int)node[NODE_WORD(contents)] ^ (int32_t)BVH_INSTANCE) ^
-                ((1u << WIDE_LANES) - 1);
+            const uint32_t instances = lane_bits(
+                lanes_equal((wide_int)node[NODE_WORD(contents)], wide_int_splat((int32_t)BVH_INSTANCE)));
             if (__builtin_expect(instances == 0, 1))
                 break;
             EACH_BIT(lane, instances)

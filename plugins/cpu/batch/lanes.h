@@ -23,14 +23,10 @@
 
 #include "kernel_src/state/queue.h"
 #include "plugins/cpu/instructions.h"
+#include "plugins/cpu/wide.h"
 
 /* A batch and what it reads stay in the first-level cache. */
 #define BATCH_ITEMS 64
-#ifdef __AVX512F__
-#define VECTOR_ITEMS 16
-#else
-#define VECTOR_ITEMS 8
-#endif
 
 /* Runs `statement` for each `lane` of `count`, and of the padding that fills the last vector. The statement
  * must be one call, since OpenMP would keep its variables in memory. */
@@ -38,7 +34,7 @@
     _Pragma("omp simd") for (uint32_t lane = 0; lane < padded(count); lane++) statement
 
 RS_DEVICE uint32_t padded(uint32_t count) {
-    return (min_u(count, BATCH_ITEMS) + VECTOR_ITEMS - 1) / VECTOR_ITEMS * VECTOR_ITEMS;
+    return (min_u(count, BATCH_ITEMS) + WIDE_LANES - 1) / WIDE_LANES * WIDE_LANES;
 }
 
 typedef struct lanes_vec3 {
