@@ -72,6 +72,32 @@ TEST_ON_DEVICES(learning, the_bits_do_not_depend_on_how_a_render_is_cut_up) {
     image_free(&crop);
 }
 
+/* Split paths send more shadow rays than there are paths, and every launch must cover them all. */
+static void expect_all_shadow_rays(const char *addition) {
+    write_room(daylight);
+    put_text("addition.ini", addition);
+    RENDER(LEARNED, "addition.ini", "-o", "large.exr");
+    RENDER(LEARNED, "addition.ini", "-o", "small.exr", "--set", "device.pool=700");
+    cr_expect(same_pixels("large.exr", "small.exr"));
+}
+
+TEST_ON_DEVICES(learning, a_room_keeps_its_light_behind_a_single_sided_wall) {
+    expect_all_shadow_rays("[material side]\nsingle_sided=true\n[object screen]\nshape=quad\nmaterial=side\n"
+                           "scale=0.6\nrotate=-90 0 0\ntranslate=1.4 1 1.65\n");
+    const double behind_wall = image_mean("large.exr", 0);
+    RENDER(LEARNED, "addition.ini", "-o", "plain.exr", "--set", "render.learn=false", "--samples", "64");
+    EXPECT_WITHIN(0.05, behind_wall, image_mean("plain.exr", 0), "%s", "the room");
+}
+
+TEST_ON_DEVICES(learning, splats_shade_every_branch_of_a_path) {
+    const struct {
+        float centre[3], deviations[3];
+        uint8_t color[4], rotation[4];
+    } curtain = {{0, 0, 0}, {0.01f, 9, 9}, {0, 0, 0, 230}, {255, 128, 128, 128}};
+    put_bytes("curtain.splat", &curtain, sizeof curtain);
+    expect_all_shadow_rays("[object curtain]\nfile=curtain.splat\ntranslate=-2.5 1 0\n");
+}
+
 typedef struct estimate {
     double mean, variance; /* Of a pixel's red. */
     double rays, pixels;

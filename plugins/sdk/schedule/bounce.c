@@ -171,14 +171,14 @@ static bool finish_shadows(rs_scheduler *s, uint32_t most) {
 }
 
 static bool trace_shadows(rs_scheduler *s, uint32_t most) {
-    if (uses(s, RS_USES_SPLATS) && !LAUNCH(s, splat_shadow, most))
-        return false;
     if (most > 0 && rs_reads_every_count(s)) {
         if (!rs_read_control(s))
             return false;
-        most = s->control.shadow_count[0];
+        /* The rays of peering paths start in the second store. */
+        most = s->control.shadow_count[0] + s->control.shadow_count[1];
     }
-    return intersect(s, true, most) && finish_shadows(s, most);
+    return LAUNCH(s, splat_shadow, uses(s, RS_USES_SPLATS) ? most : 0) && intersect(s, true, most) &&
+           finish_shadows(s, most);
 }
 
 bool rs_trace_bounce(rs_scheduler *s, uint32_t first_woken, uint32_t woken_count) {
