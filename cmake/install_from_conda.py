@@ -1,6 +1,7 @@
 """install_from_conda.py PREFIX PACKAGE...: installs packages of conda-forge into a folder, for ./dev."""
 
 import asyncio
+import os
 import sys
 from pathlib import Path
 
@@ -13,3 +14,5 @@ async def install(prefix: Path, packages: list[str]) -> None:
 
 
 asyncio.run(install(Path(sys.argv[1]).resolve(), sys.argv[2:]))
+# One of rattler's threads may still be in Python, and would abort the interpreter's orderly shutdown.
+os._exit(0)
