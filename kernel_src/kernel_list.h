@@ -5,36 +5,36 @@
 #include "kernel_src/film/kernel_list.h"
 #include "kernel_src/parallel/kernel_list.h"
 
+/* A large kernel has three builds, in this order. scene/uses.h says which features each has code for. */
+#define RS_BUILDS(X, name) X(name##_lean) X(name##_product) X(name)
+
 /* X(name): kernels.h defines kernel_NAME(const rs_call *, uint32_t item). */
-#define RS_KERNELS(X)          \
-    X(data_init)               \
-    X(enqueue_inactive)        \
-    X(path_init_lean)          \
-    X(path_init)               \
-    X(scene_intersect_lean)    \
-    X(scene_intersect)         \
-    X(octree_path_intersect)   \
-    X(octree_path_resume)      \
-    X(splat_intersect)         \
-    X(subsurface_scatter)      \
-    X(do_volume)               \
-    X(shader_sort)             \
-    X(shade_lean)              \
-    X(shade)                   \
-    X(splat_shadow)            \
-    X(shadow_intersect_lean)   \
-    X(shadow_intersect)        \
-    X(octree_shadow_intersect) \
-    X(octree_shadow_resume)    \
-    X(shadow_blocked_lean)     \
-    X(shadow_blocked)          \
-    X(shadow_finish)           \
-    X(retire_shadows)          \
-    X(octree_wake)             \
-    X(octree_gather)           \
-    X(octree_map)              \
-    X(self_test)               \
-    RS_FILM_KERNELS(X)         \
+#define RS_KERNELS(X)            \
+    X(data_init)                 \
+    X(enqueue_inactive)          \
+    RS_BUILDS(X, path_init)      \
+    X(scene_intersect_lean)      \
+    X(scene_intersect)           \
+    X(octree_path_intersect)     \
+    X(octree_path_resume)        \
+    X(splat_intersect)           \
+    X(subsurface_scatter)        \
+    X(do_volume)                 \
+    X(shader_sort)               \
+    RS_BUILDS(X, shade)          \
+    X(splat_shadow)              \
+    X(shadow_intersect_lean)     \
+    X(shadow_intersect)          \
+    X(octree_shadow_intersect)   \
+    X(octree_shadow_resume)      \
+    RS_BUILDS(X, shadow_blocked) \
+    RS_BUILDS(X, shadow_finish)  \
+    X(retire_shadows)            \
+    X(octree_wake)               \
+    X(octree_gather)             \
+    X(octree_map)                \
+    X(self_test)                 \
+    RS_FILM_KERNELS(X)           \
     RS_PARALLEL_KERNELS(X)
 
 #define RS_KERNEL_ID(name) RS_KERNEL_##name,
@@ -47,5 +47,7 @@ enum {
     RS_LAST_ITEM_KERNEL = RS_KERNEL_COUNT - 1,
     RS_GROUP_KERNELS(RS_KERNEL_ID) RS_ALL_KERNEL_COUNT
 };
+
+#define RS_IS_BUILD_OF(kernel, name) ((kernel) >= RS_KERNEL_##name##_lean && (kernel) <= RS_KERNEL_##name)
 
 #endif

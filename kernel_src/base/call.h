@@ -24,6 +24,7 @@ typedef struct rs_trace_values {
     uint32_t parity;          /* Which of the control's two path counts belongs to RS_BUFFER_PATHS. */
     uint32_t sorted;          /* Whether RS_BUFFER_ORDER is filled. */
     uint32_t tracing_shadows; /* Whether an intersector's batch is that of the shadow store. */
+    uint32_t shading_copies;  /* Whether shade takes its items from RS_BUFFER_COPIES. */
     uint32_t walk_steps;      /* The most steps that subsurface_scatter traces by itself. */
     uint32_t most_branches;   /* Into which one camera path may split. */
     uint32_t recorded_paths;  /* How many training paths the buffer of records holds: a power of two. */
@@ -48,6 +49,7 @@ enum {
     RS_BUFFER_NEXT_SHADOWS,
     RS_BUFFER_KEYS,
     RS_BUFFER_ORDER,
+    RS_BUFFER_COPIES,
     RS_BUFFER_TILES,
     RS_BUFFER_FILM,
     RS_BUFFER_SCENE,

@@ -21,6 +21,9 @@
  *   rs_native_min(a, b), rs_native_max(a, b)   its quickest, which may give either argument for a NaN
  *   rs_multiply_add(a, b, c)             a * b + c, fused or not
  *   rs_exact_divide(a, b)                correctly rounded; `/` and sqrtf may then be 3 float steps off
+ *   rs_reverse_bits(u32)
+ *   rs_anew(u32)                         gives the value, but hides it from the optimiser, which then works
+ *                                        out again what follows from it, and keeps that in no register
  *
  * Code that runs an item in each lane of a vector defines RS_ITEMS_IN_LANES. It gets the same bits, by
  * arithmetic in place of small tables.
@@ -37,15 +40,16 @@
 #error "Include a device's compatibility header, such as raysplit/compat_c.h, before the kernels."
 #endif
 
-/* Precedes a short loop in code that lanes may run. It must be gone before the loop over the items can become
- * vector code. Elsewhere the first kind becomes vector code itself, and the second stays a loop. */
+/* A loop in code that lanes may run must be gone before the loop over the items can become vector code.
+ * RS_SHORT_LOOP precedes one that elsewhere becomes vector code itself. RS_FEW_TURNS heads one that elsewhere
+ * stays a loop, and takes only the `needed` turns; the others must do nothing. */
 #ifdef RS_ITEMS_IN_LANES
 #define RS_SHORT_LOOP _Pragma("GCC unroll 8")
-#define RS_LOOP_IN_LANE RS_SHORT_LOOP
+#define RS_FEW_TURNS(turn, needed, most) RS_SHORT_LOOP for (uint32_t turn = 0; (turn) < (most); (turn)++)
 #define RS_DEVICE_SHARED RS_DEVICE
 #else
 #define RS_SHORT_LOOP RS_VECTOR_LOOP
-#define RS_LOOP_IN_LANE
+#define RS_FEW_TURNS(turn, needed, most) for (uint32_t turn = 0; (turn) < (needed); (turn)++)
 /* Starts a function that many steps call. It is inlined only where each step is a function of its own. */
 #define RS_DEVICE_SHARED RS_DEVICE_COLD
 #endif
@@ -66,6 +70,9 @@
 #endif
 #ifndef rs_multiply_add
 #define rs_multiply_add(a, b, c) ((a) * (b) + (c))
+#endif
+#ifndef rs_anew
+#define rs_anew(value) (value)
 #endif
 #ifndef rs_exact_divide
 #define rs_exact_divide(a, b) ((a) / (b))

@@ -38,6 +38,10 @@ RS_DEVICE uint32_t reverse_bits(uint32_t x) {
     return (x << 16) | (x >> 16);
 }
 
+#ifndef rs_reverse_bits
+#define rs_reverse_bits(bits) reverse_bits(bits)
+#endif
+
 /* Flips each bit by a hash of the bits below it (Laine and Karras 2011, with Vegdahl's constants of 2021). */
 RS_DEVICE uint32_t owen_scramble(uint32_t digits, uint32_t seed) {
     digits ^= digits * 0x3d20adeau;
@@ -69,37 +73,33 @@ typedef struct rs_sampler {
 
 RS_DEVICE rs_sampler sampler_start(uint32_t pixel, uint32_t sample, uint32_t seed) {
     const rs_sampler sampler = {hash_u32(pixel) ^ hash_u32(hash_u32(seed) + (sample >> 16)),
-                                reverse_bits(sample) >> 16};
+                                rs_reverse_bits(sample) >> 16};
     return sampler;
 }
 
-/* Writes the numbers, in [0, 1), of `groups` (1 or 2) groups from `first_group` on. The four of a group are
- * stratified together, the first two best; different groups are independent. */
-RS_DEVICE void sampler_draw(rs_sampler sampler, uint32_t first_group, uint32_t groups,
-                            RS_PRIVATE float *numbers) {
-    uint32_t digits[8];
-    uint32_t seeds[8];
-    RS_LOOP_IN_LANE
-    for (uint32_t group = 0; group < groups; group++) {
-        const uint32_t seed = hash_u32(sampler.key + (first_group + group) * 0x9e3779b9u);
-        const uint32_t index = owen_scramble(sampler.reversed_index, seed);
-        const uint32_t pairs[2] = {sobol_pair(index, 0), sobol_pair(index, 1)};
-        RS_LOOP_IN_LANE
-        for (uint32_t lane = 0; lane < 4; lane++) {
-            digits[4 * group + lane] = pairs[lane / 2] >> (lane % 2 * 16) & 0xffffu;
-            seeds[4 * group + lane] = seed + lane + 1;
-        }
-    }
+RS_DEVICE uint32_t group_seed(rs_sampler sampler, uint32_t group) {
+    return hash_u32(sampler.key + group * 0x9e3779b9u);
+}
+
+/* Writes a group's four numbers, in [0, 1). They are stratified together, the first two best; different
+ * groups are independent. */
+RS_DEVICE void sampler_draw(rs_sampler sampler, uint32_t group, RS_PRIVATE float *numbers) {
+    const uint32_t seed = group_seed(sampler, group);
+    const uint32_t index = owen_scramble(sampler.reversed_index, seed);
+    const uint32_t low = sobol_pair(index, 0), high = sobol_pair(index, 1);
     RS_SHORT_LOOP
-    for (uint32_t lane = 0; lane < 4 * groups; lane++)
+    for (uint32_t lane = 0; lane < 4; lane++) {
+        const uint32_t pair = choose_u(lane / 2, high, low);
+        const uint32_t digits = choose_u(lane % 2, pair >> 16, pair & 0xffffu);
         numbers[lane] =
-            (float)(int32_t)(reverse_bits(owen_scramble(digits[lane], hash_u32(seeds[lane]))) >> 8) *
+            (float)(int32_t)(rs_reverse_bits(owen_scramble(digits, hash_u32(seed + lane + 1))) >> 8) *
             (1.0f / 16777216.0f);
+    }
 }
 
 /* Starts plain pseudo-random numbers, for loops of no fixed length. */
 RS_DEVICE uint32_t sampler_seed(rs_sampler sampler, uint32_t group) {
-    return hash_u32(hash_u32(sampler.key + group * 0x9e3779b9u) ^ sampler.reversed_index);
+    return hash_u32(group_seed(sampler, group) ^ sampler.reversed_index);
 }
 
 RS_DEVICE float next_random(RS_PRIVATE uint32_t *state) {

@@ -78,6 +78,11 @@ RS_DEVICE rs_vec3 mix3(rs_vec3 a, rs_vec3 b, float share) {
     return add_scaled3(a, sub3(b, a), share);
 }
 
+/* `first ? a : b` would choose between addresses, and clang would keep the struct around them in memory. */
+RS_DEVICE rs_vec3 choose3(bool first, rs_vec3 a, rs_vec3 b) {
+    return vec3(first ? a.x : b.x, first ? a.y : b.y, first ? a.z : b.z);
+}
+
 RS_DEVICE float largest3(rs_vec3 v) {
     return max_f(max_f(v.x, v.y), v.z);
 }

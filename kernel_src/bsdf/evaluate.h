@@ -37,7 +37,7 @@ RS_DEVICE rs_bsdf_value layered_evaluate(const RS_PRIVATE rs_bsdf *bsdf, rs_vec3
     if (!bsdf->smooth)
         result = facet_lobes(bsdf, light, through);
     const float lambert = fabsf(light.z) * RS_INV_PI;
-    result.value = add_scaled3(result.value, through ? bsdf->translucent : bsdf->diffuse, lambert);
+    result.value = add_scaled3(result.value, choose3(through, bsdf->translucent, bsdf->diffuse), lambert);
     result.pdf += (through ? bsdf->translucent_chance : bsdf->diffuse_chance) * lambert;
     if (bsdf->covered && !through) {
         const rs_bsdf_value cover = cover_evaluate(bsdf->cover, bsdf->view, light);

@@ -36,7 +36,7 @@ RS_DEVICE bool filter_stops(const RS_PRIVATE rs_hit_filter *filter, rs_hit hit, 
     rs_sampler own = filter->sampler;
     own.key = hash_u32(own.key + hit.instance);
     float random[4];
-    sampler_draw(own, hit.primitive, 1, random);
+    sampler_draw(own, hit.primitive, random);
     return random[0] < opacity;
 }
 

@@ -32,7 +32,7 @@ RS_DEVICE void record_light(const RS_PRIVATE rs_queue *queue, uint32_t pixel, rs
 /* Where in the image a training path starts, from 0 to 1. Its `sample` counts the lots that came before. */
 RS_DEVICE void training_numbers(const RS_PRIVATE rs_queue *queue, uint32_t pixel, uint32_t sample,
                                 RS_PRIVATE float *random) {
-    sampler_draw(sampler_start(0, sample * RS_LOT_PATHS + pixel, queue->scene->view.seed), 0, 1, random);
+    sampler_draw(sampler_start(0, sample * RS_LOT_PATHS + pixel, queue->scene->view.seed), 0, random);
 }
 
 #endif

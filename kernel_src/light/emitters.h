@@ -15,10 +15,15 @@ RS_DEVICE rs_emitter emitter_at(const RS_PRIVATE rs_queue *queue, uint32_t index
     return *stored;
 }
 
-/* In the lean kernel this is a constant for the kinds that it lacks. */
+/* The kinds that the scene may have. In a smaller build the code for the others falls away. */
+RS_DEVICE uint32_t emitter_kinds(const RS_PRIVATE rs_queue *queue) {
+    return RS_EMITTER_LEAN | (scene_uses(queue, RS_USES_RICH_LIGHTS) ? RS_EMITTER_RICH : 0) |
+           (scene_uses(queue, RS_USES_LIGHT_GROUPS) ? RS_EMITTER_GROUP | RS_EMITTER_MEMBER : 0);
+}
+
 RS_DEVICE bool emitter_is(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_emitter *emitter,
                           uint32_t kinds) {
-    return (emitter->kind & kinds & (scene_uses(queue, RS_USES_RICH_LIGHTS) ? ~0u : RS_EMITTER_LEAN)) != 0;
+    return (emitter->kind & kinds & emitter_kinds(queue)) != 0;
 }
 
 RS_DEVICE rs_vec3 emitter_centre(const RS_PRIVATE rs_queue *queue, uint32_t index) {
@@ -37,7 +42,7 @@ RS_DEVICE rs_emitter chosen_emitter(const RS_PRIVATE rs_queue *queue, rs_light_c
 /* The emitter that an instance's map gives for a triangle. */
 RS_DEVICE rs_emitter mapped_emitter(const RS_PRIVATE rs_queue *queue, uint32_t instance, uint32_t index) {
     const uint32_t group = RS_SCENE_TABLE(rs_instance_data, queue->scene, instances)[instance].emitter_group;
-    return scene_uses(queue, RS_USES_RICH_LIGHTS) && group != RS_NO_INDEX
+    return scene_uses(queue, RS_USES_LIGHT_GROUPS) && group != RS_NO_INDEX
                ? group_member(scene_buffers(queue), group, index)
                : emitter_at(queue, index);
 }
@@ -45,8 +50,7 @@ RS_DEVICE rs_emitter mapped_emitter(const RS_PRIVATE rs_queue *queue, uint32_t i
 /* `point_error` is how far from `point` the shadow ray may start. */
 RS_DEVICE rs_light_sample emitter_sample(const RS_PRIVATE rs_queue *queue, rs_emitter emitter, rs_vec3 point,
                                          float point_error, rs_vec2 random) {
-    if (!scene_uses(queue, RS_USES_RICH_LIGHTS))
-        emitter.kind &= RS_EMITTER_LEAN;
+    emitter.kind &= emitter_kinds(queue);
     return emitter.kind & RS_EMITTER_ROUND
                ? sphere_sample(&emitter, point, random)
                : varied_sample(scene_buffers(queue), &emitter, point,
@@ -65,7 +69,7 @@ RS_DEVICE rs_light_choice scene_tree_pick(const RS_PRIVATE rs_queue *queue, rs_r
 /* Goes on into a group, if the scene's tree has led to one. The receiver is a point. */
 RS_DEVICE rs_light_choice within_group(const RS_PRIVATE rs_queue *queue, rs_light_choice choice,
                                        rs_receiver receiver, float pick) {
-    return scene_uses(queue, RS_USES_RICH_LIGHTS) && choice.chance > 0.0f &&
+    return scene_uses(queue, RS_USES_LIGHT_GROUPS) && choice.chance > 0.0f &&
                    (RS_SCENE_TABLE(rs_emitter, queue->scene, emitters)[choice.emitter].kind &
                     RS_EMITTER_GROUP)
                ? group_pick(scene_buffers(queue), choice, receiver, pick)

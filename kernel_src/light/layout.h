@@ -33,11 +33,12 @@ typedef struct rs_world_data {
 #define RS_EMITTER_FOUR_SIDED 0x1u /* A parallelogram; of a mesh, two triangles sampled as one. */
 #define RS_EMITTER_VARIED 0x2u     /* A triangle whose emission or coverage differs from place to place. */
 #define RS_EMITTER_ROUND 0x4u      /* A lamp that is a point or a sphere. */
-#define RS_EMITTER_LEAN 0x7u       /* The rest need RS_USES_RICH_LIGHTS. */
+#define RS_EMITTER_LEAN 0x7u       /* Every scene may have those. */
 #define RS_EMITTER_SPOT 0x8u       /* A round lamp that shines into a cone around its normal. */
 #define RS_EMITTER_PANEL 0x10u     /* A four-sided lamp, which shines toward its normal. */
 #define RS_EMITTER_DISC 0x20u      /* A panel cut to the ellipse that fits into it. */
 #define RS_EMITTER_RANGED 0x40u    /* A round lamp with no radius, whose light ends at a distance. */
+#define RS_EMITTER_RICH 0x78u      /* Those four need RS_USES_RICH_LIGHTS. */
 #define RS_EMITTER_GROUP \
     0x80u /* It is round, and stands for all the emitters of an instance: see groups.h. */
 #define RS_EMITTER_MEMBER 0x100u /* One of those, carried into the world. Its leaf is in their own tree. */

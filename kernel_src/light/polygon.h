@@ -126,7 +126,7 @@ RS_DEVICE float panel_entry(const RS_PRIVATE rs_emitter *panel, rs_vec3 origin, 
 }
 
 /* What multiplies a varied triangle's radiance at a point, toward a direction of that cosine. */
-RS_DEVICE_COLD rs_vec3 polygon_variation(rs_scene_buffers buffers, rs_texture_point point, float cosine) {
+RS_DEVICE rs_vec3 polygon_variation(rs_scene_buffers buffers, rs_texture_point point, float cosine) {
     const uint32_t index =
         instance_material(&RS_SCENE_TABLE(rs_instance_data, buffers.scene, instances)[point.hit.instance],
                           buffers.scene, buffers.geometry, point.hit.primitive);

@@ -93,9 +93,8 @@ RS_DEVICE rs_texel_place texel_place(const RS_PRIVATE rs_texture_mapping *mappin
 }
 
 RS_DEVICE_SHARED rs_vec3 image_color(rs_scene_buffers buffers, const RS_GLOBAL rs_texture_data *texture,
-                                     rs_texel_place place) {
+                                     rs_texel_pair x, rs_texel_pair y) {
     const uint64_t width = texture->image.width;
-    const rs_texel_pair x = place.x, y = place.y;
     rs_texel_square around = {4 * (y.first * width + x.first),
                               4 * (y.first * width + x.second),
                               4 * (y.second * width + x.first),

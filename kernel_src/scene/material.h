@@ -14,7 +14,7 @@
 #define RS_MATERIAL_ALPHA 0x80u /* Its coverage is below 1 somewhere; an invisible one has this too. */
 #define RS_MATERIAL_SINGLE_SIDED 0x100u
 #define RS_MATERIAL_UNLIT 0x200u
-#define RS_MATERIAL_RICH 0x400u   /* It needs RS_USES_RICH_MATERIALS. */
+#define RS_MATERIAL_RICH 0x400u   /* It needs RS_USES_MAPS if it is basic, or RS_USES_RICH_MATERIALS. */
 #define RS_MATERIAL_CLEAR 0x800u  /* It may be smooth glass somewhere. */
 #define RS_MATERIAL_BASIC 0x1000u /* Its lobes follow from rs_basic_material and its normal map alone. */
 #define RS_MATERIAL_RARE 0x2000u  /* It needs RS_USES_RARE_MATERIALS. */

@@ -30,7 +30,8 @@ RS_DEVICE_COLD rs_vec3 texture_color(rs_scene_buffers buffers, uint32_t index, r
     const rs_vec2 uv = texture_coordinates(buffers, texture, point.hit);
     if (texture->kind == RS_TEXTURE_IMAGE) {
         const rs_texture_mapping mapping = *mapping_of(texture);
-        return image_color(buffers, texture, texel_place(&mapping, uv));
+        const rs_texel_place place = texel_place(&mapping, uv);
+        return image_color(buffers, texture, place.x, place.y);
     }
     const rs_vec3 at = texture->in_world ? add_scaled3(texture->shift, point.position, texture->scale)
                                          : scale3(vec3(uv.x, uv.y, 0.0f), texture->scale);

@@ -20,9 +20,11 @@
 /* The lean build of a kernel serves scenes that use no more than these, and has no code for the rest. */
 #define RS_USES_LEAN (0x10ffu | RS_USES_CUT_OUTS | RS_USES_LEARNING | RS_USES_TRAINING)
 
-#define RS_USES_RICH_MATERIALS 0x100u /* More than base colour, metal, gloss, glass and emission. */
-#define RS_USES_RICH_LIGHTS 0x200u    /* Lamps other than points and spheres. */
-#define RS_USES_ALPHA 0x400u          /* Surfaces that rays may pass straight through after a hit. */
+#define RS_USES_MAPS 0x200000u /* Basic materials that are unlit, or map more than their colours. */
+#define RS_USES_RICH_MATERIALS 0x100u  /* Other materials that are more than plain glass. */
+#define RS_USES_RICH_LIGHTS 0x200u     /* Lamps other than points and spheres. */
+#define RS_USES_LIGHT_GROUPS 0x400000u /* Instances that share their emitters: see light/groups.h. */
+#define RS_USES_ALPHA 0x400u           /* Surfaces that rays may pass straight through after a hit. */
 #define RS_USES_SUBSURFACE 0x800u
 #define RS_USES_SINGLE_SIDED 0x2000u
 #define RS_USES_SPLATS 0x8000000u
@@ -36,6 +38,10 @@
 #define RS_USES_OCCLUSION 0x80000u
 #define RS_USES_BLURRING 0x100000u
 #define RS_USES_MOTION 0x40000000u /* Instances or lights that move while the shutter is open. */
+/* The product build adds what the picture of an ordinary glTF model needs, and all kinds of lamp. */
+#define RS_USES_PRODUCT                                                                          \
+    (RS_USES_LEAN | RS_USES_MAPS | RS_USES_RICH_LIGHTS | RS_USES_SINGLE_SIDED | RS_USES_MATTES | \
+     RS_USES_PASSES)
 #define RS_USES_ALL 0xffffffffu
 
 #endif

@@ -8,7 +8,7 @@
 RS_DEVICE rs_ray occlusion_ray(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path,
                                const RS_PRIVATE rs_surface *surface, uint32_t group, float length) {
     float random[4];
-    sampler_draw(stream_sampler(queue, path, RS_STREAM_EXTRA_RAYS), group, 1, random);
+    sampler_draw(stream_sampler(queue, path, RS_STREAM_EXTRA_RAYS), group, random);
     const rs_vec3 direction =
         frame_to_world(frame_around(surface->shading_normal), sample_cosine(vec2(random[0], random[1])));
     const rs_ray ray = {surface_exit(surface, false), 0.0f, mirrored_off_surface(direction, surface->normal),

@@ -64,7 +64,7 @@ RS_DEVICE bool arrive(const RS_PRIVATE rs_queue *queue, uint32_t item) {
     }
     if (return_from_probe(queue, &path))
         return false;
-    if (path.flags & RS_PATH_CENTRE) {
+    if (path_is_centre(queue, &path)) {
         end_centre_ray(queue, &path, 0, 0.0f);
         return false;
     }
@@ -120,6 +120,7 @@ RS_DEVICE rs_arrival arrival_of(const RS_PRIVATE rs_queue *queue, uint32_t item)
         arrival.role |= (meets_catcher(queue, &path)    ? RS_VERTEX_CATCHES
                          : material & RS_MATERIAL_BASIC ? RS_VERTEX_BASIC
                                                         : RS_VERTEX_GENERAL) |
+                        (material & RS_MATERIAL_SINGLE_SIDED ? RS_VERTEX_SINGLE_SIDED : 0) |
                         (hit_is_eventful(queue, &path, material) ? RS_VERTEX_EVENTFUL : 0);
     return arrival;
 }

@@ -44,11 +44,11 @@ RS_DEVICE bool warps_choice(const RS_PRIVATE rs_queue *queue) {
 
 RS_DEVICE rs_warped plain_light_numbers(const RS_PRIVATE rs_queue *queue,
                                         const RS_PRIVATE rs_vertex *vertex) {
-    const RS_PRIVATE rs_bounce_numbers *numbers = &vertex->work.numbers;
+    const RS_PRIVATE rs_light_numbers *numbers = &vertex->work.light_numbers;
     const float chance = vertex_is(vertex, RS_VERTEX_LIT) ? light_chance(queue, vertex) : 0.0f;
     const rs_warped plain = {
         vec2(numbers->on_light.x, warps_choice(queue) ? numbers->which_light : numbers->on_light.y),
-        numbers->shadow_roulette < chance ? 1.0f / chance : 0.0f, 0};
+        numbers->roulette < chance ? 1.0f / chance : 0.0f, 0};
     return plain;
 }
 
@@ -77,7 +77,7 @@ RS_DEVICE rs_vec3 lit_point(const RS_PRIVATE rs_vertex *vertex) {
 
 RS_DEVICE rs_vec2 place_on_emitter(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     const rs_vec2 warped = vertex->work.warped.numbers;
-    return vec2(warped.x, warps_choice(queue) ? vertex->work.numbers.on_light.y : warped.y);
+    return vec2(warped.x, warps_choice(queue) ? vertex->work.light_numbers.on_light.y : warped.y);
 }
 
 RS_DEVICE bool samples_emitters(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
@@ -124,7 +124,7 @@ RS_DEVICE float chance_of_leaf(const RS_PRIVATE rs_queue *queue, const RS_PRIVAT
 }
 
 RS_DEVICE bool samples_stand_in(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
-    return scene_uses(queue, RS_USES_RICH_LIGHTS | RS_USES_MOTION) && samples_emitters(queue, vertex) &&
+    return scene_uses(queue, RS_USES_LIGHT_GROUPS | RS_USES_MOTION) && samples_emitters(queue, vertex) &&
            (vertex->work.picked.emitter.kind &
             (RS_EMITTER_GROUP | RS_EMITTER_MOVING_LAMP | RS_EMITTER_MOVING_FACE));
 }
@@ -141,7 +141,7 @@ RS_DEVICE rs_picked_emitter pick_emitter(const RS_PRIVATE rs_queue *queue,
 
 RS_DEVICE rs_emitter picked_emitter(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     rs_emitter emitter = vertex->work.picked.emitter;
-    emitter.kind &= scene_uses(queue, RS_USES_RICH_LIGHTS) ? ~0u : RS_EMITTER_LEAN;
+    emitter.kind &= emitter_kinds(queue);
     return emitter;
 }
 
@@ -184,7 +184,7 @@ RS_DEVICE bool samples_suns(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE r
 }
 
 RS_DEVICE rs_sun pick_sun(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
-    return suns_pick(scene_buffers(queue), vertex->work.numbers.which_light);
+    return suns_pick(scene_buffers(queue), vertex->work.light_numbers.which_light);
 }
 
 RS_DEVICE rs_light_sample sample_sun(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
@@ -279,8 +279,7 @@ RS_DEVICE rs_connection connect_light(const RS_PRIVATE rs_queue *queue, const RS
     rs_vec3 direction = light->direction;
     rs_vec3 sum = splat3(0.0f);
     float pdf = 0.0f;
-    RS_LOOP_IN_LANE
-    for (uint32_t term = 0; term < 2; term++) {
+    RS_FEW_TURNS(term, 1 + bsdf->mapped, 2) {
         const float height =
             bsdf->mapped ? times_sign(dot3(direction, bsdf->frame.z), side) : 0.5f - (float)term;
         if (height > 0.0f) {
@@ -314,7 +313,7 @@ RS_DEVICE rs_vec3 thin_out_shadow(const RS_PRIVATE rs_queue *queue, const RS_PRI
     const rs_vec3 light = vertex->work.connection.light;
     const float so_far = light_chance(queue, vertex);
     const float chance = clamp_f(mean3(light) * rate * so_far, RS_LEAST_SURVIVAL, so_far);
-    return scale3(light, vertex->work.numbers.shadow_roulette < chance ? so_far / chance : 0.0f);
+    return scale3(light, vertex->work.light_numbers.roulette < chance ? so_far / chance : 0.0f);
 }
 
 RS_DEVICE bool trains(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {

@@ -11,7 +11,7 @@ RS_DEVICE float path_hue(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_p
     rs_sampler sampler = sampler_start(path->pixel, path->sample, queue->scene->view.seed);
     sampler.key = hash_u32(sampler.key);
     float random[4];
-    sampler_draw(sampler, 0, 1, random);
+    sampler_draw(sampler, 0, random);
     return random[0];
 }
 

@@ -87,8 +87,7 @@ RS_DEVICE void kernel_do_volume(const RS_PRIVATE rs_call *call, uint32_t item) {
     if (scene_uses(&queue, RS_USES_TRAINING))
         return; /* Nothing is learned of the light that media scatter. */
     float random[8];
-    sampler_draw(stream_sampler(&queue, &path, RS_STREAM_PHASE), bounce_group(&path, RS_GROUP_SCATTER), 2,
-                 random);
+    draw_bounce_numbers(stream_sampler(&queue, &path, RS_STREAM_PHASE), &path, random);
     if (largest3(flight.lit.weight) > 0.0f)
         light_medium(&queue, &path, flight.lit, random + 4);
     if (largest3(flight.scattered.weight) > 0.0f)

@@ -24,6 +24,7 @@ RS_DEVICE void kernel_enqueue_inactive(const RS_PRIVATE rs_call *call, uint32_t 
     RS_GLOBAL rs_control *control = queue.control;
     control->rays += control->path_count[queue.values.parity ^ 1];
     control->path_count[queue.values.parity ^ 1] = 0;
+    control->copy_count = 0;
     retire_shadows(&queue, 0);
     retire_shadows(&queue, 1);
 

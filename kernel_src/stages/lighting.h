@@ -3,36 +3,10 @@
 #ifndef KERNEL_STAGES_LIGHTING_H
 #define KERNEL_STAGES_LIGHTING_H
 
+#include "kernel_src/stages/bounce_numbers.h"
 #include "kernel_src/stages/direct_lighting.h"
 #include "kernel_src/stages/indirect_background.h"
 #include "kernel_src/stages/next_iteration_setup.h"
-#include "kernel_src/stages/state_buffer_size.h"
-
-RS_DEVICE float shifted_number(float number, float shift) {
-    const float sum = number + shift;
-    return min_f(sum - floorf(sum), RS_BELOW_ONE);
-}
-
-/* The copies of a vertex shift the same numbers along a lattice, which stratifies them among each other. Its
- * steps are the inverse powers of the golden and the plastic ratio. */
-RS_DEVICE rs_bounce_numbers draw_numbers(const RS_PRIVATE rs_queue *queue,
-                                         const RS_PRIVATE rs_vertex *vertex) {
-    const rs_path path = vertex_path(vertex);
-    float random[8];
-    sampler_draw(path.flags & RS_PATH_EMERGING ? stream_sampler(queue, &path, RS_STREAM_EMERGING)
-                                               : path_sampler(queue, &path),
-                 bounce_group(&path, RS_GROUP_SCATTER), 2, random);
-    const float copy = (float)(int32_t)vertex->copy;
-    const float even = copy / (float)(int32_t)vertex->cell.copies;
-    const rs_bounce_numbers numbers = {
-        vec2(shifted_number(random[0], 0.618034f * copy), shifted_number(random[1], even)),
-        shifted_number(random[2], 0.754878f * copy),
-        shifted_number(random[3], 0.569840f * copy),
-        vec2(shifted_number(random[4], 0.618034f * copy), shifted_number(random[5], even)),
-        shifted_number(random[6], 0.754878f * copy),
-        shifted_number(random[7], 0.569840f * copy)};
-    return numbers;
-}
 
 /* Such a ray has escaped to an image, or is the one by which a shadow catcher looks for the world. */
 RS_DEVICE bool sees_world(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
@@ -44,16 +18,20 @@ RS_DEVICE bool sees_textured_world(const RS_PRIVATE rs_queue *queue, const RS_PR
     return queue->scene->world.width != 0 && sees_world(queue, vertex);
 }
 
-RS_DEVICE rs_world_look look_along_ray(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
-    return world_look_along(&queue->scene->world, vertex_is(vertex, RS_VERTEX_ESCAPED)
-                                                      ? vertex->direction
-                                                      : mirrored_off_surface(vertex->work.diffuse.direction,
-                                                                             vertex->surface.normal));
-}
-
 RS_DEVICE bool has_escaped(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     (void)queue;
     return vertex_is(vertex, RS_VERTEX_ESCAPED);
+}
+
+RS_DEVICE bool escapes_to_image(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
+    return queue->scene->world.width != 0 && has_escaped(queue, vertex);
+}
+
+RS_DEVICE rs_world_look look_along_ray(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
+    const rs_vec3 direction = vertex->work.diffuse.direction;
+    return world_look_along(&queue->scene->world,
+                            choose3(has_escaped(queue, vertex), direction,
+                                    mirrored_off_surface(direction, vertex->surface.normal)));
 }
 
 RS_DEVICE void indirect_background(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
@@ -81,9 +59,6 @@ RS_DEVICE void catch_world_light(const RS_PRIVATE rs_queue *queue, const RS_PRIV
     X(FETCH,          in_image,               work.sky_texels.lower_left,  sky_lower_left)         \
     X(FETCH,          in_image,               work.sky_texels.lower_right, sky_lower_right)        \
     X(ARITHMETIC,     in_any_world,           work.sky,                    mix_sky)
-
-#define RS_FIRST_STEPS(X)                                                                          \
-    X(ARITHMETIC,     has_hit,                work.numbers,                draw_numbers)
 
 /* The next three lists run once for each class of lights. */
 #define RS_CHOICE_STEPS(X)                                                                         \
@@ -130,6 +105,7 @@ RS_DEVICE void catch_world_light(const RS_PRIVATE rs_queue *queue, const RS_PRIV
     X(EFFECT,         trains_scatter,         ,                            record_scatter)         \
     X(ARITHMETIC,     aims,                   work.diffuse,                aim_diffuse_ray)        \
     X(ARITHMETIC,     does_not_aim,           work.diffuse,                draw_diffuse_ray)       \
+    X(FETCH,          escapes_to_image,       work.diffuse.direction,      direction_of_ray)       \
     X(ARITHMETIC,     sees_world,             work.look,                   look_along_ray)         \
     RS_SKY_STEPS(AGAIN, sees_textured_world, sees_world)                                           \
     X(EFFECT,         has_escaped,            ,                            indirect_background)    \
@@ -138,39 +114,48 @@ RS_DEVICE void catch_world_light(const RS_PRIVATE rs_queue *queue, const RS_PRIV
     X(EFFECT,         goes_on,                ,                            next_iteration_setup)
 /* clang-format on */
 
-/* The body of a function of a `queue`, which runs the steps as RUN says. They find a queue in `own`. ANY says
- * whether a condition holds for any vertex. `lit` is false if no vertex is. `between` runs after each list,
- * where nothing of the work is needed any more but its numbers. */
-#define RS_LIGHTING(RUN, ANY, lit, between)                                                                  \
-    rs_queue own = *queue;                                                                                   \
-    RS_FIRST_STEPS(RUN)                                                                                      \
-    for (uint32_t left = (lit) ? queue->values.uses & RS_LIGHT_CLASSES : 0; left != 0; left &= left - 1) {   \
-        own.values.uses = (queue->values.uses & ~RS_LIGHT_CLASSES) | (left & (0 - left) & RS_LIGHT_CLASSES); \
-        RS_CHOICE_STEPS(RUN)                                                                                 \
-        while (ANY(is_in_light_tree)) {                                                                      \
-            RS_TREE_STEPS(RUN)                                                                               \
-        }                                                                                                    \
-        RS_SAMPLE_STEPS(RUN)                                                                                 \
-        between;                                                                                             \
-    }                                                                                                        \
-    own.values.uses = queue->values.uses;                                                                    \
-    RS_LAST_STEPS(RUN, RUN)                                                                                  \
-    between;
+/* The body of a function of a `queue`, which runs the steps for one of RS_LIGHT_CLASSES as RUN says. They
+ * find a queue in `own`. ANY says whether a condition holds for any vertex. */
+#define RS_DIRECT_LIGHTING(RUN, ANY, light_class)                               \
+    rs_queue own = *queue;                                                      \
+    own.values.uses = (queue->values.uses & ~RS_LIGHT_CLASSES) | (light_class); \
+    RS_CHOICE_STEPS(RUN)                                                        \
+    while (ANY(is_in_light_tree)) {                                             \
+        RS_TREE_STEPS(RUN)                                                      \
+    }                                                                           \
+    RS_SAMPLE_STEPS(RUN)
 
-/* Otherwise a compiler would keep the result of a step that may be skipped in registers, for the next round.
- * A CPU has the vertex in memory anyway, where this would only take time. */
+/* Otherwise a compiler would keep the result of each step in registers, in case a later one is skipped. */
 RS_DEVICE void forget_work(RS_PRIVATE rs_vertex *vertex) {
-#ifdef RS_ON_GPU
     rs_lighting_work fresh = RS_ZEROED;
-    fresh.numbers = vertex->work.numbers;
+    fresh.light_numbers = vertex->work.light_numbers;
+    fresh.scatter_numbers = vertex->work.scatter_numbers;
     vertex->work = fresh;
-#else
-    (void)vertex;
-#endif
 }
 
+RS_DEVICE void direct_lighting(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_vertex *vertex,
+                               uint32_t light_class) {
+    if (!scene_uses(queue, light_class) || !vertex_is(vertex, RS_VERTEX_LIT))
+        return;
+    RS_DIRECT_LIGHTING(RS_RUN_STEP, RS_HOLDS, light_class)
+    forget_work(vertex);
+}
+
+/* A loop over the classes would take 25 more registers, for what compilers work out ahead of it. */
 RS_DEVICE void light_vertex(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_vertex *vertex) {
-    RS_LIGHTING(RS_RUN_STEP, RS_HOLDS, vertex_is(vertex, RS_VERTEX_LIT), forget_work(vertex))
+    const rs_queue own = *queue;
+    RS_LIGHT_NUMBER_STEPS(RS_RUN_STEP)
+    /* A CPU overlaps the two draws, which are long chains of products. A GPU saves the registers. */
+#ifndef RS_ON_GPU
+    RS_SCATTER_NUMBER_STEPS(RS_RUN_STEP)
+#endif
+    direct_lighting(queue, vertex, RS_USES_EMITTERS);
+    direct_lighting(queue, vertex, RS_USES_SUNS);
+    direct_lighting(queue, vertex, RS_USES_WORLD_LIGHT);
+#ifdef RS_ON_GPU
+    RS_SCATTER_NUMBER_STEPS(RS_RUN_STEP)
+#endif
+    RS_LAST_STEPS(RS_RUN_STEP, RS_RUN_STEP)
 }
 
 #endif

@@ -21,7 +21,7 @@ RS_DEVICE rs_vertex_path read_path(const RS_PRIVATE rs_queue *queue, const RS_PR
 }
 
 RS_DEVICE bool is_unlit(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
-    return scene_uses(queue, RS_USES_RICH_MATERIALS) && is_basic(queue, vertex) &&
+    return scene_uses(queue, RS_USES_MAPS) && is_basic(queue, vertex) &&
            ((vertex->hit.material.flags & RS_MATERIAL_UNLIT) != 0);
 }
 
@@ -35,7 +35,8 @@ RS_DEVICE rs_basic_material glow_in_own_color(const RS_PRIVATE rs_queue *queue,
 }
 
 RS_DEVICE bool emits(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
-    return has_material(queue, vertex) && (largest3(vertex->hit.material.emission) > 0.0f);
+    return has_material(queue, vertex) && !vertex_is(vertex, RS_VERTEX_REPEATED) &&
+           (largest3(vertex->hit.material.emission) > 0.0f);
 }
 
 RS_DEVICE void add_emission(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
@@ -65,7 +66,7 @@ RS_DEVICE bool is_matte(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_ve
 
 RS_DEVICE rs_bsdf matte_lobe(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     const bool basic = is_basic(queue, vertex);
-    rs_bsdf bsdf = bsdf_lambert(basic ? vertex->hit.normal : vertex->surface.shading_normal,
+    rs_bsdf bsdf = bsdf_lambert(choose3(basic, vertex->hit.normal, vertex->surface.shading_normal),
                                 basic ? vertex->hit.material.base_color : splat3(1.0f));
     bsdf.mapped = has_normal_map(queue, vertex) ? 1 : 0;
     return bsdf;
@@ -90,7 +91,7 @@ RS_DEVICE rs_bsdf orient_lobes(const RS_PRIVATE rs_queue *queue, const RS_PRIVAT
     const rs_material_data material = basic_inputs(queue, vertex);
     const rs_mapped_directions directions = {vertex->hit.normal, vertex->hit.normal, splat3(0.0f)};
     const rs_shading_point point =
-        shading_point(&vertex->surface, &material, directions, negate3(vertex->direction), 1.0f);
+        shading_point(&vertex->surface, &material, directions, negate3(vertex->hit.direction), 1.0f);
     rs_bsdf bsdf = bsdf_unweighed(&material, &point);
     bsdf.mapped = has_normal_map(queue, vertex) ? 1 : 0;
     return bsdf;
@@ -134,7 +135,7 @@ RS_DEVICE rs_bsdf general_lobes(const RS_PRIVATE rs_queue *queue, const RS_PRIVA
     if (path.flags & RS_PATH_DIFFUSE)
         blurring(queue, &material);
     rs_bsdf bsdf =
-        shader_lobes(queue, &vertex->surface, &material, negate3(vertex->direction),
+        shader_lobes(queue, &vertex->surface, &material, negate3(vertex->hit.direction),
                      material.transmission > 0.0f ? crossing->far_index / crossing->near_index : 1.0f);
     if (path_is_settled(queue, &path))
         bsdf.glass_tint = mul3(bsdf.glass_tint, path.contact.other_tint);
@@ -161,14 +162,15 @@ RS_DEVICE bool owes_guides(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs
 
 RS_DEVICE uint32_t give_guides(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     rs_path path = vertex_path(vertex);
-    buffer_add_guides(queue, &path, mul3(path.throughput, vertex->bsdf.albedo), vertex->bsdf.frame.z);
-    return path.flags;
+    if (!vertex_is(vertex, RS_VERTEX_REPEATED))
+        buffer_add_guides(queue, &path, mul3(path.throughput, vertex->bsdf.albedo), vertex->bsdf.frame.z);
+    return path.flags | RS_PATH_GAVE_ALBEDO;
 }
 
 /* clang-format off */
 #define RS_MEETING_STEPS(X)                                                \
-    X(FETCH,      has_hit,           hit.material,      material_of_hit)   \
     X(LOOK_UP,    has_events,        role,              meet_surface)      \
+    X(FETCH,      has_hit,           hit.material,      material_of_hit)   \
     X(LOOK_UP,    has_hit,           path,              read_path)         \
     X(EFFECT,     catches,           ,                  show_catcher)
 
@@ -189,26 +191,23 @@ RS_DEVICE uint32_t give_guides(const RS_PRIVATE rs_queue *queue, const RS_PRIVAT
     X(ARITHMETIC, always,            cell,              no_cell)
 /* clang-format on */
 
-/* The body of a function of a `queue`, which runs the steps as RUN says. They find a queue in `own`. `hits`
- * is false if no vertex has one. */
-#define RS_MATERIAL_EVALUATION(RUN, hits)            \
-    const rs_queue own = *queue;                     \
-    RS_SURFACE_STEPS(RUN)                            \
-    if (!(hits))                                     \
-        return;                                      \
-    RS_MEETING_STEPS(RUN)                            \
-    RS_COLOR_STEPS(RUN, RUN)                         \
-    if (scene_uses(queue, RS_USES_RICH_MATERIALS)) { \
-        RS_MAP_STEPS(RUN, RUN)                       \
-    }                                                \
-    RS_LOBE_STEPS(RUN)                               \
-    if (scene_uses(queue, RS_USES_LEARNING)) {       \
-        RS_LEARNING_STEPS(RUN)                       \
+/* The body of a function of a `queue`, which runs the steps as RUN says. They find a queue in `own`. */
+#define RS_MATERIAL_EVALUATION(RUN)            \
+    const rs_queue own = *queue;               \
+    RS_SURFACE_STEPS(RUN)                      \
+    RS_MEETING_STEPS(RUN)                      \
+    RS_COLOR_STEPS(RUN, RUN)                   \
+    if (scene_uses(queue, RS_USES_MAPS)) {     \
+        RS_MAP_STEPS(RUN, RUN)                 \
+    }                                          \
+    RS_LOBE_STEPS(RUN)                         \
+    if (scene_uses(queue, RS_USES_LEARNING)) { \
+        RS_LEARNING_STEPS(RUN)                 \
     }
 
-/* For a vertex that has its role, its item and its material. */
+/* For a hit that has its role, its item and its material. */
 RS_DEVICE void evaluate_material(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_vertex *vertex) {
-    RS_MATERIAL_EVALUATION(RS_RUN_STEP, vertex_is(vertex, RS_VERTEX_HIT))
+    RS_MATERIAL_EVALUATION(RS_RUN_STEP)
 }
 
 #endif

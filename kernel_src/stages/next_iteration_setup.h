@@ -12,7 +12,7 @@
 #define RS_CLEAR_DENSITY 100.0f
 
 RS_DEVICE bool picks_diffuse(const RS_PRIVATE rs_vertex *vertex) {
-    return vertex->work.numbers.lobe < vertex->bsdf.diffuse_chance;
+    return vertex->work.scatter_numbers.lobe < vertex->bsdf.diffuse_chance;
 }
 
 RS_DEVICE bool scatters(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
@@ -23,7 +23,7 @@ RS_DEVICE bool scatters(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_ve
 RS_DEVICE rs_warped plain_scatter_numbers(const RS_PRIVATE rs_queue *queue,
                                           const RS_PRIVATE rs_vertex *vertex) {
     (void)queue;
-    const rs_warped plain = {vertex->work.numbers.direction, 1.0f, 0};
+    const rs_warped plain = {vertex->work.scatter_numbers.direction, 1.0f, 0};
     return plain;
 }
 
@@ -74,7 +74,7 @@ RS_DEVICE rs_aimed_direction draw_diffuse_ray(const RS_PRIVATE rs_queue *queue,
 /* A path that may scatter no more can still pass clear glass, as its shadow rays did. */
 RS_DEVICE rs_scattering scatter(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     const RS_PRIVATE rs_bsdf *bsdf = &vertex->bsdf;
-    const RS_PRIVATE rs_bounce_numbers *numbers = &vertex->work.numbers;
+    const RS_PRIVATE rs_scatter_numbers *numbers = &vertex->work.scatter_numbers;
     const rs_surface surface = vertex_surface(vertex);
     const rs_bsdf_sample sample =
         bsdf_sample_with(bsdf, vertex->work.diffuse.direction, numbers->direction, numbers->lobe);

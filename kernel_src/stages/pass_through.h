@@ -16,7 +16,7 @@ RS_DEVICE bool finds_hole(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_
     if (alpha <= 0.0f || alpha >= 1.0f || (path->flags & RS_PATH_CENTRE))
         return alpha < 0.5f;
     float random[4];
-    sampler_draw(stream_sampler(queue, path, RS_STREAM_ALPHA), bounce_group(path, 0), 1, random);
+    sampler_draw(stream_sampler(queue, path, RS_STREAM_ALPHA), bounce_group(path, 0), random);
     return random[0] >= alpha;
 }
 
@@ -73,7 +73,7 @@ RS_DEVICE bool pass_through(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_path
 /* For a ray that has hit nothing. If it only looked for a front face, this sends it back to take the back
  * face. */
 RS_DEVICE bool return_from_probe(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_path *path) {
-    if (!(path->flags & RS_PATH_PROBING))
+    if (!scene_uses(queue, RS_USES_SINGLE_SIDED) || !(path->flags & RS_PATH_PROBING))
         return false;
     path->flags ^= RS_PATH_PROBING | RS_PATH_PROBED;
     path->ray.t_max = RS_FAR;

@@ -42,7 +42,7 @@ RS_DEVICE float draw_time(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_
     float random[4] = {lens_random, 0.0f, 0.0f, 0.0f};
     const RS_GLOBAL rs_view_data *view = &queue->scene->view;
     if (view->has_aperture)
-        sampler_draw(path_sampler(queue, path), RS_GROUP_SHUTTER, 1, random);
+        sampler_draw(path_sampler(queue, path), RS_GROUP_SHUTTER, random);
     return random[0] - 0.5f;
 }
 
@@ -60,7 +60,7 @@ RS_DEVICE rs_path camera_path(const RS_PRIVATE rs_queue *queue, uint32_t pixel, 
         return path;
     }
     if (!centred) {
-        sampler_draw(path_sampler(queue, &path), 0, 1, random);
+        sampler_draw(path_sampler(queue, &path), 0, random);
         path.time = draw_time(queue, &path, random[2]);
     }
     const RS_GLOBAL rs_view_data *view = &queue->scene->view;
@@ -88,6 +88,10 @@ RS_DEVICE rs_path first_path(const RS_PRIVATE rs_queue *queue, uint32_t pixel, u
     path.ray.origin = add_scaled3(path.ray.origin, path.ray.direction, -path.ray.t_max);
     path.flags = RS_PATH_APPROACHING;
     return path;
+}
+
+RS_DEVICE bool path_is_centre(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path) {
+    return scene_uses(queue, RS_USES_PASSES) && (path->flags & RS_PATH_CENTRE);
 }
 
 /* Sample 0 starts as the ray for depth and labels, and only then as itself: so it needs no room of its
@@ -159,12 +163,6 @@ RS_DEVICE void path_init(const RS_PRIVATE rs_call *call, uint32_t item, uint32_t
     enqueue_new_path(&queue, &path);
 }
 
-RS_DEVICE void kernel_path_init_lean(const RS_PRIVATE rs_call *call, uint32_t item) {
-    path_init(call, item, RS_USES_LEAN);
-}
-
-RS_DEVICE void kernel_path_init(const RS_PRIVATE rs_call *call, uint32_t item) {
-    path_init(call, item, RS_USES_ALL);
-}
+RS_DEFINE_BUILDS(path_init)
 
 #endif

@@ -13,31 +13,47 @@ RS_DEVICE uint32_t shaded_path(const RS_PRIVATE rs_call *call, uint32_t item) {
                                      : item;
 }
 
+/* A vertex that splits is lit once here, and lists its further copies for a second launch, which evaluates
+ * the material again for each. If it looped over them, its neighbours on a GPU would wait: in rooms, lighting
+ * would take 2.1 turns for 1.2 copies. */
+RS_DEVICE RS_GLOBAL uint32_t *listed_copies(const RS_PRIVATE rs_call *call) {
+    return (RS_GLOBAL uint32_t *)call->buffers[RS_BUFFER_COPIES];
+}
+
+RS_DEVICE void list_further_copies(const RS_PRIVATE rs_call *call, const RS_PRIVATE rs_queue *queue,
+                                   const RS_PRIVATE rs_vertex *vertex) {
+    const uint32_t further = vertex->cell.copies - 1;
+    RS_GLOBAL uint32_t *list = listed_copies(call) + rs_atomic_add_32(&queue->control->copy_count, further);
+    for (uint32_t i = 0; i < further; i++)
+        list[i] = vertex->item * RS_MOST_BRANCHES + 1 + i;
+}
+
 RS_DEVICE void shade(const RS_PRIVATE rs_call *call, uint32_t item, uint32_t compiled) {
     rs_queue queue = queue_using(call, compiled);
+    const bool is_copy = queue.values.shading_copies != 0;
+    if (item >= (is_copy ? queue.control->copy_count : queued_paths(&queue)))
+        return;
     rs_vertex vertex = RS_ZEROED;
-    if (item >= queued_paths(&queue))
-        return;
-    vertex.item = shaded_path(call, item);
+    vertex.item = is_copy ? listed_copies(call)[item] / RS_MOST_BRANCHES : shaded_path(call, item);
+    vertex.copy = is_copy ? listed_copies(call)[item] % RS_MOST_BRANCHES : 0;
     queue.time = path_time(&queue, vertex.item);
-    pass_lamps(&queue, vertex.item);
-    if (arrival_is_eventful(&queue, vertex.item) && !arrive(&queue, vertex.item))
-        return;
+    if (!is_copy) {
+        pass_lamps(&queue, vertex.item);
+        if (arrival_is_eventful(&queue, vertex.item) && !arrive(&queue, vertex.item))
+            return;
+    }
     const rs_arrival arrival = arrival_of(&queue, vertex.item);
-    vertex.role = arrival.role;
+    vertex.role = arrival.role | (is_copy ? RS_VERTEX_REPEATED : 0);
     vertex.surface.material = arrival.material;
-    vertex.cell.copies = 1;
-    evaluate_material(&queue, &vertex);
-    for (; vertex.role != 0 && vertex.copy < vertex.cell.copies; vertex.copy++)
-        light_vertex(&queue, &vertex);
+    if (vertex_is(&vertex, RS_VERTEX_HIT))
+        evaluate_material(&queue, &vertex);
+    if (vertex.role == 0)
+        return;
+    if (!is_copy && vertex.cell.copies > 1)
+        list_further_copies(call, &queue, &vertex);
+    light_vertex(&queue, &vertex);
 }
 
-RS_DEVICE void kernel_shade_lean(const RS_PRIVATE rs_call *call, uint32_t item) {
-    shade(call, item, RS_USES_LEAN);
-}
-
-RS_DEVICE void kernel_shade(const RS_PRIVATE rs_call *call, uint32_t item) {
-    shade(call, item, RS_USES_ALL);
-}
+RS_DEFINE_BUILDS(shade)
 
 #endif

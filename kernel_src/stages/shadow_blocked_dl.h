@@ -81,8 +81,8 @@ RS_DEVICE void shadow_blocked(const RS_PRIVATE rs_call *call, uint32_t item, uin
 
 /* All rounds after the first in one launch, so that the host need not ask how many there are. It serves where
  * the portable BVH holds the whole scene. */
-RS_DEVICE void kernel_shadow_finish(const RS_PRIVATE rs_call *call, uint32_t item) {
-    rs_queue queue = queue_of(call);
+RS_DEVICE void shadow_finish(const RS_PRIVATE rs_call *call, uint32_t item, uint32_t compiled) {
+    rs_queue queue = queue_using(call, compiled);
     if (item >= queued_shadows(&queue))
         return;
     const bvh_block block = bvh_of(call);
@@ -97,12 +97,7 @@ RS_DEVICE void kernel_shadow_finish(const RS_PRIVATE rs_call *call, uint32_t ite
              follow_shadow_ray(&queue, &shadow));
 }
 
-RS_DEVICE void kernel_shadow_blocked_lean(const RS_PRIVATE rs_call *call, uint32_t item) {
-    shadow_blocked(call, item, RS_USES_LEAN);
-}
-
-RS_DEVICE void kernel_shadow_blocked(const RS_PRIVATE rs_call *call, uint32_t item) {
-    shadow_blocked(call, item, RS_USES_ALL);
-}
+RS_DEFINE_BUILDS(shadow_blocked)
+RS_DEFINE_BUILDS(shadow_finish)
 
 #endif

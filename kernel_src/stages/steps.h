@@ -31,6 +31,11 @@ RS_DEVICE bool catches(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_ver
     return scene_uses(queue, RS_USES_MATTES) && vertex_is(vertex, RS_VERTEX_CATCHES);
 }
 
+RS_DEVICE const RS_GLOBAL rs_vec3 *direction_of_ray(const RS_PRIVATE rs_queue *queue,
+                                                    const RS_PRIVATE rs_vertex *vertex) {
+    return &path_pool(queue).ray[vertex->item].direction;
+}
+
 /* These run a step for one `vertex`, with the queue `own`. */
 #define RS_RUN_ARITHMETIC(result, step) vertex->result = step(&own, vertex);
 #define RS_RUN_LOBES RS_RUN_ARITHMETIC

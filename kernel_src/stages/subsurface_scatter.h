@@ -33,7 +33,7 @@ RS_DEVICE bool next_walk_step(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_pa
                               bool turns) {
     float random[8];
     path->crossings++;
-    sampler_draw(stream_sampler(queue, path, RS_STREAM_WALK), bounce_group(path, 0), 2, random);
+    draw_bounce_numbers(stream_sampler(queue, path, RS_STREAM_WALK), path, random);
     const uint32_t steps = ++path->walk.steps;
     const float chance = min_f(largest3(path->throughput) * (1.0f / RS_ROULETTE_THROUGHPUT),
                                steps < RS_LONG_WALK ? 1.0f : 1.0f - 1.0f / (float)steps);

@@ -11,12 +11,9 @@
 #include "kernel_src/stages/steps.h"
 
 RS_DEVICE bool has_events(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
-    const uint32_t single_back =
-        vertex->surface.from_outside ? 0 : vertex->hit.material.flags & RS_MATERIAL_SINGLE_SIDED;
-    return scene_uses(queue, ~RS_USES_LEAN) &&
-           (vertex_is(vertex, RS_VERTEX_EVENTFUL) ||
-            (vertex_is(vertex, RS_VERTEX_BASIC | RS_VERTEX_GENERAL | RS_VERTEX_CATCHES) &&
-             (single_back != 0)));
+    const uint32_t events = RS_VERTEX_EVENTFUL | (vertex->surface.from_outside ? 0 : RS_VERTEX_SINGLE_SIDED);
+    return scene_uses(queue, ~RS_USES_LEAN) && vertex_is(vertex, events) &&
+           !vertex_is(vertex, RS_VERTEX_REPEATED);
 }
 
 /* Returns whether the path is still there to scatter. */
@@ -24,7 +21,7 @@ RS_DEVICE bool path_meets(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_path *
                           const RS_PRIVATE rs_surface *surface, bool caught) {
     if (!path_is_settled(queue, path) && pass_through(queue, path, surface))
         return false;
-    if (path->flags & RS_PATH_CENTRE) {
+    if (path_is_centre(queue, path)) {
         const rs_camera_data camera = queue->scene->view.camera;
         add_centre_labels(queue, path, surface);
         end_centre_ray(queue, path, hit_instance(queue, path->hit)->object_id,

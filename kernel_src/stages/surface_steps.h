@@ -6,16 +6,6 @@
 #include "kernel_src/stages/indirect_subsurface.h"
 #include "kernel_src/stages/steps.h"
 
-RS_DEVICE bool has_ray(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
-    (void)queue;
-    return vertex_is(vertex, RS_VERTEX_HIT | RS_VERTEX_ESCAPED);
-}
-
-RS_DEVICE const RS_GLOBAL rs_vec3 *direction_of_ray(const RS_PRIVATE rs_queue *queue,
-                                                    const RS_PRIVATE rs_vertex *vertex) {
-    return &path_pool(queue).ray[vertex->item].direction;
-}
-
 RS_DEVICE bool on_still_triangle(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     (void)queue;
     return vertex_is(vertex, RS_VERTEX_STILL);
@@ -86,7 +76,7 @@ RS_DEVICE rs_vec3 smooth_facet(const RS_PRIVATE rs_queue *queue, const RS_PRIVAT
 
 RS_DEVICE rs_surface finish_facet(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
     (void)queue;
-    rs_surface surface = surface_of_facet(&vertex->hit.facet, vertex->direction);
+    rs_surface surface = surface_of_facet(&vertex->hit.facet, vertex->hit.direction);
     surface.shading_normal = facet_shading_normal(&vertex->hit.facet, surface.normal);
     surface.hit = vertex->surface.hit;
     surface.material = vertex->surface.material;
@@ -124,7 +114,7 @@ RS_DEVICE rs_surface turn_outward(const RS_PRIVATE rs_queue *queue, const RS_PRI
 
 /* clang-format off */
 #define RS_SURFACE_STEPS(X)                                                       \
-    X(FETCH,      has_ray,           direction,               direction_of_ray)   \
+    X(FETCH,      has_hit,           hit.direction,           direction_of_ray)   \
     X(FETCH,      on_still_triangle, surface.hit,             hit_of_ray)         \
     X(FETCH,      on_still_triangle, hit.mesh,                mesh_of_hit)        \
     X(FETCH,      on_still_triangle, hit.corners,             corners_of_hit)     \

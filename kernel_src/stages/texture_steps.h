@@ -49,7 +49,8 @@ RS_DEVICE void prefetch_texels(const RS_PRIVATE rs_queue *queue, const RS_PRIVAT
 }
 
 RS_DEVICE rs_vec3 filter_texels(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
-    return image_color(scene_buffers(queue), texture_in_hand(queue, vertex), vertex->hit.texels);
+    return image_color(scene_buffers(queue), texture_in_hand(queue, vertex), vertex->hit.texels.x,
+                       vertex->hit.texels.y);
 }
 
 RS_DEVICE bool has_other_texture(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
@@ -66,7 +67,7 @@ RS_DEVICE bool is_basic(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_ve
 }
 
 RS_DEVICE bool has_maps(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_vertex *vertex) {
-    return scene_uses(queue, RS_USES_RICH_MATERIALS) && is_basic(queue, vertex) &&
+    return scene_uses(queue, RS_USES_MAPS) && is_basic(queue, vertex) &&
            ((vertex->hit.material.flags & (RS_MATERIAL_RICH_TEXTURES | RS_MATERIAL_TANGENTS)) != 0);
 }
 
@@ -147,7 +148,7 @@ RS_DEFINE_INPUT(rs_vec3, normal, has_maps, maps,
     RS_INPUT_STEPS(X, AGAIN, base_color, hit.material.base_color)                 \
     RS_INPUT_STEPS(X, AGAIN, emission, hit.material.emission)
 
-/* For scenes with RS_USES_RICH_MATERIALS. */
+/* For scenes with RS_USES_MAPS. */
 #define RS_MAP_STEPS(X, AGAIN)                                                    \
     X(FETCH,      has_maps,          hit.maps,                maps_of_material)   \
     RS_INPUT_STEPS(X, AGAIN, metallic, hit.material.metallic)                     \

@@ -25,12 +25,14 @@
 #define RS_VERTEX_EVENTFUL 0x20u /* It may be passed, or change its path: see surface_events.h. */
 #define RS_VERTEX_BASIC 0x40u    /* Its lobes are those of its rs_basic_material... */
 #define RS_VERTEX_GENERAL 0x80u  /* ...or take the whole material. With neither, it is white and matte. */
+#define RS_VERTEX_SINGLE_SIDED 0x100u
+#define RS_VERTEX_REPEATED 0x200u /* It has been evaluated before, and that has had its effects. */
 /* What is to be done there. */
-#define RS_VERTEX_ENDS 0x100u       /* The path may only pass clear glass. */
-#define RS_VERTEX_GUIDES 0x200u     /* It is broad enough to give the denoiser an albedo. */
-#define RS_VERTEX_LIT 0x400u        /* Lights are sampled. */
-#define RS_VERTEX_SCATTERS 0x800u   /* A direction is sampled. */
-#define RS_VERTEX_ALL_SIDES 0x1000u /* Light may come from behind its normal. */
+#define RS_VERTEX_ENDS 0x400u       /* The path may only pass clear glass. */
+#define RS_VERTEX_GUIDES 0x800u     /* It is broad enough to give the denoiser an albedo. */
+#define RS_VERTEX_LIT 0x1000u       /* Lights are sampled. */
+#define RS_VERTEX_SCATTERS 0x2000u  /* A direction is sampled. */
+#define RS_VERTEX_ALL_SIDES 0x4000u /* Light may come from behind its normal. */
 
 typedef struct rs_corner_numbers {
     uint32_t a, b, c;
@@ -38,6 +40,7 @@ typedef struct rs_corner_numbers {
 
 /* What material evaluation needs on its way. */
 typedef struct rs_evaluation_work {
+    rs_vec3 direction; /* Of the ray. */
     rs_mesh_tables mesh;
     rs_corner_numbers corners;
     rs_corners values; /* Their positions, and then their normals. */
@@ -60,12 +63,15 @@ typedef struct rs_evaluation_work {
     rs_cell cell;
 } rs_evaluation_work;
 
-typedef struct rs_bounce_numbers {
+typedef struct rs_light_numbers {
+    rs_vec2 on_light;
+    float which_light, roulette;
+} rs_light_numbers;
+
+typedef struct rs_scatter_numbers {
     rs_vec2 direction;
     float roulette, lobe;
-    rs_vec2 on_light;
-    float which_light, shadow_roulette;
-} rs_bounce_numbers;
+} rs_scatter_numbers;
 
 typedef struct rs_picked_emitter {
     rs_emitter emitter;
@@ -102,7 +108,8 @@ typedef struct rs_lighting_work {
     rs_picked_emitter picked;
     rs_light_descent descent;
     rs_light_weights weights;
-    rs_bounce_numbers numbers;
+    rs_light_numbers light_numbers;
+    rs_scatter_numbers scatter_numbers;
     rs_warp_row warp_row;
     rs_warped warped;
     rs_sun sun;
@@ -143,7 +150,6 @@ typedef struct rs_vertex {
     rs_lighting_work work;
 
     rs_surface surface; /* Lighting reads nothing after its clearance. */
-    rs_vec3 direction;  /* Of the ray. Lighting reads it only if that has escaped. */
     uint32_t role;      /* RS_VERTEX_... */
     uint32_t item;      /* Its path's place in the pool. */
     uint32_t copy;

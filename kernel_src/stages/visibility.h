@@ -50,7 +50,7 @@ RS_DEVICE bool path_ignores(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_path
     if (path_termination(queue, path) && !(material & (RS_MATERIAL_EMITS | RS_MATERIAL_UNLIT)))
         return true;
     float random[4];
-    sampler_draw(stream_sampler(queue, path, RS_STREAM_VISIBILITY), bounce_group(path, 0), 1, random);
+    sampler_draw(stream_sampler(queue, path, RS_STREAM_VISIBILITY), bounce_group(path, 0), random);
     path->throughput = scale3(path->throughput, 2.0f);
     path->flags |= random[0] < 0.5f ? RS_PATH_LIGHT_ONLY : 0;
     return random[0] < 0.5f;

@@ -32,6 +32,7 @@ typedef struct rs_control {
 
     uint32_t path_count[2];   /* Of the two path stores, which swap after each bounce. */
     uint32_t shadow_count[2]; /* Likewise, after each surface that shadow rays cross. */
+    uint32_t copy_count;      /* Of the further copies of vertices that have split. */
     rs_waiting_counts waiting[RS_WAITING_KINDS];
     /* The paths that path_init is to start: how many, and the first one's patch, its sample within the job,
      * and its pixel within the patch. */

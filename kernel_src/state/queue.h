@@ -37,17 +37,27 @@ RS_DEVICE rs_queue queue_using(const RS_PRIVATE rs_call *call, uint32_t compiled
     return queue;
 }
 
+/* Defines the kernels of RS_BUILDS, from NAME(call, item, compiled). */
+#define RS_DEFINE_BUILD(kernel, name, compiled)                            \
+    RS_DEVICE void kernel(const RS_PRIVATE rs_call *call, uint32_t item) { \
+        name(call, item, compiled);                                        \
+    }
+#define RS_DEFINE_BUILDS(name)                                      \
+    RS_DEFINE_BUILD(kernel_##name##_lean, name, RS_USES_LEAN)       \
+    RS_DEFINE_BUILD(kernel_##name##_product, name, RS_USES_PRODUCT) \
+    RS_DEFINE_BUILD(kernel_##name, name, RS_USES_ALL)
+
 RS_DEVICE rs_queue queue_of(const RS_PRIVATE rs_call *call) {
     return queue_using(call, RS_USES_ALL);
 }
 
 /* A store's arrays are found where they are used: a kernel has too few registers to keep them all. */
 RS_DEVICE rs_path_store paths_in(const RS_PRIVATE rs_queue *queue, RS_GLOBAL void *buffer) {
-    return path_store(buffer, queue->values.path_capacity, queue->values.uses);
+    return path_store(buffer, rs_anew(queue->values.path_capacity), queue->values.uses);
 }
 
 RS_DEVICE rs_shadow_store shadows_in(const RS_PRIVATE rs_queue *queue, RS_GLOBAL void *buffer) {
-    return shadow_store(buffer, queue->values.shadow_capacity, queue->values.uses);
+    return shadow_store(buffer, rs_anew(queue->values.shadow_capacity), queue->values.uses);
 }
 
 RS_DEVICE rs_path_store path_pool(const RS_PRIVATE rs_queue *queue) {
@@ -132,6 +142,13 @@ RS_DEVICE rs_sampler filter_sampler(const RS_PRIVATE rs_queue *queue, const RS_P
 
 RS_DEVICE uint32_t bounce_group(const RS_PRIVATE rs_path *path, uint32_t group) {
     return 1 + path->bounce * RS_GROUPS_PER_BOUNCE + group;
+}
+
+/* All eight. */
+RS_DEVICE void draw_bounce_numbers(rs_sampler sampler, const RS_PRIVATE rs_path *path,
+                                   RS_PRIVATE float *numbers) {
+    sampler_draw(sampler, bounce_group(path, RS_GROUP_SCATTER), numbers);
+    sampler_draw(sampler, bounce_group(path, RS_GROUP_LIGHT), numbers + 4);
 }
 
 #endif

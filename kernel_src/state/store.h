@@ -56,6 +56,7 @@
         return store;                                                                                    \
     }                                                                                                    \
     RS_DEVICE rs_##kind kind##_load(rs_##kind##_store store, uint32_t index) {                           \
+        index = rs_anew(index);                                                                          \
         rs_##kind record = RS_ZEROED;                                                                    \
         RS_GLOBAL char *array = (RS_GLOBAL char *)store.ray;                                             \
         FIELDS(RS_FIELD_LOAD)(void) array;                                                               \

@@ -119,7 +119,7 @@ RS_DEVICE void fly_homogeneous(const RS_PRIVATE rs_queue *queue, const RS_PRIVAT
 RS_DEVICE rs_flight fly(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path, bool may_scatter) {
     const rs_sampler sampler = stream_sampler(queue, path, RS_STREAM_VOLUME);
     float random[8];
-    sampler_draw(sampler, bounce_group(path, 0), 2, random);
+    draw_bounce_numbers(sampler, path, random);
     rs_flight flight = RS_ZEROED;
     flight.passed = path->throughput;
     const float homogeneous_from = end_of_grids(queue, path->media, path->ray, path->ray.t_min, path->hit.t);

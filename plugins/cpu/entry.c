@@ -8,11 +8,12 @@
 
 #include <string.h>
 
-/* With AVX2, shading always runs in batches, and its large loops would only slow the build. */
+/* Large loops that never run would only slow the build. A CPU's streams are synchronous, and so never launch
+ * shadow_finish. With AVX2, shading always runs in batches. */
 #ifdef __AVX2__
-#define IS_NEEDED(kernel) ((kernel) != RS_KERNEL_shade && (kernel) != RS_KERNEL_shade_lean)
+#define IS_NEEDED(kernel) (!RS_IS_BUILD_OF(kernel, shadow_finish) && !RS_IS_BUILD_OF(kernel, shade))
 #else
-#define IS_NEEDED(kernel) true
+#define IS_NEEDED(kernel) !RS_IS_BUILD_OF(kernel, shadow_finish)
 #endif
 
 #define DEFINE_LOOP(name)                                                              \

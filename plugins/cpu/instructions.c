@@ -13,6 +13,7 @@
 /* clang-format off */
 #define BATCHED_KERNELS(set) {                                                \
     [RS_KERNEL_path_init_lean] = {rs_batched_path_init_##set},                \
+    [RS_KERNEL_path_init_product] = {rs_batched_path_init_##set},             \
     [RS_KERNEL_path_init] = {rs_batched_path_init_##set},                     \
     [RS_KERNEL_octree_path_intersect] = {rs_batched_octree_paths},            \
     [RS_KERNEL_scene_intersect_lean] = {rs_batched_scene_intersect_##set},    \
@@ -20,6 +21,7 @@
     [RS_KERNEL_shadow_intersect_lean] = {rs_batched_shadow_intersect_##set},  \
     [RS_KERNEL_shadow_intersect] = {rs_batched_shadow_intersect_##set},       \
     [RS_KERNEL_shade_lean] = {rs_batched_shade_##set},                        \
+    [RS_KERNEL_shade_product] = {rs_batched_shade_##set},                     \
     [RS_KERNEL_shade] = {rs_batched_shade_##set},                             \
     [RS_KERNEL_octree_shadow_intersect] = {rs_batched_octree_shadows}}
 /* clang-format on */

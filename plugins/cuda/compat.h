@@ -17,7 +17,14 @@
 #define rs_native_min(a, b) fminf(a, b)
 #define rs_native_max(a, b) fmaxf(a, b)
 #define rs_multiply_add(a, b, c) __fmaf_rn(a, b, c)
+#define rs_reverse_bits(bits) __brev(bits)
 #define rs_exact_divide(a, b) __fdiv_rn(a, b)
+
+RS_DEVICE uint32_t cuda_anew(uint32_t value) {
+    asm volatile("" : "+r"(value));
+    return value;
+}
+#define rs_anew(value) cuda_anew(value)
 
 #define RS_LOCAL
 #define rs_barrier() __syncthreads()

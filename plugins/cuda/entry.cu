@@ -4,8 +4,9 @@
 #include "kernel_src/kernels.h"
 
 /* Four groups to a multiprocessor leave a thread at most 128 registers, and a quarter of an H100's warps in flight however
- * large the kernel. Shading holds a whole vertex, and gets 168 with three. */
-#define LEAST_GROUPS(kernel) ((kernel) == RS_KERNEL_shade || (kernel) == RS_KERNEL_shade_lean ? 3 : 4)
+ * large the kernel. Shading holds a whole vertex, and gets as many as it needs not to spill: 168 with three groups,
+ * and 255 with two. */
+#define LEAST_GROUPS(kernel) ((kernel) == RS_KERNEL_shade ? 2 : RS_IS_BUILD_OF(kernel, shade) ? 3 : 4)
 
 #define ITEM_ENTRY(name)                                                         \
     extern "C" __global__ void __launch_bounds__(RS_ITEM_GROUP_SIZE, LEAST_GROUPS(RS_KERNEL_##name))          \

@@ -23,7 +23,7 @@ set(source ${CMAKE_CURRENT_BINARY_DIR}/kernels.cl)
 add_custom_command(OUTPUT ${source}
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DINPUT=plugins/opencl/entry.cl -DOUTPUT=${source}
           -P ${PROJECT_SOURCE_DIR}/cmake/Flatten.cmake
-  DEPENDS entry.cl compat.h ${kernel_sources} ${PROJECT_SOURCE_DIR}/cmake/Flatten.cmake VERBATIM)
+  DEPENDS entry.cl box_test.h compat.h ${kernel_sources} ${PROJECT_SOURCE_DIR}/cmake/Flatten.cmake VERBATIM)
 
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 raysplit_bundle_plugin(opencl backend.c cache.c devices.c program.c speed.c status.c stream.c)

@@ -3,6 +3,8 @@
  * as ITEM_ENTRY(path_init). Without that, all are compiled. */
 #include "plugins/opencl/compat.h"
 
+#include "plugins/opencl/box_test.h"
+
 #include "kernel_src/kernels.h"
 
 /* clang-format off */

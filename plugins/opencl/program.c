@@ -10,12 +10,6 @@
 /* entry.cl, with all that it includes. */
 extern const char opencl_source[];
 
-/* OpenCL makes division exact for a whole program or not at all. These kernels spend much of their time on
- * it, and rely on no rs_exact_divide(). */
-static bool may_divide_quickly(uint32_t kernel) {
-    return kernel == RS_KERNEL_shade_lean || kernel == RS_KERNEL_shade;
-}
-
 /* Leaves `kernel` NULL if the cache has nothing that the driver takes. */
 static void load_cached(const rs_context *context, const cache_entry *entry, const char *options,
                         const char *symbol, cl_kernel *kernel) {
@@ -98,9 +92,11 @@ bool opencl_load_kernel(rs_context *context, uint32_t kernel, const char *name, 
     (void)snprintf(symbol, sizeof symbol, "rs_%s", name);
     (void)snprintf(choice, sizeof choice, "#define RS_ONLY %s_ENTRY(%s)\n",
                    kernel < RS_KERNEL_COUNT ? "ITEM" : "GROUP", name);
+    /* OpenCL makes division exact for a whole program or not at all. Shading spends much of its time on it,
+     * and relies on no rs_exact_divide(). */
     char options[sizeof context->options + 64];
     (void)snprintf(options, sizeof options, "%s%s", context->options,
-                   context->exact_division && !may_divide_quickly(kernel)
+                   context->exact_division && !RS_IS_BUILD_OF(kernel, shade)
                        ? " -cl-fp32-correctly-rounded-divide-sqrt"
                        : "");
     cache_entry entry;

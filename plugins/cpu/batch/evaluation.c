@@ -14,5 +14,5 @@ RS_LEARNING_STEPS(DEFINE_STEP)
 
 void RS_FOR_INSTRUCTIONS(rs_evaluate_batch)(const rs_queue *queue, vertex_batch *batch) {
     step_lanes last = all_lanes(batch);
-    RS_MATERIAL_EVALUATION(RUN_STEP, batch->kind != ESCAPED)
+    RS_MATERIAL_EVALUATION(RUN_STEP)
 }

@@ -14,8 +14,7 @@ typedef struct new_paths {
 
 RS_DEVICE void draw_numbers(const rs_queue *queue, new_paths *paths, size_t lane) {
     float random[4];
-    sampler_draw(sampler_start(paths->pixel[lane], paths->sample[lane], queue->scene->view.seed), 0, 1,
-                 random);
+    sampler_draw(sampler_start(paths->pixel[lane], paths->sample[lane], queue->scene->view.seed), 0, random);
     for (int i = 0; i < 4; i++)
         paths->random[i][lane] = random[i];
 }

@@ -30,9 +30,9 @@ RS_DEVICE batch_kind kind_of(const rs_queue *queue, rs_arrival arrival) {
         return material->flags & RS_MATERIAL_RARE ? RARE : GENERAL;
     if (!(arrival.role & RS_VERTEX_BASIC))
         return arrival.role & RS_VERTEX_HIT ? MATTE : ESCAPED;
-    return scene_uses(queue, RS_USES_RICH_MATERIALS) && material->normal_texture != RS_NO_INDEX ? MAPPED
-           : material->flags & RS_MATERIAL_LAMBERT                                              ? MATTE
-                                                                                                : GLOSSY;
+    return scene_uses(queue, RS_USES_MAPS) && material->normal_texture != RS_NO_INDEX ? MAPPED
+           : material->flags & RS_MATERIAL_LAMBERT                                    ? MATTE
+                                                                                      : GLOSSY;
 }
 
 RS_DEVICE_COLD bool arrive_apart(const rs_call *call, uint32_t item) {
@@ -136,7 +136,8 @@ RS_DEVICE_COLD void shade_kind(const rs_queue *queue, batch_kind kind, shader *a
         memcpy(batch->words[WORDS_BEFORE(item)], listed->items + first, sizeof *batch->words);
         memcpy(batch->words[WORDS_BEFORE(role)], listed->roles + first, sizeof *batch->words);
         memcpy(batch->words[WORDS_BEFORE(surface.material)], listed->materials + first, sizeof *batch->words);
-        RS_FOR_INSTRUCTIONS(rs_evaluate_batch)(queue, batch);
+        if (kind != ESCAPED)
+            RS_FOR_INSTRUCTIONS(rs_evaluate_batch)(queue, batch);
         /* A batch that is far from full joins the copies. */
         const bool joins = splits && batch->count <= BATCH_VERTICES / 2;
         for (size_t lane = 0; splits && lane < batch->count; lane += WIDE_LANES)

@@ -137,7 +137,7 @@ bool rs_emitters_add_group(rs_packed_scene *packed, uint64_t instance, rs_shared
     }
     packed->instances[instance].emitter_map = set->map;
     packed->instances[instance].emitter_group = list->count;
-    packed->uses |= RS_USES_RICH_LIGHTS | RS_USES_LIGHT_TREE;
+    packed->uses |= RS_USES_LIGHT_GROUPS | RS_USES_LIGHT_TREE;
     return rs_emitters_add(list, &group, error);
 }
 

@@ -76,7 +76,8 @@ static rs_material_data finish_material(const pbr_node *node) {
 static uint32_t material_uses(const rs_material_data *material) {
     return flag_if(material_is_solid_glass(material), RS_USES_REFRACTION) |
            flag_if(material->flags & RS_MATERIAL_RARE, RS_USES_RARE_MATERIALS) |
-           flag_if(material->flags & RS_MATERIAL_RICH, RS_USES_RICH_MATERIALS) |
+           flag_if(material->flags & RS_MATERIAL_RICH,
+                   material->flags & RS_MATERIAL_BASIC ? RS_USES_MAPS : RS_USES_RICH_MATERIALS) |
            flag_if((material->flags & RS_MATERIAL_ALPHA) && !material_is_cut_out(material), RS_USES_ALPHA) |
            flag_if(material->flags & RS_MATERIAL_CLEAR, RS_USES_GLASS) |
            flag_if(material->subsurface > 0, RS_USES_SUBSURFACE) |

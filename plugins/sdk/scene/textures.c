@@ -83,11 +83,11 @@ static float estimate_mean(const rs_packed_scene *packed, const rs_texture_data 
     const int grid = 16;
     float sum = 0;
     for (int y = 0; y < grid; y++)
-        for (int x = 0; x < grid; x++)
-            sum +=
-                mean3(image_color(buffers, texture,
-                                  texel_place(mapping_of(texture), vec2(((float)x + 0.5f) / (float)grid,
-                                                                        ((float)y + 0.5f) / (float)grid))));
+        for (int x = 0; x < grid; x++) {
+            const rs_texel_place place = texel_place(
+                mapping_of(texture), vec2(((float)x + 0.5f) / (float)grid, ((float)y + 0.5f) / (float)grid));
+            sum += mean3(image_color(buffers, texture, place.x, place.y));
+        }
     return max_f(sum / (float)(grid * grid), 1e-3f);
 }
 

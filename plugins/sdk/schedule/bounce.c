@@ -19,8 +19,11 @@ static_assert(sizeof(rs_ray) == sizeof(rs_batch_ray) && sizeof(rs_hit) == sizeof
 
 #define LAUNCH(s, name, items) rs_launch_stage(s, RS_LAUNCH_##name, RS_KERNEL_##name, items)
 
-/* Of a kernel that has a lean build too. */
-#define BUILD(s, name) (uses(s, ~RS_USES_LEAN) ? RS_KERNEL_##name : RS_KERNEL_##name##_lean)
+/* The smallest of RS_BUILDS that serves the scene. */
+#define BUILD(s, name)                                      \
+    (uses(s, ~RS_USES_PRODUCT) ? RS_KERNEL_##name           \
+     : uses(s, ~RS_USES_LEAN)  ? RS_KERNEL_##name##_product \
+                               : RS_KERNEL_##name##_lean)
 
 static bool uses(const rs_scheduler *s, uint32_t features) {
     return (s->pool->uses & features) != 0;
@@ -156,7 +159,7 @@ static bool finish_shadows(rs_scheduler *s, uint32_t most) {
             return true;
         if (!s->device->limits.synchronous && bvh_holds_all(s)) {
             choose_shadow_round(s, round);
-            return LAUNCH(s, shadow_finish, most);
+            return rs_launch_stage(s, RS_LAUNCH_shadow_finish, BUILD(s, shadow_finish), most);
         }
         if (!rs_launch_stage(s, RS_LAUNCH_enqueue_inactive, RS_KERNEL_retire_shadows, 1) ||
             !rs_read_control(s))
@@ -170,13 +173,27 @@ static bool finish_shadows(rs_scheduler *s, uint32_t most) {
     }
 }
 
+static bool launch_shade(rs_scheduler *s, bool copies, uint32_t most) {
+    s->arguments.values.trace.shading_copies = copies;
+    return rs_launch_stage(s, RS_LAUNCH_shade, BUILD(s, shade), most);
+}
+
+/* Gives a bound on the shadow rays that it has sent. Those of peering paths start in the second store. */
+static bool shade_paths(rs_scheduler *s, uint32_t most, uint32_t *most_shadows) {
+    const uint32_t shadows_each = shadows_per_path(s->pool->uses);
+    *most_shadows = most * shadows_each;
+    if (!launch_shade(s, false, most))
+        return false;
+    if (most == 0 || !rs_reads_every_count(s))
+        return true;
+    if (!rs_read_control(s))
+        return false;
+    const rs_control *counts = &s->control;
+    *most_shadows = counts->shadow_count[0] + counts->shadow_count[1] + counts->copy_count * shadows_each;
+    return launch_shade(s, true, counts->copy_count);
+}
+
 static bool trace_shadows(rs_scheduler *s, uint32_t most) {
-    if (most > 0 && rs_reads_every_count(s)) {
-        if (!rs_read_control(s))
-            return false;
-        /* The rays of peering paths start in the second store. */
-        most = s->control.shadow_count[0] + s->control.shadow_count[1];
-    }
     return LAUNCH(s, splat_shadow, uses(s, RS_USES_SPLATS) ? most : 0) && intersect(s, true, most) &&
            finish_shadows(s, most);
 }
@@ -184,6 +201,7 @@ static bool trace_shadows(rs_scheduler *s, uint32_t most) {
 bool rs_trace_bounce(rs_scheduler *s, uint32_t first_woken, uint32_t woken_count) {
     const uint32_t parity = s->arguments.values.trace.parity;
     const uint32_t most = s->most_paths + woken_count;
+    uint32_t most_shadows;
     s->arguments.buffers[RS_BUFFER_PATHS] = s->pool->paths[parity].buffer;
     s->arguments.buffers[RS_BUFFER_NEXT_PATHS] = s->pool->paths[parity ^ 1].buffer;
     choose_shadow_round(s, 0);
@@ -191,8 +209,7 @@ bool rs_trace_bounce(rs_scheduler *s, uint32_t first_woken, uint32_t woken_count
            intersect(s, false, s->most_paths) && resume(s, false, first_woken, woken_count) &&
            LAUNCH(s, splat_intersect, uses(s, RS_USES_SPLATS) ? most : 0) && walk_under_surfaces(s, most) &&
            LAUNCH(s, do_volume, uses(s, RS_USES_VOLUMES) ? most : 0) && sort_paths(s, most) &&
-           rs_launch_stage(s, RS_LAUNCH_shade, BUILD(s, shade), most) &&
-           trace_shadows(s, most * shadows_per_path(s->pool->uses));
+           shade_paths(s, most, &most_shadows) && trace_shadows(s, most_shadows);
 }
 
 bool rs_trace_woken_shadows(rs_scheduler *s, uint32_t first, uint32_t count) {

@@ -15,7 +15,7 @@
 /* Paths that split fill a GPU from a smaller pool, and need room for all their branches. */
 #define LARGEST_SPLITTING_POOL (1u << 18)
 
-#define POOL_BUFFERS 14
+#define POOL_BUFFERS 15
 
 typedef struct need {
     rs_memory *memory;
@@ -47,6 +47,7 @@ static plan plan_pool(rs_pool *pool, uint32_t paths) {
     const rs_page_cache *cache = device->scene ? device->scene->cache : NULL;
     const rs_state_size size = pool->layout = state_buffer_size(paths, pool->uses);
     const uint64_t sort_bytes = device->settings.sort ? size.path_capacity * sizeof(uint32_t) : 0;
+    const uint64_t copy_bytes = most_branches(pool->uses) > 1 ? size.path_capacity * sizeof(uint32_t) : 0;
     const uint64_t page_words = cache ? cache->page_count * sizeof(uint32_t) : 0;
     rs_waiting_room *rooms = pool->waiting;
     pool->size = paths;
@@ -64,6 +65,7 @@ static plan plan_pool(rs_pool *pool, uint32_t paths) {
                    {&pool->shadows[1], size.crossing_store_bytes, flight},
                    {&pool->keys, sort_bytes, flight},
                    {&pool->order, sort_bytes, flight},
+                   {&pool->copies, copy_bytes, flight},
                    {&pool->space.scratch, 2 * sort_bytes, flight},
                    {&rooms[0].memory, (uint64_t)rooms[0].capacity * rooms[0].slot_bytes, waiting},
                    {&rooms[1].memory, (uint64_t)rooms[1].capacity * rooms[1].slot_bytes, waiting},

@@ -54,7 +54,7 @@ typedef struct rs_pool {
     uint32_t size;      /* In paths. */
     uint32_t uses;      /* What its stores are laid out for. */
     rs_state_size layout;
-    rs_memory control, paths[2], shadows[2], keys, order;
+    rs_memory control, paths[2], shadows[2], keys, order, copies;
     /* For octrees. */
     rs_waiting_room waiting[RS_WAITING_KINDS];
     rs_memory used, demand, wanted_pages, wanted_rays;

@@ -17,6 +17,7 @@ bool rs_scheduler_start(rs_scheduler *s, rs_pool *pool, rs_work *work, const rs_
     s->arguments.buffers[RS_BUFFER_CONTROL] = pool->control.buffer;
     s->arguments.buffers[RS_BUFFER_KEYS] = pool->keys.buffer;
     s->arguments.buffers[RS_BUFFER_ORDER] = pool->order.buffer;
+    s->arguments.buffers[RS_BUFFER_COPIES] = pool->copies.buffer;
     s->arguments.buffers[RS_BUFFER_USED] = pool->used.buffer;
     s->arguments.buffers[RS_BUFFER_DEMAND] = pool->demand.buffer;
     rs_trace_values *values = &s->arguments.values.trace;
