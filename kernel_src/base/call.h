@@ -75,6 +75,9 @@ typedef union rs_values {
 typedef struct rs_call {
     rs_values values;
     RS_GLOBAL void *buffers[RS_CALL_BUFFERS];
+#ifdef RS_ITEMS_IN_RUNS
+    RS_PRIVATE struct rs_gathered *gathered; /* See state/append.h. */
+#endif
 } rs_call;
 
 /* A pointer to `type` that lies `bytes` into a buffer. */

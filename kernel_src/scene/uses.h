@@ -20,7 +20,7 @@
 /* The lean build of a kernel serves scenes that use no more than these, and has no code for the rest. */
 #define RS_USES_LEAN (0x10ffu | RS_USES_CUT_OUTS | RS_USES_LEARNING | RS_USES_TRAINING)
 
-#define RS_USES_MAPS 0x200000u /* Basic materials that are unlit, or map more than their colours. */
+#define RS_USES_MAPS 0x200000u         /* Basic materials that are unlit, or map more than their colours. */
 #define RS_USES_RICH_MATERIALS 0x100u  /* Other materials that are more than plain glass. */
 #define RS_USES_RICH_LIGHTS 0x200u     /* Lamps other than points and spheres. */
 #define RS_USES_LIGHT_GROUPS 0x400000u /* Instances that share their emitters: see light/groups.h. */

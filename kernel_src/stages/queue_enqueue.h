@@ -2,17 +2,16 @@
 #ifndef KERNEL_STAGES_QUEUE_ENQUEUE_H
 #define KERNEL_STAGES_QUEUE_ENQUEUE_H
 
-#include "kernel_src/state/queue.h"
+#include "kernel_src/state/append.h"
 
 /* For this iteration's scene_intersect. */
 RS_DEVICE void enqueue_new_path(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path) {
-    path_save(path_pool(queue), rs_atomic_add_32(&queue->control->path_count[queue->values.parity], 1), path);
+    path_append(queue, 0, path);
 }
 
 /* For the next iteration's. */
 RS_DEVICE void enqueue_next_bounce(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_path *path) {
-    path_save(paths_in(queue, queue->next_paths),
-              rs_atomic_add_32(&queue->control->path_count[queue->values.parity ^ 1], 1), path);
+    path_append(queue, 1, path);
 }
 
 /* The same ray once more, for what lies after its hit. It keeps its origin, by which lights weigh it. */
@@ -27,14 +26,12 @@ RS_DEVICE void enqueue_past_hit(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_
 }
 
 RS_DEVICE void enqueue_shadow(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_shadow *shadow) {
-    shadow_save(shadow_pool(queue),
-                rs_atomic_add_32(&queue->control->shadow_count[queue->values.shadow_parity], 1), shadow);
+    shadow_append(queue, 0, shadow);
 }
 
 /* For the next round of this iteration's shadow rays. */
 RS_DEVICE void enqueue_later_shadow(const RS_PRIVATE rs_queue *queue, const RS_PRIVATE rs_shadow *shadow) {
-    shadow_save(shadows_in(queue, queue->next_shadows),
-                rs_atomic_add_32(&queue->control->shadow_count[queue->values.shadow_parity ^ 1], 1), shadow);
+    shadow_append(queue, 1, shadow);
 }
 
 #endif

@@ -33,16 +33,19 @@ RS_DEVICE void shade(const RS_PRIVATE rs_call *call, uint32_t item, uint32_t com
     const bool is_copy = queue.values.shading_copies != 0;
     if (item >= (is_copy ? queue.control->copy_count : queued_paths(&queue)))
         return;
-    rs_vertex vertex = RS_ZEROED;
-    vertex.item = is_copy ? listed_copies(call)[item] / RS_MOST_BRANCHES : shaded_path(call, item);
-    vertex.copy = is_copy ? listed_copies(call)[item] % RS_MOST_BRANCHES : 0;
-    queue.time = path_time(&queue, vertex.item);
+    const uint32_t path = is_copy ? listed_copies(call)[item] / RS_MOST_BRANCHES : shaded_path(call, item);
+    queue.time = path_time(&queue, path);
     if (!is_copy) {
-        pass_lamps(&queue, vertex.item);
-        if (arrival_is_eventful(&queue, vertex.item) && !arrive(&queue, vertex.item))
+        pass_lamps(&queue, path);
+        if (arrival_is_eventful(&queue, path) && !arrive(&queue, path))
             return;
     }
-    const rs_arrival arrival = arrival_of(&queue, vertex.item);
+    const rs_arrival arrival = arrival_of(&queue, path);
+    if (arrival.role == 0)
+        return;
+    rs_vertex vertex = RS_ZEROED;
+    vertex.item = path;
+    vertex.copy = is_copy ? listed_copies(call)[item] % RS_MOST_BRANCHES : 0;
     vertex.role = arrival.role | (is_copy ? RS_VERTEX_REPEATED : 0);
     vertex.surface.material = arrival.material;
     if (vertex_is(&vertex, RS_VERTEX_HIT))

@@ -15,6 +15,9 @@ typedef struct rs_queue {
     const RS_GLOBAL void *geometry;
     const RS_GLOBAL void *texels;
     const RS_GLOBAL void *learned;
+#ifdef RS_ITEMS_IN_RUNS
+    RS_PRIVATE struct rs_gathered *gathered;
+#endif
     float time; /* Of the path or the shadow ray in hand. A stage that looks at the scene sets it first. */
 } rs_queue;
 
@@ -33,6 +36,9 @@ RS_DEVICE rs_queue queue_using(const RS_PRIVATE rs_call *call, uint32_t compiled
                             call->buffers[RS_BUFFER_GEOMETRY],
                             call->buffers[RS_BUFFER_TEXELS],
                             call->buffers[RS_BUFFER_LEARNED],
+#ifdef RS_ITEMS_IN_RUNS
+                            call->gathered,
+#endif
                             0.0f};
     return queue;
 }
@@ -52,16 +58,12 @@ RS_DEVICE rs_queue queue_of(const RS_PRIVATE rs_call *call) {
 }
 
 /* A store's arrays are found where they are used: a kernel has too few registers to keep them all. */
-RS_DEVICE rs_path_store paths_in(const RS_PRIVATE rs_queue *queue, RS_GLOBAL void *buffer) {
-    return path_store(buffer, rs_anew(queue->values.path_capacity), queue->values.uses);
+RS_DEVICE rs_path_store path_pool(const RS_PRIVATE rs_queue *queue) {
+    return path_store(queue->paths, rs_anew(queue->values.path_capacity), queue->values.uses);
 }
 
 RS_DEVICE rs_shadow_store shadows_in(const RS_PRIVATE rs_queue *queue, RS_GLOBAL void *buffer) {
     return shadow_store(buffer, rs_anew(queue->values.shadow_capacity), queue->values.uses);
-}
-
-RS_DEVICE rs_path_store path_pool(const RS_PRIVATE rs_queue *queue) {
-    return paths_in(queue, queue->paths);
 }
 
 RS_DEVICE rs_shadow_store shadow_pool(const RS_PRIVATE rs_queue *queue) {

@@ -5,7 +5,7 @@ if(CLANG_PROGRAM)
     -Xclang -cl-ext=-all,+cl_khr_int64_base_atomics -fsyntax-only -Wall -Wno-missing-braces -Wno-unused-function
     -Wno-unused-const-variable -Werror -I${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/entry.cl)
   add_custom_target(check_opencl COMMAND ${check} VERBATIM)
-  add_test(NAME kernels.opencl_c COMMAND ${check} -DRS_ATOMICS_64)
+  add_test(NAME kernels.opencl_c COMMAND ${check} -DRS_ATOMICS_64 -DRS_ITEMS_IN_RUNS)
   add_test(NAME kernels.address_spaces
     COMMAND ${PROJECT_SOURCE_DIR}/tests/devices/address_spaces.sh ${CLANG_PROGRAM} ${PROJECT_SOURCE_DIR})
 endif()

@@ -9,7 +9,7 @@
 
 /* A GPU hides latency behind many paths. A CPU wants them in its caches, and each launch worth its cost. */
 #define GPU_POOL (1u << 20)
-#define CPU_POOL_PER_UNIT 16384u
+#define CPU_POOL_PER_UNIT 32768u
 
 /* `atomics = 32` does without 64-bit atomics, as devices that lack them must. */
 static bool read_options(rs_array options, bool *atomics_64, rs_error *error) {
@@ -77,9 +77,10 @@ static bool open_context(const rs_open_request *request, rs_context **opened, rs
                             .log_context = request->log_context};
     (void)snprintf(context->identity, sizeof context->identity, "%s\n%s\n%s\n%s", device->name,
                    device->version, device->driver, device->platform_name);
-    (void)snprintf(context->options, sizeof context->options, "-cl-std=CL1.2 -w%s%s",
+    context->items_in_runs = (device->type & (CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU)) == CL_DEVICE_TYPE_CPU;
+    (void)snprintf(context->options, sizeof context->options, "-cl-std=CL1.2 -w%s%s%s",
                    device->type & CL_DEVICE_TYPE_GPU ? " -DRS_ON_GPU" : "",
-                   atomics_64 ? " -DRS_ATOMICS_64" : "");
+                   context->items_in_runs ? " -DRS_ITEMS_IN_RUNS" : "", atomics_64 ? " -DRS_ATOMICS_64" : "");
     context->exact_division = device->exact_division;
     if (!create_context(context, device, error)) {
         close_context(context);

@@ -12,8 +12,8 @@ RS_DEVICE float8 opencl_crossings(const __global bvh_planes *planes, uint32_t si
     return convert_float8(((const __global uchar8 *)planes)[side]) * step + start;
 }
 
-RS_DEVICE uint32_t opencl_test_children(const __global bvh_node *node, const __private bvh_box_ray *ray, float t_min,
-                                        float t_max) {
+RS_DEVICE uint32_t opencl_test_children(const __global bvh_node *node, const __private bvh_box_ray *ray,
+                                        float t_min, float t_max) {
     const rs_vec3 starts = mul3(sub3(node->origin, ray->origin), ray->inverse);
     float8 t_in = t_min, t_out = t_max;
     RS_UNROLLED

@@ -24,7 +24,16 @@
         body                                                                   \
     }
 
+/* On a CPU, each work-item takes a run of items: see kernel_src/state/append.h. */
+#ifdef RS_ITEMS_IN_RUNS
+#define ITEM_ENTRY(name)                                                                    \
+    ENTRY(name, rs_gathered gathered; start_run(&call, &gathered);                          \
+          for (uint32_t i = 0; i < RS_ITEM_GROUP_SIZE; i++)                                 \
+              kernel_##name(&call, (uint32_t)get_global_id(0) * RS_ITEM_GROUP_SIZE + i);    \
+          finish_run(&call);)
+#else
 #define ITEM_ENTRY(name) ENTRY(name, kernel_##name(&call, (uint32_t)get_global_id(0));)
+#endif
 
 #define GROUP_ENTRY(name)                                                                                 \
     ENTRY(name, __local rs_group_memory memory;                                                           \

@@ -21,6 +21,7 @@ struct rs_context {
     cl_command_queue housekeeping;
     char identity[1024]; /* Device, driver and platform: what a compiled program depends on. */
     char options[128];   /* For the compiler. */
+    bool items_in_runs;  /* Whether the kernels are compiled with RS_ITEMS_IN_RUNS. */
     bool exact_division; /* Whether the compiler offers it. */
     cl_kernel kernels[RS_ALL_KERNEL_COUNT];
     pthread_mutex_t arguments; /* A kernel has one set of them, for all threads. */

@@ -83,8 +83,10 @@ bool opencl_download(rs_stream *stream, void *to, rs_buffer *from, uint64_t offs
 
 bool opencl_launch(rs_stream *stream, const rs_launch *launch, rs_error *error) {
     cl_kernel kernel = stream->context->kernels[launch->kernel];
-    const size_t items = launch->items;
-    const size_t group_size = launch->group_size;
+    const bool in_runs = stream->context->items_in_runs && launch->kernel < RS_KERNEL_COUNT;
+    const size_t items =
+        in_runs ? (launch->items + RS_ITEM_GROUP_SIZE - 1) / RS_ITEM_GROUP_SIZE : launch->items;
+    const size_t group_size = in_runs ? 1 : launch->group_size;
     pthread_mutex_lock(&stream->context->arguments);
     cl_int status = clSetKernelArg(kernel, 0, RS_LAUNCH_VALUE_BYTES, launch->values);
     for (cl_uint i = 0; status == CL_SUCCESS && i < RS_LAUNCH_BUFFERS; i++)
