@@ -45,7 +45,7 @@ check_flatten() {
     local flatten=(-P "$prefix/lib/cmake/raysplit/Flatten.cmake")
     cmake -DROOT="$prefix/share/raysplit;$prefix/include/raysplit/sdk" -DINPUT=plugins/opencl/entry.cl \
         -DOUTPUT=kernels.cl "${flatten[@]}"
-    grep -q 'void kernel_shade(' kernels.cl
+    grep -q 'void shade(' kernels.cl
     mkdir own
     printf '#include "beside.h"\n#include "own/beside.h"\n_Static_assert(__LINE__ == BESIDE + 2, "");' >own/entry.c
     printf 'enum { BESIDE = __LINE__ };' >own/beside.h
