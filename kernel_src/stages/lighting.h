@@ -125,23 +125,33 @@ RS_DEVICE void catch_world_light(const RS_PRIVATE rs_queue *queue, const RS_PRIV
     }                                                                           \
     RS_SAMPLE_STEPS(RUN)
 
-/* Otherwise a compiler would keep the result of each step in registers, in case a later one is skipped. */
-RS_DEVICE void forget_work(RS_PRIVATE rs_vertex *vertex) {
-    rs_lighting_work fresh = RS_ZEROED;
-    fresh.light_numbers = vertex->work.light_numbers;
-    fresh.scatter_numbers = vertex->work.scatter_numbers;
-    vertex->work = fresh;
-}
-
 RS_DEVICE void direct_lighting(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_vertex *vertex,
                                uint32_t light_class) {
     if (!scene_uses(queue, light_class) || !vertex_is(vertex, RS_VERTEX_LIT))
         return;
     RS_DIRECT_LIGHTING(RS_RUN_STEP, RS_HOLDS, light_class)
-    forget_work(vertex);
+#ifdef RS_SPECIALISE
+    /* Otherwise a compiler would keep the result of each step in registers, in case a later one is skipped.
+     */
+    rs_lighting_work fresh = RS_ZEROED;
+    fresh.light_numbers = vertex->work.light_numbers;
+    fresh.scatter_numbers = vertex->work.scatter_numbers;
+    vertex->work = fresh;
+#endif
 }
 
-/* A loop over the classes would take 25 more registers, for what compilers work out ahead of it. */
+RS_DEVICE void light_by_classes(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_vertex *vertex) {
+#ifdef RS_SPECIALISE
+    /* The loop takes 25 more registers, for what compilers work out ahead of it. */
+    direct_lighting(queue, vertex, RS_USES_EMITTERS);
+    direct_lighting(queue, vertex, RS_USES_SUNS);
+    direct_lighting(queue, vertex, RS_USES_WORLD_LIGHT);
+#else
+    for (uint32_t left = queue->values.uses & RS_LIGHT_CLASSES; left != 0; left &= left - 1)
+        direct_lighting(queue, vertex, left & (0 - left) & RS_LIGHT_CLASSES);
+#endif
+}
+
 RS_DEVICE void light_vertex(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_vertex *vertex) {
     const rs_queue own = *queue;
     RS_LIGHT_NUMBER_STEPS(RS_RUN_STEP)
@@ -149,9 +159,7 @@ RS_DEVICE void light_vertex(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_vert
 #ifndef RS_ON_GPU
     RS_SCATTER_NUMBER_STEPS(RS_RUN_STEP)
 #endif
-    direct_lighting(queue, vertex, RS_USES_EMITTERS);
-    direct_lighting(queue, vertex, RS_USES_SUNS);
-    direct_lighting(queue, vertex, RS_USES_WORLD_LIGHT);
+    light_by_classes(queue, vertex);
 #ifdef RS_ON_GPU
     RS_SCATTER_NUMBER_STEPS(RS_RUN_STEP)
 #endif

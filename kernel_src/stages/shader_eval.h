@@ -64,7 +64,8 @@ RS_DEVICE void apply_rich_textures(rs_scene_buffers buffers, RS_PRIVATE rs_mater
                   share_times_texture(buffers, 1.0f, material->iridescence_thickness_texture, point));
 }
 
-/* The directions in tangent space are left for shader_lobes(), which a path may never reach. */
+/* For a material that is not basic. The directions in tangent space are left for shader_lobes(), which a path
+ * may never reach. */
 RS_DEVICE rs_material_data shader_eval(const RS_PRIVATE rs_queue *queue,
                                        const RS_PRIVATE rs_surface *surface) {
     const rs_scene_buffers buffers = scene_buffers(queue);

@@ -44,14 +44,22 @@ RS_DEVICE rs_queue queue_using(const RS_PRIVATE rs_call *call, uint32_t compiled
 }
 
 /* Defines the kernels of RS_BUILDS, from NAME(call, item, compiled). */
-#define RS_DEFINE_BUILD(kernel, name, compiled)                            \
-    RS_DEVICE void kernel(const RS_PRIVATE rs_call *call, uint32_t item) { \
-        name(call, item, compiled);                                        \
+#define RS_DEFINE_BUILD(start, kernel, body)                           \
+    start void kernel(const RS_PRIVATE rs_call *call, uint32_t item) { \
+        body;                                                          \
     }
-#define RS_DEFINE_BUILDS(name)                                      \
-    RS_DEFINE_BUILD(kernel_##name##_lean, name, RS_USES_LEAN)       \
-    RS_DEFINE_BUILD(kernel_##name##_product, name, RS_USES_PRODUCT) \
-    RS_DEFINE_BUILD(kernel_##name, name, RS_USES_ALL)
+#ifdef RS_SPECIALISE
+#define RS_DEFINE_LARGER_BUILDS(name)                                        \
+    RS_DEFINE_BUILD(RS_DEVICE, kernel_##name, name(call, item, RS_USES_ALL)) \
+    RS_DEFINE_BUILD(RS_DEVICE, kernel_##name##_product, name(call, item, RS_USES_PRODUCT))
+#else
+#define RS_DEFINE_LARGER_BUILDS(name)                                             \
+    RS_DEFINE_BUILD(RS_DEVICE_COLD, kernel_##name, name(call, item, RS_USES_ALL)) \
+    RS_DEFINE_BUILD(RS_DEVICE, kernel_##name##_product, kernel_##name(call, item))
+#endif
+#define RS_DEFINE_BUILDS(name)                                                       \
+    RS_DEFINE_BUILD(RS_DEVICE, kernel_##name##_lean, name(call, item, RS_USES_LEAN)) \
+    RS_DEFINE_LARGER_BUILDS(name)
 
 RS_DEVICE rs_queue queue_of(const RS_PRIVATE rs_call *call) {
     return queue_using(call, RS_USES_ALL);

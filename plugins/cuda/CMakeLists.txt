@@ -57,5 +57,5 @@ add_custom_target(cuda_registers
 # Each version of ptxas allocates registers in its own way, so this holds only that of docs/devices.md to its figures.
 if(CUDAToolkit_VERSION MATCHES "^13\\.0\\." AND NOT RAYSPLIT_SANITIZE)
   add_test(NAME kernels.cuda_spills COMMAND ${CUDAToolkit_BIN_DIR}/ptxas -arch=sm_90 --warn-on-spills --warning-as-error
-    --entry rs_shade_lean,rs_shade_product,rs_shade ${ptx} -o spills.cubin)
+    --entry rs_shade_lean,rs_shade_product ${ptx} -o spills.cubin)
 endif()

@@ -26,6 +26,8 @@ RS_DEVICE uint32_t cuda_anew(uint32_t value) {
 }
 #define rs_anew(value) cuda_anew(value)
 
+#define RS_SPECIALISE
+
 #define RS_LOCAL
 #define rs_barrier() __syncthreads()
 

@@ -35,6 +35,7 @@ typedef ulong uint64_t;
 #define RS_ZEROED \
     { 0 }
 #define RS_VECTOR_LOOP
+#define RS_SPECIALISE
 
 #define RS_LOCAL __local
 #define rs_barrier() barrier(CLK_LOCAL_MEM_FENCE)

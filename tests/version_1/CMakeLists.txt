@@ -5,7 +5,7 @@ raysplit_add_plugin(example plugins/example/backend.c plugins/example/entry.c)
 target_link_libraries(raysplit_tiny PRIVATE m)
 foreach(target raysplit_tiny raysplit_example)
   target_include_directories(${target} BEFORE PRIVATE include)
-  target_compile_options(${target} PRIVATE -Og -fno-sanitize=all) # Quick to build.
+  target_compile_options(${target} PRIVATE -O1 -Dalways_inline=unused -fno-sanitize=all) # Quick to build.
 endforeach()
 
 raysplit_add_test(version_1.files files_test.c test_program)

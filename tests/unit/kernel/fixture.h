@@ -55,7 +55,9 @@ static inline bool fixture_try(rs_scene scene, rs_error *error) {
 static inline rs_queue fixture_pack(rs_scene scene) {
     rs_error error;
     cr_assert(fixture_try(scene, &error), "%s", error.message);
-    return (rs_queue){.values.uses = fixture.uses,
+    /* These tests take basic materials through shader_eval() too. */
+    return (rs_queue){.values.uses =
+                          fixture.uses | (fixture.uses & RS_USES_MAPS ? RS_USES_RICH_MATERIALS : 0),
                       .scene = rs_blob_at(&fixture.tables, 0),
                       .geometry = fixture.geometry.bytes,
                       .texels = fixture.texels.bytes};
