@@ -24,8 +24,7 @@
  *   rs_reverse_bits(u32)
  *   rs_anew(u32)                         gives the value, but hides it from the optimiser, which then works
  *                                        out again what follows from it, and keeps that in no register
- *   RS_SPECIALISE                        takes twice as long to compile, for kernels that need fewer
- * registers
+ *   RS_SPECIALISE                        slower to compile, for kernels that need fewer registers
  *
  * Code that runs an item in each lane of a vector defines RS_ITEMS_IN_LANES. It gets the same bits, by
  * arithmetic in place of small tables.

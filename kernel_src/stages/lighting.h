@@ -131,8 +131,7 @@ RS_DEVICE void direct_lighting(const RS_PRIVATE rs_queue *queue, RS_PRIVATE rs_v
         return;
     RS_DIRECT_LIGHTING(RS_RUN_STEP, RS_HOLDS, light_class)
 #ifdef RS_SPECIALISE
-    /* Otherwise a compiler would keep the result of each step in registers, in case a later one is skipped.
-     */
+    /* Otherwise a compiler would keep each step's result in registers, in case a later step is skipped. */
     rs_lighting_work fresh = RS_ZEROED;
     fresh.light_numbers = vertex->work.light_numbers;
     fresh.scatter_numbers = vertex->work.scatter_numbers;
