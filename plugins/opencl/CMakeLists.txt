@@ -6,6 +6,7 @@ if(CLANG_PROGRAM)
     -Wno-unused-const-variable -Werror -I${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/entry.cl)
   add_custom_target(check_opencl COMMAND ${check} VERBATIM)
   add_test(NAME kernels.opencl_c COMMAND ${check} -DRS_ATOMICS_64 -DRS_ITEMS_IN_RUNS)
+  add_test(NAME kernels.opencl_c_for_gpus COMMAND ${check} -DRS_ATOMICS_64 -DRS_ON_GPU)
   add_test(NAME kernels.address_spaces
     COMMAND ${PROJECT_SOURCE_DIR}/tests/devices/address_spaces.sh ${CLANG_PROGRAM} ${PROJECT_SOURCE_DIR})
 endif()
